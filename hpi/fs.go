@@ -1,0 +1,60 @@
+package hpi
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/hapi/hapi/internal/fsview"
+	"github.com/hapi/hapi/internal/names"
+)
+
+func (r *Reader) lookup(op, name string) (*Entry, error) {
+	if !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
+	}
+	e := r.Find(name)
+	if e == nil {
+		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
+	}
+	return e, nil
+}
+
+// Open implements [fs.FS]. Names match in any letter case, and of two equal
+// names the last one opens. For a file the result is a [*File].
+func (r *Reader) Open(name string) (fs.File, error) {
+	e, err := r.lookup("open", name)
+	if err != nil {
+		return nil, err
+	}
+	if e.IsDir {
+		return fsview.NewDir(e.info(), e.listing()), nil
+	}
+	f, err := e.Open()
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Stat implements [fs.StatFS]. The result's Sys method returns the [*Entry].
+func (r *Reader) Stat(name string) (fs.FileInfo, error) {
+	e, err := r.lookup("stat", name)
+	if err != nil {
+		return nil, err
+	}
+	return e.info(), nil
+}
+
+func (e *Entry) info() *fsview.Info {
+	return &fsview.Info{Base: e.Name, Length: e.Size, Dir: e.IsDir, Modified: e.Modified(), Origin: e}
+}
+
+func (e *Entry) listing() []fs.DirEntry {
+	var list []fs.DirEntry
+	for child := range e.Children() {
+		if names.Plain(child.Name) && e.child(child.Name) == child {
+			list = append(list, child.info())
+		}
+	}
+	return slices.Clip(list)
+}

@@ -1,0 +1,90 @@
+package archive
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/tree"
+)
+
+// Repaired is the result of [Repair].
+type Repaired struct {
+	Written
+	Fixes []string `json:"fixes"`
+	// Failures are the entries that could not be saved.
+	Failures []tree.Failure `json:"failures"`
+}
+
+// Repair writes a sound archive of all that can be read of a damaged one.
+func Repair(ctx context.Context, name, target string, overwrite bool, format Format) (*Repaired, error) {
+	out := &Repaired{Written: Written{Target: target}, Fixes: []string{}}
+	inPlace := sameFile(name, target)
+	return out, out.replace(ctx, overwrite || inPlace, func(dst io.WriterAt) error {
+		r, err := Open(name, format.CodePage)
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		out.warnIfSigned(r)
+		if _, err := r.Trailer(); err != nil {
+			out.Fixes = append(out.Fixes, fmt.Sprintf("restored the trailer (%v)", err))
+		}
+		lost, packAnew, err := out.diagnose(ctx, r)
+		if err != nil {
+			return err
+		}
+		if inPlace && !overwrite && len(out.Failures) > 0 {
+			return fmt.Errorf("%s; repairing in place would discard it for good, so name another --target or pass --force", out.Failures[0].Error)
+		}
+		format.Method = new(hpi.Zlib)
+		return out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {
+			return addEntries(func(name string, e *hpi.Entry) error {
+				switch {
+				case lost[e]:
+					return nil
+				case packAnew[e]:
+					return w.Recompress(name, e, true)
+				}
+				return w.Copy(name, e)
+			}, Entries(r))
+		})
+	})
+}
+
+func (out *Repaired) diagnose(ctx context.Context, r *hpi.Reader) (lost, packAnew map[*hpi.Entry]bool, err error) {
+	files := Files(r)
+	quirks, errs, err := verifyEach(ctx, files, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	lost, packAnew = map[*hpi.Entry]bool{}, map[*hpi.Entry]bool{}
+	var adlers, checksums int
+	for i, e := range files {
+		switch {
+		// Only Verify tests version 2's file checksum; the game reads such a file.
+		case errs[i] != nil && r.Version() == hpi.V2 && tree.FromEntry(e).CopyTo(ctx, io.Discard) == nil:
+			out.warnf("%v; it is kept with a new checksum, but may be damaged", errs[i])
+			errs[i], packAnew[e] = nil, true
+		case errs[i] != nil:
+			lost[e] = true
+			continue
+		case quirks[i].NoAdler:
+			packAnew[e] = true
+			adlers++
+		}
+		if quirks[i].NoChecksum {
+			checksums++
+		}
+	}
+	if adlers > 0 {
+		out.Fixes = append(out.Fixes, "added the Adler-32 to "+text.Count(adlers, "file"))
+	}
+	if checksums > 0 {
+		out.Fixes = append(out.Fixes, "added the checksum to "+text.Count(checksums, "file"))
+	}
+	out.Failures = append(Damage(r), tree.Failures(errs, func(i int) string { return files[i].FullPath() })...)
+	return lost, packAnew, ctx.Err()
+}

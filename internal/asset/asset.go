@@ -1,0 +1,77 @@
+// Package asset holds what the decoders of pictures, maps and models share.
+package asset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/hapi/hapi/internal/names"
+)
+
+// ErrEmpty is the error for a file of no bytes.
+var ErrEmpty = errors.New("the file is empty; mods ship empty files to hide lower copies")
+
+// MaxPixels is the limit on a picture's size.
+const MaxPixels = 1 << 28
+
+// CheckSize refuses a picture of more than limit pixels.
+func CheckSize(width, height, limit int64) error {
+	if width > limit || height > limit || width*height > limit {
+		return fmt.Errorf("a picture of %d x %d is past the limit of %d million pixels", width, height, limit/1e6)
+	}
+	return nil
+}
+
+// Data is a file whose offsets cannot be trusted.
+type Data struct {
+	src  io.ReaderAt
+	held []byte
+	Size int64
+}
+
+// InMemory returns Data whose ranges share b.
+func InMemory(b []byte) Data { return Data{held: b, Size: int64(len(b))} }
+
+// OnDemand returns Data that reads only the ranges asked for.
+func OnDemand(src io.ReaderAt, size int64) Data { return Data{src: src, Size: size} }
+
+// Check reports whether count records of the given size at off lie in the file.
+func (d Data) Check(what string, off uint32, count, size int64) error {
+	switch {
+	case d.Size == 0:
+		return ErrEmpty
+	case count != 0 && (count < 0 || count > d.Size || int64(off)+count*size > d.Size):
+		return fmt.Errorf("%s at offset %d is out of range: the file has %d bytes", what, off, d.Size)
+	}
+	return nil
+}
+
+// Range returns count records of the given size at off.
+func (d Data) Range(what string, off uint32, count, size int64) ([]byte, error) {
+	if err := d.Check(what, off, count, size); err != nil || count == 0 {
+		return nil, err
+	}
+	if d.src == nil {
+		return d.held[off:][:count*size], nil
+	}
+	b := make([]byte, count*size)
+	if n, err := d.src.ReadAt(b, int64(off)); n < len(b) {
+		return nil, err
+	}
+	return b, nil
+}
+
+// String returns the NUL-terminated name at off.
+func (d Data) String(what string, off uint32) (string, error) {
+	const longest = 256
+	b, err := d.Range(what, off, max(1, min(longest, d.Size-int64(off))), 1)
+	return Name(b), err
+}
+
+// Name returns the text of b up to its first NUL.
+func Name(b []byte) string {
+	b, _, _ = bytes.Cut(b, []byte{0})
+	return names.CodePage{}.Decode(string(b))
+}

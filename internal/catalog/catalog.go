@@ -1,0 +1,295 @@
+// Package catalog reads an install's units, weapons, features and maps: which
+// definition of each name wins, and what refers to what.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Kind is a kind of definition, or of thing that one refers to.
+type Kind string
+
+// The kinds of definition.
+const (
+	Unit    Kind = "unit"
+	Weapon  Kind = "weapon"
+	Feature Kind = "feature"
+	Map     Kind = "map"
+)
+
+// Kinds lists the kinds of definition.
+var Kinds = []Kind{Unit, Weapon, Feature, Map}
+
+// ParseKind reads a kind's name, singular or plural.
+func ParseKind(name string) (Kind, error) {
+	kind := Kind(strings.TrimSuffix(names.Fold(name), "s"))
+	if !slices.Contains(Kinds, kind) {
+		return "", fmt.Errorf("unknown kind %q; use units, weapons, features or maps", name)
+	}
+	return kind, nil
+}
+
+// Def is one definition of a name.
+type Def struct {
+	Kind    Kind
+	Name    string
+	Doc     *Doc
+	Section *tdf.Section // nil for a map without a header
+	// Hides holds, on the winner, the later definitions of its name.
+	Hides []*Def
+	// Engine says where TA's engine departs from "the first definition wins".
+	Engine []string
+}
+
+// Title returns the name that players see.
+func (d *Def) Title() string {
+	switch d.Kind {
+	case Feature:
+		return d.Section.Value("description")
+	case Map:
+		return d.Section.Value("missionname")
+	}
+	return d.Section.Value("name")
+}
+
+// Line returns where the definition starts.
+func (d *Def) Line() int {
+	if d.Section == nil {
+		return 1
+	}
+	return d.Section.Line
+}
+
+// LineOf returns the line of a key, or of the definition if it has none.
+func (d *Def) LineOf(key string) int {
+	f, _ := d.Section.Lookup(key)
+	return cmp.Or(f.Line, d.Line())
+}
+
+// Where names the definition's file and source.
+func (d *Def) Where() string { return Where(d.Doc.File) }
+
+// Where names a file and its source.
+func Where(l vfs.Layer) string { return l.Path() + " in " + l.Source.Name }
+
+// SameAs reports whether two definitions say the same.
+func (d *Def) SameAs(other *Def) bool { return sameSection(d.Section, other.Section) }
+
+func sameSection(a, b *tdf.Section) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return names.Equal(a.Name, b.Name) && slices.EqualFunc(a.Sections, b.Sections, sameSection) &&
+		slices.EqualFunc(a.Fields, b.Fields, func(x, y tdf.Field) bool { return names.Equal(x.Key, y.Key) && names.Equal(x.Value, y.Value) })
+}
+
+type shelf struct {
+	docs    []*Doc
+	all     []*Def
+	winners []*Def
+	byName  map[string]*Def
+
+	readBelow sync.Once
+	below     []*Def // from the files that lose to another of their path
+}
+
+// Catalog is safe for concurrent use.
+type Catalog struct {
+	FS *vfs.FS
+	// Faults is what TA's engine does to units and weapons; see engine.go.
+	Faults []Fault
+
+	shelves   map[Kind]*shelf
+	downloads []*Doc
+	folders   []string
+	offers    map[string][]Offer // by folded unit name
+	files
+	reverse func() map[Node][]Ref
+}
+
+// Load reads every definition. A file that does not read or parse keeps its
+// error in its [Doc], and gives what came before the mistake.
+func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
+	c := &Catalog{FS: f, folders: ContentFolders(f.Profile()), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	c.reverse = sync.OnceValue(c.invert)
+	var all []*Doc
+	docs := func(layers []vfs.Layer) []*Doc {
+		from := len(all)
+		for _, l := range layers {
+			if l.Size() > 0 { // an empty file counts as missing
+				all = append(all, &Doc{File: l})
+			}
+		}
+		return all[from:len(all):len(all)]
+	}
+	for _, kind := range Kinds {
+		c.shelves[kind] = &shelf{byName: map[string]*Def{}}
+		if kind == Weapon && c.Kingdoms() {
+			c.shelves[kind].docs = c.shelves[Unit].docs
+		} else {
+			c.shelves[kind].docs = docs(c.Listing(kind))
+		}
+	}
+	if !c.Kingdoms() {
+		c.downloads = docs(c.list(f.Profile().Folders.Download, ".tdf", false))
+	}
+	if err := parallel.Each(ctx, len(all), func(i int) error {
+		c.parse(all[i])
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	for kind, s := range c.shelves {
+		for _, doc := range s.docs {
+			s.all = append(s.all, c.definitions(kind, doc)...)
+		}
+		for _, d := range s.all {
+			if winner := s.byName[names.Fold(d.Name)]; winner != nil {
+				winner.Hides = append(winner.Hides, d)
+			} else {
+				s.byName[names.Fold(d.Name)], s.winners = d, append(s.winners, d)
+			}
+		}
+	}
+	for _, offer := range c.Offers() {
+		c.offers[names.Fold(offer.Unit)] = append(c.offers[names.Fold(offer.Unit)], offer)
+	}
+	if !c.Kingdoms() {
+		c.gateUnits()
+		c.fillWeaponSlots()
+	}
+	return c, nil
+}
+
+// Kingdoms reports whether the install follows the rules of TA: Kingdoms.
+func (c *Catalog) Kingdoms() bool { return c.FS.Profile().Engine == vfs.Kingdoms }
+
+func (c *Catalog) list(dir, ext string, recursive bool) []vfs.Layer {
+	return slices.DeleteFunc(c.FS.List(dir, recursive), func(l vfs.Layer) bool { return !names.Equal(names.Ext(l.Name()), ext) })
+}
+
+// Listing returns the files that the game reads definitions from, in its order.
+func (c *Catalog) Listing(kind Kind) []vfs.Layer {
+	p := c.FS.Profile()
+	switch {
+	case kind == Feature:
+		return c.list("features", ".tdf", true)
+	case kind == Map && c.Kingdoms():
+		return append(c.list("kmap", ".ota", false), c.list("maps", ".ota", false)...)
+	case kind == Map:
+		return c.list("maps", ".ota", false)
+	case kind == Weapon && !c.Kingdoms():
+		return c.list(p.Folders.Weapons, ".tdf", false)
+	}
+	return c.list(p.Folders.Units, "."+p.UnitExtension, false)
+}
+
+func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
+	add := func(name string, s *tdf.Section) {
+		defs = append(defs, &Def{Kind: kind, Name: name, Doc: doc, Section: s})
+	}
+	stem, info := names.Stem(doc.File.Name()), doc.Text.Child("UNITINFO")
+	unit := cmp.Or(info.Value("UnitName"), stem)
+	switch {
+	case kind == Map:
+		add(stem, doc.Text.Child("GlobalHeader"))
+	case kind == Unit:
+		if info != nil {
+			add(unit, info)
+		}
+	case kind == Weapon && c.Kingdoms():
+		for _, slot := range kingdomsWeapons {
+			if s := cmp.Or(doc.Text.Child(slot), info.Child(slot)); s != nil {
+				add(unit+"."+slot, s)
+			}
+		}
+	default:
+		for _, s := range doc.Text.Sections {
+			add(s.Name, s)
+		}
+	}
+	return defs
+}
+
+var kingdomsWeapons = []string{"WEAPON1", "WEAPON2", "WEAPON3", "EXPLODEAS"}
+
+// Docs returns the files of a kind in the game's order. Do not change the result, here or below.
+func (c *Catalog) Docs(kind Kind) []*Doc { return c.shelves[kind].docs }
+
+// All returns every definition of a kind in the game's order.
+func (c *Catalog) All(kind Kind) []*Def { return c.shelves[kind].all }
+
+// Winners returns the first definition of each name.
+func (c *Catalog) Winners(kind Kind) []*Def { return c.shelves[kind].winners }
+
+// Find returns the winning definition of name, or nil.
+func (c *Catalog) Find(kind Kind, name string) *Def { return c.shelves[kind].byName[names.Fold(name)] }
+
+// Hidden returns all that d hides: later definitions, then those in overridden files.
+func (c *Catalog) Hidden(d *Def) []*Def {
+	s := c.shelves[d.Kind]
+	s.readBelow.Do(func() {
+		for _, winner := range c.Listing(d.Kind) {
+			for _, l := range c.FS.Layers(winner.Path())[1:] {
+				if l.Size() > 0 {
+					s.below = append(s.below, c.definitions(d.Kind, c.Doc(l))...)
+				}
+			}
+		}
+	})
+	hidden := slices.Clone(d.Hides)
+	for _, other := range s.below {
+		if names.Equal(other.Name, d.Name) {
+			hidden = append(hidden, other)
+		}
+	}
+	return hidden
+}
+
+// Offer is a button that a download file puts on a builder's menu.
+type Offer struct {
+	Unit, Builder string
+	Menu, Button  int32
+	Doc           *Doc
+	Line          int
+}
+
+// Downloads returns the files that add build buttons.
+func (c *Catalog) Downloads() []*Doc { return c.downloads }
+
+// Offers returns their buttons, in the game's order.
+func (c *Catalog) Offers() (offers []Offer) {
+	for _, doc := range c.downloads {
+		for _, s := range doc.Text.Sections {
+			if unit := s.Value("UNITNAME"); unit != "" {
+				offers = append(offers, Offer{unit, s.Value("UNITMENU"), s.Int("MENU", 0), s.Int("BUTTON", 0), doc, s.Line})
+			}
+		}
+	}
+	return offers
+}
+
+// ContentFolders lists the top folders that the games read.
+func ContentFolders(p *vfs.Profile) []string {
+	f := p.Folders
+	return []string{
+		f.Units, f.Weapons, f.GameData, f.GUIs, f.UnitPics, f.Download, f.AI,
+		"anims", "bitmaps", "camps", "features", "fonts", "maps", "objects3d", "palettes", "scripts", "sections", "sounds", "textures",
+		"canbuild", "kmap", "missions", "terrain", "translate", "unitscb",
+	}
+}
+
+// IsContentFolder reports whether name is among the [ContentFolders].
+func (c *Catalog) IsContentFolder(name string) bool {
+	return slices.ContainsFunc(c.folders, func(dir string) bool { return names.Equal(dir, name) })
+}

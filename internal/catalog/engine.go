@@ -1,0 +1,172 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"sync"
+
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/text"
+)
+
+// Cause is a reason why TA's engine loses or replaces a definition.
+type Cause int
+
+// The causes.
+const (
+	NoUnitInfo Cause = iota
+	LooseFile
+	BadCopyright
+	BadVersion
+	WrongName
+	NoID
+	IDOutOfRange
+	IDTaken
+	// OtherCopyUsed: the name survives, but not with the first definition's values.
+	OtherCopyUsed
+)
+
+// Fault is something that TA's engine does to a unit or weapon.
+type Fault struct {
+	Cause Cause
+	Doc   *Doc
+	Line  int
+	// Def is nil if the fault is the whole file's. Rival is the definition that displaces it.
+	Def, Rival *Def
+	Message    string
+}
+
+func (c *Catalog) fault(cause Cause, d, rival *Def, key, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	d.Engine = append(d.Engine, message)
+	c.Faults = append(c.Faults, Fault{cause, d.Doc, d.LineOf(key), d, rival, message})
+}
+
+// Copyright is a value of a unit's Copyright key that the game accepts, with any year.
+const Copyright = "Copyright 1997 Humongous Entertainment. All rights reserved."
+
+var copyright = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^Copyright .{4} Humongous Entertainment\. All rights reserved\.$`)
+})
+
+func versionAccepted(v float64) bool {
+	major := math.Floor(v)
+	return major < 3 || major == 3 && math.Floor((v-major)*10) <= 1
+}
+
+// gateUnits applies the tests that a unit must pass to exist in the game.
+func (c *Catalog) gateUnits() {
+	p, units := c.FS.Profile(), c.All(Unit)
+	var stopper *Doc
+	for _, doc := range c.Docs(Unit) {
+		if len(units) == 0 || units[0].Doc != doc {
+			if doc.Err == nil {
+				stopper = cmp.Or(stopper, doc)
+				c.Faults = append(c.Faults, Fault{Cause: NoUnitInfo, Doc: doc, Line: 1, Message: "the game finds no [UNITINFO] here, which silently ends its search for units: " +
+					text.Count(len(units), "later unit") + " will be lost"})
+			}
+			continue
+		}
+		d := units[0]
+		if units = units[1:]; stopper != nil {
+			d.Engine = append(d.Engine, "TA never finds it: the search for units ends at "+Where(stopper.File)+", which has no [UNITINFO]")
+		}
+		if doc.File.Dropped(p) {
+			c.fault(LooseFile, d, nil, "", "TA silently drops the unit %s because its file is loose, and that file still hides any archived copy", d.Name)
+		}
+		if doc.Err != nil {
+			continue // the keys may come after the mistake
+		}
+		if f, ok := d.Section.Lookup("Copyright"); !copyright().MatchString(f.Value) {
+			why := "it has no Copyright line"
+			if ok {
+				why = "its Copyright line is not the exact text that the game wants"
+			}
+			c.fault(BadCopyright, d, nil, "Copyright", "TA silently drops the unit %s: %s", d.Name, why)
+		}
+		if !versionAccepted(d.Section.Float("Version", 0)) {
+			c.fault(BadVersion, d, nil, "Version", "TA drops the unit %s: its Version, %s, is above 3.1", d.Name, d.Section.Value("Version"))
+		}
+		c.checkUnitName(d)
+	}
+}
+
+// checkUnitName follows the game, which reads a unit's values from the file named after it.
+func (c *Catalog) checkUnitName(d *Def) {
+	p := c.FS.Profile()
+	switch own := c.file(Unit, p.Folders.Units, d.Name, "."+p.UnitExtension); {
+	case d.Section.Value("UnitName") == "":
+		c.fault(WrongName, d, nil, "UnitName", "the unit has no UnitName, so TA cannot find its values, script or picture")
+	case !own.Usable():
+		c.fault(WrongName, d, nil, "UnitName", "TA reads the values of the unit %s from %s, which is missing, so it has no health and no footprint", d.Name, own.Name)
+	case own.File != d.Doc.File:
+		c.fault(WrongName, d, nil, "UnitName", "TA reads the values of the unit %s from %s, so this file's are ignored and it only adds a duplicate", d.Name, Where(own.File))
+	}
+}
+
+// weaponID returns the slot that a weapon asks for.
+func weaponID(d *Def) (int, bool) {
+	_, ok := d.Section.Lookup("ID")
+	return int(d.Section.Int("ID", 0)), ok
+}
+
+// fillWeaponSlots follows the game, in which the last section with an ID takes
+// that slot, and a name means the lowest slot that bears it.
+func (c *Catalog) fillWeaponSlots() {
+	p := c.FS.Profile()
+	for _, doc := range c.Docs(Weapon) {
+		if doc.File.Dropped(p) {
+			c.Faults = append(c.Faults, Fault{Cause: LooseFile, Doc: doc, Line: 1, Message: "TA ignores a loose weapon file, and it still hides any archived copy"})
+		}
+	}
+	slots := map[int]*Def{}
+	var placed []*Def
+	for _, d := range c.All(Weapon) {
+		switch id, ok := weaponID(d); {
+		case d.Doc.File.Dropped(p):
+			d.Engine = append(d.Engine, "TA ignores it, because its file is loose")
+		case !ok && d.Doc.Err == nil:
+			c.fault(NoID, d, nil, "", "the weapon %s has no ID, so no unit can use it", d.Name)
+		case id < 0 || id >= p.Limits.WeaponIDs && p.Limits.WeaponIDs > 0:
+			c.fault(IDOutOfRange, d, nil, "ID", "the weapon %s has ID %d, outside 0 to %d, so it overwrites other memory", d.Name, id, p.Limits.WeaponIDs-1)
+		case ok:
+			slots[id], placed = d, append(placed, d)
+		}
+	}
+	lowest := map[string]int{}
+	for id, d := range slots {
+		if known, ok := lowest[names.Fold(d.Name)]; !ok || id < known {
+			lowest[names.Fold(d.Name)] = id
+		}
+	}
+	for _, d := range placed {
+		id, _ := weaponID(d)
+		used, survives := lowest[names.Fold(d.Name)]
+		switch rival := slots[id]; {
+		case c.Find(Weapon, d.Name) != d && !c.Find(Weapon, d.Name).Doc.File.Dropped(p):
+		case !survives:
+			c.fault(IDTaken, d, rival, "ID", "the weapon %s loses ID %d to %s (%s), so TA forgets it and units that name it are unarmed", d.Name, id, rival.Name, rival.Where())
+		case !slots[used].SameAs(d):
+			c.fault(OtherCopyUsed, d, slots[used], "ID", "this is the first definition of the weapon %s, but TA goes by ID and uses the one with ID %d (%s)", d.Name, used, slots[used].Where())
+		}
+	}
+}
+
+// FreeWeaponIDs returns up to n IDs that no weapon asks for, highest first:
+// the base game and most packs fill the range from below.
+func (c *Catalog) FreeWeaponIDs(n int) (free []int) {
+	taken := map[int]bool{}
+	for _, d := range c.All(Weapon) {
+		id, _ := weaponID(d)
+		taken[id] = true
+	}
+	const stockIDs = 256
+	for id := cmp.Or(c.FS.Profile().Limits.WeaponIDs, stockIDs) - 1; id > 0 && len(free) < n; id-- {
+		if !taken[id] {
+			free = append(free, id)
+		}
+	}
+	return free
+}

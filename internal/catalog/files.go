@@ -1,0 +1,232 @@
+package catalog
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/asset/gaf"
+	"github.com/hapi/hapi/internal/asset/model"
+	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Doc is a parsed text file.
+type Doc struct {
+	File vfs.Layer
+	Text *tdf.File // never nil
+	Err  error
+}
+
+// memo computes a value once for each key.
+type memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]func() V
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	m.mu.Lock()
+	value := m.values[key]
+	if value == nil {
+		if m.values == nil {
+			m.values = map[K]func() V{}
+		}
+		value = sync.OnceValue(compute)
+		m.values[key] = value
+	}
+	m.mu.Unlock()
+	return value()
+}
+
+// contents is the names that a binary file holds or refers to.
+type contents struct {
+	names  []string
+	folded map[string]bool
+	err    error
+}
+
+// files remembers what has been read.
+type files struct {
+	docs     memo[vfs.Layer, *Doc]
+	contents memo[vfs.Layer, contents]
+	indexes  memo[string, map[string]Node]
+	decoded  sync.Map // the layers that were read whole
+}
+
+// WasRead reports whether the file has been read to its end without error.
+func (c *Catalog) WasRead(l vfs.Layer) bool {
+	_, ok := c.decoded.Load(l)
+	return ok
+}
+
+var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// read hands use the file's bytes, which it must not keep.
+func (c *Catalog) read(l vfs.Layer, use func([]byte) error) error {
+	const largest = 16 << 20
+	if l.Size() > largest {
+		return ErrTooLarge
+	}
+	b := scratch.Get().(*bytes.Buffer)
+	defer scratch.Put(b)
+	b.Reset()
+	if err := tree.FromLayer(l).CopyTo(context.Background(), b); err != nil {
+		return err
+	}
+	c.decoded.Store(l, true)
+	return use(b.Bytes())
+}
+
+// ErrTooLarge is the error for a definition or model that is not read.
+var ErrTooLarge = errors.New("larger than the limit of 16 MiB for a definition or model")
+
+func (c *Catalog) parse(doc *Doc) {
+	doc.Text = new(tdf.File)
+	doc.Err = c.read(doc.File, func(data []byte) (err error) {
+		doc.Text, err = Parser(c.FS.Profile())(data)
+		return err
+	})
+}
+
+// Parser returns the TDF parser of a profile's engine.
+func Parser(p *vfs.Profile) func([]byte) (*tdf.File, error) {
+	if p.Engine == vfs.Kingdoms {
+		return tdf.ParseKingdoms
+	}
+	return tdf.Parse
+}
+
+// Doc parses a file that is no definition.
+func (c *Catalog) Doc(l vfs.Layer) *Doc {
+	return c.docs.get(l, func() *Doc {
+		doc := &Doc{File: l}
+		c.parse(doc)
+		return doc
+	})
+}
+
+// GameData returns a file of the gamedata folder, or nil if it is missing or empty.
+func (c *Catalog) GameData(name string) *Doc {
+	if l, ok := c.FS.Winner(c.FS.Profile().Folders.GameData + "/" + name); ok && l.Size() > 0 {
+		return c.Doc(l)
+	}
+	return nil
+}
+
+// Contents returns a model's textures, a terrain's features or an animation file's sequences.
+func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
+	found := c.look(l)
+	return found.names, found.err
+}
+
+func (c *Catalog) look(l vfs.Layer) contents {
+	return c.contents.get(l, func() (found contents) {
+		if names.Ext(l.Name()) == ".3do" {
+			found.err = c.read(l, func(data []byte) error {
+				m, err := model.Parse(data)
+				if err == nil {
+					found.names = m.Textures
+				}
+				return err
+			})
+			return found
+		}
+		f, err := l.Open()
+		if err != nil {
+			return contents{err: err}
+		}
+		defer f.Close()
+		data := asset.OnDemand(f, l.Size())
+		if names.Ext(l.Name()) == ".tnt" {
+			m, err := tnt.Parse(data)
+			if err != nil {
+				return contents{err: err}
+			}
+			return contents{names: m.Features}
+		}
+		sequences, err := gaf.Parse(data)
+		found = contents{folded: make(map[string]bool, len(sequences)), err: err}
+		for _, s := range sequences {
+			found.names, found.folded[names.Fold(s.Name)] = append(found.names, s.Name), true
+		}
+		return found
+	})
+}
+
+// index maps the folded names that some files define to the first definition of each.
+func (c *Catalog) index(kind Kind, files func() []vfs.Layer, namesIn func(vfs.Layer) []string) map[string]Node {
+	return c.indexes.get(string(kind), func() map[string]Node {
+		layers, index := files(), map[string]Node{}
+		found, _ := parallel.Map(context.Background(), len(layers), func(i int) []string { return namesIn(layers[i]) })
+		for i, l := range layers {
+			for _, name := range found[i] {
+				if key := names.Fold(name); !index[key].Found() {
+					index[key] = Node{Kind: kind, Name: name, File: l}
+				}
+			}
+		}
+		return index
+	})
+}
+
+// Texture finds a model's texture: the first of its name, with logos.gaf searched last.
+func (c *Catalog) Texture(name string) Node {
+	return pick(Texture, name, c.index(Texture, func() []vfs.Layer {
+		var first, last []vfs.Layer
+		for _, l := range c.list("textures", ".gaf", false) {
+			if names.Equal(l.Name(), "logos.gaf") {
+				last = append(last, l)
+			} else {
+				first = append(first, l)
+			}
+		}
+		return append(first, last...)
+	}, func(l vfs.Layer) []string { return c.look(l).names }))
+}
+
+func pick(kind Kind, name string, index map[string]Node) Node {
+	if n, ok := index[names.Fold(name)]; ok {
+		return n
+	}
+	return Node{Kind: kind, Name: name}
+}
+
+// class finds a section in a gamedata file, or in any file of a gamedata folder.
+func (c *Catalog) class(kind Kind, where, name string) Node {
+	return pick(kind, name, c.index(kind, func() []vfs.Layer {
+		if doc := c.GameData(where); doc != nil {
+			return []vfs.Layer{doc.File}
+		}
+		return c.list(c.FS.Profile().Folders.GameData+"/"+where, ".tdf", false)
+	}, func(l vfs.Layer) (list []string) {
+		for _, s := range c.Doc(l).Text.Sections {
+			if kind == MovementClass {
+				list = append(list, s.Value("Name"))
+			} else {
+				list = append(list, s.Name)
+			}
+		}
+		return list
+	}))
+}
+
+// file finds the file that a value names. The game cuts the value at its last dot.
+func (c *Catalog) file(kind Kind, folder, value, ext string) Node {
+	value = strings.ReplaceAll(value, `\`, "/")
+	return c.fileAt(kind, folder+"/"+strings.TrimSuffix(value, path.Ext(value))+ext)
+}
+
+func (c *Catalog) fileAt(kind Kind, name string) Node {
+	if l, ok := c.FS.Winner(name); ok {
+		return Node{Kind: kind, Name: l.Path(), File: l}
+	}
+	return Node{Kind: kind, Name: name}
+}

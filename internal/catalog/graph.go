@@ -1,0 +1,255 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Walk returns every reference that can be reached from roots, without going
+// through the nodes in seen, to which it adds. follow may be nil.
+func (c *Catalog) Walk(ctx context.Context, roots []Node, seen map[Node]bool, follow func(Node) bool) (all []Ref, err error) {
+	var level []Node
+	visit := func(n Node) {
+		if n.Usable() && !seen[n] && (follow == nil || follow(n)) {
+			seen[n], level = true, append(level, n)
+		}
+	}
+	for _, n := range roots {
+		visit(n)
+	}
+	for len(level) > 0 {
+		found, err := parallel.Map(ctx, len(level), func(i int) []Ref { return c.Needs(level[i]) })
+		if err != nil {
+			return nil, err
+		}
+		from := len(all)
+		all, level = slices.Concat(append([][]Ref{all}, found...)...), nil
+		for i := from; i < len(all); i++ {
+			visit(all[i].To)
+		}
+	}
+	return all, nil
+}
+
+// Roots returns the winning definitions of some kinds as nodes.
+func (c *Catalog) Roots(kinds ...Kind) (roots []Node) {
+	for _, kind := range kinds {
+		for _, d := range c.Winners(kind) {
+			roots = append(roots, d.Node())
+		}
+	}
+	return roots
+}
+
+func (c *Catalog) invert() map[Node][]Ref {
+	all, _ := c.Walk(context.Background(), c.Roots(Kinds...), map[Node]bool{}, nil)
+	users := map[Node][]Ref{}
+	for _, ref := range all {
+		users[ref.To] = append(users[ref.To], ref)
+	}
+	return users
+}
+
+// NeededBy returns the references to n.
+func (c *Catalog) NeededBy(n Node) []Ref { return c.reverse()[n] }
+
+// InFile returns what a file defines, and what in it is referred to.
+func (c *Catalog) InFile(l vfs.Layer) (nodes []Node) {
+	for _, n := range c.Roots(Kinds...) {
+		if n.File == l {
+			nodes = append(nodes, n)
+		}
+	}
+	if len(nodes) > 0 {
+		return nodes
+	}
+	for n := range c.reverse() {
+		if n.File == l && n.Kind != Sequence {
+			nodes = append(nodes, n)
+		}
+	}
+	slices.SortFunc(nodes, func(a, b Node) int { return names.Compare(a.Name, b.Name) })
+	if len(nodes) == 0 {
+		kind := map[string]Kind{".3do": Model, ".tnt": Terrain}[names.Ext(l.Name())]
+		nodes = []Node{{Kind: cmp.Or(kind, Text), Name: l.Path(), File: l}}
+	}
+	return nodes
+}
+
+// Resolve finds what a user means: a definition's name, with "kind:" in front
+// if wanted, or a file, or something that is referred to but missing.
+func (c *Catalog) Resolve(typed string) (nodes []Node, err error) {
+	kinds, name := Kinds, typed
+	if prefix, rest, ok := strings.Cut(typed, ":"); ok {
+		if kind, err := ParseKind(prefix); err == nil {
+			kinds, name = []Kind{kind}, rest
+		}
+	}
+	for _, kind := range kinds {
+		if d := c.Find(kind, name); d != nil {
+			nodes = append(nodes, d.Node())
+		}
+	}
+	if len(nodes) > 0 {
+		return nodes, nil
+	}
+	l, err := install.Locate(c.FS, typed)
+	if err == nil {
+		return c.InFile(l), nil
+	}
+	if !errors.Is(err, install.ErrNotFound) {
+		return nil, err
+	}
+	for n := range c.reverse() {
+		if names.Equal(n.Name, names.Clean(name)) {
+			nodes = append(nodes, n)
+		}
+	}
+	if len(nodes) == 0 {
+		return nil, fmt.Errorf("nothing is called %q; `hapi defs` and `hapi find` show what there is", typed)
+	}
+	slices.SortFunc(nodes, func(a, b Node) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	return nodes, nil
+}
+
+// Branch is one line of a tree of references; the lines below it are deeper.
+type Branch struct {
+	Depth    int    `json:"depth"`
+	Kind     Kind   `json:"kind"`
+	Name     string `json:"name"`
+	Key      string `json:"key,omitempty"`
+	Source   string `json:"source,omitempty"`
+	Path     string `json:"path,omitempty"`
+	Missing  bool   `json:"missing,omitempty"`
+	Optional bool   `json:"optional,omitempty"`
+	// Repeated is set if what lies below it was shown earlier.
+	Repeated bool `json:"repeated,omitempty"`
+}
+
+// Tree is the result of [Catalog.Tree].
+type Tree struct {
+	Refs []Branch `json:"refs"`
+}
+
+// Tree lists what the roots need, or with reverse what needs them, down to maxDepth if that is not 0.
+func (c *Catalog) Tree(roots []Node, reverse bool, maxDepth int) Tree {
+	var t Tree
+	seen := map[Node]bool{}
+	var add func(n Node, ref Ref, depth int)
+	add = func(n Node, ref Ref, depth int) {
+		b := Branch{Depth: depth, Kind: n.Kind, Name: n.Name, Key: ref.Key, Missing: !n.Usable(), Optional: ref.Optional}
+		if n.Found() {
+			b.Source, b.Path = n.File.Source.Name, n.File.Path()
+		}
+		var next []Ref
+		switch {
+		case depth == maxDepth && depth > 0:
+		case reverse:
+			next = c.NeededBy(n)
+		default:
+			next = c.Needs(n)
+		}
+		b.Repeated = seen[n] && len(next) > 0
+		if t.Refs, seen[n] = append(t.Refs, b), true; b.Repeated {
+			return
+		}
+		for _, ref := range next {
+			if reverse {
+				add(ref.From, ref, depth+1)
+			} else {
+				add(ref.To, ref, depth+1)
+			}
+		}
+	}
+	for _, n := range roots {
+		add(n, Ref{}, 0)
+	}
+	return t
+}
+
+// Bundle returns the files that the roots need from outside the base game,
+// and the references that lead nowhere.
+func (c *Catalog) Bundle(ctx context.Context, roots []Node) (files []tree.File, missing []Ref, err error) {
+	seen, taken := map[Node]bool{}, map[vfs.Layer]bool{}
+	for len(roots) > 0 {
+		refs, err := c.Walk(ctx, roots, seen, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, ref := range refs {
+			if roots = append(roots, ref.To); !ref.To.Found() && !ref.Optional {
+				missing = append(missing, ref)
+			}
+		}
+		for _, n := range roots {
+			if n.Found() && !taken[n.File] && !install.IsBase(c.FS.Profile(), n.File.Source) {
+				taken[n.File], files = true, append(files, tree.FromLayer(n.File))
+			}
+		}
+		// The game loads every weapon of a file, and stops if one lacks its model.
+		roots = nil
+		for _, d := range c.All(Weapon) {
+			if taken[d.Doc.File] && !seen[d.Node()] {
+				roots = append(roots, d.Node())
+			}
+		}
+	}
+	slices.SortFunc(files, func(a, b tree.File) int { return names.Compare(a.Path, b.Path) })
+	return files, missing, nil
+}
+
+// Unused returns the files from some sources that nothing names. It passes over
+// the folders whose files the engine opens by names of its own, and any file
+// that replaces another source's, which is named by whatever names that one.
+func (c *Catalog) Unused(from func(*vfs.Source) bool) install.Found {
+	used := map[vfs.Layer]bool{}
+	for n := range c.reverse() {
+		used[n.File] = true
+	}
+	for _, kind := range Kinds {
+		for _, l := range c.Listing(kind) {
+			used[l] = true
+		}
+	}
+	// Sounds and sprites also go by their bare names in the game's tables and menus.
+	f := c.FS.Profile().Folders
+	mentioned := map[string]bool{}
+	for _, l := range c.FS.List(f.GameData, true) {
+		mention(mentioned, &c.Doc(l).Text.Section)
+	}
+	for _, l := range c.FS.List(f.GUIs, false) {
+		mentioned[names.Fold(names.Stem(l.Name()))] = true
+	}
+	engines := []string{f.GameData, f.GUIs, f.Download, f.AI, "bitmaps", "camps", "canbuild", "fonts", "palettes", "sections", "terrain", "unitscb"}
+	found := install.Found{Hits: []install.Hit{}}
+	for _, l := range c.FS.List(".", true) {
+		top, _, _ := strings.Cut(names.Fold(l.Path()), "/")
+		if from(l.Source) && !used[l] && l.Size() > 0 && len(c.FS.Layers(l.Path())) == 1 &&
+			!slices.ContainsFunc(engines, func(dir string) bool { return names.Equal(dir, top) }) &&
+			(top != "sounds" && top != "anims" || !mentioned[names.Fold(names.Stem(l.Name()))]) {
+			found.Hits = append(found.Hits, install.Hit{Path: l.Path(), Source: l.Source.Name, Size: l.Size()})
+		}
+	}
+	found.Total = len(found.Hits)
+	return found
+}
+
+func mention(values map[string]bool, s *tdf.Section) {
+	for _, f := range s.Fields {
+		values[names.Fold(names.Stem(f.Value))] = true
+	}
+	for _, child := range s.Sections {
+		mention(values, child)
+	}
+}

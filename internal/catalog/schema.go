@@ -1,0 +1,77 @@
+package catalog
+
+import (
+	"image"
+	"slices"
+	"strconv"
+
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Schema is one way to play a map.
+type Schema struct {
+	Section *tdf.Section
+	Type    string
+	Starts  []Start
+}
+
+// Start is a player's start position, in pixels.
+type Start struct {
+	Number int
+	At     image.Point
+	Line   int
+}
+
+// Network reports whether the schema is for skirmish and multiplayer.
+func (s Schema) Network() bool {
+	const prefix = "Network "
+	return names.HasPrefix(s.Type, prefix) && len(s.Type) == len(prefix)+1 && s.Type[len(prefix)]-'1' < 4
+}
+
+// Campaign reports whether the schema is for a mission.
+func (s Schema) Campaign() bool {
+	return names.Equal(s.Type, "Easy") || names.Equal(s.Type, "Medium") || names.Equal(s.Type, "Hard")
+}
+
+// Children returns the sections inside one of the schema's lists, such as "features".
+func (s Schema) Children(list string) []*tdf.Section {
+	if parent := s.Section.Child(list); parent != nil {
+		return parent.Sections
+	}
+	return nil
+}
+
+// Position reads where an item of such a list stands.
+func Position(s *tdf.Section) image.Point {
+	return image.Pt(int(s.Int("XPos", 0)), int(s.Int("ZPos", 0)))
+}
+
+// Schemas reads a map's header as the game does: from [Schema 0] up to the first gap.
+func Schemas(header *tdf.Section) (schemas []Schema) {
+	if header == nil {
+		return nil
+	}
+	byName := map[string]*tdf.Section{}
+	for _, s := range slices.Backward(header.Sections) {
+		byName[names.Fold(s.Name)] = s
+	}
+	for {
+		section := byName["schema "+strconv.Itoa(len(schemas))]
+		if section == nil {
+			return schemas
+		}
+		s := Schema{Section: section, Type: section.Value("Type")}
+		const prefix = "StartPos"
+		for _, special := range s.Children("specials") {
+			if what := special.Value("specialwhat"); names.HasPrefix(what, prefix) {
+				s.Starts = append(s.Starts, Start{int(tdf.ParseInt(what[len(prefix):])), Position(special), special.Line})
+			}
+		}
+		schemas = append(schemas, s)
+	}
+}
+
+// MapIn returns the map that an .ota file defines, wherever the file is.
+func (c *Catalog) MapIn(ota vfs.Layer) *Def { return c.definitions(Map, c.Doc(ota))[0] }

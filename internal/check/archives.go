@@ -1,0 +1,182 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// mounting reports the archives that the game does not mount, or mounts late.
+func (c *checker) mounting() {
+	for _, s := range c.FS.Skipped() {
+		rule, fix := archiveSkipped, fmt.Sprintf("run `hapi repair`; an archive for the other game needs `hapi repack --format v%d`", c.profile.Version())
+		switch {
+		case s.Stray && !s.Mod:
+			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then put it at the top of the game's folder as a .ufo"
+		case s.Stray:
+			fix = "rename it " + names.Stem(s.Name) + ".ufo, or name the engine that loads it with --game"
+		case s.Unreadable:
+			fix = "replace it with a sound archive; `hapi repair` saves what it can of a damaged one"
+		}
+		c.add(rule, &vfs.Source{Name: s.Name, Path: s.Path, Mod: s.Mod}, "", 0, "the game silently skips this archive: "+s.Reason, fix)
+	}
+	for _, problem := range c.FS.Problems() {
+		c.add(archiveCorrupt.as(Warning), &vfs.Source{Name: vfs.LooseName}, "", 0, "left out of the check: "+problem.Error(), "make it readable, or remove it")
+	}
+	_, verifies := c.FS.Winner("Kingdoms.key")
+	for _, s := range c.FS.Sources() {
+		if s.Kind == vfs.DiscScan && !install.BelongsOnDisc(s) {
+			problem, fix := install.SlotAdvice(c.profile, s)
+			if install.IsBase(c.profile, s) {
+				fix = "rename the add-on .hpi files that sort before it to .ufo"
+			}
+			c.add(hpiSlot, s, "", 0, "the archive is "+problem+": it loses to all others, and is absent while the game starts", fix)
+		}
+		if c.Kingdoms() && s.Kind == vfs.Archive && (verifies || c.alone()) && (s.Reader == nil || !s.Reader.Signed()) {
+			c.add(unsigned, s, "", 0, "the archive is unsigned, so Kingdoms drops it while Kingdoms.key is present", "start the game with -disablecavedogverification")
+		}
+	}
+}
+
+// contentFolder returns the folder that the game wants a file of this name in, or "".
+func (c *checker) contentFolder(name string) string {
+	switch ext := names.Ext(name); ext {
+	case ".tnt", ".ota":
+		return "maps"
+	case ".3do":
+		return "objects3d"
+	case ".cob":
+		return "scripts"
+	case names.Fold("." + c.profile.UnitExtension):
+		return c.profile.Folders.Units
+	}
+	return ""
+}
+
+// roots reports a mod none of whose files are where the game looks.
+func (c *checker) roots() {
+	// For each source: a file out of place, unless one is in place.
+	strays, sound := map[*vfs.Source]vfs.Layer{}, map[*vfs.Source]bool{}
+	elsewhere := map[*vfs.Source]vfs.Layer{}
+	for _, l := range c.FS.List(".", true) {
+		top, below, nested := strings.Cut(l.Path(), "/")
+		_, noted := strays[l.Source]
+		switch wanted := c.contentFolder(l.Name()); {
+		case l.Source.Kind == vfs.Loose:
+		case nested && c.IsContentFolder(top):
+			sound[l.Source] = true
+		case nested && wanted == c.profile.Folders.Units && !strings.Contains(below, "/"):
+			elsewhere[l.Source] = l
+		case !noted && (wanted != "" || c.innerRoot(l.Path()) != ""):
+			strays[l.Source] = l
+		}
+	}
+	for s, l := range strays {
+		if _, other := elsewhere[s]; sound[s] || other {
+			continue
+		}
+		fix := fmt.Sprintf("put the files into folders such as %s/, and pack the folder that holds those", c.contentFolder(l.Name()))
+		if root := c.innerRoot(l.Path()); root != "" {
+			fix = fmt.Sprintf("pack the folder %s itself, not its parent", root)
+		}
+		c.at(wrongRoot, l, 0, "the game looks for folders such as units/ and maps/ at the top of an archive, so it loads nothing from this one", fix)
+	}
+	for s, l := range elsewhere {
+		if !s.Mod || c.Kingdoms() {
+			continue // a patched engine's install holds the stock folders too
+		}
+		rule := wrongRoot
+		if sound[s] {
+			rule = rule.as(Note)
+		}
+		dir := path.Dir(l.Path())
+		c.add(rule, s, dir, 0, fmt.Sprintf("%s reads units from %s/ only, so it ignores those in %s/", c.profile.Title, c.profile.Folders.Units, dir),
+			"move them there, or name the engine that they are for with --game")
+	}
+}
+
+// innerRoot returns the part of a path that comes before a folder of the game's, or "".
+func (c *checker) innerRoot(name string) string {
+	parts := strings.Split(path.Dir(name), "/")
+	return strings.Join(parts[:max(0, slices.IndexFunc(parts, c.IsContentFolder))], "/")
+}
+
+// overrides reports the files that lose where that is probably not meant.
+func (c *checker) overrides() error {
+	isMod := func(l vfs.Layer) bool { return l.Source.Mod || !c.hasMods && names.Ext(l.Source.Name) == ".ufo" }
+	contested := slices.DeleteFunc(c.FS.List(".", true), func(winner vfs.Layer) bool {
+		_, differs := install.OtherOrder(c.FS, winner)
+		return !differs && !slices.ContainsFunc(c.FS.Layers(winner.Path())[1:], isMod)
+	})
+	layerings, err := parallel.Map(c.ctx, len(contested), func(i int) *install.Layering { return install.Which(c.ctx, c.FS, contested[i]) })
+	if err != nil {
+		return err
+	}
+	for i, winner := range contested {
+		if other := layerings[i].OtherOrder; other != "" {
+			c.at(orderDiffers, winner, 0, "this copy wins in the order shown, but "+install.OtherOrderNote(c.FS, other),
+				"give the copy that should win the newest date, and an archive name that sorts last")
+		}
+		top, _, _ := strings.Cut(winner.Path(), "/")
+		for k, l := range c.FS.Layers(winner.Path())[1:] {
+			if !isMod(l) || layerings[i].Layers[k+1].Equal || !l.Source.Mod && (winner.Size() == 0 || !c.IsContentFolder(top)) {
+				continue
+			}
+			fix := "remove one of the two, or rename this archive so that it ranks higher; `hapi mount archives` shows the order"
+			if winner.Source.Kind == vfs.Loose {
+				fix = "delete the loose file, unless it is meant to override this one"
+			}
+			c.at(shadowed, l, 0, "the game never loads this file: a different copy in "+winner.Source.Name+" wins", fix)
+		}
+	}
+	return nil
+}
+
+// corruption unpacks every file: those of the mods, or else all.
+func (c *checker) corruption() error {
+	if c.quick {
+		return nil
+	}
+	type file struct {
+		source *vfs.Source
+		entry  *hpi.Entry
+	}
+	var files []file
+	for _, s := range c.FS.Sources() {
+		if s.Reader == nil || c.hasMods && !s.Mod {
+			continue
+		}
+		for _, e := range archive.Files(s.Reader) {
+			// Only Verify tests version 2's checksums.
+			if l, _ := c.FS.Winner(e.FullPath()); l.Source != s || l.Entry() != e || !c.WasRead(l) || s.Reader.Version() == hpi.V2 {
+				files = append(files, file{s, e})
+			}
+		}
+	}
+	errs, err := parallel.Map(c.ctx, len(files), func(i int) error {
+		_, err := files[i].entry.Verify(c.ctx)
+		return err
+	})
+	for i, f := range files {
+		if errs[i] == nil {
+			continue
+		}
+		rule, effect := archiveCorrupt, "the game stops, or reads garbage, when it loads this file: "
+		if tree.FromEntry(f.entry).CopyTo(c.ctx, io.Discard) == nil {
+			effect = "the file may be damaged, though the game does not test this sum: "
+		}
+		c.add(rule, f.source, f.entry.FullPath(), 0, effect+archive.Cause(errs[i]).Error(), "get the archive again; `hapi repair` saves its other files")
+	}
+	return cmp.Or(err, c.ctx.Err())
+}

@@ -1,0 +1,193 @@
+// Package cli is the command line: it parses a request, calls down, and shows the result.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/vfs"
+)
+
+// version is set by the release build.
+var version string
+
+// Version returns the program's version.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// app is the state of one run.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	out            *bufio.Writer // buffers stdout
+	terminal       bool          // whether stdout is one
+
+	json     bool
+	encoding string
+	palette  string
+	codePage *charmap.Charmap
+	spec     install.Spec
+
+	started bool // the arguments were accepted
+	failed  bool // something has been reported that makes the exit code 1
+}
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Run runs one command line and returns the exit code.
+func Run(ctx context.Context, args []string) int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, out: bufio.NewWriterSize(os.Stdout, 64<<10), terminal: isTerminal(os.Stdout)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if flushErr := a.out.Flush(); err == nil {
+		err = flushErr
+	}
+	_, isUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil && !a.failed, isClosedPipe(err):
+		return 0
+	case err == nil:
+	case ctx.Err() != nil:
+		a.errorf("interrupted")
+	case isUsage || !a.started:
+		fmt.Fprintf(a.stderr, "hapi: %s\nSee '%s --help'.\n", names.PrintableText(err.Error()), cmd.CommandPath())
+		return 2
+	default:
+		a.errorf("%v", err)
+	}
+	return 1
+}
+
+func isClosedPipe(err error) bool {
+	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "hapi",
+		Short: "Read, write and check the archives of Total Annihilation and TA: Kingdoms",
+		Example: `  hapi list totala1.hpi
+  hapi pack mymod --target mymod.ufo
+  hapi check mymod.ufo -C C:\Cavedog\TotalA
+  hapi studio --demo`,
+		Version:       Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
+	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "code `page` of the names in archives (default windows-1252)")
+	// Accepted before the command's name too, as git's -C is.
+	a.installFlags(root.PersistentFlags())
+	for _, section := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Archives:", append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))},
+		{"Installs:", []*cobra.Command{a.ctxCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
+		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.checkCommand()}},
+		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},
+		//		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
+		for _, cmd := range section.commands {
+			cmd.GroupID = section.title
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}
+
+func (a *app) archiveCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.infoCommand(), a.listCommand(), a.catCommand(), a.extractCommand(), a.verifyCommand(), a.packCommand(),
+		a.repackCommand(), a.addCommand(), a.rmCommand(), a.mvCommand(), a.repairCommand(),
+	}
+}
+
+// usage is what a command's help says, and how many arguments it takes.
+type usage struct {
+	use, short, long string
+	examples         []string
+	min, max         int
+}
+
+const unlimited = 1 << 30
+
+func (a *app) command(u usage, run func(ctx context.Context, args []string) error) *cobra.Command {
+	cmd := &cobra.Command{Use: u.use, Short: u.short, Example: "  hapi " + strings.Join(u.examples, "\n  hapi ")}
+	if u.long != "" {
+		cmd.Long = u.short + ".\n\n" + u.long
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) < u.min || len(args) > u.max {
+			return usagef("wrong number of arguments; usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if a.encoding != "" {
+			if a.codePage, err = names.FindCodePage(a.encoding); err != nil {
+				return err
+			}
+		}
+		if order := vfs.Order(a.spec.Order); order != "" && order != vfs.First && order != vfs.Overlay && order != vfs.Date {
+			return usagef("unknown order %q; use overlay or date", order)
+		}
+		a.started, a.spec.CodePage = true, a.codePage
+		return run(cmd.Context(), args)
+	}
+	return cmd
+}
+
+// group makes a command that only holds others.
+func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Example: "  hapi " + example, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return cmd.Help()
+	}}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// output is where a command writes its file or folder.
+type output struct {
+	target string
+	force  bool
+}
+
+func (o *output) flags(cmd *cobra.Command, help string) {
+	cmd.Flags().StringVarP(&o.target, "target", "t", o.target, help)
+	cmd.Flags().BoolVarP(&o.force, "force", "f", false, "replace what exists")
+}
+
+func (o *output) required(cmd *cobra.Command, help string) {
+	o.flags(cmd, help)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if o.target == "" {
+			return usagef("--target is required")
+		}
+		return nil
+	}
+}

@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/safefile"
+	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// asset is a file to look at, and the install around it.
+type asset struct {
+	*preview.Previewer
+	file vfs.Layer
+}
+
+// assetCommand makes a command whose argument is a file on disk, a path in the
+// install, or a name that is unique there, with or without one of the extensions.
+func (a *app) assetCommand(u usage, extensions []string, run func(context.Context, asset) error) *cobra.Command {
+	u.min, u.max = 1, 1
+	return a.command(u, func(ctx context.Context, args []string) error {
+		f, l, err := a.openAsset(ctx, args[0], extensions)
+		if f != nil {
+			defer f.Close()
+		}
+		if err != nil {
+			return err
+		}
+		p, err := a.previewer(ctx, f)
+		if err != nil {
+			return err
+		}
+		return run(ctx, asset{p, l})
+	})
+}
+
+func (a *app) openAsset(ctx context.Context, typed string, extensions []string) (f *vfs.FS, l vfs.Layer, err error) {
+	spec, err := a.resolveOptional()
+	switch {
+	case err != nil:
+		return nil, l, err
+	case preview.IsFile(typed):
+		return preview.OpenDisk(ctx, spec, typed, func(string) bool { return true })
+	case spec.Path == "":
+		return nil, l, fmt.Errorf("%s: no such file on disk, and %w", typed, install.ErrNone)
+	}
+	if f, err = a.mount(ctx, spec, vfs.Options{}); err == nil {
+		l, err = install.Locate(f, typed, extensions...)
+	}
+	return f, l, err
+}
+
+func (a *app) paletteFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.palette, "palette", "", "take the colours from this .pal or .pcx `file`")
+}
+
+func (a *app) previewer(ctx context.Context, f *vfs.FS) (p *preview.Previewer, err error) {
+	if p = preview.New(ctx, f); a.palette != "" {
+		p.Palette, err = preview.LoadPalette(a.palette)
+	}
+	return p, err
+}
+
+// terrain returns the .tnt of a map that may have been named by its .ota.
+func (s asset) terrain() (vfs.Layer, error) {
+	if names.Ext(s.file.Name()) != ".ota" {
+		return s.file, nil
+	}
+	c, err := s.Catalog()
+	if err != nil {
+		return s.file, err
+	}
+	n := c.Beside(s.file, catalog.Terrain, ".tnt")
+	if !n.Found() {
+		return s.file, errors.New(n.Name + " is missing")
+	}
+	return n.File, nil
+}
+
+// saved is the result of a command that writes a picture.
+type saved struct {
+	Target string   `json:"target"`
+	Width  int      `json:"width"`
+	Height int      `json:"height"`
+	Notes  []string `json:"notes"`
+}
+
+func (a *app) save(ctx context.Context, to output, result saved, encode func(io.Writer) error) error {
+	result.Target, result.Notes = to.target, append([]string{}, result.Notes...)
+	if err := safefile.Write(ctx, to.target, to.force, func(f *safefile.File) error {
+		w := bufio.NewWriterSize(tree.Until(ctx, f), 256<<10)
+		return cmp.Or(encode(w), w.Flush())
+	}); err != nil {
+		return err
+	}
+	for _, note := range result.Notes {
+		a.notef("note: %s", note)
+	}
+	return show(a, result, func() { a.linef("Wrote %s (%d x %d)", result.Target, result.Width, result.Height) })
+}
+
+func (a *app) savePicture(ctx context.Context, to output, picture *preview.Picture) error {
+	size := picture.Image.Bounds().Size()
+	return a.save(ctx, to, saved{Width: size.X, Height: size.Y, Notes: picture.Notes}, picture.WritePNG)
+}
+
+// defaultName names an output after the file that it shows.
+func defaultName(l vfs.Layer, suffix string) string {
+	return names.ForWindows(names.Stem(l.Name()) + suffix)
+}
+
+// pictureCommand makes an asset command that writes a PNG.
+func (a *app) pictureCommand(u usage, extensions []string, suffix string, draw func(context.Context, asset) (*preview.Picture, error)) *cobra.Command {
+	var to output
+	cmd := a.assetCommand(u, extensions, func(ctx context.Context, s asset) error {
+		picture, err := draw(ctx, s)
+		if err != nil {
+			return err
+		}
+		to.target = cmp.Or(to.target, defaultName(s.file, suffix))
+		return a.savePicture(ctx, to, picture)
+	})
+	to.flags(cmd, "the PNG `file` to write (default: NAME"+suffix+")")
+	a.paletteFlag(cmd)
+	return cmd
+}
+
+func (a *app) describeCommand() *cobra.Command {
+	return a.assetCommand(usage{
+		use: "describe PATH", short: "Summarise a sprite file, picture, map, model, palette, sound, script or text",
+		examples: []string{"describe scripts/armcom.cob", "describe armcom.3do"},
+	}, nil, func(_ context.Context, s asset) error { return a.describe(s) })
+}
+
+func (a *app) describe(s asset) error {
+	r, err := s.Describe(s.file)
+	if err != nil {
+		return err
+	}
+	return show(a, r, func() {
+		a.linef("%s: %s, %s, from %s", r.Path, r.Kind, text.Count(r.Size, "byte"), r.Source)
+		a.printFacts(r.Facts, r.Lists...)
+	})
+}
+
+func (a *app) printFacts(facts []preview.Fact, lists ...preview.List) {
+	var rows [][]string
+	for _, f := range facts {
+		rows = append(rows, []string{f.Name + ":", f.Value})
+	}
+	a.table("ll", rows)
+	for _, list := range lists {
+		a.linef("%s (%d):", list.Name, len(list.Items))
+		for _, item := range list.Items {
+			a.linef("  %s", item)
+		}
+	}
+}
+
+func (a *app) pcxCommand() *cobra.Command {
+	convert := a.pictureCommand(usage{
+		use: "convert FILE", short: "Convert a PCX picture to PNG", examples: []string{"pcx convert unitpics/armcom.pcx --target armcom.png"},
+	}, []string{".pcx"}, ".png", func(_ context.Context, s asset) (*preview.Picture, error) { return s.Bitmap(s.file) })
+	_ = convert.Flags().MarkHidden("palette") // a PCX has its own
+	return group("pcx", "Convert PCX pictures", "pcx convert armcom.pcx --target armcom.png", convert)
+}
+
+func (a *app) modelCommand() *cobra.Command {
+	extensions, view := []string{".3do"}, preview.DefaultView
+	info := a.assetCommand(usage{use: "info FILE", short: "Show a model's pieces and textures", examples: []string{"model info armcom"}},
+		extensions, func(_ context.Context, s asset) error {
+			r, err := preview.DescribeModel(s.file)
+			if err != nil {
+				return err
+			}
+			return show(a, r, func() {
+				a.printFacts(nil, preview.List{Name: "Pieces", Items: r.Outline()}, preview.List{Name: "Textures", Items: r.Textures})
+			})
+		})
+	render := a.pictureCommand(usage{use: "render FILE", short: "Draw a model with its textures", examples: []string{"model render armcom --target armcom.png --angle 90"}},
+		extensions, ".png", func(ctx context.Context, s asset) (*preview.Picture, error) { return s.Render(ctx, s.file, view) })
+	render.Flags().Float64Var(&view.Angle, "angle", view.Angle, "turn the model by this many `degrees`; at 0 it faces you")
+	render.Flags().IntVar(&view.Size, "size", view.Size, "the picture's side in `pixels`")
+	return group("model", "Look at 3DO models", "model render armcom --target armcom.png", info, render)
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	var patch bool
+	cmd := a.command(usage{
+		use: "diff A B", short: "Compare two archives, folders or installs",
+		long:     "A folder is mounted as an install, so the archives in it count by their contents.\nThe exit code is 1 if the two differ.",
+		examples: []string{"diff old.ufo new.ufo --patch", "diff mymod.ufo mymod"}, min: 2, max: 2,
+	}, func(ctx context.Context, args []string) error {
+		var sides [2][]tree.File
+		for i, arg := range args {
+			spec, err := a.resolve(arg)
+			if err != nil {
+				return err
+			}
+			f, err := spec.Mount(ctx, vfs.Options{})
+			if err != nil {
+				return err
+			}
+			defer f.Close()
+			for _, problem := range f.Problems() {
+				a.errorf("%v", problem)
+			}
+			sides[i] = tree.FromLayers(f.List(".", true))
+		}
+		r, err := tree.Diff(ctx, sides[0], sides[1], patch)
+		if err != nil {
+			return err
+		}
+		a.failed = a.failed || len(r.Changes) > 0
+		defer a.fail(r.Failures)
+		return show(a, r, func() {
+			for _, c := range r.Changes {
+				a.linef("%-8s %s", c.Status, c.Path)
+				fmt.Fprint(a.out, names.PrintableText(c.Patch))
+			}
+			a.printTotals(r)
+		})
+	})
+	cmd.Flags().BoolVar(&patch, "patch", false, "show the changed lines of text files")
+	return cmd
+}
+
+func (a *app) printTotals(d *tree.Differences) {
+	a.linef("%s added, %s removed, %s changed, %s the same", number(d.Added), number(d.Removed), number(d.Changed), number(d.Unchanged))
+}
+
+func (a *app) fingerprintCommand() *cobra.Command {
+	return a.installCommand(usage{
+		use: "fingerprint [DIR]", short: "Hash what the game would load, whole and by top folder",
+		long:     "The hash is the same however the files are packed, so two players can compare\nfolder by folder to find why their games do not match.",
+		examples: []string{"fingerprint"},
+	}, func(ctx context.Context, f *vfs.FS) error {
+		r, err := tree.Fingerprint(ctx, install.Content(f))
+		if err != nil {
+			return err
+		}
+		return show(a, r, func() {
+			const shown = 16
+			rows := [][]string{{r.Hash[:shown], "(everything)", text.Count(r.Files, "file")}}
+			for _, folder := range r.Folders {
+				rows = append(rows, []string{folder.Hash[:shown], folder.Name + "/", text.Count(folder.Files, "file")})
+			}
+			a.table("llr", rows)
+		})
+	})
+}

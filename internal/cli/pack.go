@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/vfs"
+)
+
+type packOptions struct {
+	output
+	format           formatFlags
+	exclude          []string
+	against          string
+	verbose, noCheck bool
+}
+
+func (a *app) packCommand() *cobra.Command {
+	var o packOptions
+	cmd := a.command(usage{
+		use: "pack DIR", short: "Make an archive of a folder",
+		long:     "The defaults give an archive that TA mounts. Packing ends with those findings\nof `hapi check` that need no install; they do not change the exit code.",
+		examples: []string{"pack mymod --target mymod.ufo", "pack mymod -t mymod.ufo --method zlib --level best", "pack takmod -t takmod.hpi --format v2"},
+		min:      1, max: 1,
+	}, func(ctx context.Context, args []string) error { return a.pack(ctx, args[0], &o) })
+	o.flags(cmd, "the `file` to write or replace; - is stdout (default: DIR.ufo, replaced only with --force)")
+	o.format.allFlags(cmd)
+	cmd.Flags().StringArrayVar(&o.exclude, "exclude", nil, "leave out what matches this `pattern`")
+	cmd.Flags().StringVar(&o.against, "against", "", "leave out files that this `install` already has")
+	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "name each file")
+	cmd.Flags().BoolVar(&o.noCheck, "no-check", false, "do not look for mistakes in the mod")
+	return cmd
+}
+
+func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) {
+	options := archive.PackOptions{Target: cmp.Or(o.target, archive.DefaultTarget(dir)), Overwrite: o.force || o.target != "", Exclude: o.exclude}
+	if o.against != "" {
+		if options.Against, err = a.mountWithout(ctx, o.against, filepath.Base(options.Target)); err != nil {
+			return err
+		}
+		defer options.Against.Close()
+	}
+	if o.target == "-" {
+		return a.packToStdout(ctx, dir, o, options)
+	}
+	packed, err := a.packWith(ctx, dir, o, options)
+	if err != nil {
+		return err
+	}
+	result := struct {
+		*archive.Packed
+		Findings []check.Finding `json:"findings"`
+	}{packed, []check.Finding{}}
+	if !o.noCheck {
+		if result.Findings, err = check.Packed(ctx, a.spec, packed.Target); err != nil {
+			return err
+		}
+	}
+	return show(a, result, func() {
+		for _, path := range packed.Paths {
+			if o.verbose {
+				a.linef("%s", path)
+			}
+		}
+		a.printWritten("Packed", &packed.Written)
+		if o.against != "" {
+			a.linef("Left out %s that the install already has", text.Count(packed.InInstall, "file"))
+		}
+		a.printPackFindings(result.Findings, packed.Target)
+	})
+}
+
+func (a *app) packWith(ctx context.Context, dir string, o *packOptions, options archive.PackOptions) (*archive.Packed, error) {
+	packed, err := writing(a, &o.format, func(format archive.Format) (*archive.Packed, error) {
+		options.Format = format
+		return archive.Pack(ctx, dir, options)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(packed.Litter) > 0 {
+		a.notef("note: left out %s", strings.Join(packed.Litter, ", "))
+	}
+	a.warn(packed.Warnings...)
+	return packed, nil
+}
+
+func (a *app) packToStdout(ctx context.Context, dir string, o *packOptions, options archive.PackOptions) error {
+	if a.terminal || a.json {
+		return usagef("--target - writes the archive to stdout, so redirect that and leave out --json")
+	}
+	f, done, err := scratchFile()
+	if err != nil {
+		return err
+	}
+	defer done()
+	options.To = f
+	packed, err := a.packWith(ctx, dir, o, options)
+	if err == nil {
+		_, err = io.Copy(a.out, io.NewSectionReader(f, 0, packed.FileSize))
+	}
+	return err
+}
+
+// mountWithout mounts an install as it is without an earlier build of the mod.
+func (a *app) mountWithout(ctx context.Context, dir, mod string) (*vfs.FS, error) {
+	spec, err := a.resolve(dir)
+	if err != nil {
+		return nil, err
+	}
+	f, err := a.mount(ctx, spec, vfs.Options{})
+	if err != nil || f.Dir() == "" || !slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return names.Equal(s.Name, mod) }) {
+		return f, err
+	}
+	defer f.Close()
+	return spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: []string{mod}})
+}
+
+func (a *app) printWritten(verb string, w *archive.Written) {
+	a.linef("%s %s (%s) into %s: %s%s", verb, text.Count(w.Files, "file"), text.Size(w.Bytes), w.Target, text.Count(w.FileSize, "byte"),
+		when(w.Shared > 0, fmt.Sprintf("; %s stored once", text.Count(w.Shared, "duplicate"))))
+}
+
+// printPackFindings shows the first few findings on stderr, as warnings are.
+func (a *app) printPackFindings(findings []check.Finding, target string) {
+	const most = 20
+	_ = a.out.Flush()
+	for _, f := range findings[:min(most, len(findings))] {
+		a.printFinding(a.stderr, f)
+	}
+	if len(findings) > most {
+		a.notef("%s more; `hapi check %s` lists them all", number(len(findings)-most), target)
+	}
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/vfs"
+)
+
+// runShell reads commands from a person, or from a pipe as a script.
+func (a *app) runShell(ctx context.Context, f *vfs.FS) error {
+	s := &shell{app: a, fs: f, dir: "."}
+	if a.terminal && isTerminal(a.stdin) {
+		return s.converse(ctx)
+	}
+	lines := bufio.NewScanner(transform.NewReader(a.stdin, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	for lines.Scan() {
+		if !s.execute(ctx, lines.Text()) {
+			break
+		}
+	}
+	return lines.Err()
+}
+
+func (s *shell) converse(ctx context.Context) error {
+	s.notef("Type help for the commands. Tab completes, and the arrow keys recall.")
+	t := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{s.stdin, s.stdout}, "")
+	t.AutoCompleteCallback = func(line string, pos int, key rune) (string, int, bool) {
+		if key != '\t' {
+			return "", 0, false
+		}
+		done, choices := s.complete(line[:pos])
+		if len(choices) > 1 && len(done) <= pos {
+			const most = 100
+			_, _ = t.Write([]byte(names.Printable(strings.Join(choices[:min(most, len(choices))], "  ")) + "\n"))
+		}
+		return done + line[pos:], len(done), true
+	}
+	for {
+		line, err := readLine(t, names.Printable(s.where())+"> ")
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if err != nil || !s.execute(ctx, line) {
+			s.failed = false // the person has seen each mistake already
+			return nil
+		}
+	}
+}
+
+// readLine leaves raw mode while a command runs, so that Ctrl-C can stop it.
+func readLine(t *term.Terminal, prompt string) (line string, err error) {
+	fd := int(os.Stdin.Fd())
+	state, err := term.MakeRaw(fd)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, term.Restore(fd, state)) }()
+	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
+		_ = t.SetSize(width, height)
+	}
+	t.SetPrompt(prompt)
+	return t.ReadLine()
+}
+
+// complete extends a command's name, or the path after it, as far as all choices agree.
+func (s *shell) complete(line string) (done string, choices []string) {
+	kept, stem := "", line
+	if command, typed, hasPath := strings.Cut(line, " "); hasPath {
+		cut := strings.LastIndexAny(typed, `/\`) + 1
+		kept, stem = command+" "+typed[:cut], typed[cut:]
+		entries, _ := install.ListFolder(s.fs, s.resolve(typed[:cut]))
+		for _, e := range entries {
+			if names.HasPrefix(e.Name, stem) && e.Name == names.Printable(e.Name) {
+				choices = append(choices, e.Name+when(e.IsDir, "/"))
+			}
+		}
+	} else {
+		for _, c := range shellCommands() {
+			if names.HasPrefix(c.name, stem) {
+				choices = append(choices, c.name+" ")
+			}
+		}
+	}
+	if len(choices) == 0 {
+		return line, nil
+	}
+	common := choices[0]
+	for _, choice := range choices {
+		for !names.HasPrefix(choice, common) || !utf8.ValidString(common) {
+			common = common[:len(common)-1]
+		}
+	}
+	return kept + common, choices
+}

@@ -1,0 +1,119 @@
+package lz77
+
+import "math/bits"
+
+// Effort trades time for size.
+type Effort int
+
+// The efforts, from quickest to smallest.
+const (
+	Fast Effort = iota
+	Default
+	Best
+)
+
+const hashBits = 14
+
+// Encoder compresses one input after another, reusing its tables. The zero
+// value is ready. It is not safe for concurrent use.
+type Encoder struct {
+	text []byte // the input, padded so that whole words can be read at its end
+
+	// Tables hold positions plus base. Raising base by more than a window
+	// retires every entry without clearing anything.
+	base  int32
+	head  [1 << hashBits]int32
+	chain [Window]int32
+
+	optimal *optimal
+}
+
+// Encode appends a whole stream for src[start:] to dst. The bytes before start
+// are history that matches may use; src must begin at a multiple of [Window]
+// within the file.
+func (z *Encoder) Encode(dst, src []byte, start int, effort Effort) []byte {
+	var padding [32]byte
+	z.text = append(append(z.text[:0], src...), padding[:]...)
+	e := newEmitter(dst, len(src)-start)
+	switch effort {
+	case Best:
+		if z.optimal == nil {
+			z.optimal = new(optimal)
+		}
+		z.optimal.encode(&e, z.text, start, len(src))
+	case Fast:
+		z.greedy(&e, start, len(src), 1)
+	default:
+		z.greedy(&e, start, len(src), 8)
+	}
+	return e.finish()
+}
+
+// nextBase returns the base for an input of n bytes, and whether the tables
+// must be cleared first because positions would overflow.
+func nextBase(base *int32, n int) (current int32, wrapped bool) {
+	if wrapped = *base > 1<<30; wrapped {
+		*base = 0
+	}
+	current = *base + Window
+	*base = current + int32(n+Window)&^(Window-1)
+	return current, wrapped
+}
+
+func hash3(w uint32) uint32 { return w << 8 * 0x9e3779b1 >> (32 - hashBits) }
+
+// commonLength counts the equal leading bytes of a and b, up to maxMatch.
+func commonLength(a, b *[maxMatch]byte) int {
+	if x := le.Uint64(a[:]) ^ le.Uint64(b[:]); x != 0 {
+		return bits.TrailingZeros64(x) >> 3
+	}
+	if x := le.Uint64(a[8:]) ^ le.Uint64(b[8:]); x != 0 {
+		return 8 + bits.TrailingZeros64(x)>>3
+	}
+	if a[16] != b[16] {
+		return 16
+	}
+	return maxMatch
+}
+
+// greedy takes the longest match among the newest depth candidates.
+func (z *Encoder) greedy(e *emitter, start, end, depth int) {
+	base, wrapped := nextBase(&z.base, end)
+	if wrapped {
+		clear(z.head[:])
+	}
+	text := z.text
+	insert := func(p int) int32 {
+		h := hash3(le.Uint32(text[p : p+4]))
+		older := z.head[h]
+		z.chain[p&(Window-1)], z.head[h] = older, base+int32(p)
+		return older
+	}
+	for p := max(0, start-Window); p < start; p++ {
+		insert(p)
+	}
+	for p := start; p < end; {
+		here := (*[maxMatch]byte)(text[p:])
+		best, from := 0, 0
+		c := int(insert(p) - base)
+		for tries := depth; p-c < Window; c = int(z.chain[c&(Window-1)] - base) {
+			if n := commonLength(here, (*[maxMatch]byte)(text[c:])); n > best && usable(c) {
+				best, from = n, c
+			}
+			if tries--; tries == 0 || best == maxMatch {
+				break
+			}
+		}
+		best = min(best, end-p)
+		if best < 3 {
+			e.literal(here[0])
+			p++
+			continue
+		}
+		e.match(matchCode(from, best))
+		for q := p + 1; q < p+best; q++ {
+			insert(q)
+		}
+		p += best
+	}
+}

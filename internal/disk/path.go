@@ -1,0 +1,47 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Resolve returns the absolute path of name, free of symbolic links.
+func Resolve(name string) (string, error) {
+	if !filepath.IsAbs(name) {
+		var err error
+		if name, err = filepath.Abs(name); err != nil {
+			return "", err
+		}
+	}
+	return filepath.EvalSymlinks(name)
+}
+
+// Inside reports whether path is dir or lies below it. Both must be resolved.
+func Inside(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// Cause strips the operation and path from an error of package os.
+func Cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// ResolveNew is [Resolve] for a path whose last elements need not exist yet.
+func ResolveNew(name string) (string, error) {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(name)
+	if _, missing := os.Lstat(name); !errors.Is(missing, fs.ErrNotExist) || filepath.Dir(name) == name {
+		return resolved, err // which fails for a link that dangles
+	}
+	resolved, err = ResolveNew(filepath.Dir(name))
+	return filepath.Join(resolved, filepath.Base(name)), err
+}

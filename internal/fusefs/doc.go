@@ -1,0 +1,2 @@
+// Package fusefs shows an [io/fs.FS] to other programs as a read-only folder.
+package fusefs

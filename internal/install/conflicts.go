@@ -1,0 +1,150 @@
+package install
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Contest is one path that a source wins from, or loses to, another.
+type Contest struct {
+	Path  string `json:"path"`
+	Other string `json:"other"`
+	Equal bool   `json:"equal"`
+	Note  string `json:"note,omitempty"`
+}
+
+// Standing is how one source fares.
+type Standing struct {
+	Name  string    `json:"name"`
+	Wins  []Contest `json:"wins"`
+	Loses []Contest `json:"loses"`
+	// AddsNothing is set if the game loads no file from it.
+	AddsNothing bool `json:"adds_nothing"`
+}
+
+// Conflicts is the result of [FindConflicts].
+type Conflicts struct {
+	// Paths counts the paths shown.
+	Paths int `json:"paths"`
+	// EqualHidden counts the losing copies left out for being equal to the winner.
+	EqualHidden int            `json:"equal_hidden"`
+	Archives    []Standing     `json:"archives"`
+	Failures    []tree.Failure `json:"failures"`
+}
+
+// FindConflicts says who overrides whom. Equal copies are left out unless all is set.
+func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error) {
+	sources := f.Sources()
+	slices.SortFunc(sources, func(a, b *vfs.Source) int { return a.Priority - b.Priority })
+	standings := make([]Standing, len(sources))
+	for i, s := range sources {
+		standings[i] = Standing{Name: s.Name, Wins: []Contest{}, Loses: []Contest{}, AddsNothing: s.Kind != vfs.Loose}
+	}
+	contested := slices.DeleteFunc(f.List(".", true), func(l vfs.Layer) bool {
+		standings[l.Source.Priority].AddsNothing = false
+		return len(f.Layers(l.Path())) == 1
+	})
+	layerings, err := parallel.Map(ctx, len(contested), func(i int) *Layering { return Which(ctx, f, contested[i]) })
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(layerings, func(a, b *Layering) int { return names.Compare(a.Path, b.Path) })
+	out := &Conflicts{Failures: []tree.Failure{}}
+	for _, l := range layerings {
+		winner := &standings[l.Layers[0].Priority]
+		before := len(winner.Wins)
+		for _, c := range l.Layers[1:] {
+			if c.Error != "" {
+				out.Failures = append(out.Failures, tree.Failure{Path: l.Path, Error: c.Error})
+			}
+			if c.Equal && !all {
+				out.EqualHidden++
+				continue
+			}
+			var note string
+			if c.Source == l.OtherOrder {
+				note = OtherOrderNote(f, c.Source)
+			}
+			winner.Wins = append(winner.Wins, Contest{l.Path, c.Source, c.Equal, note})
+			standings[c.Priority].Loses = append(standings[c.Priority].Loses, Contest{l.Path, winner.Name, c.Equal, note})
+		}
+		if len(winner.Wins) > before {
+			out.Paths++
+		}
+	}
+	out.Archives = slices.DeleteFunc(standings, func(s Standing) bool { return len(s.Wins)+len(s.Loses) == 0 && !s.AddsNothing })
+	if out.Archives == nil {
+		out.Archives = []Standing{}
+	}
+	return out, ctx.Err()
+}
+
+// Shift is a change in how an archive is reached.
+type Shift struct {
+	Name string `json:"name"`
+	What string `json:"what"`
+}
+
+// Impact is the result of [Compare].
+type Impact struct {
+	tree.Differences
+	Shifts []Shift `json:"shifts"`
+	// Loses lists the files of the added mods that the game would not load.
+	Loses []Contest `json:"loses"`
+}
+
+// Compare says what changes between two mounts of one install.
+func Compare(ctx context.Context, before, after *vfs.FS) (*Impact, error) {
+	// A path that comes from the same file on disk both times need not be read.
+	moved := func(from, to *vfs.FS) []tree.File {
+		return tree.FromLayers(slices.DeleteFunc(from.List(".", true), func(l vfs.Layer) bool {
+			other, ok := to.Winner(l.Path())
+			return ok && other.Source.Path == l.Source.Path
+		}))
+	}
+	now := moved(after, before)
+	d, err := tree.Diff(ctx, moved(before, after), now, false)
+	if err != nil {
+		return nil, err
+	}
+	winners := after.List(".", true)
+	d.Unchanged += len(winners) - len(now)
+	out := &Impact{Differences: *d, Shifts: shifts(before, after), Loses: []Contest{}}
+	for _, winner := range winners {
+		if !winner.Source.Mod && slices.ContainsFunc(after.Layers(winner.Path()), func(l vfs.Layer) bool { return l.Source.Mod }) {
+			out.Loses = append(out.Loses, Contest{Path: winner.Path(), Other: winner.Source.Name})
+		}
+	}
+	return out, nil
+}
+
+func shifts(before, after *vfs.FS) []Shift {
+	kinds := map[string]vfs.Kind{}
+	for _, s := range before.Sources() {
+		kinds[s.Path] = s.Kind
+	}
+	list := []Shift{}
+	for _, s := range after.Sources() {
+		switch was := kinds[s.Path]; {
+		case s.Kind == vfs.DiscScan && s.Mod:
+			problem, fix := SlotAdvice(after.Profile(), s)
+			list = append(list, Shift{s.Name, "would be " + problem + "; " + fix})
+		case s.Kind == vfs.DiscScan && was == vfs.Archive:
+			problem, _ := SlotAdvice(after.Profile(), s)
+			list = append(list, Shift{s.Name, "would be displaced " + problem})
+		case s.Kind == vfs.Archive && was == vfs.DiscScan:
+			list = append(list, Shift{s.Name, "would take the freed slot"})
+		}
+	}
+	for _, s := range after.Skipped() {
+		if s.Mod {
+			list = append(list, Shift{s.Name, "would not be mounted: " + s.Reason})
+		}
+	}
+	return list
+}

@@ -1,0 +1,57 @@
+package preview
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/vfs"
+)
+
+// companions are the folders in which a picture's palette, textures, features and models lie.
+var companions = []string{"anims", "features", "gamedata", "maps", "objects3d", "palettes", "textures", "unitpics", "unitpicM", "unitpicE", "ZUnitPic", "kmap"}
+
+// around returns the mod that a file on disk is part of, to lay over an
+// install, and the file's path in it. For a file in a folder such as anims/
+// that is the folder above; otherwise it is the file and its namesakes alone.
+// allowed says whether a folder may be read.
+func around(file string, allowed func(dir string) bool) (mod vfs.Mod, path string, err error) {
+	if file, err = filepath.Abs(file); err != nil {
+		return mod, "", err
+	}
+	dir, base := filepath.Dir(file), names.Compose(filepath.Base(file))
+	folder := filepath.Base(dir)
+	if slices.ContainsFunc(companions, func(name string) bool { return names.Equal(name, folder) }) && allowed(filepath.Dir(dir)) {
+		return vfs.Mod{Path: filepath.Dir(dir), Name: filepath.Base(filepath.Dir(dir)), OnTop: true, Folders: companions}, folder + "/" + base, nil
+	}
+	stem := names.Stem(base)
+	return vfs.Mod{Path: dir, Name: folder, OnTop: true, Folders: []string{base, stem + ".ota", stem + ".tnt", stem + ".pcx"}}, base, nil
+}
+
+// IsFile reports whether name is a file on disk.
+func IsFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// OpenDisk mounts spec's install, which may be none, with a file on disk laid over it.
+func OpenDisk(ctx context.Context, spec install.Spec, file string, allowed func(dir string) bool) (*vfs.FS, vfs.Layer, error) {
+	mod, path, err := around(file, allowed)
+	if err != nil {
+		return nil, vfs.Layer{}, err
+	}
+	f, err := spec.Mount(ctx, vfs.Options{With: []vfs.Mod{mod}})
+	if err != nil {
+		return nil, vfs.Layer{}, err
+	}
+	l, ok := f.Winner(path)
+	if !ok || !l.Source.Mod {
+		return nil, l, errors.Join(fmt.Errorf("%s cannot be read", file), f.Close())
+	}
+	return f, l, nil
+}

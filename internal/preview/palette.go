@@ -1,0 +1,147 @@
+package preview
+
+import (
+	"fmt"
+	"image/color"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/hapi/hapi/internal/asset/pal"
+	"github.com/hapi/hapi/internal/asset/pcx"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// ParsePalette reads a .pal file or a PCX's palette. Kingdoms has PCX files named .pal.
+func ParsePalette(data []byte) (*pal.Palette, error) {
+	if len(data) > pal.FileSize || len(data) > 0 && len(data) < pal.FileSize && data[0] == 0x0a {
+		return pcx.Palette(data)
+	}
+	return pal.Parse(data)
+}
+
+// LoadPalette reads the palette of a file on disk.
+func LoadPalette(name string) (*pal.Palette, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := tree.FromDisk(name, name, info).Read()
+	if err != nil {
+		return nil, err
+	}
+	colors, err := ParsePalette(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return colors, nil
+}
+
+func (p *Previewer) paletteAt(stem string) *pal.Palette {
+	for _, ext := range []string{".pal", ".pcx"} {
+		if l, ok := p.FS.Winner(stem + ext); ok {
+			if colors, err := decode(l, ParsePalette); err == nil {
+				return colors
+			}
+		}
+	}
+	return nil
+}
+
+// paletteFor finds the colours that l is drawn with.
+func (p *Previewer) paletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
+	colors := p.Palette
+	kingdoms := p.FS.Profile().Engine == vfs.Kingdoms
+	stems := []string{"palettes/palette"}
+	if kingdoms {
+		stems = p.kingdomsPalettes(l)
+	}
+	for _, stem := range stems {
+		if colors == nil {
+			colors = p.paletteAt(stem)
+		}
+	}
+	if colors == nil {
+		colors = p.paletteInSource(l.Source)
+	}
+	if colors == nil {
+		notes.addf("no palette was found, so colours are shown as grey; name an install with -C, or a .pal or .pcx file with --palette")
+		return pal.Grey()
+	}
+	if kingdoms && names.Equal(path.Dir(l.Path()), "textures") {
+		const transparent = 5 // whatever a frame's key says
+		colors = new(*colors)
+		colors[transparent] = color.NRGBA{}
+	}
+	return colors
+}
+
+// kingdomsPalettes lists where the palette of l may be. Each side has its own.
+func (p *Previewer) kingdomsPalettes(l vfs.Layer) []string {
+	stem := names.Fold(names.Stem(l.Name()))
+	stems := []string{strings.TrimSuffix(l.Path(), path.Ext(l.Name())), "palettes/" + stem}
+	c, err := p.Catalog()
+	if err != nil {
+		return stems
+	}
+	if ota := c.Beside(l, "", ".ota"); KindOf(l.Name()) == Terrain && ota.Usable() {
+		stems = append(stems, "palettes/"+c.MapIn(ota.File).Section.Value("kingdom"))
+	}
+	if sides := c.GameData("sidedata.tdf"); sides != nil {
+		for _, side := range sides.Text.Sections {
+			if prefix := side.Value("nameprefix"); prefix == "" || !names.HasPrefix(stem, prefix) {
+				continue
+			}
+			if KindOf(l.Name()) == Model || names.Equal(path.Dir(l.Path()), "textures") {
+				stems = append(stems, "palettes/"+names.Stem(side.Value("palette")))
+			}
+			stems = append(stems, "palettes/"+side.Value("name")+"_features", "palettes/"+side.Value("name"))
+		}
+	}
+	return append(stems, "palettes/aramon")
+}
+
+// paletteInSource takes the palette of a PCX in the same archive, and unit
+// pictures first: the game draws those with its own palette, so they carry it.
+func (p *Previewer) paletteInSource(s *vfs.Source) *pal.Palette {
+	if known, ok := p.sourcePalettes.Load(s); ok {
+		return known.(*pal.Palette)
+	}
+	var unitPictures, others []vfs.Layer
+	for _, winner := range p.FS.List(".", true) {
+		if names.Ext(winner.Name()) != ".pcx" {
+			continue
+		}
+		for _, l := range p.FS.Layers(winner.Path()) {
+			switch {
+			case l.Source != s:
+			case strings.Contains(names.Fold(path.Dir(l.Path())), "unitpic"):
+				unitPictures = append(unitPictures, l)
+			default:
+				others = append(others, l)
+			}
+		}
+	}
+	colors := commonPalette(unitPictures)
+	if colors == nil {
+		colors = commonPalette(others)
+	}
+	p.sourcePalettes.Store(s, colors)
+	return colors
+}
+
+// commonPalette takes a vote among the first few pictures, as paint programs sometimes reorder a palette.
+func commonPalette(pictures []vfs.Layer) (best *pal.Palette) {
+	const voters = 9
+	votes := map[pal.Palette]int{}
+	for _, l := range pictures[:min(voters, len(pictures))] {
+		if colors, err := decode(l, pcx.Palette); err == nil {
+			if votes[*colors]++; best == nil || votes[*colors] > votes[*best] {
+				best = colors
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,233 @@
+// Package preview turns what archives hold into pictures and summaries, for
+// the command line, the studio and the MCP server alike.
+package preview
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"slices"
+	"sync"
+
+	"golang.org/x/image/bmp"
+	"golang.org/x/image/draw"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/asset/pal"
+	"github.com/hapi/hapi/internal/asset/pcx"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Kind is what a file is, going by its extension.
+type Kind string
+
+// The kinds. Anything else is text or unknown.
+const (
+	Sprites Kind = "gaf"
+	Bitmap  Kind = "picture"
+	Terrain Kind = "tnt"
+	Model   Kind = "3do"
+	Colors  Kind = "pal"
+	Sound   Kind = "wav"
+	Script  Kind = "cob"
+)
+
+// KindOf returns the kind of the file called name, or "".
+func KindOf(name string) Kind {
+	switch ext := names.Ext(name); ext {
+	case ".gaf", ".taf":
+		return Sprites
+	case ".pcx", ".bmp", ".jpg", ".jpeg", ".png":
+		return Bitmap
+	case ".tnt", ".3do", ".pal", ".wav", ".cob":
+		return Kind(ext[1:])
+	}
+	return ""
+}
+
+// Visible reports whether [Previewer.Picture] can draw files of the kind.
+func (k Kind) Visible() bool { return k != "" && k != Sound && k != Script }
+
+// Previewer draws files with the palettes, textures and features of an install.
+// It is safe for concurrent use once its fields are set.
+type Previewer struct {
+	FS *vfs.FS
+	// Palette, if set, is used in place of the install's.
+	Palette *pal.Palette
+	// MaxPixels is the limit on the size of any one picture.
+	MaxPixels int64
+	// Catalog returns the install's definitions, reading them on first use.
+	Catalog func() (*catalog.Catalog, error)
+
+	sourcePalettes sync.Map // by *vfs.Source
+	textures       sync.Map // by texture, as a catalog.Node
+}
+
+// New returns a Previewer for f. ctx governs the reading of its definitions.
+func New(ctx context.Context, f *vfs.FS) *Previewer {
+	return &Previewer{FS: f, MaxPixels: asset.MaxPixels, Catalog: sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })}
+}
+
+// Notes says what had to be guessed or was missing.
+type Notes []string
+
+func (n *Notes) addf(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(*n, note) {
+		*n = append(*n, note)
+	}
+}
+
+// Picture is a drawn file.
+type Picture struct {
+	Image image.Image
+	Notes Notes
+}
+
+// WritePNG encodes the picture.
+func (p *Picture) WritePNG(w io.Writer) error {
+	var e png.Encoder
+	// On a large picture the default level takes four times as long to save a tenth.
+	if size := p.Image.Bounds().Size(); size.X*size.Y > 1<<20 {
+		e.CompressionLevel = png.BestSpeed
+	}
+	return e.Encode(w, p.Image)
+}
+
+// Fit shrinks the picture, if need be, to at most side pixels each way.
+func (p *Picture) Fit(side int) *Picture {
+	from := p.Image.Bounds()
+	longest := max(from.Dx(), from.Dy())
+	if longest <= side {
+		return p
+	}
+	img := image.NewRGBA(image.Rect(0, 0, max(1, from.Dx()*side/longest), max(1, from.Dy()*side/longest)))
+	draw.BiLinear.Scale(img, img.Rect, p.Image, from, draw.Src, nil)
+	return &Picture{img, p.Notes}
+}
+
+// blame names the file in err, unless the archive has already.
+func blame(l vfs.Layer, err error) error {
+	if _, named := errors.AsType[*hpi.Error](err); err == nil || named || errors.Is(err, context.Canceled) {
+		return err
+	}
+	if l.DiskPath() != "" {
+		return fmt.Errorf("%s: %w", l.DiskPath(), err)
+	}
+	return &hpi.Error{Archive: l.Source.Name, Entry: l.Path(), Err: err}
+}
+
+// decode reads a file and parses it.
+func decode[T any](l vfs.Layer, parse func([]byte) (T, error)) (result T, err error) {
+	data, err := tree.FromLayer(l).Read()
+	if err == nil && len(data) == 0 {
+		err = asset.ErrEmpty
+	}
+	if err == nil {
+		result, err = parse(data)
+	}
+	return result, blame(l, err)
+}
+
+func (p *Previewer) checkSize(size image.Point) error {
+	return asset.CheckSize(int64(size.X), int64(size.Y), p.MaxPixels)
+}
+
+// Picture draws any [Kind.Visible] file in the usual way: a sprite file as its
+// first frame, and a map as its minimap.
+func (p *Previewer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) {
+	switch KindOf(l.Name()) {
+	case Bitmap:
+		return p.Bitmap(l)
+	case Sprites:
+		return p.Still(l, "")
+	case Terrain:
+		return p.Minimap(l)
+	case Model:
+		return p.Render(ctx, l, DefaultView)
+	case Colors:
+		return decode(l, swatches)
+	}
+	return nil, blame(l, errors.New("this kind of file has no picture"))
+}
+
+// Bitmap decodes a PCX, or one of the ordinary pictures that Kingdoms uses.
+func (p *Previewer) Bitmap(l vfs.Layer) (*Picture, error) {
+	return decode(l, func(data []byte) (picture *Picture, err error) {
+		picture = new(Picture)
+		var config func(io.Reader) (image.Config, error)
+		var read func(io.Reader) (image.Image, error)
+		switch names.Ext(l.Name()) {
+		case ".bmp":
+			config, read = bmp.DecodeConfig, bmp.Decode
+		case ".jpg", ".jpeg":
+			config, read = jpeg.DecodeConfig, jpeg.Decode
+		case ".png":
+			config, read = png.DecodeConfig, png.Decode
+		default:
+			h, err := pcx.ParseHeader(data)
+			if err = cmp.Or(err, p.checkSize(image.Pt(h.Width, h.Height))); err == nil {
+				picture.Image, err = pcx.Decode(data)
+			}
+			return picture, err
+		}
+		c, err := config(bytes.NewReader(data))
+		if err = cmp.Or(err, p.checkSize(image.Pt(c.Width, c.Height))); err == nil {
+			picture.Image, err = read(bytes.NewReader(data))
+		}
+		return picture, err
+	})
+}
+
+func swatches(data []byte) (*Picture, error) {
+	colors, err := ParsePalette(data)
+	if err != nil {
+		return nil, err
+	}
+	const side = 16
+	img := image.NewPaletted(image.Rect(0, 0, side*side, side*side), colors.Colors())
+	for i := range img.Pix {
+		img.Pix[i] = uint8(i/(side*img.Stride)*side + i%img.Stride/side)
+	}
+	return &Picture{Image: img}, nil
+}
+
+// Portrait draws a definition: a unit's own picture, a map's minimap, or the
+// model or sprite of anything else. It returns [ErrNoPortrait] if there is none.
+func (p *Previewer) Portrait(ctx context.Context, d *catalog.Def) (*Picture, error) {
+	c, err := p.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	switch n := PortraitSource(c, d); {
+	case !n.Usable():
+		return nil, ErrNoPortrait
+	case n.Kind == catalog.Sequence:
+		return p.Still(n.File, n.Name)
+	default:
+		return p.Picture(ctx, n.File)
+	}
+}
+
+// ErrNoPortrait is the error for a definition with nothing to draw.
+var ErrNoPortrait = errors.New("the install has no picture, model or sprite for it")
+
+// PortraitSource returns what [Previewer.Portrait] draws, or the zero Node.
+func PortraitSource(c *catalog.Catalog, d *catalog.Def) catalog.Node {
+	refs := c.Needs(d.Node())
+	for _, kind := range []catalog.Kind{catalog.Terrain, catalog.Picture, catalog.Model, catalog.Sequence} {
+		if i := slices.IndexFunc(refs, func(r catalog.Ref) bool { return r.To.Kind == kind && r.To.Usable() }); i >= 0 {
+			return refs[i].To
+		}
+	}
+	return catalog.Node{}
+}

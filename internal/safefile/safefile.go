@@ -1,0 +1,170 @@
+// Package safefile replaces a file so that a crash, a full disk or a second
+// writer leaves either the old one or the new one.
+package safefile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/hapi/hapi/internal/disk"
+	"github.com/hapi/hapi/internal/names"
+)
+
+// File is a temporary file that becomes its target on Commit. While it exists,
+// other writers of the target wait, so whatever is read of the target after
+// [Begin] is still true at Commit.
+type File struct {
+	*os.File
+	name, target string
+	lock         *flock.Flock
+	before       fs.FileInfo
+}
+
+// Begin starts to write the file called name. Unless overwrite is set, it
+// refuses to replace one. Defer [File.Abort].
+func Begin(ctx context.Context, name string, overwrite bool) (*File, error) {
+	f := &File{name: name, target: name}
+	if resolved, err := disk.Resolve(name); err == nil {
+		f.target = resolved
+	}
+	if err := f.begin(ctx, overwrite); err != nil {
+		f.Abort()
+		return nil, f.Blame(err)
+	}
+	return f, nil
+}
+
+// ErrExists is the refusal to replace a file.
+var ErrExists = errors.New("it already exists; pass --force to replace it")
+
+func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
+	if err := os.MkdirAll(filepath.Dir(f.target), 0o777); err != nil {
+		return err
+	}
+	// The names depend on the target alone, so the next write clears up after a killed one.
+	h := fnv.New64a()
+	h.Write([]byte(names.Fold(filepath.Base(f.target))))
+	stem := filepath.Join(filepath.Dir(f.target), fmt.Sprintf("%s%x", names.TempPrefix, h.Sum64()))
+	if f.lock, err = acquire(ctx, stem+".lock"); err != nil {
+		return err
+	}
+	switch f.before, err = os.Stat(f.target); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case !f.before.Mode().IsRegular():
+		return errors.New("it is a folder or a device, not a file")
+	case !overwrite:
+		return ErrExists
+	}
+	_ = os.Remove(stem + ".tmp")
+	if f.File, err = os.OpenFile(stem+".tmp", os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); err == nil && f.before != nil {
+		_ = f.Chmod(f.before.Mode().Perm()) // FAT has no modes to keep
+	}
+	return err
+}
+
+// acquire locks a file that each holder deletes when done, so it must check
+// that the file it locked is still the one under that name.
+func acquire(ctx context.Context, name string) (*flock.Flock, error) {
+	for {
+		lock := flock.New(name)
+		if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+			return nil, err
+		}
+		held, err := lock.Stat()
+		if err != nil {
+			return nil, errors.Join(err, lock.Unlock())
+		}
+		if current, err := os.Stat(name); err == nil && os.SameFile(held, current) {
+			return lock, nil
+		}
+		if err := lock.Unlock(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Blame words an error from writing f under the target's name, not the temporary one.
+func (f *File) Blame(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return fmt.Errorf("cannot write %s: %w", f.name, disk.Cause(err))
+}
+
+// WriteAt is [os.File.WriteAt] with the target's name in its error.
+func (f *File) WriteAt(p []byte, off int64) (int, error) {
+	n, err := f.File.WriteAt(p, off)
+	startFlush(f.File, off, n)
+	return n, f.Blame(err)
+}
+
+// Commit puts the file in place. On Windows the target must not be open.
+func (f *File) Commit() error {
+	if err := errors.Join(f.Sync(), f.Close()); err != nil {
+		return f.Blame(err)
+	}
+	if now, err := os.Stat(f.target); err == nil && !Same(f.before, now) {
+		return f.Blame(errors.New("another program changed it meanwhile; try again"))
+	}
+	if err := os.Rename(f.Name(), f.target); err != nil {
+		return f.Blame(err)
+	}
+	f.File = nil
+	if dir, err := os.Open(filepath.Dir(f.target)); err == nil {
+		_, _ = dir.Sync(), dir.Close() // not every system can sync a folder
+	}
+	f.Abort()
+	return nil
+}
+
+// Same reports whether a and b describe one file, unchanged.
+func Same(a, b fs.FileInfo) bool {
+	return a != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}
+
+// Abort removes whatever was not committed and lets the next writer in.
+func (f *File) Abort() {
+	if f.File != nil {
+		_, _ = f.Close(), os.Remove(f.Name())
+	}
+	if f.lock != nil {
+		// Unix must delete before it unlocks; Windows can only delete after.
+		err := os.Remove(f.lock.Path())
+		if _ = f.lock.Unlock(); err != nil {
+			_ = os.Remove(f.lock.Path())
+		}
+	}
+	f.File, f.lock = nil, nil
+}
+
+// Write replaces the file called name with what fill writes.
+func Write(ctx context.Context, name string, overwrite bool, fill func(*File) error) error {
+	f, err := Begin(ctx, name, overwrite)
+	if err != nil {
+		return err
+	}
+	defer f.Abort()
+	if err := fill(f); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return f.Commit()
+}
+
+// Write is [os.File.Write] with the target's name in its error.
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.File.Write(p)
+	return n, f.Blame(err)
+}

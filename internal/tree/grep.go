@@ -1,0 +1,214 @@
+package tree
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/text"
+)
+
+// Match is a line that a search found. A binary file gives one, with no text.
+type Match struct {
+	Path   string `json:"path"`
+	Source string `json:"source,omitempty"`
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+	Binary bool   `json:"binary,omitempty"`
+}
+
+// Matches is the result of a whole search.
+type Matches struct {
+	Matches  []Match   `json:"matches"`
+	Failures []Failure `json:"failures"`
+}
+
+// Search is a compiled regular expression, to match line by line.
+type Search struct {
+	re *regexp.Regexp
+	// Every match contains one of these, in lower case if fold is set. Finding
+	// them is many times quicker than running the expression on each line.
+	needles [][]byte
+	fold    bool
+	// Most, unless 0, ends the search of a file after so many matches.
+	Most int
+}
+
+// NewSearch compiles expr, in the syntax of package regexp.
+func NewSearch(expr string, ignoreCase bool) (*Search, error) {
+	if ignoreCase {
+		expr = "(?i)" + expr
+	}
+	re, err := regexp.Compile(expr)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := syntax.Parse(expr, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	s := &Search{re: re}
+	for _, needle := range s.required(parsed) {
+		if s.fold {
+			needle = names.Fold(needle)
+		}
+		s.needles = append(s.needles, []byte(needle))
+	}
+	return s, nil
+}
+
+// required returns ASCII strings of which every match of re holds one, or none if it knows of none.
+func (s *Search) required(re *syntax.Regexp) (best []string) {
+	shortest := func(list []string) int {
+		if len(list) == 0 {
+			return 0
+		}
+		return len(slices.MinFunc(list, func(a, b string) int { return len(a) - len(b) }))
+	}
+	switch re.Op {
+	case syntax.OpLiteral:
+		s.fold = s.fold || re.Flags&syntax.FoldCase != 0
+		if runs := strings.FieldsFunc(string(re.Rune), func(r rune) bool { return r >= utf8.RuneSelf }); len(runs) > 0 {
+			return runs[:1]
+		}
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
+		for _, sub := range re.Sub {
+			if list := s.required(sub); shortest(list) > shortest(best) {
+				best = list
+			}
+		}
+	case syntax.OpAlternate:
+		for _, sub := range re.Sub {
+			list := s.required(sub)
+			if list == nil {
+				return nil
+			}
+			best = append(best, list...)
+		}
+	}
+	return best
+}
+
+// Run searches the files on all cores and reports matches in the files' order.
+// An error from found ends the search and is returned.
+func (s *Search) Run(ctx context.Context, files []File, found func(Match) error) ([]Failure, error) {
+	errs := make([]error, len(files))
+	workers := runtime.GOMAXPROCS(0)
+	err := parallel.Ordered(ctx, len(files), workers, 256*workers, func(i int) ([]Match, error) {
+		scan := scanner{search: s, file: &files[i]}
+		err := files[i].CopyTo(ctx, &scan)
+		if err == nil {
+			err = scan.lines(scan.partial)
+		}
+		if !errors.Is(err, errEnough) {
+			errs[i] = err
+		}
+		return scan.matches, nil
+	}, func(_ int, matches []Match) error {
+		for _, m := range matches {
+			if err := found(m); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return Failures(errs, func(i int) string { return files[i].Path }), err
+}
+
+var errEnough = errors.New("enough matches")
+
+// scanner searches a file as it is written.
+type scanner struct {
+	search          *Search
+	file            *File
+	started, binary bool
+	line            int
+	partial         []byte
+	matches         []Match
+}
+
+func (s *scanner) Write(p []byte) (int, error) {
+	n := len(p)
+	if !s.started {
+		s.started, s.binary = true, !text.Is(p)
+	}
+	if end := bytes.IndexByte(p, '\n') + 1; len(s.partial) > 0 && end > 0 {
+		if err := s.lines(append(s.partial, p[:end]...)); err != nil {
+			return 0, err
+		}
+		s.partial, p = s.partial[:0], p[end:]
+	}
+	end := bytes.LastIndexByte(p, '\n') + 1
+	if err := s.lines(p[:end]); err != nil {
+		return 0, err
+	}
+	// An endless line is searched in overlapping parts.
+	const longest, overlap = 1 << 20, 4 << 10
+	if s.partial = append(s.partial, p[end:]...); len(s.partial) > longest {
+		if err := s.lines(s.partial); err != nil {
+			return 0, err
+		}
+		s.partial = append(s.partial[:0], s.partial[len(s.partial)-overlap:]...)
+	}
+	return n, nil
+}
+
+func (s *scanner) lines(block []byte) error {
+	hay := block
+	if s.search.fold && len(s.search.needles) > 0 {
+		b := buffers.Get().(*[bufferSize]byte)
+		defer buffers.Put(b)
+		hay = names.AppendFolded(b[:0], block)
+	}
+	next := slices.Repeat([]int{-1}, len(s.search.needles)) // where each needle next occurs
+	counted := 0
+	for at := 0; at < len(block); {
+		hit := at
+		for i, needle := range s.search.needles {
+			if next[i] < at {
+				if next[i] = at + bytes.Index(hay[at:], needle); next[i] < at {
+					next[i] = len(block)
+				}
+			}
+		}
+		if len(next) > 0 {
+			if hit = slices.Min(next); hit == len(block) {
+				break
+			}
+		}
+		start := at + bytes.LastIndexByte(block[at:hit], '\n') + 1
+		line, _, _ := bytes.Cut(block[start:], []byte("\n"))
+		at = start + len(line) + 1
+		s.line, counted = s.line+bytes.Count(block[counted:start], []byte("\n")), start
+		if err := s.try(line); err != nil {
+			return err
+		}
+	}
+	if !s.binary {
+		s.line += bytes.Count(block[counted:], []byte("\n"))
+	}
+	return nil
+}
+
+func (s *scanner) try(raw []byte) error {
+	line := names.CodePage{}.Decode(string(bytes.TrimSuffix(raw, []byte("\r"))))
+	if !s.search.re.MatchString(line) {
+		return nil
+	}
+	m := Match{Path: s.file.Path, Source: s.file.Source, Binary: s.binary}
+	if !s.binary {
+		m.Line, m.Text = s.line+1, line
+	}
+	if s.matches = append(s.matches, m); s.binary || len(s.matches) == s.search.Most {
+		return errEnough
+	}
+	return nil
+}

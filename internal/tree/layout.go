@@ -1,0 +1,103 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/hapi/hapi/internal/names"
+)
+
+// layout decides the name on disk of everything extracted, and makes the folders.
+type layout struct {
+	root     *os.Root
+	windows  bool
+	warnings *[]string
+	folders  map[string]*outFolder // by folded source path
+	order    []*outFolder
+}
+
+type outFolder struct {
+	path     string // on disk, below the target
+	err      error
+	existing map[string]string // what was there before, by key
+	claimed  map[string]bool
+	files    []int
+}
+
+func newLayout(root *os.Root, windows bool, warnings *[]string) *layout {
+	l := &layout{root: root, windows: windows, warnings: warnings, folders: map[string]*outFolder{}}
+	l.folders["."] = l.open(".", true)
+	return l
+}
+
+// key is equal for names that the game, or this disk, takes for the same.
+func (l *layout) key(name string) string {
+	if l.windows || runtime.GOOS == "darwin" {
+		return strings.ToLower(names.Compose(name))
+	}
+	return names.Fold(name)
+}
+
+func (l *layout) open(onDisk string, exists bool) *outFolder {
+	dir := &outFolder{path: onDisk, existing: map[string]string{}, claimed: map[string]bool{}}
+	l.order = append(l.order, dir)
+	if !exists {
+		dir.err = l.root.Mkdir(filepath.FromSlash(onDisk), 0o777)
+		return dir
+	}
+	f, err := l.root.Open(filepath.FromSlash(onDisk))
+	if dir.err = err; err != nil {
+		return dir
+	}
+	defer f.Close()
+	var found []string
+	found, dir.err = f.Readdirnames(-1)
+	for _, name := range found {
+		// Of several spellings, take the one that a mount of this folder would.
+		if key := l.key(name); name > dir.existing[key] {
+			dir.existing[key] = name
+		}
+	}
+	return dir
+}
+
+func (l *layout) folder(name string) *outFolder {
+	key := names.Fold(name)
+	dir := l.folders[key]
+	if dir == nil {
+		if dir = l.folder(path.Dir(name)); dir.err == nil {
+			base, exists := l.claim(dir, name)
+			dir = l.open(names.Join(dir.path, base), exists)
+			if dir.err != nil {
+				dir.err = errors.New(dir.err.Error()) // keep the folder's path in the message
+			}
+		}
+		l.folders[key] = dir
+	}
+	return dir
+}
+
+// claim reserves a name in dir for the file or folder at source.
+func (l *layout) claim(dir *outFolder, source string) (name string, exists bool) {
+	wanted := path.Base(source)
+	name = wanted
+	if l.windows {
+		name = names.ForWindows(name)
+	}
+	for stem, ext, n := names.Stem(name), path.Ext(name), 2; dir.claimed[l.key(name)]; n++ {
+		name = fmt.Sprintf("%s~%d%s", stem, n, ext)
+	}
+	if name != wanted {
+		*l.warnings = append(*l.warnings, fmt.Sprintf("%s is extracted as %s, since this disk cannot hold it under its own name", source, name))
+	}
+	dir.claimed[l.key(name)] = true
+	if spelled, ok := dir.existing[l.key(name)]; ok {
+		return spelled, true
+	}
+	return name, false
+}

@@ -1,0 +1,214 @@
+// Package tree works on any [fs.FS], so that one extract, one diff and one
+// search serve archives, folders and installs alike.
+package tree
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/pattern"
+	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/vfs"
+)
+
+// File is a file of some file system.
+type File struct {
+	Path     string
+	Size     int64
+	Modified time.Time
+	// Source names the archive that an install's file comes from.
+	Source string
+	Open   func() (fs.File, error)
+	// Unsafe is set if the stored name would lead out of a folder.
+	Unsafe bool
+}
+
+// FromLayer describes one copy of an install's file.
+func FromLayer(l vfs.Layer) File {
+	return File{Path: l.Path(), Size: l.Size(), Modified: l.Modified(), Source: l.Source.Name, Open: func() (fs.File, error) { return l.Open() }}
+}
+
+// FromEntry describes an archive's file.
+func FromEntry(e *hpi.Entry) File {
+	return File{Path: e.FullPath(), Size: e.Size, Modified: e.Modified(), Unsafe: !e.Safe(), Open: func() (fs.File, error) { return e.Open() }}
+}
+
+// FromDisk describes the file onDisk, under path.
+func FromDisk(path, onDisk string, info fs.FileInfo) File {
+	return File{Path: path, Size: info.Size(), Modified: info.ModTime(), Open: func() (fs.File, error) { return os.Open(onDisk) }}
+}
+
+// FromBytes describes a file held in memory.
+func FromBytes(path string, data []byte) File {
+	return File{Path: path, Size: int64(len(data)), Open: func() (fs.File, error) { return memoryFile{bytes.NewReader(data)}, nil }}
+}
+
+type memoryFile struct{ *bytes.Reader }
+
+func (memoryFile) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+func (memoryFile) Close() error               { return nil }
+
+// Input returns the file as an archive writer takes it.
+func (f File) Input() hpi.Input {
+	return hpi.Input{Size: f.Size, Modified: f.Modified, Open: func() (io.ReadCloser, error) { return f.Open() }}
+}
+
+// Listing is everything in a file system.
+type Listing struct {
+	Files   []File
+	Folders []string // may leave out those that hold files
+	// Hidden lists an archive's files that a later one of the same name hides.
+	Hidden []string
+}
+
+// List lists fsys: an archive as stored, an install as the game does, and
+// anything else by name.
+func List(fsys fs.FS) (l Listing, err error) {
+	switch fsys := fsys.(type) {
+	case *hpi.Reader:
+		err = fsys.Walk(func(e *hpi.Entry) error {
+			switch hidden := e.Hidden(); {
+			case !e.IsDir && hidden:
+				l.Hidden = append(l.Hidden, e.FullPath())
+			case !e.IsDir:
+				l.Files = append(l.Files, FromEntry(e))
+			case !hidden && e.Safe():
+				l.Folders = append(l.Folders, e.FullPath())
+			}
+			return nil
+		})
+	case *vfs.FS:
+		l.Files = FromLayers(fsys.List(".", true))
+	default:
+		err = fs.WalkDir(fsys, ".", func(name string, d fs.DirEntry, err error) error {
+			if err != nil || name == "." {
+				return err
+			}
+			if d.IsDir() {
+				l.Folders = append(l.Folders, name)
+				return nil
+			}
+			info, err := d.Info()
+			if err == nil {
+				l.Files = append(l.Files, File{Path: name, Size: info.Size(), Modified: info.ModTime(), Open: func() (fs.File, error) { return fsys.Open(name) }})
+			}
+			return err
+		})
+	}
+	return l, err
+}
+
+// FromLayers is [FromLayer] for each.
+func FromLayers(layers []vfs.Layer) []File {
+	files := make([]File, len(layers))
+	for i, l := range layers {
+		files[i] = FromLayer(l)
+	}
+	return files
+}
+
+// Select narrows the listing to the files that the patterns pick.
+func (l Listing) Select(patterns ...string) (_ Listing, err error) {
+	if len(patterns) > 0 {
+		l.Folders = nil
+		l.Hidden, _ = pattern.Select(l.Hidden, func(path string) string { return path }, patterns...)
+		l.Files, err = pattern.Select(l.Files, func(f File) string { return f.Path }, patterns...)
+	}
+	return l, err
+}
+
+// Failure is one file that could not be handled while the others were.
+type Failure struct {
+	Path  string `json:"path"`
+	Error string `json:"error"`
+}
+
+// Failures pairs the errors that are not nil with their files' paths.
+func Failures(errs []error, pathOf func(i int) string) []Failure {
+	list := []Failure{}
+	for i, err := range errs {
+		if err != nil {
+			list = append(list, Failure{pathOf(i), err.Error()})
+		}
+	}
+	return list
+}
+
+// Progress is told of bytes done and in all. It may be called concurrently, and may be nil.
+type Progress func(done, total int64)
+
+// MaxRead is the largest file that is read into memory whole.
+const MaxRead = 256 << 20
+
+// Read returns the file's bytes.
+func (f File) Read() ([]byte, error) {
+	if f.Size > MaxRead {
+		return nil, fmt.Errorf("%s: %s is past the limit of 256 MiB for a file to be looked into", f.Path, text.Size(f.Size))
+	}
+	return f.ReadRange(0, f.Size)
+}
+
+// ReadRange returns up to n bytes from offset off.
+func (f File) ReadRange(off, n int64) ([]byte, error) {
+	r, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	if s, ok := r.(io.Seeker); ok && off > 0 {
+		_, err = s.Seek(off, io.SeekStart)
+	} else {
+		_, err = io.CopyN(io.Discard, r, off)
+	}
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, max(0, min(n, f.Size-off)))
+	_, err = io.ReadFull(r, data)
+	return data, err
+}
+
+const bufferSize = 256 << 10
+
+var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+
+// CopyTo writes the file to w, and stops early if ctx ends.
+func (f File) CopyTo(ctx context.Context, w io.Writer) error {
+	r, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if entry, ok := r.(*hpi.File); ok {
+		_, err = entry.WriteTo(cancelWriter{ctx, w})
+		return err
+	}
+	b := buffers.Get().(*[bufferSize]byte)
+	defer buffers.Put(b)
+	// The wrapper hides os.File's WriteTo, which would allocate a buffer of its own.
+	_, err = io.CopyBuffer(cancelWriter{ctx, w}, struct{ io.Reader }{r}, b[:])
+	return err
+}
+
+// Until returns a writer to w that fails once ctx ends.
+func Until(ctx context.Context, w io.Writer) io.Writer { return cancelWriter{ctx, w} }
+
+type cancelWriter struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancelWriter) Write(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}

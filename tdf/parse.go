@@ -1,0 +1,226 @@
+package tdf
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/hapi/hapi/internal/names"
+)
+
+const maxDepth = 64
+
+// SyntaxError is a mistake that makes the game exit, if it loads the file.
+type SyntaxError struct {
+	Line    int
+	Message string
+	Fix     string
+}
+
+// Error returns the line and the message.
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// Parse reads data as Total Annihilation does. With a [*SyntaxError] it still
+// returns all that came before the mistake. Sections may nest 64 deep.
+func Parse(data []byte) (*File, error) { return parse(data, false) }
+
+// ParseKingdoms is [Parse] for TA: Kingdoms, whose parser is not known in such
+// detail. It lets the end of a line stand in for a semicolon, passes over stray
+// text, and reports no suspects.
+func ParseKingdoms(data []byte) (*File, error) { return parse(data, true) }
+
+type parser struct {
+	original string // before comments are blanked
+	text     string
+	pos      int
+	lenient  bool
+	file     *File
+
+	line, counted int // the line number at offset counted
+
+	fields   []Field // of the sections that are open
+	children []*Section
+	spare    []Field
+}
+
+func parse(data []byte, lenient bool) (*File, error) {
+	p := parser{file: new(File), line: 1, lenient: lenient}
+	if err := checkEncoding(data); err != nil {
+		return p.file, err
+	}
+	data, after, _ := bytes.Cut(data, []byte{0})
+	p.original = names.CodePage{}.Decode(string(data))
+	p.text = p.blankComments()
+	p.spare = make([]Field, 0, min(strings.Count(p.text, "="), strings.Count(p.text, ";")+1))
+	err := p.body(&p.file.Section, 0)
+	if len(bytes.Trim(after, "\x00\x1a \t\r\n")) > 0 {
+		p.suspect(len(p.text), "a NUL byte ends the file here, and the game ignores the rest", "delete the NUL, or save the file as ANSI text")
+	}
+	return p.file, err
+}
+
+func (p *parser) blankComments() string {
+	var blanked []byte
+	s := p.original
+	for i := 0; ; {
+		slash := strings.IndexByte(s[i:], '/')
+		if i += slash; slash < 0 || i+1 == len(s) {
+			break
+		}
+		var length int
+		switch s[i+1] {
+		case '/':
+			if length = strings.IndexByte(s[i:], '\n'); length < 0 {
+				length = len(s) - i
+			}
+		case '*':
+			if length = strings.Index(s[i+2:], "*/") + 4; length < 4 {
+				length = len(s) - i - 1 // the game spares the last byte
+				p.suspect(i, "this /* is never closed, so the game ignores the rest of the file", "add */")
+			}
+		default:
+			i++
+			continue
+		}
+		if blanked == nil {
+			blanked = []byte(s)
+		}
+		for end := i + length; i < end; i++ {
+			blanked[i] = ' '
+		}
+	}
+	if blanked == nil {
+		return s
+	}
+	return string(blanked)
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
+func trim(s string) string {
+	for s != "" && isSpace(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// skipSpace reports whether anything is left.
+func (p *parser) skipSpace() bool {
+	for p.pos < len(p.text) && isSpace(p.text[p.pos]) {
+		p.pos++
+	}
+	return p.pos < len(p.text)
+}
+
+func (p *parser) lineAt(pos int) int {
+	if pos < p.counted {
+		return p.line - strings.Count(p.original[pos:p.counted], "\n")
+	}
+	p.line, p.counted = p.line+strings.Count(p.original[p.counted:pos], "\n"), pos
+	return p.line
+}
+
+// until moves past the next c, however far away, and returns what came before it.
+func (p *parser) until(c byte) (string, bool) {
+	n := strings.IndexByte(p.text[p.pos:], c)
+	if n < 0 {
+		return "", false
+	}
+	p.pos += n + 1
+	return trim(p.text[p.pos-n-1 : p.pos-1]), true
+}
+
+func (p *parser) body(s *Section, depth int) (err error) {
+	firstField, firstChild := len(p.fields), len(p.children)
+	closed := false
+	for err == nil && !closed && p.skipSpace() {
+		switch p.text[p.pos] {
+		case '[':
+			err = p.section(depth + 1)
+		case '}':
+			closed = true
+			p.pos++
+		default:
+			if p.lenient {
+				p.lenientField()
+			} else {
+				err = p.field()
+			}
+		}
+	}
+	at := len(p.spare)
+	p.spare = append(p.spare, p.fields[firstField:]...)
+	s.Fields, s.Sections = p.spare[at:len(p.spare):len(p.spare)], append(s.Sections, p.children[firstChild:]...)
+	p.fields, p.children = p.fields[:firstField], p.children[:firstChild]
+	switch brace := p.pos - 1; {
+	case err == nil && depth > 0 && !closed:
+		return &SyntaxError{s.Line, fmt.Sprintf("section [%s] is never closed", brief(s.Name)), "add the missing }"}
+	case depth == 0 && closed && strings.ContainsAny(p.text[p.pos:], "[="):
+		p.suspect(brace, "this } closes nothing, so the game ignores the rest of the file", "delete it, or add the { that it should match")
+	}
+	return err
+}
+
+func (p *parser) section(depth int) error {
+	s := &Section{Line: p.lineAt(p.pos)}
+	if depth > maxDepth {
+		return &SyntaxError{s.Line, "sections nest deeper than the limit of 64 levels", "close each section with }"}
+	}
+	start := p.pos
+	p.pos++
+	var ok bool
+	if s.Name, ok = p.until(']'); !ok {
+		return &SyntaxError{s.Line, "this [ has no ]", "close the section's name with ]"}
+	}
+	if !p.skipSpace() || p.text[p.pos] != '{' {
+		return &SyntaxError{s.Line, fmt.Sprintf("no { follows [%s]", brief(s.Name)), "put { right after the section's name"}
+	}
+	if strings.ContainsAny(s.Name, "{=") && strings.Contains(s.Name, "[") {
+		p.suspect(start, "this [ has no ] of its own, so the name swallows all up to the next section's", "close the section's name with ]")
+	}
+	p.pos++
+	p.children = append(p.children, s)
+	return p.body(s, depth)
+}
+
+func (p *parser) field() error {
+	start := p.pos
+	f := Field{Line: p.lineAt(start)}
+	var ok bool
+	if f.Key, ok = p.until('='); !ok {
+		what, fix := describeStray(p.text[start:])
+		return &SyntaxError{f.Line, what + " starts a key that has no =", fix}
+	}
+	valueAt := p.pos
+	if f.Value, ok = p.until(';'); !ok {
+		return &SyntaxError{f.Line, fmt.Sprintf("no ; ends the value of %s%s", brief(f.Key), p.lostToComment(valueAt)), "end the value with ;"}
+	}
+	p.fields = append(p.fields, f)
+	if !plain(f.Key) || !plain(f.Value) {
+		p.inspect(f, start, valueAt)
+	}
+	return nil
+}
+
+func (p *parser) lenientField() {
+	rest := p.text[p.pos:]
+	end := strings.IndexAny(rest, ";\n")
+	if end < 0 {
+		end = len(rest)
+	}
+	key, value, ok := strings.Cut(rest[:end], "=")
+	if brace := strings.IndexAny(key, "[}"); brace >= 0 {
+		p.pos += brace
+		return
+	}
+	if brace := strings.IndexByte(value, '}'); brace >= 0 && !strings.HasPrefix(rest[end:], ";") {
+		value, end = value[:brace], len(key)+brace
+	}
+	if ok {
+		p.fields = append(p.fields, Field{trim(key), trim(value), p.lineAt(p.pos)})
+	}
+	p.pos = min(p.pos+end+1, len(p.text))
+}

@@ -1,0 +1,99 @@
+package vfs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/disk"
+	"github.com/hapi/hapi/internal/names"
+)
+
+// A candidate is a file that may be an archive, or a mod's folder that stands for one.
+type candidate struct {
+	name   string
+	node   *disk.Node
+	mod    *Mod
+	reader *hpi.Reader
+	err    error
+}
+
+func hasArchiveExtension(name string) bool {
+	return slices.Contains([]string{".hpi", ".ufo", ".ccx", ".gp3"}, names.Ext(name))
+}
+
+// startsLikeArchive spots an archive under a name that the game ignores.
+func startsLikeArchive(n *disk.Node) bool {
+	f, err := os.Open(n.Path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	var head [6]byte
+	_, err = io.ReadFull(f, head[:])
+	return err == nil && string(head[:]) == "HAPI\x00\x00"
+}
+
+func modCandidate(mod *Mod, n *disk.Node) *candidate {
+	name := n.Name
+	if n.IsDir {
+		abs, _ := filepath.Abs(n.Path)
+		name = filepath.Base(abs) + ".ufo"
+	}
+	return &candidate{name: cmp.Or(mod.Name, name), node: n, mod: mod}
+}
+
+func (f *FS) open(c *candidate) {
+	if c.node.IsDir {
+		return
+	}
+	c.reader, c.err = hpi.NewReader(&handle{pool: &f.handles, node: c.node}, c.node.Size, hpi.WithName(c.name), hpi.WithCodePage(f.options.CodePage))
+	if c.err != nil {
+		c.err = disk.Cause(errors.Unwrap(c.err))
+	}
+}
+
+// detect tells the two games apart by their archives, or failing that by other names.
+func detect(candidates []*candidate, roots []*disk.Node) (*Profile, error) {
+	kingdoms, err := builtInProfile(string(Kingdoms))
+	if err != nil {
+		return nil, err
+	}
+	votes := map[hpi.Version]int{}
+	for _, c := range candidates {
+		if c.reader != nil {
+			votes[c.reader.Version()]++
+		}
+	}
+	marked := slices.ContainsFunc(roots, func(root *disk.Node) bool {
+		return root != nil && slices.ContainsFunc(root.Children, func(n *disk.Node) bool { return slices.Contains(kingdoms.Markers, names.Fold(n.Name)) })
+	})
+	if votes[hpi.V2] > votes[hpi.V1] || votes[hpi.V2] == votes[hpi.V1] && marked {
+		return kingdoms, nil
+	}
+	return builtInProfile(string(TotalAnnihilation))
+}
+
+// ignoredBecause explains why a profile has no group for name.
+func ignoredBecause(p *Profile, name string) string {
+	var patterns []string
+	for _, g := range p.Archives {
+		patterns = append(patterns, g.Pattern)
+	}
+	reason := "the game only looks for " + strings.Join(patterns, ", ")
+	if names.Ext(name) != ".gp3" {
+		return reason
+	}
+	for _, other := range ProfileNames() {
+		if q, err := builtInProfile(other); err == nil && names.Equal(q.Archives[0].Pattern, name) {
+			return fmt.Sprintf("another .gp3: %s; this one belongs to the profile %q", reason, other)
+		}
+	}
+	return "another .gp3: " + reason
+}

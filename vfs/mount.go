@@ -1,0 +1,249 @@
+package vfs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/hapi/hapi/internal/disk"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/pattern"
+)
+
+// Options adjusts what is mounted. The zero value mounts an install as it is.
+type Options struct {
+	// Profile is nil to tell Total Annihilation from Kingdoms by the archives.
+	Profile *Profile
+	// Order is empty for the profile's own. Only Kingdoms has a choice.
+	Order Order
+	// Disc is the folder of the game's disc, if any.
+	Disc string
+	// With mounts mods as if they were in the game's folder, each replacing
+	// any archive of its name.
+	With []Mod
+	// Without names archives to treat as absent.
+	Without []string
+	// CodePage is that of stored names. Nil means Windows-1252.
+	CodePage *charmap.Charmap
+	// Confine refuses symbolic links that lead out of the folders given.
+	Confine bool
+}
+
+// Mod is an archive, or a folder taken as if it were packed.
+type Mod struct {
+	Path string
+	// Name decides where it ranks. The default is the file's name, or the
+	// folder's with ".ufo" added.
+	Name string
+	// Force mounts it even if the game would skip it, as long as it reads.
+	// It is then among the skipped archives too.
+	Force bool
+	// OnTop ranks it above everything, the loose files included.
+	OnTop bool
+	// Folders, if not empty, limits a folder to these top-level names.
+	Folders []string
+}
+
+// Mount mounts the install in dir, or only the mods if dir is empty. It reads
+// the archives' directories and no file data. What cannot be read is left out
+// and reported by [FS.Skipped] or [FS.Problems].
+func Mount(ctx context.Context, dir string, options Options) (*FS, error) {
+	s, err := takeSurvey(ctx, dir, &options)
+	if err != nil {
+		return nil, err
+	}
+	f := &FS{dir: dir, options: options, profile: options.Profile, problems: s.problems, stamp: s.stamp()}
+	if err := f.mount(ctx, s); err != nil {
+		_ = f.Close()
+		return nil, err
+	}
+	ranked := slices.Clone(f.sources)
+	slices.SortFunc(ranked, func(a, b *Source) int { return rank(f.order, a, b) })
+	f.root.folder = &folder{path: ".", order: f.order}
+	for i, source := range ranked {
+		source.Priority = i
+		f.root.folder.parts = append(f.root.folder.parts, source.root())
+	}
+	return f, nil
+}
+
+func (f *FS) mount(ctx context.Context, s *survey) error {
+	local, err := f.adjust(f.takeArchives(s.game), s.mods)
+	if err != nil {
+		return err
+	}
+	onDisc := f.takeArchives(s.disc)
+	if f.sameFolder() {
+		onDisc = nil // the game passes over a path that it has already mounted
+	}
+	all := slices.Concat(local, onDisc)
+	if err := f.openAll(ctx, all); err != nil {
+		return err
+	}
+	if err := f.chooseRules(all, s); err != nil {
+		return err
+	}
+	if s.game != nil {
+		f.add(&Source{Name: LooseName, Path: f.dir, Kind: Loose, folder: s.game, tier: looseTier})
+	}
+	var pastSlots []*candidate
+	groups := make([][]*candidate, len(f.profile.Archives))
+	for _, c := range local {
+		if i := f.profile.group(c.name); i >= 0 {
+			groups[i] = append(groups[i], c)
+		} else {
+			f.skip(c, ignoredBecause(f.profile, c.name), true)
+		}
+	}
+	for i, group := range groups {
+		used, slots := 0, f.profile.Archives[i].Slots
+		for _, c := range group {
+			if slots > 0 && used == slots {
+				pastSlots = append(pastSlots, c)
+			} else if f.try(c, Archive, folderTier) {
+				used++
+			}
+		}
+	}
+	for _, c := range onDisc {
+		if i := f.profile.group(c.name); i >= 0 && f.profile.Archives[i].Disc {
+			c.name = "disc/" + c.name
+			f.try(c, Disc, discTier)
+		}
+	}
+	for _, c := range pastSlots {
+		f.try(c, DiscScan, discTier)
+	}
+	return f.mountBelow(ctx, s.game)
+}
+
+func (f *FS) sameFolder() bool {
+	game, err1 := disk.Resolve(f.dir)
+	disc, err2 := disk.Resolve(f.options.Disc)
+	return f.dir != "" && err1 == nil && err2 == nil && game == disc
+}
+
+func (f *FS) openAll(ctx context.Context, list []*candidate) error {
+	return parallel.Each(ctx, len(list), func(i int) error {
+		f.open(list[i])
+		return nil
+	})
+}
+
+func (f *FS) chooseRules(all []*candidate, s *survey) (err error) {
+	if f.profile == nil {
+		// An install says which game it is; a mod may be for the wrong one.
+		voters := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.mod != nil && s.game != nil })
+		if f.profile, err = detect(voters, append([]*disk.Node{s.game}, s.mods...)); err != nil {
+			return err
+		}
+	}
+	f.order = cmp.Or(f.options.Order, f.profile.Order)
+	if f.order != f.profile.Order && (f.profile.Engine != Kingdoms || f.order != Overlay && f.order != Date) {
+		return fmt.Errorf("%s has no order %q; only Kingdoms has a choice, of %q or %q", f.profile.Title, f.order, Overlay, Date)
+	}
+	return nil
+}
+
+// takeArchives moves the archives at the top of a folder out of its loose files.
+func (f *FS) takeArchives(root *disk.Node) (list []*candidate) {
+	if root == nil {
+		return nil
+	}
+	root.Children = slices.DeleteFunc(root.Children, func(n *disk.Node) bool {
+		is := !n.IsDir && (hasArchiveExtension(n.Name) || f.profile != nil && f.profile.group(n.Name) >= 0 || startsLikeArchive(n))
+		if is {
+			list = append(list, &candidate{name: n.Name, node: n})
+		}
+		return is
+	})
+	return list
+}
+
+// adjust applies Options.With and Options.Without.
+func (f *FS) adjust(list []*candidate, mods []*disk.Node) ([]*candidate, error) {
+	for _, name := range f.options.Without {
+		count := len(list)
+		if list = slices.DeleteFunc(list, func(c *candidate) bool { return names.Equal(c.name, name) }); len(list) == count {
+			return nil, fmt.Errorf("%s has no archive called %q", f.dir, name)
+		}
+	}
+	for i, n := range mods {
+		mod := modCandidate(&f.options.With[i], n)
+		list = append(slices.DeleteFunc(list, func(c *candidate) bool { return c.mod == nil && names.Equal(c.name, mod.name) }), mod)
+	}
+	slices.SortStableFunc(list, func(a, b *candidate) int { return names.Compare(a.name, b.name) })
+	return list, nil
+}
+
+// try mounts c unless the game would refuse it.
+func (f *FS) try(c *candidate, kind Kind, t tier) bool {
+	err := c.err
+	if c.reader != nil {
+		err = f.profile.refusal(c.reader)
+	}
+	if err != nil {
+		f.skip(c, err.Error(), false)
+		return false
+	}
+	f.addCandidate(c, kind, t)
+	return true
+}
+
+func (f *FS) skip(c *candidate, reason string, stray bool) {
+	if c.mod == nil || !c.mod.OnTop || !c.node.IsDir {
+		f.skipped = append(f.skipped, Skipped{Name: c.name, Path: c.node.Path, Reason: reason, Stray: stray, Unreadable: c.err != nil, Mod: c.mod != nil})
+	}
+	if c.mod != nil && (c.mod.Force || c.mod.OnTop) && c.err == nil {
+		f.addCandidate(c, Archive, folderTier)
+	}
+}
+
+func (f *FS) addCandidate(c *candidate, kind Kind, t tier) {
+	if c.mod != nil && c.mod.OnTop {
+		t = onTop
+	}
+	f.add(&Source{Name: c.name, Path: c.node.Path, Kind: kind, Mod: c.mod != nil, Reader: c.reader, folder: c.node, tier: t})
+}
+
+func (f *FS) add(s *Source) {
+	s.mounted = len(f.sources)
+	f.sources = append(f.sources, s)
+}
+
+// mountBelow deals with the archives in subfolders: map packs, and strays.
+func (f *FS) mountBelow(ctx context.Context, root *disk.Node) error {
+	if root == nil {
+		return nil
+	}
+	var packs []*candidate
+	isPack := pattern.New(f.profile.MapPacks)
+	root.Walk(".", func(dir string, parent *disk.Node) {
+		parent.Children = slices.DeleteFunc(parent.Children, func(n *disk.Node) bool {
+			if n.IsDir {
+				return false
+			}
+			c := candidate{name: dir + "/" + n.Name, node: n}
+			if f.profile.MapPacks != "" && isPack.Match(c.name) {
+				packs = append(packs, new(c))
+				return false
+			}
+			stray := hasArchiveExtension(n.Name)
+			if stray {
+				f.skip(&c, "it is in a subfolder, and the game only mounts archives at the top of its folder", true)
+			}
+			return stray
+		})
+	})
+	if err := f.openAll(ctx, packs); err != nil {
+		return err
+	}
+	for _, c := range packs {
+		f.try(c, MapPack, lastTier)
+	}
+	return nil
+}
