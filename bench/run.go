@@ -14,7 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// A job is one command line. output, if any, is removed before each run.
+// A job is one command line. output, if any, is removed or emptied before each run.
 type job struct{ command, dir, archive, output string }
 
 type result struct {
@@ -25,7 +25,9 @@ type result struct {
 
 func (j job) run() result {
 	if j.output != "" {
-		check(os.RemoveAll(j.output))
+		if check(os.RemoveAll(j.output)); j.output == j.dir {
+			check(os.Mkdir(j.dir, 0o777))
+		}
 	}
 	words := strings.Fields(j.command)
 	for i, word := range words {

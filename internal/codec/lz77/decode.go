@@ -32,46 +32,36 @@ func distance(d, slot int) int { return (d-slot)&(Window-1) + 1 }
 // Decode expands src into dst and returns the number of bytes produced. Bytes
 // after the end mark are ignored, as Cavedog's own encoder leaves one.
 func Decode(dst, src []byte) (int, error) {
-	d, s := 0, 0
-	// Whole words are copied past each item's end, hence the spare room.
-	for s+groupIn+8 <= len(src) && d+groupOut+8 <= len(dst) {
+	for d, s := 0, 0; ; {
+		// The quick loop stops at a group that is unusual or near either end.
+		if d, s = decodeGroups(dst, src, d, s); s == len(src) {
+			return d, errUnterminated
+		}
 		tag := uint(src[s]) | 0x100
-		s++
-		for {
-			run := bits.TrailingZeros(tag)
-			le.PutUint64(dst[d:d+8], le.Uint64(src[s:s+8]))
-			d, s = d+run, s+run
-			tag >>= uint(run+1) & 15
-			if tag == 0 {
-				break
+		for s++; tag != 1; tag >>= 1 {
+			if s+int(tag&1) >= len(src) {
+				return d, errUnterminated
 			}
-			v := int(le.Uint16(src[s : s+2]))
-			s += 2
-			if v < 16 {
+			if tag&1 == 0 {
+				if d == len(dst) {
+					return d, ErrOverrun
+				}
+				dst[d] = src[s]
+				d, s = d+1, s+1
+				continue
+			}
+			v := int(le.Uint16(src[s:]))
+			if v>>4 == 0 {
 				return d, nil
 			}
-			n, dist := v&15+minMatch, distance(d, v>>4)
-			switch {
-			case dist > d:
-				copyBytes(dst, d, dist, n)
-			case dist >= n:
-				to, from := (*[maxMatch]byte)(dst[d:]), (*[maxMatch]byte)(dst[d-dist:])
-				a, b, c := le.Uint64(from[:]), le.Uint64(from[8:]), from[16]
-				le.PutUint64(to[:], a)
-				le.PutUint64(to[8:], b)
-				to[16] = c
-			case dist == 1:
-				to, w := (*[maxMatch]byte)(dst[d:]), uint64(dst[d-1])*0x0101010101010101
-				le.PutUint64(to[:], w)
-				le.PutUint64(to[8:], w)
-				to[16] = byte(w)
-			default:
-				copyBytes(dst, d, dist, n)
+			n := v&15 + minMatch
+			if d+n > len(dst) {
+				return d, ErrOverrun
 			}
-			d += n
+			copyBytes(dst, d, distance(d, v>>4), n)
+			d, s = d+n, s+2
 		}
 	}
-	return decodeTail(dst, src, d, s)
 }
 
 // copyBytes copies a match that overlaps itself or reads the ring's first zeros.
@@ -85,36 +75,35 @@ func copyBytes(dst []byte, d, dist, n int) {
 	}
 }
 
-// decodeTail finishes a stream from a tag byte on, checking every bound.
-func decodeTail(dst, src []byte, d, s int) (int, error) {
-	for tag := uint(1); s < len(src); {
-		switch {
-		case tag == 1:
-			tag = uint(src[s]) | 0x100
-			s++
-			continue
-		case tag&1 == 0:
-			if d == len(dst) {
-				return d, ErrOverrun
+// groupsPortable decodes whole groups from output position d and input position
+// s, and returns where it stopped. It copies words past each item's end.
+func groupsPortable(dst, src []byte, d, s int) (nextD, nextS int) {
+	for s+groupIn+8 <= len(src) && d+groupOut+8 <= len(dst) {
+		groupD, groupS := d, s
+		tag := uint(src[s]) | 0x100
+		for s++; ; s += 2 {
+			run := bits.TrailingZeros(tag)
+			le.PutUint64(dst[d:d+8], le.Uint64(src[s:s+8]))
+			d, s = d+run, s+run
+			if tag >>= uint(run+1) & 15; tag == 0 {
+				break
 			}
-			dst[d] = src[s]
-			d, s = d+1, s+1
-		default:
-			if s+2 > len(src) {
-				return d, errUnterminated
+			v := int(le.Uint16(src[s : s+2]))
+			n, dist := v&15+minMatch, distance(d, v>>4)
+			switch {
+			case v>>4 == 0:
+				return groupD, groupS
+			case dist > d || dist < n:
+				copyBytes(dst, d, dist, n)
+			default:
+				to, from := (*[maxMatch]byte)(dst[d:]), (*[maxMatch]byte)(dst[d-dist:])
+				a, b, c := le.Uint64(from[:]), le.Uint64(from[8:]), from[16]
+				le.PutUint64(to[:], a)
+				le.PutUint64(to[8:], b)
+				to[16] = c
 			}
-			v := int(le.Uint16(src[s:]))
-			if v < 16 {
-				return d, nil
-			}
-			n := v&15 + minMatch
-			if d+n > len(dst) {
-				return d, ErrOverrun
-			}
-			copyBytes(dst, d, distance(d, v>>4), n)
-			d, s = d+n, s+2
+			d += n
 		}
-		tag >>= 1
 	}
-	return d, errUnterminated
+	return d, s
 }

@@ -44,7 +44,7 @@ func (z *Encoder) Encode(dst, src []byte, start int, effort Effort) []byte {
 	case Fast:
 		z.greedy(&e, start, len(src), 1)
 	default:
-		z.greedy(&e, start, len(src), 8)
+		z.greedy(&e, start, len(src), 32)
 	}
 	return e.finish()
 }

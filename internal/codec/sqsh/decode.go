@@ -1,15 +1,13 @@
 package sqsh
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
 
-	"github.com/klauspost/compress/flate"
-
+	"github.com/hapi/hapi/internal/codec/inflate"
 	"github.com/hapi/hapi/internal/codec/lz77"
 	"github.com/hapi/hapi/internal/codec/wordwise"
 )
@@ -31,7 +29,7 @@ func Decode(dst []byte, h Header, payload []byte) (noAdler bool, err error) {
 		wordwise.Unscramble(payload, 0)
 	}
 	if h.Method == Zlib {
-		return inflate(dst, h, payload)
+		return decodeZlib(dst, h, payload)
 	}
 	n, err := lz77.Decode(dst, payload)
 	switch {
@@ -43,43 +41,29 @@ func Decode(dst []byte, h Header, payload []byte) (noAdler bool, err error) {
 	return false, err
 }
 
-type inflater struct {
-	src   bytes.Reader
-	flate io.ReadCloser
-}
+var inflaters = sync.Pool{New: func() any { return new(inflate.Decoder) }}
 
-var inflaters = sync.Pool{New: func() any {
-	z := new(inflater)
-	z.flate = flate.NewReader(&z.src)
-	return z
-}}
-
-func (z *inflater) reset(src flate.Reader) error { return z.flate.(flate.Resetter).Reset(src, nil) }
-
-func inflate(dst []byte, h Header, payload []byte) (noAdler bool, err error) {
-	z := inflaters.Get().(*inflater)
+func decodeZlib(dst []byte, h Header, payload []byte) (noAdler bool, err error) {
+	if err := checkZlibHeader(payload); err != nil {
+		return false, err
+	}
+	z := inflaters.Get().(*inflate.Decoder)
 	defer inflaters.Put(z)
-	z.src.Reset(payload)
-	if err := readZlibHeader(&z.src); err != nil {
-		return false, err
+	n, rest, err := z.Decode(dst, payload[len(zlibHeader):])
+	switch {
+	case errors.Is(err, inflate.ErrOverrun):
+		return false, errTooLong
+	case err != nil:
+		return false, brokenStream(err, h)
+	case n < len(dst):
+		return false, errTooShort(int64(n), h)
 	}
-	if err := z.reset(&z.src); err != nil {
-		return false, err
-	}
-	if err := readExactly(z.flate, dst, 0, h); err != nil {
-		return false, err
-	}
-	if err := expectEnd(z.flate, h); err != nil {
-		return false, err
-	}
-	return checkAdler(&z.src, wordwise.Adler32(1, dst))
+	return checkAdler(rest, wordwise.Adler32(1, dst))
 }
 
-func readZlibHeader(src io.ByteReader) error {
-	cmf, _ := src.ReadByte()
-	flg, err := src.ReadByte()
+func checkZlibHeader(b []byte) error {
 	const presetDictionary = 0x20
-	if err != nil || cmf&0x0f != 8 || cmf>>4 > 7 || flg&presetDictionary != 0 || (uint(cmf)<<8|uint(flg))%31 != 0 {
+	if len(b) < len(zlibHeader) || b[0]&0x0f != 8 || b[0]>>4 > 7 || b[1]&presetDictionary != 0 || binary.BigEndian.Uint16(b)%31 != 0 {
 		return errors.New("broken zlib stream: bad header")
 	}
 	return nil
@@ -120,12 +104,11 @@ func brokenStream(err error, h Header) error {
 	return err
 }
 
-func checkAdler(src io.Reader, sum uint32) (missing bool, err error) {
-	var b [4]byte
-	if n, _ := io.ReadFull(src, b[:]); n < len(b) {
+func checkAdler(b []byte, sum uint32) (missing bool, err error) {
+	if len(b) < adlerSize {
 		return true, nil
 	}
-	if stored := binary.BigEndian.Uint32(b[:]); stored != sum {
+	if stored := binary.BigEndian.Uint32(b); stored != sum {
 		return false, fmt.Errorf("bad checksum: the Adler-32 is %#08x, the stream says %#08x", sum, stored)
 	}
 	return false, nil

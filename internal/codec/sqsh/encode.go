@@ -18,7 +18,7 @@ import (
 // Levels run from 1 to 9 as zlib's do. BestLevel selects the optimal parsers.
 const (
 	FastLevel    = 1
-	DefaultLevel = 7
+	DefaultLevel = 6
 	BestLevel    = 10
 )
 
@@ -144,6 +144,7 @@ func (z *Encoder) echoBuffer(n int) []byte {
 
 const (
 	zlibHeader      = "\x78\x9c"
+	adlerSize       = 4
 	emptyFinalBlock = "\x03\x00"
 )
 

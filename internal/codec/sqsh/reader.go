@@ -52,9 +52,11 @@ func NewReader(h Header, src io.Reader) *Reader {
 		return r
 	}
 	r.plain = flate.NewReader(r.src)
-	if err := readZlibHeader(r.src); err != nil {
+	head, _ := r.src.Peek(len(zlibHeader))
+	if err := checkZlibHeader(head); err != nil {
 		r.err = r.blameSum(err)
 	}
+	_, _ = r.src.Discard(len(head))
 	return r
 }
 
@@ -82,7 +84,8 @@ func (r *Reader) Read(p []byte) (int, error) {
 
 func (r *Reader) finish() (err error) {
 	if err = expectEnd(r.plain, r.h); err == nil && r.h.Method == Zlib {
-		r.NoAdler, err = checkAdler(r.src, r.adler)
+		rest, _ := r.src.Peek(adlerSize)
+		r.NoAdler, err = checkAdler(rest, r.adler)
 	}
 	return err
 }
