@@ -20,7 +20,7 @@ type chunks struct {
 	// The last chunk that was read in part, for the next small read.
 	mu     sync.Mutex
 	cached int
-	cache  []byte
+	cache  *[chunkSize]byte
 }
 
 func openChunks(e *Entry, noAdler *atomic.Bool) (*chunks, error) {
@@ -66,7 +66,7 @@ func (c *chunks) part(p []byte, i int, skip int64) error {
 	defer c.mu.Unlock()
 	if c.cached != i {
 		if c.cached = -1; c.cache == nil {
-			c.cache = make([]byte, c.size(0))
+			c.cache = caches.Get().(*[chunkSize]byte)
 		}
 		if err := c.decode(c.cache[:c.size(i)], i); err != nil {
 			return err
@@ -112,4 +112,15 @@ func chunkFault(i int, err error) error {
 		return nil
 	}
 	return damaged("chunk %d: %v", i+1, err)
+}
+
+var caches = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+
+func (c *chunks) release() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cache != nil {
+		caches.Put(c.cache)
+	}
+	c.cache, c.cached = nil, -1
 }

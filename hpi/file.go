@@ -77,7 +77,12 @@ func (s span) ReadAt(p []byte, off int64) (int, error) {
 func (f *File) Stat() (fs.FileInfo, error) { return f.entry.info(), nil }
 
 // Close never fails.
-func (f *File) Close() error { return nil }
+func (f *File) Close() error {
+	if c, ok := f.content.(*chunks); ok {
+		c.release()
+	}
+	return nil
+}
 
 // ReadAt implements [io.ReaderAt].
 func (f *File) ReadAt(p []byte, off int64) (int, error) {
@@ -138,6 +143,13 @@ func (f *File) WriteTo(w io.Writer) (int64, error) {
 		n, err := w.Write(b[:length(i)])
 		f.pos += int64(n)
 		return err
+	}
+	if pieces == 1 { // as most files are
+		b, err := decode(0)
+		if err == nil {
+			err = write(0, b)
+		}
+		return f.pos - start, err
 	}
 	workers := 1
 	if _, sequential := f.content.(*stream); pieces > 1 && !sequential {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/names"
 )
@@ -30,7 +31,7 @@ func Parse(data []byte) (*File, error) { return parse(data, false) }
 func ParseKingdoms(data []byte) (*File, error) { return parse(data, true) }
 
 type parser struct {
-	original string // before comments are blanked
+	original []byte // before comments are blanked
 	text     string
 	pos      int
 	lenient  bool
@@ -38,9 +39,9 @@ type parser struct {
 
 	line, counted int // the line number at offset counted
 
-	fields   []Field // of the sections that are open
-	children []*Section
-	spare    []Field
+	// One allocation each serves the whole file.
+	fields   []Field
+	sections []Section
 }
 
 func parse(data []byte, lenient bool) (*File, error) {
@@ -49,9 +50,12 @@ func parse(data []byte, lenient bool) (*File, error) {
 		return p.file, err
 	}
 	data, after, _ := bytes.Cut(data, []byte{0})
-	p.original = names.CodePage{}.Decode(string(data))
+	p.original = names.CodePage{}.DecodeBytes(data)
 	p.text = p.blankComments()
-	p.spare = make([]Field, 0, min(strings.Count(p.text, "="), strings.Count(p.text, ";")+1))
+	// A file can hold far more of these marks than it parses into.
+	const most = 1 << 16
+	p.fields = make([]Field, 0, min(strings.Count(p.text, "="), most))
+	p.sections = make([]Section, min(strings.Count(p.text, "{"), most))
 	err := p.body(&p.file.Section, 0)
 	if len(bytes.Trim(after, "\x00\x1a \t\r\n")) > 0 {
 		p.suspect(len(p.text), "a NUL byte ends the file here, and the game ignores the rest", "delete the NUL, or save the file as ANSI text")
@@ -60,39 +64,38 @@ func parse(data []byte, lenient bool) (*File, error) {
 }
 
 func (p *parser) blankComments() string {
-	var blanked []byte
+	const spaces = "                                                                "
+	var out strings.Builder
 	s := p.original
+	out.Grow(len(s))
 	for i := 0; ; {
-		slash := strings.IndexByte(s[i:], '/')
+		slash := bytes.IndexByte(s[i:], '/')
 		if i += slash; slash < 0 || i+1 == len(s) {
 			break
 		}
 		var length int
 		switch s[i+1] {
 		case '/':
-			if length = strings.IndexByte(s[i:], '\n'); length < 0 {
+			if length = bytes.IndexByte(s[i:], '\n'); length < 0 {
 				length = len(s) - i
 			}
 		case '*':
-			if length = strings.Index(s[i+2:], "*/") + 4; length < 4 {
-				length = len(s) - i - 1 // the game spares the last byte
+			if length = bytes.Index(s[i+2:], []byte("*/")) + 4; length < 4 {
+				_, last := utf8.DecodeLastRune(s)
+				length = len(s) - i - last // the game spares the last character
 				p.suspect(i, "this /* is never closed, so the game ignores the rest of the file", "add */")
 			}
 		default:
 			i++
 			continue
 		}
-		if blanked == nil {
-			blanked = []byte(s)
-		}
-		for end := i + length; i < end; i++ {
-			blanked[i] = ' '
+		out.Write(s[out.Len():i])
+		for i += length; out.Len() < i; {
+			out.WriteString(spaces[:min(len(spaces), i-out.Len())])
 		}
 	}
-	if blanked == nil {
-		return s
-	}
-	return string(blanked)
+	out.Write(s[out.Len():])
+	return out.String()
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
@@ -117,9 +120,9 @@ func (p *parser) skipSpace() bool {
 
 func (p *parser) lineAt(pos int) int {
 	if pos < p.counted {
-		return p.line - strings.Count(p.original[pos:p.counted], "\n")
+		return p.line - bytes.Count(p.original[pos:p.counted], []byte{'\n'})
 	}
-	p.line, p.counted = p.line+strings.Count(p.original[p.counted:pos], "\n"), pos
+	p.line, p.counted = p.line+bytes.Count(p.original[p.counted:pos], []byte{'\n'}), pos
 	return p.line
 }
 
@@ -134,27 +137,22 @@ func (p *parser) until(c byte) (string, bool) {
 }
 
 func (p *parser) body(s *Section, depth int) (err error) {
-	firstField, firstChild := len(p.fields), len(p.children)
 	closed := false
 	for err == nil && !closed && p.skipSpace() {
 		switch p.text[p.pos] {
 		case '[':
-			err = p.section(depth + 1)
+			err = p.section(s, depth+1)
 		case '}':
 			closed = true
 			p.pos++
 		default:
 			if p.lenient {
-				p.lenientField()
+				p.lenientField(s)
 			} else {
-				err = p.field()
+				err = p.field(s)
 			}
 		}
 	}
-	at := len(p.spare)
-	p.spare = append(p.spare, p.fields[firstField:]...)
-	s.Fields, s.Sections = p.spare[at:len(p.spare):len(p.spare)], append(s.Sections, p.children[firstChild:]...)
-	p.fields, p.children = p.fields[:firstField], p.children[:firstChild]
 	switch brace := p.pos - 1; {
 	case err == nil && depth > 0 && !closed:
 		return &SyntaxError{s.Line, fmt.Sprintf("section [%s] is never closed", brief(s.Name)), "add the missing }"}
@@ -164,8 +162,23 @@ func (p *parser) body(s *Section, depth int) (err error) {
 	return err
 }
 
-func (p *parser) section(depth int) error {
-	s := &Section{Line: p.lineAt(p.pos)}
+// add appends f to s, within the shared slice for as long as s's fields are the last there.
+func (p *parser) add(s *Section, f Field) {
+	n, end := len(s.Fields), len(p.fields)
+	if end == cap(p.fields) || n > 0 && &s.Fields[n-1] != &p.fields[end-1] {
+		s.Fields = append(s.Fields, f)
+		return
+	}
+	p.fields = append(p.fields, f)
+	s.Fields = p.fields[end-n : end+1 : end+1]
+}
+
+func (p *parser) section(parent *Section, depth int) error {
+	if len(p.sections) == 0 {
+		p.sections = make([]Section, 1)
+	}
+	s := &p.sections[0]
+	s.Line, p.sections = p.lineAt(p.pos), p.sections[1:]
 	if depth > maxDepth {
 		return &SyntaxError{s.Line, "sections nest deeper than the limit of 64 levels", "close each section with }"}
 	}
@@ -182,11 +195,11 @@ func (p *parser) section(depth int) error {
 		p.suspect(start, "this [ has no ] of its own, so the name swallows all up to the next section's", "close the section's name with ]")
 	}
 	p.pos++
-	p.children = append(p.children, s)
+	parent.Sections = append(parent.Sections, s)
 	return p.body(s, depth)
 }
 
-func (p *parser) field() error {
+func (p *parser) field(s *Section) error {
 	start := p.pos
 	f := Field{Line: p.lineAt(start)}
 	var ok bool
@@ -198,29 +211,28 @@ func (p *parser) field() error {
 	if f.Value, ok = p.until(';'); !ok {
 		return &SyntaxError{f.Line, fmt.Sprintf("no ; ends the value of %s%s", brief(f.Key), p.lostToComment(valueAt)), "end the value with ;"}
 	}
-	p.fields = append(p.fields, f)
+	p.add(s, f)
 	if !plain(f.Key) || !plain(f.Value) {
 		p.inspect(f, start, valueAt)
 	}
 	return nil
 }
 
-func (p *parser) lenientField() {
+func (p *parser) lenientField(s *Section) {
 	rest := p.text[p.pos:]
-	end := strings.IndexAny(rest, ";\n")
-	if end < 0 {
-		end = len(rest)
+	upTo := func(s, marks string) string {
+		if i := strings.IndexAny(s, marks); i >= 0 {
+			return s[:i]
+		}
+		return s
 	}
-	key, value, ok := strings.Cut(rest[:end], "=")
-	if brace := strings.IndexAny(key, "[}"); brace >= 0 {
-		p.pos += brace
+	key := upTo(rest, "=;\n[}")
+	rest, isField := strings.CutPrefix(rest[len(key):], "=")
+	if !isField {
+		p.pos += max(1, len(key))
 		return
 	}
-	if brace := strings.IndexByte(value, '}'); brace >= 0 && !strings.HasPrefix(rest[end:], ";") {
-		value, end = value[:brace], len(key)+brace
-	}
-	if ok {
-		p.fields = append(p.fields, Field{trim(key), trim(value), p.lineAt(p.pos)})
-	}
-	p.pos = min(p.pos+end+1, len(p.text))
+	value := upTo(rest, ";\n}")
+	p.add(s, Field{trim(key), trim(value), p.lineAt(p.pos)})
+	p.pos += len(key) + 1 + len(value)
 }

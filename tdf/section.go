@@ -49,7 +49,7 @@ func (s *Section) Child(name string) *Section {
 func (s *Section) Lookup(key string) (Field, bool) {
 	if s != nil {
 		for i := len(s.Fields) - 1; i >= 0; i-- {
-			if f := &s.Fields[i]; len(f.Key) == len(key) && names.Equal(f.Key, key) {
+			if f := &s.Fields[i]; len(f.Key) == len(key) && (key == "" || (f.Key[0]^key[0])&^0x20 == 0) && names.Equal(f.Key, key) {
 				return *f, true
 			}
 		}

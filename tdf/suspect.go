@@ -87,7 +87,7 @@ func (p *parser) inspect(f Field, keyAt, valueAt int) {
 	if next, _, ok := strings.Cut(laterLines, "="); ok {
 		lost = "the key " + lastWord(next)
 	}
-	if strings.Count(f.Value, "}") > 0 && (laterLines != "" || !strings.Contains(f.Value, "{")) {
+	if strings.Contains(laterLines, "}") || closingBrace(f.Value) >= 0 {
 		lost = "the } that should close the section"
 	}
 	if lost != "" {
@@ -97,9 +97,17 @@ func (p *parser) inspect(f Field, keyAt, valueAt int) {
 
 // lostToComment says so if a comment on the value's line has taken its semicolon.
 func (p *parser) lostToComment(valueAt int) string {
-	line, _, _ := strings.Cut(p.original[valueAt:min(len(p.original), valueAt+1024)], "\n")
+	line, _, _ := strings.Cut(string(p.original[valueAt:min(len(p.original), valueAt+1024)]), "\n")
 	if _, comment, _ := strings.Cut(line, "//"); strings.Contains(comment, ";") {
 		return " (the // comment takes it)"
 	}
 	return ""
+}
+
+// closingBrace returns the index of a } in value that no { comes before, or -1.
+func closingBrace(value string) int {
+	if i := strings.IndexAny(value, "{}"); i >= 0 && value[i] == '}' {
+		return i
+	}
+	return -1
 }

@@ -83,7 +83,7 @@ func (f *FS) List(dir string, recursive bool) []Layer {
 	if n == nil || n.folder == nil {
 		return nil
 	}
-	var out []Layer
+	out := make([]Layer, 0, len(n.folder.children()))
 	for _, part := range n.folder.parts {
 		out = n.folder.list(out, part, recursive)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/gaf"
 	"github.com/hapi/hapi/internal/asset/model"
@@ -58,12 +59,12 @@ type files struct {
 	docs     memo[vfs.Layer, *Doc]
 	contents memo[vfs.Layer, contents]
 	indexes  memo[string, map[string]Node]
-	decoded  sync.Map // the layers that were read whole
+	decoded  sync.Map // the entries that were read whole
 }
 
 // WasRead reports whether the file has been read to its end without error.
-func (c *Catalog) WasRead(l vfs.Layer) bool {
-	_, ok := c.decoded.Load(l)
+func (c *Catalog) WasRead(e *hpi.Entry) bool {
+	_, ok := c.decoded.Load(e)
 	return ok
 }
 
@@ -78,10 +79,11 @@ func (c *Catalog) read(l vfs.Layer, use func([]byte) error) error {
 	b := scratch.Get().(*bytes.Buffer)
 	defer scratch.Put(b)
 	b.Reset()
+	b.Grow(int(l.Size()))
 	if err := tree.FromLayer(l).CopyTo(context.Background(), b); err != nil {
 		return err
 	}
-	c.decoded.Store(l, true)
+	c.decoded.Store(l.Entry(), true)
 	return use(b.Bytes())
 }
 
@@ -130,11 +132,8 @@ func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
 func (c *Catalog) look(l vfs.Layer) contents {
 	return c.contents.get(l, func() (found contents) {
 		if names.Ext(l.Name()) == ".3do" {
-			found.err = c.read(l, func(data []byte) error {
-				m, err := model.Parse(data)
-				if err == nil {
-					found.names = m.Textures
-				}
+			found.err = c.read(l, func(data []byte) (err error) {
+				found.names, err = model.Textures(data)
 				return err
 			})
 			return found
@@ -178,8 +177,10 @@ func (c *Catalog) index(kind Kind, files func() []vfs.Layer, namesIn func(vfs.La
 }
 
 // Texture finds a model's texture: the first of its name, with logos.gaf searched last.
-func (c *Catalog) Texture(name string) Node {
-	return pick(Texture, name, c.index(Texture, func() []vfs.Layer {
+func (c *Catalog) Texture(name string) Node { return pick(Texture, name, c.textures()) }
+
+func (c *Catalog) textures() map[string]Node {
+	return c.index(Texture, func() []vfs.Layer {
 		var first, last []vfs.Layer
 		for _, l := range c.list("textures", ".gaf", false) {
 			if names.Equal(l.Name(), "logos.gaf") {
@@ -189,11 +190,12 @@ func (c *Catalog) Texture(name string) Node {
 			}
 		}
 		return append(first, last...)
-	}, func(l vfs.Layer) []string { return c.look(l).names }))
+	}, func(l vfs.Layer) []string { return c.look(l).names })
 }
 
 func pick(kind Kind, name string, index map[string]Node) Node {
-	if n, ok := index[names.Fold(name)]; ok {
+	var room [64]byte
+	if n, ok := index[string(names.AppendFolded(room[:0], []byte(name)))]; ok {
 		return n
 	}
 	return Node{Kind: kind, Name: name}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/names"
@@ -16,35 +17,68 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// Walk returns every reference that can be reached from roots, without going
-// through the nodes in seen, to which it adds. follow may be nil.
-func (c *Catalog) Walk(ctx context.Context, roots []Node, seen map[Node]bool, follow func(Node) bool) (all []Ref, err error) {
-	var level []Node
-	visit := func(n Node) {
-		if n.Usable() && !seen[n] && (follow == nil || follow(n)) {
-			seen[n], level = true, append(level, n)
+// A Walker follows references, and meets each node once however often it is run.
+type Walker struct {
+	*Catalog
+	// Follow, if set, says whether to look into a node.
+	Follow func(Node) bool
+	// Visit, if set, gets each reference, one at a time, in no set order. It must not keep the pointer.
+	Visit func(*Ref)
+	Seen  map[Node]bool
+}
+
+var refLists = sync.Pool{New: func() any { return new([]Ref) }}
+
+// Walk follows all that can be reached from roots.
+func (w *Walker) Walk(ctx context.Context, roots []Node) error {
+	if w.Seen == nil {
+		w.Seen = make(map[Node]bool, 2*len(roots))
+	}
+	var mu sync.Mutex
+	next := make([]Node, 0, len(roots))
+	meet := func(n Node) {
+		if n.Usable() && (n.Def != nil || refersOn(n.Kind)) && !w.Seen[n] && (w.Follow == nil || w.Follow(n)) {
+			w.Seen[n], next = true, append(next, n)
 		}
 	}
 	for _, n := range roots {
-		visit(n)
+		meet(n)
 	}
-	for len(level) > 0 {
-		found, err := parallel.Map(ctx, len(level), func(i int) []Ref { return c.Needs(level[i]) })
-		if err != nil {
-			return nil, err
-		}
-		from := len(all)
-		all, level = slices.Concat(append([][]Ref{all}, found...)...), nil
-		for i := from; i < len(all); i++ {
-			visit(all[i].To)
+	for len(next) > 0 {
+		level := next
+		next = make([]Node, 0, len(level)/2)
+		if err := parallel.Each(ctx, len(level), func(i int) error {
+			list := refLists.Get().(*[]Ref)
+			defer refLists.Put(list)
+			*list = w.needs(level[i], *list)
+			mu.Lock()
+			defer mu.Unlock()
+			for k := range *list {
+				if meet((*list)[k].To); w.Visit != nil {
+					w.Visit(&(*list)[k])
+				}
+			}
+			return nil
+		}); err != nil {
+			return err
 		}
 	}
-	return all, nil
+	return nil
+}
+
+// refersOn reports whether a kind that is no definition has references of its own.
+func refersOn(kind Kind) bool {
+	return kind == Model || kind == Terrain || kind == SoundClass || kind == Explosion
+}
+
+func compareRefs(a, b Ref) int {
+	return cmp.Or(cmp.Compare(a.From.Kind, b.From.Kind), names.Compare(a.From.Name, b.From.Name), a.Line-b.Line, names.Compare(a.To.Name, b.To.Name))
 }
 
 // Roots returns the winning definitions of some kinds as nodes.
 func (c *Catalog) Roots(kinds ...Kind) (roots []Node) {
 	for _, kind := range kinds {
+		roots = slices.Grow(roots, len(c.Winners(kind)))
 		for _, d := range c.Winners(kind) {
 			roots = append(roots, d.Node())
 		}
@@ -53,10 +87,11 @@ func (c *Catalog) Roots(kinds ...Kind) (roots []Node) {
 }
 
 func (c *Catalog) invert() map[Node][]Ref {
-	all, _ := c.Walk(context.Background(), c.Roots(Kinds...), map[Node]bool{}, nil)
 	users := map[Node][]Ref{}
-	for _, ref := range all {
-		users[ref.To] = append(users[ref.To], ref)
+	w := Walker{Catalog: c, Visit: func(ref *Ref) { users[ref.To] = append(users[ref.To], *ref) }}
+	_ = w.Walk(context.Background(), c.Roots(Kinds...))
+	for _, refs := range users {
+		slices.SortFunc(refs, compareRefs)
 	}
 	return users
 }
@@ -181,31 +216,34 @@ func (c *Catalog) Tree(roots []Node, reverse bool, maxDepth int) Tree {
 // Bundle returns the files that the roots need from outside the base game,
 // and the references that lead nowhere.
 func (c *Catalog) Bundle(ctx context.Context, roots []Node) (files []tree.File, missing []Ref, err error) {
-	seen, taken := map[Node]bool{}, map[vfs.Layer]bool{}
+	taken := map[vfs.Layer]bool{}
+	take := func(n Node) {
+		if n.Found() && !taken[n.File] && !install.IsBase(c.FS.Profile(), n.File.Source) {
+			taken[n.File], files = true, append(files, tree.FromLayer(n.File))
+		}
+	}
+	w := Walker{Catalog: c, Visit: func(ref *Ref) {
+		if take(ref.To); !ref.To.Found() && !ref.Optional {
+			missing = append(missing, *ref)
+		}
+	}}
 	for len(roots) > 0 {
-		refs, err := c.Walk(ctx, roots, seen, nil)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, ref := range refs {
-			if roots = append(roots, ref.To); !ref.To.Found() && !ref.Optional {
-				missing = append(missing, ref)
-			}
-		}
 		for _, n := range roots {
-			if n.Found() && !taken[n.File] && !install.IsBase(c.FS.Profile(), n.File.Source) {
-				taken[n.File], files = true, append(files, tree.FromLayer(n.File))
-			}
+			take(n)
+		}
+		if err := w.Walk(ctx, roots); err != nil {
+			return nil, nil, err
 		}
 		// The game loads every weapon of a file, and stops if one lacks its model.
 		roots = nil
 		for _, d := range c.All(Weapon) {
-			if taken[d.Doc.File] && !seen[d.Node()] {
+			if taken[d.Doc.File] && !w.Seen[d.Node()] {
 				roots = append(roots, d.Node())
 			}
 		}
 	}
 	slices.SortFunc(files, func(a, b tree.File) int { return names.Compare(a.Path, b.Path) })
+	slices.SortFunc(missing, compareRefs)
 	return files, missing, nil
 }
 

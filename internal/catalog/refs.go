@@ -55,7 +55,7 @@ type Ref struct {
 	// Optional is set if the game does as well without it.
 	Optional bool
 	// Within is the file that should hold To, a sequence.
-	Within Node
+	Within vfs.Layer
 }
 
 // refs gathers the references of one node.
@@ -67,11 +67,14 @@ type refs struct {
 }
 
 // Needs returns what n refers to directly.
-func (c *Catalog) Needs(n Node) []Ref {
+func (c *Catalog) Needs(n Node) []Ref { return c.needs(n, nil) }
+
+// needs reuses the memory of room.
+func (c *Catalog) needs(n Node, room []Ref) []Ref {
 	if !n.Usable() {
-		return nil
+		return room[:0]
 	}
-	r := refs{Catalog: c, from: n}
+	r := refs{Catalog: c, from: n, list: room[:0]}
 	if n.Def != nil {
 		r.section = n.Def.Section
 	}
@@ -85,8 +88,9 @@ func (c *Catalog) Needs(n Node) []Ref {
 	case Map:
 		r.skirmishOrMission()
 	case Model:
+		textures := c.textures()
 		for _, name := range c.look(n.File).names {
-			r.list = append(r.list, Ref{From: n, To: c.Texture(name)})
+			r.list = append(r.list, Ref{From: n, To: pick(Texture, name, textures)})
 		}
 	case Terrain:
 		for _, name := range c.look(n.File).names {
@@ -174,7 +178,7 @@ func (r *refs) sequence(fileKey string, entryKeys ...string) {
 		return n
 	}, entryKeys...)
 	for i := from; i < len(r.list); i++ {
-		r.list[i].Within = file
+		r.list[i].Within = file.File
 	}
 }
 
@@ -280,23 +284,31 @@ func (r *refs) skirmishOrMission() {
 	missionKeys(r.in(Picture, "bitmaps/glamour", ".pcx"), "glamour")
 	r.optionalKeys(r.in(Text, "camps/briefs", ".txt"), "brief")
 	r.optionalKeys(r.in(Text, "camps/useonly", ".tdf"), "UseOnlyUnits")
+	// A mission places thousands of things under a few dozen names.
+	seen := map[[2]string]bool{}
+	first := func(key string) bool {
+		name := [2]string{key, r.section.Value(key)}
+		defer func() { seen[name] = true }()
+		return !seen[name]
+	}
 	for _, s := range schemas {
-		r.section = s.Section
-		r.optionalKeys(r.in(Text, r.FS.Profile().Folders.AI, ".txt"), "aiprofile")
-		r.keys(r.def(Weapon), "MeteorWeapon")
+		if r.section = s.Section; first("aiprofile") {
+			r.optionalKeys(r.in(Text, r.FS.Profile().Folders.AI, ".txt"), "aiprofile")
+		}
+		if first("MeteorWeapon") {
+			r.keys(r.def(Weapon), "MeteorWeapon")
+		}
 		for _, r.section = range s.Children("features") {
-			r.keys(r.def(Feature), "Featurename")
+			if first("Featurename") {
+				r.keys(r.def(Feature), "Featurename")
+			}
 		}
 		for _, r.section = range s.Children("units") {
-			r.optionalKeys(r.def(Unit), "Unitname")
+			if first("Unitname") {
+				r.optionalKeys(r.def(Unit), "Unitname")
+			}
 		}
 	}
-	seen := map[Node]bool{}
-	r.list = slices.DeleteFunc(r.list, func(ref Ref) bool {
-		repeated := seen[ref.To]
-		seen[ref.To] = true
-		return repeated
-	})
 }
 
 var soundEvents = strings.Fields(`select underattack activate deactivate ok arrived cant unitcomplete build repair

@@ -1,19 +1,14 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/parallel"
-	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -141,42 +136,4 @@ func (c *checker) overrides() error {
 		}
 	}
 	return nil
-}
-
-// corruption unpacks every file: those of the mods, or else all.
-func (c *checker) corruption() error {
-	if c.quick {
-		return nil
-	}
-	type file struct {
-		source *vfs.Source
-		entry  *hpi.Entry
-	}
-	var files []file
-	for _, s := range c.FS.Sources() {
-		if s.Reader == nil || c.hasMods && !s.Mod {
-			continue
-		}
-		for _, e := range archive.Files(s.Reader) {
-			// Only Verify tests version 2's checksums.
-			if l, _ := c.FS.Winner(e.FullPath()); l.Source != s || l.Entry() != e || !c.WasRead(l) || s.Reader.Version() == hpi.V2 {
-				files = append(files, file{s, e})
-			}
-		}
-	}
-	errs, err := parallel.Map(c.ctx, len(files), func(i int) error {
-		_, err := files[i].entry.Verify(c.ctx)
-		return err
-	})
-	for i, f := range files {
-		if errs[i] == nil {
-			continue
-		}
-		rule, effect := archiveCorrupt, "the game stops, or reads garbage, when it loads this file: "
-		if tree.FromEntry(f.entry).CopyTo(c.ctx, io.Discard) == nil {
-			effect = "the file may be damaged, though the game does not test this sum: "
-		}
-		c.add(rule, f.source, f.entry.FullPath(), 0, effect+archive.Cause(errs[i]).Error(), "get the archive again; `hapi repair` saves its other files")
-	}
-	return cmp.Or(err, c.ctx.Err())
 }

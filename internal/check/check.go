@@ -85,13 +85,17 @@ func (c *checker) at(rule Rule, l vfs.Layer, line int, message, fix string) {
 	}
 }
 
-func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
-	hasMods := slices.ContainsFunc(cat.FS.Sources(), func(s *vfs.Source) bool { return s.Mod }) ||
-		slices.ContainsFunc(cat.FS.Skipped(), func(s vfs.Skipped) bool { return s.Mod })
-	return &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), hasMods: hasMods}
+func hasMods(f *vfs.FS) bool {
+	return slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return s.Mod }) ||
+		slices.ContainsFunc(f.Skipped(), func(s vfs.Skipped) bool { return s.Mod })
 }
 
-func (c *checker) run() (*Report, error) {
+func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
+	return &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), hasMods: hasMods(cat.FS)}
+}
+
+// run applies every rule but the one about corruption.
+func (c *checker) run() error {
 	c.mounting()
 	c.roots()
 	c.definitions()
@@ -101,11 +105,7 @@ func (c *checker) run() (*Report, error) {
 	for _, d := range c.Winners(catalog.Map) {
 		c.playable(d)
 	}
-	// Corruption comes last, so that it need not unpack what the others have read.
-	if err := cmp.Or(c.references(), c.overrides(), c.corruption()); err != nil {
-		return nil, err
-	}
-	return c.report(), nil
+	return cmp.Or(c.references(), c.overrides())
 }
 
 func (c *checker) report() *Report {
@@ -114,27 +114,39 @@ func (c *checker) report() *Report {
 	return r
 }
 
-// Install checks all that is mounted.
-func Install(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
-	return newChecker(ctx, cat).run()
+// Install checks all that is mounted. load gives its catalogue.
+func Install(ctx context.Context, f *vfs.FS, load func() (*catalog.Catalog, error)) (*Report, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	finish := startUnpacking(ctx, f)
+	cat, err := load()
+	if err != nil {
+		return nil, err
+	}
+	c := newChecker(ctx, cat)
+	if err := cmp.Or(c.run(), finish(c)); err != nil {
+		return nil, err
+	}
+	return c.report(), nil
 }
 
-func checkMount(ctx context.Context, f *vfs.FS, adjust func(*checker)) (*Report, error) {
+// survey is [Install] without the search for corruption.
+func survey(ctx context.Context, f *vfs.FS, adjust func(*checker)) (*Report, error) {
 	cat, err := catalog.Load(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	c := newChecker(ctx, cat)
 	adjust(c)
-	return c.run()
+	err = c.run()
+	return c.report(), err
 }
 
 // Mount checks f, a mount of spec. If it has mods, the report is of what they
 // cause: all that is found in them, and whatever else is not found without them.
 func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
-	var hasMods bool
-	r, err := checkMount(ctx, f, func(c *checker) { hasMods = c.hasMods })
-	if err != nil || !hasMods {
+	r, err := Install(ctx, f, func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })
+	if err != nil || !hasMods(f) {
 		return r, err
 	}
 	inMod := map[string]bool{}
@@ -162,7 +174,7 @@ func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
 		return nil, err
 	}
 	defer base.Close()
-	before, err := checkMount(ctx, base, func(c *checker) { c.hasMods = true })
+	before, err := survey(ctx, base, func(c *checker) { c.hasMods = true })
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +200,7 @@ func Packed(ctx context.Context, like install.Spec, path string) ([]Finding, err
 		return nil, err
 	}
 	defer f.Close()
-	r, err := checkMount(ctx, f, func(c *checker) { c.quick = true })
+	r, err := survey(ctx, f, func(c *checker) { c.quick = true })
 	if err != nil {
 		return nil, err
 	}

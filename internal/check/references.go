@@ -30,20 +30,23 @@ func (c *checker) references() error {
 }
 
 func (c *checker) follow(roots []catalog.Node, seen map[catalog.Node]bool, loaded bool) error {
-	refs, err := c.Walk(c.ctx, roots, seen, func(n catalog.Node) bool { return !c.quick || n.Def != nil })
-	if err != nil {
-		return err
-	}
 	var texts []catalog.Node
-	for i := range refs {
-		switch ref := &refs[i]; {
+	var binaries []catalog.Node
+	w := catalog.Walker{Catalog: c.Catalog, Seen: seen, Follow: func(n catalog.Node) bool { return !c.quick || n.Def != nil }, Visit: func(ref *catalog.Ref) {
+		switch {
 		case !ref.To.Usable():
 			c.missing(ref, loaded)
 		case ref.To.Kind == catalog.Menu || ref.To.Kind == catalog.Text && names.HasPrefix(ref.To.Name, "camps/useonly/"):
 			texts = append(texts, ref.To)
 		case !c.quick && (ref.To.Kind == catalog.Model || ref.To.Kind == catalog.Terrain):
-			c.readable(ref, loaded)
+			binaries = append(binaries, ref.To)
 		}
+	}}
+	if err := w.Walk(c.ctx, roots); err != nil {
+		return err
+	}
+	for _, n := range binaries {
+		c.readable(n, loaded)
 	}
 	docs, err := parallel.Map(c.ctx, len(texts), func(i int) *catalog.Doc { return c.Doc(texts[i].File) })
 	if err != nil {
@@ -84,10 +87,12 @@ func (c *checker) consequence(ref *catalog.Ref, loaded bool) (rule Rule, effect 
 		}
 	}
 	switch {
-	case !loaded:
-		return rule.as(Note), "nothing uses the feature yet, but once something does, " + effect
+	case c.Kingdoms() && !loaded:
+		return rule.as(Note), "nothing uses the feature yet"
 	case c.Kingdoms():
 		return rule.as(Warning), "how Kingdoms takes that is not known"
+	case !loaded:
+		return rule.as(Note), "nothing uses the feature yet, but once something does, " + effect
 	}
 	return rule, effect
 }
@@ -105,8 +110,8 @@ func (c *checker) missing(ref *catalog.Ref, loaded bool) {
 		fix = "add the ; that this line lacks"
 	case ref.To.Found():
 		state, fix = "is an empty file in "+ref.To.File.Source.Name, "replace or remove the empty file"
-	case ref.Within.Found():
-		state, fix = "is not in "+catalog.Where(ref.Within.File), "correct the name; `hapi gaf list` shows the sequences"
+	case ref.Within.Source != nil:
+		state, fix = "is not in "+catalog.Where(ref.Within), "correct the name; `hapi gaf list` shows the sequences"
 	case c.alone():
 		c.notChecked++
 		return
@@ -123,10 +128,10 @@ func (c *checker) missing(ref *catalog.Ref, loaded bool) {
 	c.at(rule, ref.From.File, ref.Line, fmt.Sprintf("%s %s; %s", subject, state, effect), fix)
 }
 
-func (c *checker) readable(ref *catalog.Ref, loaded bool) {
-	_, err := c.Contents(ref.To.File)
+func (c *checker) readable(n catalog.Node, loaded bool) {
+	_, err := c.Contents(n.File)
 	if _, inArchive := errors.AsType[*hpi.Error](err); err != nil && !inArchive && !errors.Is(err, catalog.ErrTooLarge) {
-		rule, _ := c.consequence(ref, loaded)
-		c.at(rule, ref.To.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", ref.To.Kind, err), "save it again from its editor")
+		rule, _ := c.consequence(&catalog.Ref{To: n}, loaded)
+		c.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, err), "save it again from its editor")
 	}
 }

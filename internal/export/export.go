@@ -108,10 +108,10 @@ func choose(ctx context.Context, c *catalog.Catalog, o Options) (defs []*catalog
 			}
 		}
 	}
-	seen := map[catalog.Node]bool{}
-	_, err = c.Walk(ctx, roots, seen, func(n catalog.Node) bool { return n.Def != nil || n.Kind == catalog.Terrain })
+	w := catalog.Walker{Catalog: c, Follow: func(n catalog.Node) bool { return n.Def != nil || n.Kind == catalog.Terrain }}
+	err = w.Walk(ctx, roots)
 	for _, n := range c.Roots(catalog.Kinds...) {
-		if seen[n] {
+		if w.Seen[n] {
 			defs = append(defs, n.Def)
 		}
 	}

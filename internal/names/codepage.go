@@ -19,13 +19,15 @@ func (c CodePage) table() *charmap.Charmap {
 	return c.Map
 }
 
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
+func isASCII[T string | []byte](s T) bool {
+	var all byte
+	for ; len(s) >= 8; s = s[8:] {
+		all |= s[0] | s[1] | s[2] | s[3] | s[4] | s[5] | s[6] | s[7]
 	}
-	return true
+	for i := range len(s) {
+		all |= s[i]
+	}
+	return all < utf8.RuneSelf
 }
 
 // privateUse is where the bytes that a code page leaves undefined are shown,
@@ -37,15 +39,25 @@ func (c CodePage) Decode(raw string) string {
 	if isASCII(raw) {
 		return raw
 	}
-	var b strings.Builder
-	for i := range len(raw) {
-		r := c.table().DecodeByte(raw[i])
-		if r == utf8.RuneError {
-			r = privateUse + rune(raw[i])
-		}
-		b.WriteRune(r)
+	return string(c.DecodeBytes([]byte(raw)))
+}
+
+// DecodeBytes is [CodePage.Decode] for a slice, which it may return as it is.
+func (c CodePage) DecodeBytes(raw []byte) []byte {
+	if isASCII(raw) {
+		return raw
 	}
-	return b.String()
+	out := make([]byte, 0, len(raw)+16)
+	for _, b := range raw {
+		r := rune(b)
+		if b >= utf8.RuneSelf {
+			if r = c.table().DecodeByte(b); r == utf8.RuneError {
+				r = privateUse + rune(b)
+			}
+		}
+		out = utf8.AppendRune(out, r)
+	}
+	return out
 }
 
 // Encode turns text into stored bytes.
@@ -75,7 +87,7 @@ func Compose(name string) string { return norm.NFC.String(name) }
 func FindCodePage(name string) (*charmap.Charmap, error) {
 	plain := strings.NewReplacer(" ", "", "-", "", "_", "", "windows", "", "ibm", "", "codepage", "", "code page", "", "cp", "", "latin1", "iso88591")
 	for _, e := range charmap.All {
-		if m, ok := e.(*charmap.Charmap); ok && plain.Replace(Fold(m.String())) == plain.Replace(Fold(name)) {
+		if m, ok := e.(*charmap.Charmap); ok && m.DecodeByte('A') == 'A' && plain.Replace(Fold(m.String())) == plain.Replace(Fold(name)) {
 			return m, nil
 		}
 	}

@@ -37,7 +37,7 @@ func brightness(corners []model.Vector) (light float64, away bool) {
 		n = n.Add(model.Vector{(a[1] - b[1]) * (a[2] + b[2]), (a[2] - b[2]) * (a[0] + b[0]), (a[0] - b[0]) * (a[1] + b[1])})
 	}
 	length := math.Copysign(math.Sqrt(n[0]*n[0]+n[1]*n[1]+n[2]*n[2])+1e-9, n[2])
-	return 0.62 + 0.68*max(0, (-0.4*n[0]-0.65*n[1]+0.65*n[2])/length), n[2] > 0
+	return 0.62 + 0.68*max(0, (-0.4*n[0]-0.65*n[1]+0.65*n[2])/length), n[2] < 0
 }
 
 func (c *canvas) polygon(corners []model.Vector, skin *image.NRGBA) {

@@ -78,7 +78,7 @@ type camera func(model.Vector) model.Vector
 
 // gameCamera is the game's own view, with the model's origin at 0, 0.
 func gameCamera(v model.Vector) model.Vector {
-	return model.Vector{-v[0], -v[2] - v[1]/2, v[1] - v[2]/2}
+	return model.Vector{v[0], -v[2] - v[1]/2, v[1] - v[2]/2}
 }
 
 func fitCamera(faces []model.Face, degrees, side float64) camera {
@@ -108,8 +108,8 @@ func fitCamera(faces []model.Face, degrees, side float64) camera {
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	return func(v model.Vector) model.Vector {
 		v = v.Add(toCentre)
-		// A model's nose points along -z, so like the game we turn it half round.
-		x, z := -v[0]*cos+v[2]*sin, -v[0]*sin-v[2]*cos
+		// A model's nose points along -z and its right arm along -x: the axes are left-handed.
+		x, z := v[0]*cos+v[2]*sin, v[0]*sin-v[2]*cos
 		return model.Vector{side/2 + scale*x, side/2 + scale*(z*sinPitch-v[1]*cosPitch), scale * (z*cosPitch + v[1]*sinPitch)}
 	}
 }

@@ -2,6 +2,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -51,13 +52,23 @@ type Model struct {
 	// Textures names each texture in use, once.
 	Textures []string
 
-	data     asset.Data
-	textures map[uint32]string // by the name's offset
+	data asset.Data
 }
 
 // Parse reads and checks a model.
-func Parse(data []byte) (*Model, error) {
-	p := parser{Model: &Model{data: asset.InMemory(data), textures: map[uint32]string{}}, seen: map[uint32]bool{}, budget: 4 * int64(len(data))}
+func Parse(data []byte) (*Model, error) { return parse(data, true) }
+
+// Textures checks a model as [Parse] does, and returns only its textures.
+func Textures(data []byte) ([]string, error) {
+	m, err := parse(data, false)
+	if err != nil {
+		return nil, err
+	}
+	return m.Textures, nil
+}
+
+func parse(data []byte, keepPieces bool) (*Model, error) {
+	p := parser{Model: &Model{data: asset.InMemory(data)}, keepPieces: keepPieces, pieces: len(data) / pieceSize, budget: 4 * int64(len(data))}
 	if err := p.siblings(0, 0, Vector{}); err != nil {
 		return nil, err
 	}
@@ -68,29 +79,36 @@ func Parse(data []byte) (*Model, error) {
 
 type parser struct {
 	*Model
-	seen map[uint32]bool
-	// budget stops records that are shared over and over from multiplying the work.
+	keepPieces bool
+	// What the file has room for. Only a cycle, or records that are shared over and over, can use it up.
+	pieces int
 	budget int64
+	// recent holds the offsets of texture names already taken, by their low bits.
+	recent [256]uint32
 }
 
+var errCycle = errors.New("a cycle: pieces are their own siblings or children, or nest deeper than the limit of 64 levels")
+
 func (p *parser) siblings(at uint32, depth int, parent Vector) error {
-	if depth > maxDepth {
-		return errors.New("pieces nest deeper than the limit of 64 levels")
-	}
 	for {
-		if p.seen[at] {
-			return errors.New("a cycle: a piece is its own sibling or child")
-		}
-		p.seen[at] = true
 		b, err := p.data.Range("a piece", at, 1, pieceSize)
 		if err != nil {
 			return err
 		}
-		piece := Piece{Depth: depth, Origin: parent.Add(vectorAt(b[16:])), groundPlate: int(int32(le.Uint32(b[12:])))}
-		if err := p.read(&piece, b); err != nil {
+		if p.pieces--; p.pieces < 0 || depth > maxDepth {
+			return errCycle
+		}
+		piece := Piece{Depth: depth, Origin: parent.Add(vectorAt(b[16:])), groundPlate: -1}
+		if depth == 0 {
+			piece.groundPlate = int(int32(le.Uint32(b[12:])))
+		}
+		if err := cmp.Or(p.read(&piece, b), p.data.Check("a piece's name", le.Uint32(b[28:]), 1, 1)); err != nil {
 			return err
 		}
-		p.Pieces = append(p.Pieces, piece)
+		if p.keepPieces {
+			piece.Name, _ = p.data.String("", le.Uint32(b[28:]))
+			p.Pieces = append(p.Pieces, piece)
+		}
 		if child := le.Uint32(b[48:]); child != 0 {
 			if err := p.siblings(child, depth+1, piece.Origin); err != nil {
 				return err
@@ -103,9 +121,6 @@ func (p *parser) siblings(at uint32, depth int, parent Vector) error {
 }
 
 func (p *parser) read(piece *Piece, b []byte) (err error) {
-	if piece.Name, err = p.data.String("a piece's name", le.Uint32(b[28:])); err != nil {
-		return err
-	}
 	if piece.vertices, err = p.data.Range("a list of vertices", le.Uint32(b[36:]), int64(le.Uint32(b[4:])), vertexSize); err != nil {
 		return err
 	}
@@ -116,23 +131,22 @@ func (p *parser) read(piece *Piece, b []byte) (err error) {
 	for i := range piece.Faces {
 		face := piece.faces[i*faceSize:][:faceSize]
 		corners := int64(le.Uint32(face[4:]))
-		if err := p.data.Check("a face's corners", le.Uint32(face[12:]), corners, 2); err != nil {
-			return err
+		if at := le.Uint32(face[12:]); corners > 0 && int64(at)+2*corners > p.data.Size {
+			return p.data.Check("a face's corners", at, corners, 2)
 		}
 		if p.budget -= faceSize + 2*corners; p.budget < 0 {
-			return errors.New("pieces share their faces, so there are more than the file has room for")
+			return errors.New("a cycle, or pieces that share their faces: there are more than the file has room for")
 		}
 		at := le.Uint32(face[16:])
-		if at == 0 || i == piece.groundPlate && piece.Depth == 0 {
+		if at == 0 || i == piece.groundPlate || p.recent[byte(at)] == at {
 			continue
 		}
-		if _, known := p.textures[at]; !known {
-			if p.textures[at], err = p.data.String("a texture's name", at); err != nil {
-				return err
-			}
-			if p.textures[at] != "" {
-				p.Textures = append(p.Textures, p.textures[at])
-			}
+		name, err := p.data.String("a texture's name", at)
+		if err != nil {
+			return err
+		}
+		if p.recent[byte(at)] = at; name != "" {
+			p.Textures = append(p.Textures, name)
 		}
 	}
 	return nil
@@ -151,8 +165,11 @@ func (m *Model) Faces() (faces []Face, err error) {
 		for i := range piece.Faces {
 			b := piece.faces[i*faceSize:]
 			indexes, _ := m.data.Range("", le.Uint32(b[12:]), int64(le.Uint32(b[4:])), 2) // Parse has checked
-			f := Face{Texture: m.textures[le.Uint32(b[16:])], Color: b[0]}
-			if i == piece.groundPlate && piece.Depth == 0 || len(indexes) < 2*3 || f.Texture == "" && b[28]&1 == 0 {
+			f := Face{Color: b[0]}
+			if at := le.Uint32(b[16:]); at != 0 {
+				f.Texture, _ = m.data.String("", at)
+			}
+			if i == piece.groundPlate || len(indexes) < 2*3 || f.Texture == "" && b[28]&1 == 0 {
 				continue
 			}
 			for ; len(indexes) > 0; indexes = indexes[2:] {

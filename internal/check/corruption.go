@@ -1,0 +1,72 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// stored is a file of one of the archives under check.
+type stored struct {
+	source *vfs.Source
+	entry  *hpi.Entry
+	err    error
+}
+
+// startUnpacking verifies every file, of the mods or else of all archives, and
+// returns the function that reports on them. Most are unpacked meanwhile, on
+// whichever core the other rules leave idle. Files that those rules tend to
+// read wait for the end, so as not to be unpacked twice.
+func startUnpacking(ctx context.Context, f *vfs.FS) (finish func(*checker) error) {
+	var now, later []stored
+	onlyMods := hasMods(f)
+	for _, s := range f.Sources() {
+		if s.Reader == nil || !s.Mod && onlyMods {
+			continue
+		}
+		for _, e := range archive.Files(s.Reader) {
+			// Only Verify tests version 2's checksums.
+			if s.Reader.Version() == hpi.V1 && slices.Contains([]string{".3do", ".fbi", ".gui", ".ota", ".tdf"}, names.Ext(e.Name)) {
+				later = append(later, stored{source: s, entry: e})
+			} else {
+				now = append(now, stored{source: s, entry: e})
+			}
+		}
+	}
+	verify := func(files []stored) error {
+		return parallel.Each(ctx, len(files), func(i int) error {
+			_, files[i].err = files[i].entry.Verify(ctx)
+			return ctx.Err()
+		})
+	}
+	done := make(chan error, 1)
+	go func() { done <- verify(now) }()
+	return func(c *checker) error {
+		later = slices.DeleteFunc(later, func(file stored) bool { return c.WasRead(file.entry) })
+		if err := cmp.Or(verify(later), <-done); err != nil {
+			return err
+		}
+		for _, file := range slices.Concat(now, later) {
+			if file.err != nil {
+				c.corrupt(file)
+			}
+		}
+		return nil
+	}
+}
+
+func (c *checker) corrupt(file stored) {
+	effect := "the game stops, or reads garbage, when it loads this file: "
+	if tree.FromEntry(file.entry).CopyTo(c.ctx, io.Discard) == nil {
+		effect = "the file may be damaged, though the game does not test this sum: "
+	}
+	c.add(archiveCorrupt, file.source, file.entry.FullPath(), 0, effect+archive.Cause(file.err).Error(), "get the archive again; `hapi repair` saves its other files")
+}
