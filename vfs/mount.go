@@ -44,6 +44,8 @@ type Mod struct {
 	Force bool
 	// OnTop ranks it above everything, the loose files included.
 	OnTop bool
+	// Confine is [Options.Confine] for this mod alone.
+	Confine bool
 	// Folders, if not empty, limits a folder to these top-level names.
 	Folders []string
 }

@@ -21,10 +21,9 @@ type survey struct {
 
 func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, error) {
 	s := new(survey)
-	scan := func(dir string, shallow bool, only ...string) (*disk.Node, error) {
-		tree, err := disk.Scan(ctx, dir, disk.Options{Confine: options.Confine, Shallow: shallow, Skip: func(path string) bool {
-			return len(only) > 0 && names.Plain(path) && !slices.ContainsFunc(only, func(name string) bool { return names.Equal(name, path) })
-		}})
+	scan := func(dir string, how disk.Options) (*disk.Node, error) {
+		how.Confine = how.Confine || options.Confine
+		tree, err := disk.Scan(ctx, dir, how)
 		if err != nil {
 			return nil, err
 		}
@@ -35,13 +34,13 @@ func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, err
 	}
 	var err error
 	if dir != "" {
-		if s.game, err = scan(dir, false); err != nil {
+		if s.game, err = scan(dir, disk.Options{}); err != nil {
 			return nil, err
 		}
 	}
 	if options.Disc != "" {
 		// A disc is often out of its drive.
-		if s.disc, err = scan(options.Disc, true); err != nil {
+		if s.disc, err = scan(options.Disc, disk.Options{Shallow: true}); err != nil {
 			s.problems = append(s.problems, err)
 		}
 	}
@@ -52,13 +51,17 @@ func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, err
 		}
 		n := &disk.Node{Name: filepath.Base(mod.Path), Path: mod.Path, Size: info.Size(), Modified: info.ModTime()}
 		if info.IsDir() {
-			if n, err = scan(mod.Path, false, mod.Folders...); err != nil {
+			if n, err = scan(mod.Path, disk.Options{Confine: mod.Confine, Skip: mod.leavesOut}); err != nil {
 				return nil, err
 			}
 		}
 		s.mods = append(s.mods, n)
 	}
 	return s, nil
+}
+
+func (m Mod) leavesOut(path string) bool {
+	return len(m.Folders) > 0 && names.Plain(path) && !slices.ContainsFunc(m.Folders, func(name string) bool { return names.Equal(name, path) })
 }
 
 // stamp changes when any file's name, size or time does.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/disk"
+	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/parallel"
 	"github.com/hapi/hapi/internal/pattern"
 	"github.com/hapi/hapi/internal/text"
@@ -43,6 +44,27 @@ func Entries(r *hpi.Reader) (list []*hpi.Entry) {
 // Files is [Entries] without the folders.
 func Files(r *hpi.Reader) []*hpi.Entry {
 	return slices.DeleteFunc(Entries(r), func(e *hpi.Entry) bool { return e.IsDir })
+}
+
+// Locate finds a file by its path, or by a base name that is unique.
+func Locate(r *hpi.Reader, typed string) (*hpi.Entry, error) {
+	name := names.Compose(names.Clean(typed))
+	if e := r.Find(name); e != nil {
+		return e, nil
+	}
+	var found []string
+	for _, e := range Files(r) {
+		if names.Equal(e.Name, name) && e.Safe() && !e.Hidden() {
+			found = append(found, e.FullPath())
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, fmt.Errorf("%s: %s: no such file; list the archive to see what is there", r.Name(), typed)
+	case 1:
+		return r.Find(found[0]), nil
+	}
+	return nil, fmt.Errorf("%s: %w", r.Name(), &names.AmbiguousError{Name: typed, Candidates: found})
 }
 
 // Verdict says whether the games would mount an archive.

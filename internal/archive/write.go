@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -26,27 +27,24 @@ type Format struct {
 	Progress tree.Progress
 }
 
-// ParseVersion reads "v1" or "v2".
-func ParseVersion(name string) (hpi.Version, error) {
-	return choose("format", name, "v1 or v2", map[string]hpi.Version{"v1": hpi.V1, "1": hpi.V1, "v2": hpi.V2, "2": hpi.V2})
+// ParseFormat reads the names of a version, a method and a level, any of which may be empty.
+func ParseFormat(version, method, level string) (f Format, err error) {
+	var v *hpi.Version
+	err = cmp.Or(
+		choose(&v, "format", version, "v1 or v2", map[string]hpi.Version{"v1": hpi.V1, "1": hpi.V1, "v2": hpi.V2, "2": hpi.V2}),
+		choose(&f.Method, "method", method, "lz77, zlib or none", map[string]hpi.Method{"lz77": hpi.LZ77, "zlib": hpi.Zlib, "none": hpi.Store}),
+		choose(&f.Level, "level", level, "fast, default or best", map[string]hpi.Level{"fast": hpi.Fast, "default": hpi.Default, "best": hpi.Best}))
+	override(&f.Version, v)
+	return f, err
 }
 
-// ParseMethod reads a method's name.
-func ParseMethod(name string) (hpi.Method, error) {
-	return choose("method", name, "lz77, zlib or none", map[string]hpi.Method{"lz77": hpi.LZ77, "zlib": hpi.Zlib, "none": hpi.Store})
-}
-
-// ParseLevel reads a level's name.
-func ParseLevel(name string) (hpi.Level, error) {
-	return choose("level", name, "fast, default or best", map[string]hpi.Level{"fast": hpi.Fast, "default": hpi.Default, "best": hpi.Best})
-}
-
-func choose[T any](what, name, hint string, choices map[string]T) (T, error) {
-	choice, ok := choices[names.Fold(name)]
-	if !ok {
-		return choice, fmt.Errorf("unknown %s %q; use %s", what, name, hint)
+func choose[T any](into **T, what, name, hint string, choices map[string]T) error {
+	if choice, ok := choices[names.Fold(name)]; ok {
+		*into = &choice
+	} else if name != "" {
+		return fmt.Errorf("unknown %s %q; use %s", what, name, hint)
 	}
-	return choice, nil
+	return nil
 }
 
 func override[T any](field, choice *T) {

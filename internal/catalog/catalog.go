@@ -100,7 +100,7 @@ type shelf struct {
 	byName  map[string]*Def
 
 	readBelow sync.Once
-	below     []*Def // from the files that lose to another of their path
+	below     map[string][]*Def // by folded name, from the files that lose to another of their path
 }
 
 // Catalog is safe for concurrent use.
@@ -239,21 +239,19 @@ func (c *Catalog) Find(kind Kind, name string) *Def { return c.shelves[kind].byN
 func (c *Catalog) Hidden(d *Def) []*Def {
 	s := c.shelves[d.Kind]
 	s.readBelow.Do(func() {
+		s.below = map[string][]*Def{}
 		for _, winner := range c.Listing(d.Kind) {
 			for _, l := range c.FS.Layers(winner.Path())[1:] {
-				if l.Size() > 0 {
-					s.below = append(s.below, c.definitions(d.Kind, c.Doc(l))...)
+				if l.Size() == 0 {
+					continue
+				}
+				for _, other := range c.definitions(d.Kind, c.Doc(l)) {
+					s.below[names.Fold(other.Name)] = append(s.below[names.Fold(other.Name)], other)
 				}
 			}
 		}
 	})
-	hidden := slices.Clone(d.Hides)
-	for _, other := range s.below {
-		if names.Equal(other.Name, d.Name) {
-			hidden = append(hidden, other)
-		}
-	}
-	return hidden
+	return slices.Concat(d.Hides, s.below[names.Fold(d.Name)])
 }
 
 // Offer is a button that a download file puts on a builder's menu.

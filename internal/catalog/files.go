@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/asset/gaf"
 	"github.com/hapi/hapi/internal/asset/model"
 	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/internal/memo"
 	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/parallel"
 	"github.com/hapi/hapi/internal/tree"
@@ -27,26 +28,6 @@ type Doc struct {
 	Err  error
 }
 
-// memo computes a value once for each key.
-type memo[K comparable, V any] struct {
-	mu     sync.Mutex
-	values map[K]func() V
-}
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	m.mu.Lock()
-	value := m.values[key]
-	if value == nil {
-		if m.values == nil {
-			m.values = map[K]func() V{}
-		}
-		value = sync.OnceValue(compute)
-		m.values[key] = value
-	}
-	m.mu.Unlock()
-	return value()
-}
-
 // contents is the names that a binary file holds or refers to.
 type contents struct {
 	names  []string
@@ -56,9 +37,9 @@ type contents struct {
 
 // files remembers what has been read.
 type files struct {
-	docs     memo[vfs.Layer, *Doc]
-	contents memo[vfs.Layer, contents]
-	indexes  memo[string, map[string]Node]
+	docs     memo.Map[vfs.Layer, *Doc]
+	contents memo.Map[vfs.Layer, contents]
+	indexes  memo.Map[string, map[string]Node]
 	decoded  sync.Map // the entries that were read whole
 }
 
@@ -108,7 +89,7 @@ func Parser(p *vfs.Profile) func([]byte) (*tdf.File, error) {
 
 // Doc parses a file that is no definition.
 func (c *Catalog) Doc(l vfs.Layer) *Doc {
-	return c.docs.get(l, func() *Doc {
+	return c.docs.Get(l, func() *Doc {
 		doc := &Doc{File: l}
 		c.parse(doc)
 		return doc
@@ -130,7 +111,7 @@ func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
 }
 
 func (c *Catalog) look(l vfs.Layer) contents {
-	return c.contents.get(l, func() (found contents) {
+	return c.contents.Get(l, func() (found contents) {
 		if names.Ext(l.Name()) == ".3do" {
 			found.err = c.read(l, func(data []byte) (err error) {
 				found.names, err = model.Textures(data)
@@ -162,7 +143,7 @@ func (c *Catalog) look(l vfs.Layer) contents {
 
 // index maps the folded names that some files define to the first definition of each.
 func (c *Catalog) index(kind Kind, files func() []vfs.Layer, namesIn func(vfs.Layer) []string) map[string]Node {
-	return c.indexes.get(string(kind), func() map[string]Node {
+	return c.indexes.Get(string(kind), func() map[string]Node {
 		layers, index := files(), map[string]Node{}
 		found, _ := parallel.Map(context.Background(), len(layers), func(i int) []string { return namesIn(layers[i]) })
 		for i, l := range layers {

@@ -109,7 +109,7 @@ func (c *checker) innerRoot(name string) string {
 
 // overrides reports the files that lose where that is probably not meant.
 func (c *checker) overrides() error {
-	isMod := func(l vfs.Layer) bool { return l.Source.Mod || !c.hasMods && names.Ext(l.Source.Name) == ".ufo" }
+	isMod := func(l vfs.Layer) bool { return l.Source.Mod || !c.modsOnly && names.Ext(l.Source.Name) == ".ufo" }
 	contested := slices.DeleteFunc(c.FS.List(".", true), func(winner vfs.Layer) bool {
 		_, differs := install.OtherOrder(c.FS, winner)
 		return !differs && !slices.ContainsFunc(c.FS.Layers(winner.Path())[1:], isMod)
@@ -125,7 +125,7 @@ func (c *checker) overrides() error {
 		}
 		top, _, _ := strings.Cut(winner.Path(), "/")
 		for k, l := range c.FS.Layers(winner.Path())[1:] {
-			if !isMod(l) || layerings[i].Layers[k+1].Equal || !l.Source.Mod && (winner.Size() == 0 || !c.IsContentFolder(top)) {
+			if !isMod(l) || layerings[i].Layers[k+1].Equal || !l.Source.Mod && (winner.Size() == 0 || winner.Source.Mod || !c.IsContentFolder(top)) {
 				continue
 			}
 			fix := "remove one of the two, or rename this archive so that it ranks higher; `hapi mount archives` shows the order"

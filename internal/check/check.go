@@ -63,8 +63,8 @@ type checker struct {
 	ctx context.Context
 	*catalog.Catalog
 	profile *vfs.Profile
-	// hasMods narrows the slow rules to the mods.
-	hasMods bool
+	// modsOnly narrows the slow rules to the mods.
+	modsOnly bool
 	// quick leaves out what reads more than text.
 	quick bool
 
@@ -91,7 +91,7 @@ func hasMods(f *vfs.FS) bool {
 }
 
 func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
-	return &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), hasMods: hasMods(cat.FS)}
+	return &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile()}
 }
 
 // run applies every rule but the one about corruption.
@@ -114,23 +114,29 @@ func (c *checker) report() *Report {
 	return r
 }
 
-// Install checks all that is mounted. load gives its catalogue.
-func Install(ctx context.Context, f *vfs.FS, load func() (*catalog.Catalog, error)) (*Report, error) {
+// Install checks all that is mounted.
+func Install(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
+	return examine(ctx, cat.FS, false, func() (*catalog.Catalog, error) { return cat, nil })
+}
+
+// examine applies every rule. It starts on the archives while load reads the catalogue.
+func examine(ctx context.Context, f *vfs.FS, modsOnly bool, load func() (*catalog.Catalog, error)) (*Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	finish := startUnpacking(ctx, f)
+	finish := startUnpacking(ctx, f, modsOnly)
 	cat, err := load()
 	if err != nil {
 		return nil, err
 	}
 	c := newChecker(ctx, cat)
+	c.modsOnly = modsOnly
 	if err := cmp.Or(c.run(), finish(c)); err != nil {
 		return nil, err
 	}
 	return c.report(), nil
 }
 
-// survey is [Install] without the search for corruption.
+// survey is examine without the search for corruption.
 func survey(ctx context.Context, f *vfs.FS, adjust func(*checker)) (*Report, error) {
 	cat, err := catalog.Load(ctx, f)
 	if err != nil {
@@ -145,7 +151,7 @@ func survey(ctx context.Context, f *vfs.FS, adjust func(*checker)) (*Report, err
 // Mount checks f, a mount of spec. If it has mods, the report is of what they
 // cause: all that is found in them, and whatever else is not found without them.
 func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
-	r, err := Install(ctx, f, func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })
+	r, err := examine(ctx, f, hasMods(f), func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })
 	if err != nil || !hasMods(f) {
 		return r, err
 	}
@@ -174,7 +180,7 @@ func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
 		return nil, err
 	}
 	defer base.Close()
-	before, err := survey(ctx, base, func(c *checker) { c.hasMods = true })
+	before, err := survey(ctx, base, func(c *checker) { c.modsOnly = true })
 	if err != nil {
 		return nil, err
 	}

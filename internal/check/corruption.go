@@ -25,11 +25,10 @@ type stored struct {
 // returns the function that reports on them. Most are unpacked meanwhile, on
 // whichever core the other rules leave idle. Files that those rules tend to
 // read wait for the end, so as not to be unpacked twice.
-func startUnpacking(ctx context.Context, f *vfs.FS) (finish func(*checker) error) {
+func startUnpacking(ctx context.Context, f *vfs.FS, modsOnly bool) (finish func(*checker) error) {
 	var now, later []stored
-	onlyMods := hasMods(f)
 	for _, s := range f.Sources() {
-		if s.Reader == nil || !s.Mod && onlyMods {
+		if s.Reader == nil || !s.Mod && modsOnly {
 			continue
 		}
 		for _, e := range archive.Files(s.Reader) {

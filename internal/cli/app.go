@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/charmap"
 
@@ -56,6 +57,19 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Run runs one command line and returns the exit code.
 func Run(ctx context.Context, args []string) int {
+	cobra.MousetrapHelpText = ""
+	if !mousetrap.StartedByExplorer() {
+		return run(ctx, args)
+	}
+	code := run(ctx, forExplorer(args))
+	if code != 0 { // or the window would close before the error could be read
+		fmt.Fprint(os.Stderr, "Press Enter to close this window.")
+		_, _ = fmt.Scanln()
+	}
+	return code
+}
+
+func run(ctx context.Context, args []string) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, out: bufio.NewWriterSize(os.Stdout, 64<<10), terminal: isTerminal(os.Stdout)}
 	root := a.rootCommand()
 	root.SetArgs(args)
@@ -109,7 +123,7 @@ func (a *app) rootCommand() *cobra.Command {
 		{"Installs:", []*cobra.Command{a.ctxCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
 		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.checkCommand()}},
 		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},
-		//		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
+		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
 		for _, cmd := range section.commands {

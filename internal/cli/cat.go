@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/text"
@@ -35,9 +36,9 @@ func (a *app) catCommand() *cobra.Command {
 			})
 		}
 		return a.withArchive(args[0], func(r *hpi.Reader) error {
-			e := r.Find(names.Compose(names.Clean(args[1])))
-			if e == nil {
-				return fmt.Errorf("%s: %s: no such file; `hapi list` shows what is there", r.Name(), args[1])
+			e, err := archive.Locate(r, args[1])
+			if err != nil {
+				return err
 			}
 			return a.cat(ctx, tree.FromEntry(e))
 		})

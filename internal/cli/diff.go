@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -20,23 +21,12 @@ func (a *app) diffCommand() *cobra.Command {
 		long:     "A folder is mounted as an install, so the archives in it count by their contents.\nThe exit code is 1 if the two differ.",
 		examples: []string{"diff old.ufo new.ufo --patch", "diff mymod.ufo mymod"}, min: 2, max: 2,
 	}, func(ctx context.Context, args []string) error {
-		var sides [2][]tree.File
-		for i, arg := range args {
-			spec, err := a.resolve(arg)
-			if err != nil {
-				return err
-			}
-			f, err := spec.Mount(ctx, vfs.Options{})
-			if err != nil {
-				return err
-			}
-			defer f.Close()
-			for _, problem := range f.Problems() {
-				a.errorf("%v", problem)
-			}
-			sides[i] = tree.FromLayers(f.List(".", true))
+		before, err1 := a.resolve(args[0])
+		after, err2 := a.resolve(args[1])
+		if err := cmp.Or(err1, err2); err != nil {
+			return err
 		}
-		r, err := tree.Diff(ctx, sides[0], sides[1], patch)
+		r, err := install.Diff(ctx, before, after, patch)
 		if err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -35,39 +34,16 @@ func (f *formatFlags) allFlags(cmd *cobra.Command) {
 	f.flags.BoolVar(&f.noTrailer, "no-trailer", false, "leave the trailer off; the game will not mount the archive")
 }
 
-// parseFlag sets *into from a flag's text, if the flag was given.
-func parseFlag[T any](f *formatFlags, name, value string, parse func(string) (T, error), into **T) error {
-	if !f.flags.Changed(name) {
-		return nil
-	}
-	parsed, err := parse(value)
-	if *into = &parsed; err != nil {
-		return usageError{err}
-	}
-	return nil
-}
-
-func parseKey(typed string) (byte, error) {
-	key, err := strconv.ParseUint(typed, 0, 8)
-	if err != nil || key == 0xff {
-		return 0, usagef("the key %q is not from 0 to 254 (0xFE); tools disagree on what 255 means", typed)
-	}
-	return byte(key), nil
-}
-
 func (f *formatFlags) parse(a *app) (format archive.Format, err error) {
-	format.CodePage = a.codePage
-	var version *hpi.Version
-	if err := cmp.Or(
-		parseFlag(f, "format", f.version, archive.ParseVersion, &version),
-		parseFlag(f, "method", f.method, archive.ParseMethod, &format.Method),
-		parseFlag(f, "level", f.level, archive.ParseLevel, &format.Level),
-		parseFlag(f, "key", f.key, parseKey, &format.Key),
-	); err != nil {
-		return format, err
+	if format, err = archive.ParseFormat(f.version, f.method, f.level); err != nil {
+		return format, usageError{err}
 	}
-	if version != nil {
-		format.Version = *version
+	if format.CodePage = a.codePage; f.flags.Changed("key") {
+		key, err := strconv.ParseUint(f.key, 0, 8)
+		if err != nil || key == 0xff {
+			return format, usagef("the key %q is not from 0 to 254 (0xFE); tools disagree on what 255 means", f.key)
+		}
+		format.Key = new(byte(key))
 	}
 	if f.flags.Changed("compression") {
 		if f.compression < 1 || f.compression > 9 || format.Level != nil {

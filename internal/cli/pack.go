@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/safefile"
 	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/vfs"
 )
@@ -100,7 +101,7 @@ func (a *app) packToStdout(ctx context.Context, dir string, o *packOptions, opti
 	if a.terminal || a.json {
 		return usagef("--target - writes the archive to stdout, so redirect that and leave out --json")
 	}
-	f, done, err := scratchFile()
+	f, done, err := safefile.Scratch()
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/safefile"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -38,15 +39,6 @@ func (s *stream) args(args []string, most int) ([]string, error) {
 	return args, nil
 }
 
-// scratchFile returns a temporary file that is gone once done has been called.
-func scratchFile() (f *os.File, done func(), err error) {
-	if f, err = os.CreateTemp("", "hapi-"); err != nil {
-		return nil, nil, err
-	}
-	_ = os.Remove(f.Name()) // where this works, not even a kill leaves it behind
-	return f, func() { _, _ = f.Close(), os.Remove(f.Name()) }, nil
-}
-
 // withArchive opens the archive called name, or stdin for "-".
 func (a *app) withArchive(name string, use func(*hpi.Reader) error) error {
 	if name != "-" {
@@ -58,7 +50,7 @@ func (a *app) withArchive(name string, use func(*hpi.Reader) error) error {
 		return use(r)
 	}
 	// The format needs random access, so a pipe is spooled to disk.
-	f, done, err := scratchFile()
+	f, done, err := safefile.Scratch()
 	if err != nil {
 		return err
 	}

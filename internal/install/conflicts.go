@@ -115,8 +115,13 @@ func Compare(ctx context.Context, before, after *vfs.FS) (*Impact, error) {
 	winners := after.List(".", true)
 	d.Unchanged += len(winners) - len(now)
 	out := &Impact{Differences: *d, Shifts: shifts(before, after), Loses: []Contest{}}
+	old := map[string]bool{}
+	for _, s := range before.Sources() {
+		old[s.Path] = s.Mod
+	}
+	isNew := func(l vfs.Layer) bool { return l.Source.Mod && !old[l.Source.Path] }
 	for _, winner := range winners {
-		if !winner.Source.Mod && slices.ContainsFunc(after.Layers(winner.Path()), func(l vfs.Layer) bool { return l.Source.Mod }) {
+		if !isNew(winner) && slices.ContainsFunc(after.Layers(winner.Path()), isNew) {
 			out.Loses = append(out.Loses, Contest{Path: winner.Path(), Other: winner.Source.Name})
 		}
 	}
@@ -144,6 +149,28 @@ func shifts(before, after *vfs.FS) []Shift {
 	for _, s := range after.Skipped() {
 		if s.Mod {
 			list = append(list, Shift{s.Name, "would not be mounted: " + s.Reason})
+		}
+	}
+	return list
+}
+
+// Override is one copy of a path that loses to another.
+type Override struct {
+	Path   string `json:"path"`
+	Winner string `json:"winner"`
+	Loser  string `json:"loser"`
+	Equal  bool   `json:"equal"`
+	Note   string `json:"note,omitempty"`
+}
+
+// Overrides lists the conflicts that a source is part of, or all of them for "", by winner.
+func (c *Conflicts) Overrides(source string) []Override {
+	list := []Override{}
+	for _, s := range c.Archives {
+		for _, win := range s.Wins {
+			if source == "" || names.Equal(s.Name, source) || names.Equal(win.Other, source) {
+				list = append(list, Override{win.Path, s.Name, win.Other, win.Equal, win.Note})
+			}
 		}
 	}
 	return list

@@ -18,21 +18,6 @@ import (
 // ErrNotFound is the error for a path that no source holds.
 var ErrNotFound = errors.New("not found in the install; `hapi find` searches by pattern")
 
-// AmbiguousError reports a bare name that several files have.
-type AmbiguousError struct {
-	Name       string
-	Candidates []string
-}
-
-func (e *AmbiguousError) Error() string {
-	const most = 20
-	list := strings.Join(e.Candidates[:min(most, len(e.Candidates))], ", ")
-	if len(e.Candidates) > most {
-		list += fmt.Sprintf(" and %d more", len(e.Candidates)-most)
-	}
-	return fmt.Sprintf("%q is ambiguous; use one of: %s", e.Name, list)
-}
-
 // Locate finds a file by its path, or by a base name that is unique. The name
 // may leave off any of the given extensions.
 func Locate(f *vfs.FS, typed string, extensions ...string) (vfs.Layer, error) {
@@ -59,7 +44,7 @@ func Locate(f *vfs.FS, typed string, extensions ...string) (vfs.Layer, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return vfs.Layer{}, &AmbiguousError{typed, candidates}
+		return vfs.Layer{}, &names.AmbiguousError{Name: typed, Candidates: candidates}
 	case err == nil:
 		return vfs.Layer{}, fmt.Errorf("%s is a folder, not a file", typed)
 	}

@@ -177,3 +177,18 @@ func escape(s, keep string) string {
 	}
 	return b.String()
 }
+
+// AmbiguousError reports a bare name that several files have.
+type AmbiguousError struct {
+	Name       string
+	Candidates []string
+}
+
+func (e *AmbiguousError) Error() string {
+	const most = 20
+	list := strings.Join(e.Candidates[:min(most, len(e.Candidates))], ", ")
+	if len(e.Candidates) > most {
+		list += fmt.Sprintf(" and %d more", len(e.Candidates)-most)
+	}
+	return fmt.Sprintf("%q is ambiguous; use one of: %s", e.Name, list)
+}

@@ -32,6 +32,16 @@ const (
 	MarkUTF16BE = "\xfe\xff"
 )
 
+// Mark returns a copy of the byte order mark that data starts with, if any.
+func Mark(data []byte) []byte {
+	for _, mark := range []string{MarkUTF8, MarkUTF16LE, MarkUTF16BE} {
+		if bytes.HasPrefix(data, []byte(mark)) {
+			return []byte(mark)
+		}
+	}
+	return nil
+}
+
 // IsUTF16 reports whether data starts with either UTF-16 byte order mark.
 func IsUTF16(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(MarkUTF16LE)) || bytes.HasPrefix(data, []byte(MarkUTF16BE))

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/hapi/hapi/internal/demo"
+	"github.com/hapi/hapi/internal/loopback"
+	"github.com/hapi/hapi/internal/studio"
+)
+
+func (a *app) studioCommand() *cobra.Command {
+	var (
+		options        studio.Options
+		port           uint16
+		noOpen, isDemo bool
+	)
+	cmd := a.command(usage{
+		use: "studio [DIR|ARCHIVE]", short: "Browse an install and build a mod in the browser",
+		examples: []string{"studio", "studio --demo", "studio mymod.ufo", "studio --workspace mymod --port 8080"}, max: 1,
+	}, func(ctx context.Context, args []string) (err error) {
+		switch {
+		case isDemo && len(args) > 0:
+			return usagef("--demo makes its own install, so leave out %s", args[0])
+		case isDemo:
+			dir, err := os.MkdirTemp("", "hapi-demo-")
+			if err != nil {
+				return err
+			}
+			defer os.RemoveAll(dir)
+			options.Spec.Path, options.Workspace = filepath.Join(dir, "game"), cmp.Or(options.Workspace, filepath.Join(dir, "workspace"))
+			if err := demo.Write(ctx, options.Spec.Path); err != nil {
+				return err
+			}
+		case len(args) > 0:
+			options.Spec, err = a.resolve(args...)
+		default:
+			options.Spec, err = a.resolveOptional()
+		}
+		if err != nil {
+			return err
+		}
+		return a.serveStudio(ctx, options, port, !noOpen)
+	})
+	cmd.Flags().Uint16Var(&port, "port", 0, "the `port` to listen on (default: any free one)")
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open the browser")
+	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "the `folder` of the mod in the making (default: one for each install, among your settings)")
+	cmd.Flags().BoolVar(&isDemo, "demo", false, "open a small generated install; it is deleted on exit")
+	return cmd
+}
+
+func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint16, open bool) error {
+	server, err := studio.New(ctx, options)
+	if err != nil {
+		return err
+	}
+	l, err := loopback.Listen(ctx, strconv.Itoa(int(port)))
+	if err != nil {
+		return err
+	}
+	address := "http://" + l.Addr().String() + "/"
+	a.linef("%s", address)
+	if a.notef("The studio is running. Press Ctrl-C, or close this window, to stop it."); open {
+		browser.Stdout = a.stderr
+		go func() {
+			if browser.OpenURL(address) != nil {
+				fmt.Fprintln(a.stderr, "No browser could be started; open the address above yourself.")
+			}
+		}()
+	}
+	return loopback.Serve(ctx, l, server)
+}
+
+// forExplorer turns a double click, or a file dropped on the program, into the studio.
+func forExplorer(args []string) []string {
+	if len(args) == 0 {
+		return []string{"studio"}
+	}
+	if _, err := os.Stat(args[0]); err == nil {
+		return []string{"studio", args[0]}
+	}
+	return args // a shortcut with a command in it
+}

@@ -1,0 +1,266 @@
+package studio
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/workspace"
+	"github.com/hapi/hapi/vfs"
+)
+
+type line struct {
+	Number      int
+	Text, Class string
+}
+
+type filePage struct {
+	File              vfs.Layer
+	Path, Source, Tab string
+	Crumbs            []crumb
+	Winner            string // set if this copy loses
+	Copies            int
+	InWorkspace       bool
+	Kind              preview.Kind
+	IsText            bool
+	// Problem takes the place of the tab's panel; the rest of the page stands.
+	Problem string
+
+	Lines     []line
+	Hex       string
+	Pager     pager
+	Sequences []preview.SequenceInfo
+	Sequence  preview.SequenceInfo
+	MapView   string
+	Notes     []string
+
+	Summary *preview.Summary
+	Entry   *archive.Entry
+	Archive *archivePanel
+	UsedBy  []refLink
+
+	Layering *install.Layering
+	A, B     string
+	Same     bool
+}
+
+// Link returns an address for this copy of the file.
+func (p *filePage) Link(route string, pairs ...string) string {
+	return link(route, append([]string{"path", p.Path, "source", p.Source}, pairs...)...)
+}
+
+func (q *request) file() error {
+	l, err := q.layer(q.query.Get("source"))
+	if err != nil {
+		if dir, notFolder := install.FindFolder(q.FS, q.path()); notFolder == nil {
+			return q.redirect(link("/files", "path", dir))
+		}
+		return err
+	}
+	layers := q.FS.Layers(l.Path())
+	page := &filePage{
+		File: l, Path: l.Path(), Source: l.Source.Name, Tab: q.query.Get("tab"), Crumbs: crumbs(path.Dir(l.Path())),
+		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: preview.KindOf(l.Name()),
+	}
+	if l != layers[0] {
+		page.Winner = layers[0].Source.Name
+	}
+	head, readErr := tree.FromLayer(l).ReadRange(0, 8<<10)
+	page.IsText = readErr == nil && page.Kind == "" && text.Is(head) && l.Size() <= tree.MaxText
+	switch page.Tab {
+	case "layering":
+		err = q.layering(page, layers)
+	case "metadata":
+		err = q.metadata(page, head)
+	case "hex":
+		err = q.hex(page)
+	default:
+		if page.Tab, err = "preview", readErr; err == nil {
+			err = q.preview(page)
+		}
+	}
+	if err != nil {
+		page.Problem = err.Error()
+	}
+	q.render("file", l.Name(), page)
+	return nil
+}
+
+// maxPreview is the largest file that is drawn or summarised.
+const maxPreview = 256 << 20
+
+func checkPreviewSize(l vfs.Layer) error {
+	if l.Size() > maxPreview {
+		return fmt.Errorf("%s is past the limit of 256 MiB for a preview; download it instead", l.Path())
+	}
+	return nil
+}
+
+func (q *request) preview(page *filePage) error {
+	l := page.File
+	switch {
+	case l.Size() == 0:
+		page.Kind, page.Notes = "", []string{"This file is empty. The game treats it as missing, and it hides every lower copy."}
+		return nil
+	case page.IsText:
+		return q.text(page)
+	case page.Kind == "":
+		return q.hex(page)
+	}
+	err := checkPreviewSize(l)
+	if err == nil {
+		page.Summary, err = q.Describe(l)
+	}
+	if err != nil || !page.Kind.Visible() {
+		return err
+	}
+	asked := pictureRequest{file: l}
+	switch page.Kind {
+	case preview.Sprites:
+		list, err := preview.ListSprites(l)
+		if err != nil || len(list.Sequences) == 0 {
+			return cmp.Or(err, errors.New("the file holds no sequences"))
+		}
+		page.Sequences, page.Pager = paged(q, list.Sequences)
+		if page.Sequence = page.Sequences[0]; q.query.Has("sequence") {
+			page.Sequence = list.Sequences[min(q.number("sequence"), len(list.Sequences)-1)]
+		}
+		if page.Sequence.Frames == 0 {
+			return nil
+		}
+		asked.as, asked.sequence = "gif", page.Sequence.Index
+	case preview.Terrain:
+		if page.MapView = q.query.Get("as"); page.MapView == "" && q.FS.Profile().Engine == vfs.Kingdoms {
+			page.MapView = "minimap"
+		}
+		page.MapView = cmp.Or(page.MapView, "map")
+		asked.as = page.MapView
+	case preview.Model:
+		asked.as, asked.angle = "turn", startAngle
+	}
+	// Drawing it now puts its notes, or its error, on the page; the browser then finds it cached.
+	drawn, err := q.draw(asked)
+	page.Notes = drawn.notes
+	return err
+}
+
+func (q *request) text(page *filePage) error {
+	const linesPerPage = 2000
+	data, err := tree.FromLayer(page.File).Read()
+	if err != nil {
+		return err
+	}
+	if n := q.number("line"); n > 0 {
+		q.query.Set("page", strconv.Itoa((n-1)/linesPerPage+1))
+	}
+	all := strings.Split(strings.TrimSuffix(text.Decode(data), "\n"), "\n")
+	var from, to int
+	from, to, page.Pager = q.page(len(all), linesPerPage)
+	for i := from; i < to; i++ {
+		page.Lines = append(page.Lines, line{Number: i + 1, Text: names.PrintableText(strings.TrimSuffix(all[i], "\r"))})
+	}
+	return nil
+}
+
+func (q *request) hex(page *filePage) error {
+	const rowSize, rowsPerPage = 16, 256
+	from, to, p := q.page(int((page.File.Size()+rowSize-1)/rowSize), rowsPerPage)
+	data, err := tree.FromLayer(page.File).ReadRange(int64(from)*rowSize, int64(to-from)*rowSize)
+	if err != nil {
+		return err
+	}
+	var b strings.Builder
+	for row := range strings.Lines(hex.Dump(data)) {
+		fmt.Fprintf(&b, "%08x%s", int64(from)*rowSize, row[8:])
+		from++
+	}
+	page.Hex, page.Pager = b.String(), p
+	return nil
+}
+
+func (q *request) metadata(page *filePage, head []byte) (err error) {
+	l := page.File
+	if e := l.Entry(); e != nil {
+		entries, _, err := archive.Describe(q.r.Context(), []*hpi.Entry{e}, true)
+		if err != nil {
+			return err
+		}
+		page.Entry = &entries[0]
+	}
+	if bytes.HasPrefix(head, []byte("HAPI")) {
+		f, err := l.Open()
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		r, err := hpi.NewReader(f, l.Size(), hpi.WithName(l.Path()))
+		page.Archive = q.describeArchive(l.Path(), r, err)
+		return nil
+	}
+	c, err := q.Catalog()
+	if err != nil {
+		return err
+	}
+	for _, n := range c.InFile(l) {
+		if n.Def != nil {
+			page.UsedBy = append(page.UsedBy, newRefLink(n, catalog.Ref{Key: "defined here"}))
+		}
+		for _, ref := range c.NeededBy(n) {
+			page.UsedBy = append(page.UsedBy, newRefLink(ref.From, ref))
+		}
+	}
+	page.UsedBy, page.Pager = paged(q, page.UsedBy)
+	if err := checkPreviewSize(l); err != nil || l.Size() == 0 {
+		return err
+	}
+	summary, err := q.Describe(l)
+	if err == nil {
+		page.Summary = summary
+	}
+	return err
+}
+
+func (q *request) layering(page *filePage, layers []vfs.Layer) error {
+	if page.Layering = install.Which(q.r.Context(), q.FS, layers[0]); len(layers) == 1 {
+		return nil
+	}
+	page.A, page.B = cmp.Or(q.query.Get("a"), layers[1].Source.Name), cmp.Or(q.query.Get("b"), layers[0].Source.Name)
+	a, errA := q.layer(page.A)
+	b, errB := q.layer(page.B)
+	if err := cmp.Or(errA, errB); err != nil {
+		return err
+	}
+	same, err := tree.Equal(q.r.Context(), tree.FromLayer(a), tree.FromLayer(b))
+	if page.Same = same; err != nil || same {
+		return err
+	}
+	page.Lines, err = diffLines(tree.FromLayer(a), tree.FromLayer(b))
+	return err
+}
+
+// diffLines returns the start of a unified diff, or nothing if either file is not text.
+func diffLines(a, b tree.File) (lines []line, err error) {
+	const most, headerLines = 2000, 2
+	patch, err := tree.Patch(a, b, "a", "b")
+	for row := range strings.Lines(names.PrintableText(patch)) {
+		if len(lines) == most {
+			lines = append(lines, line{Text: "(the rest is left out)", Class: "hunk"})
+			break
+		}
+		lines = append(lines, line{Text: strings.TrimSuffix(row, "\n"), Class: map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[row[0]]})
+	}
+	return lines[min(headerLines, len(lines)):], err
+}

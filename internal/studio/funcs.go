@@ -1,0 +1,102 @@
+package studio
+
+import (
+	"html/template"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/workspace"
+	"github.com/hapi/hapi/vfs"
+)
+
+// link builds an address from a route and pairs of key and value, leaving out the empty values.
+func link(route string, pairs ...string) string { return relink(route, url.Values{}, pairs...) }
+
+// relink is link, starting from an existing query.
+func relink(route string, query url.Values, pairs ...string) string {
+	query = maps.Clone(query)
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if query.Set(pairs[i], pairs[i+1]); pairs[i+1] == "" {
+			query.Del(pairs[i])
+		}
+	}
+	return strings.TrimSuffix(route+"?"+query.Encode(), "?")
+}
+
+// lineLink leads to a line of one source's copy of a file, or to the source itself if path is empty.
+func lineLink(source, path string, line int) string {
+	switch {
+	case path == "":
+		return sourceLink(source)
+	case line == 0:
+		return link("/file", "path", path, "source", source)
+	}
+	return link("/file", "path", path, "source", source, "line", strconv.Itoa(line)) + "#L" + strconv.Itoa(line)
+}
+
+func sourceLink(source string) string {
+	switch source {
+	case workspace.SourceName:
+		return "/workspace"
+	case vfs.LooseName:
+		return "/files"
+	}
+	return link("/archive", "name", source)
+}
+
+func capitalize(s string) string {
+	_, size := utf8.DecodeRuneInString(s)
+	return strings.ToUpper(s[:size]) + s[size:]
+}
+
+func templateFuncs() template.FuncMap {
+	return template.FuncMap{
+		"link": link, "lineLink": lineLink, "sourceLink": sourceLink,
+		"size": text.Size, "count": text.Count[int], "ext": names.Ext,
+		"number":  func(n int) string { return humanize.Comma(int64(n)) },
+		"visible": func(name string) bool { return preview.KindOf(name).Visible() },
+		"pageOf":  func(index int) int { return index/pageSize + 1 },
+		"title":   capitalize,
+		"list":    func(items ...string) []string { return items },
+	}
+}
+
+// pager links to the pages on either side of this one.
+type pager struct {
+	From, To, Total int // Total is 0 if it is not known
+	Previous, Next  string
+}
+
+const pageSize = 120
+
+func (q *request) number(key string) int {
+	n, _ := strconv.Atoi(q.query.Get(key))
+	return max(0, min(n, 1<<20))
+}
+
+// page returns the bounds of the page asked for, within total items.
+func (q *request) page(total, size int) (from, to int, p pager) {
+	n := min(max(1, q.number("page")), (total+size-1)/size)
+	from, to = max(0, n-1)*size, min(n*size, total)
+	p = pager{From: from + 1, To: to, Total: total}
+	if n > 1 {
+		p.Previous = relink(q.r.URL.Path, q.query, "page", strconv.Itoa(n-1), "line", "")
+	}
+	if to < total {
+		p.Next = relink(q.r.URL.Path, q.query, "page", strconv.Itoa(n+1), "line", "")
+	}
+	return from, to, p
+}
+
+func paged[T any](q *request, items []T) ([]T, pager) {
+	from, to, p := q.page(len(items), pageSize)
+	return items[from:to], p
+}

@@ -1,0 +1,194 @@
+// Package studio is the web front end. Every page is rendered here and has an
+// address of its own; the script only adds turning, panning and shortcuts.
+package studio
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/live"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/workspace"
+	"github.com/hapi/hapi/vfs"
+)
+
+//go:embed templates static
+var assets embed.FS
+
+// Options says what the studio shows.
+type Options struct {
+	// Spec is the install. With no Path, the studio asks for one.
+	Spec install.Spec
+	// Workspace is empty for the install's own.
+	Workspace string
+}
+
+// Server is the studio. Serve it behind [loopback.Guard].
+type Server struct {
+	options   Options
+	mux       *http.ServeMux
+	templates *template.Template
+	project   atomic.Pointer[project]
+	pictures  pictureCache
+	drawing   chan struct{} // limits how many pictures are drawn at once
+}
+
+// project is the install that is open, with its workspace.
+type project struct {
+	*live.Install
+	workspace *workspace.Workspace
+}
+
+// New returns the studio, having checked that its install mounts.
+func New(ctx context.Context, options Options) (*Server, error) {
+	s := &Server{options: options, mux: http.NewServeMux(), drawing: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	s.templates = template.Must(template.New("").Funcs(templateFuncs()).ParseFS(assets, "templates/*.html"))
+	for route, handle := range map[string]func(*request) error{
+		"GET /{$}": (*request).home, "GET /archive": (*request).archive, "GET /conflicts": (*request).conflicts, "GET /check": (*request).check,
+		"GET /files": (*request).files, "GET /file": (*request).file, "GET /defs/{kind}": (*request).definitions, "GET /def/{kind}": (*request).definition,
+		"GET /raw": (*request).raw, "GET /zip": (*request).zip, "GET /picture": (*request).picture, "GET /portrait/{kind}": (*request).portrait,
+		"GET /workspace": (*request).changes, "GET /edit": (*request).edit, "POST /edit": (*request).save,
+		"POST /workspace/copy": (*request).copyIn, "POST /workspace/upload": (*request).upload, "POST /workspace/revert": (*request).revert,
+		"GET /export": (*request).forecast, "GET /export/download": (*request).export,
+		"GET /": func(*request) error { return notFoundf("There is no such page.") },
+	} {
+		s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, handle) })
+	}
+	s.mux.Handle("GET /static/", http.FileServerFS(assets))
+	s.mux.HandleFunc("POST /setup", s.setup)
+	if options.Spec.Path == "" {
+		return s, nil
+	}
+	return s, s.open(ctx, options.Spec)
+}
+
+func (s *Server) open(ctx context.Context, spec install.Spec) error {
+	// Mounting first keeps a mistyped path from leaving a workspace behind.
+	f, err := spec.Mount(ctx, vfs.Options{})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	w, err := workspace.Open(s.options.Workspace, spec)
+	if err == nil {
+		s.project.Store(&project{&live.Install{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, w})
+	}
+	return err
+}
+
+const policy = "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'self'; script-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	h := w.Header()
+	h.Set("Content-Security-Policy", policy)
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Cross-Origin-Resource-Policy", "same-origin")
+	h.Set("Cache-Control", "no-cache")
+	r.Body = http.MaxBytesReader(w, r.Body, maxUpload+1<<20)
+	s.mux.ServeHTTP(w, r)
+}
+
+// request is one request, and the install as it is for that request.
+type request struct {
+	*live.View
+	server  *Server
+	project *project
+	w       http.ResponseWriter
+	r       *http.Request
+	query   url.Values
+	status  int
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle func(*request) error) {
+	q := &request{server: s, project: s.project.Load(), w: w, r: r, query: r.URL.Query(), status: http.StatusOK}
+	if q.project == nil {
+		q.render("setup", "Welcome", setupPage{})
+		return
+	}
+	// A browser marks a reload with Cache-Control.
+	var err error
+	if q.View, err = q.project.View(r.Context(), r.Method == http.MethodPost || r.Header.Get("Cache-Control") != ""); err == nil {
+		defer q.FS.Close()
+		err = handle(q)
+	}
+	if err != nil {
+		q.fail(err)
+	}
+}
+
+type notFoundError struct{ error }
+
+func notFoundf(format string, args ...any) error { return notFoundError{fmt.Errorf(format, args...)} }
+
+func statusOf(err error) int {
+	_, notFound := errors.AsType[notFoundError](err)
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case notFound || errors.Is(err, fs.ErrNotExist):
+		return http.StatusNotFound
+	case tooLarge:
+		return http.StatusRequestEntityTooLarge
+	case errors.Is(err, workspace.ErrConflict):
+		return http.StatusConflict
+	}
+	return http.StatusUnprocessableEntity
+}
+
+func (q *request) fail(err error) {
+	q.status = statusOf(err)
+	q.w.Header().Del("Content-Disposition")
+	q.w.Header().Del("Etag")
+	q.render("error", "That did not work", err.Error())
+}
+
+// frame is what surrounds every page.
+type frame struct {
+	Title, Section, Install string
+	Body                    template.HTML
+}
+
+var sections = map[string]string{"file": "files", "archive": "home", "edit": "workspace", "export": "workspace"}
+
+func (q *request) render(name, title string, page any) {
+	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}
+	if q.project != nil {
+		f.Install = q.project.Spec.Path
+	}
+	var body, whole bytes.Buffer
+	err := q.server.templates.ExecuteTemplate(&body, name+".html", page)
+	if f.Body = template.HTML(body.String()); err == nil { // the template has escaped it
+		err = q.server.templates.ExecuteTemplate(&whole, "frame.html", f)
+	}
+	if err != nil {
+		http.Error(q.w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	q.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	q.w.WriteHeader(q.status)
+	_, _ = whole.WriteTo(q.w) // the browser has gone if this fails
+}
+
+// path returns the path that the address names.
+func (q *request) path() string { return names.Clean(q.query.Get("path")) }
+
+// layer returns the copy of that path in the source of the given name, or else the winner.
+func (q *request) layer(source string) (vfs.Layer, error) {
+	for _, l := range q.FS.Layers(q.path()) {
+		if source == "" || l.Source.Name == source {
+			return l, nil
+		}
+	}
+	return vfs.Layer{}, notFoundf("%s is not in %s. It may have been removed; try the search under Files.", q.path(), cmp.Or(source, "the install"))
+}

@@ -1,0 +1,154 @@
+// The pages work without this script. It adds turning, panning and shortcuts.
+
+/**
+ * Calls move with each step of a drag on element.
+ * @param {HTMLElement} element
+ * @param {(dx: number, dy: number) => void} move
+ * @returns {void}
+ */
+function onDrag(element, move) {
+  element.addEventListener("pointerdown", (event) => element.setPointerCapture(event.pointerId));
+  element.addEventListener("pointermove", (event) => {
+    if (element.hasPointerCapture(event.pointerId)) move(event.movementX, event.movementY);
+  });
+}
+
+/**
+ * Turns a model, by itself or by hand. The server draws each angle.
+ * @param {HTMLElement} stage
+ * @returns {void}
+ */
+function turntable(stage) {
+  const image = /** @type {HTMLImageElement} */ (stage.querySelector("img"));
+  const slider = /** @type {HTMLInputElement} */ (stage.querySelector("input"));
+  const button = /** @type {HTMLButtonElement} */ (stage.querySelector("button"));
+  const step = Number(slider.step);
+  let angle = Number(slider.value);
+  let spinning = false;
+
+  /** @type {(on: boolean) => void} */
+  const spin = (on) => {
+    spinning = on;
+    button.textContent = on ? "Pause" : "Spin";
+  };
+  /** @type {(degrees: number) => void} */
+  const turnTo = (degrees) => {
+    angle = ((degrees % 360) + 360) % 360;
+    slider.value = String(Math.floor(angle / step) * step);
+    const address = `${stage.dataset.picture}&angle=${slider.value}`;
+    if (image.getAttribute("src") !== address) image.src = address;
+  };
+
+  spin(!matchMedia("(prefers-reduced-motion)").matches);
+  button.addEventListener("click", () => spin(!spinning));
+  slider.addEventListener("input", () => {
+    spin(false);
+    turnTo(Number(slider.value));
+  });
+  onDrag(image, (dx) => {
+    spin(false);
+    turnTo(angle - dx);
+  });
+  setInterval(() => {
+    if (spinning && image.complete && !document.hidden) turnTo(angle + step);
+  }, 150);
+}
+
+/**
+ * Pans and zooms the picture in viewport.
+ * @param {HTMLElement} viewport
+ * @returns {void}
+ */
+function panAndZoom(viewport) {
+  const image = /** @type {HTMLImageElement} */ (viewport.querySelector("img"));
+  let [x, y, zoom] = [0, 0, 1];
+
+  /** @type {(dx: number, dy: number) => void} */
+  const pan = (dx, dy) => {
+    const [reachX, reachY] = [viewport.clientWidth, viewport.clientHeight].map((side) => (side * (zoom - 1)) / 2);
+    x = Math.max(-reachX, Math.min(reachX, x + dx));
+    y = Math.max(-reachY, Math.min(reachY, y + dy));
+    image.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+  };
+  /** Zooms about a point, given from the centre. @type {(factor: number, atX?: number, atY?: number) => void} */
+  const zoomBy = (factor, atX = 0, atY = 0) => {
+    const change = Math.max(1, Math.min(16, zoom * factor)) / zoom;
+    zoom *= change;
+    pan((x - atX) * (change - 1), (y - atY) * (change - 1));
+  };
+
+  onDrag(viewport, pan);
+  viewport.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    const box = viewport.getBoundingClientRect();
+    zoomBy(event.deltaY < 0 ? 1.25 : 0.8, event.clientX - box.x - box.width / 2, event.clientY - box.y - box.height / 2);
+  });
+  /** @type {Record<string, () => void>} */
+  const keys = {
+    ArrowLeft: () => pan(80, 0),
+    ArrowRight: () => pan(-80, 0),
+    ArrowUp: () => pan(0, 80),
+    ArrowDown: () => pan(0, -80),
+    "+": () => zoomBy(1.25),
+    "=": () => zoomBy(1.25),
+    "-": () => zoomBy(0.8),
+  };
+  viewport.addEventListener("keydown", (event) => {
+    if (event.key in keys && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      keys[event.key]();
+    }
+  });
+}
+
+/**
+ * Saves on Ctrl+S, and asks before unsaved text is left behind.
+ * @param {HTMLFormElement} form
+ * @returns {void}
+ */
+function editor(form) {
+  let unsaved = form.querySelector("[role=alert]") !== null;
+  form.addEventListener("input", () => (unsaved = true));
+  form.addEventListener("submit", () => (unsaved = false));
+  addEventListener("beforeunload", (event) => {
+    if (unsaved) event.preventDefault();
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      form.requestSubmit();
+    }
+  });
+}
+
+/**
+ * Shows a large picture at its own size, and words in place of one that failed.
+ * @param {HTMLImageElement} image
+ * @returns {void}
+ */
+function settle(image) {
+  const loaded = () => image.classList.toggle("large", image.naturalWidth > 384);
+  const failed = () => image.replaceWith(image.closest(".defs") ? "?" : "unreadable");
+  image.addEventListener("load", loaded);
+  image.addEventListener("error", failed);
+  if (image.complete && image.currentSrc) (image.naturalWidth ? loaded : failed)();
+}
+
+for (const image of document.querySelectorAll("img")) settle(image);
+for (const element of document.querySelectorAll("div")) {
+  if (element.matches(".turntable:has(img)")) turntable(element);
+  if (element.matches(".viewport:has(img)")) panAndZoom(element);
+}
+for (const form of document.forms) {
+  if (form.matches(".editor")) editor(form);
+  form.addEventListener("submit", (event) => {
+    if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
+  });
+}
+addEventListener("keydown", (event) => {
+  const search = /** @type {HTMLInputElement | null} */ (document.querySelector("[type=search]"));
+  if (search && event.key === "/" && document.activeElement !== search) {
+    event.preventDefault();
+    search.focus();
+  }
+});

@@ -1,0 +1,180 @@
+package studio
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/safefile"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/workspace"
+)
+
+const maxUpload = 128 << 20
+
+func (q *request) redirect(to string) error {
+	http.Redirect(q.w, q.r, to, http.StatusSeeOther)
+	return nil
+}
+
+// changed mounts the install again after a write, and goes on to another page.
+func (q *request) changed(err error, to string) error {
+	if _, mountErr := q.project.View(q.r.Context(), true); err != nil || mountErr != nil {
+		return cmp.Or(err, mountErr)
+	}
+	return q.redirect(to)
+}
+
+func (q *request) changes() error {
+	type change struct {
+		workspace.Change
+		Editable, Same bool
+		Diff           []line
+		Problem        error
+	}
+	page := struct {
+		Dir     string
+		Changes []change
+		Pager   pager
+		Report  *check.Report
+		Shown   []check.Finding
+	}{Dir: q.project.workspace.Dir}
+	var changes []workspace.Change
+	changes, page.Pager = paged(q, workspace.Changes(q.FS))
+	for _, c := range changes {
+		row, now := change{Change: c, Editable: preview.KindOf(c.File.Name()) == ""}, tree.FromLayer(c.File)
+		if c.Replaces.Source != nil {
+			old := tree.FromLayer(c.Replaces)
+			if row.Same, row.Problem = tree.Equal(q.r.Context(), old, now); !row.Same && row.Problem == nil {
+				row.Diff, row.Problem = diffLines(old, now)
+			}
+		}
+		page.Changes = append(page.Changes, row)
+	}
+	if len(changes) > 0 {
+		var err error
+		if page.Report, err = check.Mount(q.r.Context(), q.project.Spec, q.FS); err != nil {
+			return err
+		}
+		page.Shown = page.Report.Findings[:min(pageSize, len(page.Report.Findings))]
+	}
+	q.render("workspace", "Workspace", page)
+	return nil
+}
+
+type editPage struct {
+	Path string
+	workspace.Draft
+	Problem  string
+	Conflict bool
+}
+
+func (q *request) edit() error {
+	name := q.query.Get("path")
+	draft, err := workspace.Edit(q.FS, name)
+	if err == nil {
+		q.render("edit", "Edit "+name, editPage{Path: name, Draft: draft})
+	}
+	return err
+}
+
+func (q *request) save() error {
+	// The form is multipart, as a URL-encoded one could be three times the text's limit.
+	if err := q.r.ParseMultipartForm(4 * tree.MaxText); err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return err
+	}
+	page := editPage{Path: q.query.Get("path"), Draft: workspace.Draft{Text: q.r.PostFormValue("text"), Version: q.r.PostFormValue("version")}}
+	err := q.project.workspace.Save(q.FS, page.Path, page.Draft)
+	if err == nil {
+		return q.changed(nil, "/workspace")
+	}
+	// The text goes back into the form, so that nothing typed is lost.
+	q.status, page.Problem, page.Conflict = statusOf(err), err.Error(), errors.Is(err, workspace.ErrConflict)
+	q.render("edit", "Edit "+page.Path, page)
+	return nil
+}
+
+func (q *request) copyIn() error {
+	l, err := q.layer(q.query.Get("source"))
+	if err != nil {
+		return err
+	}
+	return q.changed(q.project.workspace.Put(q.r.Context(), l.Path(), tree.FromLayer(l), false), "/workspace")
+}
+
+func (q *request) revert() error {
+	return q.changed(q.project.workspace.Revert(q.query.Get("path")), "/workspace")
+}
+
+type uploaded struct{ multipart.File }
+
+func (uploaded) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+
+func (q *request) upload() error {
+	const inMemory = 8 << 20
+	if err := q.r.ParseMultipartForm(inMemory); err != nil {
+		return fmt.Errorf("the upload failed; the limit is 128 MiB at a time: %w", err)
+	}
+	files := q.r.MultipartForm.File["files"]
+	if len(files) == 0 {
+		return errors.New("choose a file to upload")
+	}
+	folder := cmp.Or(strings.Trim(q.r.PostFormValue("folder"), `/\ `), ".")
+	var errs []error
+	for _, header := range files {
+		errs = append(errs, q.project.workspace.Put(q.r.Context(), names.Join(folder, header.Filename), tree.File{Open: func() (fs.File, error) {
+			f, err := header.Open()
+			return uploaded{f}, err
+		}}, q.r.PostFormValue("replace") != ""))
+	}
+	return q.changed(errors.Join(errs...), "/workspace")
+}
+
+func (q *request) forecast() error {
+	p := q.FS.Profile()
+	page := struct {
+		Name, Extension, Problem string
+		Extensions               []string
+		Files                    int
+		*workspace.Forecast
+	}{Name: cmp.Or(q.query.Get("name"), "mymod"), Extensions: workspace.Extensions(p), Files: len(workspace.Changes(q.FS))}
+	page.Extension = cmp.Or(q.query.Get("extension"), page.Extensions[0])
+	err := workspace.CheckExportName(p, page.Name+page.Extension)
+	if err == nil {
+		page.Forecast, err = q.project.workspace.Forecast(q.r.Context(), p, page.Name+page.Extension)
+	}
+	if err != nil {
+		q.status, page.Problem = statusOf(err), err.Error()
+	}
+	q.render("export", "Export mod", page)
+	return nil
+}
+
+func (q *request) export() error {
+	name := q.query.Get("name")
+	if err := workspace.CheckExportName(q.FS.Profile(), name); err != nil {
+		return err
+	}
+	f, done, err := safefile.Scratch()
+	if err != nil {
+		return err
+	}
+	defer done()
+	size, err := q.project.workspace.Export(q.r.Context(), q.FS.Profile(), f)
+	if err != nil {
+		return err
+	}
+	q.w.Header().Set("Content-Type", "application/octet-stream")
+	q.attach(name)
+	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, size))
+	return nil
+}
