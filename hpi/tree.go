@@ -61,7 +61,7 @@ func (b *builder) leave() { b.above = b.above[:len(b.above)-1] }
 func (b *builder) survey(node uint32) error {
 	n, damage := b.enter(node)
 	if damage != nil {
-		return nil //nolint:nilerr // fill meets the same damage, and knows the folder's name.
+		return nil // fill meets the same damage, and knows the folder's name.
 	}
 	defer b.leave()
 	if len(b.above) > maxDepth+1 {

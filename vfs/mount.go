@@ -97,6 +97,8 @@ func (f *FS) mount(ctx context.Context, s *survey) error {
 	for _, c := range local {
 		if i := f.profile.group(c.name); i >= 0 {
 			groups[i] = append(groups[i], c)
+		} else if c.err != nil && c.mod != nil {
+			f.skip(c, c.err.Error(), false)
 		} else {
 			f.skip(c, ignoredBecause(f.profile, c.name), true)
 		}
@@ -198,7 +200,11 @@ func (f *FS) try(c *candidate, kind Kind, t tier) bool {
 
 func (f *FS) skip(c *candidate, reason string, stray bool) {
 	if c.mod == nil || !c.mod.OnTop || !c.node.IsDir {
-		f.skipped = append(f.skipped, Skipped{Name: c.name, Path: c.node.Path, Reason: reason, Stray: stray, Unreadable: c.err != nil, Mod: c.mod != nil})
+		s := Skipped{Name: c.name, Path: c.node.Path, Reason: reason, Stray: stray, Mod: c.mod != nil}
+		if c.reader != nil {
+			s.Version = c.reader.Version()
+		}
+		f.skipped = append(f.skipped, s)
 	}
 	if c.mod != nil && (c.mod.Force || c.mod.OnTop) && c.err == nil {
 		f.addCandidate(c, Archive, folderTier)

@@ -64,8 +64,8 @@ type Skipped struct {
 	Reason string
 	// Stray is set if the game never looks at the file, as opposed to refusing it.
 	Stray bool
-	// Unreadable is set if the file does not open as an archive at all.
-	Unreadable bool
+	// Version is 0 if the file does not open as an archive, or was not opened.
+	Version hpi.Version
 	// Mod is set for an archive from [Options.With].
 	Mod bool
 }

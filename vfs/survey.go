@@ -3,6 +3,7 @@ package vfs
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"hash/fnv"
 	"os"
 	"path/filepath"
@@ -50,6 +51,9 @@ func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, err
 			return nil, err
 		}
 		n := &disk.Node{Name: filepath.Base(mod.Path), Path: mod.Path, Size: info.Size(), Modified: info.ModTime()}
+		if !info.IsDir() && !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is neither a file nor a folder", mod.Path)
+		}
 		if info.IsDir() {
 			if n, err = scan(mod.Path, disk.Options{Confine: mod.Confine, Skip: mod.leavesOut}); err != nil {
 				return nil, err

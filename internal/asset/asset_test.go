@@ -106,7 +106,7 @@ func readTNT(data []byte) (string, error) {
 	}
 	img := image.NewPaletted(m.Bounds(), nil)
 	tiles.Draw(img)
-	return fmt.Sprint(out, img.Pix[30:34]), nil
+	return fmt.Sprintf("%s%v", out, img.Pix[30:34]), nil
 }
 
 func read3DO(data []byte) (string, error) {

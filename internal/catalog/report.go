@@ -33,8 +33,8 @@ type Definition struct {
 	Hides  []Place  `json:"hides,omitempty"`
 }
 
-// Definitions is the result of [Catalog.Report].
-type Definitions struct {
+// Listed is the result of [Catalog.Report].
+type Listed struct {
 	Definitions []Definition `json:"definitions"`
 }
 
@@ -79,8 +79,8 @@ func (c *Catalog) Describe(d *Def) Definition {
 
 // Report lists the winners of a kind in the game's order. Given a name, or
 // failing that a title, it describes just those in full.
-func (c *Catalog) Report(kind Kind, name string) (Definitions, error) {
-	out := Definitions{[]Definition{}}
+func (c *Catalog) Report(kind Kind, name string) (Listed, error) {
+	out := Listed{[]Definition{}}
 	if name == "" {
 		for _, d := range c.Winners(kind) {
 			out.Definitions = append(out.Definitions, Definition{Place: d.Place(), Title: d.Title(), Engine: d.Engine})

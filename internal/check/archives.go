@@ -15,13 +15,15 @@ import (
 // mounting reports the archives that the game does not mount, or mounts late.
 func (c *checker) mounting() {
 	for _, s := range c.FS.Skipped() {
-		rule, fix := archiveSkipped, fmt.Sprintf("run `hapi repair`; an archive for the other game needs `hapi repack --format v%d`", c.profile.Version())
+		rule, fix := archiveSkipped, "run `hapi repair` on it"
 		switch {
 		case s.Stray && !s.Mod:
 			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then put it at the top of the game's folder as a .ufo"
 		case s.Stray:
 			fix = "rename it " + names.Stem(s.Name) + ".ufo, or name the engine that loads it with --game"
-		case s.Unreadable:
+		case s.Version != 0 && s.Version != c.profile.Version():
+			fix = fmt.Sprintf("remove it if it is for the other game; otherwise convert it with `hapi repack --format v%d`", c.profile.Version())
+		case s.Version == 0:
 			fix = "replace it with a sound archive; `hapi repair` saves what it can of a damaged one"
 		}
 		c.add(rule, &vfs.Source{Name: s.Name, Path: s.Path, Mod: s.Mod}, "", 0, "the game silently skips this archive: "+s.Reason, fix)

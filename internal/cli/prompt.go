@@ -52,12 +52,11 @@ func (s *shell) converse(ctx context.Context) error {
 	}
 	for {
 		line, err := readLine(t, names.Printable(s.where())+"> ")
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
 		if err != nil || !s.execute(ctx, line) {
-			s.failed = false // the person has seen each mistake already
-			return nil
+			if s.failed = false; errors.Is(err, io.EOF) { // the person has seen each mistake already
+				err = nil
+			}
+			return err
 		}
 	}
 }

@@ -97,7 +97,7 @@ func (a *app) grep(ctx context.Context, f *vfs.FS, search *tree.Search, patterns
 	if err != nil {
 		return err
 	}
-	r, found := tree.Matches{Matches: []tree.Match{}}, false
+	r, found := tree.Searched{Matches: []tree.Match{}}, false
 	r.Failures, err = search.Run(ctx, files, func(m tree.Match) error {
 		switch found = true; {
 		case a.json:

@@ -43,7 +43,7 @@ func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error)
 	slices.SortFunc(sources, func(a, b *vfs.Source) int { return a.Priority - b.Priority })
 	standings := make([]Standing, len(sources))
 	for i, s := range sources {
-		standings[i] = Standing{Name: s.Name, Wins: []Contest{}, Loses: []Contest{}, AddsNothing: s.Kind != vfs.Loose}
+		standings[i] = Standing{Name: s.Name, Wins: []Contest{}, Loses: []Contest{}, AddsNothing: s.Reader != nil}
 	}
 	contested := slices.DeleteFunc(f.List(".", true), func(l vfs.Layer) bool {
 		standings[l.Source.Priority].AddsNothing = false

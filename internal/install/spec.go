@@ -70,7 +70,7 @@ func (s Spec) Mount(ctx context.Context, o vfs.Options) (_ *vfs.FS, err error) {
 		return nil, err
 	}
 	for _, skipped := range f.Skipped() {
-		if skipped.Unreadable && skipped.Path == s.Path {
+		if skipped.Version == 0 && skipped.Path == s.Path {
 			return nil, errors.Join(fmt.Errorf("%s: %s", s.Path, skipped.Reason), f.Close())
 		}
 	}

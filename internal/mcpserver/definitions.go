@@ -29,7 +29,7 @@ type defsArgs struct {
 }
 
 type defsResult struct {
-	catalog.Definitions
+	catalog.Listed
 	Total int `json:"total"`
 	Page
 }
@@ -40,10 +40,10 @@ func defs(_ context.Context, v *live.View, in defsArgs) (out defsResult, err err
 	if err := cmp.Or(err1, err2); err != nil {
 		return out, err
 	}
-	if out.Definitions, err = c.Report(kind, in.Name); err != nil {
+	if out.Listed, err = c.Report(kind, in.Name); err != nil {
 		return out, err
 	}
-	list := &out.Definitions.Definitions
+	list := &out.Definitions
 	for i, d := range *list {
 		(*list)[i].Fields, (*list)[i].Hides = d.Fields[:min(len(d.Fields), maxLimit)], few(d.Hides)
 	}

@@ -222,7 +222,7 @@ type grepArgs struct {
 }
 
 type grepResult struct {
-	tree.Matches
+	tree.Searched
 	Page
 }
 
@@ -236,7 +236,7 @@ func grep(ctx context.Context, v *live.View, in grepArgs) (out grepResult, err e
 		return out, err
 	}
 	const longestLine = 500
-	enough, list := errors.New("the page is full"), &out.Matches.Matches
+	enough, list := errors.New("the page is full"), &out.Matches
 	search.Most = in.end() + 1
 	out.Failures, err = search.Run(ctx, files, func(m tree.Match) error {
 		m.Text = shorten(m.Text, longestLine)

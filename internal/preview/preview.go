@@ -211,6 +211,14 @@ func (p *Previewer) Portrait(ctx context.Context, d *catalog.Def) (*Picture, err
 	switch n := PortraitSource(c, d); {
 	case !n.Usable():
 		return nil, ErrNoPortrait
+	case n.Kind == catalog.Sequence && d.Kind == catalog.Weapon:
+		a, err := p.Animation(n.File, n.Name)
+		if err != nil {
+			return nil, err
+		}
+		// An explosion starts as a dot, and is at its fullest about a third of the way in.
+		a.Frames = a.Frames[len(a.Frames)/3:][:1]
+		return a.Sheet(), nil
 	case n.Kind == catalog.Sequence:
 		return p.Still(n.File, n.Name)
 	default:

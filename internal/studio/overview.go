@@ -8,6 +8,7 @@ import (
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/workspace"
 )
 
 func (q *request) home() error {
@@ -17,17 +18,19 @@ func (q *request) home() error {
 	}
 	var page struct {
 		*install.Stats
-		Stack  []install.Mounted
-		Pager  pager
-		Counts map[catalog.Kind]int
-		Kinds  []catalog.Kind
-		Report *check.Report
-		Worst  []check.Finding
+		Stack   []install.Mounted
+		Pager   pager
+		Counts  map[catalog.Kind]int
+		Kinds   []catalog.Kind
+		Report  *check.Report
+		Worst   []check.Finding
+		Changes int
 	}
 	if page.Report, err = q.Report(); err != nil {
 		return err
 	}
 	const worst = 4
+	page.Changes = len(workspace.Changes(q.FS))
 	page.Stats, page.Kinds, page.Counts = q.Stats(), catalog.Kinds, map[catalog.Kind]int{}
 	page.Worst = page.Report.Findings[:min(worst, page.Report.Errors+page.Report.Warnings)]
 	page.Stack, page.Pager = paged(q, slices.SortedFunc(slices.Values(page.Mounted), func(a, b install.Mounted) int { return a.Priority - b.Priority }))

@@ -26,12 +26,12 @@ func (q *request) redirect(to string) error {
 	return nil
 }
 
-// changed mounts the install again after a write, and goes on to another page.
-func (q *request) changed(err error, to string) error {
+// changed mounts the install again after a write, and goes on to the workspace.
+func (q *request) changed(err error) error {
 	if _, mountErr := q.project.View(q.r.Context(), true); err != nil || mountErr != nil {
 		return cmp.Or(err, mountErr)
 	}
-	return q.redirect(to)
+	return q.redirect("/workspace")
 }
 
 func (q *request) changes() error {
@@ -95,7 +95,7 @@ func (q *request) save() error {
 	page := editPage{Path: q.query.Get("path"), Draft: workspace.Draft{Text: q.r.PostFormValue("text"), Version: q.r.PostFormValue("version")}}
 	err := q.project.workspace.Save(q.FS, page.Path, page.Draft)
 	if err == nil {
-		return q.changed(nil, "/workspace")
+		return q.changed(nil)
 	}
 	// The text goes back into the form, so that nothing typed is lost.
 	q.status, page.Problem, page.Conflict = statusOf(err), err.Error(), errors.Is(err, workspace.ErrConflict)
@@ -108,11 +108,11 @@ func (q *request) copyIn() error {
 	if err != nil {
 		return err
 	}
-	return q.changed(q.project.workspace.Put(q.r.Context(), l.Path(), tree.FromLayer(l), false), "/workspace")
+	return q.changed(q.project.workspace.Put(q.r.Context(), l.Path(), tree.FromLayer(l), false))
 }
 
 func (q *request) revert() error {
-	return q.changed(q.project.workspace.Revert(q.query.Get("path")), "/workspace")
+	return q.changed(q.project.workspace.Revert(q.query.Get("path")))
 }
 
 type uploaded struct{ multipart.File }
@@ -136,7 +136,7 @@ func (q *request) upload() error {
 			return uploaded{f}, err
 		}}, q.r.PostFormValue("replace") != ""))
 	}
-	return q.changed(errors.Join(errs...), "/workspace")
+	return q.changed(errors.Join(errs...))
 }
 
 func (q *request) forecast() error {

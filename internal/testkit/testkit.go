@@ -4,6 +4,7 @@ package testkit
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"io"
 	"io/fs"
 	"math/rand/v2"
@@ -175,4 +176,17 @@ func NeedLinux(t testing.TB) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs Linux")
 	}
+}
+
+// LargeInstall makes a folder of archives with so many files each, all with different paths.
+func LargeInstall(t testing.TB, archives, each int) string {
+	dir := t.TempDir()
+	for i := range archives {
+		var pairs []string
+		for k := range each {
+			pairs = append(pairs, fmt.Sprintf("%s/File%d_%d.dat", []string{"anims", "sounds", "scripts", "objects3d"}[k%4], i, k), "")
+		}
+		Write(dir, fmt.Sprintf("mod%d.ufo", i), UFO(pairs...))
+	}
+	return dir
 }

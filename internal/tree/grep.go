@@ -25,8 +25,8 @@ type Match struct {
 	Binary bool   `json:"binary,omitempty"`
 }
 
-// Matches is the result of a whole search.
-type Matches struct {
+// Searched is the result of a whole search.
+type Searched struct {
 	Matches  []Match   `json:"matches"`
 	Failures []Failure `json:"failures"`
 }

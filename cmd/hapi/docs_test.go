@@ -1,0 +1,92 @@
+//go:build linux
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/sample"
+	"github.com/hapi/hapi/internal/testkit"
+)
+
+// shell runs a line of a manual. A server is started, and stopped when the test ends.
+func (u user) shell(line string) {
+	u.Helper()
+	switch {
+	case strings.HasPrefix(line, "hapi studio"):
+		u.serve(u.command("sh", "-c", "exec "+strings.Replace(line, "studio", "studio --no-open", 1)), "http://")
+	case strings.Contains(line, " --http "):
+		u.serve(u.command("sh", "-c", "exec "+line), "http://")
+	case strings.HasSuffix(line, "# exits with 1"):
+		u.run(1, "sh", "-c", line)
+	default:
+		u.run(0, "sh", "-c", line)
+	}
+}
+
+// Each page's commands run in order, beside the example mod and the demo install.
+func TestCommandsInTheDocs(t *testing.T) {
+	ran := 0
+	for _, page := range append(testkit.Must(filepath.Glob("../../docs/*.md")), "../../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			u := newUser(t).withDemo()
+			testkit.Check(os.CopyFS(u.path("examples"), os.DirFS("../../examples")))
+			for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(testkit.Must(os.ReadFile(page)), -1) {
+				for line := range strings.Lines(strings.ReplaceAll(string(block[1]), "go run ./cmd/hapi", "hapi")) {
+					if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "go ") {
+						u.shell(line)
+						ran++
+					}
+				}
+			}
+		})
+	}
+	if ran < 40 {
+		t.Errorf("only %d commands were found", ran)
+	}
+}
+
+// The format's description, which lies beside the corpus, shows kbot's command lines.
+func TestKbotCommandLines(t *testing.T) {
+	description := string(testkit.Must(os.ReadFile(filepath.Join(testkit.Corpus(t), "../spec/format.txt"))))
+	v1 := testkit.UFO("units/ARMCOM.fbi", "[UNITINFO]{}", "scripts/a.bos", "x", "anims/armfark_gadget.gaf", string(sample.GAF()))
+	v2 := string(testkit.Pack(hpi.Defaults(hpi.V2), "sounds/Yo.wav", "x"))
+	lines := regexp.MustCompile(`(?m)^kbot (hpi [a-z]+ |ctx |mount  |gaf ).*`).FindAllString(description, -1)
+	u := newUser(t, "totala1.hpi", v1, "AFark.ufo", v1, "path/to/aflakker.ufo", v1, "games/takingdoms/data.hpi", v2, "path/to/tak/Jersey.hpi", v2)
+	for _, line := range lines {
+		if strings.HasPrefix(line, "kbot ctx add") {
+			u.home = t.TempDir() // two separate examples use one alias
+		}
+		u.shell(strings.NewReplacer("kbot", "hapi", "~/", "", " /path", " path").Replace(line))
+	}
+	if len(lines) != 19 {
+		t.Errorf("%d lines were found", len(lines))
+	}
+}
+
+func TestEveryCommandIsDocumented(t *testing.T) {
+	u, manual := newUser(t), string(testkit.Must(os.ReadFile("../../docs/commands.md")))
+	var visit func(path ...string)
+	visit = func(path ...string) {
+		if len(path) > 0 && path[0] != "hpi" {
+			u.want(manual, strings.Join(path, " "))
+		}
+		u.want(u.hapi(append(path, "--help")...), "Examples:\n  hapi ")
+		for line := range strings.Lines(u.hapi(slices.Concat([]string{"__complete"}, path, []string{""})...)) {
+			if name, _, ok := strings.Cut(line, "\t"); ok && name != "help" && name != "completion" {
+				visit(append(path, name)...)
+			}
+		}
+	}
+	visit()
+	for _, rule := range check.Rules() {
+		u.want(string(testkit.Must(os.ReadFile("../../docs/check.md"))), "| `"+rule.ID+"` | "+string(rule.Severity)+" |")
+	}
+}

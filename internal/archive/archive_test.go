@@ -1,0 +1,90 @@
+package archive_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/codec/sqsh"
+	"github.com/hapi/hapi/internal/testkit"
+)
+
+func contents(name string) map[string]string {
+	r := testkit.Must(hpi.OpenReader(name))
+	defer r.Close()
+	return testkit.Contents(r)
+}
+
+func TestCorpusSurvivesEveryRepack(t *testing.T) {
+	target := filepath.Join(t.TempDir(), "out")
+	for _, name := range testkit.CorpusArchives(t) {
+		want := contents(name)
+		for _, how := range [][3]string{{}, {"", "none"}, {"v1", "lz77", "fast"}, {"v2", "zlib", "fast"}} {
+			format := testkit.Must(archive.ParseFormat(how[0], how[1], how[2]))
+			testkit.Must(archive.Repack(t.Context(), []string{name}, archive.RepackOptions{Format: format, Target: target, Overwrite: true, AllowGrowth: true}))
+			if !maps.Equal(contents(target), want) {
+				t.Errorf("%s differs after %q", name, how)
+			}
+		}
+	}
+}
+
+// careless is a version 2 archive as other tools write them: no Adler-32, date, checksum or trailer.
+func careless(data []byte) string {
+	chunk := testkit.Must((&sqsh.Encoder{Method: sqsh.Zlib, Level: 1}).AppendChunk(nil, data, false))
+	h := sqsh.Header{Method: sqsh.Zlib, Size: uint32(len(data))}
+	chunk = chunk[:len(chunk)-4]
+	h.Seal(chunk[sqsh.HeaderSize:])
+	h.Put(chunk)
+	b := []byte("HAPI")
+	for _, field := range []int{0x20000, 32, 44, 76, 3, 32, 0, 0, 0, 0, 20, 1, 1, 79, len(data), len(chunk), 0, 0} {
+		b = binary.LittleEndian.AppendUint32(b, uint32(field))
+	}
+	return string(b) + "\x00f\x00" + string(chunk)
+}
+
+func TestQuirksAreNotesThatRepairRemoves(t *testing.T) {
+	name := filepath.Join(testkit.Folder(t, "k.hpi", careless(testkit.Mixed(1, 3000))), "k.hpi")
+	state := func() string {
+		r := testkit.Must(archive.Open(name, nil))
+		defer r.Close()
+		v := testkit.Must(archive.Verify(t.Context(), r, nil))
+		return fmt.Sprint(v.OK, v.Notes, archive.Judge(r).KingdomsMount)
+	}
+	want := contents(name)
+	testkit.WantError(t, errors.New(state()), "true", "without an Adler-32", "without a checksum", "date 0", "would refuse")
+	testkit.Must(archive.Repair(t.Context(), name, name, false, archive.Format{}))
+	if got := state(); strings.Contains(got, "without") || strings.Contains(got, "refuse") || !maps.Equal(contents(name), want) {
+		t.Errorf("after repair: %s", got)
+	}
+}
+
+func TestEditingKeepsDatesAndWarnsOfASignature(t *testing.T) {
+	t.Setenv("SOURCE_DATE_EPOCH", "777")
+	signed := testkit.Pack(hpi.Defaults(hpi.V2), "a", "1", "b", "2")
+	signed[28] = 32
+	t.Setenv("SOURCE_DATE_EPOCH", "")
+	name := filepath.Join(testkit.Folder(t, "k.hpi", string(signed)), "k.hpi")
+	edited := testkit.Must(archive.Move(t.Context(), name, "a", "dir/c", false, archive.Format{}))
+	r := testkit.Must(hpi.OpenReader(name))
+	defer r.Close()
+	if r.Find("dir/c").Modified().Unix() != 777 || !strings.Contains(fmt.Sprint(edited.Warnings), "signature is lost") {
+		t.Errorf("date %v, warnings %v", r.Find("dir/c").Modified(), edited.Warnings)
+	}
+}
+
+func TestPackingNamesThatDifferInCase(t *testing.T) {
+	testkit.NeedLinux(t)
+	dir := testkit.Folder(t, "Units/A.fbi", "upper", "units/a.fbi", "lower", "units/b.fbi", "b", "mod.ufo", "the last build")
+	packed := testkit.Must(archive.Pack(t.Context(), dir, archive.PackOptions{Target: filepath.Join(dir, "mod.ufo"), Overwrite: true}))
+	if got := contents(packed.Target); packed.Files != 3 || !maps.Equal(got, map[string]string{"Units/a.fbi": "lower", "Units/b.fbi": "b"}) ||
+		!strings.HasSuffix(packed.Warnings[0], "the game reads "+filepath.Join(dir, "units/a.fbi")) {
+		t.Errorf("got %v, %v", got, packed.Warnings)
+	}
+}

@@ -1,0 +1,103 @@
+// Command release builds the release archives and their checksums. Run it from
+// the top of the repository:
+//
+//	go run ./tools/release VERSION [FOLDER]
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+var platforms = []string{"windows/amd64", "windows/386", "darwin/amd64", "darwin/arm64", "linux/amd64", "linux/arm64"}
+
+var completions = map[string]string{"bash": "hapi.bash", "zsh": "_hapi", "fish": "hapi.fish", "powershell": "hapi.ps1"}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) < 2 || len(os.Args) > 3 || strings.ContainsAny(os.Args[1], ` /\`) {
+		log.Fatal("usage: go run ./tools/release VERSION [FOLDER]")
+	}
+	if err := release(os.Args[1], append(os.Args, "dist")[2]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func goTool(env []string, args ...string) ([]byte, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
+	return cmd.Output()
+}
+
+func release(version, out string) error {
+	stage, err := os.MkdirTemp("", "hapi-release-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(stage)
+	if err := cmp.Or(os.MkdirAll(out, 0o777), stageShared(filepath.Join(stage, "hapi"))); err != nil {
+		return err
+	}
+	var sums bytes.Buffer
+	for _, platform := range platforms {
+		system, arch, _ := strings.Cut(platform, "/")
+		name, program, pack := fmt.Sprintf("hapi-%s-%s-%s.tar.gz", version, system, arch), filepath.Join(stage, "hapi", "hapi"), packTar
+		if system == "windows" {
+			name, program, pack = strings.TrimSuffix(name, ".tar.gz")+".zip", program+".exe", packZip
+		}
+		if _, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}, "build", "-trimpath", "-o", program,
+			"-ldflags", "-s -w -X github.com/hapi/hapi/internal/cli.version="+version, "./cmd/hapi"); err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		var b bytes.Buffer
+		if err := cmp.Or(pack(&b, os.DirFS(stage)), os.Remove(program), os.WriteFile(filepath.Join(out, name), b.Bytes(), 0o666)); err != nil {
+			return err
+		}
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(b.Bytes()), name)
+		log.Print(filepath.Join(out, name))
+	}
+	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o666)
+}
+
+// stageShared gathers what every platform's archive holds.
+func stageShared(dir string) error {
+	if err := cmp.Or(os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs")), os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("examples")),
+		os.Mkdir(filepath.Join(dir, "completions"), 0o777)); err != nil {
+		return err
+	}
+	for _, name := range []string{"README.md", "LICENSE"} {
+		data, err := os.ReadFile(name)
+		if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, name), data, 0o666)); err != nil {
+			return err
+		}
+	}
+	for shell, name := range completions {
+		script, err := goTool([]string{"CGO_ENABLED=0"}, "run", "-trimpath", "./cmd/hapi", "completion", shell)
+		if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "completions", name), script, 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func packZip(b *bytes.Buffer, files fs.FS) error {
+	w := zip.NewWriter(b)
+	return cmp.Or(w.AddFS(files), w.Close())
+}
+
+func packTar(b *bytes.Buffer, files fs.FS) error {
+	z := gzip.NewWriter(b)
+	w := tar.NewWriter(z)
+	return cmp.Or(w.AddFS(files), w.Close(), z.Close())
+}
