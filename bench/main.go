@@ -39,6 +39,8 @@ func main() {
 		b.packers = append(b.packers, s)
 		return nil
 	})
+	game := flag.String("check", "", "also compare check, under this `profile`, with verify")
+	mapFile := flag.String("map", "", "also preview this `.tnt` at full size and at the default scale")
 	levels := flag.Bool("levels", false, "also print size against time for every level")
 	memory := flag.Int64("memory", 0, "also measure peak memory on this many `megabytes` made from the first set")
 	empty := flag.String("empty", "", "also compare start-up with this empty `program`")
@@ -58,6 +60,12 @@ func main() {
 		if b.compare(set); *levels {
 			b.levels(set)
 		}
+	}
+	if *game != "" {
+		b.checking(flag.Arg(0), *game)
+	}
+	if *mapFile != "" {
+		b.previewing(flag.Arg(0), *mapFile)
 	}
 	if *memory > 0 {
 		b.memory(flag.Arg(0), *memory*1e6)
@@ -120,15 +128,4 @@ func (b *bench) levels(set string) {
 		r := race(3, b.packing(command, set))[0]
 		fmt.Printf("| %s | %s | %s | %.2f s |\n", name, r.bytes(), r.took(), r.cpu.Seconds())
 	}
-}
-
-func (b *bench) startup(empty string) {
-	dir, archive := filepath.Join(b.work, "small"), filepath.Join(b.work, "small.ufo")
-	check(os.Mkdir(dir, 0o777))
-	for i := range 9 {
-		check(os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".txt")), []byte(strings.Repeat("text ", 100*i)), 0o666))
-	}
-	job{b.packCommand(""), dir, archive, archive}.run()
-	r := race(50*b.runs, job{command: b.hapi + " list {archive}", archive: archive}, job{command: empty})
-	fmt.Printf("\n`hapi list` on nine files takes %s, %.1f× an empty program's %s.\n", r[0].took(), r[0].wall.Seconds()/r[1].wall.Seconds(), r[1].took())
 }

@@ -103,7 +103,7 @@ func (e *Entry) child(name string) *Entry {
 			f.index[names.Fold(f.entries[i].Name)] = &f.entries[i]
 		}
 	})
-	return f.index[names.Fold(name)]
+	return names.Lookup(f.index, name)
 }
 
 // Find returns the entry that the game would open for path, whose names are

@@ -28,8 +28,9 @@ func (p *parser) suspect(pos int, message, fix string) {
 	}
 }
 
-// unusual marks the bytes that make a key or value worth a closer look; 0xC3 starts the mark.
-var unusual = [256]bool{'\n': true, '\r': true, '=': true, ';': true, '{': true, '}': true, '[': true, 0x1a: true, 0xc3: true}
+// unusual marks the bytes that make a key or value worth a closer look; 0xC2
+// starts a no-break space, and 0xC3 the mark.
+var unusual = [256]bool{'\n': true, '\r': true, '=': true, ';': true, '{': true, '}': true, '[': true, 0x1a: true, 0xc2: true, 0xc3: true}
 
 func plain(s string) bool {
 	for i := range len(s) {
@@ -81,6 +82,9 @@ func (p *parser) inspect(f Field, keyAt, valueAt int) {
 		}
 		p.suspect(keyAt, fmt.Sprintf("%s starts a key that runs to the next =, so %s is lost", what, lost), fix)
 		return
+	}
+	if strings.Contains(f.Key, "\u00a0") {
+		p.suspect(keyAt, fmt.Sprintf("the key %+q holds a no-break space, as text pasted from a web page does, so the game does not know it", brief(f.Key)), "type the line again")
 	}
 	_, laterLines, _ := strings.Cut(strings.ReplaceAll(p.text[valueAt:p.pos], "\r", "\n"), "\n")
 	var lost string

@@ -44,6 +44,7 @@ var cases = []struct{ text, want, suspect, err string }{
 	{text: "[a]{}}\n", want: "[a]{}"},
 	{text: "a=1\nb=2;", want: "<a|1\nb=2>", suspect: "swallows the key b"},
 	{text: "a=1;; b=2;", want: "<a|1><; b|2>", suspect: "the key b is lost"},
+	{text: "\xa0a=1;", want: "<\u00a0a|1>", suspect: "no-break space"},
 	{text: "junk\nb=2;", want: "<junk\nb|2>", suspect: `stray text "junk"`},
 	{text: "u=http://x;\nb=2;", want: "<u|http:    \nb=2>", suspect: "comment takes it"},
 	{text: "[s]{a=1 } [t]{b=2;} }", want: "[s]{<a|1 } [t]{b=2>}", suspect: "swallows the }"},

@@ -33,7 +33,7 @@ func (f *folder) children() map[string]*node {
 	return f.nodes
 }
 
-func (f *folder) child(name string) *node { return f.children()[names.Fold(name)] }
+func (f *folder) child(name string) *node { return names.Lookup(f.children(), name) }
 
 func (f *folder) merge() {
 	count := 0

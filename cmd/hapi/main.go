@@ -16,6 +16,10 @@ import (
 const grace = 900 * time.Millisecond
 
 func main() {
+	// list has nothing to clean up, and the threads that signals need slow its start.
+	if len(os.Args) > 1 && os.Args[1] == "list" {
+		os.Exit(cli.Run(context.Background(), os.Args[1:]))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop()

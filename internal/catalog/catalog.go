@@ -120,7 +120,7 @@ type Catalog struct {
 // Load reads every definition. A file that does not read or parse keeps its
 // error in its [Doc], and gives what came before the mistake.
 func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
-	c := &Catalog{FS: f, folders: ContentFolders(f.Profile()), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	c := &Catalog{FS: f, folders: contentFolders(f.Profile()), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
 	c.reverse = sync.OnceValue(c.invert)
 	var all []*Doc
 	docs := func(layers []vfs.Layer) []*Doc {
@@ -233,7 +233,9 @@ func (c *Catalog) All(kind Kind) []*Def { return c.shelves[kind].all }
 func (c *Catalog) Winners(kind Kind) []*Def { return c.shelves[kind].winners }
 
 // Find returns the winning definition of name, or nil.
-func (c *Catalog) Find(kind Kind, name string) *Def { return c.shelves[kind].byName[names.Fold(name)] }
+func (c *Catalog) Find(kind Kind, name string) *Def {
+	return names.Lookup(c.shelves[kind].byName, name)
+}
 
 // Hidden returns all that d hides: later definitions, then those in overridden files.
 func (c *Catalog) Hidden(d *Def) []*Def {
@@ -277,8 +279,8 @@ func (c *Catalog) Offers() (offers []Offer) {
 	return offers
 }
 
-// ContentFolders lists the top folders that the games read.
-func ContentFolders(p *vfs.Profile) []string {
+// contentFolders lists the top folders that the games read.
+func contentFolders(p *vfs.Profile) []string {
 	f := p.Folders
 	return []string{
 		f.Units, f.Weapons, f.GameData, f.GUIs, f.UnitPics, f.Download, f.AI,
@@ -287,7 +289,7 @@ func ContentFolders(p *vfs.Profile) []string {
 	}
 }
 
-// IsContentFolder reports whether name is among the [ContentFolders].
+// IsContentFolder reports whether name is a top folder that the games read.
 func (c *Catalog) IsContentFolder(name string) bool {
 	return slices.ContainsFunc(c.folders, func(dir string) bool { return names.Equal(dir, name) })
 }

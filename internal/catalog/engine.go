@@ -82,7 +82,8 @@ func (c *Catalog) gateUnits() {
 		if f, ok := d.Section.Lookup("Copyright"); !copyright().MatchString(f.Value) {
 			why := "it has no Copyright line"
 			if ok {
-				why = "its Copyright line is not the exact text that the game wants"
+				// The escapes show what cannot be seen, such as a no-break space.
+				why = fmt.Sprintf("its Copyright line reads %+.80q, which is not the exact text that the game wants", f.Value)
 			}
 			c.fault(BadCopyright, d, nil, "Copyright", "TA silently drops the unit %s: %s", d.Name, why)
 		}

@@ -175,8 +175,7 @@ func (c *Catalog) textures() map[string]Node {
 }
 
 func pick(kind Kind, name string, index map[string]Node) Node {
-	var room [64]byte
-	if n, ok := index[string(names.AppendFolded(room[:0], []byte(name)))]; ok {
+	if n := names.Lookup(index, name); n.Found() {
 		return n
 	}
 	return Node{Kind: kind, Name: name}

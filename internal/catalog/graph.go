@@ -12,8 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/parallel"
-	"github.com/hapi/hapi/internal/tree"
-	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -211,83 +209,4 @@ func (c *Catalog) Tree(roots []Node, reverse bool, maxDepth int) Tree {
 		add(n, Ref{}, 0)
 	}
 	return t
-}
-
-// Bundle returns the files that the roots need from outside the base game,
-// and the references that lead nowhere.
-func (c *Catalog) Bundle(ctx context.Context, roots []Node) (files []tree.File, missing []Ref, err error) {
-	taken := map[vfs.Layer]bool{}
-	take := func(n Node) {
-		if n.Found() && !taken[n.File] && !install.IsBase(c.FS.Profile(), n.File.Source) {
-			taken[n.File], files = true, append(files, tree.FromLayer(n.File))
-		}
-	}
-	w := Walker{Catalog: c, Visit: func(ref *Ref) {
-		if take(ref.To); !ref.To.Found() && !ref.Optional {
-			missing = append(missing, *ref)
-		}
-	}}
-	for len(roots) > 0 {
-		for _, n := range roots {
-			take(n)
-		}
-		if err := w.Walk(ctx, roots); err != nil {
-			return nil, nil, err
-		}
-		// The game loads every weapon of a file, and stops if one lacks its model.
-		roots = nil
-		for _, d := range c.All(Weapon) {
-			if taken[d.Doc.File] && !w.Seen[d.Node()] {
-				roots = append(roots, d.Node())
-			}
-		}
-	}
-	slices.SortFunc(files, func(a, b tree.File) int { return names.Compare(a.Path, b.Path) })
-	slices.SortFunc(missing, compareRefs)
-	return files, missing, nil
-}
-
-// Unused returns the files from some sources that nothing names. It passes over
-// the folders whose files the engine opens by names of its own, and any file
-// that replaces another source's, which is named by whatever names that one.
-func (c *Catalog) Unused(from func(*vfs.Source) bool) install.Found {
-	used := map[vfs.Layer]bool{}
-	for n := range c.reverse() {
-		used[n.File] = true
-	}
-	for _, kind := range Kinds {
-		for _, l := range c.Listing(kind) {
-			used[l] = true
-		}
-	}
-	// Sounds and sprites also go by their bare names in the game's tables and menus.
-	f := c.FS.Profile().Folders
-	mentioned := map[string]bool{}
-	for _, l := range c.FS.List(f.GameData, true) {
-		mention(mentioned, &c.Doc(l).Text.Section)
-	}
-	for _, l := range c.FS.List(f.GUIs, false) {
-		mentioned[names.Fold(names.Stem(l.Name()))] = true
-	}
-	engines := []string{f.GameData, f.GUIs, f.Download, f.AI, "bitmaps", "camps", "canbuild", "fonts", "palettes", "sections", "terrain", "unitscb"}
-	found := install.Found{Hits: []install.Hit{}}
-	for _, l := range c.FS.List(".", true) {
-		top, _, _ := strings.Cut(names.Fold(l.Path()), "/")
-		if from(l.Source) && !used[l] && l.Size() > 0 && len(c.FS.Layers(l.Path())) == 1 &&
-			!slices.ContainsFunc(engines, func(dir string) bool { return names.Equal(dir, top) }) &&
-			(top != "sounds" && top != "anims" || !mentioned[names.Fold(names.Stem(l.Name()))]) {
-			found.Hits = append(found.Hits, install.Hit{Path: l.Path(), Source: l.Source.Name, Size: l.Size()})
-		}
-	}
-	found.Total = len(found.Hits)
-	return found
-}
-
-func mention(values map[string]bool, s *tdf.Section) {
-	for _, f := range s.Fields {
-		values[names.Fold(names.Stem(f.Value))] = true
-	}
-	for _, child := range s.Sections {
-		mention(values, child)
-	}
 }

@@ -166,13 +166,17 @@ func (r *refs) sequence(fileKey string, entryKeys ...string) {
 		file = cmp.Or(r.trueColorAnimation(f.Value), file)
 	}
 	r.list = append(r.list, Ref{From: r.from, To: file, Key: f.Key, Line: f.Line})
-	if !file.Usable() || r.look(file.File).err != nil {
+	if !file.Usable() {
+		return
+	}
+	held := r.look(file.File)
+	if held.err != nil {
 		return
 	}
 	from := len(r.list)
 	r.keys(func(name string) Node {
 		n := Node{Kind: Sequence, Name: name}
-		if r.look(file.File).folded[names.Fold(name)] {
+		if names.Lookup(held.folded, name) {
 			n.File = file.File
 		}
 		return n

@@ -67,6 +67,9 @@ func (c *checker) roots() {
 	strays, sound := map[*vfs.Source]vfs.Layer{}, map[*vfs.Source]bool{}
 	elsewhere := map[*vfs.Source]vfs.Layer{}
 	for _, l := range c.FS.List(".", true) {
+		if sound[l.Source] && c.contentFolder(l.Name()) != c.profile.Folders.Units {
+			continue
+		}
 		top, below, nested := strings.Cut(l.Path(), "/")
 		_, noted := strays[l.Source]
 		switch wanted := c.contentFolder(l.Name()); {
@@ -111,6 +114,9 @@ func (c *checker) innerRoot(name string) string {
 
 // overrides reports the files that lose where that is probably not meant.
 func (c *checker) overrides() error {
+	if len(c.FS.Sources()) < 2 {
+		return nil
+	}
 	isMod := func(l vfs.Layer) bool { return l.Source.Mod || !c.modsOnly && names.Ext(l.Source.Name) == ".ufo" }
 	contested := slices.DeleteFunc(c.FS.List(".", true), func(winner vfs.Layer) bool {
 		_, differs := install.OtherOrder(c.FS, winner)

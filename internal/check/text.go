@@ -80,7 +80,7 @@ func (c *checker) numbers(kind catalog.Kind) {
 	for _, d := range c.All(kind) {
 		for _, f := range d.Section.Fields {
 			// A value that has swallowed its neighbours is reported already.
-			if f.Value == "" || tdf.IsNumber(f.Value) || strings.ContainsAny(f.Value, "=}\n") || !numericKeys()[names.Fold(f.Key)] {
+			if f.Value == "" || tdf.IsNumber(f.Value) || strings.ContainsAny(f.Value, "=}\n") || !names.Lookup(numericKeys(), f.Key) {
 				continue
 			}
 			if last, _ := d.Section.Lookup(f.Key); last == f {

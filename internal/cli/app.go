@@ -71,7 +71,7 @@ func Run(ctx context.Context, args []string) int {
 
 func run(ctx context.Context, args []string) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, out: bufio.NewWriterSize(os.Stdout, 64<<10), terminal: isTerminal(os.Stdout)}
-	root := a.rootCommand()
+	root := a.rootCommand(args)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if flushErr := a.out.Flush(); err == nil {
@@ -98,7 +98,7 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *app) rootCommand(args []string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "hapi",
@@ -115,6 +115,11 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "code `page` of the names in archives (default windows-1252)")
 	// Accepted before the command's name too, as git's -C is.
 	a.installFlags(root.PersistentFlags())
+	// Scripts call list for archive after archive, and building the other commands slows its start.
+	if len(args) > 0 && args[0] == "list" {
+		root.AddCommand(a.listCommand())
+		return root
+	}
 	for _, section := range []struct {
 		title    string
 		commands []*cobra.Command

@@ -15,7 +15,6 @@ import (
 	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/safefile"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -135,63 +134,4 @@ func (a *app) pictureCommand(u usage, extensions []string, suffix string, draw f
 	to.flags(cmd, "the PNG `file` to write (default: NAME"+suffix+")")
 	a.paletteFlag(cmd)
 	return cmd
-}
-
-func (a *app) describeCommand() *cobra.Command {
-	return a.assetCommand(usage{
-		use: "describe PATH", short: "Summarise a sprite file, picture, map, model, palette, sound, script or text",
-		examples: []string{"describe scripts/armcom.cob", "describe armcom.3do"},
-	}, nil, func(_ context.Context, s asset) error { return a.describe(s) })
-}
-
-func (a *app) describe(s asset) error {
-	r, err := s.Describe(s.file)
-	if err != nil {
-		return err
-	}
-	return show(a, r, func() {
-		a.linef("%s: %s, %s, from %s", r.Path, r.Kind, text.Count(r.Size, "byte"), r.Source)
-		a.printFacts(r.Facts, r.Lists...)
-	})
-}
-
-func (a *app) printFacts(facts []preview.Fact, lists ...preview.List) {
-	var rows [][]string
-	for _, f := range facts {
-		rows = append(rows, []string{f.Name + ":", f.Value})
-	}
-	a.table("ll", rows)
-	for _, list := range lists {
-		a.linef("%s (%d):", list.Name, len(list.Items))
-		for _, item := range list.Items {
-			a.linef("  %s", item)
-		}
-	}
-}
-
-func (a *app) pcxCommand() *cobra.Command {
-	convert := a.pictureCommand(usage{
-		use: "convert FILE", short: "Convert a PCX picture to PNG", examples: []string{"pcx convert unitpics/armcom.pcx --target armcom.png"},
-	}, []string{".pcx"}, ".png", func(_ context.Context, s asset) (*preview.Picture, error) { return s.Bitmap(s.file) })
-	_ = convert.Flags().MarkHidden("palette") // a PCX has its own
-	return group("pcx", "Convert PCX pictures", "pcx convert armcom.pcx --target armcom.png", convert)
-}
-
-func (a *app) modelCommand() *cobra.Command {
-	extensions, view := []string{".3do"}, preview.DefaultView
-	info := a.assetCommand(usage{use: "info FILE", short: "Show a model's pieces and textures", examples: []string{"model info armcom"}},
-		extensions, func(_ context.Context, s asset) error {
-			r, err := preview.DescribeModel(s.file)
-			if err != nil {
-				return err
-			}
-			return show(a, r, func() {
-				a.printFacts(nil, preview.List{Name: "Pieces", Items: r.Outline()}, preview.List{Name: "Textures", Items: r.Textures})
-			})
-		})
-	render := a.pictureCommand(usage{use: "render FILE", short: "Draw a model with its textures", examples: []string{"model render armcom --target armcom.png --angle 90"}},
-		extensions, ".png", func(ctx context.Context, s asset) (*preview.Picture, error) { return s.Render(ctx, s.file, view) })
-	render.Flags().Float64Var(&view.Angle, "angle", view.Angle, "turn the model by this many `degrees`; at 0 it faces you")
-	render.Flags().IntVar(&view.Size, "size", view.Size, "the picture's side in `pixels`")
-	return group("model", "Look at 3DO models", "model render armcom --target armcom.png", info, render)
 }

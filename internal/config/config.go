@@ -85,6 +85,9 @@ func (c *Config) check(version int) error {
 	if version != formatVersion || c.Contexts == nil {
 		return errors.New(`it needs a "version" of 1 and an object of "contexts"`)
 	}
+	if _, ok := c.Contexts[c.Current]; !ok && c.Current != "" {
+		return fmt.Errorf(`"current" is %q, which names no context`, c.Current)
+	}
 	for alias, entry := range c.Contexts {
 		if entry.Path == "" {
 			return fmt.Errorf("context %q has no path", alias)

@@ -24,7 +24,7 @@ func TestStoredFiles(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	}
-	for text, want := range map[string]string{"": "damaged", "{}": "damaged", format1[:40]: "cut off", `{"version": 2, "new": 1}`: "newer hapi"} {
+	for text, want := range map[string]string{"": "damaged", "{}": "damaged", `{"version": 1, "current": "x", "contexts": {}}`: "names no context", format1[:40]: "cut off", `{"version": 2, "new": 1}`: "newer hapi"} {
 		_, err := load(text)
 		testkit.WantError(t, err, want)
 	}

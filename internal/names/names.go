@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 func lower(c byte) byte {
@@ -55,6 +53,12 @@ func AppendFolded(dst, src []byte) []byte {
 		dst = append(dst, lower(c))
 	}
 	return dst
+}
+
+// Lookup returns m[Fold(name)], without allocating for a name of ordinary length.
+func Lookup[V any](m map[string]V, name string) V {
+	var room [64]byte
+	return m[string(AppendFolded(room[:0], []byte(name)))]
 }
 
 // Equal reports whether the games take a and b for the same name.
@@ -107,75 +111,6 @@ func Join(dir, name string) string {
 // Plain reports whether name is one path element that stays in its folder.
 func Plain(name string) bool {
 	return name != "" && name != "." && name != ".." && strings.IndexByte(name, '/') < 0 && strings.IndexByte(name, '\\') < 0
-}
-
-// Litter reports whether name is left behind by a desktop or by version
-// control, and so never belongs in a mod.
-func Litter(name string) bool {
-	switch Fold(name) {
-	case ".git", ".svn", ".hg", ".gitignore", ".gitattributes", ".ds_store", "__macosx", "thumbs.db", "desktop.ini":
-		return true
-	}
-	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, TempPrefix)
-}
-
-// TempPrefix starts the name of every temporary file that hapi writes.
-const TempPrefix = ".hapi-"
-
-// ForWindows returns name, one path element, with whatever Windows forbids
-// replaced by "_".
-func ForWindows(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if r < ' ' || strings.ContainsRune(`<>:"|?*`, r) {
-			return '_'
-		}
-		return r
-	}, name)
-	if kept := strings.TrimRight(name, ". "); kept != name {
-		name = kept + strings.Repeat("_", len(name)-len(kept))
-	}
-	stem, _, _ := strings.Cut(Fold(name), ".")
-	stem = strings.TrimRight(stem, " ")
-	switch stem {
-	case "con", "prn", "aux", "nul", "conin$", "conout$":
-		return "_" + name
-	}
-	if strings.HasPrefix(stem, "com") || strings.HasPrefix(stem, "lpt") {
-		if digit := stem[3:]; utf8.RuneCountInString(digit) == 1 && strings.Contains("0123456789¹²³", digit) {
-			return "_" + name
-		}
-	}
-	return name
-}
-
-// Printable escapes whatever a terminal would act on instead of showing.
-func Printable(s string) string { return escape(s, "") }
-
-// PrintableText is [Printable] for running text: it keeps tabs and line ends.
-func PrintableText(s string) string { return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\t\n") }
-
-func escape(s, keep string) string {
-	unsafe := func(r rune) bool {
-		if r >= ' ' && r <= '~' {
-			return false
-		}
-		return (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == utf8.RuneError) && !strings.ContainsRune(keep, r)
-	}
-	if !strings.ContainsFunc(s, unsafe) {
-		return s
-	}
-	var b strings.Builder
-	for _, r := range s {
-		switch {
-		case !unsafe(r) || r == utf8.RuneError:
-			b.WriteRune(r)
-		case r < 0x100:
-			fmt.Fprintf(&b, `\x%02x`, r)
-		default:
-			fmt.Fprintf(&b, `\u%04x`, r)
-		}
-	}
-	return b.String()
 }
 
 // AmbiguousError reports a bare name that several files have.

@@ -145,7 +145,8 @@ func (p *parser) read(piece *Piece, b []byte) (err error) {
 		if err != nil {
 			return err
 		}
-		if p.recent[byte(at)] = at; name != "" {
+		// Some editors store the name again for each face.
+		if p.recent[byte(at)] = at; name != "" && !slices.Contains(p.Textures[max(0, len(p.Textures)-16):], name) {
 			p.Textures = append(p.Textures, name)
 		}
 	}

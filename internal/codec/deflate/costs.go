@@ -30,7 +30,10 @@ var logTable = sync.OnceValue(func() *[1 << logTableBits]uint16 {
 })
 
 func log2(table *[1 << logTableBits]uint16, n uint32) int64 {
-	shift := max(0, bits.Len32(n)-logTableBits)
+	if n < 1<<logTableBits {
+		return int64(table[n])
+	}
+	shift := bits.Len32(n) - logTableBits
 	return int64(table[n>>(shift&31)&(1<<logTableBits-1)]) + int64(shift)*oneBit
 }
 

@@ -7,9 +7,6 @@ package deflate
 
 import "slices"
 
-// MaxInput is the most that one call can encode, history included.
-const MaxInput = 1 << 19
-
 // Encoder compresses one input after another, reusing its tables. The zero
 // value is ready. It is not safe for concurrent use.
 type Encoder struct {
@@ -35,15 +32,15 @@ func (b *block) bits() int { return min(b.code.bits, storedBits(b.to-b.from)) }
 // The search stops at these counts, or sooner once a step gains too small a
 // share of the size.
 const (
-	maxSplits   = 4
-	splitShare  = 150
-	maxPasses   = 12
-	passShare   = 1000
-	maxPolishes = 2
+	maxSplits  = 4
+	splitShare = 150
+	maxPasses  = 12
+	passShare  = 600
 )
 
 // Encode appends the blocks for src[start:] to dst; src[:start] is history that
-// matches may use. Unless last is set the stream stays open, on a byte boundary.
+// matches may use. len(src) must be under 512 KiB, or the counts overflow.
+// Unless last is set the stream stays open, on a byte boundary.
 func (z *Encoder) Encode(dst, src []byte, start int, last bool) []byte {
 	w := bitWriter{out: dst}
 	blocks := z.plan(src, start)
@@ -124,14 +121,14 @@ func (z *Encoder) resplit(blocks []block) (next []block) {
 }
 
 // try parses b under the current model and keeps the result if it is smaller.
-func (z *Encoder) try(b *block, codeFor func(*histogram) code) (counts histogram, better bool) {
+func (z *Encoder) try(b *block, codeFor func(*histogram) code) (counts histogram) {
 	z.trial = z.parse(z.trial[:0], b.from, b.to, &z.model)
 	counts = countBlock(z.trial)
 	c := codeFor(&counts)
-	if better = c.bits < b.code.bits; better {
+	if c.bits < b.code.bits {
 		b.tokens, b.counts, b.code = append(b.tokens[:0], z.trial...), counts, c
 	}
-	return counts, better
+	return counts
 }
 
 // iterate parses b again and again under the statistics of its last parse.
@@ -147,7 +144,7 @@ func (z *Encoder) iterate(b *block, passes int) {
 		z.model.setEntropy(&guess)
 		before := b.code.bits
 		previous = counts
-		if counts, _ = z.try(b, quickCode); before-b.code.bits <= before/passShare {
+		if counts = z.try(b, quickCode); before-b.code.bits <= before/passShare {
 			break
 		}
 	}
@@ -156,10 +153,6 @@ func (z *Encoder) iterate(b *block, passes int) {
 // polish fits the tokens to the very code lengths that will be written.
 func (z *Encoder) polish(b *block) {
 	b.code = bestCode(&b.counts)
-	for range maxPolishes {
-		z.model.setLengths(&b.code.lengths)
-		if _, better := z.try(b, bestCode); !better {
-			break
-		}
-	}
+	z.model.setLengths(&b.code.lengths)
+	z.try(b, bestCode)
 }

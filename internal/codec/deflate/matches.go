@@ -8,7 +8,7 @@ import (
 
 const (
 	hashBits    = 16
-	searchDepth = 100
+	searchDepth = 48
 )
 
 // matchTable holds the matches at every position, found once and then read by
@@ -51,9 +51,17 @@ func (m *matchTable) search(text []byte, p, limit int) {
 	hooks := [2]int{2 * p, 2*p + 1} // the links that await a smaller and a larger node
 	var known [2]int                // bytes shared with everything on either side
 	from, longest := len(m.all), minMatch-1
+	var previous token // the longest match one byte earlier
+	if p > 0 && from > int(m.first[p-1]) {
+		previous = m.all[from-1]
+	}
 	for depth := searchDepth; node != 0 && p-int(node-1) <= window && depth > 0; depth-- {
 		c := int(node - 1)
-		n := commonLength(text, c, p, min(known[0], known[1]), limit)
+		n := min(known[0], known[1])
+		if p-c == previous.value()+1 { // in a long repeat, this saves comparing it all again
+			n = max(n, previous.length()-1)
+		}
+		n = commonLength(text, c, p, n, limit)
 		if n > longest {
 			t := matchToken(n, p-c)
 			// Distances with one symbol cost the same, so the longer match replaces the shorter.
@@ -66,10 +74,7 @@ func (m *matchTable) search(text []byte, p, limit int) {
 			m.links[hooks[0]], m.links[hooks[1]] = m.links[2*c], m.links[2*c+1]
 			return
 		}
-		side := 0
-		if text[c+n] > text[p+n] {
-			side = 1
-		}
+		side := int(uint(int(text[p+n])-int(text[c+n])) >> (bits.UintSize - 1)) // 1 if c is the larger
 		m.links[hooks[side]] = node
 		hooks[side], known[side] = 2*c+1-side, n
 		node = m.links[hooks[side]]

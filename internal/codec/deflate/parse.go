@@ -28,7 +28,11 @@ func (z *Encoder) parse(tokens []token, from, to int, m *model) []token {
 		best := ahead[1] + m.literal[text[p]]
 		// cheapest is the best over the lengths so far, which serves every longer match too.
 		cheapest, n := int64(1)<<62, minMatch
-		for _, t := range all[first[p]:first[p+1]] {
+		matches := all[first[p]:first[p+1]]
+		if len(ahead) > 2*maxMatch && len(matches) == 1 && matches[0].length() == maxMatch && token(steps[p+maxMatch/2]).length() == maxMatch {
+			n = maxMatch // deep inside a long repeat, nothing shorter pays
+		}
+		for _, t := range matches {
 			longest := min(t.length(), len(ahead)-1)
 			if longest < minMatch {
 				break

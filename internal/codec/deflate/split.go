@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	// Cuts are first sought on a grid of this many cells.
-	gridCells = 48
+	gridCells = 32
 	// A header takes about this much, and this much more for each symbol in use.
 	headerBase      = 60 * oneBit
 	headerPerSymbol = 2 * oneBit
