@@ -202,6 +202,14 @@ func (p *parser) section(parent *Section, depth int) error {
 func (p *parser) field(s *Section) error {
 	start := p.pos
 	f := Field{Line: p.lineAt(start)}
+	if equals := p.nextUnusual(start); equals < len(p.text) && p.text[equals] == '=' {
+		if end := p.nextUnusual(equals + 1); end < len(p.text) && p.text[end] == ';' {
+			// Nearly every field is as plain as this.
+			f.Key, f.Value, p.pos = trim(p.text[start:equals]), trim(p.text[equals+1:end]), end+1
+			p.add(s, f)
+			return nil
+		}
+	}
 	var ok bool
 	if f.Key, ok = p.until('='); !ok {
 		what, fix := describeStray(p.text[start:])
@@ -212,9 +220,7 @@ func (p *parser) field(s *Section) error {
 		return &SyntaxError{f.Line, fmt.Sprintf("no ; ends the value of %s%s", brief(f.Key), p.lostToComment(valueAt)), "end the value with ;"}
 	}
 	p.add(s, f)
-	if !plain(f.Key) || !plain(f.Value) {
-		p.inspect(f, start, valueAt)
-	}
+	p.inspect(f, start, valueAt)
 	return nil
 }
 

@@ -32,13 +32,11 @@ func (p *parser) suspect(pos int, message, fix string) {
 // starts a no-break space, and 0xC3 the mark.
 var unusual = [256]bool{'\n': true, '\r': true, '=': true, ';': true, '{': true, '}': true, '[': true, 0x1a: true, 0xc2: true, 0xc3: true}
 
-func plain(s string) bool {
-	for i := range len(s) {
-		if unusual[s[i]] {
-			return false
-		}
+func (p *parser) nextUnusual(i int) int {
+	for text := p.text; i < len(text) && !unusual[text[i]]; {
+		i++
 	}
-	return true
+	return i
 }
 
 // brief shortens text for a message.

@@ -80,7 +80,7 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 		}
 		u.want(u.hapi(append(path, "--help")...), "Examples:\n  hapi ")
 		for line := range strings.Lines(u.hapi(slices.Concat([]string{"__complete"}, path, []string{""})...)) {
-			if name, _, ok := strings.Cut(line, "\t"); ok && name != "help" && name != "completion" {
+			if name, _, ok := strings.Cut(line, "\t"); ok && (len(path) == 0 || path[0] != "help") {
 				visit(append(path, name)...)
 			}
 		}

@@ -181,6 +181,7 @@ func Move(ctx context.Context, name, from, to string, overwrite bool, format For
 		if e := r.Find(target); endsInSlash(to) || e != nil && e.IsDir && e != source {
 			target = names.Join(target, source.Name)
 		}
+		target = spelledAs(r, target)
 		if names.HasPrefix(target, old+"/") {
 			return fmt.Errorf("cannot move %s into itself", old)
 		}
@@ -235,4 +236,13 @@ func displacedBy(r *hpi.Reader, moved []*hpi.Entry, newName func(*hpi.Entry) str
 		}
 	}
 	return replaced, nil
+}
+
+// spelledAs gives the folders of name the letter case that they have in r.
+func spelledAs(r *hpi.Reader, name string) string {
+	dir := path.Dir(name)
+	if e := r.Find(dir); e != nil {
+		return names.Join(e.FullPath(), path.Base(name))
+	}
+	return names.Join(spelledAs(r, dir), path.Base(name))
 }

@@ -82,7 +82,10 @@ func PackFiles(ctx context.Context, files []tree.File, o PackOptions) (*Written,
 func (out *Written) pack(ctx context.Context, l tree.Listing, o PackOptions) error {
 	out.warnOfNames(l)
 	build := func(dst io.WriterAt) error {
-		return out.write(ctx, dst, o.options(nil), func(w *hpi.Writer) error { return addListing(w, l) })
+		return out.write(ctx, dst, o.options(nil), func(w *hpi.Writer) error {
+			defer func() { l = tree.Listing{} }() // the writer has what it needs
+			return addListing(w, l)
+		})
 	}
 	if o.To != nil {
 		return build(o.To)
@@ -109,8 +112,9 @@ func (out *Written) warnOfNames(l tree.Listing) {
 		out.warnf("there are no files to pack")
 	}
 	const gameBuffer = 256
-	seen := make(map[string]tree.File, len(l.Files))
-	for _, f := range l.Files {
+	seen := make(map[string]*tree.File, len(l.Files))
+	for i := range l.Files {
+		f := &l.Files[i]
 		key := names.Fold(f.Path)
 		if earlier, ok := seen[key]; ok {
 			out.warnf("%s and %s differ only in case; both are stored, and the game reads %[2]s", cmp.Or(earlier.Source, earlier.Path), cmp.Or(f.Source, f.Path))
@@ -151,7 +155,8 @@ func scanFolder(ctx context.Context, dir, target string, exclude []string, confi
 			}
 			return
 		}
-		l.Files = append(l.Files, tree.File{Path: path, Size: n.Size, Modified: n.Modified, Source: n.Path, Open: func() (fs.File, error) { return os.Open(n.Path) }})
+		onDisk := n.Path // holding n would keep the whole scan in memory
+		l.Files = append(l.Files, tree.File{Path: path, Size: n.Size, Modified: n.Modified, Source: onDisk, Open: func() (fs.File, error) { return os.Open(onDisk) }})
 	})
 	return l, scanned.Litter, nil
 }

@@ -1,10 +1,11 @@
 package catalog
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"io"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,7 +17,6 @@ import (
 	"github.com/hapi/hapi/internal/memo"
 	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/parallel"
-	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -49,7 +49,7 @@ func (c *Catalog) WasRead(e *hpi.Entry) bool {
 	return ok
 }
 
-var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
 // read hands use the file's bytes, which it must not keep.
 func (c *Catalog) read(l vfs.Layer, use func([]byte) error) error {
@@ -57,15 +57,19 @@ func (c *Catalog) read(l vfs.Layer, use func([]byte) error) error {
 	if l.Size() > largest {
 		return ErrTooLarge
 	}
-	b := scratch.Get().(*bytes.Buffer)
+	b := scratch.Get().(*[]byte)
 	defer scratch.Put(b)
-	b.Reset()
-	b.Grow(int(l.Size()))
-	if err := tree.FromLayer(l).CopyTo(context.Background(), b); err != nil {
+	*b = slices.Grow((*b)[:0], int(l.Size()))[:l.Size()]
+	f, err := l.Open()
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if _, err := io.ReadFull(f, *b); err != nil {
 		return err
 	}
 	c.decoded.Store(l.Entry(), true)
-	return use(b.Bytes())
+	return use(*b)
 }
 
 // ErrTooLarge is the error for a definition or model that is not read.

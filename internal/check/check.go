@@ -168,11 +168,9 @@ func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
 	// The baseline also lacks any installed copy of the mods.
 	var without []string
 	entries, _ := os.ReadDir(f.Dir())
-	for _, e := range entries {
-		for name, isMod := range inMod {
-			if isMod && !e.IsDir() && names.Equal(name, e.Name()) {
-				without = append(without, name)
-			}
+	for name, isMod := range inMod {
+		if isMod && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && names.Equal(name, e.Name()) }) {
+			without = append(without, name)
 		}
 	}
 	base, err := spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: without})

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -79,11 +77,4 @@ func (a *app) printFinding(w io.Writer, f check.Finding) {
 	colour := map[check.Severity]int{check.Error: red, check.Warning: yellow, check.Note: cyan}[f.Severity]
 	where := f.Source + when(f.Path != "", ": "+f.Path) + when(f.Line > 0, fmt.Sprintf(":%d", f.Line))
 	fmt.Fprintf(w, "%s [%s] %s\n    %s\n    fix: %s\n", a.paint(colour, string(f.Severity)), f.Rule, names.Printable(where), names.Printable(f.Message), names.Printable(f.Fix))
-}
-
-// delayCollection puts off the first garbage collection from 4 MB to 48. Nearly
-// all that a check allocates lives to its end, so early ones are wasted work.
-func delayCollection() {
-	usual := debug.SetGCPercent(1200)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -38,6 +38,9 @@ func (a *app) extractCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s: %w", r.Name(), err)
 			}
+			if manyFiles := 20_000; len(l.Files) > manyFiles {
+				collectOften()
+			}
 			update, stop := a.progress("extracting")
 			result, err := tree.Extract(ctx, l, to.target, tree.ExtractOptions{Source: r.Name(), Force: to.force, Progress: update})
 			if stop(); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/names"
@@ -45,6 +46,7 @@ func (a *app) packCommand() *cobra.Command {
 }
 
 func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) {
+	collectOften()
 	options := archive.PackOptions{Target: cmp.Or(o.target, archive.DefaultTarget(dir)), Overwrite: o.force || o.target != "", Exclude: o.exclude}
 	if o.against != "" {
 		if options.Against, err = a.mountWithout(ctx, o.against, filepath.Base(options.Target)); err != nil {
@@ -92,6 +94,9 @@ func (a *app) packWith(ctx context.Context, dir string, o *packOptions, options 
 	}
 	if len(packed.Litter) > 0 {
 		a.notef("note: left out %s", strings.Join(packed.Litter, ", "))
+	}
+	if packed.Version == int(hpi.V2) {
+		a.notef("note: v2 is for Kingdoms; TA 3.1c will not mount it")
 	}
 	a.warn(packed.Warnings...)
 	return packed, nil

@@ -38,7 +38,7 @@ func (a *app) tntCommand() *cobra.Command {
 	full := a.pictureCommand(usage{
 		use: "preview MAP", short: "Draw a map with its features and start positions", examples: []string{`tnt preview "Great Divide" --target map.png --scale 1`},
 	}, extensions, ".png", onTerrain(func(ctx context.Context, s asset) (*preview.Picture, error) { return s.Map(ctx, s.file, view) }))
-	full.Flags().IntVar(&view.Scale, "scale", 0, "shrink by this `factor`; 1 is full size (default: to about 2,000 pixels a side)")
+	full.Flags().IntVar(&view.Scale, "scale", 0, "shrink by this `factor`; 1 is full size (default: to at most 2,048 pixels a side)")
 	full.Flags().IntVar(&view.Schema, "schema", 0, "the `number` of the schema whose start positions are drawn, from 0")
 
 	var flags reportFlags

@@ -13,7 +13,7 @@ type Request struct {
 	// terrain; or empty for what [Previewer.Picture] draws.
 	As       string
 	Sequence string
-	// Side is about how large a map is drawn.
+	// Side is the most pixels a side that a map is drawn with.
 	Side int
 }
 

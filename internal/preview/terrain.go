@@ -65,14 +65,14 @@ func (p *Previewer) Heightmap(l vfs.Layer) (*Picture, error) {
 
 // MapView says how a map is drawn.
 type MapView struct {
-	// Scale divides the size: 1 is full size. 0 picks one that gives about Side pixels a side.
+	// Scale divides the size: 1 is full size. 0 picks one that gives at most Side pixels a side.
 	Scale, Side int
 	// Schema selects the start positions and extra features.
 	Schema int
 }
 
 // DefaultMapSide is the usual [MapView.Side].
-const DefaultMapSide = 2000
+const DefaultMapSide = 2048
 
 // scene is a map ready to be drawn.
 type scene struct {
@@ -96,7 +96,7 @@ func (s *scene) ground(at image.Point) image.Point {
 func (p *Previewer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Picture, error) {
 	return withMap(l, func(m *tnt.Map) (_ *Picture, err error) {
 		size, side := m.Bounds().Size(), cmp.Or(view.Side, DefaultMapSide)
-		scale := cmp.Or(view.Scale, max(1, (max(size.X, size.Y)+side/2)/side))
+		scale := cmp.Or(view.Scale, (max(size.X, size.Y)+side-1)/side)
 		const largestScale = 1024
 		if scale < 1 || scale > largestScale {
 			return nil, fmt.Errorf("the scale must be from 1 to %d", largestScale)

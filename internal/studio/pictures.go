@@ -113,7 +113,7 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 	case asked.as == "turn":
 		picture, err = q.Render(ctx, asked.file, preview.View{Angle: float64(asked.angle), Size: preview.DefaultView.Size})
 	default:
-		picture, err = q.Draw(ctx, asked.file, preview.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 3000})
+		picture, err = q.Draw(ctx, asked.file, preview.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 4096})
 	}
 	if err != nil {
 		return nil, err

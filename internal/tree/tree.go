@@ -58,7 +58,8 @@ func (memoryFile) Close() error               { return nil }
 
 // Input returns the file as an archive writer takes it.
 func (f File) Input() hpi.Input {
-	return hpi.Input{Size: f.Size, Modified: f.Modified, Open: func() (io.ReadCloser, error) { return f.Open() }}
+	open := f.Open // so that the closure does not hold all of f
+	return hpi.Input{Size: f.Size, Modified: f.Modified, Open: func() (io.ReadCloser, error) { return open() }}
 }
 
 // Listing is everything in a file system.

@@ -1,0 +1,17 @@
+package cli
+
+import (
+	"runtime"
+	"runtime/debug"
+)
+
+// delayCollection puts off the first garbage collection from 4 MB to 48. Nearly
+// all that a check allocates lives to its end, so early ones are wasted work.
+func delayCollection() {
+	usual := debug.SetGCPercent(1200)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
+// collectOften keeps the heap nearer to what is in use, which for packing and
+// extracting is a record for each file. They make little garbage, so it costs little.
+func collectOften() { debug.SetGCPercent(40) }
