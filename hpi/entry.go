@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Entry is a file or folder as the archive stores it. Do not change its fields.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/hapi/hapi/internal/fsview"
-	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/base/fsview"
+	"github.com/hapi/hapi/internal/base/parallel"
 )
 
 // pieceSize is how much of a file is handled at a time: four chunks.

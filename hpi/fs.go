@@ -4,8 +4,8 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/hapi/hapi/internal/fsview"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/fsview"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 func (r *Reader) lookup(op, name string) (*Entry, error) {

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/base/parallel"
 )
 
 type treatment uint8

@@ -5,9 +5,9 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/codec/sqsh"
 	"github.com/hapi/hapi/internal/codec/wordwise"
-	"github.com/hapi/hapi/internal/parallel"
 )
 
 // packer writes the data of all files. Workers read and compress jobs, and the

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/wordwise"
-	"github.com/hapi/hapi/internal/names"
 )
 
 // Header holds the fields at the start of an archive.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hapi/hapi/internal/fsview"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/fsview"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Writer builds an archive. Its methods only record what goes in, in stored

@@ -3,7 +3,7 @@
 // where the game will silently read something other than what was meant.
 package tdf
 
-import "github.com/hapi/hapi/internal/names"
+import "github.com/hapi/hapi/internal/base/names"
 
 // Field is one "key=value;". Text is UTF-8, decoded from Windows-1252.
 type Field struct {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 const saveAsANSI = `save the file as "ANSI" (Windows-1252), with no byte order mark`

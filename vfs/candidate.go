@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // A candidate is a file that may be an archive, or a mod's folder that stands for one.

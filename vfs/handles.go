@@ -7,7 +7,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/hapi/hapi/internal/disk"
+	"github.com/hapi/hapi/internal/base/disk"
 )
 
 // maxIdle is how many archives stay open unused. An install can hold thousands,

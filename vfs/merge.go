@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // A node is one name in the merged tree. It can be a file in some sources and

@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
-	"github.com/hapi/hapi/internal/pattern"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/pattern"
 )
 
 // Options adjusts what is mounted. The zero value mounts an install as it is.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 // Engine names the game whose rules a profile follows.

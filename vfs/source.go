@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/fsview"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/fsview"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Kind says how the game reaches a source.

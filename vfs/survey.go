@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // A survey is what is on disk, before any archive is opened.

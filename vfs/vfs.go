@@ -7,7 +7,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hapi/hapi/internal/fsview"
+	"github.com/hapi/hapi/internal/base/fsview"
 )
 
 // FS is a mounted install. It implements [fs.FS] with the winning copy of each

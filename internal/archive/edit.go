@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/pattern"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/tree"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/tree"
 )
 

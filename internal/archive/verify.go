@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/parallel"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/tree"
 )
 

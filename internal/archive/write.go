@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/safefile"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/tree"
 )
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // ErrEmpty is the error for a file of no bytes.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 // Cause is a reason why TA's engine loses or replaces a definition.

@@ -14,9 +14,9 @@ import (
 	"github.com/hapi/hapi/internal/asset/gaf"
 	"github.com/hapi/hapi/internal/asset/model"
 	"github.com/hapi/hapi/internal/asset/tnt"
-	"github.com/hapi/hapi/internal/memo"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/base/memo"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )

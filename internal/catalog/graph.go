@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
 	"github.com/hapi/hapi/vfs"
 )
 

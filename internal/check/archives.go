@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
 	"github.com/hapi/hapi/vfs"
 )
 

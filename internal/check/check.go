@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/vfs"
 )
 

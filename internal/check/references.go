@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
 )
 
 // references reports what is named and not there.

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/tdf"
 )
 

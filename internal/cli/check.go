@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/vfs"
 )
 

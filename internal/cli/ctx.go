@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/config"
-	"github.com/hapi/hapi/internal/disk"
 	"github.com/hapi/hapi/internal/install"
 )
 

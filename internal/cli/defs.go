@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/vfs"
 )
 

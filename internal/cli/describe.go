@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/preview"
-	"github.com/hapi/hapi/internal/text"
 )
 
 func (a *app) describeCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/export"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 func (a *app) listCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/loopback"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/loopback"
 	"github.com/hapi/hapi/internal/mcpserver"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/fusefs"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/vfs"
 )
 

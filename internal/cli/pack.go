@@ -13,10 +13,10 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/safefile"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/vfs"
 )
 

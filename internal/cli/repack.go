@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 func (a *app) repackCommand() *cobra.Command {

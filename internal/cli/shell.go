@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"

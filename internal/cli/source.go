@@ -13,8 +13,8 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/safefile"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/loopback"
 	"github.com/hapi/hapi/internal/demo"
-	"github.com/hapi/hapi/internal/loopback"
 	"github.com/hapi/hapi/internal/studio"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/tree"
 )
 

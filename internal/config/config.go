@@ -14,10 +14,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/safefile"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 // formatVersion rises, with a migration, whenever the file's meaning changes.

@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/sample"
 	"github.com/hapi/hapi/internal/tree"

@@ -15,7 +15,7 @@ import (
 	"github.com/hanwen/go-fuse/v2/fs"
 	"github.com/hanwen/go-fuse/v2/fuse"
 
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Serve mounts fsys at mountpoint, calls ready, and unmounts when ctx ends.

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/parallel"
-	"github.com/hapi/hapi/internal/safefile"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

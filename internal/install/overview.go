@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/pattern"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

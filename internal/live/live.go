@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/memo"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/memo"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/vfs"
 )

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/pattern"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/safefile"
 	"github.com/hapi/hapi/internal/tree"
 )
 

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

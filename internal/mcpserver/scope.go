@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/internal/disk"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/vfs"
 )

@@ -13,7 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/hapi/hapi/internal/loopback"
+	"github.com/hapi/hapi/internal/base/loopback"
 )
 
 const instructions = `Tools for the archives and installs of Total Annihilation and TA: Kingdoms.

@@ -13,9 +13,9 @@ import (
 	"github.com/hapi/hapi/internal/asset/pcx"
 	"github.com/hapi/hapi/internal/asset/tnt"
 	"github.com/hapi/hapi/internal/asset/wav"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/text"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/names"
 )
 
 // sprite is a feature in the map's palette, with its anchor at 0, 0.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hapi/hapi/internal/asset/pal"
 	"github.com/hapi/hapi/internal/asset/pcx"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

@@ -22,8 +22,8 @@ import (
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/pal"
 	"github.com/hapi/hapi/internal/asset/pcx"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/demo"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/sample"
 	"github.com/hapi/hapi/internal/testkit"

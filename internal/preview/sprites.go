@@ -18,7 +18,7 @@ import (
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/gaf"
 	"github.com/hapi/hapi/internal/asset/pal"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/vfs"
 )
 

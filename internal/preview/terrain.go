@@ -16,8 +16,8 @@ import (
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/pal"
 	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/parallel"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/tdf"
 )

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
 )

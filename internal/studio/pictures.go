@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/vfs"
 )

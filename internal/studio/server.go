@@ -16,9 +16,9 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
 )

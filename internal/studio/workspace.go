@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/preview"
-	"github.com/hapi/hapi/internal/safefile"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/workspace"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 // Equal reports whether two files hold the same bytes.

@@ -14,9 +14,9 @@ import (
 	"sync/atomic"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 )
 
 // ExtractOptions adjusts [Extract].

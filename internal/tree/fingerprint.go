@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/internal/names"
-	"github.com/hapi/hapi/internal/parallel"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 )
 
 // FolderHash is the fingerprint of one top folder; "." is the files beside them.

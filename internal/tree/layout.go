@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // layout decides the name on disk of everything extracted, and makes the folders.

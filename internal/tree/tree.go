@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/pattern"
-	"github.com/hapi/hapi/internal/text"
+	"github.com/hapi/hapi/internal/base/pattern"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -18,10 +18,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/config"
-	"github.com/hapi/hapi/internal/disk"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/names"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/asset"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Node is a file or folder.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/hapi/hapi/internal/disk"
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // File is a temporary file that becomes its target on Commit. While it exists,

@@ -11,7 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/hapi/hapi/internal/names"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Pattern is one parsed pattern.
