@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
 )
 
 // Engine names the game whose rules a profile follows.
@@ -151,7 +151,7 @@ func LoadProfile(name string) (*Profile, error) {
 
 func parseProfile(data []byte, name string, derived bool) (*Profile, error) {
 	var own Profile
-	if err := text.UnmarshalJSON(data, &own, true); err != nil {
+	if err := jsonfile.Unmarshal(data, &own, true); err != nil {
 		return nil, err
 	}
 	p := &own
@@ -163,7 +163,7 @@ func parseProfile(data []byte, name string, derived bool) (*Profile, error) {
 		if own.Archives != nil {
 			p.Archives = nil // or the decoder would blend old groups into the new ones
 		}
-		if err := text.UnmarshalJSON(data, p, true); err != nil {
+		if err := jsonfile.Unmarshal(data, p, true); err != nil {
 			return nil, err
 		}
 	}

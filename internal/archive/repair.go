@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -80,10 +80,10 @@ func (out *Repaired) diagnose(ctx context.Context, r *hpi.Reader) (lost, packAne
 		}
 	}
 	if adlers > 0 {
-		out.Fixes = append(out.Fixes, "added the Adler-32 to "+text.Count(adlers, "file"))
+		out.Fixes = append(out.Fixes, "added the Adler-32 to "+words.Count(adlers, "file"))
 	}
 	if checksums > 0 {
-		out.Fixes = append(out.Fixes, "added the checksum to "+text.Count(checksums, "file"))
+		out.Fixes = append(out.Fixes, "added the checksum to "+words.Count(checksums, "file"))
 	}
 	out.Failures = append(Damage(r), tree.Failures(errs, func(i int) string { return files[i].FullPath() })...)
 	return lost, packAnew, ctx.Err()

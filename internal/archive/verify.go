@@ -7,7 +7,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -64,7 +64,7 @@ func Verify(ctx context.Context, r *hpi.Reader, progress tree.Progress) (*Verifi
 			}
 		}
 		if len(found) > 0 {
-			v.Notes = append(v.Notes, fmt.Sprintf("%s %s; the first is %s", text.Count(len(found), "file"), what, found[0].FullPath()))
+			v.Notes = append(v.Notes, fmt.Sprintf("%s %s; the first is %s", words.Count(len(found), "file"), what, found[0].FullPath()))
 		}
 	}
 	note("without an Adler-32, which `hapi repair` adds", func(i int) bool { return quirks[i].NoAdler })

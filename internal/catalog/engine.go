@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 )
 
 // Cause is a reason why TA's engine loses or replaces a definition.
@@ -65,7 +65,7 @@ func (c *Catalog) gateUnits() {
 			if doc.Err == nil {
 				stopper = cmp.Or(stopper, doc)
 				c.Faults = append(c.Faults, Fault{Cause: NoUnitInfo, Doc: doc, Line: 1, Message: "the game finds no [UNITINFO] here, which silently ends its search for units: " +
-					text.Count(len(units), "later unit") + " will be lost"})
+					words.Count(len(units), "later unit") + " will be lost"})
 			}
 			continue
 		}

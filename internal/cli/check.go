@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
@@ -66,9 +66,9 @@ func (a *app) showReport(r *check.Report, flags reportFlags) error {
 		for _, f := range r.Findings {
 			a.printFinding(a.out, f)
 		}
-		a.linef("%s, %s, %s", text.Count(r.Errors, "error"), text.Count(r.Warnings, "warning"), text.Count(r.Notes, "note"))
+		a.linef("%s, %s, %s", words.Count(r.Errors, "error"), words.Count(r.Warnings, "warning"), words.Count(r.Notes, "note"))
 		if r.NotChecked > 0 {
-			a.linef("%s outside the mod not checked; pass -C INSTALL to check them", text.Count(r.NotChecked, "reference"))
+			a.linef("%s outside the mod not checked; pass -C INSTALL to check them", words.Count(r.NotChecked, "reference"))
 		}
 	})
 }

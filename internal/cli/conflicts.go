@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
@@ -49,7 +49,7 @@ func (a *app) printConflicts(r *install.Conflicts) {
 		a.linef("%s%s", s.Name, when(s.AddsNothing, ": adds nothing, as the game loads no file from it"))
 		a.table("lll", append(contestRows("wins", "over", s.Wins), contestRows("loses", "to", s.Loses)...))
 	}
-	a.linef("%s in conflict%s", text.Count(r.Paths, "path"), when(r.EqualHidden > 0, "; "+text.Count(r.EqualHidden, "equal copy")+" hidden (--all shows them)"))
+	a.linef("%s in conflict%s", words.Count(r.Paths, "path"), when(r.EqualHidden > 0, "; "+words.Count(r.EqualHidden, "equal copy")+" hidden (--all shows them)"))
 }
 
 func (a *app) showImpact(ctx context.Context, before *vfs.FS, dir []string, change vfs.Options) error {

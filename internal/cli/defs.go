@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/vfs"
 )
@@ -64,7 +64,7 @@ func (a *app) printWinners(kind catalog.Kind, defs []catalog.Definition) {
 		rows = append(rows, []string{d.Name, d.Title, d.Source, d.Path, when(len(d.Engine) > 0, "engine: "+strings.Join(d.Engine, "; "))})
 	}
 	a.table("lllll", rows)
-	a.linef("%s", text.Count(len(defs), string(kind)))
+	a.linef("%s", words.Count(len(defs), string(kind)))
 }
 
 func (a *app) printDefinition(d catalog.Definition) {

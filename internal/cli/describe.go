@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/preview"
 )
 
@@ -22,7 +22,7 @@ func (a *app) describe(s asset) error {
 		return err
 	}
 	return show(a, r, func() {
-		a.linef("%s: %s, %s, from %s", r.Path, r.Kind, text.Count(r.Size, "byte"), r.Source)
+		a.linef("%s: %s, %s, from %s", r.Path, r.Kind, words.Count(r.Size, "byte"), r.Source)
 		a.printFacts(r.Facts, r.Lists...)
 	})
 }

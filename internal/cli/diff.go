@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
@@ -60,9 +60,9 @@ func (a *app) fingerprintCommand() *cobra.Command {
 		}
 		return show(a, r, func() {
 			const shown = 16
-			rows := [][]string{{r.Hash[:shown], "(everything)", text.Count(r.Files, "file")}}
+			rows := [][]string{{r.Hash[:shown], "(everything)", words.Count(r.Files, "file")}}
 			for _, folder := range r.Folders {
-				rows = append(rows, []string{folder.Hash[:shown], folder.Name + "/", text.Count(folder.Files, "file")})
+				rows = append(rows, []string{folder.Hash[:shown], folder.Name + "/", words.Count(folder.Files, "file")})
 			}
 			a.table("llr", rows)
 		})

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/export"
 	"github.com/hapi/hapi/vfs"
 )
@@ -32,8 +32,8 @@ func (a *app) exportCommand() *cobra.Command {
 		}
 		a.complain(&r.Extracted)
 		return show(a, r, func() {
-			a.linef("Exported %s, %s, %s and %s", text.Count(r.Counts["units"], "unit"), text.Count(r.Counts["weapons"], "weapon"),
-				text.Count(r.Counts["features"], "feature"), text.Count(r.Counts["maps"], "map"))
+			a.linef("Exported %s, %s, %s and %s", words.Count(r.Counts["units"], "unit"), words.Count(r.Counts["weapons"], "weapon"),
+				words.Count(r.Counts["features"], "feature"), words.Count(r.Counts["maps"], "map"))
 			a.printExtracted(&r.Extracted)
 		})
 	})

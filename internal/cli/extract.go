@@ -8,7 +8,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -72,7 +72,7 @@ func (a *app) complain(result *tree.Extracted) *tree.Extracted {
 }
 
 func (a *app) printExtracted(r *tree.Extracted) {
-	a.linef("Extracted %s (%s) to %s%s%s", text.Count(r.Written, "file"), text.Size(r.Bytes), r.Target,
+	a.linef("Extracted %s (%s) to %s%s%s", words.Count(r.Written, "file"), words.Size(r.Bytes), r.Target,
 		when(r.Skipped > 0, fmt.Sprintf("; skipped %d existing (--force replaces them)", r.Skipped)),
 		when(len(r.Failures) > 0, fmt.Sprintf("; %d failed", len(r.Failures))))
 }

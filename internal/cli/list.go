@@ -10,7 +10,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -66,7 +66,7 @@ func (a *app) printList(l *archive.Listed, verbose, asTree bool) {
 	}
 	if verbose {
 		a.table("lrrll", rows)
-		a.linef("%s, %s", text.Count(l.Matched, "file"), text.Count(total, "byte"))
+		a.linef("%s, %s", words.Count(l.Matched, "file"), words.Count(total, "byte"))
 		a.printVerdict(l.Verdict)
 	}
 }

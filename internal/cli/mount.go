@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/fusefs"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
@@ -45,7 +45,7 @@ func (a *app) printArchives(r *install.Archives) {
 	a.linef("Mounted (%d):", len(r.Mounted))
 	var rows [][]string
 	for i, m := range r.Mounted {
-		rows = append(rows, []string{"  " + strconv.Itoa(i+1), m.Name, text.Count(m.Files, "file"), text.Size(m.FileSize), m.Note})
+		rows = append(rows, []string{"  " + strconv.Itoa(i+1), m.Name, words.Count(m.Files, "file"), words.Size(m.FileSize), m.Note})
 	}
 	if a.table("rlrrl", rows); len(r.Skipped) > 0 {
 		a.linef("Not mounted (%d):", len(r.Skipped))
@@ -59,7 +59,7 @@ func (a *app) showStats(_ context.Context, f *vfs.FS) error {
 	r := install.Count(f)
 	return show(a, r, func() {
 		a.printArchives(&r.Archives)
-		a.linef("The game sees %s (%s), %s of them loose; %s overridden", text.Count(r.Files, "file"), text.Size(r.Bytes), number(r.LooseFiles), text.Count(r.Overridden, "copy"))
+		a.linef("The game sees %s (%s), %s of them loose; %s overridden", words.Count(r.Files, "file"), words.Size(r.Bytes), number(r.LooseFiles), words.Count(r.Overridden, "copy"))
 	})
 }
 
@@ -81,10 +81,10 @@ func (a *app) flattenCommand() *cobra.Command {
 		a.complain(&r.Extracted)
 		return show(a, r, func() {
 			if a.printExtracted(&r.Extracted); r.Packed > 0 {
-				a.linef("Packed %s into %s", text.Count(r.Packed, "unit and weapon file"), r.Archive)
+				a.linef("Packed %s into %s", words.Count(r.Packed, "unit and weapon file"), r.Archive)
 			}
 			if o.Verify {
-				a.linef("Verified %s", text.Count(r.Verified, "file"))
+				a.linef("Verified %s", words.Count(r.Verified, "file"))
 			}
 		})
 	})

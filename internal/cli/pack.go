@@ -15,7 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/vfs"
 )
@@ -78,7 +78,7 @@ func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) 
 		}
 		a.printWritten("Packed", &packed.Written)
 		if o.against != "" {
-			a.linef("Left out %s that the install already has", text.Count(packed.InInstall, "file"))
+			a.linef("Left out %s that the install already has", words.Count(packed.InInstall, "file"))
 		}
 		a.printPackFindings(result.Findings, packed.Target)
 	})
@@ -134,8 +134,8 @@ func (a *app) mountWithout(ctx context.Context, dir, mod string) (*vfs.FS, error
 }
 
 func (a *app) printWritten(verb string, w *archive.Written) {
-	a.linef("%s %s (%s) into %s: %s%s", verb, text.Count(w.Files, "file"), text.Size(w.Bytes), w.Target, text.Count(w.FileSize, "byte"),
-		when(w.Shared > 0, fmt.Sprintf("; %s stored once", text.Count(w.Shared, "duplicate"))))
+	a.linef("%s %s (%s) into %s: %s%s", verb, words.Count(w.Files, "file"), words.Size(w.Bytes), w.Target, words.Count(w.FileSize, "byte"),
+		when(w.Shared > 0, fmt.Sprintf("; %s stored once", words.Count(w.Shared, "duplicate"))))
 }
 
 // printPackFindings shows the first few findings on stderr, as warnings are.

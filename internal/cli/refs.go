@@ -12,7 +12,7 @@ import (
 
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
@@ -130,9 +130,9 @@ func (a *app) showUnused(ctx context.Context, args []string) error {
 	return show(a, r, func() {
 		var rows [][]string
 		for _, hit := range r.Hits {
-			rows = append(rows, []string{hit.Path, text.Size(hit.Size), hit.Source})
+			rows = append(rows, []string{hit.Path, words.Size(hit.Size), hit.Source})
 		}
 		a.table("lrl", rows)
-		a.notef("%s that no definition names; the engine may still open some by itself", text.Count(r.Total, "file"))
+		a.notef("%s that no definition names; the engine may still open some by itself", words.Count(r.Total, "file"))
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 )
 
 func (a *app) repackCommand() *cobra.Command {
@@ -33,9 +33,9 @@ func (a *app) repackCommand() *cobra.Command {
 				a.linef("clash: %s is taken from %s, not %s", c.Path, c.Winner, c.Loser)
 			}
 			if a.printWritten("Repacked", &r.Written); r.Kept > 0 {
-				a.linef("Kept %s as stored, since recompressing gained nothing; --allow-growth converts them all", text.Count(r.Kept, "file"))
+				a.linef("Kept %s as stored, since recompressing gained nothing; --allow-growth converts them all", words.Count(r.Kept, "file"))
 			}
-			a.linef("Saved %s (%.1f%%)", text.Count(r.Saved, "byte"), 100*float64(r.Saved)/float64(max(r.SourceSize, 1)))
+			a.linef("Saved %s (%.1f%%)", words.Count(r.Saved, "byte"), 100*float64(r.Saved)/float64(max(r.SourceSize, 1)))
 		})
 	})
 	to.required(cmd, "the `file` to write")

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
@@ -42,7 +42,7 @@ func (a *app) which(ctx context.Context, f *vfs.FS, path string) error {
 		case c.Error != "":
 			a.errorf("%s", c.Error)
 		}
-		rows = append(rows, []string{"  " + c.Source, text.Count(c.Size, "byte"), status})
+		rows = append(rows, []string{"  " + c.Source, words.Count(c.Size, "byte"), status})
 	}
 	return show(a, r, func() {
 		a.linef("%s", r.Path)
@@ -116,7 +116,7 @@ func (a *app) grep(ctx context.Context, f *vfs.FS, search *tree.Search, patterns
 		return err
 	}
 	if a.fail(r.Failures); !found {
-		a.errorf("no match in %s", text.Count(len(files), "file"))
+		a.errorf("no match in %s", words.Count(len(files), "file"))
 	}
 	return show(a, r, func() {})
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -51,9 +51,9 @@ func (a *app) verifyCommand() *cobra.Command {
 
 func (a *app) printVerified(v *archive.Verified) {
 	if v.OK {
-		a.linef("%s: ok, %s, %s", v.Archive, text.Count(v.Files, "file"), text.Size(v.Bytes))
+		a.linef("%s: ok, %s, %s", v.Archive, words.Count(v.Files, "file"), words.Size(v.Bytes))
 	} else {
-		a.linef("%s: FAILED, %s", v.Archive, text.Count(len(v.Failures), "fault"))
+		a.linef("%s: FAILED, %s", v.Archive, words.Count(len(v.Failures), "fault"))
 	}
 	for _, note := range v.Notes {
 		a.linef("  note: %s", note)

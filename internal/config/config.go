@@ -15,9 +15,9 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/base/text"
 )
 
 // formatVersion rises, with a migration, whenever the file's meaning changes.
@@ -69,10 +69,10 @@ func Load() (*Config, error) {
 		return nil, err
 	}
 	var head struct{ Version int }
-	if text.UnmarshalJSON(data, &head, false) == nil && head.Version > formatVersion {
+	if jsonfile.Unmarshal(data, &head, false) == nil && head.Version > formatVersion {
 		return nil, fmt.Errorf("%s has format %d, from a newer hapi; upgrade to read it", path, head.Version)
 	}
-	if err = text.UnmarshalJSON(data, c, true); err == nil {
+	if err = jsonfile.Unmarshal(data, c, true); err == nil {
 		err = c.check(head.Version)
 	}
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -69,7 +69,7 @@ func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, erro
 		out.Warnings = append(out.Warnings, fmt.Sprintf("TA drops loose unit and weapon files (%d here), so this folder will not play; --playable packs them into a .ufo", dropped))
 	}
 	if out.Skipped > 0 && !o.Verify {
-		out.Warnings = append(out.Warnings, text.Count(out.Skipped, "file")+" already there may differ from the install; --verify compares and --force replaces")
+		out.Warnings = append(out.Warnings, words.Count(out.Skipped, "file")+" already there may differ from the install; --verify compares and --force replaces")
 	}
 	if o.Verify {
 		err = out.verify(ctx, f, loose, definitions)

@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/asset/wav"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
@@ -129,7 +130,7 @@ func (s *Summary) sprites(l vfs.Layer) error {
 	list, err := ListSprites(l)
 	var items []string
 	for _, q := range list.Sequences {
-		items = append(items, fmt.Sprintf("%s: %s, %d x %d", q.Name, text.Count(q.Frames, "frame"), q.Width, q.Height))
+		items = append(items, fmt.Sprintf("%s: %s, %d x %d", q.Name, words.Count(q.Frames, "frame"), q.Width, q.Height))
 	}
 	s.Kind = strings.ToUpper(names.Ext(l.Name())[1:]) + " sprites"
 	s.list("Sequences", items)
@@ -159,7 +160,7 @@ func (m *MapInfo) Facts() []Fact {
 // Outline returns a line for each piece, indented by its depth.
 func (m *ModelInfo) Outline() (lines []string) {
 	for _, p := range m.Pieces {
-		lines = append(lines, fmt.Sprintf("%s%s (%s)", strings.Repeat("  ", p.Depth), p.Name, text.Count(p.Faces, "face")))
+		lines = append(lines, fmt.Sprintf("%s%s (%s)", strings.Repeat("  ", p.Depth), p.Name, words.Count(p.Faces, "face")))
 	}
 	return lines
 }
@@ -179,7 +180,7 @@ func (s *Summary) sound(l vfs.Layer) error {
 	if err == nil {
 		s.Kind = "WAV sound"
 		s.factf("Length", "%v", w.Duration.Round(time.Millisecond))
-		s.factf("Samples", "%d Hz, %d-bit, %s", w.Rate, w.Bits, text.Count(w.Channels, "channel"))
+		s.factf("Samples", "%d Hz, %d-bit, %s", w.Rate, w.Bits, words.Count(w.Channels, "channel"))
 		if w.Format != 1 {
 			s.factf("Coding", "format %d, not PCM", w.Format)
 		}
@@ -192,7 +193,7 @@ func (s *Summary) script(l vfs.Layer) error {
 	if err == nil {
 		s.Kind = "COB script"
 		s.factf("Version", "%d", c.Version)
-		s.factf("Code", "%s, %s", text.Count(c.CodeWords, "word"), text.Count(c.Statics, "static variable"))
+		s.factf("Code", "%s, %s", words.Count(c.CodeWords, "word"), words.Count(c.Statics, "static variable"))
 		s.list("Scripts", c.Scripts)
 		s.list("Pieces", c.Pieces)
 		s.list("Sounds", c.Sounds)
@@ -227,7 +228,7 @@ func (p *Previewer) describeBitmap(s *Summary, l vfs.Layer) error {
 }
 
 func (p *Previewer) describeText(s *Summary, l vfs.Layer) error {
-	data, err := tree.FromLayer(l).ReadRange(0, tree.MaxText)
+	data, err := tree.FromLayer(l).ReadRange(0, text.MaxSize)
 	switch {
 	case err != nil:
 		return blame(l, err)
@@ -238,7 +239,7 @@ func (p *Previewer) describeText(s *Summary, l vfs.Layer) error {
 		s.Kind = "binary file"
 		return nil
 	}
-	if s.Kind = "text"; l.Size() > tree.MaxText {
+	if s.Kind = "text"; l.Size() > text.MaxSize {
 		return nil
 	}
 	s.factf("Lines", "%d", 1+bytes.Count(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")))
@@ -251,7 +252,7 @@ func (p *Previewer) describeText(s *Summary, l vfs.Layer) error {
 	}
 	var sections []string
 	for _, section := range file.Sections {
-		sections = append(sections, fmt.Sprintf("[%s] %s", section.Name, text.Count(len(section.Fields), "key")))
+		sections = append(sections, fmt.Sprintf("[%s] %s", section.Name, words.Count(len(section.Fields), "key")))
 	}
 	s.list("Sections", sections)
 	return nil

@@ -79,7 +79,7 @@ func (q *request) file() error {
 		page.Winner = layers[0].Source.Name
 	}
 	head, readErr := tree.FromLayer(l).ReadRange(0, 8<<10)
-	page.IsText = readErr == nil && page.Kind == "" && text.Is(head) && l.Size() <= tree.MaxText
+	page.IsText = readErr == nil && page.Kind == "" && text.Is(head) && l.Size() <= text.MaxSize
 	switch page.Tab {
 	case "layering":
 		err = q.layering(page, layers)

@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
@@ -60,7 +60,7 @@ func capitalize(s string) string {
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"link": link, "lineLink": lineLink, "sourceLink": sourceLink,
-		"size": text.Size, "count": text.Count[int], "ext": names.Ext,
+		"size": words.Size, "count": words.Count[int], "ext": names.Ext,
 		"number":  func(n int) string { return humanize.Comma(int64(n)) },
 		"visible": func(name string) bool { return preview.KindOf(name).Visible() },
 		"pageOf":  func(index int) int { return index/pageSize + 1 },

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
@@ -89,7 +90,7 @@ func (q *request) edit() error {
 
 func (q *request) save() error {
 	// The form is multipart, as a URL-encoded one could be three times the text's limit.
-	if err := q.r.ParseMultipartForm(4 * tree.MaxText); err != nil && !errors.Is(err, http.ErrNotMultipart) {
+	if err := q.r.ParseMultipartForm(4 * text.MaxSize); err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return err
 	}
 	page := editPage{Path: q.query.Get("path"), Draft: workspace.Draft{Text: q.r.PostFormValue("text"), Version: q.r.PostFormValue("version")}}

@@ -130,9 +130,6 @@ func Diff(ctx context.Context, before, after []File, withPatch bool) (*Differenc
 	return d, cmp.Or(err, ctx.Err())
 }
 
-// MaxText is the largest file that is compared, shown or edited as text.
-const MaxText = 4 << 20
-
 // Patch returns a unified diff of two files, either of which may be the zero
 // File. It is empty if they read the same, or if one is not text.
 func Patch(a, b File, nameA, nameB string) (string, error) {
@@ -141,7 +138,7 @@ func Patch(a, b File, nameA, nameB string) (string, error) {
 		if f.Open == nil {
 			continue
 		}
-		if f.Size > MaxText {
+		if f.Size > text.MaxSize {
 			return "", nil
 		}
 		data, err := f.Read()

@@ -15,7 +15,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/pattern"
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -152,7 +152,7 @@ const MaxRead = 256 << 20
 // Read returns the file's bytes.
 func (f File) Read() ([]byte, error) {
 	if f.Size > MaxRead {
-		return nil, fmt.Errorf("%s: %s is past the limit of 256 MiB for a file to be looked into", f.Path, text.Size(f.Size))
+		return nil, fmt.Errorf("%s: %s is past the limit of 256 MiB for a file to be looked into", f.Path, words.Size(f.Size))
 	}
 	return f.ReadRange(0, f.Size)
 }

@@ -50,7 +50,7 @@ func readText(f *vfs.FS, name string) ([]byte, error) {
 	if !ok {
 		return nil, nil
 	}
-	if l.Size() > tree.MaxText {
+	if l.Size() > text.MaxSize {
 		return nil, fmt.Errorf("%s is past the limit of 4 MiB for editing", name)
 	}
 	data, err := tree.FromLayer(l).Read()

@@ -3,13 +3,7 @@ package text
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"strings"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -24,6 +18,12 @@ func decode(data []byte, fallback encoding.Encoding) []byte {
 
 // Decode reads a game file: Windows-1252, unless a byte order mark says otherwise.
 func Decode(data []byte) string { return string(decode(data, charmap.Windows1252)) }
+
+// DecodeUTF8 reads a file of today's: UTF-8, unless a byte order mark says otherwise.
+func DecodeUTF8(data []byte) string { return string(decode(data, unicode.UTF8)) }
+
+// MaxSize is the largest file that is compared, shown or edited as text.
+const MaxSize = 4 << 20
 
 // The byte order marks.
 const (
@@ -52,45 +52,3 @@ func Is(data []byte) bool {
 	const sample = 8000
 	return IsUTF16(data) || bytes.IndexByte(bytes.TrimRight(data[:min(len(data), sample)], "\x00"), 0) < 0 && !bytes.HasPrefix(data, []byte{0})
 }
-
-// UnmarshalJSON reads a JSON file that a person may have edited into v. With
-// strict set, an unknown key is an error.
-func UnmarshalJSON(data []byte, v any, strict bool) error {
-	data = decode(data, unicode.UTF8)
-	d := json.NewDecoder(bytes.NewReader(data))
-	if strict {
-		d.DisallowUnknownFields()
-	}
-	err := d.Decode(v)
-	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: not valid JSON: %w", line(e.Offset), err)
-	}
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("line %d: %q cannot be a JSON %s", line(e.Offset), e.Field, e.Value)
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the JSON is empty or cut off")
-	}
-	if err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
-	}
-	if _, err := d.Token(); !errors.Is(err, io.EOF) {
-		return fmt.Errorf("line %d: text follows the end of the JSON", line(d.InputOffset()))
-	}
-	return nil
-}
-
-// Count returns "1 file" or "2,685 files".
-func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		if stem, ok := strings.CutSuffix(noun, "y"); ok && !strings.HasSuffix(stem, "e") {
-			noun = stem + "ie"
-		}
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
-}
-
-// Size returns a byte count as people read it.
-func Size(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }

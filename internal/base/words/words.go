@@ -1,0 +1,22 @@
+// Package words puts numbers as people read them.
+package words
+
+import (
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Count returns "1 file" or "2,685 files".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		if stem, ok := strings.CutSuffix(noun, "y"); ok && !strings.HasSuffix(stem, "e") {
+			noun = stem + "ie"
+		}
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// Size returns a byte count as people read it.
+func Size(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }
