@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -177,7 +178,7 @@ func notIn(ctx context.Context, install *vfs.FS, files []tree.File) (kept []tree
 	has := make([]bool, len(files))
 	err = parallel.Each(ctx, len(files), func(i int) (err error) {
 		if l, ok := install.Winner(files[i].Path); ok && !l.Dropped(install.Profile()) {
-			has[i], err = tree.Equal(ctx, files[i], tree.FromLayer(l))
+			has[i], err = compare.Equal(ctx, files[i], tree.FromLayer(l))
 		}
 		return err
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -44,7 +44,7 @@ func (a *app) diffCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printTotals(d *tree.Differences) {
+func (a *app) printTotals(d *compare.Differences) {
 	a.linef("%s added, %s removed, %s changed, %s the same", number(d.Added), number(d.Removed), number(d.Changed), number(d.Unchanged))
 }
 
@@ -54,7 +54,7 @@ func (a *app) fingerprintCommand() *cobra.Command {
 		long:     "The hash is the same however the files are packed, so two players can compare\nfolder by folder to find why their games do not match.",
 		examples: []string{"fingerprint"},
 	}, func(ctx context.Context, f *vfs.FS) error {
-		r, err := tree.Fingerprint(ctx, install.Content(f))
+		r, err := compare.Fingerprint(ctx, install.Content(f))
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/extract"
 )
 
 const defaultExtractTarget = "extracted"
@@ -42,7 +43,7 @@ func (a *app) extractCommand() *cobra.Command {
 				collectOften()
 			}
 			update, stop := a.progress("extracting")
-			result, err := tree.Extract(ctx, l, to.target, tree.ExtractOptions{Source: r.Name(), Force: to.force, Progress: update})
+			result, err := extract.To(ctx, l, to.target, extract.Options{Source: r.Name(), Force: to.force, Progress: update})
 			if stop(); err != nil {
 				return err
 			}
@@ -65,13 +66,13 @@ func (a *app) extractCommand() *cobra.Command {
 }
 
 // complain reports an extraction's warnings and failures.
-func (a *app) complain(result *tree.Extracted) *tree.Extracted {
+func (a *app) complain(result *extract.Extracted) *extract.Extracted {
 	a.warn(result.Warnings...)
 	a.fail(result.Failures)
 	return result
 }
 
-func (a *app) printExtracted(r *tree.Extracted) {
+func (a *app) printExtracted(r *extract.Extracted) {
 	a.linef("Extracted %s (%s) to %s%s%s", words.Count(r.Written, "file"), words.Size(r.Bytes), r.Target,
 		when(r.Skipped > 0, fmt.Sprintf("; skipped %d existing (--force replaces them)", r.Skipped)),
 		when(len(r.Failures) > 0, fmt.Sprintf("; %d failed", len(r.Failures))))

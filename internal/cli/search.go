@@ -9,7 +9,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/grep"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -78,7 +78,7 @@ func (a *app) grepCommand() *cobra.Command {
 		use: "grep REGEX [PATTERN...]", short: "Search inside the files that the install loads",
 		examples: []string{`grep -i "corpse=armcom" "*.fbi"`}, min: 1, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
-		search, err := tree.NewSearch(args[0], ignoreCase)
+		search, err := grep.Compile(args[0], ignoreCase)
 		if err != nil {
 			return usageError{err}
 		}
@@ -92,13 +92,13 @@ func (a *app) grepCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) grep(ctx context.Context, f *vfs.FS, search *tree.Search, patterns []string, namesOnly bool) error {
+func (a *app) grep(ctx context.Context, f *vfs.FS, search *grep.Search, patterns []string, namesOnly bool) error {
 	files, err := install.Select(f, patterns...)
 	if err != nil {
 		return err
 	}
-	r, found := tree.Searched{Matches: []tree.Match{}}, false
-	r.Failures, err = search.Run(ctx, files, func(m tree.Match) error {
+	r, found := grep.Searched{Matches: []grep.Match{}}, false
+	r.Failures, err = search.Run(ctx, files, func(m grep.Match) error {
 		switch found = true; {
 		case a.json:
 			r.Matches = append(r.Matches, m)

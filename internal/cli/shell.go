@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/extract"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -155,7 +156,7 @@ func (s *shell) extract(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	r, err := tree.Extract(ctx, tree.Listing{Files: files}, append(args, defaultExtractTarget)[1], tree.ExtractOptions{})
+	r, err := extract.To(ctx, tree.Listing{Files: files}, append(args, defaultExtractTarget)[1], extract.Options{})
 	if err != nil {
 		return err
 	}

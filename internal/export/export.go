@@ -18,6 +18,7 @@ import (
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/extract"
 )
 
 // Options says what to export. A list of "all" means every one; both lists
@@ -44,7 +45,7 @@ type Record struct {
 
 // Result is the result of [Run].
 type Result struct {
-	tree.Extracted
+	extract.Extracted
 	Counts map[string]int `json:"counts"`
 }
 
@@ -81,7 +82,7 @@ func Run(ctx context.Context, p *preview.Previewer, o Options) (*Result, error) 
 		}
 		files, result.Counts[string(kind)+"s"] = append(files, tree.FromBytes(string(kind)+"s.json", append(data, '\n'))), len(records[kind])
 	}
-	written, err := tree.Extract(ctx, tree.Listing{Files: files}, o.Target, tree.ExtractOptions{Force: o.Force, Progress: o.Progress})
+	written, err := extract.To(ctx, tree.Listing{Files: files}, o.Target, extract.Options{Force: o.Force, Progress: o.Progress})
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -92,7 +93,7 @@ type Shift struct {
 
 // Impact is the result of [Compare].
 type Impact struct {
-	tree.Differences
+	compare.Differences
 	Shifts []Shift `json:"shifts"`
 	// Loses lists the files of the added mods that the game would not load.
 	Loses []Contest `json:"loses"`
@@ -108,7 +109,7 @@ func Compare(ctx context.Context, before, after *vfs.FS) (*Impact, error) {
 		}))
 	}
 	now := moved(after, before)
-	d, err := tree.Diff(ctx, moved(before, after), now, false)
+	d, err := compare.Diff(ctx, moved(before, after), now, false)
 	if err != nil {
 		return nil, err
 	}

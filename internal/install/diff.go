@@ -4,11 +4,12 @@ import (
 	"context"
 
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
 )
 
 // Diff compares what two installs load. Either may be a lone archive or a plain folder.
-func Diff(ctx context.Context, before, after Spec, withPatch bool) (*tree.Differences, error) {
+func Diff(ctx context.Context, before, after Spec, withPatch bool) (*compare.Differences, error) {
 	var sides [2][]tree.File
 	var problems []error
 	for i, spec := range []Spec{before, after} {
@@ -19,7 +20,7 @@ func Diff(ctx context.Context, before, after Spec, withPatch bool) (*tree.Differ
 		defer f.Close()
 		sides[i], problems = tree.FromLayers(f.List(".", true)), append(problems, f.Problems()...)
 	}
-	d, err := tree.Diff(ctx, sides[0], sides[1], withPatch)
+	d, err := compare.Diff(ctx, sides[0], sides[1], withPatch)
 	d.Failures = append(d.Failures, tree.Failures(problems, func(int) string { return "" })...)
 	return d, err
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
+	"github.com/hapi/hapi/internal/tree/extract"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -29,7 +31,7 @@ type FlattenOptions struct {
 
 // Flattened is the result of [Flatten].
 type Flattened struct {
-	tree.Extracted
+	extract.Extracted
 	// Archive is the one made by [FlattenOptions.Playable], and Packed its count of files.
 	Archive  string `json:"archive,omitempty"`
 	Packed   int    `json:"packed"`
@@ -52,7 +54,7 @@ func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, erro
 		}
 		loose = append(loose, tree.FromLayer(l))
 	}
-	extracted, err := tree.Extract(ctx, tree.Listing{Files: loose}, o.Target, tree.ExtractOptions{Force: o.Force, Progress: o.Progress})
+	extracted, err := extract.To(ctx, tree.Listing{Files: loose}, o.Target, extract.Options{Force: o.Force, Progress: o.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +112,7 @@ func (out *Flattened) verify(ctx context.Context, f *vfs.FS, loose, definitions 
 		} else {
 			return fmt.Errorf("%s is missing from the flat tree", files[i].Path)
 		}
-		same, err := tree.Equal(ctx, files[i], written)
+		same, err := compare.Equal(ctx, files[i], written)
 		if err == nil && !same {
 			err = fmt.Errorf("%s differs in the flat tree; --force replaces it", files[i].Path)
 		}

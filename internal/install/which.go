@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -80,7 +81,7 @@ func Which(ctx context.Context, f *vfs.FS, winner vfs.Layer) *Layering {
 		c := Copy{Source: l.Source.Name, Size: l.Size(), Priority: l.Source.Priority, Modified: l.Modified().UTC()}
 		if i > 0 {
 			var err error
-			if c.Equal, err = tree.Equal(ctx, tree.FromLayer(winner), tree.FromLayer(l)); err != nil {
+			if c.Equal, err = compare.Equal(ctx, tree.FromLayer(winner), tree.FromLayer(l)); err != nil {
 				c.Error = err.Error()
 			}
 		}

@@ -15,6 +15,8 @@ import (
 	"github.com/hapi/hapi/internal/live"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
+	"github.com/hapi/hapi/internal/tree/grep"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -37,7 +39,7 @@ func (s *Server) addInstallTools() {
 	addViewTool(s, "vfs_list", "List a folder of the install, with the source of each file.", listFolder)
 	addViewTool(s, "vfs_stat", "Show every copy of a file, the one that the game loads first.", stat)
 	addTool(s, "vfs_read", reads, "Read a range of a text file.", s.read)
-	addViewTool(s, "vfs_grep", "Search inside the files that the install loads.", grep)
+	addViewTool(s, "vfs_grep", "Search inside the files that the install loads.", grepFiles)
 	addViewTool(s, "vfs_conflicts", "List the files that one source overrides in another.", conflicts)
 	addTool(s, "diff", reads, "Compare two archives, folders or installs.", s.diff)
 	addTool(s, "ctx_list", reads, "List the user's saved installs. Only those in vfs_game_data can be read.", func(context.Context, struct{}) (config.Listed, error) {
@@ -222,12 +224,12 @@ type grepArgs struct {
 }
 
 type grepResult struct {
-	tree.Searched
+	grep.Searched
 	Page
 }
 
-func grep(ctx context.Context, v *live.View, in grepArgs) (out grepResult, err error) {
-	search, err := tree.NewSearch(in.Regex, in.IgnoreCase)
+func grepFiles(ctx context.Context, v *live.View, in grepArgs) (out grepResult, err error) {
+	search, err := grep.Compile(in.Regex, in.IgnoreCase)
 	if err != nil {
 		return out, err
 	}
@@ -238,7 +240,7 @@ func grep(ctx context.Context, v *live.View, in grepArgs) (out grepResult, err e
 	const longestLine = 500
 	enough, list := errors.New("the page is full"), &out.Matches
 	search.Most = in.end() + 1
-	out.Failures, err = search.Run(ctx, files, func(m tree.Match) error {
+	out.Failures, err = search.Run(ctx, files, func(m grep.Match) error {
 		m.Text = shorten(m.Text, longestLine)
 		if *list = append(*list, m); len(*list) >= search.Most {
 			return enough
@@ -297,7 +299,7 @@ type diffArgs struct {
 }
 
 type diffResult struct {
-	tree.Differences
+	compare.Differences
 	Page
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
 )
@@ -243,7 +244,7 @@ func (q *request) layering(page *filePage, layers []vfs.Layer) error {
 	if err := cmp.Or(errA, errB); err != nil {
 		return err
 	}
-	same, err := tree.Equal(q.r.Context(), tree.FromLayer(a), tree.FromLayer(b))
+	same, err := compare.Equal(q.r.Context(), tree.FromLayer(a), tree.FromLayer(b))
 	if page.Same = same; err != nil || same {
 		return err
 	}
@@ -254,7 +255,7 @@ func (q *request) layering(page *filePage, layers []vfs.Layer) error {
 // diffLines returns the start of a unified diff, or nothing if either file is not text.
 func diffLines(a, b tree.File) (lines []line, err error) {
 	const most, headerLines = 2000, 2
-	patch, err := tree.Patch(a, b, "a", "b")
+	patch, err := compare.Patch(a, b, "a", "b")
 	for row := range strings.Lines(names.PrintableText(patch)) {
 		if len(lines) == most {
 			lines = append(lines, line{Text: "(the rest is left out)", Class: "hunk"})

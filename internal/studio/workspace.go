@@ -17,6 +17,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/preview"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/internal/workspace"
 )
 
@@ -55,7 +56,7 @@ func (q *request) changes() error {
 		row, now := change{Change: c, Editable: preview.KindOf(c.File.Name()) == ""}, tree.FromLayer(c.File)
 		if c.Replaces.Source != nil {
 			old := tree.FromLayer(c.Replaces)
-			if row.Same, row.Problem = tree.Equal(q.r.Context(), old, now); !row.Same && row.Problem == nil {
+			if row.Same, row.Problem = compare.Equal(q.r.Context(), old, now); !row.Same && row.Problem == nil {
 				row.Diff, row.Problem = diffLines(old, now)
 			}
 		}

@@ -1,21 +1,17 @@
-// Package tree works on any [fs.FS], so that one extract, one diff and one
-// search serve archives, folders and installs alike.
+// Package tree gives the files of archives, folders and installs one form, so
+// that one extract, one diff and one search, in the packages below, serve all three.
 package tree
 
 import (
 	"bytes"
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/pattern"
-	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -30,6 +26,9 @@ type File struct {
 	// Unsafe is set if the stored name would lead out of a folder.
 	Unsafe bool
 }
+
+// ErrUnsafe is the fault of a file that is [File.Unsafe].
+var ErrUnsafe = errors.New("unsafe name: it would climb out of the target folder")
 
 // FromLayer describes one copy of an install's file.
 func FromLayer(l vfs.Layer) File {
@@ -145,71 +144,3 @@ func Failures(errs []error, pathOf func(i int) string) []Failure {
 
 // Progress is told of bytes done and in all. It may be called concurrently, and may be nil.
 type Progress func(done, total int64)
-
-// MaxRead is the largest file that is read into memory whole.
-const MaxRead = 256 << 20
-
-// Read returns the file's bytes.
-func (f File) Read() ([]byte, error) {
-	if f.Size > MaxRead {
-		return nil, fmt.Errorf("%s: %s is past the limit of 256 MiB for a file to be looked into", f.Path, words.Size(f.Size))
-	}
-	return f.ReadRange(0, f.Size)
-}
-
-// ReadRange returns up to n bytes from offset off.
-func (f File) ReadRange(off, n int64) ([]byte, error) {
-	r, err := f.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	if s, ok := r.(io.Seeker); ok && off > 0 {
-		_, err = s.Seek(off, io.SeekStart)
-	} else {
-		_, err = io.CopyN(io.Discard, r, off)
-	}
-	if err != nil {
-		return nil, err
-	}
-	data := make([]byte, max(0, min(n, f.Size-off)))
-	_, err = io.ReadFull(r, data)
-	return data, err
-}
-
-const bufferSize = 256 << 10
-
-var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
-
-// CopyTo writes the file to w, and stops early if ctx ends.
-func (f File) CopyTo(ctx context.Context, w io.Writer) error {
-	r, err := f.Open()
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	if entry, ok := r.(*hpi.File); ok {
-		_, err = entry.WriteTo(cancelWriter{ctx, w})
-		return err
-	}
-	b := buffers.Get().(*[bufferSize]byte)
-	defer buffers.Put(b)
-	// The wrapper hides os.File's WriteTo, which would allocate a buffer of its own.
-	_, err = io.CopyBuffer(cancelWriter{ctx, w}, struct{ io.Reader }{r}, b[:])
-	return err
-}
-
-// Until returns a writer to w that fails once ctx ends.
-func Until(ctx context.Context, w io.Writer) io.Writer { return cancelWriter{ctx, w} }
-
-type cancelWriter struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (c cancelWriter) Write(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.w.Write(p)
-}

@@ -1,4 +1,5 @@
-package tree
+// Package compare says whether and how two sets of files differ.
+package compare
 
 import (
 	"bytes"
@@ -13,10 +14,11 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/tree"
 )
 
 // Equal reports whether two files hold the same bytes.
-func Equal(ctx context.Context, a, b File) (bool, error) {
+func Equal(ctx context.Context, a, b tree.File) (bool, error) {
 	if a.Size != b.Size {
 		return false, nil
 	}
@@ -25,8 +27,8 @@ func Equal(ctx context.Context, a, b File) (bool, error) {
 		return false, err
 	}
 	defer r.Close()
-	buf := buffers.Get().(*[bufferSize]byte)
-	defer buffers.Put(buf)
+	buf := tree.GetBuffer()
+	defer tree.PutBuffer(buf)
 	if err = a.CopyTo(ctx, comparer{r, buf[:]}); errors.Is(err, errDiffers) {
 		return false, nil
 	}
@@ -73,17 +75,17 @@ const (
 
 // Differences is the result of [Diff].
 type Differences struct {
-	Changes   []Change  `json:"changes"`
-	Added     int       `json:"added"`
-	Removed   int       `json:"removed"`
-	Changed   int       `json:"changed"`
-	Unchanged int       `json:"unchanged"`
-	Failures  []Failure `json:"failures"`
+	Changes   []Change       `json:"changes"`
+	Added     int            `json:"added"`
+	Removed   int            `json:"removed"`
+	Changed   int            `json:"changed"`
+	Unchanged int            `json:"unchanged"`
+	Failures  []tree.Failure `json:"failures"`
 }
 
 // Diff compares two lists of files by path, in any letter case, and by content.
-func Diff(ctx context.Context, before, after []File, withPatch bool) (*Differences, error) {
-	type pair struct{ before, after File }
+func Diff(ctx context.Context, before, after []tree.File, withPatch bool) (*Differences, error) {
+	type pair struct{ before, after tree.File }
 	index := make(map[string]int, len(before))
 	pairs := make([]pair, len(before))
 	for i, f := range before {
@@ -116,7 +118,7 @@ func Diff(ctx context.Context, before, after []File, withPatch bool) (*Differenc
 		}
 		return c
 	})
-	d := &Differences{Changes: []Change{}, Failures: Failures(errs, func(i int) string { return changes[i].Path })}
+	d := &Differences{Changes: []Change{}, Failures: tree.Failures(errs, func(i int) string { return changes[i].Path })}
 	counts := map[string]*int{Added: &d.Added, Removed: &d.Removed, Changed: &d.Changed}
 	for i, c := range changes {
 		if c.Status != "" {
@@ -132,9 +134,9 @@ func Diff(ctx context.Context, before, after []File, withPatch bool) (*Differenc
 
 // Patch returns a unified diff of two files, either of which may be the zero
 // File. It is empty if they read the same, or if one is not text.
-func Patch(a, b File, nameA, nameB string) (string, error) {
+func Patch(a, b tree.File, nameA, nameB string) (string, error) {
 	var texts [2]string
-	for i, f := range [2]File{a, b} {
+	for i, f := range [2]tree.File{a, b} {
 		if f.Open == nil {
 			continue
 		}

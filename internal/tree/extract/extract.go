@@ -1,4 +1,5 @@
-package tree
+// Package extract writes a set of files into a folder, and nowhere else.
+package extract
 
 import (
 	"context"
@@ -17,38 +18,36 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/tree"
 )
 
-// ExtractOptions adjusts [Extract].
-type ExtractOptions struct {
+// Options adjusts [To].
+type Options struct {
 	// Source names the file system in errors.
 	Source string
 	// Force replaces files that exist; otherwise they are skipped.
 	Force bool
 	// WindowsNames applies Windows' rules for names on any system.
 	WindowsNames bool
-	Progress     Progress
+	Progress     tree.Progress
 }
 
-// Extracted is the result of [Extract].
+// Extracted is the result of [To].
 type Extracted struct {
-	Target   string    `json:"target"`
-	Written  int       `json:"written"`
-	Bytes    int64     `json:"bytes"`
-	Skipped  int       `json:"skipped"`
-	Failures []Failure `json:"failures"`
-	Warnings []string  `json:"warnings"`
+	Target   string         `json:"target"`
+	Written  int            `json:"written"`
+	Bytes    int64          `json:"bytes"`
+	Skipped  int            `json:"skipped"`
+	Failures []tree.Failure `json:"failures"`
+	Warnings []string       `json:"warnings"`
 	// OnDisk gives each file's path below Target, or "" if it failed.
 	OnDisk []string `json:"-"`
 }
 
-// ErrUnsafe is the fault of a file that is [File.Unsafe].
-var ErrUnsafe = errors.New("unsafe name: it would climb out of the target folder")
-
-// Extract writes the listing below target, and nowhere else whatever links are
+// To writes the listing below target, and nowhere else whatever links are
 // there. A file appears whole or not at all, and one that fails does not stop
 // the rest. Names that exist there in another letter case are reused.
-func Extract(ctx context.Context, l Listing, target string, options ExtractOptions) (*Extracted, error) {
+func To(ctx context.Context, l tree.Listing, target string, options Options) (*Extracted, error) {
 	if err := os.MkdirAll(target, 0o777); err != nil {
 		return nil, err
 	}
@@ -69,7 +68,7 @@ func Extract(ctx context.Context, l Listing, target string, options ExtractOptio
 			return nil, err
 		}
 		if f.Unsafe {
-			errs[i] = ErrUnsafe
+			errs[i] = tree.ErrUnsafe
 			continue
 		}
 		dir := layout.folder(path.Dir(f.Path))
@@ -126,7 +125,7 @@ func Extract(ctx context.Context, l Listing, target string, options ExtractOptio
 			result.OnDisk[i] = ""
 		}
 	}
-	result.Failures = Failures(errs, func(i int) string { return l.Files[i].Path })
+	result.Failures = tree.Failures(errs, func(i int) string { return l.Files[i].Path })
 	return result, err
 }
 
@@ -150,7 +149,7 @@ func (o *openFolder) close() {
 
 // write fills a temporary file and renames it, so that not even a kill leaves
 // half a file under the real name, which the next run would then skip.
-func (o *openFolder) write(ctx context.Context, f File, temp, name string) error {
+func (o *openFolder) write(ctx context.Context, f tree.File, temp, name string) error {
 	o.opened.Do(func() { o.dir, o.err = openOutputDir(o.root, filepath.FromSlash(o.path)) })
 	defer func() {
 		if o.users.Add(-1) == 0 {

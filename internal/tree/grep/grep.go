@@ -1,4 +1,5 @@
-package tree
+// Package grep searches inside a set of files.
+package grep
 
 import (
 	"bytes"
@@ -14,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/tree"
 )
 
 // Match is a line that a search found. A binary file gives one, with no text.
@@ -27,8 +29,8 @@ type Match struct {
 
 // Searched is the result of a whole search.
 type Searched struct {
-	Matches  []Match   `json:"matches"`
-	Failures []Failure `json:"failures"`
+	Matches  []Match        `json:"matches"`
+	Failures []tree.Failure `json:"failures"`
 }
 
 // Search is a compiled regular expression, to match line by line.
@@ -42,8 +44,8 @@ type Search struct {
 	Most int
 }
 
-// NewSearch compiles expr, in the syntax of package regexp.
-func NewSearch(expr string, ignoreCase bool) (*Search, error) {
+// Compile compiles expr, in the syntax of package regexp.
+func Compile(expr string, ignoreCase bool) (*Search, error) {
 	if ignoreCase {
 		expr = "(?i)" + expr
 	}
@@ -99,7 +101,7 @@ func (s *Search) required(re *syntax.Regexp) (best []string) {
 
 // Run searches the files on all cores and reports matches in the files' order.
 // An error from found ends the search and is returned.
-func (s *Search) Run(ctx context.Context, files []File, found func(Match) error) ([]Failure, error) {
+func (s *Search) Run(ctx context.Context, files []tree.File, found func(Match) error) ([]tree.Failure, error) {
 	errs := make([]error, len(files))
 	workers := runtime.GOMAXPROCS(0)
 	err := parallel.Ordered(ctx, len(files), workers, 256*workers, func(i int) ([]Match, error) {
@@ -120,7 +122,7 @@ func (s *Search) Run(ctx context.Context, files []File, found func(Match) error)
 		}
 		return nil
 	})
-	return Failures(errs, func(i int) string { return files[i].Path }), err
+	return tree.Failures(errs, func(i int) string { return files[i].Path }), err
 }
 
 var errEnough = errors.New("enough matches")
@@ -128,7 +130,7 @@ var errEnough = errors.New("enough matches")
 // scanner searches a file as it is written.
 type scanner struct {
 	search          *Search
-	file            *File
+	file            *tree.File
 	started, binary bool
 	line            int
 	partial         []byte
@@ -164,8 +166,8 @@ func (s *scanner) Write(p []byte) (int, error) {
 func (s *scanner) lines(block []byte) error {
 	hay := block
 	if s.search.fold && len(s.search.needles) > 0 {
-		b := buffers.Get().(*[bufferSize]byte)
-		defer buffers.Put(b)
+		b := tree.GetBuffer()
+		defer tree.PutBuffer(b)
 		hay = names.AppendFolded(b[:0], block)
 	}
 	next := slices.Repeat([]int{-1}, len(s.search.needles)) // where each needle next occurs

@@ -1,4 +1,4 @@
-package tree
+package compare
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/tree"
 )
 
 // FolderHash is the fingerprint of one top folder; "." is the files beside them.
@@ -30,7 +31,7 @@ type Fingerprinted struct {
 // Fingerprint hashes paths and contents, and nothing of how they are packed.
 // Players compare these across releases, so the recipe is fixed: SHA-256 over
 // each file's folded path, a NUL and its own SHA-256, in path order.
-func Fingerprint(ctx context.Context, files []File) (*Fingerprinted, error) {
+func Fingerprint(ctx context.Context, files []tree.File) (*Fingerprinted, error) {
 	type record struct {
 		path   string
 		digest []byte

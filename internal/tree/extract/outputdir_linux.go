@@ -1,4 +1,4 @@
-package tree
+package extract
 
 import (
 	"errors"
