@@ -14,14 +14,14 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
 // asset is a file to look at, and the install around it.
 type asset struct {
-	*preview.Previewer
+	*render.Renderer
 	file vfs.Layer
 }
 
@@ -37,7 +37,7 @@ func (a *app) assetCommand(u usage, extensions []string, run func(context.Contex
 		if err != nil {
 			return err
 		}
-		p, err := a.previewer(ctx, f)
+		p, err := a.renderer(ctx, f)
 		if err != nil {
 			return err
 		}
@@ -50,8 +50,8 @@ func (a *app) openAsset(ctx context.Context, typed string, extensions []string) 
 	switch {
 	case err != nil:
 		return nil, l, err
-	case preview.IsFile(typed):
-		return preview.OpenDisk(ctx, spec, typed, func(string) bool { return true })
+	case install.IsFile(typed):
+		return install.OpenDisk(ctx, spec, typed, func(string) bool { return true })
 	case spec.Path == "":
 		return nil, l, fmt.Errorf("%s: no such file on disk, and %w", typed, install.ErrNone)
 	}
@@ -65,9 +65,9 @@ func (a *app) paletteFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.palette, "palette", "", "take the colours from this .pal or .pcx `file`")
 }
 
-func (a *app) previewer(ctx context.Context, f *vfs.FS) (p *preview.Previewer, err error) {
-	if p = preview.New(ctx, f); a.palette != "" {
-		p.Palette, err = preview.LoadPalette(a.palette)
+func (a *app) renderer(ctx context.Context, f *vfs.FS) (p *render.Renderer, err error) {
+	if p = render.New(ctx, f); a.palette != "" {
+		p.Palette, err = render.LoadPalette(a.palette)
 	}
 	return p, err
 }
@@ -110,7 +110,7 @@ func (a *app) save(ctx context.Context, to output, result saved, encode func(io.
 	return show(a, result, func() { a.linef("Wrote %s (%d x %d)", result.Target, result.Width, result.Height) })
 }
 
-func (a *app) savePicture(ctx context.Context, to output, picture *preview.Picture) error {
+func (a *app) savePicture(ctx context.Context, to output, picture *render.Picture) error {
 	size := picture.Image.Bounds().Size()
 	return a.save(ctx, to, saved{Width: size.X, Height: size.Y, Notes: picture.Notes}, picture.WritePNG)
 }
@@ -121,7 +121,7 @@ func defaultName(l vfs.Layer, suffix string) string {
 }
 
 // pictureCommand makes an asset command that writes a PNG.
-func (a *app) pictureCommand(u usage, extensions []string, suffix string, draw func(context.Context, asset) (*preview.Picture, error)) *cobra.Command {
+func (a *app) pictureCommand(u usage, extensions []string, suffix string, draw func(context.Context, asset) (*render.Picture, error)) *cobra.Command {
 	var to output
 	cmd := a.assetCommand(u, extensions, func(ctx context.Context, s asset) error {
 		picture, err := draw(ctx, s)

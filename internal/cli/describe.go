@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/describe"
 )
 
 func (a *app) describeCommand() *cobra.Command {
@@ -17,7 +17,7 @@ func (a *app) describeCommand() *cobra.Command {
 }
 
 func (a *app) describe(s asset) error {
-	r, err := s.Describe(s.file)
+	r, err := describe.File(s.Renderer, s.file)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (a *app) describe(s asset) error {
 	})
 }
 
-func (a *app) printFacts(facts []preview.Fact, lists ...preview.List) {
+func (a *app) printFacts(facts []describe.Fact, lists ...describe.List) {
 	var rows [][]string
 	for _, f := range facts {
 		rows = append(rows, []string{f.Name + ":", f.Value})

@@ -20,7 +20,7 @@ func (a *app) exportCommand() *cobra.Command {
 		long:     "With neither --units nor --maps, everything is exported. Otherwise it is those\nnamed, and the weapons and features that they lead to.",
 		examples: []string{"export --target site", "export --target site --units armcom,corcom"},
 	}, func(ctx context.Context, f *vfs.FS) error {
-		p, err := a.previewer(ctx, f)
+		p, err := a.renderer(ctx, f)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 )
 
 var spriteExtensions = []string{".gaf", ".taf"}
@@ -17,7 +17,7 @@ var spriteExtensions = []string{".gaf", ".taf"}
 func (a *app) gafCommand() *cobra.Command {
 	list := a.assetCommand(usage{use: "list FILE", short: "List the sequences of a GAF or TAF", examples: []string{"gaf list anims/fx.gaf"}},
 		spriteExtensions, func(_ context.Context, s asset) error {
-			r, err := preview.ListSprites(s.file)
+			r, err := render.ListSprites(s.file)
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/extract"
 	"github.com/hapi/hapi/vfs"
@@ -38,7 +38,7 @@ func shellCommands() []shellCommand {
 		{"pwd", "", "print the folder", func(s *shell, _ context.Context, _ []string) error { s.linef("%s", s.where()); return nil }},
 		{"cat", "PATH", "print a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.cat(ctx, tree.FromLayer(l)) })},
 		{"describe", "PATH", "summarise a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error {
-			return s.describe(asset{preview.New(ctx, s.fs), l})
+			return s.describe(asset{render.New(ctx, s.fs), l})
 		})},
 		{"which", "PATH", "show every copy of a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.which(ctx, s.fs, l.Path()) })},
 		{"find", "PATTERN", "find files by name", func(s *shell, ctx context.Context, args []string) error {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/sample"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
@@ -65,13 +65,13 @@ func (f files) addPortraits(ctx context.Context, dir, source string) error {
 	}
 	defer install.Close()
 	const side = 96
-	p, colors := preview.New(ctx, install), palette()
+	p, colors := render.New(ctx, install), palette()
 	for _, name := range slices.Collect(maps.Keys(f)) {
 		for _, l := range install.Layers(name) {
-			if l.Source.Name != source || preview.KindOf(name) != preview.Model {
+			if l.Source.Name != source || render.KindOf(name) != render.Model {
 				continue
 			}
-			model, err := p.Render(ctx, l, preview.View{Angle: preview.DefaultView.Angle, Size: side})
+			model, err := p.Render(ctx, l, render.View{Angle: render.DefaultView.Angle, Size: side})
 			if err != nil {
 				return err
 			}

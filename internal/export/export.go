@@ -16,7 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/extract"
 )
@@ -50,7 +50,7 @@ type Result struct {
 }
 
 // Run exports the chosen units and maps, and the weapons and features that they lead to.
-func Run(ctx context.Context, p *preview.Previewer, o Options) (*Result, error) {
+func Run(ctx context.Context, p *render.Renderer, o Options) (*Result, error) {
 	c, err := p.Catalog()
 	if err = cmp.Or(err, install.RefuseInside(p.FS, o.Target)); err != nil {
 		return nil, err
@@ -142,18 +142,18 @@ func fileName(name string) string {
 	return names.ForWindows(b.String())
 }
 
-func build(ctx context.Context, p *preview.Previewer, c *catalog.Catalog, d *catalog.Def) (out part) {
+func build(ctx context.Context, p *render.Renderer, c *catalog.Catalog, d *catalog.Def) (out part) {
 	out.record = Record{Place: d.Place(), Title: d.Title(), Engine: d.Engine, Fields: map[string]string{}, Sounds: []string{}}
 	for _, f := range d.Fields() {
 		out.record.Fields[names.Fold(f.Key)] = f.Value
 	}
-	add := func(folder string, picture *preview.Picture, err error) string {
+	add := func(folder string, picture *render.Picture, err error) string {
 		var png bytes.Buffer
 		if err == nil {
 			out.notes, err = append(out.notes, picture.Notes...), picture.Fit(pictureSide).WritePNG(&png)
 		}
 		if err != nil {
-			if !errors.Is(err, preview.ErrNoPortrait) {
+			if !errors.Is(err, render.ErrNoPortrait) {
 				out.notes = append(out.notes, err.Error())
 			}
 			return ""
@@ -168,7 +168,7 @@ func build(ctx context.Context, p *preview.Previewer, c *catalog.Catalog, d *cat
 		switch to := refs[i].To; {
 		case !to.Usable():
 		case to.Kind == catalog.Model && d.Kind == catalog.Unit:
-			picture, err := p.Render(ctx, to.File, preview.View{Angle: preview.DefaultView.Angle, Size: pictureSide})
+			picture, err := p.Render(ctx, to.File, render.View{Angle: render.DefaultView.Angle, Size: pictureSide})
 			out.record.Model = add("models", picture, err)
 		case to.Kind == catalog.SoundClass:
 			refs = append(refs, c.Needs(to)...)

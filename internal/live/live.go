@@ -11,7 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -31,7 +31,7 @@ type Install struct {
 // View is the install as it was at one time. Close its FS after each use, so
 // that no archive stays open: Windows would not let the user replace it.
 type View struct {
-	*preview.Previewer
+	*render.Renderer
 	// Mounted tells one view from the next.
 	Mounted time.Time
 	Stats   func() *install.Stats
@@ -68,7 +68,7 @@ func (i *Install) View(ctx context.Context, sure bool) (*View, error) {
 }
 
 func newView(ctx context.Context, f *vfs.FS) *View {
-	v := &View{Previewer: preview.New(ctx, f), Mounted: time.Now()}
+	v := &View{Renderer: render.New(ctx, f), Mounted: time.Now()}
 	v.MaxPixels = MaxPixels
 	v.Stats = sync.OnceValue(func() *install.Stats { return install.Count(f) })
 	v.index = sync.OnceValue(func() *index { return newIndex(f) })

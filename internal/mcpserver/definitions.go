@@ -10,7 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -138,12 +138,12 @@ func (r previewResult) png() []byte { return r.data }
 
 func (s *Server) preview(ctx context.Context, in previewArgs) (out previewResult, err error) {
 	const side = 768
-	var picture *preview.Picture
-	err = s.scope.withFile(ctx, in.Game, in.Path, func(p *preview.Previewer, l vfs.Layer) (err error) {
+	var picture *render.Picture
+	err = s.scope.withFile(ctx, in.Game, in.Path, func(p *render.Renderer, l vfs.Layer) (err error) {
 		if in.Sequence != "" {
 			in.View = cmp.Or(in.View, "sheet")
 		}
-		picture, err = p.Draw(ctx, l, preview.Request{As: in.View, Sequence: in.Sequence, Side: side})
+		picture, err = p.Draw(ctx, l, render.Request{As: in.View, Sequence: in.Sequence, Side: side})
 		return err
 	})
 	if errors.Is(err, errMissing) {
@@ -159,7 +159,7 @@ func (s *Server) preview(ctx context.Context, in previewArgs) (out previewResult
 }
 
 // portrait draws the definition that a path names, or else returns missing.
-func (s *Server) portrait(ctx context.Context, in previewArgs, missing error) (*preview.Picture, error) {
+func (s *Server) portrait(ctx context.Context, in previewArgs, missing error) (*render.Picture, error) {
 	view, err := s.scope.view(ctx, in.Game)
 	if err != nil {
 		return nil, missing

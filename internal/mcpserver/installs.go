@@ -13,7 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/internal/tree/grep"
@@ -185,7 +185,7 @@ type readResult struct {
 
 func (s *Server) read(ctx context.Context, in readArgs) (out readResult, err error) {
 	const usual, most = 16 << 10, 128 << 10
-	err = s.scope.withFile(ctx, in.Game, in.Path, func(p *preview.Previewer, l vfs.Layer) error {
+	err = s.scope.withFile(ctx, in.Game, in.Path, func(p *render.Renderer, l vfs.Layer) error {
 		layers := p.FS.Layers(l.Path())
 		i := slices.IndexFunc(layers, func(l vfs.Layer) bool { return in.Source == "" || names.Equal(l.Source.Name, in.Source) })
 		if i < 0 {

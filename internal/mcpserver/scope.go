@@ -14,7 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -196,11 +196,11 @@ func (s *Scope) toWrite(typed string) (string, error) {
 }
 
 // withFile finds a file in the install, or else on disk.
-func (s *Scope) withFile(ctx context.Context, g Game, typed string, use func(*preview.Previewer, vfs.Layer) error) error {
+func (s *Scope) withFile(ctx context.Context, g Game, typed string, use func(*render.Renderer, vfs.Layer) error) error {
 	if view, err := s.view(ctx, g); err == nil && !filepath.IsAbs(native(typed)) && !strings.Contains(native(typed), ".."+string(filepath.Separator)) {
 		l, err := install.Locate(view.FS, typed)
 		if err == nil {
-			return use(view.Previewer, l)
+			return use(view.Renderer, l)
 		}
 		if !errors.Is(err, install.ErrNotFound) {
 			return err
@@ -214,12 +214,12 @@ func (s *Scope) withFile(ctx context.Context, g Game, typed string, use func(*pr
 	if err != nil {
 		return err
 	}
-	f, l, err := preview.OpenDisk(ctx, spec, path, s.mayRead)
+	f, l, err := install.OpenDisk(ctx, spec, path, s.mayRead)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	p := preview.New(ctx, f)
+	p := render.New(ctx, f)
 	p.MaxPixels = live.MaxPixels
 	return use(p, l)
 }

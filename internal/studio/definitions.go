@@ -8,7 +8,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -83,7 +83,7 @@ func (q *request) definitions() error {
 	q.sortDefinitions(defs, page.Columns)
 	defs, page.Pager = paged(q, defs)
 	for _, d := range defs {
-		row := defRow{Name: d.Name, Pictured: preview.PortraitSource(c, d).Usable(), Overrides: len(c.Hidden(d)) > 0, Engine: d.Engine}
+		row := defRow{Name: d.Name, Pictured: render.PortraitSource(c, d).Usable(), Overrides: len(c.Hidden(d)) > 0, Engine: d.Engine}
 		for _, col := range page.Columns {
 			row.Cells = append(row.Cells, col.value(d))
 		}
@@ -157,7 +157,7 @@ func (q *request) definition() error {
 		Pictured             bool
 		Needs, NeededBy      []refLink
 		Pager                pager
-	}{Definition: c.Describe(d), Kind: string(d.Kind) + "s", Pictured: preview.PortraitSource(c, d).Usable()}
+	}{Definition: c.Describe(d), Kind: string(d.Kind) + "s", Pictured: render.PortraitSource(c, d).Usable()}
 	for _, ref := range c.Needs(d.Node()) {
 		page.Needs = append(page.Needs, newRefLink(ref.To, ref))
 		if ref.To.Usable() && ref.To.Kind == catalog.Model {

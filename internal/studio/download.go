@@ -13,7 +13,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -40,7 +40,7 @@ func (q *request) raw() error {
 	}
 	defer f.Close()
 	kind := "application/octet-stream"
-	if preview.KindOf(l.Name()) == preview.Sound {
+	if render.KindOf(l.Name()) == render.Sound {
 		kind = "audio/wav"
 	}
 	q.w.Header().Set("Content-Type", kind)

@@ -15,8 +15,9 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/describe"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/internal/workspace"
@@ -35,7 +36,7 @@ type filePage struct {
 	Winner            string // set if this copy loses
 	Copies            int
 	InWorkspace       bool
-	Kind              preview.Kind
+	Kind              render.Kind
 	IsText            bool
 	// Problem takes the place of the tab's panel; the rest of the page stands.
 	Problem string
@@ -43,12 +44,12 @@ type filePage struct {
 	Lines     []line
 	Hex       string
 	Pager     pager
-	Sequences []preview.SequenceInfo
-	Sequence  preview.SequenceInfo
+	Sequences []render.SequenceInfo
+	Sequence  render.SequenceInfo
 	MapView   string
 	Notes     []string
 
-	Summary *preview.Summary
+	Summary *describe.Summary
 	Entry   *archive.Entry
 	Archive *archivePanel
 	UsedBy  []refLink
@@ -74,7 +75,7 @@ func (q *request) file() error {
 	layers := q.FS.Layers(l.Path())
 	page := &filePage{
 		File: l, Path: l.Path(), Source: l.Source.Name, Tab: q.query.Get("tab"), Crumbs: crumbs(path.Dir(l.Path())),
-		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: preview.KindOf(l.Name()),
+		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: render.KindOf(l.Name()),
 	}
 	if l != layers[0] {
 		page.Winner = layers[0].Source.Name
@@ -123,15 +124,15 @@ func (q *request) preview(page *filePage) error {
 	}
 	err := checkPreviewSize(l)
 	if err == nil {
-		page.Summary, err = q.Describe(l)
+		page.Summary, err = describe.File(q.Renderer, l)
 	}
 	if err != nil || !page.Kind.Visible() {
 		return err
 	}
 	asked := pictureRequest{file: l}
 	switch page.Kind {
-	case preview.Sprites:
-		list, err := preview.ListSprites(l)
+	case render.Sprites:
+		list, err := render.ListSprites(l)
 		if err != nil || len(list.Sequences) == 0 {
 			return cmp.Or(err, errors.New("the file holds no sequences"))
 		}
@@ -143,13 +144,13 @@ func (q *request) preview(page *filePage) error {
 			return nil
 		}
 		asked.as, asked.sequence = "gif", page.Sequence.Index
-	case preview.Terrain:
+	case render.Terrain:
 		if page.MapView = q.query.Get("as"); page.MapView == "" && q.FS.Profile().Engine == vfs.Kingdoms {
 			page.MapView = "minimap"
 		}
 		page.MapView = cmp.Or(page.MapView, "map")
 		asked.as = page.MapView
-	case preview.Model:
+	case render.Model:
 		asked.as, asked.angle = "turn", startAngle
 	}
 	// Drawing it now puts its notes, or its error, on the page; the browser then finds it cached.
@@ -227,7 +228,7 @@ func (q *request) metadata(page *filePage, head []byte) (err error) {
 	if err := checkPreviewSize(l); err != nil || l.Size() == 0 {
 		return err
 	}
-	summary, err := q.Describe(l)
+	summary, err := describe.File(q.Renderer, l)
 	if err == nil {
 		page.Summary = summary
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
 )
@@ -62,7 +62,7 @@ func templateFuncs() template.FuncMap {
 		"link": link, "lineLink": lineLink, "sourceLink": sourceLink,
 		"size": words.Size, "count": words.Count[int], "ext": names.Ext,
 		"number":  func(n int) string { return humanize.Comma(int64(n)) },
-		"visible": func(name string) bool { return preview.KindOf(name).Visible() },
+		"visible": func(name string) bool { return render.KindOf(name).Visible() },
 		"pageOf":  func(index int) int { return index/pageSize + 1 },
 		"title":   capitalize,
 		"list":    func(items ...string) []string { return items },

@@ -14,7 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/live"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -95,8 +95,8 @@ func (q *request) draw(asked pictureRequest) (drawnPicture, error) {
 	return p, err
 }
 
-func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequest) (preview.Notes, error) {
-	var picture *preview.Picture
+func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequest) (render.Notes, error) {
+	var picture *render.Picture
 	var err error
 	switch {
 	case asked.def != nil:
@@ -111,9 +111,9 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 		a.Loops = true // a single showing would be over before anyone looked
 		return a.Notes, a.WriteGIF(b)
 	case asked.as == "turn":
-		picture, err = q.Render(ctx, asked.file, preview.View{Angle: float64(asked.angle), Size: preview.DefaultView.Size})
+		picture, err = q.Render(ctx, asked.file, render.View{Angle: float64(asked.angle), Size: render.DefaultView.Size})
 	default:
-		picture, err = q.Draw(ctx, asked.file, preview.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 4096})
+		picture, err = q.Draw(ctx, asked.file, render.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 4096})
 	}
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/internal/workspace"
@@ -53,7 +53,7 @@ func (q *request) changes() error {
 	var changes []workspace.Change
 	changes, page.Pager = paged(q, workspace.Changes(q.FS))
 	for _, c := range changes {
-		row, now := change{Change: c, Editable: preview.KindOf(c.File.Name()) == ""}, tree.FromLayer(c.File)
+		row, now := change{Change: c, Editable: render.KindOf(c.File.Name()) == ""}, tree.FromLayer(c.File)
 		if c.Replaces.Source != nil {
 			old := tree.FromLayer(c.Replaces)
 			if row.Same, row.Problem = compare.Equal(q.r.Context(), old, now); !row.Same && row.Problem == nil {

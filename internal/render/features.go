@@ -1,4 +1,4 @@
-package preview
+package render
 
 import (
 	"context"
@@ -45,7 +45,7 @@ func (s stamp) draw(band *image.Paletted, darker *[256]uint8) {
 }
 
 // placeFeatures fills in the scene's stamps, from back to front.
-func (p *Previewer) placeFeatures(ctx context.Context, s *scene, schema catalog.Schema, notes *Notes) error {
+func (p *Renderer) placeFeatures(ctx context.Context, s *scene, schema catalog.Schema, notes *Notes) error {
 	c, err := p.Catalog()
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (p *Previewer) placeFeatures(ctx context.Context, s *scene, schema catalog.
 	return ctx.Err()
 }
 
-func (p *Previewer) featureSprite(ctx context.Context, c *catalog.Catalog, s *scene, name string, index func(color.NRGBA) uint8, notes *Notes) *sprite {
+func (p *Renderer) featureSprite(ctx context.Context, c *catalog.Catalog, s *scene, name string, index func(color.NRGBA) uint8, notes *Notes) *sprite {
 	sp := &sprite{footprint: image.Pt(1, 1)}
 	var body, shadow image.Image
 	if d := c.Find(catalog.Feature, name); d == nil {
@@ -121,7 +121,7 @@ func (p *Previewer) featureSprite(ctx context.Context, c *catalog.Catalog, s *sc
 // featureReach is the farthest from its anchor that a feature is drawn.
 const featureReach = 1024
 
-func (p *Previewer) featureArt(ctx context.Context, c *catalog.Catalog, s *scene, d *catalog.Def, notes *Notes) (body, shadow image.Image, err error) {
+func (p *Renderer) featureArt(ctx context.Context, c *catalog.Catalog, s *scene, d *catalog.Def, notes *Notes) (body, shadow image.Image, err error) {
 	reach := image.Rect(-featureReach, -featureReach, featureReach, featureReach)
 	for _, ref := range c.Needs(d.Node()) {
 		isShadow := names.Equal(ref.Key, "seqnameshad")

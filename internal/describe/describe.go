@@ -1,4 +1,5 @@
-package preview
+// Package describe summarises files in words and figures.
+package describe
 
 import (
 	"bytes"
@@ -17,11 +18,12 @@ import (
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
-// MapInfo is the result of [DescribeMap].
+// MapInfo is the result of [Map].
 type MapInfo struct {
 	Game string `json:"game"`
 	// Width and Height are in pixels.
@@ -37,9 +39,9 @@ type MapInfo struct {
 	Features       []string `json:"features"`
 }
 
-// DescribeMap describes a terrain file.
-func DescribeMap(l vfs.Layer) (*MapInfo, error) {
-	return withMap(l, func(m *tnt.Map) (*MapInfo, error) {
+// Map describes a terrain file.
+func Map(l vfs.Layer) (*MapInfo, error) {
+	return render.WithMap(l, func(m *tnt.Map) (*MapInfo, error) {
 		info := &MapInfo{
 			Game: string(vfs.TotalAnnihilation), Width: m.Bounds().Dx(), Height: m.Bounds().Dy(), CellsWide: m.Width, CellsHigh: m.Height,
 			SeaLevel: m.SeaLevel, Lowest: 0xff, Tiles: m.TileCount, Features: append([]string{}, m.Features...),
@@ -65,15 +67,15 @@ type PieceInfo struct {
 	Faces    int    `json:"faces"`
 }
 
-// ModelInfo is the result of [DescribeModel]. Each piece comes before its children.
+// ModelInfo is the result of [Model]. Each piece comes before its children.
 type ModelInfo struct {
 	Pieces   []PieceInfo `json:"pieces"`
 	Textures []string    `json:"textures"`
 }
 
-// DescribeModel describes a 3DO.
-func DescribeModel(l vfs.Layer) (*ModelInfo, error) {
-	m, err := decode(l, model.Parse)
+// Model describes a 3DO.
+func Model(l vfs.Layer) (*ModelInfo, error) {
+	m, err := render.Decode(l, model.Parse)
 	if err != nil {
 		return nil, err
 	}
@@ -116,18 +118,30 @@ func (s *Summary) list(name string, items []string) {
 	}
 }
 
-// Describe summarises a file.
-func (p *Previewer) Describe(l vfs.Layer) (*Summary, error) {
+// File summarises a file of any kind.
+func File(r *render.Renderer, l vfs.Layer) (*Summary, error) {
 	s := &Summary{Path: l.Path(), Source: l.Source.Name, Size: l.Size(), Facts: []Fact{}, Lists: []List{}}
-	describe := map[Kind]func(*Summary, vfs.Layer) error{
-		Sprites: (*Summary).sprites, Terrain: (*Summary).terrain, Model: (*Summary).model, Sound: (*Summary).sound,
-		Script: (*Summary).script, Colors: (*Summary).colors, Bitmap: p.describeBitmap, "": p.describeText,
+	switch render.KindOf(l.Name()) {
+	case render.Sprites:
+		return s, s.sprites(l)
+	case render.Terrain:
+		return s, s.terrain(l)
+	case render.Model:
+		return s, s.model(l)
+	case render.Sound:
+		return s, s.sound(l)
+	case render.Script:
+		return s, s.script(l)
+	case render.Colors:
+		return s, s.colors(l)
+	case render.Bitmap:
+		return s, s.bitmap(r, l)
 	}
-	return s, describe[KindOf(l.Name())](s, l)
+	return s, s.text(r.FS.Profile(), l)
 }
 
 func (s *Summary) sprites(l vfs.Layer) error {
-	list, err := ListSprites(l)
+	list, err := render.ListSprites(l)
 	var items []string
 	for _, q := range list.Sequences {
 		items = append(items, fmt.Sprintf("%s: %s, %d x %d", q.Name, words.Count(q.Frames, "frame"), q.Width, q.Height))
@@ -138,7 +152,7 @@ func (s *Summary) sprites(l vfs.Layer) error {
 }
 
 func (s *Summary) terrain(l vfs.Layer) error {
-	info, err := DescribeMap(l)
+	info, err := Map(l)
 	if err == nil {
 		s.Kind, s.Facts = "TNT terrain", info.Facts()
 		s.list("Features", info.Features)
@@ -166,7 +180,7 @@ func (m *ModelInfo) Outline() (lines []string) {
 }
 
 func (s *Summary) model(l vfs.Layer) error {
-	info, err := DescribeModel(l)
+	info, err := Model(l)
 	if err == nil {
 		s.Kind = "3DO model"
 		s.list("Pieces", info.Outline())
@@ -176,7 +190,7 @@ func (s *Summary) model(l vfs.Layer) error {
 }
 
 func (s *Summary) sound(l vfs.Layer) error {
-	w, err := decode(l, wav.Parse)
+	w, err := render.Decode(l, wav.Parse)
 	if err == nil {
 		s.Kind = "WAV sound"
 		s.factf("Length", "%v", w.Duration.Round(time.Millisecond))
@@ -189,7 +203,7 @@ func (s *Summary) sound(l vfs.Layer) error {
 }
 
 func (s *Summary) script(l vfs.Layer) error {
-	c, err := decode(l, cob.Parse)
+	c, err := render.Decode(l, cob.Parse)
 	if err == nil {
 		s.Kind = "COB script"
 		s.factf("Version", "%d", c.Version)
@@ -202,7 +216,7 @@ func (s *Summary) script(l vfs.Layer) error {
 }
 
 func (s *Summary) colors(l vfs.Layer) error {
-	colors, err := decode(l, ParsePalette)
+	colors, err := render.Decode(l, render.ParsePalette)
 	if err == nil {
 		distinct := map[color.NRGBA]bool{}
 		for _, c := range colors {
@@ -214,24 +228,24 @@ func (s *Summary) colors(l vfs.Layer) error {
 	return err
 }
 
-func (p *Previewer) describeBitmap(s *Summary, l vfs.Layer) error {
-	picture, err := p.Bitmap(l)
+func (s *Summary) bitmap(r *render.Renderer, l vfs.Layer) error {
+	picture, err := r.Bitmap(l)
 	if err != nil {
 		return err
 	}
 	s.Kind = strings.ToUpper(names.Ext(l.Name())[1:]) + " picture"
 	s.factf("Dimensions", "%d x %d pixels", picture.Image.Bounds().Dx(), picture.Image.Bounds().Dy())
-	if h, err := decode(l, pcx.ParseHeader); err == nil && (h.LineSize != h.Width || h.Planes != 1) {
+	if h, err := render.Decode(l, pcx.ParseHeader); err == nil && (h.LineSize != h.Width || h.Planes != 1) {
 		s.factf("In the game", "TA garbles it: it needs 256 colours and rows without padding")
 	}
 	return nil
 }
 
-func (p *Previewer) describeText(s *Summary, l vfs.Layer) error {
+func (s *Summary) text(p *vfs.Profile, l vfs.Layer) error {
 	data, err := tree.FromLayer(l).ReadRange(0, text.MaxSize)
 	switch {
 	case err != nil:
-		return blame(l, err)
+		return tree.Blame(l, err)
 	case len(data) == 0:
 		s.Kind = "empty file, which hides any lower copy"
 		return nil
@@ -246,7 +260,7 @@ func (p *Previewer) describeText(s *Summary, l vfs.Layer) error {
 	if !slices.Contains([]string{".tdf", ".fbi", ".ota", ".gui"}, names.Ext(l.Name())) {
 		return nil
 	}
-	file, mistake := catalog.Parser(p.FS.Profile())(data)
+	file, mistake := catalog.Parser(p)(data)
 	if s.Kind = "TDF text"; mistake != nil {
 		s.factf("Syntax error", "%v", mistake)
 	}

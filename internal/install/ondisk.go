@@ -1,4 +1,4 @@
-package preview
+package install
 
 import (
 	"context"
@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -40,7 +39,7 @@ func IsFile(name string) bool {
 }
 
 // OpenDisk mounts spec's install, which may be none, with a file on disk laid over it.
-func OpenDisk(ctx context.Context, spec install.Spec, file string, allowed func(dir string) bool) (*vfs.FS, vfs.Layer, error) {
+func OpenDisk(ctx context.Context, spec Spec, file string, allowed func(dir string) bool) (*vfs.FS, vfs.Layer, error) {
 	mod, path, err := around(file, allowed)
 	if err != nil {
 		return nil, vfs.Layer{}, err

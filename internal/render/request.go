@@ -1,4 +1,4 @@
-package preview
+package render
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 // Request says how a server's client wants a file drawn.
 type Request struct {
 	// As is "sheet" for a sprite file; "map", "minimap" or "heightmap" for a
-	// terrain; or empty for what [Previewer.Picture] draws.
+	// terrain; or empty for what [Renderer.Picture] draws.
 	As       string
 	Sequence string
 	// Side is the most pixels a side that a map is drawn with.
@@ -18,7 +18,7 @@ type Request struct {
 }
 
 // Draw draws a file as asked.
-func (p *Previewer) Draw(ctx context.Context, l vfs.Layer, r Request) (*Picture, error) {
+func (p *Renderer) Draw(ctx context.Context, l vfs.Layer, r Request) (*Picture, error) {
 	switch r.As {
 	case "":
 		return p.Picture(ctx, l)

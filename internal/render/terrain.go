@@ -1,4 +1,4 @@
-package preview
+package render
 
 import (
 	"cmp"
@@ -18,26 +18,27 @@ import (
 	"github.com/hapi/hapi/internal/asset/tnt"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
-// withMap parses a terrain file, of which only the parts in use are unpacked.
-func withMap[T any](l vfs.Layer, use func(*tnt.Map) (T, error)) (result T, err error) {
+// WithMap parses a terrain file, of which only the parts in use are unpacked.
+func WithMap[T any](l vfs.Layer, use func(*tnt.Map) (T, error)) (result T, err error) {
 	f, err := l.Open()
 	if err != nil {
-		return result, blame(l, err)
+		return result, tree.Blame(l, err)
 	}
 	defer f.Close()
 	m, err := tnt.Parse(asset.OnDemand(f, l.Size()))
 	if err == nil {
 		result, err = use(m)
 	}
-	return result, blame(l, err)
+	return result, tree.Blame(l, err)
 }
 
 // Minimap returns the minimap stored in a terrain file.
-func (p *Previewer) Minimap(l vfs.Layer) (*Picture, error) {
-	return withMap(l, func(m *tnt.Map) (*Picture, error) {
+func (p *Renderer) Minimap(l vfs.Layer) (*Picture, error) {
+	return WithMap(l, func(m *tnt.Map) (*Picture, error) {
 		img, err := m.Minimap()
 		if err != nil {
 			return nil, err
@@ -49,8 +50,8 @@ func (p *Previewer) Minimap(l vfs.Layer) (*Picture, error) {
 }
 
 // Heightmap draws each cell's height as a shade of grey.
-func (p *Previewer) Heightmap(l vfs.Layer) (*Picture, error) {
-	return withMap(l, func(m *tnt.Map) (*Picture, error) {
+func (p *Renderer) Heightmap(l vfs.Layer) (*Picture, error) {
+	return WithMap(l, func(m *tnt.Map) (*Picture, error) {
 		if err := p.checkSize(image.Pt(m.Width, m.Height)); err != nil {
 			return nil, err
 		}
@@ -93,8 +94,8 @@ func (s *scene) ground(at image.Point) image.Point {
 }
 
 // Map draws a map's terrain, its features and its numbered start positions.
-func (p *Previewer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Picture, error) {
-	return withMap(l, func(m *tnt.Map) (_ *Picture, err error) {
+func (p *Renderer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Picture, error) {
+	return WithMap(l, func(m *tnt.Map) (_ *Picture, err error) {
 		size, side := m.Bounds().Size(), cmp.Or(view.Side, DefaultMapSide)
 		scale := cmp.Or(view.Scale, (max(size.X, size.Y)+side-1)/side)
 		const largestScale = 1024
@@ -131,7 +132,7 @@ func (p *Previewer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Pictur
 	})
 }
 
-func (p *Previewer) schema(terrain vfs.Layer, n int, notes *Notes) (catalog.Schema, error) {
+func (p *Renderer) schema(terrain vfs.Layer, n int, notes *Notes) (catalog.Schema, error) {
 	c, err := p.Catalog()
 	if err != nil {
 		return catalog.Schema{}, err

@@ -1,6 +1,5 @@
-// Package preview turns what archives hold into pictures and summaries, for
-// the command line, the studio and the MCP server alike.
-package preview
+// Package render draws what archives hold: pictures, sprites, models and maps.
+package render
 
 import (
 	"bytes"
@@ -18,7 +17,6 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/draw"
 
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/pal"
 	"github.com/hapi/hapi/internal/asset/pcx"
@@ -55,12 +53,12 @@ func KindOf(name string) Kind {
 	return ""
 }
 
-// Visible reports whether [Previewer.Picture] can draw files of the kind.
+// Visible reports whether [Renderer.Picture] can draw files of the kind.
 func (k Kind) Visible() bool { return k != "" && k != Sound && k != Script }
 
-// Previewer draws files with the palettes, textures and features of an install.
+// Renderer draws files with the palettes, textures and features of an install.
 // It is safe for concurrent use once its fields are set.
-type Previewer struct {
+type Renderer struct {
 	FS *vfs.FS
 	// Palette, if set, is used in place of the install's.
 	Palette *pal.Palette
@@ -73,9 +71,9 @@ type Previewer struct {
 	textures       sync.Map // by texture, as a catalog.Node
 }
 
-// New returns a Previewer for f. ctx governs the reading of its definitions.
-func New(ctx context.Context, f *vfs.FS) *Previewer {
-	return &Previewer{FS: f, MaxPixels: asset.MaxPixels, Catalog: sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })}
+// New returns a Renderer for f. ctx governs the reading of its definitions.
+func New(ctx context.Context, f *vfs.FS) *Renderer {
+	return &Renderer{FS: f, MaxPixels: asset.MaxPixels, Catalog: sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })}
 }
 
 // Notes says what had to be guessed or was missing.
@@ -115,19 +113,8 @@ func (p *Picture) Fit(side int) *Picture {
 	return &Picture{img, p.Notes}
 }
 
-// blame names the file in err, unless the archive has already.
-func blame(l vfs.Layer, err error) error {
-	if _, named := errors.AsType[*hpi.Error](err); err == nil || named || errors.Is(err, context.Canceled) {
-		return err
-	}
-	if l.DiskPath() != "" {
-		return fmt.Errorf("%s: %w", l.DiskPath(), err)
-	}
-	return &hpi.Error{Archive: l.Source.Name, Entry: l.Path(), Err: err}
-}
-
-// decode reads a file and parses it.
-func decode[T any](l vfs.Layer, parse func([]byte) (T, error)) (result T, err error) {
+// Decode reads a file and parses it.
+func Decode[T any](l vfs.Layer, parse func([]byte) (T, error)) (result T, err error) {
 	data, err := tree.FromLayer(l).Read()
 	if err == nil && len(data) == 0 {
 		err = asset.ErrEmpty
@@ -135,16 +122,16 @@ func decode[T any](l vfs.Layer, parse func([]byte) (T, error)) (result T, err er
 	if err == nil {
 		result, err = parse(data)
 	}
-	return result, blame(l, err)
+	return result, tree.Blame(l, err)
 }
 
-func (p *Previewer) checkSize(size image.Point) error {
+func (p *Renderer) checkSize(size image.Point) error {
 	return asset.CheckSize(int64(size.X), int64(size.Y), p.MaxPixels)
 }
 
 // Picture draws any [Kind.Visible] file in the usual way: a sprite file as its
 // first frame, and a map as its minimap.
-func (p *Previewer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) {
+func (p *Renderer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) {
 	switch KindOf(l.Name()) {
 	case Bitmap:
 		return p.Bitmap(l)
@@ -155,14 +142,14 @@ func (p *Previewer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) 
 	case Model:
 		return p.Render(ctx, l, DefaultView)
 	case Colors:
-		return decode(l, swatches)
+		return Decode(l, swatches)
 	}
-	return nil, blame(l, errors.New("this kind of file has no picture"))
+	return nil, tree.Blame(l, errors.New("this kind of file has no picture"))
 }
 
 // Bitmap decodes a PCX, or one of the ordinary pictures that Kingdoms uses.
-func (p *Previewer) Bitmap(l vfs.Layer) (*Picture, error) {
-	return decode(l, func(data []byte) (picture *Picture, err error) {
+func (p *Renderer) Bitmap(l vfs.Layer) (*Picture, error) {
+	return Decode(l, func(data []byte) (picture *Picture, err error) {
 		picture = new(Picture)
 		var config func(io.Reader) (image.Config, error)
 		var read func(io.Reader) (image.Image, error)
@@ -203,7 +190,7 @@ func swatches(data []byte) (*Picture, error) {
 
 // Portrait draws a definition: a unit's own picture, a map's minimap, or the
 // model or sprite of anything else. It returns [ErrNoPortrait] if there is none.
-func (p *Previewer) Portrait(ctx context.Context, d *catalog.Def) (*Picture, error) {
+func (p *Renderer) Portrait(ctx context.Context, d *catalog.Def) (*Picture, error) {
 	c, err := p.Catalog()
 	if err != nil {
 		return nil, err
@@ -229,7 +216,7 @@ func (p *Previewer) Portrait(ctx context.Context, d *catalog.Def) (*Picture, err
 // ErrNoPortrait is the error for a definition with nothing to draw.
 var ErrNoPortrait = errors.New("the install has no picture, model or sprite for it")
 
-// PortraitSource returns what [Previewer.Portrait] draws, or the zero Node.
+// PortraitSource returns what [Renderer.Portrait] draws, or the zero Node.
 func PortraitSource(c *catalog.Catalog, d *catalog.Def) catalog.Node {
 	refs := c.Needs(d.Node())
 	for _, kind := range []catalog.Kind{catalog.Terrain, catalog.Picture, catalog.Model, catalog.Sequence} {

@@ -1,4 +1,4 @@
-package preview
+package render
 
 import (
 	"fmt"
@@ -39,10 +39,10 @@ func LoadPalette(name string) (*pal.Palette, error) {
 	return colors, nil
 }
 
-func (p *Previewer) paletteAt(stem string) *pal.Palette {
+func (p *Renderer) paletteAt(stem string) *pal.Palette {
 	for _, ext := range []string{".pal", ".pcx"} {
 		if l, ok := p.FS.Winner(stem + ext); ok {
-			if colors, err := decode(l, ParsePalette); err == nil {
+			if colors, err := Decode(l, ParsePalette); err == nil {
 				return colors
 			}
 		}
@@ -51,7 +51,7 @@ func (p *Previewer) paletteAt(stem string) *pal.Palette {
 }
 
 // paletteFor finds the colours that l is drawn with.
-func (p *Previewer) paletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
+func (p *Renderer) paletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 	colors := p.Palette
 	kingdoms := p.FS.Profile().Engine == vfs.Kingdoms
 	stems := []string{"palettes/palette"}
@@ -79,7 +79,7 @@ func (p *Previewer) paletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 }
 
 // kingdomsPalettes lists where the palette of l may be. Each side has its own.
-func (p *Previewer) kingdomsPalettes(l vfs.Layer) []string {
+func (p *Renderer) kingdomsPalettes(l vfs.Layer) []string {
 	stem := names.Fold(names.Stem(l.Name()))
 	stems := []string{strings.TrimSuffix(l.Path(), path.Ext(l.Name())), "palettes/" + stem}
 	c, err := p.Catalog()
@@ -105,7 +105,7 @@ func (p *Previewer) kingdomsPalettes(l vfs.Layer) []string {
 
 // paletteInSource takes the palette of a PCX in the same archive, and unit
 // pictures first: the game draws those with its own palette, so they carry it.
-func (p *Previewer) paletteInSource(s *vfs.Source) *pal.Palette {
+func (p *Renderer) paletteInSource(s *vfs.Source) *pal.Palette {
 	if known, ok := p.sourcePalettes.Load(s); ok {
 		return known.(*pal.Palette)
 	}
@@ -137,7 +137,7 @@ func commonPalette(pictures []vfs.Layer) (best *pal.Palette) {
 	const voters = 9
 	votes := map[pal.Palette]int{}
 	for _, l := range pictures[:min(voters, len(pictures))] {
-		if colors, err := decode(l, pcx.Palette); err == nil {
+		if colors, err := Decode(l, pcx.Palette); err == nil {
 			if votes[*colors]++; best == nil || votes[*colors] > votes[*best] {
 				best = colors
 			}

@@ -1,4 +1,4 @@
-package preview
+package render
 
 import (
 	"cmp"
@@ -19,6 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/asset/gaf"
 	"github.com/hapi/hapi/internal/asset/pal"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -26,7 +27,7 @@ import (
 func withSequences(l vfs.Layer, use func([]gaf.Sequence) error) error {
 	f, err := l.Open()
 	if err != nil {
-		return blame(l, err)
+		return tree.Blame(l, err)
 	}
 	defer f.Close()
 	// The rows of a frame are read one by one, each a system call on a loose file.
@@ -35,7 +36,7 @@ func withSequences(l vfs.Layer, use func([]gaf.Sequence) error) error {
 	if l.DiskPath() != "" && l.Size() <= small {
 		whole := make([]byte, l.Size())
 		if _, err := io.ReadFull(f, whole); err != nil {
-			return blame(l, err)
+			return tree.Blame(l, err)
 		}
 		data = asset.InMemory(whole)
 	}
@@ -43,7 +44,7 @@ func withSequences(l vfs.Layer, use func([]gaf.Sequence) error) error {
 	if err == nil {
 		err = use(sequences)
 	}
-	return blame(l, err)
+	return tree.Blame(l, err)
 }
 
 // pickSequence finds a sequence by name or number. "" is the first that has frames.
@@ -132,11 +133,11 @@ type Animation struct {
 }
 
 // Animation decodes a sequence, given by name or number; "" is the first.
-func (p *Previewer) Animation(l vfs.Layer, which string) (*Animation, error) {
+func (p *Renderer) Animation(l vfs.Layer, which string) (*Animation, error) {
 	return p.animation(l, which, math.MaxInt, nil)
 }
 
-func (p *Previewer) animation(l vfs.Layer, which string, most int, colors *pal.Palette) (*Animation, error) {
+func (p *Renderer) animation(l vfs.Layer, which string, most int, colors *pal.Palette) (*Animation, error) {
 	a := new(Animation)
 	return a, withSequences(l, func(sequences []gaf.Sequence) error {
 		s, err := pickSequence(sequences, which)
@@ -173,7 +174,7 @@ func (p *Previewer) animation(l vfs.Layer, which string, most int, colors *pal.P
 }
 
 // Still draws the first frame of a sequence.
-func (p *Previewer) Still(l vfs.Layer, which string) (*Picture, error) {
+func (p *Renderer) Still(l vfs.Layer, which string) (*Picture, error) {
 	a, err := p.animation(l, which, 1, nil)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package preview
+package render
 
 import (
 	"cmp"
@@ -33,8 +33,8 @@ var DefaultView = View{Angle: 35, Size: 512}
 // oversampling smooths the edges.
 const oversampling = 2
 
-func (p *Previewer) faces(l vfs.Layer) ([]model.Face, error) {
-	return decode(l, func(data []byte) ([]model.Face, error) {
+func (p *Renderer) faces(l vfs.Layer) ([]model.Face, error) {
+	return Decode(l, func(data []byte) ([]model.Face, error) {
 		m, err := model.Parse(data)
 		if err != nil {
 			return nil, err
@@ -49,7 +49,7 @@ func (p *Previewer) faces(l vfs.Layer) ([]model.Face, error) {
 }
 
 // Render draws a model. Its size in the picture is the same from every angle.
-func (p *Previewer) Render(ctx context.Context, l vfs.Layer, view View) (*Picture, error) {
+func (p *Renderer) Render(ctx context.Context, l vfs.Layer, view View) (*Picture, error) {
 	const largest = 4096
 	if view.Size < 1 || view.Size > largest || math.IsNaN(view.Angle) || math.IsInf(view.Angle, 0) {
 		return nil, fmt.Errorf("the size must be from 1 to %d pixels, and the angle a number", largest)
@@ -125,7 +125,7 @@ func marker(bounds image.Rectangle, square int) *image.NRGBA {
 	return img
 }
 
-func (p *Previewer) texture(c *catalog.Catalog, name string, notes *Notes) *image.NRGBA {
+func (p *Renderer) texture(c *catalog.Catalog, name string, notes *Notes) *image.NRGBA {
 	type loaded struct {
 		a   *Animation
 		err error
@@ -153,7 +153,7 @@ func (p *Previewer) texture(c *catalog.Catalog, name string, notes *Notes) *imag
 	return marker(image.Rect(0, 0, 2, 2), 1)
 }
 
-func (p *Previewer) rasterize(ctx context.Context, l vfs.Layer, faces []model.Face, bounds image.Rectangle, view camera, notes *Notes) (*image.RGBA, error) {
+func (p *Renderer) rasterize(ctx context.Context, l vfs.Layer, faces []model.Face, bounds image.Rectangle, view camera, notes *Notes) (*image.RGBA, error) {
 	c, err := p.Catalog()
 	if err != nil {
 		return nil, err

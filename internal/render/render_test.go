@@ -1,4 +1,4 @@
-package preview_test
+package render_test
 
 import (
 	"bytes"
@@ -13,20 +13,21 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/demo"
+	"github.com/hapi/hapi/internal/describe"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/preview"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/sample"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
 )
 
-func open(t testing.TB, path string) *preview.Previewer {
+func open(t testing.TB, path string) *render.Renderer {
 	f := testkit.Must(install.Spec{Context: config.Context{Path: path, Game: "custom"}}.Mount(t.Context(), vfs.Options{}))
 	t.Cleanup(func() { testkit.Check(f.Close()) })
-	return preview.New(t.Context(), f)
+	return render.New(t.Context(), f)
 }
 
-func file(p *preview.Previewer, name string) vfs.Layer {
+func file(p *render.Renderer, name string) vfs.Layer {
 	return testkit.Must(install.Locate(p.FS, name))
 }
 
@@ -46,7 +47,7 @@ func TestGIFKeepsTimingAnchorsAndTransparency(t *testing.T) {
 func TestModelFacesTheViewerWithItsRightArmOnTheLeft(t *testing.T) {
 	p := open(t, testkit.Folder(t, "m.3do", string(sample.Model(
 		sample.Box{Color: 250, Low: [3]int{-9, -9, -9}, High: [3]int{0, 9, -5}}, sample.Box{Color: 20, Low: [3]int{-9, -9, -4}, High: [3]int{9, 9, 9}}))))
-	img := testkit.Must(p.Render(t.Context(), file(p, "m.3do"), preview.View{Size: 100})).Image.(*image.RGBA)
+	img := testkit.Must(p.Render(t.Context(), file(p, "m.3do"), render.View{Size: 100})).Image.(*image.RGBA)
 	if left, right := img.RGBAAt(40, 60), img.RGBAAt(60, 60); left.R < 150 || right.R > 50 || right.A == 0 {
 		t.Errorf("left %v, right %v", left, right)
 	}
@@ -57,7 +58,7 @@ func TestShrunkenMapIsTheFullOneAveraged(t *testing.T) {
 	testkit.Check(demo.Write(t.Context(), dir))
 	p := open(t, dir)
 	draw := func(scale int) image.Image {
-		return testkit.Must(p.Map(t.Context(), file(p, "Twin Isles.tnt"), preview.MapView{Scale: scale})).Image
+		return testkit.Must(p.Map(t.Context(), file(p, "Twin Isles.tnt"), render.MapView{Scale: scale})).Image
 	}
 	full, half := draw(1), draw(2)
 	for y := range half.Bounds().Dy() {
@@ -88,18 +89,18 @@ func TestEveryCorpusAssetDecodes(t *testing.T) {
 			if !slices.Contains([]string{".gaf", ".taf", ".pcx", ".3do", ".tnt", ".cob"}, names.Ext(l.Name())) || l.Size() == 0 || l.Source.Name == "v3rocket-stored.hpi" {
 				continue
 			}
-			_, err := p.Describe(l)
-			switch kind := preview.KindOf(l.Name()); {
+			_, err := describe.File(p, l)
+			switch kind := render.KindOf(l.Name()); {
 			case err != nil:
-			case kind == preview.Sprites:
-				for _, s := range testkit.Must(preview.ListSprites(l)).Sequences {
+			case kind == render.Sprites:
+				for _, s := range testkit.Must(render.ListSprites(l)).Sequences {
 					if err == nil && s.Frames > 0 {
 						_, err = p.Animation(l, fmt.Sprint("#", s.Index))
 					}
 				}
-			case kind == preview.Model:
-				_, err = p.Render(t.Context(), l, preview.View{Size: 4})
-			case kind == preview.Terrain:
+			case kind == render.Model:
+				_, err = p.Render(t.Context(), l, render.View{Size: 4})
+			case kind == render.Terrain:
 				_, err = p.Minimap(l)
 			}
 			if decoded++; err != nil {
