@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
@@ -49,11 +51,28 @@ func modCandidate(mod *Mod, n *disk.Node) *candidate {
 	return &candidate{name: cmp.Or(mod.Name, name), node: n, mod: mod}
 }
 
+// archiveKey is all that the reading of an archive's directory depends on.
+type archiveKey struct {
+	name, path     string
+	size, modified int64
+	codePage       *charmap.Charmap
+}
+
+func (f *FS) keyOf(c *candidate) archiveKey {
+	return archiveKey{name: c.name, path: c.node.Path, size: c.node.Size, modified: c.node.Modified.UnixNano(), codePage: f.options.CodePage}
+}
+
 func (f *FS) open(c *candidate) {
 	if c.node.IsDir {
 		return
 	}
-	c.reader, c.err = hpi.NewReader(&handle{pool: &f.handles, node: c.node}, c.node.Size, hpi.WithName(c.name), hpi.WithCodePage(f.options.CodePage))
+	if f.options.Reuse != nil {
+		c.reader = f.options.Reuse.readers[f.keyOf(c)]
+		if c.reader != nil {
+			return
+		}
+	}
+	c.reader, c.err = hpi.NewReader(&handle{pool: f.handles, node: c.node}, c.node.Size, hpi.WithName(c.name), hpi.WithCodePage(f.options.CodePage))
 	if c.err != nil {
 		c.err = disk.Cause(errors.Unwrap(c.err))
 	}

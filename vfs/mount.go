@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
@@ -31,6 +32,9 @@ type Options struct {
 	CodePage *charmap.Charmap
 	// Confine refuses symbolic links that lead out of the folders given.
 	Confine bool
+	// Reuse is an earlier mount. The archives that have not changed since are
+	// not read again, and closing either mount closes them for both.
+	Reuse *FS
 }
 
 // Mod is an archive, or a folder taken as if it were packed.
@@ -48,6 +52,8 @@ type Mod struct {
 	Confine bool
 	// Folders, if not empty, limits a folder to these top-level names.
 	Folders []string
+	// Edits are laid over the mod in order. If they are not nil, Path need not exist.
+	Edits []Edit
 }
 
 // Mount mounts the install in dir, or only the mods if dir is empty. It reads
@@ -59,10 +65,15 @@ func Mount(ctx context.Context, dir string, options Options) (*FS, error) {
 		return nil, err
 	}
 	f := &FS{dir: dir, options: options, profile: options.Profile, problems: s.problems, stamp: s.stamp()}
+	f.handles, f.readers = new(handles), map[archiveKey]*hpi.Reader{}
+	if options.Reuse != nil {
+		f.handles = options.Reuse.handles
+	}
 	if err := f.mount(ctx, s); err != nil {
 		_ = f.Close()
 		return nil, err
 	}
+	f.options.Reuse = nil // or each mount would keep all those before it alive
 	ranked := slices.Clone(f.sources)
 	slices.SortFunc(ranked, func(a, b *Source) int { return rank(f.order, a, b) })
 	f.root.folder = &folder{path: ".", order: f.order}
@@ -132,10 +143,16 @@ func (f *FS) sameFolder() bool {
 }
 
 func (f *FS) openAll(ctx context.Context, list []*candidate) error {
-	return parallel.Each(ctx, len(list), func(i int) error {
+	err := parallel.Each(ctx, len(list), func(i int) error {
 		f.open(list[i])
 		return nil
 	})
+	for _, c := range list {
+		if c.reader != nil {
+			f.readers[f.keyOf(c)] = c.reader
+		}
+	}
+	return err
 }
 
 func (f *FS) chooseRules(all []*candidate, s *survey) (err error) {
@@ -215,7 +232,11 @@ func (f *FS) addCandidate(c *candidate, kind Kind, t tier) {
 	if c.mod != nil && c.mod.OnTop {
 		t = onTop
 	}
-	f.add(&Source{Name: c.name, Path: c.node.Path, Kind: kind, Mod: c.mod != nil, Reader: c.reader, folder: c.node, tier: t})
+	s := &Source{Name: c.name, Path: c.node.Path, Kind: kind, Mod: c.mod != nil, Reader: c.reader, folder: c.node, tier: t}
+	if c.mod != nil && len(c.mod.Edits) > 0 {
+		s.edited = newEdited(c.reader, c.node, c.mod.Edits)
+	}
+	f.add(s)
 }
 
 func (f *FS) add(s *Source) {

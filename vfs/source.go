@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
 	"iter"
@@ -42,6 +43,7 @@ type Source struct {
 	Reader *hpi.Reader
 
 	folder  *disk.Node
+	edited  *edited
 	mounted int // its place in mount order
 	tier    tier
 }
@@ -113,10 +115,10 @@ func (l Layer) Modified() time.Time {
 	return l.file.Modified
 }
 
-// Entry returns the file's entry in its archive, or nil if it is on disk.
+// Entry returns the file's entry in its archive, or nil if it is on disk or an [Edit].
 func (l Layer) Entry() *hpi.Entry { return l.entry }
 
-// DiskPath returns the file's path on disk, or "" if it is in an archive.
+// DiskPath returns the file's path on disk, or "" if it is in an archive or an [Edit].
 func (l Layer) DiskPath() string {
 	if l.file == nil {
 		return ""
@@ -132,6 +134,9 @@ func (l Layer) Open() (File, error) {
 			return nil, err
 		}
 		return f, nil
+	}
+	if l.file.Path == "" {
+		return memoryFile{Reader: bytes.NewReader(l.Source.edited.data[l.file]), layer: l}, nil
 	}
 	f, err := os.Open(l.file.Path)
 	if err != nil {
@@ -159,7 +164,7 @@ func (l Layer) children(in *folder) iter.Seq[Layer] {
 	return func(yield func(Layer) bool) {
 		if l.entry == nil {
 			for _, file := range l.file.Children {
-				if names.Plain(file.Name) && fs.ValidPath(file.Name) && !yield(Layer{Source: l.Source, file: file, in: in}) {
+				if names.Plain(file.Name) && fs.ValidPath(file.Name) && !yield(l.Source.layerOf(file, in)) {
 					return
 				}
 			}
@@ -173,7 +178,17 @@ func (l Layer) children(in *folder) iter.Seq[Layer] {
 	}
 }
 
+func (s *Source) layerOf(n *disk.Node, in *folder) Layer {
+	if s.edited != nil && s.edited.entries[n] != nil {
+		return Layer{Source: s, entry: s.edited.entries[n], in: in}
+	}
+	return Layer{Source: s, file: n, in: in}
+}
+
 func (s *Source) root() Layer {
+	if s.edited != nil {
+		return Layer{Source: s, file: s.edited.root}
+	}
 	if s.Reader != nil {
 		return Layer{Source: s, entry: s.Reader.Root()}
 	}

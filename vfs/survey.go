@@ -3,8 +3,10 @@ package vfs
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/fnv"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +48,14 @@ func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, err
 		}
 	}
 	for _, mod := range options.With {
+		if err := checkEdits(mod.Edits); err != nil {
+			return nil, err
+		}
 		info, err := os.Stat(mod.Path)
+		if errors.Is(err, fs.ErrNotExist) && mod.Edits != nil {
+			s.mods = append(s.mods, &disk.Node{Name: ".", Path: mod.Path, IsDir: true})
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}

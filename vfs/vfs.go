@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/fsview"
 )
 
@@ -21,7 +22,8 @@ type FS struct {
 	skipped  []Skipped
 	problems []error
 	root     node
-	handles  handles
+	handles  *handles
+	readers  map[archiveKey]*hpi.Reader
 	stamp    uint64
 }
 

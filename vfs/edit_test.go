@@ -1,0 +1,75 @@
+package vfs_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"testing/fstest"
+
+	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/vfs"
+)
+
+func TestEditsShowWithoutBeingWritten(t *testing.T) {
+	t.Parallel()
+	files := []string{"Units/m.fbi", "m", "Units/z.fbi", "z", "Units/gone.fbi", "gone", "anims/a.gaf", "a"}
+	mods := testkit.Folder(t, "mod.ufo", testkit.UFO(files...))
+	testkit.Write(filepath.Join(mods, "mod"), files...)
+	edits := []vfs.Edit{
+		{Path: "units/M.FBI", Data: []byte("changed")},
+		{Path: "units/b.fbi", Data: []byte("new")},
+		{Path: "units/gone.fbi", Remove: true},
+		{Path: "sounds/deep/s.wav", Data: []byte("s")},
+	}
+	want := map[string]string{"Units/m.fbi": "changed", "Units/b.fbi": "new", "Units/z.fbi": "z", "anims/a.gaf": "a", "sounds/deep/s.wav": "s"}
+	for name, order := range map[string][]string{"mod.ufo": {"m.fbi", "z.fbi", "b.fbi"}, "mod": {"b.fbi", "m.fbi", "z.fbi"}} {
+		f := testkit.Must(vfs.Mount(t.Context(), "", vfs.Options{With: []vfs.Mod{{Path: filepath.Join(mods, name), Edits: edits}}}))
+		if got := testkit.Contents(f); !maps.Equal(got, want) {
+			t.Errorf("%s holds %v", name, got)
+		}
+		var listed []string
+		for _, l := range f.List("units", false) {
+			listed = append(listed, l.Name())
+		}
+		if !slices.Equal(listed, order) {
+			t.Errorf("%s lists %v, want %v", name, listed, order)
+		}
+		if err := fstest.TestFS(f, "Units/b.fbi"); err != nil {
+			t.Error(err)
+		}
+		testkit.Check(f.Close())
+	}
+	if got := testkit.Contents(os.DirFS(filepath.Join(mods, "mod"))); len(got) != 4 || got["Units/m.fbi"] != "m" {
+		t.Errorf("the folder was written: %v", got)
+	}
+}
+
+func TestEditsNeedNoModOnDisk(t *testing.T) {
+	t.Parallel()
+	mod := vfs.Mod{Path: filepath.Join(t.TempDir(), "new"), Edits: []vfs.Edit{{Path: "a.txt", Data: []byte("a")}}}
+	f := testkit.Must(vfs.Mount(t.Context(), "", vfs.Options{With: []vfs.Mod{mod}}))
+	if got := testkit.Contents(f); got["a.txt"] != "a" {
+		t.Errorf("holds %v", got)
+	}
+	mod.Edits[0].Path = "../a.txt"
+	_, err := vfs.Mount(t.Context(), "", vfs.Options{With: []vfs.Mod{mod}})
+	testkit.WantError(t, err, "../a.txt")
+}
+
+func TestReuseReadsOnlyChangedArchives(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Folder(t, "a.ufo", testkit.UFO("a.txt", "a"), "b.ufo", testkit.UFO("b.txt", "b"))
+	first := testkit.Must(vfs.Mount(t.Context(), dir, vfs.Options{}))
+	testkit.Check(first.Close())
+	testkit.Write(dir, "b.ufo", testkit.UFO("b.txt", "longer than before"))
+	second := testkit.Must(vfs.Mount(t.Context(), dir, vfs.Options{Reuse: first}))
+	defer second.Close()
+	if first.Sources()[1].Reader != second.Sources()[1].Reader {
+		t.Error("a.ufo was read again")
+	}
+	if got := testkit.Contents(second); got["a.txt"] != "a" || got["b.txt"] != "longer than before" {
+		t.Errorf("holds %v", got)
+	}
+}
