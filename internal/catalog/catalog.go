@@ -12,6 +12,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -106,6 +107,8 @@ type shelf struct {
 // Catalog is safe for concurrent use.
 type Catalog struct {
 	FS *vfs.FS
+	// Memo holds what has been worked out from single files.
+	Memo *filememo.Store
 	// Faults is what TA's engine does to units and weapons; see engine.go.
 	Faults []Fault
 
@@ -120,7 +123,12 @@ type Catalog struct {
 // Load reads every definition. A file that does not read or parse keeps its
 // error in its [Doc], and gives what came before the mistake.
 func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
-	c := &Catalog{FS: f, folders: contentFolders(f.Profile()), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	return LoadWith(ctx, f, new(filememo.Store))
+}
+
+// LoadWith is [Load], but reads no file again that an earlier catalogue read into store.
+func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, error) {
+	c := &Catalog{FS: f, Memo: store, folders: contentFolders(f.Profile()), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
 	c.reverse = sync.OnceValue(c.invert)
 	var all []*Doc
 	docs := func(layers []vfs.Layer) []*Doc {

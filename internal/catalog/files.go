@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/gaf"
 	"github.com/hapi/hapi/internal/asset/model"
@@ -17,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -37,16 +37,8 @@ type contents struct {
 
 // files remembers what has been read.
 type files struct {
-	docs     memo.Map[vfs.Layer, *Doc]
-	contents memo.Map[vfs.Layer, contents]
-	indexes  memo.Map[string, map[string]Node]
-	decoded  sync.Map // the entries that were read whole
-}
-
-// WasRead reports whether the file has been read to its end without error.
-func (c *Catalog) WasRead(e *hpi.Entry) bool {
-	_, ok := c.decoded.Load(e)
-	return ok
+	docs    memo.Map[vfs.Layer, *Doc]
+	indexes memo.Map[string, map[string]Node]
 }
 
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
@@ -68,7 +60,7 @@ func (c *Catalog) read(l vfs.Layer, use func([]byte) error) error {
 	if _, err := io.ReadFull(f, *b); err != nil {
 		return err
 	}
-	c.decoded.Store(l.Entry(), true)
+	c.Memo.WasRead(l)
 	return use(*b)
 }
 
@@ -76,10 +68,13 @@ func (c *Catalog) read(l vfs.Layer, use func([]byte) error) error {
 var ErrTooLarge = errors.New("larger than the limit of 16 MiB for a definition or model")
 
 func (c *Catalog) parse(doc *Doc) {
-	doc.Text = new(tdf.File)
-	doc.Err = c.read(doc.File, func(data []byte) (err error) {
-		doc.Text, err = Parser(c.FS.Profile())(data)
-		return err
+	doc.Text, doc.Err = filememo.Try(c.Memo, "tdf "+string(c.FS.Profile().Engine), doc.File, func() (*tdf.File, error) {
+		parsed := new(tdf.File)
+		err := c.read(doc.File, func(data []byte) (err error) {
+			parsed, err = Parser(c.FS.Profile())(data)
+			return err
+		})
+		return parsed, err
 	})
 }
 
@@ -115,7 +110,7 @@ func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
 }
 
 func (c *Catalog) look(l vfs.Layer) contents {
-	return c.contents.Get(l, func() (found contents) {
+	return filememo.Get(c.Memo, "contents", l, func() (found contents) {
 		if names.Ext(l.Name()) == ".3do" {
 			found.err = c.read(l, func(data []byte) (err error) {
 				found.names, err = model.Textures(data)

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -116,29 +117,39 @@ func (c *checker) report() *Report {
 
 // Install checks all that is mounted.
 func Install(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
-	return examine(ctx, cat.FS, false, func() (*catalog.Catalog, error) { return cat, nil })
+	return examine(ctx, cat.FS, cat.Memo, false, func() (*catalog.Catalog, error) { return cat, nil })
 }
 
 // examine applies every rule. It starts on the archives while load reads the catalogue.
-func examine(ctx context.Context, f *vfs.FS, modsOnly bool, load func() (*catalog.Catalog, error)) (*Report, error) {
+func examine(ctx context.Context, f *vfs.FS, store *filememo.Store, modsOnly bool, load func() (*catalog.Catalog, error)) (*Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	finish := startUnpacking(ctx, f, modsOnly)
+	finish := startUnpacking(ctx, f, store, modsOnly)
 	cat, err := load()
 	if err != nil {
 		return nil, err
 	}
 	c := newChecker(ctx, cat)
 	c.modsOnly = modsOnly
-	if err := cmp.Or(c.run(), finish(c)); err != nil {
+	if err := c.run(); err != nil {
+		return nil, err
+	}
+	if err := finish(c); err != nil {
 		return nil, err
 	}
 	return c.report(), nil
 }
 
+// Survey is [Install] without the search for corruption, which reads every file.
+func Survey(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
+	c := newChecker(ctx, cat)
+	err := c.run()
+	return c.report(), err
+}
+
 // survey is examine without the search for corruption.
-func survey(ctx context.Context, f *vfs.FS, adjust func(*checker)) (*Report, error) {
-	cat, err := catalog.Load(ctx, f)
+func survey(ctx context.Context, f *vfs.FS, store *filememo.Store, adjust func(*checker)) (*Report, error) {
+	cat, err := catalog.LoadWith(ctx, f, store)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +162,12 @@ func survey(ctx context.Context, f *vfs.FS, adjust func(*checker)) (*Report, err
 // Mount checks f, a mount of spec. If it has mods, the report is of what they
 // cause: all that is found in them, and whatever else is not found without them.
 func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
-	r, err := examine(ctx, f, hasMods(f), func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })
+	return MountWith(ctx, spec, f, new(filememo.Store))
+}
+
+// MountWith is [Mount], but reads no file again that an earlier check read into store.
+func MountWith(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.Store) (*Report, error) {
+	r, err := examine(ctx, f, store, hasMods(f), func() (*catalog.Catalog, error) { return catalog.LoadWith(ctx, f, store) })
 	if err != nil || !hasMods(f) {
 		return r, err
 	}
@@ -173,12 +189,12 @@ func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
 			without = append(without, name)
 		}
 	}
-	base, err := spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: without})
+	base, err := spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: without, Reuse: f})
 	if err != nil {
 		return nil, err
 	}
 	defer base.Close()
-	before, err := survey(ctx, base, func(c *checker) { c.modsOnly = true })
+	before, err := survey(ctx, base, store, func(c *checker) { c.modsOnly = true })
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +220,7 @@ func Packed(ctx context.Context, like install.Spec, path string) ([]Finding, err
 		return nil, err
 	}
 	defer f.Close()
-	r, err := survey(ctx, f, func(c *checker) { c.quick = true })
+	r, err := survey(ctx, f, new(filememo.Store), func(c *checker) { c.quick = true })
 	if err != nil {
 		return nil, err
 	}

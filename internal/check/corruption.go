@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -25,13 +26,16 @@ type stored struct {
 // returns the function that reports on them. Most are unpacked meanwhile, on
 // whichever core the other rules leave idle. Files that those rules tend to
 // read wait for the end, so as not to be unpacked twice.
-func startUnpacking(ctx context.Context, f *vfs.FS, modsOnly bool) (finish func(*checker) error) {
+func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, modsOnly bool) (finish func(*checker) error) {
 	var now, later []stored
 	for _, s := range f.Sources() {
 		if s.Reader == nil || !s.Mod && modsOnly {
 			continue
 		}
 		for _, e := range archive.Files(s.Reader) {
+			if store.Sound(e) {
+				continue
+			}
 			// Only Verify tests version 2's checksums.
 			if s.Reader.Version() == hpi.V1 && slices.Contains([]string{".3do", ".fbi", ".gui", ".ota", ".tdf"}, names.Ext(e.Name)) {
 				later = append(later, stored{source: s, entry: e})
@@ -42,14 +46,14 @@ func startUnpacking(ctx context.Context, f *vfs.FS, modsOnly bool) (finish func(
 	}
 	verify := func(files []stored) error {
 		return parallel.Each(ctx, len(files), func(i int) error {
-			_, files[i].err = files[i].entry.Verify(ctx)
+			files[i].err = store.Verify(ctx, files[i].source.Reader, files[i].entry)
 			return ctx.Err()
 		})
 	}
 	done := make(chan error, 1)
 	go func() { done <- verify(now) }()
 	return func(c *checker) error {
-		later = slices.DeleteFunc(later, func(file stored) bool { return c.WasRead(file.entry) })
+		later = slices.DeleteFunc(later, func(file stored) bool { return store.Sound(file.entry) })
 		if err := cmp.Or(verify(later), <-done); err != nil {
 			return err
 		}
