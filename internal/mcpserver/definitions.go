@@ -169,7 +169,7 @@ func (s *Server) portrait(ctx context.Context, in previewArgs, missing error) (*
 		return nil, err
 	}
 	if nodes, err := c.Resolve(in.Path); err == nil && nodes[0].Def != nil {
-		return view.Portrait(ctx, nodes[0].Def)
+		return view.Renderer.Portrait(ctx, nodes[0].Def)
 	}
 	return nil, missing
 }

@@ -59,7 +59,7 @@ func (q *request) catalogKind() (*catalog.Catalog, catalog.Kind, error) {
 	if err != nil {
 		return nil, kind, notFoundError{err}
 	}
-	c, err := q.Catalog()
+	c, err := q.view.Catalog()
 	return c, kind, err
 }
 

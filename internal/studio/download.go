@@ -51,7 +51,7 @@ func (q *request) raw() error {
 }
 
 func (q *request) zip() error {
-	dir, err := install.FindFolder(q.FS, q.path())
+	dir, err := install.FindFolder(q.view.FS, q.path())
 	if err != nil {
 		return notFoundError{err}
 	}
@@ -61,7 +61,7 @@ func (q *request) zip() error {
 	}
 	q.w.Header().Set("Content-Type", "application/zip")
 	q.attach(name + ".zip")
-	if writeZip(q.r.Context(), q.w, tree.FromLayers(q.FS.List(dir, true))) != nil {
+	if writeZip(q.r.Context(), q.w, tree.FromLayers(q.view.FS.List(dir, true))) != nil {
 		panic(http.ErrAbortHandler) // so that the browser does not take half a file for a whole one
 	}
 	return nil

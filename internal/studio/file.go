@@ -67,12 +67,12 @@ func (p *filePage) Link(route string, pairs ...string) string {
 func (q *request) file() error {
 	l, err := q.layer(q.query.Get("source"))
 	if err != nil {
-		if dir, notFolder := install.FindFolder(q.FS, q.path()); notFolder == nil {
+		if dir, notFolder := install.FindFolder(q.view.FS, q.path()); notFolder == nil {
 			return q.redirect(link("/files", "path", dir))
 		}
 		return err
 	}
-	layers := q.FS.Layers(l.Path())
+	layers := q.view.FS.Layers(l.Path())
 	page := &filePage{
 		File: l, Path: l.Path(), Source: l.Source.Name, Tab: q.query.Get("tab"), Crumbs: crumbs(path.Dir(l.Path())),
 		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: render.KindOf(l.Name()),
@@ -124,7 +124,7 @@ func (q *request) preview(page *filePage) error {
 	}
 	err := checkPreviewSize(l)
 	if err == nil {
-		page.Summary, err = describe.File(q.Renderer, l)
+		page.Summary, err = describe.File(q.view.Renderer, l)
 	}
 	if err != nil || !page.Kind.Visible() {
 		return err
@@ -145,7 +145,7 @@ func (q *request) preview(page *filePage) error {
 		}
 		asked.as, asked.sequence = "gif", page.Sequence.Index
 	case render.Terrain:
-		if page.MapView = q.query.Get("as"); page.MapView == "" && q.FS.Profile().Engine == vfs.Kingdoms {
+		if page.MapView = q.query.Get("as"); page.MapView == "" && q.view.FS.Profile().Engine == vfs.Kingdoms {
 			page.MapView = "minimap"
 		}
 		page.MapView = cmp.Or(page.MapView, "map")
@@ -155,7 +155,7 @@ func (q *request) preview(page *filePage) error {
 	}
 	// Drawing it now puts its notes, or its error, on the page; the browser then finds it cached.
 	drawn, err := q.draw(asked)
-	page.Notes = drawn.notes
+	page.Notes = drawn.Notes
 	return err
 }
 
@@ -212,7 +212,7 @@ func (q *request) metadata(page *filePage, head []byte) (err error) {
 		page.Archive = q.describeArchive(l.Path(), r, err)
 		return nil
 	}
-	c, err := q.Catalog()
+	c, err := q.view.Catalog()
 	if err != nil {
 		return err
 	}
@@ -228,7 +228,7 @@ func (q *request) metadata(page *filePage, head []byte) (err error) {
 	if err := checkPreviewSize(l); err != nil || l.Size() == 0 {
 		return err
 	}
-	summary, err := describe.File(q.Renderer, l)
+	summary, err := describe.File(q.view.Renderer, l)
 	if err == nil {
 		page.Summary = summary
 	}
@@ -236,7 +236,7 @@ func (q *request) metadata(page *filePage, head []byte) (err error) {
 }
 
 func (q *request) layering(page *filePage, layers []vfs.Layer) error {
-	if page.Layering = install.Which(q.r.Context(), q.FS, layers[0]); len(layers) == 1 {
+	if page.Layering = install.Which(q.r.Context(), q.view.FS, layers[0]); len(layers) == 1 {
 		return nil
 	}
 	page.A, page.B = cmp.Or(q.query.Get("a"), layers[1].Source.Name), cmp.Or(q.query.Get("b"), layers[0].Source.Name)

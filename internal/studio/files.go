@@ -20,7 +20,7 @@ func (q *request) branch(dir, current string) branch {
 	if dir != "." && !strings.HasPrefix(current+"/", dir+"/") {
 		return b
 	}
-	for _, e := range q.Folder(dir) {
+	for _, e := range q.view.Folder(dir) {
 		if b.More = e.IsDir && len(b.Children) == pageSize; b.More || !e.IsDir {
 			break
 		}
@@ -52,13 +52,13 @@ func (q *request) files() (err error) {
 		Query: q.query.Get("q"), Thumbnails: q.query.Get("view") == "thumbnails",
 		ListLink: relink("/files", q.query, "view", ""), ThumbsLink: relink("/files", q.query, "view", "thumbnails"),
 	}
-	if page.Dir, err = install.FindFolder(q.FS, q.path()); err != nil {
+	if page.Dir, err = install.FindFolder(q.view.FS, q.path()); err != nil {
 		return notFoundf("The install has no folder called %s.", q.path())
 	}
 	page.Crumbs, page.Tree = crumbs(page.Dir), q.branch(".", page.Dir)
 	if page.Query == "" {
-		page.Entries, page.Pager = paged(q, q.Folder(page.Dir))
-	} else if page.Entries, page.Pager = paged(q, q.Search(page.Query, max(1, q.number("page"))*pageSize+1)); page.Pager.Next != "" {
+		page.Entries, page.Pager = paged(q, q.view.Folder(page.Dir))
+	} else if page.Entries, page.Pager = paged(q, q.view.Search(page.Query, max(1, q.number("page"))*pageSize+1)); page.Pager.Next != "" {
 		page.Pager.Total = 0 // the search stops at the end of the page
 	}
 	q.render("files", page.Crumbs[len(page.Crumbs)-1].Name, page)

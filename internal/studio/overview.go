@@ -12,7 +12,7 @@ import (
 )
 
 func (q *request) home() error {
-	c, err := q.Catalog()
+	c, err := q.view.Catalog()
 	if err != nil {
 		return err
 	}
@@ -26,12 +26,12 @@ func (q *request) home() error {
 		Worst   []check.Finding
 		Changes int
 	}
-	if page.Report, err = q.Report(); err != nil {
+	if page.Report, err = q.view.Report(); err != nil {
 		return err
 	}
 	const worst = 4
-	page.Changes = len(workspace.Changes(q.FS))
-	page.Stats, page.Kinds, page.Counts = q.Stats(), catalog.Kinds, map[catalog.Kind]int{}
+	page.Changes = len(workspace.Changes(q.view.FS))
+	page.Stats, page.Kinds, page.Counts = q.view.Stats(), catalog.Kinds, map[catalog.Kind]int{}
 	page.Worst = page.Report.Findings[:min(worst, page.Report.Errors+page.Report.Warnings)]
 	page.Stack, page.Pager = paged(q, slices.SortedFunc(slices.Values(page.Mounted), func(a, b install.Mounted) int { return a.Priority - b.Priority }))
 	for _, kind := range catalog.Kinds {
@@ -72,13 +72,13 @@ func (q *request) describeArchive(name string, r *hpi.Reader, err error) *archiv
 func (q *request) archive() error {
 	name := q.query.Get("name")
 	var panel *archivePanel
-	for _, s := range q.FS.Sources() {
+	for _, s := range q.view.FS.Sources() {
 		if s.Name == name && s.Reader != nil {
 			panel = q.describeArchive(name, s.Reader, nil)
 			panel.Mounted = true
 		}
 	}
-	for _, s := range q.FS.Skipped() {
+	for _, s := range q.view.FS.Skipped() {
 		if s.Name != name {
 			continue
 		}
@@ -107,7 +107,7 @@ func (q *request) conflicts() error {
 	}
 	page.All, page.Source = q.query.Has("all"), q.query.Get("source")
 	var err error
-	if page.Conflicts, err = q.Conflicts(page.All); err != nil {
+	if page.Conflicts, err = q.view.Conflicts(page.All); err != nil {
 		return err
 	}
 	page.Rows, page.Pager = paged(q, page.Overrides(page.Source))
@@ -124,7 +124,7 @@ func (q *request) check() error {
 		Pager          pager
 	}
 	var err error
-	if page.Report, err = q.Report(); err != nil {
+	if page.Report, err = q.view.Report(); err != nil {
 		return err
 	}
 	page.Severity, page.Rule, page.Rules = q.query.Get("severity"), q.query.Get("rule"), map[string]int{}

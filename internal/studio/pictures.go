@@ -2,13 +2,11 @@ package studio
 
 import (
 	"bytes"
-	"container/list"
 	"context"
 	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -21,7 +19,6 @@ import (
 const (
 	thumbnailSide = 160
 	startAngle    = 30
-	cacheSize     = 64 << 20
 )
 
 // pictureRequest says what to draw: a file in some way, or a definition.
@@ -32,67 +29,31 @@ type pictureRequest struct {
 	sequence, angle int
 }
 
-type drawnPicture struct {
-	asked pictureRequest
-	data  []byte
-	notes []string
-}
-
-// pictureCache keeps the pictures of one view of the install, up to cacheSize bytes.
-type pictureCache struct {
-	mu     sync.Mutex
-	view   *live.View
-	size   int
-	recent *list.List
-	known  map[pictureRequest]*list.Element
-}
-
-func (c *pictureCache) get(view *live.View, asked pictureRequest) (drawnPicture, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.view != view {
-		c.view, c.size, c.recent, c.known = view, 0, list.New(), map[pictureRequest]*list.Element{}
+func (q *request) draw(asked pictureRequest) (live.Drawn, error) {
+	file, how := asked.file, fmt.Sprintf("%s %d %d", asked.as, asked.sequence, asked.angle)
+	if asked.def != nil {
+		c, err := q.view.Catalog()
+		if err != nil {
+			return live.Drawn{}, err
+		}
+		source := render.PortraitSource(c, asked.def)
+		if !source.Usable() {
+			return live.Drawn{}, render.ErrNoPortrait
+		}
+		file, how = source.File, fmt.Sprintf("%s of a %s: %s", asked.as, asked.def.Kind, source.Name)
 	}
-	e := c.known[asked]
-	if e == nil {
-		return drawnPicture{}, false
-	}
-	c.recent.MoveToFront(e)
-	return e.Value.(drawnPicture), true
-}
-
-func (c *pictureCache) put(view *live.View, p drawnPicture) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.view != view || c.known[p.asked] != nil {
-		return
-	}
-	c.known[p.asked] = c.recent.PushFront(p)
-	for c.size += cap(p.data); c.size > cacheSize; {
-		oldest := c.recent.Remove(c.recent.Back()).(drawnPicture)
-		delete(c.known, oldest.asked)
-		c.size -= cap(oldest.data)
-	}
-}
-
-func (q *request) draw(asked pictureRequest) (drawnPicture, error) {
-	if p, ok := q.server.pictures.get(q.View, asked); ok {
-		return p, nil
-	}
-	ctx := q.r.Context()
-	select {
-	case q.server.drawing <- struct{}{}:
-		defer func() { <-q.server.drawing }()
-	case <-ctx.Done():
-		return drawnPicture{}, ctx.Err()
-	}
-	var b bytes.Buffer
-	notes, err := q.encode(ctx, &b, asked)
-	p := drawnPicture{asked, b.Bytes(), notes}
-	if err == nil {
-		q.server.pictures.put(q.View, p)
-	}
-	return p, err
+	return q.view.Picture(file, how, func() (live.Drawn, error) {
+		ctx := q.r.Context()
+		select {
+		case q.server.drawing <- struct{}{}:
+			defer func() { <-q.server.drawing }()
+		case <-ctx.Done():
+			return live.Drawn{}, ctx.Err()
+		}
+		var b bytes.Buffer
+		notes, err := q.encode(ctx, &b, asked)
+		return live.Drawn{Data: b.Bytes(), Notes: notes}, err
+	})
 }
 
 func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequest) (render.Notes, error) {
@@ -100,20 +61,20 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 	var err error
 	switch {
 	case asked.def != nil:
-		picture, err = q.Portrait(ctx, asked.def)
+		picture, err = q.view.Renderer.Portrait(ctx, asked.def)
 	case asked.file.Size() > maxPreview:
 		err = checkPreviewSize(asked.file)
 	case asked.as == "gif":
-		a, err := q.Animation(asked.file, "#"+strconv.Itoa(asked.sequence))
+		a, err := q.view.Renderer.Animation(asked.file, "#"+strconv.Itoa(asked.sequence))
 		if err != nil {
 			return nil, err
 		}
 		a.Loops = true // a single showing would be over before anyone looked
 		return a.Notes, a.WriteGIF(b)
 	case asked.as == "turn":
-		picture, err = q.Render(ctx, asked.file, render.View{Angle: float64(asked.angle), Size: render.DefaultView.Size})
+		picture, err = q.view.Renderer.Render(ctx, asked.file, render.View{Angle: float64(asked.angle), Size: render.DefaultView.Size})
 	default:
-		picture, err = q.Draw(ctx, asked.file, render.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 4096})
+		picture, err = q.view.Renderer.Draw(ctx, asked.file, render.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 4096})
 	}
 	if err != nil {
 		return nil, err
@@ -126,7 +87,7 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 
 func (q *request) servePicture(asked pictureRequest, name string) error {
 	// A picture cannot change within one view, so the browser need not have it drawn to find that out.
-	tag := fmt.Sprintf(`"%x"`, q.Mounted.UnixNano())
+	tag := fmt.Sprintf(`"%x"`, q.view.Mounted.UnixNano())
 	if q.w.Header().Set("Etag", tag); q.r.Header.Get("If-None-Match") == tag {
 		q.w.WriteHeader(http.StatusNotModified)
 		return nil
@@ -142,7 +103,7 @@ func (q *request) servePicture(asked pictureRequest, name string) error {
 	if q.w.Header().Set("Content-Type", "image/"+format); q.query.Has("download") {
 		q.attach(name + "." + format)
 	}
-	http.ServeContent(q.w, q.r, "", time.Time{}, bytes.NewReader(p.data))
+	http.ServeContent(q.w, q.r, "", time.Time{}, bytes.NewReader(p.Data))
 	return nil
 }
 

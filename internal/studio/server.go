@@ -40,7 +40,6 @@ type Server struct {
 	mux       *http.ServeMux
 	templates *template.Template
 	project   atomic.Pointer[project]
-	pictures  pictureCache
 	drawing   chan struct{} // limits how many pictures are drawn at once
 }
 
@@ -102,7 +101,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // request is one request, and the install as it is for that request.
 type request struct {
-	*live.View
+	view    *live.View
 	server  *Server
 	project *project
 	w       http.ResponseWriter
@@ -119,8 +118,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle func(*requ
 	}
 	// A browser marks a reload with Cache-Control.
 	var err error
-	if q.View, err = q.project.View(r.Context(), r.Method == http.MethodPost || r.Header.Get("Cache-Control") != ""); err == nil {
-		defer q.FS.Close()
+	if q.view, err = q.project.View(r.Context(), r.Method == http.MethodPost || r.Header.Get("Cache-Control") != ""); err == nil {
+		defer q.view.FS.Close()
 		err = handle(q)
 	}
 	if err != nil {
@@ -185,7 +184,7 @@ func (q *request) path() string { return names.Clean(q.query.Get("path")) }
 
 // layer returns the copy of that path in the source of the given name, or else the winner.
 func (q *request) layer(source string) (vfs.Layer, error) {
-	for _, l := range q.FS.Layers(q.path()) {
+	for _, l := range q.view.FS.Layers(q.path()) {
 		if source == "" || l.Source.Name == source {
 			return l, nil
 		}

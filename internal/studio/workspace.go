@@ -30,7 +30,7 @@ func (q *request) redirect(to string) error {
 
 // changed mounts the install again after a write, and goes on to the workspace.
 func (q *request) changed(err error) error {
-	if _, mountErr := q.project.View(q.r.Context(), true); err != nil || mountErr != nil {
+	if _, mountErr := q.project.Refresh(q.r.Context()); err != nil || mountErr != nil {
 		return cmp.Or(err, mountErr)
 	}
 	return q.redirect("/workspace")
@@ -51,7 +51,7 @@ func (q *request) changes() error {
 		Shown   []check.Finding
 	}{Dir: q.project.workspace.Dir}
 	var changes []workspace.Change
-	changes, page.Pager = paged(q, workspace.Changes(q.FS))
+	changes, page.Pager = paged(q, workspace.Changes(q.view.FS))
 	for _, c := range changes {
 		row, now := change{Change: c, Editable: render.KindOf(c.File.Name()) == ""}, tree.FromLayer(c.File)
 		if c.Replaces.Source != nil {
@@ -64,7 +64,7 @@ func (q *request) changes() error {
 	}
 	if len(changes) > 0 {
 		var err error
-		if page.Report, err = check.Mount(q.r.Context(), q.project.Spec, q.FS); err != nil {
+		if page.Report, err = check.MountWith(q.r.Context(), q.project.Spec, q.view.FS, q.view.Memo); err != nil {
 			return err
 		}
 		page.Shown = page.Report.Findings[:min(pageSize, len(page.Report.Findings))]
@@ -82,7 +82,7 @@ type editPage struct {
 
 func (q *request) edit() error {
 	name := q.query.Get("path")
-	draft, err := workspace.Edit(q.FS, name)
+	draft, err := workspace.Edit(q.view.FS, name)
 	if err == nil {
 		q.render("edit", "Edit "+name, editPage{Path: name, Draft: draft})
 	}
@@ -95,7 +95,7 @@ func (q *request) save() error {
 		return err
 	}
 	page := editPage{Path: q.query.Get("path"), Draft: workspace.Draft{Text: q.r.PostFormValue("text"), Version: q.r.PostFormValue("version")}}
-	err := q.project.workspace.Save(q.FS, page.Path, page.Draft)
+	err := q.project.workspace.Save(q.view.FS, page.Path, page.Draft)
 	if err == nil {
 		return q.changed(nil)
 	}
@@ -142,13 +142,13 @@ func (q *request) upload() error {
 }
 
 func (q *request) forecast() error {
-	p := q.FS.Profile()
+	p := q.view.FS.Profile()
 	page := struct {
 		Name, Extension, Problem string
 		Extensions               []string
 		Files                    int
 		*workspace.Forecast
-	}{Name: cmp.Or(q.query.Get("name"), "mymod"), Extensions: workspace.Extensions(p), Files: len(workspace.Changes(q.FS))}
+	}{Name: cmp.Or(q.query.Get("name"), "mymod"), Extensions: workspace.Extensions(p), Files: len(workspace.Changes(q.view.FS))}
 	page.Extension = cmp.Or(q.query.Get("extension"), page.Extensions[0])
 	err := workspace.CheckExportName(p, page.Name+page.Extension)
 	if err == nil {
@@ -163,7 +163,7 @@ func (q *request) forecast() error {
 
 func (q *request) export() error {
 	name := q.query.Get("name")
-	if err := workspace.CheckExportName(q.FS.Profile(), name); err != nil {
+	if err := workspace.CheckExportName(q.view.FS.Profile(), name); err != nil {
 		return err
 	}
 	f, done, err := safefile.Scratch()
@@ -171,7 +171,7 @@ func (q *request) export() error {
 		return err
 	}
 	defer done()
-	size, err := q.project.workspace.Export(q.r.Context(), q.FS.Profile(), f)
+	size, err := q.project.workspace.Export(q.r.Context(), q.view.FS.Profile(), f)
 	if err != nil {
 		return err
 	}

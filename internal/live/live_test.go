@@ -1,0 +1,116 @@
+package live_test
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/config"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/live"
+	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/vfs"
+)
+
+func unit(name string, health int) string {
+	return fmt.Sprintf("[UNITINFO]{UnitName=%s;MaxDamage=%d;}", name, health)
+}
+
+func open(t *testing.T, files ...string) (i *live.Install, mod string) {
+	game, mod := testkit.Folder(t, "totala1.hpi", testkit.UFO(files...)), t.TempDir()
+	i = &live.Install{Spec: install.Spec{Context: config.Context{Path: game}}, Mods: []vfs.Mod{{Path: mod, OnTop: true}}}
+	t.Cleanup(i.Release)
+	return i, mod
+}
+
+func TestSavingReadsOnlyThatFile(t *testing.T) {
+	t.Parallel()
+	i, mod := open(t, "units/a.fbi", unit("a", 1), "units/b.fbi", unit("b", 2))
+	before := testkit.Must(testkit.Must(i.View(t.Context(), true)).Catalog())
+	for health := 3; health < 6; health++ { // saves of one size, close together
+		testkit.Write(mod, "units/b.fbi", unit("b", health))
+		after := testkit.Must(testkit.Must(i.Refresh(t.Context())).Catalog())
+		if got := after.Find(catalog.Unit, "b").Section.Int("MaxDamage", 0); int(got) != health {
+			t.Errorf("b has health %d, want %d", got, health)
+		}
+		if after.Find(catalog.Unit, "a").Section != before.Find(catalog.Unit, "a").Section {
+			t.Error("a was parsed again")
+		}
+	}
+}
+
+func TestSavingRedrawsOnlyWhatDependsOnTheFile(t *testing.T) {
+	t.Parallel()
+	pictured := []string{"anims/a.gaf", "maps/m.tnt", "objects3d/o.3do", "unitpics/p.pcx"}
+	for saved, want := range map[string][]string{
+		"units/a.fbi":          nil,
+		"unitpics/p.pcx":       {"unitpics/p.pcx"},
+		"features/all/f.tdf":   {"maps/m.tnt"},
+		"textures/t.gaf":       {"maps/m.tnt", "objects3d/o.3do"},
+		"palettes/palette.pal": {"anims/a.gaf", "maps/m.tnt", "objects3d/o.3do"},
+	} {
+		i, mod := open(t, "anims/a.gaf", "", "maps/m.tnt", "", "objects3d/o.3do", "", "unitpics/p.pcx", "", "palettes/palette.pal", "")
+		drawAll := func() (drawn []string) {
+			v := testkit.Must(i.Refresh(t.Context()))
+			for _, name := range pictured {
+				l, _ := v.FS.Winner(name)
+				testkit.Must(v.Picture(l, "", func() (live.Drawn, error) {
+					drawn = append(drawn, name)
+					return live.Drawn{Data: []byte(name)}, nil
+				}))
+			}
+			return drawn
+		}
+		drawAll()
+		testkit.Write(mod, saved, "new")
+		if got := drawAll(); !slices.Equal(got, want) {
+			t.Errorf("saving %s redrew %v, want %v", saved, got, want)
+		}
+	}
+}
+
+// modSet unpacks the corpus's mod set, with the dates that it has there.
+func modSet(b *testing.B) string {
+	dir := b.TempDir()
+	f := testkit.Must(os.Open(filepath.Join(testkit.Corpus(b), "bench.tar.gz")))
+	defer f.Close()
+	r := tar.NewReader(testkit.Must(gzip.NewReader(f)))
+	for h, err := r.Next(); err == nil; h, err = r.Next() {
+		if h.Typeflag == tar.TypeReg && strings.HasPrefix(h.Name, "mod/") {
+			testkit.Write(dir, h.Name, string(testkit.Must(io.ReadAll(r))))
+			testkit.Check(os.Chtimes(filepath.Join(dir, h.Name), time.Time{}, time.Now().Add(-time.Hour)))
+		}
+	}
+	return filepath.Join(dir, "mod")
+}
+
+// BenchmarkSave measures from a saved unit to an up-to-date catalogue, and to an up-to-date check.
+func BenchmarkSave(b *testing.B) {
+	mod := modSet(b)
+	name := testkit.Must(fs.Glob(os.DirFS(mod), "units[mM]/*"))[0]
+	text := string(testkit.Must(os.ReadFile(filepath.Join(mod, name))))
+	for _, upTo := range []string{"catalogue", "check"} {
+		b.Run(upTo, func(b *testing.B) {
+			i := &live.Install{Spec: install.Spec{Context: config.Context{Path: b.TempDir(), Game: "mayhem"}}, Mods: []vfs.Mod{{Path: mod, OnTop: true}}}
+			testkit.Must(testkit.Must(i.View(b.Context(), true)).Report())
+			for b.Loop() {
+				text += " "
+				testkit.Write(mod, name, text)
+				v := testkit.Must(i.Refresh(b.Context()))
+				testkit.Must(v.Catalog())
+				if upTo == "check" {
+					testkit.Must(v.Report())
+				}
+			}
+		})
+	}
+}
