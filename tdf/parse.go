@@ -9,7 +9,10 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 )
 
-const maxDepth = 64
+const (
+	maxDepth = 64
+	tooDeep  = "sections nest deeper than the limit of 64 levels"
+)
 
 // SyntaxError is a mistake that makes the game exit, if it loads the file.
 type SyntaxError struct {
@@ -42,10 +45,18 @@ type parser struct {
 	// One allocation each serves the whole file.
 	fields   []Field
 	sections []Section
+
+	layout      *layout // nil unless a Document is being read
+	openComment int     // the offset just after a /* that is never closed
 }
 
 func parse(data []byte, lenient bool) (*File, error) {
-	p := parser{file: new(File), line: 1, lenient: lenient}
+	p := parser{lenient: lenient}
+	return p.parse(data)
+}
+
+func (p *parser) parse(data []byte) (*File, error) {
+	p.file, p.line = new(File), 1
 	if err := checkEncoding(data); err != nil {
 		return p.file, err
 	}
@@ -83,6 +94,7 @@ func (p *parser) blankComments() string {
 			if length = bytes.Index(s[i+2:], []byte("*/")) + 4; length < 4 {
 				_, last := utf8.DecodeLastRune(s)
 				length = len(s) - i - last // the game spares the last character
+				p.openComment = i + 1
 				p.suspect(i, "this /* is never closed, so the game ignores the rest of the file", "add */")
 			}
 		default:
@@ -180,7 +192,7 @@ func (p *parser) section(parent *Section, depth int) error {
 	s := &p.sections[0]
 	s.Line, p.sections = p.lineAt(p.pos), p.sections[1:]
 	if depth > maxDepth {
-		return &SyntaxError{s.Line, "sections nest deeper than the limit of 64 levels", "close each section with }"}
+		return &SyntaxError{s.Line, tooDeep, "close each section with }"}
 	}
 	start := p.pos
 	p.pos++
@@ -188,6 +200,7 @@ func (p *parser) section(parent *Section, depth int) error {
 	if s.Name, ok = p.until(']'); !ok {
 		return &SyntaxError{s.Line, "this [ has no ]", "close the section's name with ]"}
 	}
+	bracket := p.pos - 1
 	if !p.skipSpace() || p.text[p.pos] != '{' {
 		return &SyntaxError{s.Line, fmt.Sprintf("no { follows [%s]", brief(s.Name)), "put { right after the section's name"}
 	}
@@ -196,7 +209,15 @@ func (p *parser) section(parent *Section, depth int) error {
 	}
 	p.pos++
 	parent.Sections = append(parent.Sections, s)
-	return p.body(s, depth)
+	if p.layout == nil {
+		return p.body(s, depth)
+	}
+	p.layout.open(p, s, start, bracket)
+	if err := p.body(s, depth); err != nil {
+		return err
+	}
+	p.layout.close(p)
+	return nil
 }
 
 func (p *parser) field(s *Section) error {
@@ -207,6 +228,7 @@ func (p *parser) field(s *Section) error {
 			// Nearly every field is as plain as this.
 			f.Key, f.Value, p.pos = trim(p.text[start:equals]), trim(p.text[equals+1:end]), end+1
 			p.add(s, f)
+			p.place(start, equals, end)
 			return nil
 		}
 	}
@@ -220,6 +242,7 @@ func (p *parser) field(s *Section) error {
 		return &SyntaxError{f.Line, fmt.Sprintf("no ; ends the value of %s%s", brief(f.Key), p.lostToComment(valueAt)), "end the value with ;"}
 	}
 	p.add(s, f)
+	p.place(start, valueAt-1, p.pos-1)
 	p.inspect(f, start, valueAt)
 	return nil
 }
@@ -240,5 +263,14 @@ func (p *parser) lenientField(s *Section) {
 	}
 	value := upTo(rest, ";\n}")
 	p.add(s, Field{trim(key), trim(value), p.lineAt(p.pos)})
+	start := p.pos
 	p.pos += len(key) + 1 + len(value)
+	p.place(start, start+len(key), p.pos)
+}
+
+// place tells a Document where a field lies: its start, its = and the end of its value.
+func (p *parser) place(start, equals, end int) {
+	if p.layout != nil {
+		p.layout.field(p, start, equals, end)
+	}
 }

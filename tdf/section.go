@@ -1,6 +1,7 @@
 // Package tdf reads the text format of .tdf, .fbi, .ota and .gui files exactly
 // as Total Annihilation does, mistakes included, and points out the places
 // where the game will silently read something other than what was meant.
+// A [Document] changes such a file and leaves the rest of its bytes alone.
 package tdf
 
 import "github.com/hapi/hapi/internal/base/names"

@@ -84,17 +84,21 @@ func (p *parser) inspect(f Field, keyAt, valueAt int) {
 	if strings.Contains(f.Key, "\u00a0") {
 		p.suspect(keyAt, fmt.Sprintf("the key %+q holds a no-break space, as text pasted from a web page does, so the game does not know it", brief(f.Key)), "type the line again")
 	}
-	_, laterLines, _ := strings.Cut(strings.ReplaceAll(p.text[valueAt:p.pos], "\r", "\n"), "\n")
-	var lost string
-	if next, _, ok := strings.Cut(laterLines, "="); ok {
-		lost = "the key " + lastWord(next)
-	}
-	if strings.Contains(laterLines, "}") || closingBrace(f.Value) >= 0 {
-		lost = "the } that should close the section"
-	}
-	if lost != "" {
+	if lost := swallowed(p.text[valueAt:p.pos]); lost != "" {
 		p.suspect(keyAt, fmt.Sprintf("no ; ends the value of %s%s, so it swallows %s", brief(f.Key), p.lostToComment(valueAt), lost), "end the value with ; before any comment")
 	}
+}
+
+// swallowed names what a value that lacks its semicolon has taken in, or returns "".
+func swallowed(value string) string {
+	_, laterLines, _ := strings.Cut(strings.ReplaceAll(value, "\r", "\n"), "\n")
+	if strings.Contains(laterLines, "}") || closingBrace(value) >= 0 {
+		return "the } that should close the section"
+	}
+	if next, _, ok := strings.Cut(laterLines, "="); ok {
+		return "the key " + lastWord(next)
+	}
+	return ""
 }
 
 // lostToComment says so if a comment on the value's line has taken its semicolon.
