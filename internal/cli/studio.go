@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -35,7 +34,11 @@ func (a *app) studioCommand() *cobra.Command {
 				return err
 			}
 			defer os.RemoveAll(dir)
-			options.Spec.Path, options.Workspace = filepath.Join(dir, "game"), cmp.Or(options.Workspace, filepath.Join(dir, "workspace"))
+			options.Spec.Path = filepath.Join(dir, "game")
+			if options.Workspace == "" {
+				options.Workspace, options.Throwaway = filepath.Join(dir, "workspace"), true
+				a.notef("This is the demo: your edits are thrown away when it stops. To keep them, name a folder with --workspace.")
+			}
 			if err := demo.Write(ctx, options.Spec.Path); err != nil {
 				return err
 			}

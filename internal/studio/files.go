@@ -41,15 +41,14 @@ func crumbs(dir string) []crumb {
 
 func (q *request) files() (err error) {
 	page := struct {
-		Dir, Query           string
+		Dir, Query, View     string
 		Crumbs               []crumb
 		Tree                 branch
 		Entries              []install.DirEntry
 		Pager                pager
-		Thumbnails           bool
 		ListLink, ThumbsLink string
 	}{
-		Query: q.query.Get("q"), Thumbnails: q.query.Get("view") == "thumbnails",
+		Query: q.query.Get("q"), View: q.query.Get("view"),
 		ListLink: relink("/files", q.query, "view", ""), ThumbsLink: relink("/files", q.query, "view", "thumbnails"),
 	}
 	if page.Dir, err = install.FindFolder(q.view.FS, q.path()); err != nil {

@@ -57,15 +57,28 @@ func capitalize(s string) string {
 	return strings.ToUpper(s[:size]) + s[size:]
 }
 
+// current marks the link to the page that is shown.
+func current(is bool) template.HTMLAttr {
+	if is {
+		return `aria-current="page"`
+	}
+	return ""
+}
+
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"link": link, "lineLink": lineLink, "sourceLink": sourceLink,
-		"size": words.Size, "count": words.Count[int], "ext": names.Ext,
-		"number":  func(n int) string { return humanize.Comma(int64(n)) },
-		"visible": func(name string) bool { return render.KindOf(name).Visible() },
-		"pageOf":  func(index int) int { return index/pageSize + 1 },
-		"title":   capitalize,
-		"list":    func(items ...string) []string { return items },
+		"link":       link,
+		"lineLink":   lineLink,
+		"sourceLink": sourceLink,
+		"current":    current,
+		"size":       words.Size,
+		"count":      words.Count[int],
+		"ext":        names.Ext,
+		"number":     func(n int) string { return humanize.Comma(int64(n)) },
+		"visible":    func(name string) bool { return render.KindOf(name).Visible() },
+		"pageOf":     func(index int) int { return index/pageSize + 1 },
+		"title":      capitalize,
+		"list":       func(items ...string) []string { return items },
 	}
 }
 

@@ -32,6 +32,8 @@ type Options struct {
 	Spec install.Spec
 	// Workspace is empty for the install's own.
 	Workspace string
+	// Throwaway says that the workspace is deleted when the studio stops.
+	Throwaway bool
 }
 
 // Server is the studio. Serve it behind [loopback.Guard].
@@ -53,15 +55,7 @@ type project struct {
 func New(ctx context.Context, options Options) (*Server, error) {
 	s := &Server{options: options, mux: http.NewServeMux(), drawing: make(chan struct{}, runtime.GOMAXPROCS(0))}
 	s.templates = template.Must(template.New("").Funcs(templateFuncs()).ParseFS(assets, "templates/*.html"))
-	for route, handle := range map[string]func(*request) error{
-		"GET /{$}": (*request).home, "GET /archive": (*request).archive, "GET /conflicts": (*request).conflicts, "GET /check": (*request).check,
-		"GET /files": (*request).files, "GET /file": (*request).file, "GET /defs/{kind}": (*request).definitions, "GET /def/{kind}": (*request).definition,
-		"GET /raw": (*request).raw, "GET /zip": (*request).zip, "GET /picture": (*request).picture, "GET /portrait/{kind}": (*request).portrait,
-		"GET /workspace": (*request).changes, "GET /edit": (*request).edit, "POST /edit": (*request).save,
-		"POST /workspace/copy": (*request).copyIn, "POST /workspace/upload": (*request).upload, "POST /workspace/revert": (*request).revert,
-		"GET /export": (*request).forecast, "GET /export/download": (*request).export,
-		"GET /": func(*request) error { return notFoundf("There is no such page.") },
-	} {
+	for route, handle := range routes() {
 		s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, handle) })
 	}
 	s.mux.Handle("GET /static/", http.FileServerFS(assets))
@@ -110,7 +104,7 @@ type request struct {
 	status  int
 }
 
-func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle func(*request) error) {
+func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
 	q := &request{server: s, project: s.project.Load(), w: w, r: r, query: r.URL.Query(), status: http.StatusOK}
 	if q.project == nil {
 		q.render("setup", "Welcome", setupPage{})
@@ -155,13 +149,14 @@ func (q *request) fail(err error) {
 // frame is what surrounds every page.
 type frame struct {
 	Title, Section, Install string
+	Throwaway               bool
 	Body                    template.HTML
 }
 
 var sections = map[string]string{"file": "files", "archive": "home", "edit": "workspace", "export": "workspace"}
 
 func (q *request) render(name, title string, page any) {
-	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}
+	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name), Throwaway: q.server.options.Throwaway}
 	if q.project != nil {
 		f.Install = q.project.Spec.Path
 	}

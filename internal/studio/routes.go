@@ -1,0 +1,37 @@
+package studio
+
+// handler answers one request. An error becomes the error page.
+type handler func(*request) error
+
+// routes lists what is served once an install is open.
+func routes() map[string]handler {
+	return map[string]handler{
+		"GET /{$}":       (*request).home,
+		"GET /archive":   (*request).archive,
+		"GET /conflicts": (*request).conflicts,
+		"GET /check":     (*request).check,
+
+		"GET /files":   (*request).files,
+		"GET /file":    (*request).file,
+		"GET /raw":     (*request).raw,
+		"GET /zip":     (*request).zip,
+		"GET /picture": (*request).picture,
+
+		"GET /defs/{kind}":     (*request).definitions,
+		"GET /def/{kind}":      (*request).definition,
+		"GET /portrait/{kind}": (*request).portrait,
+
+		"GET /edit":  (*request).edit,
+		"POST /edit": (*request).save,
+
+		"GET /workspace":         (*request).changes,
+		"POST /workspace/copy":   (*request).copyIn,
+		"POST /workspace/upload": (*request).upload,
+		"POST /workspace/revert": (*request).revert,
+
+		"GET /export":          (*request).forecast,
+		"GET /export/download": (*request).export,
+
+		"GET /": func(*request) error { return notFoundf("There is no such page.") },
+	}
+}
