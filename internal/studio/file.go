@@ -38,10 +38,12 @@ type filePage struct {
 	InWorkspace       bool
 	Kind              render.Kind
 	IsText            bool
+	Line              int // the one asked for
 	// Problem takes the place of the tab's panel; the rest of the page stands.
 	Problem string
 
 	Lines     []line
+	Encoding  workspace.Encoding
 	Hex       string
 	Pager     pager
 	Sequences []render.SequenceInfo
@@ -75,7 +77,7 @@ func (q *request) file() error {
 	layers := q.view.FS.Layers(l.Path())
 	page := &filePage{
 		File: l, Path: l.Path(), Source: l.Source.Name, Tab: q.query.Get("tab"), Crumbs: crumbs(path.Dir(l.Path())),
-		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: render.KindOf(l.Name()),
+		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: render.KindOf(l.Name()), Line: q.number("line"),
 	}
 	if l != layers[0] {
 		page.Winner = layers[0].Source.Name
@@ -165,9 +167,10 @@ func (q *request) text(page *filePage) error {
 	if err != nil {
 		return err
 	}
-	if n := q.number("line"); n > 0 {
-		q.query.Set("page", strconv.Itoa((n-1)/linesPerPage+1))
+	if page.Line > 0 {
+		q.query.Set("page", strconv.Itoa((page.Line-1)/linesPerPage+1))
 	}
+	page.Encoding = workspace.EncodingOf(data)
 	all := strings.Split(strings.TrimSuffix(text.Decode(data), "\n"), "\n")
 	var from, to int
 	from, to, page.Pager = q.page(len(all), linesPerPage)

@@ -42,6 +42,14 @@ func lineLink(source, path string, line int) string {
 	return link("/file", "path", path, "source", source, "line", strconv.Itoa(line)) + "#L" + strconv.Itoa(line)
 }
 
+// editLink opens the editor at a line, or at the top if that is 0.
+func editLink(path string, line int) string {
+	if line <= 1 {
+		return link("/edit", "path", path)
+	}
+	return link("/edit", "path", path, "line", strconv.Itoa(line))
+}
+
 func sourceLink(source string) string {
 	switch source {
 	case workspace.SourceName:
@@ -69,6 +77,7 @@ func templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"link":       link,
 		"lineLink":   lineLink,
+		"editLink":   editLink,
 		"sourceLink": sourceLink,
 		"current":    current,
 		"size":       words.Size,

@@ -113,7 +113,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
 	// A browser marks a reload with Cache-Control.
 	var err error
 	if q.view, err = q.project.View(r.Context(), r.Method == http.MethodPost || r.Header.Get("Cache-Control") != ""); err == nil {
-		defer q.view.FS.Close()
+		defer func() { _ = q.view.FS.Close() }() // a write replaces the view
 		err = handle(q)
 	}
 	if err != nil {

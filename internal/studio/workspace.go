@@ -13,7 +13,6 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
@@ -28,9 +27,20 @@ func (q *request) redirect(to string) error {
 	return nil
 }
 
+// refresh lets the rest of the request see what it has written.
+func (q *request) refresh() error {
+	view, err := q.project.Refresh(q.r.Context())
+	if err != nil {
+		return err
+	}
+	_ = q.view.FS.Close() // it was only read
+	q.view = view
+	return nil
+}
+
 // changed mounts the install again after a write, and goes on to the workspace.
 func (q *request) changed(err error) error {
-	if _, mountErr := q.project.Refresh(q.r.Context()); err != nil || mountErr != nil {
+	if mountErr := q.refresh(); err != nil || mountErr != nil {
 		return cmp.Or(err, mountErr)
 	}
 	return q.redirect("/workspace")
@@ -70,38 +80,6 @@ func (q *request) changes() error {
 		page.Shown = page.Report.Findings[:min(pageSize, len(page.Report.Findings))]
 	}
 	q.render("workspace", "Workspace", page)
-	return nil
-}
-
-type editPage struct {
-	Path string
-	workspace.Draft
-	Problem  string
-	Conflict bool
-}
-
-func (q *request) edit() error {
-	name := q.query.Get("path")
-	draft, err := workspace.Edit(q.view.FS, name)
-	if err == nil {
-		q.render("edit", "Edit "+name, editPage{Path: name, Draft: draft})
-	}
-	return err
-}
-
-func (q *request) save() error {
-	// The form is multipart, as a URL-encoded one could be three times the text's limit.
-	if err := q.r.ParseMultipartForm(4 * text.MaxSize); err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return err
-	}
-	page := editPage{Path: q.query.Get("path"), Draft: workspace.Draft{Text: q.r.PostFormValue("text"), Version: q.r.PostFormValue("version")}}
-	err := q.project.workspace.Save(q.view.FS, page.Path, page.Draft)
-	if err == nil {
-		return q.changed(nil)
-	}
-	// The text goes back into the form, so that nothing typed is lost.
-	q.status, page.Problem, page.Conflict = statusOf(err), err.Error(), errors.Is(err, workspace.ErrConflict)
-	q.render("edit", "Edit "+page.Path, page)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -8,9 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
@@ -23,26 +21,23 @@ type Draft struct {
 	Text string
 	// Version identifies the bytes that Text came from.
 	Version string
+	// Encoding is that of those bytes.
+	Encoding Encoding
+	// Recode has the draft saved in the game's encoding, whatever the file's was.
+	Recode bool
+}
+
+func draftOf(data []byte) Draft {
+	d := Draft{Text: strings.TrimRight(decode(data), "\x00"), Version: version(data), Encoding: EncodingOf(data)}
+	// The game stumbles over a mark, so it goes unless the text needs it.
+	if d.Encoding == MarkedUTF8 || d.Encoding == MarkedUTF16 {
+		_, err := names.CodePage{}.Encode(d.Text)
+		d.Recode = err == nil
+	}
+	return d
 }
 
 func version(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
-// markedEncoding returns the encoding that a byte order mark names, or nil.
-func markedEncoding(data []byte) encoding.Encoding {
-	return map[string]encoding.Encoding{
-		text.MarkUTF8:    unicode.UTF8BOM,
-		text.MarkUTF16LE: unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		text.MarkUTF16BE: unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	}[string(text.Mark(data))]
-}
-
-// decode differs from [text.Decode] in that every byte can be written back.
-func decode(data []byte) string {
-	if markedEncoding(data) != nil {
-		return text.Decode(data)
-	}
-	return names.CodePage{}.Decode(string(data))
-}
 
 // readText returns the bytes of the file that the game would load, or none if there is none.
 func readText(f *vfs.FS, name string) ([]byte, error) {
@@ -66,13 +61,13 @@ func Edit(f *vfs.FS, name string) (Draft, error) {
 		return Draft{}, err
 	}
 	data, err := readText(f, name)
-	return Draft{strings.TrimRight(decode(data), "\x00"), version(data)}, err
+	return draftOf(data), err
 }
 
-// Save stores a draft in the workspace, in the encoding and with the line ends
-// that the file has. It refuses if the file has changed since the draft was made.
-func (w *Workspace) Save(f *vfs.FS, name string, d Draft) error {
-	return w.within(name, func(root *os.Root, onDisk string) error {
+// Save stores a draft in the workspace, and returns the file as it then is. It
+// refuses if the file has changed since the draft was made, unless to this very text.
+func (w *Workspace) Save(f *vfs.FS, name string, d Draft) (stored Draft, err error) {
+	err = w.within(name, func(root *os.Root, onDisk string) error {
 		old, err := root.ReadFile(onDisk)
 		if errors.Is(err, fs.ErrNotExist) {
 			old, err = readText(f, name)
@@ -80,62 +75,18 @@ func (w *Workspace) Save(f *vfs.FS, name string, d Draft) error {
 		if err != nil {
 			return err
 		}
-		if version(old) != d.Version {
+		data, err := d.bytes(old)
+		if version(old) != d.Version && (err != nil || !bytes.Equal(data, old)) {
 			return fmt.Errorf("%s has changed on disk since you opened it; %w", name, ErrConflict)
 		}
-		before := decode(old)
-		body := strings.TrimRight(before, "\x00")
-		after := withLineEnds(d.Text, body) + before[len(body):]
-		encode := names.CodePage{}.Encode
-		if e := markedEncoding(old); e != nil {
-			encode = e.NewEncoder().String
-		}
-		raw, err := encode(after)
 		if err != nil {
-			return fmt.Errorf("%s was not saved: %w, and the game reads no other encoding", name, err)
+			return fmt.Errorf("%s was not saved: %w", name, err)
 		}
+		stored = draftOf(data)
 		return replace(root, onDisk, func(to io.Writer) error {
-			_, err := io.WriteString(to, raw)
+			_, err := to.Write(data)
 			return err
 		})
 	})
-}
-
-// cutLine splits at the first CRLF, LF or CR.
-func cutLine(s string) (line, end, rest string) {
-	i := strings.IndexAny(s, "\r\n")
-	switch {
-	case i < 0:
-		return s, "", ""
-	case strings.HasPrefix(s[i:], "\r\n"):
-		return s[:i], "\r\n", s[i+2:]
-	}
-	return s[:i], s[i : i+1], s[i+1:]
-}
-
-// withLineEnds undoes what a browser does to line ends. A line that the original
-// has keeps the end that it had there, and a new one gets the commonest.
-func withLineEnds(edited, original string) string {
-	ends, counts, usual := map[string][]string{}, map[string]int{}, "\r\n"
-	for rest := original; rest != ""; {
-		var line, end string
-		if line, end, rest = cutLine(rest); end == "" {
-			break
-		}
-		ends[line] = append(ends[line], end)
-		if counts[end]++; counts[end] > counts[usual] {
-			usual = end
-		}
-	}
-	var out strings.Builder
-	for rest := edited; rest != ""; {
-		var line, end string
-		if line, end, rest = cutLine(rest); end != "" {
-			if end = usual; len(ends[line]) > 0 {
-				end, ends[line] = ends[line][0], ends[line][1:]
-			}
-		}
-		out.WriteString(line + end)
-	}
-	return out.String()
+	return stored, err
 }

@@ -102,26 +102,6 @@ function panAndZoom(viewport) {
 }
 
 /**
- * Saves on Ctrl+S, and asks before unsaved text is left behind.
- * @param {HTMLFormElement} form
- * @returns {void}
- */
-function editor(form) {
-  let unsaved = form.querySelector("[role=alert]") !== null;
-  form.addEventListener("input", () => (unsaved = true));
-  form.addEventListener("submit", () => (unsaved = false));
-  addEventListener("beforeunload", (event) => {
-    if (unsaved) event.preventDefault();
-  });
-  addEventListener("keydown", (event) => {
-    if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
-      event.preventDefault();
-      form.requestSubmit();
-    }
-  });
-}
-
-/**
  * Shows a large picture at its own size, and words in place of one that failed.
  * @param {HTMLImageElement} image
  * @returns {void}
@@ -140,7 +120,6 @@ for (const element of document.querySelectorAll("div")) {
   if (element.matches(".viewport:has(img)")) panAndZoom(element);
 }
 for (const form of document.forms) {
-  if (form.matches(".editor")) editor(form);
   form.addEventListener("submit", (event) => {
     if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
   });

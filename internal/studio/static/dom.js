@@ -1,0 +1,39 @@
+// What every module needs to reach into a page.
+
+/**
+ * Returns the first element that matches, which the page's template guarantees.
+ * @template {Element} T
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(parent, selector, type) {
+  const found = parent.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+/**
+ * Makes an element. Strings among the children stay text.
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Copies the element in one of the page's `<template>`s.
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function fromTemplate(id) {
+  const { content } = find(document, `#${id}`, HTMLTemplateElement);
+  return find(document.importNode(content, true), "*", HTMLElement);
+}
