@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
+	"net"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -52,7 +54,7 @@ func (a *app) studioCommand() *cobra.Command {
 		}
 		return a.serveStudio(ctx, options, port, !noOpen)
 	})
-	cmd.Flags().Uint16Var(&port, "port", 0, "the `port` to listen on (default: any free one)")
+	cmd.Flags().Uint16Var(&port, "port", 0, "the `port` to listen on (default: the same for each install, if it is free)")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open the browser")
 	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "the `folder` of the mod in the making (default: one for each install, among your settings)")
 	cmd.Flags().BoolVar(&isDemo, "demo", false, "open a small generated install; it is deleted on exit")
@@ -64,7 +66,7 @@ func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint
 	if err != nil {
 		return err
 	}
-	l, err := loopback.Listen(ctx, strconv.Itoa(int(port)))
+	l, err := listenForStudio(ctx, port, options)
 	if err != nil {
 		return err
 	}
@@ -79,6 +81,21 @@ func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint
 		}()
 	}
 	return loopback.Serve(ctx, l, server)
+}
+
+// listenForStudio prefers, if no port is named, the same one as last time. The tabs that are
+// still open then find the studio again, and so does the browser's store of unsaved text.
+func listenForStudio(ctx context.Context, port uint16, options studio.Options) (net.Listener, error) {
+	if port != 0 {
+		return loopback.Listen(ctx, strconv.Itoa(int(port)))
+	}
+	// The range lies below the ports that systems hand out, and above those that browsers refuse.
+	const lowest, count = 20000, 10000
+	usual := lowest + crc32.ChecksumIEEE([]byte(options.Spec.Path+"\x00"+options.Workspace))%count
+	if l, err := loopback.Listen(ctx, strconv.Itoa(int(usual))); err == nil {
+		return l, nil
+	}
+	return loopback.Listen(ctx, "0")
 }
 
 // forExplorer turns a double click, or a file dropped on the program, into the studio.
