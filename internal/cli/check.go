@@ -23,7 +23,7 @@ type reportFlags struct {
 func (r *reportFlags) flags(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&r.ignore, "ignore", nil, "leave out the findings of this `rule`")
 	cmd.Flags().BoolVar(&r.sarif, "sarif", false, "print the findings as SARIF, for a mod's own CI")
-	cmd.PreRunE = func(*cobra.Command, []string) error { return check.CheckRuleNames(r.ignore) }
+	beforeRun(cmd, func() error { return check.CheckRuleNames(r.ignore) })
 }
 
 func (a *app) checkCommand() *cobra.Command {

@@ -45,6 +45,20 @@ func (a *app) command(u usage, run func(ctx context.Context, args []string) erro
 	return cmd
 }
 
+// beforeRun adds a check of cmd's flags, whose error counts as wrong usage.
+// Cobra has room for one such check, and every set of shared flags may need its own.
+func beforeRun(cmd *cobra.Command, check func() error) {
+	earlier := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if earlier != nil {
+			if err := earlier(cmd, args); err != nil {
+				return err
+			}
+		}
+		return check()
+	}
+}
+
 // group makes a command that only holds others.
 func group(name, short, example string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: short, Example: "  hapi " + example, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
@@ -67,10 +81,10 @@ func (o *output) flags(cmd *cobra.Command, help string) {
 
 func (o *output) required(cmd *cobra.Command, help string) {
 	o.flags(cmd, help)
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	beforeRun(cmd, func() error {
 		if o.target == "" {
 			return usagef("--target is required")
 		}
 		return nil
-	}
+	})
 }

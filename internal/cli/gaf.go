@@ -54,13 +54,13 @@ func (a *app) gafExportCommand() *cobra.Command {
 		}
 		return a.save(ctx, to, saved{Width: animation.Bounds.Dx(), Height: animation.Bounds.Dy(), Notes: animation.Notes}, animation.WriteGIF)
 	})
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	beforeRun(cmd, func() error {
 		format = cmp.Or(names.Fold(format), when(names.Ext(to.target) == ".png", "png"), "gif")
 		if format != "gif" && format != "png" {
 			return usagef("unknown format %q; use gif or png", format)
 		}
 		return nil
-	}
+	})
 	to.flags(cmd, "the `file` to write (default: NAME.gif or NAME.png)")
 	a.paletteFlag(cmd)
 	cmd.Flags().StringVar(&sequence, "sequence", "", "the sequence's `name`, or its number from 0 (default: the first)")

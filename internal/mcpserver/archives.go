@@ -50,8 +50,8 @@ func (s *Server) addArchiveTools() {
 			})
 		})
 	addTool(s, "hpi_list", reads, "List an archive's files in stored order.", s.list)
-	addTool(s, "hpi_extract_file", writes, "Write one file of an archive into a writable folder.", s.extract)
-	addTool(s, "hpi_pack", writes, "Pack a folder into an archive in a writable folder, and report mistakes in the mod.", s.pack)
+	addTool(s, "hpi_extract_file", replaces, "Write one file of an archive into a writable folder.", s.extract)
+	addTool(s, "hpi_pack", replaces, "Pack a folder into an archive in a writable folder, and report mistakes in the mod.", s.pack)
 }
 
 type listArgs struct {

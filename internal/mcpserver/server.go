@@ -50,21 +50,35 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		&mcp.StreamableHTTPOptions{SessionTimeout: time.Hour, PropagateRequestCancellation: true}))
 }
 
-// effect is what a tool does to the disk.
-type effect bool
+// effect is the most that a tool can do to the disk. Clients go by it to
+// decide whether to ask the user first, and whether a call may be retried.
+type effect int
 
 const (
-	reads  effect = false
-	writes effect = true
+	// reads changes nothing.
+	reads effect = iota
+	// creates makes new files, and refuses to touch one that exists.
+	creates
+	// replaces may overwrite or remove files, but the same call again changes nothing more.
+	replaces
+	// writes may overwrite or remove files, and the same call again builds on the first.
+	writes
 )
+
+func (e effect) hints() *mcp.ToolAnnotations {
+	return &mcp.ToolAnnotations{
+		ReadOnlyHint:    e == reads,
+		DestructiveHint: new(e == replaces || e == writes),
+		IdempotentHint:  e != writes,
+		OpenWorldHint:   new(false),
+	}
+}
 
 // pictured is a result that comes with an image.
 type pictured interface{ png() []byte }
 
 func addTool[In, Out any](s *Server, name string, e effect, description string, run func(context.Context, In) (Out, error)) {
-	tool := &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{
-		ReadOnlyHint: e == reads, DestructiveHint: new(e == writes), IdempotentHint: true, OpenWorldHint: new(false),
-	}}
+	tool := &mcp.Tool{Name: name, Description: description, Annotations: e.hints()}
 	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (result *mcp.CallToolResult, out Out, err error) {
 		defer s.scope.release()
 		if out, err = run(ctx, in); err != nil {
