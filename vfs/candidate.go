@@ -19,11 +19,13 @@ import (
 
 // A candidate is a file that may be an archive, or a mod's folder that stands for one.
 type candidate struct {
-	name   string
-	node   *disk.Node
-	mod    *Mod
-	reader *hpi.Reader
-	err    error
+	name string
+	node *disk.Node
+	mod  *Mod
+	// replaces is set on a mod that stands in for an installed archive.
+	replaces bool
+	reader   *hpi.Reader
+	err      error
 }
 
 func hasArchiveExtension(name string) bool {
@@ -78,27 +80,6 @@ func (f *FS) open(c *candidate) {
 	}
 }
 
-// detect tells the two games apart by their archives, or failing that by other names.
-func detect(candidates []*candidate, roots []*disk.Node) (*Profile, error) {
-	kingdoms, err := builtInProfile(string(Kingdoms))
-	if err != nil {
-		return nil, err
-	}
-	votes := map[hpi.Version]int{}
-	for _, c := range candidates {
-		if c.reader != nil {
-			votes[c.reader.Version()]++
-		}
-	}
-	marked := slices.ContainsFunc(roots, func(root *disk.Node) bool {
-		return root != nil && slices.ContainsFunc(root.Children, func(n *disk.Node) bool { return slices.Contains(kingdoms.Markers, names.Fold(n.Name)) })
-	})
-	if votes[hpi.V2] > votes[hpi.V1] || votes[hpi.V2] == votes[hpi.V1] && marked {
-		return kingdoms, nil
-	}
-	return builtInProfile(string(TotalAnnihilation))
-}
-
 // ignoredBecause explains why a profile has no group for name.
 func ignoredBecause(p *Profile, name string) string {
 	var patterns []string
@@ -109,10 +90,8 @@ func ignoredBecause(p *Profile, name string) string {
 	if names.Ext(name) != ".gp3" {
 		return reason
 	}
-	for _, other := range ProfileNames() {
-		if q, err := builtInProfile(other); err == nil && names.Equal(q.Archives[0].Pattern, name) {
-			return fmt.Sprintf("another .gp3: %s; this one belongs to the profile %q", reason, other)
-		}
+	if owner := ownerOf(name); owner != "" {
+		return fmt.Sprintf("another .gp3: %s; this one belongs to the profile %q", reason, owner)
 	}
 	return "another .gp3: " + reason
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"golang.org/x/text/encoding/charmap"
@@ -17,7 +18,8 @@ import (
 
 // Options adjusts what is mounted. The zero value mounts an install as it is.
 type Options struct {
-	// Profile is nil to tell Total Annihilation from Kingdoms by the archives.
+	// Profile is nil to go by the folder's evidence; see [FS.Detection]. So does
+	// an unchanged built-in profile, if the evidence is of a version of that engine.
 	Profile *Profile
 	// Order is empty for the profile's own. Only Kingdoms has a choice.
 	Order Order
@@ -85,7 +87,7 @@ func Mount(ctx context.Context, dir string, options Options) (*FS, error) {
 }
 
 func (f *FS) mount(ctx context.Context, s *survey) error {
-	local, err := f.adjust(f.takeArchives(s.game), s.mods)
+	local, err := f.adjust(append(f.takeArchives(s.game), f.takeArchivesBelow(s.game)...), s.mods)
 	if err != nil {
 		return err
 	}
@@ -100,7 +102,7 @@ func (f *FS) mount(ctx context.Context, s *survey) error {
 	if err := f.chooseRules(all, s); err != nil {
 		return err
 	}
-	if s.game != nil {
+	if s.game != nil && !f.profile.IgnoreLoose {
 		f.add(&Source{Name: LooseName, Path: f.dir, Kind: Loose, folder: s.game, tier: looseTier})
 	}
 	var pastSlots []*candidate
@@ -155,14 +157,9 @@ func (f *FS) openAll(ctx context.Context, list []*candidate) error {
 	return err
 }
 
-func (f *FS) chooseRules(all []*candidate, s *survey) (err error) {
-	if f.profile == nil {
-		// An install says which game it is; a mod may be for the wrong one.
-		voters := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.mod != nil && s.game != nil })
-		if f.profile, err = detect(voters, append([]*disk.Node{s.game}, s.mods...)); err != nil {
-			return err
-		}
-	}
+func (f *FS) chooseRules(all []*candidate, s *survey) error {
+	f.detection = detect(all, s)
+	f.profile = f.detection.choose(f.profile)
 	f.order = cmp.Or(f.options.Order, f.profile.Order)
 	if f.order != f.profile.Order && (f.profile.Engine != Kingdoms || f.order != Overlay && f.order != Date) {
 		return fmt.Errorf("%s has no order %q; only Kingdoms has a choice, of %q or %q", f.profile.Title, f.order, Overlay, Date)
@@ -185,6 +182,23 @@ func (f *FS) takeArchives(root *disk.Node) (list []*candidate) {
 	return list
 }
 
+// takeArchivesBelow does the same for the subfolders that the profile searches.
+func (f *FS) takeArchivesBelow(root *disk.Node) (list []*candidate) {
+	if root == nil || f.profile == nil || len(f.profile.ArchiveFolders) == 0 {
+		return nil
+	}
+	root.Walk(".", func(dir string, n *disk.Node) {
+		if !n.IsDir || !f.profile.Searches(dir) {
+			return
+		}
+		for _, c := range f.takeArchives(n) {
+			c.name = dir + "/" + c.name
+			list = append(list, c)
+		}
+	})
+	return list
+}
+
 // adjust applies Options.With and Options.Without.
 func (f *FS) adjust(list []*candidate, mods []*disk.Node) ([]*candidate, error) {
 	for _, name := range f.options.Without {
@@ -195,9 +209,12 @@ func (f *FS) adjust(list []*candidate, mods []*disk.Node) ([]*candidate, error) 
 	}
 	for i, n := range mods {
 		mod := modCandidate(&f.options.With[i], n)
-		list = append(slices.DeleteFunc(list, func(c *candidate) bool { return c.mod == nil && names.Equal(c.name, mod.name) }), mod)
+		count := len(list)
+		list = slices.DeleteFunc(list, func(c *candidate) bool { return c.mod == nil && names.Equal(path.Base(c.name), mod.name) })
+		mod.replaces = len(list) < count
+		list = append(list, mod)
 	}
-	slices.SortStableFunc(list, func(a, b *candidate) int { return names.Compare(a.name, b.name) })
+	slices.SortStableFunc(list, func(a, b *candidate) int { return names.Compare(path.Base(a.name), path.Base(b.name)) })
 	return list, nil
 }
 

@@ -8,11 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/pattern"
 )
 
 // Engine names the game whose rules a profile follows.
@@ -42,6 +45,8 @@ const (
 // Profile describes one build of an engine. Its JSON form is the format of
 // profile files, where "extends" names the built-in profile to start from.
 type Profile struct {
+	// Format is the version of the file's format. Absent means 1, the only one so far.
+	Format  int    `json:"format,omitempty"`
 	Name    string `json:"name"`
 	Extends string `json:"extends,omitempty"`
 	Title   string `json:"title"`
@@ -49,6 +54,13 @@ type Profile struct {
 	Order   Order  `json:"order"`
 	// Archives lists the names that the engine looks for, in mount order.
 	Archives []Group `json:"archives"`
+	// ArchiveFolders matches the subfolders in which the engine also looks for
+	// them, as the Mac version does. "**" is all.
+	ArchiveFolders []string `json:"archive_folders,omitempty"`
+	// IgnoreLoose is set for an engine that reads nothing but archives.
+	IgnoreLoose bool `json:"ignore_loose,omitempty"`
+	// BaseArchives matches the names of the archives that the game is sold with.
+	BaseArchives []string `json:"base_archives"`
 	// Lenient mounts any archive that reads, whatever its version and trailer.
 	Lenient bool `json:"lenient,omitempty"`
 	// MapPacks matches archives that the engine opens when their map is picked.
@@ -115,14 +127,41 @@ func ProfileNames() []string {
 	return list
 }
 
+// parsed holds the built-in profiles read so far, since every mount consults several.
+var parsed sync.Map
+
 func builtInProfile(name string) (*Profile, error) {
 	name = names.Fold(name)
 	name = cmp.Or(map[string]string{"ta": "totala", "tak": "takingdoms"}[name], name)
+	if p, ok := parsed.Load(name); ok {
+		return p.(*Profile).clone(), nil
+	}
 	data, err := builtIn.ReadFile("profiles/" + name + ".json")
 	if err != nil {
 		return nil, fmt.Errorf("no profile is called %q; the built-in ones are %s", name, strings.Join(ProfileNames(), ", "))
 	}
-	return parseProfile(data, name, name != "totala")
+	p, err := parseProfile(data, name, name != "totala")
+	if err != nil {
+		return nil, err
+	}
+	parsed.Store(name, p)
+	return p.clone(), nil
+}
+
+// profileNamed is builtInProfile for a name in the code. It is nil for any other.
+func profileNamed(name string) *Profile {
+	p, _ := builtInProfile(name)
+	return p
+}
+
+func (p *Profile) clone() *Profile {
+	c := *p
+	c.Archives = slices.Clone(p.Archives)
+	c.ArchiveFolders = slices.Clone(p.ArchiveFolders)
+	c.BaseArchives = slices.Clone(p.BaseArchives)
+	c.Markers = slices.Clone(p.Markers)
+	c.Personal = slices.Clone(p.Personal)
+	return &c
 }
 
 // LoadProfile returns the built-in profile called name, or else reads the
@@ -150,6 +189,10 @@ func LoadProfile(name string) (*Profile, error) {
 }
 
 func parseProfile(data []byte, name string, derived bool) (*Profile, error) {
+	var head struct{ Format int }
+	if jsonfile.Unmarshal(data, &head, false) == nil && head.Format > 1 {
+		return nil, fmt.Errorf("it has format %d, from a newer hapi; upgrade to read it", head.Format)
+	}
 	var own Profile
 	if err := jsonfile.Unmarshal(data, &own, true); err != nil {
 		return nil, err
@@ -217,11 +260,16 @@ func (p *Profile) refusal(r *hpi.Reader) error {
 // group returns the index of the first group that covers name, or -1.
 func (p *Profile) group(name string) int {
 	for i, g := range p.Archives {
-		if g.Matches(name) {
+		if g.Matches(path.Base(name)) {
 			return i
 		}
 	}
 	return -1
+}
+
+// Searches reports whether the engine looks for archives in dir, a path from the game's folder.
+func (p *Profile) Searches(dir string) bool {
+	return dir == "." || slices.ContainsFunc(p.ArchiveFolders, func(folders string) bool { return pattern.New("/" + folders).Match(dir) })
 }
 
 // DropsLoose reports whether the engine discards the file at name unless it

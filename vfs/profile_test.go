@@ -15,8 +15,9 @@ import (
 func TestBuiltInProfiles(t *testing.T) {
 	want := map[string]string{
 		"totala": "rev31.gp3 units weapons 256", "takingdoms": "*.hpi units weapons 0", "custom": "*.gp3 units weapons 16000",
-		"ta-3.9.02": "rev31.gp3 units weapons 16000", "prota": "ProTA.gp3 units weapons 16000", "escalation": "TAESC.gp3 unitsE weaponE 16000",
-		"zero": "TAZ31.gp3 ZUnits ZWeapon 16000", "mayhem": "mayhem.gp3 unitsM WeaponM 16000",
+		"ta-3.9.02": "rev31.gp3 units weapons 256", "prota": "ProTA.gp3 units weaponP 256", "escalation": "TAESC.gp3 unitsE weaponE 4096",
+		"zero": "TAZ31.gp3 ZUnits ZWeapon 256", "mayhem": "mayhem.gp3 unitsM WeaponM 4096", "mayhem-11": "mayhem.gp3 units WeaponM 4096",
+		"twilight": "rev31.gp3 units weapons 4096", "mac": "rev31.gp3 units weapons 256",
 	}
 	got := map[string]string{}
 	for _, name := range ProfileNames() {
@@ -44,6 +45,7 @@ func TestProfileFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "empty", "{\n\"title\": 1}": "line 2", "{\n,}": "line 2", `{"folder": {}}`: `unknown field "folder"`, `{"extends": "x"}`: "built-in ones",
 		`{"order": "last"}`: `"order"`, `{"archives": [{"pattern": "["}]}`: "pattern", `{"folders": {"ai": "../x"}}`: "one name", `{} {}`: "follows",
+		`{"format": 2, "new": 1}`: "newer hapi",
 	} {
 		_, err := load(text)
 		testkit.WantError(t, err, "mine.json", want)

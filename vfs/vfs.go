@@ -14,17 +14,18 @@ import (
 // FS is a mounted install. It implements [fs.FS] with the winning copy of each
 // file, finds names in any letter case, and is safe for concurrent use.
 type FS struct {
-	dir      string
-	options  Options
-	profile  *Profile
-	order    Order
-	sources  []*Source
-	skipped  []Skipped
-	problems []error
-	root     node
-	handles  *handles
-	readers  map[archiveKey]*hpi.Reader
-	stamp    uint64
+	dir       string
+	options   Options
+	profile   *Profile
+	detection Detection
+	order     Order
+	sources   []*Source
+	skipped   []Skipped
+	problems  []error
+	root      node
+	handles   *handles
+	readers   map[archiveKey]*hpi.Reader
+	stamp     uint64
 }
 
 // Dir returns the game's folder, which is empty if only mods are mounted.
