@@ -33,7 +33,7 @@ func TestMCP(t *testing.T) {
 			defer session.Close()
 			unused := map[string]bool{}
 			for _, tool := range testkit.Must(session.ListTools(t.Context(), nil)).Tools {
-				writes := tool.Name == "hpi_pack" || tool.Name == "hpi_extract_file"
+				writes := tool.Name == "hpi_pack" || tool.Name == "hpi_extract_file" || tool.Name == "engine_save"
 				if unused[tool.Name] = true; tool.OutputSchema == nil || tool.Annotations.ReadOnlyHint == writes {
 					t.Errorf("%s lacks a schema, or has the wrong hints", tool.Name)
 				}
@@ -88,6 +88,8 @@ func TestMCP(t *testing.T) {
 			call(false, "diff", args{"a": "m.ufo", "b": "mod"}, `"unchanged":1`)
 			call(false, "preview", args{"path": "Twin Isles.tnt", "view": "map"}, "image/png", "iVBOR")
 			call(false, "preview", args{"path": "palm"}, "iVBOR")
+			call(false, "engine", nil, `"kind":"archives"`, `"doubts":[]`)
+			call(false, "engine_save", args{"output": "engine.json"}, "3.1c")
 			call(false, "ctx_list", nil, `"alias":"saved"`)
 			call(false, "ctx_current", nil, `"game":"totala"`)
 			if len(unused) > 0 {

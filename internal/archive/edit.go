@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -230,7 +231,7 @@ func displacedBy(r *hpi.Reader, moved []*hpi.Entry, newName func(*hpi.Entry) str
 			return nil, err
 		case old == nil || old == e:
 		case !overwrite:
-			return nil, fmt.Errorf("%s already exists; pass --force to replace it", old.FullPath())
+			return nil, fmt.Errorf("%s already exists; %s", old.FullPath(), remedy.Overwrite)
 		default:
 			replaced[names.Fold(old.FullPath())] = true
 		}

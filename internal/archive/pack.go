@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/pattern"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
@@ -146,7 +147,7 @@ func scanFolder(ctx context.Context, dir, target string, exclude []string, confi
 		return l, nil, err
 	}
 	if len(scanned.Problems) > 0 {
-		return l, nil, fmt.Errorf("%w; mend it, or leave it out with --exclude", scanned.Problems[0])
+		return l, nil, fmt.Errorf("%w; mend it, or %s", scanned.Problems[0], remedy.Exclude)
 	}
 	scanned.Root.Walk(".", func(path string, n *disk.Node) {
 		if n.IsDir {

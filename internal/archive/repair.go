@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
 )
@@ -37,7 +38,7 @@ func Repair(ctx context.Context, name, target string, overwrite bool, format For
 			return err
 		}
 		if inPlace && !overwrite && len(out.Failures) > 0 {
-			return fmt.Errorf("%s; repairing in place would discard it for good, so name another --target or pass --force", out.Failures[0].Error)
+			return fmt.Errorf("%s; repairing in place would discard it for good, so %s", out.Failures[0].Error, remedy.OverwriteOrCopy)
 		}
 		format.Method = new(hpi.Zlib)
 		return out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {

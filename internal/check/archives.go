@@ -8,6 +8,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
@@ -17,10 +18,12 @@ func (c *checker) mounting() {
 	for _, s := range c.FS.Skipped() {
 		rule, fix := archiveSkipped, "run `hapi repair` on it"
 		switch {
+		case s.Stray && !s.Mod && names.Ext(s.Name) == ".gp3" && names.Plain(s.Name):
+			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then "+remedy.NameEngine
 		case s.Stray && !s.Mod:
 			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then put it at the top of the game's folder as a .ufo"
 		case s.Stray:
-			fix = "rename it " + names.Stem(s.Name) + ".ufo, or name the engine that loads it with --game"
+			fix = "rename it " + names.Stem(s.Name) + ".ufo, or " + remedy.NameEngine
 		case s.Version != 0 && s.Version != c.profile.Version():
 			fix = fmt.Sprintf("remove it if it is for the other game; otherwise convert it with `hapi repack --format v%d`", c.profile.Version())
 		case s.Version == 0:
@@ -102,7 +105,7 @@ func (c *checker) roots() {
 		}
 		dir := path.Dir(l.Path())
 		c.add(rule, s, dir, 0, fmt.Sprintf("%s reads units from %s/ only, so it ignores those in %s/", c.profile.Title, c.profile.Folders.Units, dir),
-			"move them there, or name the engine that they are for with --game")
+			"move them there, or "+remedy.NameEngine)
 	}
 }
 

@@ -47,6 +47,12 @@ func (r *Report) Ignore(rules ...string) {
 
 func (r *Report) set(findings []Finding) {
 	slices.SortFunc(findings, func(a, b Finding) int {
+		if a.IsDoubt() != b.IsDoubt() {
+			if a.IsDoubt() {
+				return -1
+			}
+			return 1
+		}
 		if a.Severity != b.Severity {
 			return slices.Index(Severities, a.Severity) - slices.Index(Severities, b.Severity)
 		}
@@ -117,7 +123,12 @@ func (c *checker) report() *Report {
 
 // Install checks all that is mounted.
 func Install(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
-	return examine(ctx, cat.FS, cat.Memo, false, func() (*catalog.Catalog, error) { return cat, nil })
+	r, err := examine(ctx, cat.FS, cat.Memo, false, func() (*catalog.Catalog, error) { return cat, nil })
+	if err != nil {
+		return nil, err
+	}
+	r.addDoubts(cat.FS)
+	return r, nil
 }
 
 // examine applies every rule. It starts on the archives while load reads the catalogue.
@@ -167,6 +178,15 @@ func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
 
 // MountWith is [Mount], but reads no file again that an earlier check read into store.
 func MountWith(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.Store) (*Report, error) {
+	r, err := caused(ctx, spec, f, store)
+	if err != nil {
+		return nil, err
+	}
+	r.addDoubts(f)
+	return r, nil
+}
+
+func caused(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.Store) (*Report, error) {
 	r, err := examine(ctx, f, store, hasMods(f), func() (*catalog.Catalog, error) { return catalog.LoadWith(ctx, f, store) })
 	if err != nil || !hasMods(f) {
 		return r, err

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/catalog"
 )
 
@@ -57,7 +58,7 @@ func (c *checker) proposeIDs(free []int) string {
 	}
 	fix := "give it a free ID: " + strings.Join(list, ", ")
 	if c.alone() {
-		fix += " (free in this mod; pass -C to check against an install)"
+		fix += " (free in this mod; " + remedy.NameInstall + " to check against it)"
 	}
 	return fix
 }
@@ -98,7 +99,7 @@ func (c *checker) limits() {
 			blamed = units[i]
 		}
 		c.at(limit, blamed.Doc.File, 0, fmt.Sprintf("there are %d unit types and the engine has room for %d; the rest overwrite other memory", len(units), room),
-			"remove units, or use the 3.9.02 patch and --game ta-3.9.02")
+			"remove units, or install the 3.9.02 patch (profile ta-3.9.02)")
 	}
 	for _, d := range units {
 		for _, key := range []string{"UnitName", "ObjectName"} {

@@ -29,6 +29,8 @@ type Rule struct {
 
 // The rules.
 var (
+	engineMismatch  = Rule{"engine-mismatch", Error, "The named profile contradicts the evidence in the folder"}
+	modUnread       = Rule{"mod-unread", Error, "A large mod in the folder was not read"}
 	archiveSkipped  = Rule{"archive-skipped", Error, "The game does not mount the archive"}
 	archiveCorrupt  = Rule{"archive-corrupt", Error, "A file cannot be read or unpacked"}
 	wrongRoot       = Rule{"wrong-root", Error, "The files are not in folders that the game reads"}
@@ -58,6 +60,7 @@ var (
 // Rules lists them all.
 func Rules() []Rule {
 	return []Rule{
+		engineMismatch, modUnread,
 		archiveSkipped, archiveCorrupt, wrongRoot, tdfSyntax, unitInfo, unitCopyright, unitVersion, unitName, looseDefinition,
 		missingModel, missingScript, missingFeature, missingTerrain, weaponID, limit,
 		tdfSuspect, missingWeapon, missingAsset, buildSlot, mapUnplayable, shadowed, hpiSlot, orderDiffers, unsigned,

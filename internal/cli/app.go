@@ -83,7 +83,7 @@ func run(ctx context.Context, args []string) int {
 	case ctx.Err() != nil:
 		a.errorf("interrupted")
 	case isUsage || !a.started:
-		fmt.Fprintf(a.stderr, "hapi: %s\nSee '%s --help'.\n", names.PrintableText(err.Error()), cmd.CommandPath())
+		fmt.Fprintf(a.stderr, "hapi: %s\nSee '%s --help'.\n", names.PrintableText(withFlags(err.Error())), cmd.CommandPath())
 		return 2
 	default:
 		a.errorf("%v", err)
@@ -123,7 +123,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Archives:", append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))},
-		{"Installs:", []*cobra.Command{a.ctxCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
+		{"Installs:", []*cobra.Command{a.ctxCommand(), a.engineCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
 		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.checkCommand()}},
 		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},
 		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},

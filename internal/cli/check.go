@@ -76,5 +76,5 @@ func (a *app) showReport(r *check.Report, flags reportFlags) error {
 func (a *app) printFinding(w io.Writer, f check.Finding) {
 	colour := map[check.Severity]int{check.Error: red, check.Warning: yellow, check.Note: cyan}[f.Severity]
 	where := f.Source + when(f.Path != "", ": "+f.Path) + when(f.Line > 0, fmt.Sprintf(":%d", f.Line))
-	fmt.Fprintf(w, "%s [%s] %s\n    %s\n    fix: %s\n", a.paint(colour, string(f.Severity)), f.Rule, names.Printable(where), names.Printable(f.Message), names.Printable(f.Fix))
+	fmt.Fprintf(w, "%s [%s] %s\n    %s\n    fix: %s\n", a.paint(colour, string(f.Severity)), f.Rule, names.Printable(where), names.Printable(withFlags(f.Message)), names.Printable(withFlags(f.Fix)))
 }

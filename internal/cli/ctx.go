@@ -30,6 +30,7 @@ func (a *app) ctxCommand() *cobra.Command {
 			}),
 		a.ctxPathCommand(),
 		a.ctxHereCommand(),
+		a.ctxDetectCommand(),
 		a.command(usage{use: "delete ALIAS", short: "Forget a context; its folder is not touched", examples: []string{"ctx delete ta"}, min: 1, max: 1},
 			func(ctx context.Context, args []string) error {
 				return a.changeContext(ctx, "Deleted", func(c *config.Config) (config.Named, error) {
@@ -68,7 +69,9 @@ func (a *app) changeContext(ctx context.Context, verb string, change func(*confi
 	}); err != nil {
 		return err
 	}
-	return show(a, named, func() { a.linef("%s %s: %s (%s)", verb, named.Alias, named.Path, named.Game) })
+	return show(a, named, func() {
+		a.linef("%s %s: %s (%s)", verb, named.Alias, named.Path, cmp.Or(named.Game, "engine told from the folder"))
+	})
 }
 
 func (a *app) ctxAddCommand() *cobra.Command {
@@ -83,9 +86,12 @@ func (a *app) ctxAddCommand() *cobra.Command {
 		if a.spec.Path = args[0]; alias == "" {
 			return usagef("--alias is required")
 		}
-		entry, err := a.spec.Saveable(ctx)
+		entry, doubts, err := a.spec.Examine(ctx)
 		if err != nil {
 			return err
+		}
+		for _, doubt := range doubts {
+			a.warn(doubt.String())
 		}
 		return a.changeContext(ctx, "Added", func(c *config.Config) (config.Named, error) { return c.Add(alias, entry, replace) })
 	})
@@ -115,6 +121,16 @@ func (a *app) ctxPathCommand() *cobra.Command {
 		})
 	cmd.Flags().StringVar(&alias, "alias", "", "the context's `name` (default: the current one)")
 	return cmd
+}
+
+func (a *app) ctxDetectCommand() *cobra.Command {
+	return a.command(usage{
+		use: "detect [ALIAS]", short: "Set a context's engine to what the evidence in its folder points to", examples: []string{"ctx detect", "ctx detect ta"}, max: 1,
+	}, func(ctx context.Context, args []string) error {
+		return a.changeContext(ctx, "Updated", func(c *config.Config) (config.Named, error) {
+			return install.Redetect(ctx, c, cmp.Or(append(args, a.spec.Path, c.Active())...))
+		})
+	})
 }
 
 func (a *app) ctxHereCommand() *cobra.Command {

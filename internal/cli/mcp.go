@@ -45,7 +45,7 @@ func (a *app) mcpCommand() *cobra.Command {
 }
 
 func (a *app) mcpScope(ctx context.Context, games, mounts []string) (*mcpserver.Scope, error) {
-	scope := &mcpserver.Scope{Like: a.spec}
+	scope := &mcpserver.Scope{Like: a.spec, Wording: serverFlags}
 	for _, dir := range mounts {
 		if err := scope.AddMount(dir); err != nil {
 			return nil, err

@@ -48,6 +48,7 @@ func (a *app) which(ctx context.Context, f *vfs.FS, path string) error {
 		a.linef("%s", r.Path)
 		a.table("lrl", rows)
 		for _, note := range r.Notes {
+			note = withFlags(note)
 			a.linef("note: %s", note)
 		}
 	})

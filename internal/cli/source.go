@@ -69,7 +69,7 @@ func (a *app) withArchive(name string, use func(*hpi.Reader) error) error {
 
 func (a *app) installFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&a.spec.Path, "vfs", "C", "", "the install: a `folder` or a context's alias (default: HAPI_CONTEXT, else the current context)")
-	flags.StringVar(&a.spec.Game, "game", "", "a `profile`'s name, such as totala, takingdoms or escalation, or a profile file (default: tell by the archives)")
+	flags.StringVar(&a.spec.Game, "game", "", "a `profile`'s name, such as totala, takingdoms or escalation, or a profile file (default: go by the folder's evidence)")
 	flags.StringVar(&a.spec.Order, "order", "", "Kingdoms' `rule` for which archive wins: overlay or date")
 	flags.StringVar(&a.spec.Disc, "disc", "", "the `folder` of the game's disc")
 }
@@ -98,8 +98,11 @@ func (a *app) mount(ctx context.Context, spec install.Spec, options vfs.Options)
 	if err != nil {
 		return nil, err
 	}
+	for _, doubt := range install.Doubts(f) {
+		a.warn(doubt.String())
+	}
 	if spec.Game == "" && f.Dir() != "" {
-		a.notef("note: taking %s as %s (%s); --game names another", f.Dir(), f.Profile().Title, f.Profile().Name)
+		a.notef("note: taking %s as %s (%s); `hapi engine` says why, and --game names another", f.Dir(), f.Profile().Title, f.Profile().Name)
 	}
 	for _, problem := range f.Problems() {
 		a.warn(problem.Error())

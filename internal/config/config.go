@@ -17,6 +17,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
 )
 
@@ -26,7 +27,7 @@ const formatVersion = 1
 // Context is one install.
 type Context struct {
 	Path string `json:"path"`
-	// Game is a profile's name or file; empty means to tell by the archives.
+	// Game is a profile's name or file; empty means to go by the folder's evidence.
 	Game string `json:"game"`
 	// Version is the user's own label.
 	Version string `json:"version,omitempty"`
@@ -150,7 +151,7 @@ func (c *Config) Get(alias string) (Named, error) {
 	entry, ok := c.Contexts[alias]
 	if !ok {
 		if len(c.Contexts) == 0 {
-			return Named{}, fmt.Errorf("no context is called %q; add one with: hapi ctx add DIR --alias NAME", alias)
+			return Named{}, fmt.Errorf("no context is called %q; %s", alias, remedy.SaveInstall)
 		}
 		return Named{}, fmt.Errorf("no context is called %q; there are: %s", alias, strings.Join(slices.Sorted(maps.Keys(c.Contexts)), ", "))
 	}
@@ -163,7 +164,7 @@ func (c *Config) Add(alias string, entry Context, replace bool) (Named, error) {
 		return Named{}, fmt.Errorf("%q cannot be an alias; use a short name such as ta", alias)
 	}
 	if old, taken := c.Contexts[alias]; taken && !replace {
-		return Named{}, fmt.Errorf("%q already names %s; pass --replace to change it", alias, old.Path)
+		return Named{}, fmt.Errorf("%q already names %s; %s", alias, old.Path, remedy.ReplaceContext)
 	}
 	if c.Contexts[alias] = entry; c.Current == "" {
 		c.Current = alias

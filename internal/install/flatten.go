@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
@@ -68,10 +69,10 @@ func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, erro
 			return nil, err
 		}
 	} else if dropped > 0 {
-		out.Warnings = append(out.Warnings, fmt.Sprintf("TA drops loose unit and weapon files (%d here), so this folder will not play; --playable packs them into a .ufo", dropped))
+		out.Warnings = append(out.Warnings, fmt.Sprintf("TA drops loose unit and weapon files (%d here), so this folder will not play; %s", dropped, remedy.FlattenPlayable))
 	}
 	if out.Skipped > 0 && !o.Verify {
-		out.Warnings = append(out.Warnings, words.Count(out.Skipped, "file")+" already there may differ from the install; --verify compares and --force replaces")
+		out.Warnings = append(out.Warnings, words.Count(out.Skipped, "file")+" already there may differ from the install; "+remedy.FlattenAgain)
 	}
 	if o.Verify {
 		err = out.verify(ctx, f, loose, definitions)
@@ -114,7 +115,7 @@ func (out *Flattened) verify(ctx context.Context, f *vfs.FS, loose, definitions 
 		}
 		same, err := compare.Equal(ctx, files[i], written)
 		if err == nil && !same {
-			err = fmt.Errorf("%s differs in the flat tree; --force replaces it", files[i].Path)
+			err = fmt.Errorf("%s differs in the flat tree; %s", files[i].Path, remedy.Overwrite)
 		}
 		return err
 	})

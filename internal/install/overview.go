@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/vfs"
 )
@@ -38,11 +37,18 @@ type Archives struct {
 	Mounted  []Mounted `json:"mounted"`
 	Skipped  []Skipped `json:"skipped"`
 	Problems []string  `json:"problems"`
+	Doubts   []Doubt   `json:"doubts"`
+	// IgnoreLoose is set for an engine that reads only archives.
+	IgnoreLoose bool `json:"ignore_loose,omitempty"`
 }
 
 // Rule words the order.
 func (a *Archives) Rule() string {
-	return "loose files win, then " + map[vfs.Order]string{
+	loose := "loose files win, then "
+	if a.IgnoreLoose {
+		loose = "loose files are ignored; the winner is "
+	}
+	return loose + map[vfs.Order]string{
 		vfs.First:   "the first archive that holds a path",
 		vfs.Overlay: "the last archive that holds a path",
 		vfs.Date:    "the copy with the newest date",
@@ -53,7 +59,7 @@ func (a *Archives) Rule() string {
 func SlotAdvice(p *vfs.Profile, s *vfs.Source) (problem, fix string) {
 	problem = "reached only by the disc scan"
 	for _, g := range p.Archives {
-		if g.Matches(s.Name) {
+		if g.Matches(path.Base(s.Name)) {
 			count := fmt.Sprint(g.Slots)
 			if g.Slots == 10 {
 				count = "ten"
@@ -72,13 +78,17 @@ func matchesAny(s *vfs.Source, patterns ...string) bool {
 // BelongsOnDisc reports whether s is one of the retail archives that are meant to be reached by the disc scan.
 func BelongsOnDisc(s *vfs.Source) bool { return matchesAny(s, "totala[34].hpi", "worlds.hpi") }
 
-// IsBase reports whether s came with the game or its engine, so that every player has it.
+// IsBase reports whether s came with the game, so that every player has it and
+// none can mend it. A patched engine's own .gp3 is a mod.
 func IsBase(p *vfs.Profile, s *vfs.Source) bool {
 	if s.Reader == nil || s.Mod {
 		return false
 	}
-	return s.Reader.Signed() || s.Kind == vfs.Disc ||
-		p.Engine == vfs.TotalAnnihilation && matchesAny(s, "totala[1-4].hpi", "tactics[1-8].hpi", "worlds.hpi", "*.gp3", "ccdata.ccx", "ccmaps.ccx", "ccmiss.ccx", "btdata.ccx", "btmaps.ccx")
+	return s.Reader.Signed() || s.Kind == vfs.Disc || namedAsBase(p, s.Name)
+}
+
+func namedAsBase(p *vfs.Profile, name string) bool {
+	return slices.ContainsFunc(p.BaseArchives, func(pattern string) bool { return vfs.Group{Pattern: pattern}.Matches(path.Base(name)) })
 }
 
 // ListArchives gives the mount order, and what is not mounted.
@@ -86,18 +96,14 @@ func ListArchives(f *vfs.FS) *Archives {
 	a := &Archives{
 		Install: f.Dir(), Game: f.Profile().Name, Title: f.Profile().Title, Order: string(f.Order()),
 		Mounted: []Mounted{}, Skipped: []Skipped{}, Problems: []string{},
+		Doubts: append([]Doubt{}, Doubts(f)...), IgnoreLoose: f.Profile().IgnoreLoose,
 	}
 	for _, s := range f.Sources() {
 		if s.Reader == nil {
 			continue
 		}
 		m := Mounted{Name: s.Name, Path: s.Path, Kind: string(s.Kind), Priority: s.Priority, FileSize: s.Reader.Size()}
-		_ = s.Reader.Walk(func(e *hpi.Entry) error {
-			if !e.IsDir {
-				m.Files++
-			}
-			return nil
-		})
+		m.Files = countFiles(s.Reader)
 		switch s.Kind {
 		case vfs.Disc:
 			m.Note = "on the disc"

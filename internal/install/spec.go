@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/vfs"
 )
@@ -24,7 +26,7 @@ type Spec struct {
 }
 
 // ErrNone is the error for having no install to work on.
-var ErrNone = errors.New("no install given; pass -C DIR, or save one with: hapi ctx add DIR --alias NAME")
+var ErrNone = errors.New("no install given; " + remedy.NameInstall + ", or " + remedy.SaveInstall)
 
 // Resolve completes what the user gave. Path may be a folder or a context's
 // alias; if empty it comes from HAPI_CONTEXT, or else the current context.
@@ -78,31 +80,57 @@ func (s Spec) Mount(ctx context.Context, o vfs.Options) (_ *vfs.FS, err error) {
 }
 
 // Saveable checks that the install mounts, and returns it as a context to
-// save: with absolute paths, and with the game that was detected.
+// save: with absolute paths, and with the engine that was detected if that has a name.
 func (s Spec) Saveable(ctx context.Context) (config.Context, error) {
+	c, _, err := s.Examine(ctx)
+	return c, err
+}
+
+// Examine is [Spec.Saveable], and also says why the install may be misread.
+func (s Spec) Examine(ctx context.Context) (config.Context, []Doubt, error) {
 	c := s.Context
 	f, err := s.Mount(ctx, vfs.Options{})
 	if err != nil {
-		return c, err
+		return c, nil, err
 	}
 	defer f.Close()
 	if f.Dir() == "" {
-		return c, fmt.Errorf("%s is an archive; give the game's folder", s.Path)
+		return c, nil, fmt.Errorf("%s is an archive; give the game's folder", s.Path)
 	}
 	paths := []*string{&c.Path, &c.Disc}
 	if info, err := os.Stat(c.Game); err == nil && !info.IsDir() {
 		paths = append(paths, &c.Game)
-	} else {
+	} else if slices.Contains(vfs.ProfileNames(), f.Profile().Name) {
 		c.Game = f.Profile().Name
 	}
 	for _, p := range paths {
 		if *p != "" {
 			if *p, err = filepath.Abs(*p); err != nil {
-				return c, err
+				return c, nil, err
 			}
 		}
 	}
-	return c, nil
+	return c, Doubts(f), nil
+}
+
+// Redetect sets the engine of the context called alias to what its folder's evidence points to.
+func Redetect(ctx context.Context, saved *config.Config, alias string) (config.Named, error) {
+	if alias == "" {
+		return config.Named{}, ErrNone
+	}
+	named, err := saved.Get(alias)
+	if err != nil {
+		return named, err
+	}
+	detected, err := Spec{Context: config.Context{Path: named.Path, Disc: named.Disc}}.Saveable(ctx)
+	if err != nil {
+		return named, err
+	}
+	named.Game = detected.Game
+	if named.Game != string(vfs.Kingdoms) {
+		named.Order = ""
+	}
+	return saved.Add(alias, named.Context, true)
 }
 
 // Mods turns paths into mods to mount. See [vfs.Mod.Force].

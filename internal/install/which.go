@@ -11,6 +11,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
@@ -116,9 +117,9 @@ func OtherOrder(f *vfs.FS, winner vfs.Layer) (vfs.Layer, bool) {
 // OtherOrderNote words that source's copy wins under the order not in use.
 func OtherOrderNote(f *vfs.FS, source string) string {
 	if f.Order() == vfs.Date {
-		return "the overlay order (--order overlay) picks different bytes, from " + source
+		return remedy.OverlayOrder + " picks different bytes, from " + source
 	}
-	return "the engine's newest-date rule (--order date) picks different bytes, from " + source
+	return remedy.DateOrder + " picks different bytes, from " + source
 }
 
 // Hit is a file that [Find] found.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
@@ -55,7 +56,7 @@ func (s *Server) addInstallTools() {
 			return config.Named{}, err
 		}
 		if c.Active() == "" {
-			return config.Named{}, errors.New("there is no current context; the user can add one with: hapi ctx add DIR --alias NAME")
+			return config.Named{}, errors.New("there is no current context; the user can " + remedy.SaveInstall)
 		}
 		return c.Get(c.Active())
 	})
@@ -69,6 +70,7 @@ type gameData struct {
 	MountOrder      []install.Mounted `json:"mount_order"`
 	SkippedArchives []install.Skipped `json:"skipped_archives"`
 	Problems        []string          `json:"problems"`
+	Doubts          []install.Doubt   `json:"doubts" jsonschema:"reasons why the install may be misread; tell the user"`
 	Page
 }
 
@@ -85,7 +87,7 @@ func (s *Server) gameData(ctx context.Context, in Paging) (gameDataResult, error
 			return out, err
 		}
 		a := install.ListArchives(view.FS)
-		data := gameData{Name: g.name, BasePath: g.Spec.Path, Game: a.Game, Rule: a.Rule(), MountOrder: a.Mounted, SkippedArchives: a.Skipped, Problems: few(a.Problems)}
+		data := gameData{Name: g.name, BasePath: g.Spec.Path, Game: a.Game, Rule: a.Rule(), MountOrder: a.Mounted, SkippedArchives: a.Skipped, Problems: few(a.Problems), Doubts: a.Doubts}
 		mounted, err1 := cut(&data.MountOrder, in)
 		skipped, err2 := cut(&data.SkippedArchives, in)
 		if err := cmp.Or(err1, err2); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
 	"github.com/hapi/hapi/internal/render"
@@ -23,6 +24,8 @@ import (
 type Scope struct {
 	// Like gives the profile and code page for files outside any install.
 	Like install.Spec
+	// Wording holds pairs of a phrase of package remedy and how to say it to whoever started the server.
+	Wording []string
 
 	games              []*game
 	readable, writable []string
@@ -41,7 +44,7 @@ func (s *Scope) AddGame(ctx context.Context, name string, spec install.Spec) (er
 	spec.Confine = true
 	g := &game{cmp.Or(name, filepath.Base(spec.Path)), live.Install{Spec: spec}}
 	if slices.ContainsFunc(s.games, func(other *game) bool { return other.name == g.name }) {
-		return fmt.Errorf("two installs are called %q; name them with --game-data NAME=PATH", g.name)
+		return fmt.Errorf("two installs are called %q; %s", g.name, remedy.ServeByName)
 	}
 	s.games, s.readable = append(s.games, g), append(s.readable, spec.Path)
 	if disc, err := disk.Resolve(spec.Disc); spec.Disc != "" && err == nil {
@@ -56,10 +59,16 @@ func (s *Scope) AddGame(ctx context.Context, name string, spec install.Spec) (er
 func (s *Scope) AddMount(dir string) error {
 	resolved, err := disk.Resolve(dir)
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
-		return fmt.Errorf("--mount %s: no such folder", dir)
+		return fmt.Errorf("cannot mount %s: no such folder", dir)
 	}
 	s.readable, s.writable = slices.Insert(s.readable, len(s.writable), resolved), append(s.writable, resolved)
 	return nil
+}
+
+// reword puts a message's advice in terms of the tools' arguments and the server's options.
+func (s *Scope) reword(message string) string {
+	own := []string{remedy.Overwrite, "choose another name, or set overwrite", remedy.Exclude, "leave it out with exclude"}
+	return strings.NewReplacer(append(own, s.Wording...)...).Replace(message)
 }
 
 func (s *Scope) release() {
@@ -68,7 +77,7 @@ func (s *Scope) release() {
 	}
 }
 
-var errNoGame = errors.New("no install is being served; start the server with --game-data PATH, or add a context with `hapi ctx add`")
+var errNoGame = errors.New("no install is being served; " + remedy.ServeInstall + ", or " + remedy.SaveInstall)
 
 func (s *Scope) game(name string) (*game, error) {
 	var known []string
@@ -145,7 +154,7 @@ func (s *Scope) onDisk(ctx context.Context, g Game, typed string) (string, error
 	}
 	tried = slices.DeleteFunc(tried, func(path string) bool { return !s.mayRead(path) })
 	if len(tried) == 0 {
-		return "", fmt.Errorf("%s is outside the folders that this server may read (%s); restart it with --mount for that folder", typed, strings.Join(s.readable, ", "))
+		return "", fmt.Errorf("%s is outside the folders that this server may read (%s); %s", typed, strings.Join(s.readable, ", "), remedy.ServeFolder)
 	}
 	for _, path := range tried {
 		if resolved, err := disk.Resolve(path); err == nil && !slices.Contains(found, resolved) {
@@ -179,10 +188,10 @@ func search(ctx context.Context, roots []string, name string) (found []string) {
 	return found
 }
 
-// toWrite resolves the path of a file to write. A relative one counts from the first --mount.
+// toWrite resolves the path of a file to write. A relative one counts from the first writable folder.
 func (s *Scope) toWrite(typed string) (string, error) {
 	if len(s.writable) == 0 {
-		return "", errors.New("this server may not write anywhere; restart it with --mount DIR")
+		return "", errors.New("this server may not write anywhere; " + remedy.ServeWritable)
 	}
 	path := native(typed)
 	if !filepath.IsAbs(path) {

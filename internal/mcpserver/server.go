@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,6 +34,7 @@ func New(scope *Scope, version string) *Server {
 	s := &Server{scope, mcp.NewServer(&mcp.Implementation{Name: "hapi", Version: cmp.Or(version, "dev")}, &mcp.ServerOptions{Instructions: instructions})}
 	s.addArchiveTools()
 	s.addInstallTools()
+	s.addEngineTools()
 	s.addDefinitionTools()
 	return s
 }
@@ -79,16 +82,30 @@ type pictured interface{ png() []byte }
 
 func addTool[In, Out any](s *Server, name string, e effect, description string, run func(context.Context, In) (Out, error)) {
 	tool := &mcp.Tool{Name: name, Description: description, Annotations: e.hints()}
-	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (result *mcp.CallToolResult, out Out, err error) {
+	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
 		defer s.scope.release()
-		if out, err = run(ctx, in); err != nil {
-			return nil, out, err
+		out, err := run(ctx, in)
+		var warnings []string
+		if about, ok := any(in).(interface{ game() Game }); ok {
+			warnings = s.doubts(ctx, about.game())
 		}
+		if err != nil {
+			return nil, out, errors.New(strings.Join(append(warnings, s.scope.reword(err.Error())), "\n"))
+		}
+		var content []mcp.Content
 		if p, ok := any(out).(pictured); ok {
-			summary, err := json.Marshal(out)
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.ImageContent{Data: p.png(), MIMEType: "image/png"}, &mcp.TextContent{Text: string(summary)}}}, out, err
+			content = append(content, &mcp.ImageContent{Data: p.png(), MIMEType: "image/png"})
 		}
-		return nil, out, nil
+		if len(content)+len(warnings) == 0 {
+			return nil, out, nil
+		}
+		// The result keeps its place, for clients that read only the first text.
+		summary, err := json.Marshal(out)
+		content = append(content, &mcp.TextContent{Text: string(summary)})
+		for _, warning := range warnings {
+			content = append(content, &mcp.TextContent{Text: warning})
+		}
+		return &mcp.CallToolResult{Content: content}, out, err
 	})
 }
 

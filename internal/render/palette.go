@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/asset/pal"
 	"github.com/hapi/hapi/internal/asset/pcx"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -67,7 +68,7 @@ func (p *Renderer) paletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 		colors = p.paletteInSource(l.Source)
 	}
 	if colors == nil {
-		notes.addf("no palette was found, so colours are shown as grey; name an install with -C, or a .pal or .pcx file with --palette")
+		notes.addf("no palette was found, so colours are shown as grey; %s", remedy.NamePalette)
 		return pal.Grey()
 	}
 	if kingdoms && names.Equal(path.Dir(l.Path()), "textures") {

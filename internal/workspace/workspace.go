@@ -20,6 +20,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree"
@@ -46,7 +47,7 @@ func Open(dir string, spec install.Spec) (*Workspace, error) {
 	if dir == "" {
 		settings, err := config.Path()
 		if err != nil {
-			return nil, fmt.Errorf("%w; name a folder with --workspace", err)
+			return nil, fmt.Errorf("%w; %s", err, remedy.NameWorkspace)
 		}
 		dir = filepath.Join(filepath.Dir(settings), "workspaces", fmt.Sprintf("%s-%.4x", names.ForWindows(filepath.Base(game)), sha256.Sum256([]byte(game))))
 	}
@@ -54,7 +55,7 @@ func Open(dir string, spec install.Spec) (*Workspace, error) {
 		return nil, err
 	}
 	if disk.Inside(game, dir) || disk.Inside(dir, game) {
-		return nil, fmt.Errorf("the workspace %s overlaps the install, which is never written; name another with --workspace", dir)
+		return nil, fmt.Errorf("the workspace %s overlaps the install, which is never written; %s", dir, remedy.NameWorkspace)
 	}
 	return &Workspace{Dir: dir, Spec: spec}, os.MkdirAll(dir, 0o777)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 )
 
 // File is a temporary file that becomes its target on Commit. While it exists,
@@ -43,7 +44,7 @@ func Begin(ctx context.Context, name string, overwrite bool) (*File, error) {
 }
 
 // ErrExists is the refusal to replace a file.
-var ErrExists = errors.New("it already exists; pass --force to replace it")
+var ErrExists = errors.New("it already exists; " + remedy.Overwrite)
 
 func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
 	if err := os.MkdirAll(filepath.Dir(f.target), 0o777); err != nil {

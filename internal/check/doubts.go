@@ -1,0 +1,31 @@
+package check
+
+import (
+	"path/filepath"
+
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/vfs"
+)
+
+// IsDoubt reports whether the finding says that the install may be misread.
+// Such a finding qualifies all others, so it comes first and no filter hides it.
+func (f Finding) IsDoubt() bool { return f.Rule == engineMismatch.ID || f.Rule == modUnread.ID }
+
+// addDoubts adds them whether or not a checked mod is the cause.
+func (r *Report) addDoubts(f *vfs.FS) {
+	findings := r.Findings
+	for _, doubt := range install.Doubts(f) {
+		rule := modUnread
+		if doubt.Kind == install.Contradiction {
+			rule = engineMismatch
+		}
+		if !doubt.Grave {
+			rule = rule.as(Warning)
+		}
+		findings = append(findings, Finding{
+			Rule: rule.ID, Severity: rule.Severity, Source: doubt.Source, Message: doubt.Problem, Fix: doubt.Remedy,
+			location: filepath.Join(f.Dir(), doubt.Source),
+		})
+	}
+	r.set(findings)
+}
