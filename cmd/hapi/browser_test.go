@@ -1,100 +1,60 @@
 package main
 
 import (
-	"context"
 	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/chromedp"
 
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/internal/testkit/chromium"
 )
 
-func newBrowser(t *testing.T) context.Context {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on the PATH, so the browser test is skipped")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
-	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeTab(); quit(); stop() })
-	return ctx
+// studio starts the studio, and returns its address, which ends in a slash.
+func (u user) studio(args ...string) string {
+	u.Helper()
+	return u.serve(u.command(binary, append([]string{"studio", "--no-open"}, args...)...), "http://")
 }
 
 func TestFromUnitToExportedMod(t *testing.T) {
-	ctx, u := newBrowser(t), newUser(t).withDemo()
+	t.Parallel()
+	tab := chromium.Start(t)
+	u := newUser(t).withDemo()
 	before := testkit.Contents(os.DirFS(u.path("game")))
-	address := u.serve(u.command(binary, "studio", "--no-open"), "http://")
+	address := u.studio()
 	u.refusesStrangers(address + "setup")
-	do := func(steps ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		if err := chromedp.Do(ctx, steps...); err != nil {
-			t.Fatal(err)
-		}
-	}
-	// step does something that loads a page, and checks what that page says.
-	step := func(action chromedp.Action[chromedp.Void], words ...string) {
-		t.Helper()
-		if _, err := chromedp.RunResponse(ctx, action); err != nil {
-			t.Fatal(err)
-		}
-		u.want(testkit.Must(chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))), words...)
-	}
-	click := func(text string) chromedp.Action[chromedp.Void] {
-		return chromedp.Click(`//*[self::a or self::button][starts-with(normalize-space(), "` + text + `")]`)
-	}
-	until := func(condition string) {
-		t.Helper()
-		if _, err := chromedp.Run(ctx, chromedp.Poll[bool](condition)); err != nil {
-			t.Fatalf("%s: %v", condition, err)
-		}
-	}
 
-	step(chromedp.Navigate(address), "Where is your game?")
-	step(chromedp.SendKeys(`//input`, u.path("game")+"\r"), "Mount order", "homemade.ufo", "No Cavedog copyright trailer", "Worst findings")
-	step(click("Maps"))
-	step(click("Twin Isles"))
-	step(click("Explore the map"))
-	do(chromedp.Focus(`//div[@class="viewport"]`), chromedp.KeyEvent("+"))
-	until(`document.querySelector(".viewport img").style.transform.includes("scale(1.25)")`)
-	step(click("Units"), "HERON")
-	step(chromedp.SendKeys(`//input[@type="search"]`, "badg\r"), "overrides")
-	step(click("BADGER"), "heavy-tanks.ufo", "totala1.hpi", "hidden")
-	until(`(image => image.naturalWidth > 0 && !image.src.endsWith("=30"))(document.querySelector(".turntable img"))`)
-	step(click("compare the copies"), "MaxDamage=1200", "MaxDamage=2400")
-	step(click("Edit"))
-	testkit.Must(chromedp.Run(ctx, chromedp.Evaluate[bool](`(area => (area.value = area.value.replace("2400", "9999")) != "")(document.querySelector("textarea"))`)))
-	step(click("Save to workspace"), "MaxDamage=9999", "finds nothing wrong")
-	step(click("Export mod"), "1 file of 1 would lose")
-	do(chromedp.SetValue(`//input[@name="name"]`, "a-tank"))
-	step(click("See where"), "would load every file")
+	tab.Open(address, "Where is your game?")
+	tab.Enter("input", u.path("game"), "Mount order", "homemade.ufo", "No Cavedog copyright trailer", "Worst findings")
+	tab.Follow("Maps")
+	tab.Follow("Twin Isles")
+	tab.Follow("Explore the map")
+	tab.Type(".viewport", "+")
+	tab.Until(`document.querySelector(".viewport img").style.transform.includes("scale(1.25)")`)
 
-	downloads := t.TempDir()
-	testkit.Must(chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}))
-	do(click("Download a-tank.ufo"))
-	mod := filepath.Join(downloads, "a-tank.ufo")
-	for info, _ := os.Stat(mod); (info == nil || info.Size() == 0) && ctx.Err() == nil; info, _ = os.Stat(mod) {
-		time.Sleep(20 * time.Millisecond)
-	}
+	tab.Follow("Units", "HERON")
+	tab.Enter("[type=search]", "badg", "overrides")
+	tab.Follow("BADGER", "heavy-tanks.ufo", "totala1.hpi", "hidden")
+	tab.Until(`(image => image.naturalWidth > 0 && !image.src.endsWith("=30"))(document.querySelector(".turntable img"))`)
+	tab.Follow("compare the copies", "MaxDamage=1200", "MaxDamage=2400")
+	tab.Follow("Edit")
+	text := chromium.Eval[string](tab, `document.querySelector("textarea").value`)
+	tab.Fill("textarea", strings.Replace(text, "2400", "9999", 1))
+	tab.Follow("Save to workspace", "MaxDamage=9999", "finds nothing wrong")
+
+	tab.Follow("Export mod", "1 file of 1 would lose")
+	tab.Fill("[name=name]", "a-tank")
+	tab.Follow("See where", "would load every file")
+	mod := tab.Download("Download a-tank.ufo")
 	if !maps.Equal(before, testkit.Contents(os.DirFS(u.path("game")))) {
 		t.Error("the studio wrote to the install")
 	}
-	u.want(u.hapi("verify", mod), "ok")
+	u.want(u.hapi("verify", mod), "a-tank.ufo", "ok")
+
 	testkit.Write(u.dir, "game/a-tank.ufo", string(testkit.Must(os.ReadFile(mod))))
-	if got, want := u.hapi("cat", "units/badger.fbi"), strings.Replace(u.hapi("cat", "game/heavy-tanks.ufo", "badger.fbi"), "2400", "9999", 1); got != want {
+	want := strings.Replace(u.hapi("cat", "game/heavy-tanks.ufo", "badger.fbi"), "2400", "9999", 1)
+	if got := u.hapi("cat", "units/badger.fbi"); got != want {
 		t.Errorf("the game would load %q", got)
 	}
-	step(click("Home"), "a-tank.ufo")
+	tab.Follow("Home", "a-tank.ufo")
 }
