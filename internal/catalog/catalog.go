@@ -12,20 +12,21 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
 
 // Kind is a kind of definition, or of thing that one refers to.
-type Kind string
+type Kind = game.Kind
 
 // The kinds of definition.
 const (
-	Unit    Kind = "unit"
-	Weapon  Kind = "weapon"
-	Feature Kind = "feature"
-	Map     Kind = "map"
+	Unit    = game.Unit
+	Weapon  = game.Weapon
+	Feature = game.Feature
+	Map     = game.Map
 )
 
 // Kinds lists the kinds of definition.
@@ -53,15 +54,7 @@ type Def struct {
 }
 
 // Title returns the name that players see.
-func (d *Def) Title() string {
-	switch d.Kind {
-	case Feature:
-		return d.Section.Value("description")
-	case Map:
-		return d.Section.Value("missionname")
-	}
-	return d.Section.Value("name")
-}
+func (d *Def) Title() string { return d.Section.Value(game.TitleKey(d.Kind)) }
 
 // Line returns where the definition starts.
 func (d *Def) Line() int {
@@ -114,7 +107,6 @@ type Catalog struct {
 
 	shelves   map[Kind]*shelf
 	downloads []*Doc
-	folders   []string
 	offers    map[string][]Offer // by folded unit name
 	files
 	reverse func() map[Node][]Ref
@@ -128,7 +120,7 @@ func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
 
 // LoadWith is [Load], but reads no file again that an earlier catalogue read into store.
 func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, error) {
-	c := &Catalog{FS: f, Memo: store, folders: contentFolders(f.Profile()), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	c := &Catalog{FS: f, Memo: store, shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
 	c.reverse = sync.OnceValue(c.invert)
 	var all []*Doc
 	docs := func(layers []vfs.Layer) []*Doc {
@@ -149,7 +141,7 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 		}
 	}
 	if !c.Kingdoms() {
-		c.downloads = docs(c.list(f.Profile().Folders.Download, ".tdf", false))
+		c.downloads = docs(c.Files(game.Downloads))
 	}
 	if err := parallel.Each(ctx, len(all), func(i int) error {
 		c.parse(all[i])
@@ -186,21 +178,29 @@ func (c *Catalog) list(dir, ext string, recursive bool) []vfs.Layer {
 	return slices.DeleteFunc(c.FS.List(dir, recursive), func(l vfs.Layer) bool { return !names.Equal(names.Ext(l.Name()), ext) })
 }
 
+// Files lists the files that the game finds in one of its folders, in its order.
+func (c *Catalog) Files(folder *game.Folder) []vfs.Layer {
+	p := c.FS.Profile()
+	return c.list(folder.Name(p), folder.Ext(p), folder.Nested)
+}
+
 // Listing returns the files that the game reads definitions from, in its order.
 func (c *Catalog) Listing(kind Kind) []vfs.Layer {
-	p := c.FS.Profile()
 	switch {
 	case kind == Feature:
-		return c.list("features", ".tdf", true)
+		return c.Files(game.Features)
 	case kind == Map && c.Kingdoms():
-		return append(c.list("kmap", ".ota", false), c.list("maps", ".ota", false)...)
+		return append(c.Files(game.KingdomsMaps), c.Files(game.Maps)...)
 	case kind == Map:
-		return c.list("maps", ".ota", false)
+		return c.Files(game.Maps)
 	case kind == Weapon && !c.Kingdoms():
-		return c.list(p.Folders.Weapons, ".tdf", false)
+		return c.Files(game.Weapons)
 	}
-	return c.list(p.Folders.Units, "."+p.UnitExtension, false)
+	return c.Files(game.Units)
 }
+
+// Keys returns the keys that the install's game knows for a kind.
+func (c *Catalog) Keys(kind Kind) *game.Table { return game.Keys(c.FS.Profile().Engine, kind) }
 
 func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 	add := func(name string, s *tdf.Section) {
@@ -216,7 +216,7 @@ func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 			add(unit, info)
 		}
 	case kind == Weapon && c.Kingdoms():
-		for _, slot := range kingdomsWeapons {
+		for _, slot := range game.KingdomsWeapons {
 			if s := cmp.Or(doc.Text.Child(slot), info.Child(slot)); s != nil {
 				add(unit+"."+slot, s)
 			}
@@ -228,8 +228,6 @@ func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 	}
 	return defs
 }
-
-var kingdomsWeapons = []string{"WEAPON1", "WEAPON2", "WEAPON3", "EXPLODEAS"}
 
 // Docs returns the files of a kind in the game's order. Do not change the result, here or below.
 func (c *Catalog) Docs(kind Kind) []*Doc { return c.shelves[kind].docs }
@@ -287,17 +285,7 @@ func (c *Catalog) Offers() (offers []Offer) {
 	return offers
 }
 
-// contentFolders lists the top folders that the games read.
-func contentFolders(p *vfs.Profile) []string {
-	f := p.Folders
-	return []string{
-		f.Units, f.Weapons, f.GameData, f.GUIs, f.UnitPics, f.Download, f.AI,
-		"anims", "bitmaps", "camps", "features", "fonts", "maps", "objects3d", "palettes", "scripts", "sections", "sounds", "textures",
-		"canbuild", "kmap", "missions", "terrain", "translate", "unitscb",
-	}
-}
-
 // IsContentFolder reports whether name is a top folder that the games read.
 func (c *Catalog) IsContentFolder(name string) bool {
-	return slices.ContainsFunc(c.folders, func(dir string) bool { return names.Equal(dir, name) })
+	return game.FolderCalled(c.FS.Profile(), name) != nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game"
 )
 
 // Cause is a reason why TA's engine loses or replaces a definition.
@@ -96,8 +97,7 @@ func (c *Catalog) gateUnits() {
 
 // checkUnitName follows the game, which reads a unit's values from the file named after it.
 func (c *Catalog) checkUnitName(d *Def) {
-	p := c.FS.Profile()
-	switch own := c.file(Unit, p.Folders.Units, d.Name, "."+p.UnitExtension); {
+	switch own := c.FileFor(Unit, game.Units, d.Name); {
 	case d.Section.Value("UnitName") == "":
 		c.fault(WrongName, d, nil, "UnitName", "the unit has no UnitName, so TA cannot find its values, script or picture")
 	case !own.Usable():

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hapi/hapi/internal/asset"
@@ -16,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
@@ -162,7 +161,7 @@ func (c *Catalog) Texture(name string) Node { return pick(Texture, name, c.textu
 func (c *Catalog) textures() map[string]Node {
 	return c.index(Texture, func() []vfs.Layer {
 		var first, last []vfs.Layer
-		for _, l := range c.list("textures", ".gaf", false) {
+		for _, l := range c.Files(game.Textures) {
 			if names.Equal(l.Name(), "logos.gaf") {
 				last = append(last, l)
 			} else {
@@ -180,14 +179,28 @@ func pick(kind Kind, name string, index map[string]Node) Node {
 	return Node{Kind: kind, Name: name}
 }
 
-// class finds a section in a gamedata file, or in any file of a gamedata folder.
-func (c *Catalog) class(kind Kind, where, name string) Node {
-	return pick(kind, name, c.index(kind, func() []vfs.Layer {
-		if doc := c.GameData(where); doc != nil {
-			return []vfs.Layer{doc.File}
-		}
-		return c.list(c.FS.Profile().Folders.GameData+"/"+where, ".tdf", false)
-	}, func(l vfs.Layer) (list []string) {
+// Class finds a movement, sound or explosion class.
+func (c *Catalog) Class(kind Kind, name string) Node { return pick(kind, name, c.classes(kind)) }
+
+// classFiles returns the files that define a kind of class: one of the gamedata folder, or a folder of them.
+func (c *Catalog) classFiles(kind Kind) []vfs.Layer {
+	where := game.MoveInfo
+	switch {
+	case kind == Explosion:
+		where = game.KingdomsExplosions
+	case kind == SoundClass && c.Kingdoms():
+		where = game.KingdomsSoundClasses
+	case kind == SoundClass:
+		where = game.SoundClasses
+	}
+	if doc := c.GameData(where); doc != nil {
+		return []vfs.Layer{doc.File}
+	}
+	return c.list(game.GameData.Name(c.FS.Profile())+"/"+where, ".tdf", false)
+}
+
+func (c *Catalog) classes(kind Kind) map[string]Node {
+	return c.index(kind, func() []vfs.Layer { return c.classFiles(kind) }, func(l vfs.Layer) (list []string) {
 		for _, s := range c.Doc(l).Text.Sections {
 			if kind == MovementClass {
 				list = append(list, s.Value("Name"))
@@ -196,13 +209,12 @@ func (c *Catalog) class(kind Kind, where, name string) Node {
 			}
 		}
 		return list
-	}))
+	})
 }
 
-// file finds the file that a value names. The game cuts the value at its last dot.
-func (c *Catalog) file(kind Kind, folder, value, ext string) Node {
-	value = strings.ReplaceAll(value, `\`, "/")
-	return c.fileAt(kind, folder+"/"+strings.TrimSuffix(value, path.Ext(value))+ext)
+// FileFor finds the file of a folder that a value names.
+func (c *Catalog) FileFor(kind Kind, folder *game.Folder, value string) Node {
+	return c.fileAt(kind, folder.Path(c.FS.Profile(), value))
 }
 
 func (c *Catalog) fileAt(kind Kind, name string) Node {

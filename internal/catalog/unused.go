@@ -1,10 +1,10 @@
 package catalog
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
@@ -32,13 +32,16 @@ func (c *Catalog) Unused(from func(*vfs.Source) bool) install.Found {
 	for _, l := range c.FS.List(f.GUIs, false) {
 		mentioned[names.Fold(names.Stem(l.Name()))] = true
 	}
-	engines := []string{f.GameData, f.GUIs, f.Download, f.AI, "bitmaps", "camps", "canbuild", "fonts", "palettes", "sections", "terrain", "unitscb"}
 	found := install.Found{Hits: []install.Hit{}}
 	for _, l := range c.FS.List(".", true) {
-		top, _, _ := strings.Cut(names.Fold(l.Path()), "/")
-		if from(l.Source) && !used[l] && l.Size() > 0 && len(c.FS.Layers(l.Path())) == 1 &&
-			!slices.ContainsFunc(engines, func(dir string) bool { return names.Equal(dir, top) }) &&
-			(top != "sounds" && top != "anims" || !mentioned[names.Fold(names.Stem(l.Name()))]) {
+		if !from(l.Source) || used[l] || l.Size() == 0 || len(c.FS.Layers(l.Path())) > 1 {
+			continue
+		}
+		top, _, _ := strings.Cut(l.Path(), "/")
+		folder := game.FolderCalled(c.FS.Profile(), top)
+		byEngine := folder != nil && folder.ByEngine
+		byName := (folder == game.Sounds || folder == game.Anims) && mentioned[names.Fold(names.Stem(l.Name()))]
+		if !byEngine && !byName {
 			found.Hits = append(found.Hits, install.Hit{Path: l.Path(), Source: l.Source.Name, Size: l.Size()})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
@@ -51,15 +52,8 @@ func (c *checker) mounting() {
 
 // contentFolder returns the folder that the game wants a file of this name in, or "".
 func (c *checker) contentFolder(name string) string {
-	switch ext := names.Ext(name); ext {
-	case ".tnt", ".ota":
-		return "maps"
-	case ".3do":
-		return "objects3d"
-	case ".cob":
-		return "scripts"
-	case names.Fold("." + c.profile.UnitExtension):
-		return c.profile.Folders.Units
+	if folder := game.FolderFor(c.profile, name); folder != nil {
+		return folder.Name(c.profile)
 	}
 	return ""
 }

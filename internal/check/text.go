@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/tdf"
 )
@@ -61,26 +59,15 @@ func (c *checker) syntax(doc *catalog.Doc) {
 	}
 }
 
-// numericKeys are keys of units and weapons that the game reads as numbers.
-var numericKeys = sync.OnceValue(func() map[string]bool {
-	keys := map[string]bool{}
-	for key := range strings.FieldsSeq(`version maxdamage buildcostenergy buildcostmetal buildtime footprintx footprintz
-		maxvelocity acceleration brakerate turnrate sightdistance radardistance sonardistance workertime builddistance
-		energymake energyuse metalmake energystorage metalstorage maxslope maxwaterdepth minwaterdepth cruisealt
-		builder canmove canattack canfly canhover canguard canpatrol canstop onoffable stealth commander
-		id range reloadtime weaponvelocity areaofeffect energypershot metalpershot burst tolerance
-		lineofsight ballistic turret tracks guidance selfprop`) {
-		keys[key] = true
-	}
-	return keys
-})
-
 // numbers reports words, and numbers with commas or letters in them, where a number belongs.
 func (c *checker) numbers(kind catalog.Kind) {
 	for _, d := range c.All(kind) {
 		for _, f := range d.Section.Fields {
 			// A value that has swallowed its neighbours is reported already.
-			if f.Value == "" || tdf.IsNumber(f.Value) || strings.ContainsAny(f.Value, "=}\n") || !names.Lookup(numericKeys(), f.Key) {
+			if f.Value == "" || tdf.IsNumber(f.Value) || strings.ContainsAny(f.Value, "=}\n") {
+				continue
+			}
+			if k := c.Keys(kind).Find(f.Key); k == nil || k.Unread || !k.Numeric() {
 				continue
 			}
 			if last, _ := d.Section.Lookup(f.Key); last == f {

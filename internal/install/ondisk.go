@@ -9,17 +9,15 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/vfs"
 )
-
-// companions are the folders in which a picture's palette, textures, features and models lie.
-var companions = []string{"anims", "features", "gamedata", "maps", "objects3d", "palettes", "textures", "unitpics", "unitpicM", "unitpicE", "ZUnitPic", "kmap"}
 
 // around returns the mod that a file on disk is part of, to lay over an
 // install, and the file's path in it. For a file in a folder such as anims/
 // that is the folder above; otherwise it is the file and its namesakes alone.
-// allowed says whether a folder may be read.
-func around(file string, allowed func(dir string) bool) (mod vfs.Mod, path string, err error) {
+// companions names the games' folders, and allowed says whether a folder may be read.
+func around(file string, companions []string, allowed func(dir string) bool) (mod vfs.Mod, path string, err error) {
 	if file, err = filepath.Abs(file); err != nil {
 		return mod, "", err
 	}
@@ -40,7 +38,8 @@ func IsFile(name string) bool {
 
 // OpenDisk mounts spec's install, which may be none, with a file on disk laid over it.
 func OpenDisk(ctx context.Context, spec Spec, file string, allowed func(dir string) bool) (*vfs.FS, vfs.Layer, error) {
-	mod, path, err := around(file, allowed)
+	named, _ := vfs.LoadProfile(spec.Game) // mounting reports a wrong name
+	mod, path, err := around(file, game.AllFolderNames(named), allowed)
 	if err != nil {
 		return nil, vfs.Layer{}, err
 	}
