@@ -51,6 +51,8 @@ type Def struct {
 	Hides []*Def
 	// Engine says where TA's engine departs from "the first definition wins".
 	Engine []string
+
+	displaces *Def // the weapon that had its ID before it
 }
 
 // Title returns the name that players see.
@@ -92,6 +94,7 @@ type shelf struct {
 	all     []*Def
 	winners []*Def
 	byName  map[string]*Def
+	played  map[string]*Def // by folded name; nil if the engine goes by byName
 
 	readBelow sync.Once
 	below     map[string][]*Def // by folded name, from the files that lose to another of their path
@@ -110,6 +113,7 @@ type Catalog struct {
 	offers    map[string][]Offer // by folded unit name
 	files
 	reverse func() map[Node][]Ref
+	menus   func() *Menus
 }
 
 // Load reads every definition. A file that does not read or parse keeps its
@@ -122,6 +126,7 @@ func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
 func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, error) {
 	c := &Catalog{FS: f, Memo: store, shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
 	c.reverse = sync.OnceValue(c.invert)
+	c.menus = sync.OnceValue(c.readMenus)
 	var all []*Doc
 	docs := func(layers []vfs.Layer) []*Doc {
 		from := len(all)
@@ -260,29 +265,6 @@ func (c *Catalog) Hidden(d *Def) []*Def {
 		}
 	})
 	return slices.Concat(d.Hides, s.below[names.Fold(d.Name)])
-}
-
-// Offer is a button that a download file puts on a builder's menu.
-type Offer struct {
-	Unit, Builder string
-	Menu, Button  int32
-	Doc           *Doc
-	Line          int
-}
-
-// Downloads returns the files that add build buttons.
-func (c *Catalog) Downloads() []*Doc { return c.downloads }
-
-// Offers returns their buttons, in the game's order.
-func (c *Catalog) Offers() (offers []Offer) {
-	for _, doc := range c.downloads {
-		for _, s := range doc.Text.Sections {
-			if unit := s.Value("UNITNAME"); unit != "" {
-				offers = append(offers, Offer{unit, s.Value("UNITMENU"), s.Int("MENU", 0), s.Int("BUTTON", 0), doc, s.Line})
-			}
-		}
-	}
-	return offers
 }
 
 // IsContentFolder reports whether name is a top folder that the games read.

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
-	"sync"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/vfs"
 )
 
 // Cause is a reason why TA's engine loses or replaces a definition.
@@ -48,56 +49,79 @@ func (c *Catalog) fault(cause Cause, d, rival *Def, key, format string, args ...
 // Copyright is a value of a unit's Copyright key that the game accepts, with any year.
 const Copyright = "Copyright 1997 Humongous Entertainment. All rights reserved."
 
-var copyright = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^Copyright .{4} Humongous Entertainment\. All rights reserved\.$`)
-})
+func copyrightAccepted(value string) bool {
+	before, after, _ := strings.Cut(Copyright, "1997")
+	year, starts := strings.CutPrefix(value, before)
+	year, ends := strings.CutSuffix(year, after)
+	return starts && ends && utf8.RuneCountInString(year) == len("1997")
+}
 
 func versionAccepted(v float64) bool {
 	major := math.Floor(v)
 	return major < 3 || major == 3 && math.Floor((v-major)*10) <= 1
 }
 
-// gateUnits applies the tests that a unit must pass to exist in the game.
+// gateUnits follows the game's search for units.
 func (c *Catalog) gateUnits() {
-	p, units := c.FS.Profile(), c.All(Unit)
+	units := c.All(Unit)
+	inFile := make(map[vfs.Layer]*Def, len(units))
+	for _, d := range units {
+		inFile[d.Doc.File] = d
+	}
+	played := make(map[string]*Def, len(units))
+	c.shelves[Unit].played = played
 	var stopper *Doc
+	later := len(units)
 	for _, doc := range c.Docs(Unit) {
-		if len(units) == 0 || units[0].Doc != doc {
+		d := inFile[doc.File]
+		if d == nil {
 			if doc.Err == nil {
 				stopper = cmp.Or(stopper, doc)
 				c.Faults = append(c.Faults, Fault{Cause: NoUnitInfo, Doc: doc, Line: 1, Message: "the game finds no [UNITINFO] here, which silently ends its search for units: " +
-					words.Count(len(units), "later unit") + " will be lost"})
+					words.Count(later, "later unit") + " will be lost"})
 			}
 			continue
 		}
-		d := units[0]
-		if units = units[1:]; stopper != nil {
+		later--
+		if stopper != nil {
 			d.Engine = append(d.Engine, "TA never finds it: the search for units ends at "+Where(stopper.File)+", which has no [UNITINFO]")
 		}
-		if doc.File.Dropped(p) {
-			c.fault(LooseFile, d, nil, "", "TA silently drops the unit %s because its file is loose, and that file still hides any archived copy", d.Name)
+		c.gate(d)
+		passes := len(d.Engine) == 0
+		own := c.FileFor(Unit, game.Units, d.Name)
+		if passes {
+			played[names.Fold(d.Name)] = cmp.Or(inFile[own.File], d)
 		}
-		if doc.Err != nil {
-			continue // the keys may come after the mistake
+		if doc.Err == nil {
+			c.checkUnitName(d, own)
 		}
-		if f, ok := d.Section.Lookup("Copyright"); !copyright().MatchString(f.Value) {
-			why := "it has no Copyright line"
-			if ok {
-				// The escapes show what cannot be seen, such as a no-break space.
-				why = fmt.Sprintf("its Copyright line reads %+.80q, which is not the exact text that the game wants", f.Value)
-			}
-			c.fault(BadCopyright, d, nil, "Copyright", "TA silently drops the unit %s: %s", d.Name, why)
+	}
+}
+
+// gate applies the tests that a unit must pass to exist in the game.
+func (c *Catalog) gate(d *Def) {
+	if d.Doc.File.Dropped(c.FS.Profile()) {
+		c.fault(LooseFile, d, nil, "", "TA silently drops the unit %s because its file is loose, and that file still hides any archived copy", d.Name)
+	}
+	if d.Doc.Err != nil {
+		return // the keys may come after the mistake
+	}
+	if f, ok := d.Section.Lookup("Copyright"); !copyrightAccepted(f.Value) {
+		why := "it has no Copyright line"
+		if ok {
+			// The escapes show what cannot be seen, such as a no-break space.
+			why = fmt.Sprintf("its Copyright line reads %+.80q, which is not the exact text that the game wants", f.Value)
 		}
-		if !versionAccepted(d.Section.Float("Version", 0)) {
-			c.fault(BadVersion, d, nil, "Version", "TA drops the unit %s: its Version, %s, is above 3.1", d.Name, d.Section.Value("Version"))
-		}
-		c.checkUnitName(d)
+		c.fault(BadCopyright, d, nil, "Copyright", "TA silently drops the unit %s: %s", d.Name, why)
+	}
+	if !versionAccepted(d.Section.Float("Version", 0)) {
+		c.fault(BadVersion, d, nil, "Version", "TA drops the unit %s: its Version, %s, is above 3.1", d.Name, d.Section.Value("Version"))
 	}
 }
 
 // checkUnitName follows the game, which reads a unit's values from the file named after it.
-func (c *Catalog) checkUnitName(d *Def) {
-	switch own := c.FileFor(Unit, game.Units, d.Name); {
+func (c *Catalog) checkUnitName(d *Def, own Node) {
+	switch {
 	case d.Section.Value("UnitName") == "":
 		c.fault(WrongName, d, nil, "UnitName", "the unit has no UnitName, so TA cannot find its values, script or picture")
 	case !own.Usable():
@@ -105,12 +129,6 @@ func (c *Catalog) checkUnitName(d *Def) {
 	case own.File != d.Doc.File:
 		c.fault(WrongName, d, nil, "UnitName", "TA reads the values of the unit %s from %s, so this file's are ignored and it only adds a duplicate", d.Name, Where(own.File))
 	}
-}
-
-// weaponID returns the slot that a weapon asks for.
-func weaponID(d *Def) (int, bool) {
-	_, ok := d.Section.Lookup("ID")
-	return int(d.Section.Int("ID", 0)), ok
 }
 
 // fillWeaponSlots follows the game, in which the last section with an ID takes
@@ -125,7 +143,7 @@ func (c *Catalog) fillWeaponSlots() {
 	slots := map[int]*Def{}
 	var placed []*Def
 	for _, d := range c.All(Weapon) {
-		switch id, ok := weaponID(d); {
+		switch id, ok := d.WeaponID(); {
 		case d.Doc.File.Dropped(p):
 			d.Engine = append(d.Engine, "TA ignores it, because its file is loose")
 		case !ok && d.Doc.Err == nil:
@@ -133,7 +151,8 @@ func (c *Catalog) fillWeaponSlots() {
 		case id < 0 || id >= p.Limits.WeaponIDs && p.Limits.WeaponIDs > 0:
 			c.fault(IDOutOfRange, d, nil, "ID", "the weapon %s has ID %d, outside 0 to %d, so it overwrites other memory", d.Name, id, p.Limits.WeaponIDs-1)
 		case ok:
-			slots[id], placed = d, append(placed, d)
+			d.displaces, slots[id] = slots[id], d
+			placed = append(placed, d)
 		}
 	}
 	lowest := map[string]int{}
@@ -142,8 +161,13 @@ func (c *Catalog) fillWeaponSlots() {
 			lowest[names.Fold(d.Name)] = id
 		}
 	}
+	played := make(map[string]*Def, len(lowest))
+	for name, id := range lowest {
+		played[name] = slots[id]
+	}
+	c.shelves[Weapon].played = played
 	for _, d := range placed {
-		id, _ := weaponID(d)
+		id, _ := d.WeaponID()
 		used, survives := lowest[names.Fold(d.Name)]
 		switch rival := slots[id]; {
 		case c.Find(Weapon, d.Name) != d && !c.Find(Weapon, d.Name).Doc.File.Dropped(p):
@@ -153,21 +177,4 @@ func (c *Catalog) fillWeaponSlots() {
 			c.fault(OtherCopyUsed, d, slots[used], "ID", "this is the first definition of the weapon %s, but TA goes by ID and uses the one with ID %d (%s)", d.Name, used, slots[used].Where())
 		}
 	}
-}
-
-// FreeWeaponIDs returns up to n IDs that no weapon asks for, highest first:
-// the base game and most packs fill the range from below.
-func (c *Catalog) FreeWeaponIDs(n int) (free []int) {
-	taken := map[int]bool{}
-	for _, d := range c.All(Weapon) {
-		id, _ := weaponID(d)
-		taken[id] = true
-	}
-	const stockIDs = 256
-	for id := cmp.Or(c.FS.Profile().Limits.WeaponIDs, stockIDs) - 1; id > 0 && len(free) < n; id-- {
-		if !taken[id] {
-			free = append(free, id)
-		}
-	}
-	return free
 }

@@ -147,7 +147,7 @@ func (r *refs) unit(d *Def) {
 		r.ifPresent(file)
 		r.ifPresent(c.FileFor(Animation, game.Anims, game.PageName(d.Name, page)))
 	}
-	offers := names.Lookup(c.offers, d.Name)
+	offers := c.OffersOf(d.Name)
 	for i, offer := range offers {
 		if i == 0 || offer.Doc != offers[i-1].Doc {
 			r.ifPresent(Node{Kind: Text, Name: offer.Doc.File.Path(), File: offer.Doc.File})

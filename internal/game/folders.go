@@ -65,6 +65,12 @@ var (
 	BuildPictures = &Folder{stock: "anims/buildpic", ext: ".jpg"} // Kingdoms'
 )
 
+// Other types of file in the top folders.
+var (
+	ScriptSources    = &Folder{stock: "scripts", ext: ".bos"}
+	KingdomsTerrains = &Folder{stock: "kmap", ext: ".tnt"}
+)
+
 // Folders lists the top folders.
 var Folders = []*Folder{
 	Units, Weapons, GameData, GUIs, UnitPics, Downloads, AI, Anims, Bitmaps, Campaigns, Features, Fonts, Maps, Terrains, Models,

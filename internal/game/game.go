@@ -3,6 +3,8 @@
 // what a value refers to. It reads no file itself.
 package game
 
+import "regexp"
+
 // Kind is a kind of definition, or of thing that one refers to.
 type Kind string
 
@@ -40,18 +42,21 @@ const (
 	MaxHealth = 1<<15 - 1
 	// MaxPlayers is also the number of the last start position.
 	MaxPlayers = 10
+	// MaxSides is more than any engine has.
+	MaxSides = 64
 )
 
 // The files of the gamedata folder that hold what definitions refer to.
 const (
-	SideData     = "sidedata.tdf"
-	MoveInfo     = "moveinfo.tdf"
-	SoundClasses = "sound.tdf"
-	Meteors      = "meteor.tdf"
+	SideData        = "sidedata.tdf"
+	MoveInfo        = "moveinfo.tdf"
+	SoundClasses    = "sound.tdf"
+	Meteors         = "meteor.tdf"
+	InterfaceSounds = "allsound.tdf"
 )
 
 // StartupFiles lists the files of the gamedata folder that TA parses as it starts.
-var StartupFiles = []string{SideData, MoveInfo, SoundClasses, Meteors, "allsound.tdf", "los.tdf", "translate.tdf", "help.tdf", "version.tdf"}
+var StartupFiles = []string{SideData, MoveInfo, SoundClasses, Meteors, InterfaceSounds, "los.tdf", "translate.tdf", "help.tdf", "version.tdf"}
 
 // SoundEvents lists the keys of a sound class. Each may be followed by the same key with 1, 2 and so on.
 var SoundEvents = []string{
@@ -64,3 +69,9 @@ var EventSound = &Key{Type: Text, Target: Sound, Folder: Sounds}
 
 // KingdomsWeapons lists the sections of a Kingdoms unit file that are weapons.
 var KingdomsWeapons = []string{"WEAPON1", "WEAPON2", "WEAPON3", "EXPLODEAS"}
+
+// ProfileLine matches a line for the computer player, and captures the unit or category that it is about.
+var ProfileLine = regexp.MustCompile(`(?i)^[ \t]*(?:weight|limit)[ \t]+([^\s/]+)`)
+
+// unitOrder matches each order of a mission's unit that can name a type of unit: build, attack, guard, board, and wait for an attack.
+var unitOrder = regexp.MustCompile(`(?i)(?:^|,)\s*(?:b|a|g|i|wa)\s+([\w.]*[a-z][\w.]*)`)

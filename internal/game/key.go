@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,8 @@ type Key struct {
 	// Leads is set if only the value's first word names the target, and numbers follow.
 	// The game takes nothing but letters for that word.
 	Leads bool
+	// Mentions, if set, captures each unit that a longer text names.
+	Mentions *regexp.Regexp
 
 	derive func(*tdf.Section) float64 // the default, if it follows from other keys
 }

@@ -1,10 +1,12 @@
 package game
 
 import (
+	"image"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/tdf"
 )
 
 // The shape of TA's build menus.
@@ -17,8 +19,6 @@ const (
 	ButtonSize = 64
 	// MaxPages is the last page that a builder can turn to, since the page's number has three bits.
 	MaxPages = 7
-	// GadgetNameLength is how many characters the game keeps of a button's name.
-	GadgetNameLength = 15
 	// EmptyButton is the name of a button that builds nothing.
 	EmptyButton = "IGPATCH"
 	// NoBuilder is what mods write for UNITMENU in an entry that is to be skipped.
@@ -26,6 +26,32 @@ const (
 	// GadgetSuffix follows a unit's name in that of the animation file which holds its button's picture.
 	GadgetSuffix = "_gadget"
 )
+
+// The computer player's lists are sections inside BuildLists of [SideData], with keys that count from 1 after BuildListKey.
+const (
+	BuildLists   = "CANBUILD"
+	BuildListKey = "canbuild"
+)
+
+// GadgetSection is the section inside a gadget that holds its place and its [GadgetName].
+const GadgetSection = "COMMON"
+
+// GadgetName is, for a build button, the name of the unit.
+var GadgetName = &Key{Name: "name", Type: Text, Length: 15}
+
+// LooksLikeButton reports whether a gadget's [GadgetSection] has the marks of a build button.
+func LooksLikeButton(common *tdf.Section) bool {
+	const pushButton, builds = 1, 4
+	square := common.Int("width", 0) == ButtonSize && common.Int("height", 0) == ButtonSize
+	return common.Int("id", pushButton) == pushButton && (square || common.Int("commonattribs", 0)&builds != 0)
+}
+
+// StockButton returns where the unpatched game's pages draw a button.
+func StockButton(button int) image.Rectangle {
+	const top, columns = 27, 2
+	corner := image.Pt(button%columns*ButtonSize, top+button/columns*ButtonSize)
+	return image.Rect(0, 0, ButtonSize, ButtonSize).Add(corner)
+}
 
 // PageName returns the name, without folder or extension, of a builder's page and of its pictures.
 func PageName(builder string, page int) string { return builder + strconv.Itoa(page) }

@@ -59,7 +59,7 @@ var UnitKeys = newTable(true,
 	like(Key{Length: 99, Target: SoundClass}, "SoundCategory"),
 	like(Key{Length: 127, Target: Weapon}, "Weapon1 Weapon2 Weapon3 ExplodeAs SelfDestructAs"),
 	like(Key{Length: 99}, "Category DefaultMissionType"),
-	like(Key{Length: 63}, "ai_weight"),
+	like(Key{Length: 63, Mentions: ProfileLine}, "ai_weight"),
 	like(Key{Length: 1023}, "YardMap"),
 	like(Key{}, "wpri_BadTargetCategory wsec_BadTargetCategory wspe_BadTargetCategory NoChaseCategory"),
 
@@ -93,7 +93,8 @@ var UnitKeys = newTable(true,
 		Floater HideDamage HoverAttack ImmuneToParalyzer Init_Cloaked IsAirBase IsFeature IsTargetingUpgrade Kamikaze
 		MobileStandOrders NoRestrict NoShadow OnOffable ShootMe ShowPlayerName Stealth Upright Wacky ZBuffer`),
 
-	like(Key{Unread: true}, "ai_limit TEDClass Designation BadTargetCategory"),
+	like(Key{Unread: true, Mentions: ProfileLine}, "ai_limit"),
+	like(Key{Unread: true}, "TEDClass Designation BadTargetCategory"),
 	like(Key{Type: Flag, Unread: true}, "ArmoredState Teleporter Amphibious ThreeD NoAutoFire Ovradjust AltFromSeaLevel"),
 	like(Key{Type: Integer, Unread: true}, "SortBias UnitNumber SteeringMode TransportMaxUnits TransMaxUnits"),
 	like(Key{Type: Float, Unread: true}, "Scale"),
@@ -224,7 +225,8 @@ var SchemaKeys = newTable(false,
 var PlacedKeys = newTable(false,
 	like(Key{Target: Feature}, "Featurename"),
 	like(Key{Target: Unit, Optional: true}, "Unitname"),
-	like(Key{}, "specialwhat InitialMission"),
+	like(Key{Mentions: unitOrder}, "InitialMission"),
+	like(Key{}, "specialwhat"),
 	like(Key{Type: Integer}, "XPos ZPos"),
 )
 
@@ -233,6 +235,12 @@ var OfferKeys = newTable(true,
 	like(Key{Target: Unit, Optional: true}, "UNITMENU UNITNAME"),
 	like(Key{Type: Integer}, "MENU BUTTON"),
 )
+
+// MissionKeys are those of a [MISSIONn] of a campaign.
+var MissionKeys = newTable(false, like(Key{Target: Map, Folder: Maps}, "missionfile"))
+
+// InterfaceSoundKeys are those of a section of [InterfaceSounds].
+var InterfaceSoundKeys = newTable(false, like(Key{Target: Sound, Folder: Sounds}, "sound"))
 
 // SideKeys are those of a [SIDEn] of [SideData].
 var SideKeys = newTable(false,

@@ -1,0 +1,63 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
+)
+
+// Played returns the definition whose values the engine uses for a name, or nil
+// if it loses the name. Whatever predicts or changes play starts here. It
+// differs from [Catalog.Find] only for TA's units and weapons.
+func (c *Catalog) Played(kind Kind, name string) *Def {
+	if played := c.shelves[kind].played; played != nil {
+		return names.Lookup(played, name)
+	}
+	return c.Find(kind, name)
+}
+
+// AllPlayed returns [Catalog.Played] for each name that the engine keeps, in the order of [Catalog.Winners].
+func (c *Catalog) AllPlayed(kind Kind) (defs []*Def) {
+	for _, winner := range c.Winners(kind) {
+		if d := c.Played(kind, winner.Name); d != nil {
+			defs = append(defs, d)
+		}
+	}
+	return defs
+}
+
+// WeaponID returns the slot that a weapon of TA asks for, if it asks for one.
+func (d *Def) WeaponID() (int, bool) {
+	_, ok := d.Section.Lookup("ID")
+	return int(d.Section.Int("ID", 0)), ok
+}
+
+// Damage returns what one direct hit of a weapon does to a unit, which may be "".
+// The game keeps the entries for single units of the sections that had the weapon's ID before it.
+func (d *Def) Damage(unit string) int {
+	for holder := d; holder != nil && unit != ""; holder = holder.displaces {
+		if _, ok := holder.Section.Child(game.DamageSection).Lookup(unit); ok {
+			return game.Damage(holder.Section, unit)
+		}
+	}
+	return game.Damage(d.Section, "")
+}
+
+// FreeWeaponIDs returns up to n IDs that no weapon asks for, lowest first: patched
+// engines have fewer slots than their settings say. ID 0 means no weapon.
+func (c *Catalog) FreeWeaponIDs(n int) (free []int) {
+	taken := map[int]bool{}
+	for _, d := range c.All(Weapon) {
+		id, _ := d.WeaponID()
+		taken[id] = true
+	}
+	end := cmp.Or(c.FS.Profile().Limits.WeaponIDs, len(taken)+n+1)
+	for id := 1; id < end && len(free) < n; id++ {
+		if !taken[id] {
+			free = append(free, id)
+		}
+	}
+	return slices.Clip(free)
+}
