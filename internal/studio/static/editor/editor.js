@@ -78,6 +78,7 @@ function markFindings(checked) {
 /** @param {string} reason Empty if the studio did not answer at all. */
 function showFailure(reason) {
   const notice = fromTemplate(reason ? "refused" : "stopped");
+  notice.role = "alert";
   find(notice, "[data-detail]", HTMLElement).textContent = reason || location.port;
   find(form, "#notices", HTMLElement).replaceChildren(notice);
   say("Not saved", "error");
