@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
@@ -138,6 +139,9 @@ func scanFolder(ctx context.Context, dir, target string, exclude []string, confi
 	var patterns []pattern.Pattern
 	for _, typed := range exclude {
 		patterns = append(patterns, pattern.New(typed))
+	}
+	if err := safefile.Settle(ctx, dir); err != nil {
+		return l, nil, err
 	}
 	self := pathWithin(dir, target)
 	scanned, err := disk.Scan(ctx, dir, disk.Options{Confine: confine, Skip: func(path string) bool {

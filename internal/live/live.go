@@ -28,8 +28,8 @@ type Install struct {
 	nextCheck time.Time
 }
 
-// View returns the install as it is now. Looking at a huge install takes a
-// while, so unless sure is set that is given at most a fiftieth of the time.
+// View returns the install as it is now. Looking at thousands of files on disk
+// takes a while, so unless sure is set that is given at most a fiftieth of the time.
 func (i *Install) View(ctx context.Context, sure bool) (*View, error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
@@ -43,8 +43,8 @@ func (i *Install) View(ctx context.Context, sure bool) (*View, error) {
 	if i.view.FS.Stale(ctx) {
 		return i.mount(ctx)
 	}
-	if took := time.Since(start); took > time.Millisecond {
-		i.nextCheck = start.Add(50 * took)
+	if i.view.isHuge() {
+		i.nextCheck = start.Add(50 * time.Since(start))
 	}
 	return i.view, nil
 }

@@ -96,7 +96,7 @@ func modSet(b *testing.B) string {
 // BenchmarkSave measures from a saved unit to an up-to-date catalogue, and to an up-to-date check.
 func BenchmarkSave(b *testing.B) {
 	mod := modSet(b)
-	name := testkit.Must(fs.Glob(os.DirFS(mod), "units[mM]/*"))[0]
+	name := testkit.Must(fs.Glob(os.DirFS(mod), "UnitsM/*"))[0]
 	text := string(testkit.Must(os.ReadFile(filepath.Join(mod, name))))
 	for _, upTo := range []string{"catalogue", "check"} {
 		b.Run(upTo, func(b *testing.B) {

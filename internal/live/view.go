@@ -2,6 +2,8 @@ package live
 
 import (
 	"context"
+	"io/fs"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -31,6 +33,7 @@ type View struct {
 	// Conflicts includes equal copies if all is set.
 	Conflicts func(all bool) (*install.Conflicts, error)
 
+	isHuge   func() bool
 	index    func() *index
 	folders  memo.Map[string, []install.DirEntry]
 	pictures *pictureCache
@@ -43,6 +46,7 @@ func newView(ctx context.Context, f *vfs.FS, files *filememo.Store, pictures *pi
 	v.Renderer.MaxPixels = MaxPixels
 	v.Renderer.Catalog = v.Catalog
 	v.Stats = sync.OnceValue(func() *install.Stats { return install.Count(f) })
+	v.isHuge = sync.OnceValue(func() bool { return countOnDisk(f) > 2000 })
 	v.index = sync.OnceValue(func() *index { return newIndex(f) })
 	v.Report = sync.OnceValues(func() (*check.Report, error) {
 		c, err := v.Catalog()
@@ -57,6 +61,21 @@ func newView(ctx context.Context, f *vfs.FS, files *filememo.Store, pictures *pi
 	}
 	v.Conflicts = func(all bool) (*install.Conflicts, error) { return conflicts[all]() }
 	return v
+}
+
+// countOnDisk counts the archives and loose files that a look for changes has to ask the disk about.
+func countOnDisk(f *vfs.FS) int {
+	count := len(f.Sources())
+	for _, s := range f.Sources() {
+		if s.Reader != nil {
+			continue
+		}
+		_ = filepath.WalkDir(s.Path, func(string, fs.DirEntry, error) error { // what cannot be read costs no time
+			count++
+			return nil
+		})
+	}
+	return count
 }
 
 // Folder is [install.ListFolder] for a folder that exists. Do not change the result.

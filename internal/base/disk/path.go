@@ -24,6 +24,23 @@ func Inside(dir, path string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
+// Holds is [Inside], but also knows dir under another spelling, as where the disk ignores letter case.
+func Holds(dir, path string) bool {
+	top, err := os.Stat(dir)
+	if err != nil {
+		return Inside(dir, path)
+	}
+	for {
+		if info, err := os.Stat(path); err == nil && os.SameFile(top, info) {
+			return true
+		}
+		if filepath.Dir(path) == path {
+			return false
+		}
+		path = filepath.Dir(path)
+	}
+}
+
 // Cause strips the operation and path from an error of package os.
 func Cause(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {

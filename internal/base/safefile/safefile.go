@@ -1,5 +1,5 @@
-// Package safefile replaces a file so that a crash, a full disk or a second
-// writer leaves either the old one or the new one.
+// Package safefile is the one place where files are replaced. A crash, a full
+// disk or a second writer leaves either the old ones or the new ones.
 package safefile
 
 import (
@@ -19,7 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/base/remedy"
 )
 
-// File is a temporary file that becomes its target on Commit. While it exists,
+// File is a temporary file that becomes its target on Commit. Until Abort,
 // other writers of the target wait, so whatever is read of the target after
 // [Begin] is still true at Commit.
 type File struct {
@@ -94,12 +94,30 @@ func acquire(ctx context.Context, name string) (*flock.Flock, error) {
 	}
 }
 
+// release deletes and unlocks what acquire returned, which may be nil.
+func release(lock *flock.Flock) {
+	if lock == nil {
+		return
+	}
+	// Unix must delete before it unlocks; Windows can only delete after.
+	err := os.Remove(lock.Path())
+	_ = lock.Unlock()
+	if err != nil {
+		_ = os.Remove(lock.Path())
+	}
+}
+
 // Blame words an error from writing f under the target's name, not the temporary one.
-func (f *File) Blame(err error) error {
+func (f *File) Blame(err error) error { return cannotWrite(f.name, err) }
+
+func cannotWrite(name string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return fmt.Errorf("cannot write %s: %w", f.name, disk.Cause(err))
+	if link, ok := errors.AsType[*os.LinkError](err); ok {
+		err = link.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", name, disk.Cause(err))
 }
 
 // WriteAt is [os.File.WriteAt] with the target's name in its error.
@@ -121,11 +139,21 @@ func (f *File) Commit() error {
 		return f.Blame(err)
 	}
 	f.File = nil
-	if dir, err := os.Open(filepath.Dir(f.target)); err == nil {
-		_, _ = dir.Sync(), dir.Close() // not every system can sync a folder
-	}
-	f.Abort()
+	syncDir(filepath.Dir(f.target))
 	return nil
+}
+
+// Remove deletes the target in place of replacing it.
+func (f *File) Remove() error { return f.Blame(os.Remove(f.target)) }
+
+// syncDir makes renames last through a power cut, on the systems that can sync a folder.
+func syncDir(name string) {
+	dir, err := os.Open(name)
+	if err != nil {
+		return
+	}
+	_ = dir.Sync()
+	_ = dir.Close()
 }
 
 // Same reports whether a and b describe one file, unchanged.
@@ -136,15 +164,10 @@ func Same(a, b fs.FileInfo) bool {
 // Abort removes whatever was not committed and lets the next writer in.
 func (f *File) Abort() {
 	if f.File != nil {
-		_, _ = f.Close(), os.Remove(f.Name())
+		_ = f.Close()
+		_ = os.Remove(f.Name())
 	}
-	if f.lock != nil {
-		// Unix must delete before it unlocks; Windows can only delete after.
-		err := os.Remove(f.lock.Path())
-		if _ = f.lock.Unlock(); err != nil {
-			_ = os.Remove(f.lock.Path())
-		}
-	}
+	release(f.lock)
 	f.File, f.lock = nil, nil
 }
 

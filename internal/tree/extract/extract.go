@@ -3,14 +3,13 @@ package extract
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -102,10 +102,9 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		}
 	}
 	var done atomic.Int64
-	temp := names.TempPrefix + rand.Text()[:8]
 	err = parallel.Each(ctx, len(tasks), func(k int) error {
 		t := tasks[k]
-		errs[t.i] = t.dir.write(ctx, l.Files[t.i], temp+strconv.Itoa(k), path.Base(result.OnDisk[t.i]))
+		errs[t.i] = t.dir.write(ctx, l.Files[t.i], path.Base(result.OnDisk[t.i]))
 		if options.Progress != nil {
 			options.Progress(done.Add(l.Files[t.i].Size), total)
 		}
@@ -136,21 +135,20 @@ type openFolder struct {
 	users atomic.Int64
 
 	opened sync.Once
-	dir    *outputDir
+	dir    *safefile.Dir
 	err    error
 }
 
 func (o *openFolder) close() {
 	if o.dir != nil {
-		o.dir.close()
+		o.dir.Close()
 		o.dir = nil
 	}
 }
 
-// write fills a temporary file and renames it, so that not even a kill leaves
-// half a file under the real name, which the next run would then skip.
-func (o *openFolder) write(ctx context.Context, f tree.File, temp, name string) error {
-	o.opened.Do(func() { o.dir, o.err = openOutputDir(o.root, filepath.FromSlash(o.path)) })
+// write leaves no half file under the real name, which the next run would skip.
+func (o *openFolder) write(ctx context.Context, f tree.File, name string) error {
+	o.opened.Do(func() { o.dir, o.err = safefile.OpenDir(o.root, filepath.FromSlash(o.path)) })
 	defer func() {
 		if o.users.Add(-1) == 0 {
 			o.close()
@@ -159,22 +157,5 @@ func (o *openFolder) write(ctx context.Context, f tree.File, temp, name string) 
 	if o.err != nil {
 		return o.err
 	}
-	w, err := o.dir.create(temp)
-	if err != nil {
-		return err
-	}
-	err = f.CopyTo(ctx, w)
-	if closeErr := w.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil && !f.Modified.IsZero() {
-		err = o.dir.setTime(temp, f.Modified)
-	}
-	if err == nil {
-		err = o.dir.rename(temp, name)
-	}
-	if err != nil {
-		o.dir.remove(temp)
-	}
-	return err
+	return o.dir.Put(name, f.Modified, func(w io.Writer) error { return f.CopyTo(ctx, w) })
 }

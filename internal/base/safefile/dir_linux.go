@@ -1,4 +1,4 @@
-package extract
+package safefile
 
 import (
 	"errors"
@@ -9,20 +9,20 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// outputDir makes files in one folder. It calls the kernel directly, as
+// rawDir makes files in one folder. It calls the kernel directly, as
 // os.OpenFile spends five more calls a file on finding that it cannot be polled.
 // Every name is a single element and none is followed, so nothing escapes.
-type outputDir struct {
+type rawDir struct {
 	file *os.File
 	fd   int
 }
 
-func openOutputDir(root *os.Root, path string) (*outputDir, error) {
+func openRawDir(root *os.Root, path string) (*rawDir, error) {
 	f, err := root.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return &outputDir{f, int(f.Fd())}, nil
+	return &rawDir{f, int(f.Fd())}, nil
 }
 
 func retry(call func() error) error {
@@ -33,7 +33,7 @@ func retry(call func() error) error {
 	}
 }
 
-func (d *outputDir) create(name string) (io.WriteCloser, error) {
+func (d *rawDir) create(name string) (io.WriteCloser, error) {
 	var fd int
 	err := retry(func() (err error) {
 		fd, err = unix.Openat(d.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o666)
@@ -42,7 +42,7 @@ func (d *outputDir) create(name string) (io.WriteCloser, error) {
 	return descriptor(fd), err
 }
 
-func (d *outputDir) setTime(name string, t time.Time) error {
+func (d *rawDir) setTime(name string, t time.Time) error {
 	ts, err := unix.TimeToTimespec(t)
 	if err != nil {
 		return err
@@ -50,12 +50,12 @@ func (d *outputDir) setTime(name string, t time.Time) error {
 	return retry(func() error { return unix.UtimesNanoAt(d.fd, name, []unix.Timespec{ts, ts}, unix.AT_SYMLINK_NOFOLLOW) })
 }
 
-func (d *outputDir) rename(from, to string) error {
+func (d *rawDir) rename(from, to string) error {
 	return retry(func() error { return unix.Renameat(d.fd, from, d.fd, to) })
 }
 
-func (d *outputDir) remove(name string) { _ = unix.Unlinkat(d.fd, name, 0) }
-func (d *outputDir) close()             { _ = d.file.Close() }
+func (d *rawDir) remove(name string) { _ = unix.Unlinkat(d.fd, name, 0) }
+func (d *rawDir) close()             { _ = d.file.Close() }
 
 type descriptor int
 
