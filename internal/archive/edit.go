@@ -66,31 +66,44 @@ func Add(ctx context.Context, name string, sources []string, as string, format F
 		files = append(files, found...)
 	}
 	return edit(ctx, name, format, func(out *Edited, r *hpi.Reader, w *hpi.Writer) error {
-		replacing, seen := map[*hpi.Entry]tree.File{}, map[string]bool{}
-		var added []tree.File
-		for _, f := range files {
-			if seen[names.Fold(f.Path)] {
-				return fmt.Errorf("two of the files would both become %s", f.Path)
-			}
-			seen[names.Fold(f.Path)] = true
-			old, err := fileAt(r, f.Path)
-			switch {
-			case err != nil:
-				return err
-			case old != nil:
-				replacing[old], out.Edits = f, append(out.Edits, Edit{Action: "replaced", Path: old.FullPath()})
-			default:
-				added, out.Edits = append(added, f), append(out.Edits, Edit{Action: "added", Path: f.Path})
-			}
-		}
-		err := addEntries(func(name string, e *hpi.Entry) error {
-			if f, ok := replacing[e]; ok {
-				return w.Add(name, f.Input())
-			}
-			return w.Copy(name, e)
-		}, Entries(r))
-		return errors.Join(err, addListing(w, tree.Listing{Files: added}))
+		var err error
+		out.Edits, err = addOver(w, r, Entries(r), files)
+		return err
 	})
+}
+
+// addOver copies the kept entries of r, with files replacing them where they stand or else going last.
+func addOver(w *hpi.Writer, r *hpi.Reader, kept []*hpi.Entry, files []tree.File) ([]Edit, error) {
+	edits := []Edit{}
+	replacing, seen := map[*hpi.Entry]tree.File{}, map[string]bool{}
+	var added []tree.File
+	for _, f := range files {
+		if seen[names.Fold(f.Path)] {
+			return nil, fmt.Errorf("two of the files would both become %s", f.Path)
+		}
+		seen[names.Fold(f.Path)] = true
+		old, err := fileAt(r, f.Path)
+		switch {
+		case err != nil:
+			return nil, err
+		case old != nil:
+			replacing[old] = f
+			edits = append(edits, Edit{Action: "replaced", Path: old.FullPath()})
+		default:
+			added = append(added, f)
+			edits = append(edits, Edit{Action: "added", Path: f.Path})
+		}
+	}
+	err := addEntries(func(name string, e *hpi.Entry) error {
+		if f, ok := replacing[e]; ok {
+			return w.Add(name, f.Input())
+		}
+		return w.Copy(name, e)
+	}, kept)
+	if err != nil {
+		return nil, err
+	}
+	return edits, addListing(w, tree.Listing{Files: added})
 }
 
 func endsInSlash(typed string) bool {

@@ -4,6 +4,7 @@ package config
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,6 +54,14 @@ type Named struct {
 func Path() (string, error) {
 	dir, err := os.UserConfigDir()
 	return filepath.Join(dir, "hapi", "contexts.json"), err
+}
+
+// FolderFor returns the folder among the user's settings that holds one kind of
+// thing for path, which must be resolved. The folder may not exist yet.
+func FolderFor(kind, path string) (string, error) {
+	settings, err := Path()
+	name := fmt.Sprintf("%s-%.4x", names.ForWindows(filepath.Base(path)), sha256.Sum256([]byte(path)))
+	return filepath.Join(filepath.Dir(settings), kind, name), err
 }
 
 // Load reads the contexts. A missing file is an empty one.

@@ -56,6 +56,9 @@ func (s Spec) Resolve() (Spec, error) {
 // Mount mounts the install, changed by the options' With and Without. If Path
 // is an archive, that alone is mounted, whether or not the game would.
 func (s Spec) Mount(ctx context.Context, o vfs.Options) (_ *vfs.FS, err error) {
+	if err := s.settle(ctx, o.With); err != nil {
+		return nil, err
+	}
 	if s.Game != "" {
 		if o.Profile, err = vfs.LoadProfile(s.Game); err != nil {
 			return nil, err

@@ -1,0 +1,65 @@
+package install
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/vfs"
+)
+
+// NameThatWins looks for a free file name, close to the mod's own, under which
+// it wins every one of paths. f is any mount of the install. If there is no such
+// name, it returns the copy that beats the strongest.
+func (s Spec) NameThatWins(ctx context.Context, f *vfs.FS, mod vfs.Mod, paths []string) (string, vfs.Layer, error) {
+	stem := names.Stem(mod.Name)
+	if mod.Name == "" {
+		stem = names.Stem(filepath.Base(mod.Path))
+	}
+	var rival vfs.Layer
+	mod.OnTop = false
+	mod.Edits = slices.Clone(mod.Edits)
+	for i := range mod.Edits {
+		mod.Edits[i].Modified = time.Now()
+	}
+	for _, mod.Name = range strongerNames(f.Profile(), stem) {
+		if slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return !s.Mod && names.Equal(s.Name, mod.Name) }) {
+			continue
+		}
+		trial, err := s.Mount(ctx, vfs.Options{Profile: f.Profile(), With: []vfs.Mod{mod}, Reuse: f})
+		if err != nil {
+			return "", vfs.Layer{}, err
+		}
+		var loses bool
+		if rival, loses = firstLoss(trial, mod, paths); !loses {
+			return mod.Name, vfs.Layer{}, nil
+		}
+	}
+	return "", rival, nil
+}
+
+func firstLoss(f *vfs.FS, mod vfs.Mod, paths []string) (vfs.Layer, bool) {
+	for _, path := range paths {
+		if l, ok := f.Winner(path); ok && (!l.Source.Mod || l.Source.Path != mod.Path) {
+			return l, true
+		}
+	}
+	return vfs.Layer{}, false
+}
+
+// strongerNames lists names made from stem, the plainest first and the strongest last.
+func strongerNames(p *vfs.Profile, stem string) (list []string) {
+	extensions, prefixes := []string{".ufo", ".ccx"}, []string{"", "000", "!", "!!!!"}
+	if p.Engine == vfs.Kingdoms {
+		extensions, prefixes = []string{".ufo"}, []string{"", "zzz", "_", "~~~~"}
+	}
+	for _, extension := range extensions {
+		for _, prefix := range prefixes {
+			list = append(list, prefix+strings.TrimPrefix(stem, prefix)+extension)
+		}
+	}
+	return list
+}
