@@ -1,0 +1,125 @@
+package change
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Operation drafts a change. If it fails, nothing is written.
+type Operation func(ctx context.Context, d *Draft) error
+
+// Options adjusts [Run].
+type Options struct {
+	// Title says what the change is, for the history.
+	Title  string
+	DryRun bool
+	// Diff asks for each change's [Change.Diff].
+	Diff bool
+	// Only, if set, is the [Result.Plan] of a dry run, and any other plan is refused.
+	Only string
+}
+
+// Run drafts an operation's plan, checks the install as it would be, and applies
+// the plan. Other changes to the target wait from before it is read.
+func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result, error) {
+	plain, err := t.Spec.Mount(ctx, vfs.Options{})
+	if err != nil {
+		return nil, err
+	}
+	// The later mounts reuse this one, so it closes their archives too.
+	defer plain.Close()
+	if err := t.protect(plain); err != nil {
+		return nil, err
+	}
+	mod := t.Mod()
+	var s *session
+	if !o.DryRun {
+		if s, err = t.lock(ctx); err != nil {
+			return nil, err
+		}
+		defer s.store.unlock()
+	}
+	d, err := newDraft(ctx, t, mod, plain)
+	if err != nil {
+		return nil, err
+	}
+	if err := operation(ctx, d); err != nil {
+		return nil, err
+	}
+	p, err := d.plan(o.Title)
+	if err != nil {
+		return nil, err
+	}
+	if o.Only != "" && o.Only != p.ID() {
+		return nil, fmt.Errorf("the mod or the install has changed since the preview; %w", ErrConflict)
+	}
+	result, err := d.result(ctx, p, o)
+	if err != nil || o.DryRun {
+		return result, err
+	}
+	_ = plain.Close() // Windows cannot replace an open file
+	warnings, err := s.apply(ctx, p, d.Profile.Version())
+	if err != nil {
+		return nil, err
+	}
+	result.Applied = len(p.Steps) > 0
+	result.Warnings = append(result.Warnings, warnings...)
+	return result, nil
+}
+
+func newDraft(ctx context.Context, t Target, mod vfs.Mod, plain *vfs.FS) (*Draft, error) {
+	mod.OnTop = true
+	options := vfs.Options{With: []vfs.Mod{mod}, Reuse: plain}
+	if t.Spec.Path != "" {
+		options.Profile = plain.Profile()
+	}
+	f, err := t.Spec.Mount(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	d := &Draft{Target: t, Profile: f.Profile(), Before: f, memo: new(filememo.Store), files: map[string]*draftFile{}}
+	own := d.source(f)
+	if own == nil {
+		return nil, unreadable(t, f)
+	}
+	for _, s := range plain.Sources() {
+		if names.Equal(s.Name, own.Name) && !sameFile(s.Path, t.Path) {
+			d.Notef("%s is read as taking the place of the install's %s", t.Path, s.Name)
+		}
+	}
+	return d, nil
+}
+
+// source returns the target among the sources of f, or nil.
+func (d *Draft) source(f *vfs.FS) *vfs.Source {
+	for _, s := range f.Sources() {
+		if d.Owns(vfs.Layer{Source: s}) {
+			return s
+		}
+	}
+	return nil
+}
+
+func unreadable(t Target, f *vfs.FS) error {
+	for _, s := range f.Skipped() {
+		if s.Path == t.Path {
+			return fmt.Errorf("%s cannot take changes: %s", t.Path, s.Reason)
+		}
+	}
+	return errors.New(t.Path + " cannot take changes")
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
