@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -29,27 +27,8 @@ func TestMCP(t *testing.T) {
 				link = &mcp.StreamableClientTransport{Endpoint: address}
 				u.refusesStrangers(address)
 			}
-			session := testkit.Must(mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), link, nil))
-			defer session.Close()
-			unused := map[string]bool{}
-			for _, tool := range testkit.Must(session.ListTools(t.Context(), nil)).Tools {
-				writes := tool.Name == "hpi_pack" || tool.Name == "hpi_extract_file" || tool.Name == "engine_save"
-				if unused[tool.Name] = true; tool.OutputSchema == nil || tool.Annotations.ReadOnlyHint == writes {
-					t.Errorf("%s lacks a schema, or has the wrong hints", tool.Name)
-				}
-			}
-			call := func(fails bool, tool string, in args, want ...string) {
-				t.Helper()
-				r, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: in})
-				if err != nil {
-					t.Fatalf("%s: %v", tool, err)
-				}
-				got := strings.ReplaceAll(string(testkit.Must(json.Marshal(r.Content))), `\"`, `"`)
-				if u.want(got, want...); r.IsError != fails {
-					t.Errorf("%s %v: %.300s", tool, in, got)
-				}
-				delete(unused, tool)
-			}
+			a := u.connect(link)
+			session, call := a.session, a.call
 			call(true, "hpi_info", args{"path": "zip.ufo"}, "ZIP", "would mount: no")
 			call(true, "hpi_info", args{"path": u.path("secret/s.ufo")}, "outside")
 			call(true, "hpi_info", args{"path": 5})
@@ -92,9 +71,6 @@ func TestMCP(t *testing.T) {
 			call(false, "engine_save", args{"output": "engine.json"}, "3.1c")
 			call(false, "ctx_list", nil, `"alias":"saved"`)
 			call(false, "ctx_current", nil, `"game":"totala"`)
-			if len(unused) > 0 {
-				t.Errorf("not called: %v", unused)
-			}
 		})
 	}
 	u := newUser(t)

@@ -125,6 +125,9 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		{"Archives:", append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))},
 		{"Installs:", []*cobra.Command{a.ctxCommand(), a.engineCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
 		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.checkCommand()}},
+		{"Changes:", []*cobra.Command{
+			a.undoCommand(),
+		}},
 		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},
 		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
 	} {

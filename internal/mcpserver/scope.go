@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
 	"github.com/hapi/hapi/internal/render"
@@ -190,6 +191,15 @@ func search(ctx context.Context, roots []string, name string) (found []string) {
 
 // toWrite resolves the path of a file to write. A relative one counts from the first writable folder.
 func (s *Scope) toWrite(typed string) (string, error) {
+	path, err := s.toChange(typed)
+	if err == nil && slices.Contains(s.writable, path) {
+		return "", s.outsideError(typed)
+	}
+	return path, err
+}
+
+// toChange is [Scope.toWrite] for a mod, which may be a writable folder itself.
+func (s *Scope) toChange(typed string) (string, error) {
 	if len(s.writable) == 0 {
 		return "", errors.New("this server may not write anywhere; " + remedy.ServeWritable)
 	}
@@ -198,10 +208,19 @@ func (s *Scope) toWrite(typed string) (string, error) {
 		path = filepath.Join(s.writable[0], path)
 	}
 	resolved, err := disk.ResolveNew(path)
-	if err != nil || !inAny(s.writable, resolved) || slices.Contains(s.writable, resolved) {
-		return "", fmt.Errorf("%q is outside the folders that this server may write (%s); name a file inside one", typed, strings.Join(s.writable, ", "))
+	if typed == "" || err != nil || !inAny(s.writable, resolved) {
+		return "", s.outsideError(typed)
+	}
+	for _, g := range s.games {
+		if err := change.Protect(g.Spec, resolved); err != nil {
+			return "", err
+		}
 	}
 	return resolved, nil
+}
+
+func (s *Scope) outsideError(typed string) error {
+	return fmt.Errorf("%q is outside the folders that this server may write (%s); name a file inside one", typed, strings.Join(s.writable, ", "))
 }
 
 // withFile finds a file in the install, or else on disk.

@@ -36,6 +36,8 @@ func New(scope *Scope, version string) *Server {
 	s.addInstallTools()
 	s.addEngineTools()
 	s.addDefinitionTools()
+	s.addChangeTools()
+	s.addModFileTools()
 	return s
 }
 

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/change"
+	"github.com/hapi/hapi/vfs"
+)
+
+// changeFlags are those of every command that changes a mod.
+type changeFlags struct {
+	target       string
+	dryRun, diff bool
+}
+
+// flags adds them, and requires --target.
+func (c *changeFlags) flags(cmd *cobra.Command) {
+	c.optional(cmd)
+	beforeRun(cmd, func() error {
+		if c.target == "" {
+			return usagef("--target is required: the mod, a folder or an archive, that takes the change")
+		}
+		return nil
+	})
+}
+
+func (c *changeFlags) optional(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&c.target, "target", "t", "", "the `mod` that takes the change: a folder or an archive, made if absent")
+	cmd.Flags().BoolVarP(&c.dryRun, "dry-run", "n", false, "show the change as a diff and check it, but write nothing")
+	cmd.Flags().BoolVar(&c.diff, "diff", false, "show the change as a diff")
+}
+
+func (c *changeFlags) options(title string) change.Options {
+	return change.Options{Title: title, DryRun: c.dryRun, Diff: c.dryRun || c.diff}
+}
+
+// changeTarget finds the install under the mod, and says what was guessed about it.
+func (a *app) changeTarget(ctx context.Context, c *changeFlags) (change.Target, error) {
+	spec, err := a.resolveOptional()
+	if err != nil {
+		return change.Target{}, err
+	}
+	f, err := a.mount(ctx, spec, vfs.Options{})
+	if err != nil {
+		return change.Target{}, err
+	}
+	return change.Target{Path: c.target, Spec: spec}, f.Close()
+}
+
+// change runs an operation on the mod, and shows the result.
+func (a *app) change(ctx context.Context, c *changeFlags, title string, operation change.Operation) error {
+	target, err := a.changeTarget(ctx, c)
+	if err != nil {
+		return err
+	}
+	r, err := change.Run(ctx, target, c.options(title), operation)
+	if err != nil {
+		return err
+	}
+	return show(a, r, func() { a.printChange(r) })
+}
+
+func (a *app) printChange(r *change.Result) {
+	a.printChanges(r.Changes)
+	for _, note := range r.Notes {
+		a.linef("note: %s", note)
+	}
+	a.warn(r.Warnings...)
+	if len(r.Changes) == 0 {
+		a.linef("Nothing to change in %s", r.Target)
+		return
+	}
+	const most = 20
+	for _, f := range r.Findings[:min(most, len(r.Findings))] {
+		a.printFinding(a.out, f)
+	}
+	a.linef("Checked the result: %s, %d mended%s", words.Count(len(r.Findings), "new finding"), r.Mended,
+		when(len(r.Findings) > most, fmt.Sprintf("; the first %d are shown", most)))
+	if r.NotChecked > 0 {
+		a.linef("%s outside the mod not checked; pass -C INSTALL to check them", words.Count(r.NotChecked, "reference"))
+	}
+	if r.Applied {
+		a.linef("Changed %s in %s; `hapi undo -t MOD` takes it back", words.Count(len(r.Changes), "file"), r.Target)
+	} else {
+		a.linef("Would change %s in %s; nothing was written", words.Count(len(r.Changes), "file"), r.Target)
+	}
+}
+
+func (a *app) printChanges(changes []change.Change) {
+	for _, c := range changes {
+		a.linef("%-7s  %s%s", c.Action, c.Path, when(c.Reason != "", "  ("+c.Reason+")"))
+		if c.Diff != "" {
+			fmt.Fprint(a.out, names.PrintableText(strings.ReplaceAll(c.Diff, "\r\n", "\n")))
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/change"
+)
+
+func (a *app) undoCommand() *cobra.Command {
+	var (
+		target       change.Target
+		dryRun, list bool
+	)
+	cmd := a.command(usage{
+		use: "undo -t MOD", short: "Take back the latest change to a mod",
+		long:     "Run it again to take back the change before. It refuses if one of the change's\nfiles has been edited since. The history is kept among your settings.",
+		examples: []string{"undo -t mymod", "undo -t 000fixes.ufo --list"},
+	}, func(ctx context.Context, _ []string) error {
+		if list {
+			return a.listHistory(ctx, target)
+		}
+		undone, err := target.Undo(ctx, change.UndoOptions{DryRun: dryRun})
+		if err != nil {
+			return err
+		}
+		return show(a, undone, func() {
+			verb := "Undid"
+			if !undone.Applied {
+				verb = "Would undo"
+			}
+			a.linef("%s %q, of %s, which had:", verb, undone.Title, undone.Time.Local().Format(time.DateTime))
+			a.printChanges(undone.Changes)
+		})
+	})
+	cmd.Flags().StringVarP(&target.Path, "target", "t", "", "the `mod`: a folder or an archive")
+	cmd.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "say what would be undone, but write nothing")
+	cmd.Flags().BoolVar(&list, "list", false, "list the changes that can be undone, the latest first")
+	beforeRun(cmd, func() error {
+		if target.Path == "" {
+			return usagef("--target is required")
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (a *app) listHistory(ctx context.Context, target change.Target) error {
+	entries, err := target.History(ctx)
+	if err != nil {
+		return err
+	}
+	result := struct {
+		History []change.Entry `json:"history"`
+	}{entries}
+	return show(a, result, func() {
+		var rows [][]string
+		for _, e := range entries {
+			rows = append(rows, []string{strconv.Itoa(e.ID), e.Time.Local().Format(time.DateTime), words.Count(len(e.Changes), "file"), e.Title})
+		}
+		a.table("rlrl", rows)
+		a.linef("%s can be undone", words.Count(len(entries), "change"))
+	})
+}
