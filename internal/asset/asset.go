@@ -1,4 +1,5 @@
-// Package asset holds what the decoders of pictures, maps and models share.
+// Package asset holds what the public packages under asset/ share: checked
+// reading of offsets, and a builder for writing them.
 package asset
 
 import (
@@ -13,8 +14,12 @@ import (
 // ErrEmpty is the error for a file of no bytes.
 var ErrEmpty = errors.New("the file is empty; mods ship empty files to hide lower copies")
 
-// MaxPixels is the limit on a picture's size.
-const MaxPixels = 1 << 28
+// MaxPixels is the limit on a picture's size. The dearest kind, a progressive
+// JPEG in four inks, takes 24 bytes a pixel to decode, and must fit in 2 GB.
+const MaxPixels = 1 << 25
+
+// longestName is how much is read of a name that only its NUL ends.
+const longestName = 256
 
 // CheckSize refuses a picture of more than limit pixels.
 func CheckSize(width, height, limit int64) error {
@@ -63,10 +68,18 @@ func (d Data) Range(what string, off uint32, count, size int64) ([]byte, error) 
 	return b, nil
 }
 
+// Copy is [Data.Range] for bytes that the caller keeps.
+func (d Data) Copy(what string, off uint32, count, size int64) ([]byte, error) {
+	b, err := d.Range(what, off, count, size)
+	if d.src == nil {
+		b = bytes.Clone(b)
+	}
+	return b, err
+}
+
 // String returns the NUL-terminated name at off.
 func (d Data) String(what string, off uint32) (string, error) {
-	const longest = 256
-	b, err := d.Range(what, off, max(1, min(longest, d.Size-int64(off))), 1)
+	b, err := d.Range(what, off, max(1, min(longestName, d.Size-int64(off))), 1)
 	return Name(b), err
 }
 

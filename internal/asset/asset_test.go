@@ -183,8 +183,8 @@ func TestDamage(t *testing.T) {
 	}{
 		{readGAF, patched(sprites, 12, 1<<31), "out of range"},
 		{readGAF, patched(sprites, lastFrame-8, uint32(lastFrame)), "cycle"},
-		{readGAF, patched(sprites, lastFrame, 0xffffffff), "268 million pixels"},
-		{readPCX, patched(bitmap, 8, 0xfffefffe), "268 million pixels"},
+		{readGAF, patched(sprites, lastFrame, 0xffffffff), "33 million pixels"},
+		{readPCX, patched(bitmap, 8, 0xfffefffe), "33 million pixels"},
 		{readPCX, patched(bitmap, 8, 0x10001000), "too short"},
 		{readTNT, patched(terrain, 4, 60000), "out of range"},
 		{readTNT, patched(terrain, 8, 1<<31), "impossible"},
