@@ -7,10 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hapi/hapi/internal/asset"
-	"github.com/hapi/hapi/internal/asset/gaf"
-	"github.com/hapi/hapi/internal/asset/model"
-	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
@@ -122,17 +121,19 @@ func (c *Catalog) look(l vfs.Layer) contents {
 			return contents{err: err}
 		}
 		defer f.Close()
-		data := asset.OnDemand(f, l.Size())
 		if names.Ext(l.Name()) == ".tnt" {
-			m, err := tnt.Parse(data)
+			m, err := tnt.NewReader(f, l.Size())
 			if err != nil {
 				return contents{err: err}
 			}
 			return contents{names: m.Features}
 		}
-		sequences, err := gaf.Parse(data)
-		found = contents{folded: make(map[string]bool, len(sequences)), err: err}
-		for _, s := range sequences {
+		sprites, err := gaf.NewReader(f, l.Size())
+		if err != nil {
+			return contents{err: err}
+		}
+		found.folded = make(map[string]bool, len(sprites.Sequences))
+		for _, s := range sprites.Sequences {
 			found.names, found.folded[names.Fold(s.Name)] = append(found.names, s.Name), true
 		}
 		return found

@@ -1,13 +1,13 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/internal/asset"
-	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/tdf"
@@ -81,12 +81,12 @@ func (c *checker) starts(d *catalog.Def, terrain vfs.Layer) error {
 	if err != nil {
 		return err
 	}
-	m, err := tnt.Parse(asset.InMemory(data))
+	m, err := tnt.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return err
 	}
-	if !m.Kingdoms() {
-		if _, err := m.Terrain(); err != nil {
+	if m.Version != tnt.VersionKingdoms {
+		if _, err := m.TileMap(); err != nil {
 			return err
 		}
 	}
@@ -100,7 +100,7 @@ func (c *checker) starts(d *catalog.Def, terrain vfs.Layer) error {
 			switch cell := start.At.Div(tnt.CellSize); {
 			case !start.At.In(m.Bounds()):
 				problem = fmt.Sprintf("off the map, which is %d x %d pixels", m.Bounds().Dx(), m.Bounds().Dy())
-			case cells[cell.Y*m.Width+cell.X].Feature == tnt.Void:
+			case m.Version == tnt.VersionTA && cells[cell.Y*m.Width+cell.X].Feature == tnt.Void:
 				problem = "on a void cell"
 			default:
 				continue

@@ -104,10 +104,14 @@ func (a *app) save(ctx context.Context, to output, result saved, encode func(io.
 	}); err != nil {
 		return err
 	}
-	for _, note := range result.Notes {
+	a.notes(result.Notes)
+	return show(a, result, func() { a.linef("Wrote %s (%d x %d)", result.Target, result.Width, result.Height) })
+}
+
+func (a *app) notes(notes []string) {
+	for _, note := range notes {
 		a.notef("note: %s", note)
 	}
-	return show(a, result, func() { a.linef("Wrote %s (%d x %d)", result.Target, result.Width, result.Height) })
 }
 
 func (a *app) savePicture(ctx context.Context, to output, picture *render.Picture) error {

@@ -30,6 +30,7 @@ func (a *app) gafCommand() *cobra.Command {
 					})
 				}
 				a.table("rlrrrrl", rows)
+				a.notes(r.Notes)
 			})
 		})
 	return group("gaf", "Look at GAF and TAF sprites", "gaf export fx --sequence 3 --format gif", list, a.gafExportCommand())

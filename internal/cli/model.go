@@ -19,6 +19,7 @@ func (a *app) modelCommand() *cobra.Command {
 			}
 			return show(a, r, func() {
 				a.printFacts(nil, describe.List{Name: "Pieces", Items: r.Outline()}, describe.List{Name: "Textures", Items: r.Textures})
+				a.notes(r.Notes)
 			})
 		})
 	draw := a.pictureCommand(usage{use: "render FILE", short: "Draw a model with its textures", examples: []string{"model render armcom --target armcom.png --angle 90"}},

@@ -5,7 +5,7 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/hapi/hapi/internal/asset/pal"
+	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/sample"
 )
 

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/render"
@@ -91,7 +92,7 @@ func (f files) addPortraits(ctx context.Context, dir, source string) error {
 
 func baseGame() files {
 	f := files{
-		"palettes/palette.pal": sample.PAL(palette()), "textures/plates.gaf": textures(), "anims/scenery.gaf": scenery(), "anims/burst.gaf": explosion(),
+		"palettes/palette.pal": pal.Encode(palette()), "textures/plates.gaf": textures(), "anims/scenery.gaf": scenery(), "anims/burst.gaf": explosion(),
 		"sounds/shot.wav": tone(220, 0.5), "sounds/ready.wav": tone(880, 0.3),
 	}
 	for _, u := range base {

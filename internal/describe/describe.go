@@ -9,10 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/asset/cob"
-	"github.com/hapi/hapi/internal/asset/model"
-	"github.com/hapi/hapi/internal/asset/pcx"
-	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/internal/asset/mesh"
 	"github.com/hapi/hapi/internal/asset/wav"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
@@ -41,17 +42,18 @@ type MapInfo struct {
 
 // Map describes a terrain file.
 func Map(l vfs.Layer) (*MapInfo, error) {
-	return render.WithMap(l, func(m *tnt.Map) (*MapInfo, error) {
+	return render.WithMap(l, func(m *tnt.Reader) (*MapInfo, error) {
 		info := &MapInfo{
 			Game: string(vfs.TotalAnnihilation), Width: m.Bounds().Dx(), Height: m.Bounds().Dy(), CellsWide: m.Width, CellsHigh: m.Height,
 			SeaLevel: m.SeaLevel, Lowest: 0xff, Tiles: m.TileCount, Features: append([]string{}, m.Features...),
 		}
-		if m.Kingdoms() {
+		if m.Version == tnt.VersionKingdoms {
 			info.Game = string(vfs.Kingdoms)
 		}
 		cells, err := m.Cells()
 		for _, c := range cells {
-			if info.Lowest, info.Highest = min(info.Lowest, int(c.Height)), max(info.Highest, int(c.Height)); c.Feature >= 0 {
+			info.Lowest, info.Highest = min(info.Lowest, int(c.Height)), max(info.Highest, int(c.Height))
+			if int(c.Feature) < len(m.Features) {
 				info.FeaturesPlaced++
 			}
 		}
@@ -71,19 +73,33 @@ type PieceInfo struct {
 type ModelInfo struct {
 	Pieces   []PieceInfo `json:"pieces"`
 	Textures []string    `json:"textures"`
+	Notes    []string    `json:"notes,omitempty"`
 }
 
 // Model describes a 3DO.
 func Model(l vfs.Layer) (*ModelInfo, error) {
-	m, err := render.Decode(l, model.Parse)
-	if err != nil {
-		return nil, err
-	}
-	info := &ModelInfo{Textures: append([]string{}, m.Textures...)}
-	for _, piece := range m.Pieces {
-		info.Pieces = append(info.Pieces, PieceInfo{piece.Name, piece.Depth, piece.Vertices, piece.Faces})
-	}
-	return info, nil
+	return render.Decode(l, func(data []byte) (*ModelInfo, error) {
+		m, err := model.Decode(data)
+		if err != nil {
+			return nil, err
+		}
+		textures, err := model.Textures(data)
+		if err != nil {
+			return nil, err
+		}
+		info := &ModelInfo{Textures: append([]string{}, textures...)}
+		for _, piece := range m.Pieces {
+			described := PieceInfo{Name: piece.Name, Vertices: len(piece.Vertices), Faces: len(piece.Faces)}
+			if piece.Parent != model.None {
+				described.Depth = info.Pieces[piece.Parent].Depth + 1
+			}
+			info.Pieces = append(info.Pieces, described)
+		}
+		if n := mesh.Count(m, mesh.NotQuad); n > 0 {
+			info.Notes = append(info.Notes, render.NotQuadNote(n))
+		}
+		return info, nil
+	})
 }
 
 // Fact is one line of a [Summary].
@@ -148,6 +164,7 @@ func (s *Summary) sprites(l vfs.Layer) error {
 	}
 	s.Kind = strings.ToUpper(names.Ext(l.Name())[1:]) + " sprites"
 	s.list("Sequences", items)
+	s.list("Notes", list.Notes)
 	return err
 }
 
@@ -185,6 +202,7 @@ func (s *Summary) model(l vfs.Layer) error {
 		s.Kind = "3DO model"
 		s.list("Pieces", info.Outline())
 		s.list("Textures", info.Textures)
+		s.list("Notes", info.Notes)
 	}
 	return err
 }
@@ -192,7 +210,7 @@ func (s *Summary) model(l vfs.Layer) error {
 func (s *Summary) sound(l vfs.Layer) error {
 	w, err := render.Decode(l, wav.Parse)
 	if err == nil {
-		s.Kind = "WAV sound"
+		s.Kind = string(w.Container) + " sound"
 		s.factf("Length", "%v", w.Duration.Round(time.Millisecond))
 		s.factf("Samples", "%d Hz, %d-bit, %s", w.Rate, w.Bits, words.Count(w.Channels, "channel"))
 		if w.Format != 1 {
@@ -235,7 +253,7 @@ func (s *Summary) bitmap(r *render.Renderer, l vfs.Layer) error {
 	}
 	s.Kind = strings.ToUpper(names.Ext(l.Name())[1:]) + " picture"
 	s.factf("Dimensions", "%d x %d pixels", picture.Image.Bounds().Dx(), picture.Image.Bounds().Dy())
-	if h, err := render.Decode(l, pcx.ParseHeader); err == nil && (h.LineSize != h.Width || h.Planes != 1) {
+	if h, err := render.Decode(l, pcx.DecodeHeader); err == nil && (h.LineSize != h.Width || h.Planes != 1) {
 		s.factf("In the game", "TA garbles it: it needs 256 colours and rows without padding")
 	}
 	return nil

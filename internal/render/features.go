@@ -7,7 +7,7 @@ import (
 	"image/color"
 	"slices"
 
-	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 )
@@ -73,7 +73,7 @@ func (p *Renderer) placeFeatures(ctx context.Context, s *scene, schema catalog.S
 		s.stamps = append(s.stamps, stamp{sp, s.ground(cell.Mul(tnt.CellSize).Add(sp.footprint.Mul(tnt.CellSize / 2)))})
 	}
 	for i, cell := range s.cells {
-		if cell.Feature >= 0 {
+		if int(cell.Feature) < len(s.Features) {
 			place(s.Features[cell.Feature], image.Pt(i%s.Width, i/s.Width))
 		}
 	}
@@ -88,12 +88,12 @@ func (p *Renderer) featureSprite(ctx context.Context, c *catalog.Catalog, s *sce
 	sp := &sprite{footprint: image.Pt(1, 1)}
 	var body, shadow image.Image
 	if d := c.Find(catalog.Feature, name); d == nil {
-		notes.addf("missing feature: %s", name)
+		notes.Addf("missing feature: %s", name)
 	} else {
 		sp.footprint = image.Pt(int(d.Section.Int("footprintx", 1)), int(d.Section.Int("footprintz", 1)))
 		var err error
 		if body, shadow, err = p.featureArt(ctx, c, s, d, notes); err != nil {
-			notes.addf("feature %s cannot be drawn: %v", name, err)
+			notes.Addf("feature %s cannot be drawn: %v", name, err)
 		}
 	}
 	if body == nil {
@@ -130,7 +130,7 @@ func (p *Renderer) featureArt(ctx context.Context, c *catalog.Catalog, s *scene,
 		case !ref.To.Usable() && !isShadow:
 			return nil, nil, fmt.Errorf("the %s %s is missing", ref.To.Kind, ref.To.Name)
 		case ref.To.Kind == catalog.Model:
-			faces, err := p.faces(ref.To.File)
+			faces, err := polygons(ref.To.File, nil, notes)
 			if err != nil {
 				return nil, nil, err
 			}

@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hapi/hapi/internal/asset/pal"
-	"github.com/hapi/hapi/internal/asset/pcx"
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/tree"
@@ -18,9 +18,9 @@ import (
 // ParsePalette reads a .pal file or a PCX's palette. Kingdoms has PCX files named .pal.
 func ParsePalette(data []byte) (*pal.Palette, error) {
 	if len(data) > pal.FileSize || len(data) > 0 && len(data) < pal.FileSize && data[0] == 0x0a {
-		return pcx.Palette(data)
+		return pcx.DecodePalette(data)
 	}
-	return pal.Parse(data)
+	return pal.Decode(data)
 }
 
 // LoadPalette reads the palette of a file on disk.
@@ -51,8 +51,17 @@ func (p *Renderer) paletteAt(stem string) *pal.Palette {
 	return nil
 }
 
-// paletteFor finds the colours that l is drawn with.
-func (p *Renderer) paletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
+// Grey returns the palette that shows each index as a shade.
+func Grey() *pal.Palette {
+	var p pal.Palette
+	for i := range p {
+		p[i] = color.NRGBA{uint8(i), uint8(i), uint8(i), 0xff}
+	}
+	return &p
+}
+
+// PaletteFor finds the colours that l is drawn with.
+func (p *Renderer) PaletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 	colors := p.Palette
 	kingdoms := p.FS.Profile().Engine == vfs.Kingdoms
 	stems := []string{"palettes/palette"}
@@ -68,8 +77,8 @@ func (p *Renderer) paletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 		colors = p.paletteInSource(l.Source)
 	}
 	if colors == nil {
-		notes.addf("no palette was found, so colours are shown as grey; %s", remedy.NamePalette)
-		return pal.Grey()
+		notes.Addf("no palette was found, so colours are shown as grey; %s", remedy.NamePalette)
+		return Grey()
 	}
 	if kingdoms && names.Equal(path.Dir(l.Path()), "textures") {
 		const transparent = 5 // whatever a frame's key says
@@ -138,7 +147,7 @@ func commonPalette(pictures []vfs.Layer) (best *pal.Palette) {
 	const voters = 9
 	votes := map[pal.Palette]int{}
 	for _, l := range pictures[:min(voters, len(pictures))] {
-		if colors, err := Decode(l, pcx.Palette); err == nil {
+		if colors, err := Decode(l, pcx.DecodePalette); err == nil {
 			if votes[*colors]++; best == nil || votes[*colors] > votes[*best] {
 				best = colors
 			}

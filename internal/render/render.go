@@ -3,7 +3,6 @@ package render
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,9 +16,9 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/draw"
 
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/internal/asset"
-	"github.com/hapi/hapi/internal/asset/pal"
-	"github.com/hapi/hapi/internal/asset/pcx"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/tree"
@@ -62,7 +61,7 @@ type Renderer struct {
 	FS *vfs.FS
 	// Palette, if set, is used in place of the install's.
 	Palette *pal.Palette
-	// MaxPixels is the limit on the size of any one picture.
+	// MaxPixels is the limit on a map's picture. Anything else is held to [asset.MaxPixels].
 	MaxPixels int64
 	// Catalog returns the install's definitions, reading them on first use.
 	Catalog func() (*catalog.Catalog, error)
@@ -71,15 +70,19 @@ type Renderer struct {
 	textures       sync.Map // by texture, as a catalog.Node
 }
 
+// maxMapPixels is higher than the limit on other pictures: a map at full size takes one byte a pixel.
+const maxMapPixels = 1 << 28
+
 // New returns a Renderer for f. ctx governs the reading of its definitions.
 func New(ctx context.Context, f *vfs.FS) *Renderer {
-	return &Renderer{FS: f, MaxPixels: asset.MaxPixels, Catalog: sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })}
+	return &Renderer{FS: f, MaxPixels: maxMapPixels, Catalog: sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })}
 }
 
 // Notes says what had to be guessed or was missing.
 type Notes []string
 
-func (n *Notes) addf(format string, args ...any) {
+// Addf adds a note, unless it is there already.
+func (n *Notes) Addf(format string, args ...any) {
 	if note := fmt.Sprintf(format, args...); !slices.Contains(*n, note) {
 		*n = append(*n, note)
 	}
@@ -149,30 +152,38 @@ func (p *Renderer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) {
 
 // Bitmap decodes a PCX, or one of the ordinary pictures that Kingdoms uses.
 func (p *Renderer) Bitmap(l vfs.Layer) (*Picture, error) {
-	return Decode(l, func(data []byte) (picture *Picture, err error) {
-		picture = new(Picture)
-		var config func(io.Reader) (image.Config, error)
-		var read func(io.Reader) (image.Image, error)
-		switch names.Ext(l.Name()) {
-		case ".bmp":
-			config, read = bmp.DecodeConfig, bmp.Decode
-		case ".jpg", ".jpeg":
-			config, read = jpeg.DecodeConfig, jpeg.Decode
-		case ".png":
-			config, read = png.DecodeConfig, png.Decode
-		default:
-			h, err := pcx.ParseHeader(data)
-			if err = cmp.Or(err, p.checkSize(image.Pt(h.Width, h.Height))); err == nil {
-				picture.Image, err = pcx.Decode(data)
-			}
-			return picture, err
-		}
-		c, err := config(bytes.NewReader(data))
-		if err = cmp.Or(err, p.checkSize(image.Pt(c.Width, c.Height))); err == nil {
-			picture.Image, err = read(bytes.NewReader(data))
-		}
-		return picture, err
+	return Decode(l, func(data []byte) (*Picture, error) {
+		img, err := DecodePicture(l.Name(), data)
+		return &Picture{Image: img}, err
 	})
+}
+
+// DecodePicture decodes a file as its extension says: as a PCX, if that is unknown.
+func DecodePicture(name string, data []byte) (image.Image, error) {
+	var config func(io.Reader) (image.Config, error)
+	var read func(io.Reader) (image.Image, error)
+	switch names.Ext(name) {
+	case ".bmp":
+		config, read = bmp.DecodeConfig, bmp.Decode
+	case ".jpg", ".jpeg":
+		config, read = jpeg.DecodeConfig, jpeg.Decode
+	case ".png":
+		config, read = png.DecodeConfig, png.Decode
+	default:
+		picture, err := pcx.Decode(data)
+		if err != nil {
+			return nil, err
+		}
+		return picture.Image(), nil
+	}
+	c, err := config(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	if err := asset.CheckSize(int64(c.Width), int64(c.Height), asset.MaxPixels); err != nil {
+		return nil, err
+	}
+	return read(bytes.NewReader(data))
 }
 
 func swatches(data []byte) (*Picture, error) {

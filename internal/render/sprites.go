@@ -1,7 +1,7 @@
 package render
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -14,42 +14,46 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/asset"
-	"github.com/hapi/hapi/internal/asset/gaf"
-	"github.com/hapi/hapi/internal/asset/pal"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
-// withSequences parses a sprite file, of which only the parts in use are unpacked.
-func withSequences(l vfs.Layer, use func([]gaf.Sequence) error) error {
+// withSprites opens a sprite file, of which only the parts in use are unpacked.
+func withSprites(l vfs.Layer, use func(*gaf.Reader) error) error {
 	f, err := l.Open()
 	if err != nil {
 		return tree.Blame(l, err)
 	}
 	defer f.Close()
 	// The rows of a frame are read one by one, each a system call on a loose file.
-	data := asset.OnDemand(f, l.Size())
+	var src io.ReaderAt = f
 	const small = 4 << 20
 	if l.DiskPath() != "" && l.Size() <= small {
 		whole := make([]byte, l.Size())
 		if _, err := io.ReadFull(f, whole); err != nil {
 			return tree.Blame(l, err)
 		}
-		data = asset.InMemory(whole)
+		src = bytes.NewReader(whole)
 	}
-	sequences, err := gaf.Parse(data)
+	r, err := gaf.NewReader(src, l.Size())
 	if err == nil {
-		err = use(sequences)
+		err = use(r)
 	}
 	return tree.Blame(l, err)
 }
 
+// CutNote is the note on a file that [gaf.Reader.Cut] is true of.
+const CutNote = "the file ends inside its last sequence, which has no frames and is left out"
+
 // pickSequence finds a sequence by name or number. "" is the first that has frames.
-func pickSequence(sequences []gaf.Sequence, which string) (*gaf.Sequence, error) {
-	i := slices.IndexFunc(sequences, func(s gaf.Sequence) bool {
+func pickSequence(sequences []gaf.SequenceHeader, which string) (int, error) {
+	i := slices.IndexFunc(sequences, func(s gaf.SequenceHeader) bool {
 		return which == "" && s.Frames > 0 || which != "" && names.Equal(s.Name, which)
 	})
 	if n, err := strconv.Atoi(strings.TrimPrefix(which, "#")); i < 0 && err == nil && n < len(sequences) {
@@ -57,13 +61,13 @@ func pickSequence(sequences []gaf.Sequence, which string) (*gaf.Sequence, error)
 	}
 	switch {
 	case i < 0 && which == "":
-		return nil, errors.New("the file has no frames")
+		return 0, errors.New("the file has no frames")
 	case i < 0:
-		return nil, fmt.Errorf("there is no sequence %q; `hapi gaf list` shows them", which)
+		return 0, fmt.Errorf("there is no sequence %q; `hapi gaf list` shows them", which)
 	case sequences[i].Frames == 0:
-		return nil, fmt.Errorf("sequence %q has no frames", sequences[i].Name)
+		return 0, fmt.Errorf("sequence %q has no frames", sequences[i].Name)
 	}
-	return &sequences[i], nil
+	return i, nil
 }
 
 // SequenceInfo describes one animation.
@@ -83,40 +87,58 @@ type SequenceInfo struct {
 // SpriteList is the result of [ListSprites].
 type SpriteList struct {
 	Sequences []SequenceInfo `json:"sequences"`
+	Notes     Notes          `json:"notes,omitempty"`
 }
 
 // layerBudget stops a small file whose frames share their records from taking hours.
 const layerBudget = 1 << 20
 
-func readFrames(s *gaf.Sequence, most int, budget *int) (frames []*gaf.Frame, bounds image.Rectangle, err error) {
-	for i := range min(s.Frames, most) {
-		f, err := s.Frame(i)
+// extent is what a sequence's records say of its frames.
+type extent struct {
+	frames int
+	bounds image.Rectangle
+	// pixels counts those of every layer of every frame.
+	pixels, ticks int64
+}
+
+// measure reads the records of at most so many frames of a sequence.
+func measure(r *gaf.Reader, sequence, most int, budget *int) (extent, error) {
+	e := extent{frames: min(r.Sequences[sequence].Frames, most)}
+	for i := range e.frames {
+		f, err := r.FrameHeader(sequence, i)
 		if err != nil {
-			return nil, bounds, err
+			return e, err
 		}
-		if *budget -= f.Layers(); *budget < 0 {
-			return nil, bounds, errors.New("more than the limit of a million frames and layers")
+		for _, layer := range leaves(f.Image) {
+			*budget--
+			e.pixels += int64(layer.Width) * int64(layer.Height)
 		}
-		frames, bounds = append(frames, f), bounds.Union(f.Bounds)
+		if *budget < 0 {
+			return e, errors.New("more than the limit of a million frames and layers")
+		}
+		e.bounds = e.bounds.Union(f.Image.Bounds())
+		e.ticks += int64(f.Ticks)
 	}
-	return frames, bounds, nil
+	return e, nil
 }
 
 // ListSprites describes the sequences of a GAF or TAF.
 func ListSprites(l vfs.Layer) (*SpriteList, error) {
-	list, budget := &SpriteList{[]SequenceInfo{}}, layerBudget
-	return list, withSequences(l, func(sequences []gaf.Sequence) error {
-		for i := range sequences {
-			s := &sequences[i]
-			frames, bounds, err := readFrames(s, s.Frames, &budget)
+	list, budget := &SpriteList{Sequences: []SequenceInfo{}}, layerBudget
+	return list, withSprites(l, func(r *gaf.Reader) error {
+		if r.Cut {
+			list.Notes.Addf(CutNote)
+		}
+		for i, s := range r.Sequences {
+			e, err := measure(r, i, s.Frames, &budget)
 			if err != nil {
 				return err
 			}
-			var ticks int64
-			for _, f := range frames {
-				ticks += int64(f.Ticks)
-			}
-			list.Sequences = append(list.Sequences, SequenceInfo{i, s.Name, s.Frames, s.Loops, bounds.Dx(), bounds.Dy(), -bounds.Min.X, -bounds.Min.Y, int(ticks * 1000 / gaf.TicksPerSecond)})
+			list.Sequences = append(list.Sequences, SequenceInfo{
+				Index: i, Name: s.Name, Frames: s.Frames, Loops: s.Loops,
+				Width: e.bounds.Dx(), Height: e.bounds.Dy(), AnchorX: -e.bounds.Min.X, AnchorY: -e.bounds.Min.Y,
+				Milliseconds: int(e.ticks * 1000 / gaf.TicksPerSecond),
+			})
 		}
 		return nil
 	})
@@ -139,35 +161,38 @@ func (p *Renderer) Animation(l vfs.Layer, which string) (*Animation, error) {
 
 func (p *Renderer) animation(l vfs.Layer, which string, most int, colors *pal.Palette) (*Animation, error) {
 	a := new(Animation)
-	return a, withSequences(l, func(sequences []gaf.Sequence) error {
-		s, err := pickSequence(sequences, which)
+	palette := sync.OnceValue(func() *pal.Palette {
+		if colors != nil {
+			return colors
+		}
+		return p.PaletteFor(l, &a.Notes)
+	})
+	return a, withSprites(l, func(r *gaf.Reader) error {
+		sequence, err := pickSequence(r.Sequences, which)
 		if err != nil {
 			return err
 		}
-		frames, bounds, err := readFrames(s, most, new(layerBudget))
+		e, err := measure(r, sequence, most, new(layerBudget))
 		if err != nil {
 			return err
 		}
-		a.Name, a.Loops, a.Bounds = s.Name, s.Loops, bounds
-		if bounds.Empty() {
+		a.Name, a.Loops, a.Bounds = r.Sequences[sequence].Name, r.Sequences[sequence].Loops, e.bounds
+		if a.Bounds.Empty() {
 			a.Bounds = image.Rect(0, 0, 1, 1)
 		}
-		var drawn int64
-		for _, f := range frames {
-			drawn += f.Pixels()
+		if err := asset.CheckSize(int64(e.bounds.Dx()), int64(e.bounds.Dy())*int64(e.frames), asset.MaxPixels); err != nil {
+			return fmt.Errorf("sequence %q, all frames together: %w", a.Name, err)
 		}
-		if err := cmp.Or(asset.CheckSize(int64(bounds.Dx()), int64(bounds.Dy())*int64(len(frames)), p.MaxPixels), asset.CheckSize(drawn, 1, p.MaxPixels)); err != nil {
-			return fmt.Errorf("sequence %q, all frames together: %w", s.Name, err)
+		if err := asset.CheckSize(e.pixels, 1, asset.MaxPixels); err != nil {
+			return fmt.Errorf("sequence %q, all layers together: %w", a.Name, err)
 		}
-		for i, f := range frames {
-			if colors == nil && f.Indexed() {
-				colors = p.paletteFor(l, &a.Notes)
-			}
-			img, err := f.Image(colors)
+		for i := range e.frames {
+			f, err := r.Frame(sequence, i)
 			if err != nil {
-				return fmt.Errorf("sequence %q, frame %d: %w", s.Name, i, err)
+				return err
 			}
-			a.Frames, a.Ticks = append(a.Frames, img), append(a.Ticks, f.Ticks)
+			a.Frames = append(a.Frames, DrawFrame(f.Image, palette))
+			a.Ticks = append(a.Ticks, int(f.Ticks))
 		}
 		return nil
 	})

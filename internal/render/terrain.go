@@ -13,9 +13,8 @@ import (
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
-	"github.com/hapi/hapi/internal/asset"
-	"github.com/hapi/hapi/internal/asset/pal"
-	"github.com/hapi/hapi/internal/asset/tnt"
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/tree"
@@ -23,35 +22,22 @@ import (
 )
 
 // WithMap parses a terrain file, of which only the parts in use are unpacked.
-func WithMap[T any](l vfs.Layer, use func(*tnt.Map) (T, error)) (result T, err error) {
+func WithMap[T any](l vfs.Layer, use func(*tnt.Reader) (T, error)) (result T, err error) {
 	f, err := l.Open()
 	if err != nil {
 		return result, tree.Blame(l, err)
 	}
 	defer f.Close()
-	m, err := tnt.Parse(asset.OnDemand(f, l.Size()))
+	m, err := tnt.NewReader(f, l.Size())
 	if err == nil {
 		result, err = use(m)
 	}
 	return result, tree.Blame(l, err)
 }
 
-// Minimap returns the minimap stored in a terrain file.
-func (p *Renderer) Minimap(l vfs.Layer) (*Picture, error) {
-	return WithMap(l, func(m *tnt.Map) (*Picture, error) {
-		img, err := m.Minimap()
-		if err != nil {
-			return nil, err
-		}
-		picture := &Picture{Image: img}
-		img.Palette = p.paletteFor(l, &picture.Notes).Colors()
-		return picture, nil
-	})
-}
-
 // Heightmap draws each cell's height as a shade of grey.
 func (p *Renderer) Heightmap(l vfs.Layer) (*Picture, error) {
-	return WithMap(l, func(m *tnt.Map) (*Picture, error) {
+	return WithMap(l, func(m *tnt.Reader) (*Picture, error) {
 		if err := p.checkSize(image.Pt(m.Width, m.Height)); err != nil {
 			return nil, err
 		}
@@ -77,8 +63,9 @@ const DefaultMapSide = 2048
 
 // scene is a map ready to be drawn.
 type scene struct {
-	*tnt.Map
-	terrain *tnt.Terrain
+	*tnt.Reader
+	tileMap []uint16
+	tiles   []byte
 	cells   []tnt.Cell
 	colors  *pal.Palette
 	darker  [256]uint8
@@ -95,7 +82,7 @@ func (s *scene) ground(at image.Point) image.Point {
 
 // Map draws a map's terrain, its features and its numbered start positions.
 func (p *Renderer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Picture, error) {
-	return WithMap(l, func(m *tnt.Map) (_ *Picture, err error) {
+	return WithMap(l, func(m *tnt.Reader) (_ *Picture, err error) {
 		size, side := m.Bounds().Size(), cmp.Or(view.Side, DefaultMapSide)
 		scale := cmp.Or(view.Scale, (max(size.X, size.Y)+side-1)/side)
 		const largestScale = 1024
@@ -105,14 +92,17 @@ func (p *Renderer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Picture
 		if err := p.checkSize(size.Div(scale)); err != nil {
 			return nil, fmt.Errorf("%w; choose a larger scale", err)
 		}
-		picture, s := new(Picture), &scene{Map: m}
-		if s.terrain, err = m.Terrain(); err != nil {
+		picture, s := new(Picture), &scene{Reader: m}
+		if s.tileMap, err = m.TileMap(); err != nil {
+			return nil, err
+		}
+		if s.tiles, err = m.Tiles(); err != nil {
 			return nil, err
 		}
 		if s.cells, err = m.Cells(); err != nil {
 			return nil, err
 		}
-		s.colors = p.paletteFor(l, &picture.Notes)
+		s.colors = p.PaletteFor(l, &picture.Notes)
 		schema, err := p.schema(l, view.Schema, &picture.Notes)
 		if err != nil {
 			return nil, err
@@ -147,7 +137,7 @@ func (p *Renderer) schema(terrain vfs.Layer, n int, notes *Notes) (catalog.Schem
 	case n != 0:
 		return catalog.Schema{}, fmt.Errorf("there is no schema %d: the map has %d, numbered from 0", n, len(schemas))
 	}
-	notes.addf("no .ota with a schema was found, so there are no start positions")
+	notes.Addf("no .ota with a schema was found, so there are no start positions")
 	return catalog.Schema{}, nil
 }
 
@@ -168,7 +158,7 @@ func (s *scene) draw(ctx context.Context, scale int) (draw.Image, error) {
 		return image.Rect(0, i*height, size.X, min((i+1)*height, small.Dy()*scale))
 	}
 	paint := func(band *image.Paletted, i int) {
-		s.terrain.Draw(band)
+		s.drawTiles(band)
 		for _, st := range bands[i] {
 			st.draw(band, &s.darker)
 		}
@@ -190,6 +180,18 @@ func (s *scene) draw(ctx context.Context, scale int) (draw.Image, error) {
 		shrink(img, band, s.colors, scale)
 		return nil
 	})
+}
+
+// drawTiles fills a band of whole rows of the map.
+func (s *scene) drawTiles(band *image.Paletted) {
+	const side = tnt.TileSize
+	columns, rows := s.Width/2, s.Height/2
+	for y := band.Rect.Min.Y; y < min(band.Rect.Max.Y, rows*side); y++ {
+		row := band.Pix[band.PixOffset(0, y):]
+		for column, tile := range s.tileMap[y/side*columns:][:columns] {
+			*(*[side]byte)(row[column*side:]) = [side]byte(s.tiles[(int(tile)*side+y%side)*side:])
+		}
+	}
 }
 
 // shrink averages each square of scale pixels in band into one pixel of dst.

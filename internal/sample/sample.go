@@ -1,83 +1,29 @@
-// Package sample writes small files in the games' asset formats, for the demo and for tests.
+// Package sample makes small asset files from brief descriptions, for the demo and for tests.
+// A description that its format cannot hold is a mistake in the program, and panics.
 package sample
 
 import (
-	"encoding/binary"
 	"image"
-	"slices"
 
-	"github.com/hapi/hapi/internal/asset/pal"
+	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/asset/wav"
 )
 
-var le = binary.LittleEndian
-
-// file is a growing file whose offsets are filled in as they become known.
-type file []byte
-
-// words appends 32-bit values and returns where they start.
-func (f *file) words(values ...int) int {
-	at := len(*f)
-	for _, v := range values {
-		*f = le.AppendUint32(*f, uint32(v))
+func must(data []byte, err error) []byte {
+	if err != nil {
+		panic(err)
 	}
-	return at
-}
-
-func (f *file) shorts(values ...int) int {
-	at := len(*f)
-	for _, v := range values {
-		*f = le.AppendUint16(*f, uint16(v))
-	}
-	return at
-}
-
-func (f *file) bytes(b ...byte) int {
-	*f = append(*f, b...)
-	return len(*f) - len(b)
-}
-
-func (f *file) text(s string) int { return f.bytes([]byte(s + "\x00")...) }
-
-func (f *file) padded(s string, size int) {
-	f.bytes(append([]byte(s), make([]byte, size)...)[:size]...)
-}
-
-func (f *file) set(at, value int) { le.PutUint32((*f)[at:], uint32(value)) }
-
-// PAL encodes a palette.
-func PAL(p *pal.Palette) (out []byte) {
-	for _, c := range p {
-		out = append(out, c.R, c.G, c.B, 0)
-	}
-	return out
+	return data
 }
 
 // PCX encodes a picture.
 func PCX(img *image.Paletted, p *pal.Palette) []byte {
-	f := file{0x0a, 5, 1, 8}
-	f.shorts(0, 0, img.Rect.Dx()-1, img.Rect.Dy()-1)
-	f.padded("", 65-len(f))
-	f.bytes(1)
-	f.shorts(img.Rect.Dx())
-	f.padded("", 128-len(f))
-	for row := range slices.Chunk(img.Pix, img.Stride) {
-		for len(row) > 0 {
-			n := 1
-			for n < min(len(row), 63) && row[n] == row[0] {
-				n++
-			}
-			if n > 1 || row[0] >= 0xc0 {
-				f.bytes(0xc0 | byte(n))
-			}
-			f.bytes(row[0])
-			row = row[n:]
-		}
-	}
-	f.bytes(0x0c)
-	for _, c := range p {
-		f.bytes(c.R, c.G, c.B)
-	}
-	return f
+	return must(pcx.Encode(&pcx.Picture{Header: pcx.Header{Width: img.Rect.Dx(), Height: img.Rect.Dy()}, Pix: img.Pix, Palette: p}))
 }
 
 // Clear is the index that a sprite does not draw.
@@ -100,67 +46,36 @@ type Sequence struct {
 
 // GAF encodes sequences.
 func GAF(sequences ...Sequence) []byte {
-	var f file
-	f.words(0x10100, len(sequences), 0)
-	list := f.words(make([]int, len(sequences))...)
-	for i, s := range sequences {
-		f.set(list+4*i, f.shorts(len(s.Frames), 1, 0, 0))
-		f.padded(s.Name, 32)
-		table := f.words(slices.Repeat([]int{0, s.Ticks}, len(s.Frames))...)
-		for k, frame := range s.Frames {
-			f.set(table+8*k, f.frame(frame))
+	var file gaf.File
+	for _, s := range sequences {
+		sequence := gaf.Sequence{Name: s.Name, Loops: true}
+		for _, frame := range s.Frames {
+			sequence.Frames = append(sequence.Frames, gaf.Frame{Image: frame.image(), Ticks: uint16(s.Ticks)})
 		}
+		file.Sequences = append(file.Sequences, sequence)
 	}
-	return f
+	return must(gaf.Encode(&file))
 }
 
-func flag(on bool) byte {
-	if on {
-		return 1
+func (f Frame) image() *gaf.Image {
+	img := &gaf.Image{Key: Clear}
+	if f.Translucent {
+		img.Blend = 1
 	}
-	return 0
-}
-
-func (f *file) frame(frame Frame) int {
-	var bounds image.Rectangle
-	var layers []int
-	for _, layer := range frame.Layers {
-		layers = append(layers, f.frame(layer))
+	for _, layer := range f.Layers {
+		img.Layers = append(img.Layers, layer.image())
 	}
-	data := f.words(layers...)
-	if img := frame.Image; img != nil {
-		bounds = img.Rect
-		for row := range slices.Chunk(img.Pix, img.Stride) {
-			if frame.Packed {
-				row = packRow(row)
-				f.shorts(len(row))
-			}
-			f.bytes(row...)
+	if f.Image != nil {
+		img.Width, img.Height = f.Image.Rect.Dx(), f.Image.Rect.Dy()
+		img.Anchor, img.Pix = f.Image.Rect.Min.Mul(-1), f.Image.Pix
+	}
+	if f.Packed {
+		img.Format = gaf.RunLength
+		for _, index := range img.Pix {
+			img.Clear = append(img.Clear, index == Clear)
 		}
 	}
-	at := f.shorts(bounds.Dx(), bounds.Dy(), -bounds.Min.X, -bounds.Min.Y)
-	f.bytes(Clear, flag(frame.Packed), byte(len(layers)), flag(frame.Translucent))
-	f.words(0, data, 0)
-	return at
-}
-
-func packRow(row []byte) (out []byte) {
-	for len(row) > 0 {
-		n := 1
-		for n < min(len(row), 64) && row[n] == row[0] {
-			n++
-		}
-		switch {
-		case row[0] == Clear:
-			out = append(out, byte(n<<1|1))
-		case n == 1:
-			out = append(out, 0, row[0])
-		default:
-			out = append(out, byte((n-1)<<2|2), row[0])
-		}
-		row = row[n:]
-	}
-	return out
+	return img
 }
 
 // Map is a TA terrain.
@@ -175,41 +90,39 @@ type Map struct {
 
 // TNT encodes a map, with a minimap.
 func TNT(m Map) []byte {
-	const tile, cell, minimap = 32, 16, 252
 	size := m.Picture.Rect.Size()
-	var f, tiles file
-	f.words(0x2000, size.X/cell, size.Y/cell, 0, 0, 0, 0, len(m.Features), 0, m.SeaLevel, 0, 1, 0, 0, 0, 0)
-	f.set(0x0c, len(f))
-	for y := 0; y < size.Y; y += tile {
-		for x := 0; x < size.X; x += tile {
-			f.shorts(len(tiles) / (tile * tile))
-			for row := range tile {
-				tiles.bytes(m.Picture.Pix[m.Picture.PixOffset(x, y+row):][:tile]...)
+	out := tnt.Map{
+		Header:  tnt.Header{Version: tnt.VersionTA, Width: size.X / tnt.CellSize, Height: size.Y / tnt.CellSize, SeaLevel: m.SeaLevel, Features: m.Features},
+		Minimap: minimap(m.Picture),
+	}
+	for y := 0; y < size.Y; y += tnt.TileSize {
+		for x := 0; x < size.X; x += tnt.TileSize {
+			out.TileMap = append(out.TileMap, uint16(len(out.TileMap)))
+			for row := range tnt.TileSize {
+				out.Tiles = append(out.Tiles, m.Picture.Pix[m.Picture.PixOffset(x, y+row):][:tnt.TileSize]...)
 			}
 		}
 	}
-	f.set(0x10, len(f))
-	for i := range size.X / cell * (size.Y / cell) {
-		height, feature := m.Cell(i%(size.X/cell), i/(size.X/cell))
-		f.bytes(height, byte(feature), byte(feature>>8), 0)
+	for i := range out.Width * out.Height {
+		height, feature := m.Cell(i%out.Width, i/out.Width)
+		out.Cells = append(out.Cells, tnt.Cell{Height: height, Feature: feature})
 	}
-	f.set(0x14, f.bytes(tiles...))
-	f.set(0x18, len(tiles)/(tile*tile))
-	f.set(0x20, len(f))
-	for i, name := range m.Features {
-		f.words(i)
-		f.padded(name, 128)
-	}
-	side := min(minimap, max(size.X, size.Y))
-	f.set(0x28, f.words(side, side))
-	for i := range side * side {
-		if at := image.Pt(i%side, i/side).Mul(max(size.X, size.Y)).Div(side); at.In(m.Picture.Rect) {
-			f.bytes(m.Picture.ColorIndexAt(at.X, at.Y))
-		} else {
-			f.bytes(0x64)
+	return must(tnt.Encode(&out))
+}
+
+func minimap(picture *image.Paletted) *image.Paletted {
+	const usualSide, margin = 252, 0x64
+	playable := image.Rectangle{Max: asset.Playable(picture.Rect.Size())}
+	longest := max(playable.Dx(), playable.Dy())
+	side := min(usualSide, longest)
+	img := image.NewPaletted(image.Rect(0, 0, side, side), nil)
+	for i := range img.Pix {
+		img.Pix[i] = margin
+		if at := image.Pt(i%side, i/side).Mul(longest).Div(side); at.In(playable) {
+			img.Pix[i] = picture.ColorIndexAt(at.X, at.Y)
 		}
 	}
-	return f
+	return img
 }
 
 // Box is a model's piece: a block from Low to High whose top is narrowed by Taper.
@@ -222,66 +135,43 @@ type Box struct {
 
 // Model encodes a 3DO whose first box is the root, and the others its children.
 func Model(boxes ...Box) []byte {
-	const pieceWords = 13
-	var f file
-	f.words(make([]int, pieceWords*len(boxes))...)
-	for i, b := range boxes {
-		vertices := len(f)
-		for corner := range 8 {
-			for axis := range 3 {
-				v, inward := b.Low[axis], b.Taper*(corner>>1&1)*(^axis&1)
-				if corner>>axis&1 == 1 {
-					v, inward = b.High[axis], -inward
-				}
-				f.words((v + inward) << 16)
-			}
-		}
-		corners, texture := f.shorts(2, 3, 1, 0, 7, 6, 4, 5, 6, 2, 0, 4, 3, 7, 5, 1, 6, 7, 3, 2, 0, 1, 5, 4), 0
-		if b.Texture != "" {
-			texture = f.text(b.Texture)
-		}
-		faces := len(f)
-		for side := range 6 {
-			f.words(int(b.Color), 4, 0, corners+8*side, texture, 0, 0, int(flag(texture == 0)))
-		}
-		var sibling, child int
-		if next := 4 * pieceWords * (i + 1); i == 0 && len(boxes) > 1 {
-			child = next
-		} else if i+1 < len(boxes) {
-			sibling = next
-		}
-		for k, v := range []int{1, 8, 6, -1, 0, 0, 0, f.text(b.Name), 0, vertices, faces, sibling, child} {
-			f.set(4*(pieceWords*i+k), v)
-		}
+	var m model.Model
+	for _, b := range boxes {
+		m.Pieces = append(m.Pieces, b.Piece())
 	}
-	return f
+	m.Pieces[0].Parent = model.None
+	return must(model.Encode(&m))
 }
 
-// COB encodes a script's tables, with no code.
-func COB(scripts, pieces []string) []byte {
-	var f file
-	f.words(4, len(scripts), len(pieces), 0, 0, 0, 0, 0, 0, 0, 0)
-	f.set(0x18, f.words(make([]int, len(scripts))...))
-	for i, list := range [][]string{scripts, pieces} {
-		var offsets []int
-		for _, name := range list {
-			offsets = append(offsets, f.text(name))
+// Piece returns the box as a child of a model's first piece.
+func (b Box) Piece() model.Piece {
+	piece := model.Piece{Name: b.Name, Selection: model.None}
+	for corner := range 8 {
+		var vertex model.Vector
+		for axis := range vertex {
+			v, inward := b.Low[axis], 0
+			if isTop := corner&2 != 0; isTop && axis != 1 {
+				inward = b.Taper
+			}
+			if corner>>axis&1 == 1 {
+				v, inward = b.High[axis], -inward
+			}
+			vertex[axis] = int32((v + inward) * model.Unit)
 		}
-		f.set(0x1c+4*i, f.words(offsets...))
+		piece.Vertices = append(piece.Vertices, vertex)
 	}
-	return f
+	for _, corners := range [][]uint16{{2, 3, 1, 0}, {7, 6, 4, 5}, {6, 2, 0, 4}, {3, 7, 5, 1}, {6, 7, 3, 2}, {0, 1, 5, 4}} {
+		face := model.Face{Corners: corners, Texture: b.Texture, Color: uint32(b.Color)}
+		if b.Texture == "" {
+			face.Flags = model.Colored
+		}
+		piece.Faces = append(piece.Faces, face)
+	}
+	return piece
 }
 
 // SampleRate is that of [WAV].
-const SampleRate = 11025
+const SampleRate = wav.UsualRate
 
 // WAV encodes 8-bit mono samples.
-func WAV(samples []byte) []byte {
-	f := file("RIFF")
-	f.words(36 + len(samples))
-	f.bytes([]byte("WAVEfmt ")...)
-	f.words(16, 1<<16|1, SampleRate, SampleRate, 8<<16|1)
-	f.bytes([]byte("data")...)
-	f.words(len(samples))
-	return append(f, samples...)
-}
+func WAV(samples []byte) []byte { return wav.Encode(samples, SampleRate) }
