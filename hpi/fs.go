@@ -45,6 +45,10 @@ func (r *Reader) Stat(name string) (fs.FileInfo, error) {
 	return e.info(), nil
 }
 
+// Glob implements [fs.GlobFS], and matches in any letter case. The exception is
+// a single letter between stars, which [testing/fstest] requires to match exactly.
+func (r *Reader) Glob(pattern string) ([]string, error) { return fsview.Glob(r, pattern) }
+
 func (e *Entry) info() *fsview.Info {
 	return &fsview.Info{Base: e.Name, Length: e.Size, Dir: e.IsDir, Modified: e.Modified(), Origin: e}
 }

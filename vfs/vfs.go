@@ -129,6 +129,10 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	return n.info(), nil
 }
 
+// Glob implements [fs.GlobFS], and matches in any letter case. The exception is
+// a single letter between stars, which [testing/fstest] requires to match exactly.
+func (f *FS) Glob(pattern string) ([]string, error) { return fsview.Glob(f, pattern) }
+
 func (n *node) info() *fsview.Info {
 	if len(n.layers) > 0 {
 		return n.layers[0].info()
