@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -42,6 +44,53 @@ func startsLikeArchive(n *disk.Node) bool {
 	var head [6]byte
 	_, err = io.ReadFull(f, head[:])
 	return err == nil && string(head[:]) == "HAPI\x00\x00"
+}
+
+// modCandidates names each mod, and puts folders before a name until no other has it.
+func modCandidates(mods []Mod, nodes []*disk.Node) []*candidate {
+	var list []*candidate
+	namesakes := map[string][]*candidate{}
+	for i, n := range nodes {
+		c := modCandidate(&mods[i], n)
+		key := names.Fold(c.name)
+		isRepeated := slices.ContainsFunc(namesakes[key], func(other *candidate) bool { return reflect.DeepEqual(other.mod, c.mod) })
+		if !isRepeated {
+			list = append(list, c)
+			namesakes[key] = append(namesakes[key], c)
+		}
+	}
+	for _, group := range namesakes {
+		tellApart(group)
+	}
+	return list
+}
+
+// tellApart starts each name with the mod's folder, counted from the folder that holds them all.
+func tellApart(namesakes []*candidate) {
+	if len(namesakes) < 2 {
+		return
+	}
+	dirs := make([]string, len(namesakes))
+	for i, c := range namesakes {
+		dirs[i], _ = filepath.Abs(filepath.Join(c.node.Path, ".."))
+	}
+	common := dirs[0]
+	for _, dir := range dirs {
+		for !disk.Inside(common, dir) && common != filepath.Dir(common) {
+			common = filepath.Dir(common)
+		}
+	}
+	for i, c := range namesakes {
+		dir, err := filepath.Rel(common, dirs[i])
+		if err != nil {
+			dir = dirs[i] // on another drive
+		}
+		hasSibling := slices.Contains(dirs[:i], dirs[i]) || slices.Contains(dirs[i+1:], dirs[i])
+		if c.node.IsDir && hasSibling {
+			dir = filepath.Join(dir, filepath.Base(c.node.Path)) // it lies beside the archive made of it
+		}
+		c.name = path.Join(filepath.ToSlash(dir), c.name)
+	}
 }
 
 func modCandidate(mod *Mod, n *disk.Node) *candidate {

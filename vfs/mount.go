@@ -43,7 +43,7 @@ type Options struct {
 type Mod struct {
 	Path string
 	// Name decides where it ranks. The default is the file's name, or the
-	// folder's with ".ufo" added.
+	// folder's with ".ufo" added. Mods of one name are shown with their folders.
 	Name string
 	// Force mounts it even if the game would skip it, as long as it reads.
 	// It is then among the skipped archives too.
@@ -207,10 +207,9 @@ func (f *FS) adjust(list []*candidate, mods []*disk.Node) ([]*candidate, error) 
 			return nil, fmt.Errorf("%s has no archive called %q", f.dir, name)
 		}
 	}
-	for i, n := range mods {
-		mod := modCandidate(&f.options.With[i], n)
+	for _, mod := range modCandidates(f.options.With, mods) {
 		count := len(list)
-		list = slices.DeleteFunc(list, func(c *candidate) bool { return c.mod == nil && names.Equal(path.Base(c.name), mod.name) })
+		list = slices.DeleteFunc(list, func(c *candidate) bool { return c.mod == nil && names.Equal(path.Base(c.name), path.Base(mod.name)) })
 		mod.replaces = len(list) < count
 		list = append(list, mod)
 	}

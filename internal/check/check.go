@@ -38,6 +38,8 @@ type Report struct {
 	Notes    int       `json:"notes"`
 	// NotChecked counts the references that lead outside a mod checked with no install.
 	NotChecked int `json:"not_checked"`
+
+	subject subject
 }
 
 // Ignore drops the findings of some rules.
@@ -54,7 +56,7 @@ func (r *Report) set(findings []Finding) {
 			return 1
 		}
 		if a.Severity != b.Severity {
-			return slices.Index(Severities, a.Severity) - slices.Index(Severities, b.Severity)
+			return a.Severity.rank() - b.Severity.rank()
 		}
 		return cmp.Or(names.Compare(a.Source, b.Source), names.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
 	})
@@ -116,7 +118,7 @@ func (c *checker) run() error {
 }
 
 func (c *checker) report() *Report {
-	r := &Report{NotChecked: c.notChecked}
+	r := &Report{NotChecked: c.notChecked, subject: subjectOf(c.FS)}
 	r.set(c.findings)
 	return r
 }
@@ -205,7 +207,9 @@ func caused(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.S
 	var without []string
 	entries, _ := os.ReadDir(f.Dir())
 	for name, isMod := range inMod {
-		if isMod && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && names.Equal(name, e.Name()) }) {
+		name = filepath.Base(name)
+		isInstalled := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && names.Equal(name, e.Name()) })
+		if isMod && isInstalled && !slices.ContainsFunc(without, func(other string) bool { return names.Equal(name, other) }) {
 			without = append(without, name)
 		}
 	}

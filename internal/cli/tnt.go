@@ -53,7 +53,7 @@ func (a *app) tntCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.showReport(r, flags)
+			return a.showReport(ctx, r, flags)
 		})
 	flags.flags(lint)
 	return group("tnt", "Look at maps", `tnt preview "Great Divide" --target map.png`, info, minimap, heightmap, full, lint)

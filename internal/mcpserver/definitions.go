@@ -79,20 +79,28 @@ func refs(_ context.Context, v *live.View, in refsArgs) (out refsResult, err err
 }
 
 type checkArgs struct {
-	Path   string   `json:"path,omitempty" jsonschema:"a mod, archive or folder, to check as if installed; leave it out to check the install"`
-	Ignore []string `json:"ignore,omitempty" jsonschema:"rules to leave out"`
+	Path     string   `json:"path,omitempty" jsonschema:"a mod, archive or folder, to check as if installed; leave it out to check the install"`
+	Ignore   []string `json:"ignore,omitempty" jsonschema:"rules to leave out"`
+	Severity string   `json:"severity,omitempty" jsonschema:"the mildest findings to give: error, warning or note"`
+	Sources  []string `json:"sources,omitempty" jsonschema:"names or globs of the archives whose findings to give"`
+	Baseline string   `json:"baseline,omitempty" jsonschema:"a file of accepted findings to leave out"`
+	FoldBase bool     `json:"fold_base,omitempty" jsonschema:"only count the base game's own warnings and notes, which nobody can mend"`
 	Game
 	Paging
 }
 
 type checkResult struct {
-	check.Report
+	check.Selection
 	Page
 }
 
 func (s *Server) check(ctx context.Context, in checkArgs) (out checkResult, err error) {
 	spec, err := s.scope.spec(in.Game)
 	if err = cmp.Or(err, check.CheckRuleNames(in.Ignore)); err != nil {
+		return out, err
+	}
+	filter, err := s.findingFilter(ctx, in)
+	if err != nil {
 		return out, err
 	}
 	var mods []vfs.Mod
@@ -115,9 +123,27 @@ func (s *Server) check(ctx context.Context, in checkArgs) (out checkResult, err 
 		return out, err
 	}
 	r.Ignore(in.Ignore...)
-	out.Report = *r
+	selected, err := r.Select(filter)
+	if err != nil {
+		return out, err
+	}
+	selected.Reword(s.scope.reword)
+	out.Selection = *selected
 	out.Page, err = cut(&out.Findings, in.Paging)
 	return out, err
+}
+
+func (s *Server) findingFilter(ctx context.Context, in checkArgs) (filter check.Filter, err error) {
+	filter.Sources, filter.FoldBase = in.Sources, in.FoldBase
+	if filter.Severity, err = check.ParseSeverity(in.Severity); err != nil || in.Baseline == "" {
+		return filter, err
+	}
+	path, err := s.scope.onDisk(ctx, in.Game, in.Baseline)
+	if err != nil {
+		return filter, err
+	}
+	filter.Baseline, err = check.LoadBaseline(path)
+	return filter, err
 }
 
 type previewArgs struct {
