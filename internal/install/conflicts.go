@@ -115,7 +115,7 @@ func Compare(ctx context.Context, before, after *vfs.FS) (*Impact, error) {
 	}
 	winners := after.List(".", true)
 	d.Unchanged += len(winners) - len(now)
-	out := &Impact{Differences: *d, Shifts: shifts(before, after), Loses: []Contest{}}
+	out := &Impact{Differences: *d, Shifts: Shifts(before, after), Loses: []Contest{}}
 	old := map[string]bool{}
 	for _, s := range before.Sources() {
 		old[s.Path] = s.Mod
@@ -129,7 +129,8 @@ func Compare(ctx context.Context, before, after *vfs.FS) (*Impact, error) {
 	return out, nil
 }
 
-func shifts(before, after *vfs.FS) []Shift {
+// Shifts lists the archives that gain or lose their place between two mounts.
+func Shifts(before, after *vfs.FS) []Shift {
 	kinds := map[string]vfs.Kind{}
 	for _, s := range before.Sources() {
 		kinds[s.Path] = s.Kind

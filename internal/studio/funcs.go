@@ -12,6 +12,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
@@ -50,6 +51,10 @@ func editLink(path string, line int) string {
 	return link("/edit", "path", path, "line", strconv.Itoa(line))
 }
 
+func defLink(kind catalog.Kind, name string) string {
+	return link("/def/"+string(kind)+"s", "name", name)
+}
+
 func sourceLink(source string) string {
 	switch source {
 	case workspace.SourceName:
@@ -78,6 +83,8 @@ func templateFuncs() template.FuncMap {
 		"link":       link,
 		"lineLink":   lineLink,
 		"editLink":   editLink,
+		"defLink":    defLink,
+		"join":       strings.Join,
 		"sourceLink": sourceLink,
 		"current":    current,
 		"size":       words.Size,

@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"mime/multipart"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
@@ -57,8 +53,7 @@ func (q *request) changes() error {
 		Dir     string
 		Changes []change
 		Pager   pager
-		Report  *check.Report
-		Shown   []check.Finding
+		Landing landing
 	}{Dir: q.project.workspace.Dir}
 	var changes []workspace.Change
 	changes, page.Pager = paged(q, workspace.Changes(q.view.FS))
@@ -73,11 +68,7 @@ func (q *request) changes() error {
 		page.Changes = append(page.Changes, row)
 	}
 	if len(changes) > 0 {
-		var err error
-		if page.Report, err = check.MountWith(q.r.Context(), q.project.Spec, q.view.FS, q.view.Memo); err != nil {
-			return err
-		}
-		page.Shown = page.Report.Findings[:min(pageSize, len(page.Report.Findings))]
+		page.Landing = q.landing()
 	}
 	q.render("workspace", "Workspace", page)
 	return nil
@@ -117,44 +108,4 @@ func (q *request) upload() error {
 		}}, q.r.PostFormValue("replace") != ""))
 	}
 	return q.changed(errors.Join(errs...))
-}
-
-func (q *request) forecast() error {
-	p := q.view.FS.Profile()
-	page := struct {
-		Name, Extension, Problem string
-		Extensions               []string
-		Files                    int
-		*workspace.Forecast
-	}{Name: cmp.Or(q.query.Get("name"), "mymod"), Extensions: workspace.Extensions(p), Files: len(workspace.Changes(q.view.FS))}
-	page.Extension = cmp.Or(q.query.Get("extension"), page.Extensions[0])
-	err := workspace.CheckExportName(p, page.Name+page.Extension)
-	if err == nil {
-		page.Forecast, err = q.project.workspace.Forecast(q.r.Context(), p, page.Name+page.Extension)
-	}
-	if err != nil {
-		q.status, page.Problem = statusOf(err), err.Error()
-	}
-	q.render("export", "Export mod", page)
-	return nil
-}
-
-func (q *request) export() error {
-	name := q.query.Get("name")
-	if err := workspace.CheckExportName(q.view.FS.Profile(), name); err != nil {
-		return err
-	}
-	f, done, err := safefile.Scratch()
-	if err != nil {
-		return err
-	}
-	defer done()
-	size, err := q.project.workspace.Export(q.r.Context(), q.view.FS.Profile(), f)
-	if err != nil {
-		return err
-	}
-	q.w.Header().Set("Content-Type", "application/octet-stream")
-	q.attach(name)
-	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, size))
-	return nil
 }
