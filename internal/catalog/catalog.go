@@ -156,7 +156,11 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 	}
 	for kind, s := range c.shelves {
 		for _, doc := range s.docs {
-			s.all = append(s.all, c.definitions(kind, doc)...)
+			defs := c.definitions(kind, doc)
+			s.all = append(s.all, defs...)
+			if kind != Weapon || !c.Kingdoms() {
+				doc.defs = defs
+			}
 		}
 		for _, d := range s.all {
 			if winner := s.byName[names.Fold(d.Name)]; winner != nil {
@@ -236,6 +240,9 @@ func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 
 // Docs returns the files of a kind in the game's order. Do not change the result, here or below.
 func (c *Catalog) Docs(kind Kind) []*Doc { return c.shelves[kind].docs }
+
+// DefinedIn returns the definitions in one of those files, in its order. Of a Kingdoms unit it leaves out the weapons.
+func (c *Catalog) DefinedIn(doc *Doc) []*Def { return doc.defs }
 
 // All returns every definition of a kind in the game's order.
 func (c *Catalog) All(kind Kind) []*Def { return c.shelves[kind].all }

@@ -37,13 +37,14 @@ type Fault struct {
 	Line  int
 	// Def is nil if the fault is the whole file's. Rival is the definition that displaces it.
 	Def, Rival *Def
+	Key        string // the one at fault, if any
 	Message    string
 }
 
 func (c *Catalog) fault(cause Cause, d, rival *Def, key, format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	d.Engine = append(d.Engine, message)
-	c.Faults = append(c.Faults, Fault{cause, d.Doc, d.LineOf(key), d, rival, message})
+	c.Faults = append(c.Faults, Fault{Cause: cause, Doc: d.Doc, Line: d.LineOf(key), Def: d, Rival: rival, Key: key, Message: message})
 }
 
 // Copyright is a value of a unit's Copyright key that the game accepts, with any year.
@@ -147,7 +148,7 @@ func (c *Catalog) fillWeaponSlots() {
 		case d.Doc.File.Dropped(p):
 			d.Engine = append(d.Engine, "TA ignores it, because its file is loose")
 		case !ok && d.Doc.Err == nil:
-			c.fault(NoID, d, nil, "", "the weapon %s has no ID, so no unit can use it", d.Name)
+			c.fault(NoID, d, nil, "ID", "the weapon %s has no ID, so no unit can use it", d.Name)
 		case id < 0 || id >= p.Limits.WeaponIDs && p.Limits.WeaponIDs > 0:
 			c.fault(IDOutOfRange, d, nil, "ID", "the weapon %s has ID %d, outside 0 to %d, so it overwrites other memory", d.Name, id, p.Limits.WeaponIDs-1)
 		case ok:

@@ -24,6 +24,8 @@ type Doc struct {
 	File vfs.Layer
 	Text *tdf.File // never nil
 	Err  error
+
+	defs []*Def
 }
 
 // contents is the names that a binary file holds or refers to.

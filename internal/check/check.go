@@ -5,7 +5,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -26,6 +25,8 @@ type Finding struct {
 	Line     int      `json:"line"` // 0 if it is about the whole file
 	Message  string   `json:"message"`
 	Fix      string   `json:"fix"`
+	// About says in data what Message and Fix say in words.
+	About Topic `json:"-"`
 
 	location string // on disk; for an entry, its path below the archive's
 }
@@ -38,6 +39,8 @@ type Report struct {
 	Notes    int       `json:"notes"`
 	// NotChecked counts the references that lead outside a mod checked with no install.
 	NotChecked int `json:"not_checked"`
+	// Inherited counts the findings left out because the files that a mod replaces have them too.
+	Inherited int `json:"inherited"`
 
 	subject subject
 }
@@ -84,19 +87,29 @@ type checker struct {
 // alone reports whether there is no install around the mods.
 func (c *checker) alone() bool { return c.FS.Dir() == "" }
 
-func (c *checker) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) {
-	c.findings = append(c.findings, Finding{rule.ID, rule.Severity, s.Name, path, line, message, fix, filepath.Join(s.Path, path)})
+// add records a finding. The result is for saying at once what it is about.
+func (c *checker) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) *Topic {
+	c.findings = append(c.findings, Finding{
+		Rule: rule.ID, Severity: rule.Severity, Source: s.Name, Path: path, Line: line, Message: message, Fix: fix,
+		location: filepath.Join(s.Path, path),
+	})
+	return &c.findings[len(c.findings)-1].About
 }
 
-func (c *checker) at(rule Rule, l vfs.Layer, line int, message, fix string) {
-	if c.add(rule, l.Source, l.Path(), line, message, fix); l.DiskPath() != "" {
+// at records a finding in a file.
+func (c *checker) at(rule Rule, l vfs.Layer, line int, message, fix string) *Topic {
+	about := c.add(rule, l.Source, l.Path(), line, message, fix)
+	if l.DiskPath() != "" {
 		c.findings[len(c.findings)-1].location = l.DiskPath()
 	}
+	return about
 }
 
-func hasMods(f *vfs.FS) bool {
-	return slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return s.Mod }) ||
-		slices.ContainsFunc(f.Skipped(), func(s vfs.Skipped) bool { return s.Mod })
+// on records a finding on a key of a definition, or on all of it if key is empty.
+func (c *checker) on(rule Rule, d *catalog.Def, key, message, fix string) *Topic {
+	about := c.at(rule, d.Doc.File, d.LineOf(key), message, fix)
+	about.set(d, key)
+	return about
 }
 
 func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
@@ -114,7 +127,10 @@ func (c *checker) run() error {
 	for _, d := range c.Winners(catalog.Map) {
 		c.playable(d)
 	}
-	return cmp.Or(c.references(), c.overrides())
+	if err := c.references(); err != nil {
+		return err
+	}
+	return c.overrides()
 }
 
 func (c *checker) report() *Report {
@@ -173,7 +189,7 @@ func survey(ctx context.Context, f *vfs.FS, store *filememo.Store, adjust func(*
 }
 
 // Mount checks f, a mount of spec. If it has mods, the report is of what they
-// cause: all that is found in them, and whatever else is not found without them.
+// cause: whatever is not found without them.
 func Mount(ctx context.Context, spec install.Spec, f *vfs.FS) (*Report, error) {
 	return MountWith(ctx, spec, f, new(filememo.Store))
 }
@@ -185,54 +201,6 @@ func MountWith(ctx context.Context, spec install.Spec, f *vfs.FS, store *filemem
 		return nil, err
 	}
 	r.addDoubts(f)
-	return r, nil
-}
-
-func caused(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.Store) (*Report, error) {
-	r, err := examine(ctx, f, store, hasMods(f), func() (*catalog.Catalog, error) { return catalog.LoadWith(ctx, f, store) })
-	if err != nil || !hasMods(f) {
-		return r, err
-	}
-	inMod := map[string]bool{}
-	for _, s := range f.Sources() {
-		inMod[s.Name] = s.Mod
-	}
-	for _, s := range f.Skipped() {
-		inMod[s.Name] = s.Mod
-	}
-	if f.Dir() == "" || !slices.ContainsFunc(r.Findings, func(f Finding) bool { return !inMod[f.Source] }) {
-		return r, nil
-	}
-	// The baseline also lacks any installed copy of the mods.
-	var without []string
-	entries, _ := os.ReadDir(f.Dir())
-	for name, isMod := range inMod {
-		name = filepath.Base(name)
-		isInstalled := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && names.Equal(name, e.Name()) })
-		if isMod && isInstalled && !slices.ContainsFunc(without, func(other string) bool { return names.Equal(name, other) }) {
-			without = append(without, name)
-		}
-	}
-	base, err := spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: without, Reuse: f})
-	if err != nil {
-		return nil, err
-	}
-	defer base.Close()
-	before, err := survey(ctx, base, store, func(c *checker) { c.modsOnly = true })
-	if err != nil {
-		return nil, err
-	}
-	key := func(f Finding) Finding {
-		if f.Fix = ""; f.Rule == unitInfo.ID {
-			f.Message = "" // it counts the units lost, which a mod may change
-		}
-		return f
-	}
-	known := map[Finding]bool{}
-	for _, old := range before.Findings {
-		known[key(old)] = true
-	}
-	r.set(slices.DeleteFunc(r.Findings, func(f Finding) bool { return !inMod[f.Source] && known[key(f)] }))
 	return r, nil
 }
 

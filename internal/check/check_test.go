@@ -79,7 +79,7 @@ func TestWhatAModCauses(t *testing.T) {
 		{[]string{"maps/m.ota", playable}, "e:missing-terrain:1", ""},
 		{[]string{"maps/m.ota", playable, "maps/m.tnt", terrain}, "e:missing-feature:0", "Rock"},
 		{[]string{"maps/m.ota", "[GlobalHeader]{[Schema 1]{Type=Network 1;}}"}, "w:map-unplayable:1", ""},
-		{[]string{"weapons/a.tdf", "[MINE]{\nID=255;}"}, "e:weapon-id:2", "free ID: 1, 2"},
+		{[]string{"weapons/a.tdf", "[MINE]{\nID=255;}"}, "e:weapon-id:2", "MINE a free ID: 1"},
 		{[]string{"weapons/a.tdf", "[A]{ID=256;}\n[B]{}"}, "e:weapon-id:1 e:weapon-id:2", ""},
 		{[]string{"weapons/a.tdf", "[GUN]{ID=255;}"}, "", ""},
 		{[]string{"weapons/a.tdf", "[GUN]{ID=255;range=9;}"}, "w:order-differs:1", ""},

@@ -125,7 +125,11 @@ func (c *checker) missing(ref *catalog.Ref, loaded bool) {
 	if ref.From.Def != nil || ref.From.Kind == catalog.SoundClass {
 		subject += fmt.Sprintf(" of the %s %s", ref.From.Kind, ref.From.Name)
 	}
-	c.at(rule, ref.From.File, ref.Line, fmt.Sprintf("%s %s; %s", subject, state, effect), fix)
+	about := c.at(rule, ref.From.File, ref.Line, fmt.Sprintf("%s %s; %s", subject, state, effect), fix)
+	about.Kind, about.Name, about.Other = ref.From.Kind, ref.From.Name, party(ref.To)
+	if ref.From.Def != nil {
+		about.set(ref.From.Def, ref.Key)
+	}
 }
 
 func (c *checker) readable(n catalog.Node, loaded bool) {

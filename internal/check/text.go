@@ -43,15 +43,15 @@ func (c *checker) definitions() {
 
 func (c *checker) syntax(doc *catalog.Doc) {
 	for _, s := range doc.Text.Suspects {
-		c.at(tdfSuspect, doc.File, s.Line, s.Message, s.Fix)
+		c.inText(tdfSuspect, doc, s.Line, s.Message, s.Fix)
 	}
 	mistake, isSyntax := errors.AsType[*tdf.SyntaxError](doc.Err)
 	_, inArchive := errors.AsType[*hpi.Error](doc.Err)
 	switch {
 	case isSyntax && c.Kingdoms():
-		c.at(tdfSyntax, doc.File, mistake.Line, "the file does not parse: "+mistake.Message, mistake.Fix)
+		c.inText(tdfSyntax, doc, mistake.Line, "the file does not parse: "+mistake.Message, mistake.Fix)
 	case isSyntax:
-		c.at(tdfSyntax, doc.File, mistake.Line, "the game exits when it reads this file: "+mistake.Message, mistake.Fix)
+		c.inText(tdfSyntax, doc, mistake.Line, "the game exits when it reads this file: "+mistake.Message, mistake.Fix)
 	case errors.Is(doc.Err, catalog.ErrTooLarge):
 		c.at(limit.as(Warning), doc.File, 0, "the file is not checked: it is "+doc.Err.Error(), "split it")
 	case doc.Err != nil && !inArchive: // corruption reports the rest
@@ -71,7 +71,7 @@ func (c *checker) numbers(kind catalog.Kind) {
 				continue
 			}
 			if last, _ := d.Section.Lookup(f.Key); last == f {
-				c.at(tdfSuspect, d.Doc.File, f.Line, fmt.Sprintf("%s needs a number, and the game reads %.40q as %g", f.Key, f.Value, tdf.ParseFloat(f.Value)),
+				c.on(tdfSuspect, d, f.Key, fmt.Sprintf("%s needs a number, and the game reads %.40q as %g", f.Key, f.Value, tdf.ParseFloat(f.Value)),
 					"write plain digits, with a dot for decimals")
 			}
 		}

@@ -8,60 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/catalog"
 )
-
-// engineFaults adds a rule and a fix to each thing that the catalogue saw the engine lose.
-func (c *checker) engineFaults() {
-	const spares = 4
-	free := c.FreeWeaponIDs(len(c.Faults) + spares)
-	for _, f := range c.Faults {
-		file, line, message := f.Doc.File, f.Line, f.Message
-		var rule Rule
-		var fix string
-		switch f.Cause {
-		case catalog.NoUnitInfo:
-			rule, fix = unitInfo, "put the keys inside [UNITINFO] { }, or remove the file"
-			if suspects := f.Doc.Text.Suspects; len(suspects) > 0 {
-				line, message, fix = suspects[0].Line, message+"; the cause is that "+suspects[0].Message, suspects[0].Fix
-			}
-		case catalog.LooseFile:
-			rule, fix = looseDefinition, "pack it into a .ufo with `hapi pack`, and delete the loose file"
-		case catalog.BadCopyright:
-			rule, fix = unitCopyright, "write exactly: Copyright="+catalog.Copyright+";"
-		case catalog.BadVersion:
-			rule, fix = unitVersion, "write Version=3.1; or lower"
-		case catalog.WrongName:
-			rule, fix = unitName, fmt.Sprintf("make the file's name and its UnitName agree, as in UnitName=%s;", names.Stem(file.Name()))
-		case catalog.OtherCopyUsed:
-			rule, fix = orderDiffers, "to replace a weapon, use the path of the file that defines it; otherwise give this one a name and an ID of its own"
-		default:
-			rule, fix = weaponID, c.proposeIDs(free[:min(spares, len(free))])
-			// Each weapon gets a first choice of its own, so that all the fixes can be applied together.
-			free = free[min(1, len(free)):]
-		}
-		if f.Rival != nil && f.Rival.Doc.File.Source.Mod && !file.Source.Mod {
-			file, line, message = f.Rival.Doc.File, f.Rival.LineOf("ID"), f.Def.Where()+": "+message
-		}
-		c.at(rule, file, line, message, fix)
-	}
-}
-
-func (c *checker) proposeIDs(free []int) string {
-	if len(free) == 0 {
-		return "no ID is free: remove weapons, or use an engine with more, such as the 3.9.02 patch"
-	}
-	list := make([]string, len(free))
-	for i, id := range free {
-		list[i] = strconv.Itoa(id)
-	}
-	fix := "give it a free ID: " + strings.Join(list, ", ")
-	if c.alone() {
-		fix += " (free in this mod; " + remedy.NameInstall + " to check against it)"
-	}
-	return fix
-}
 
 // menus reports two units on one build button.
 func (c *checker) menus() {

@@ -1,0 +1,123 @@
+package check
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/vfs"
+)
+
+// The kinds of source, by how readily the user can change them.
+const (
+	baseGame = iota
+	enginesOwn
+	addOn
+	checkedMod
+)
+
+func (c *checker) mendable(s *vfs.Source) int {
+	switch {
+	case s.Mod:
+		return checkedMod
+	case install.IsBase(c.profile, s):
+		return baseGame
+	case names.Ext(s.Name) == ".gp3":
+		return enginesOwn
+	}
+	return addOn
+}
+
+// shouldYield reports whether, of two files that clash, a rather than b is the one to change.
+func (c *checker) shouldYield(a, b vfs.Layer) bool {
+	return c.mendable(a.Source) > c.mendable(b.Source)
+}
+
+// engineFaults adds a rule and a fix to each thing that the catalogue saw the engine lose.
+func (c *checker) engineFaults() {
+	free := c.FreeWeaponIDs(len(c.Faults))
+	// A weapon that displaces several others needs only one new ID.
+	proposed := map[*catalog.Def]int{}
+	for _, f := range c.Faults {
+		switch f.Cause {
+		case catalog.NoUnitInfo:
+			c.noUnitInfo(f)
+		case catalog.LooseFile:
+			c.fault(looseDefinition, f, "pack it into a .ufo with `hapi pack`, and delete the loose file")
+		case catalog.BadCopyright:
+			c.fault(unitCopyright, f, "write exactly: Copyright="+catalog.Copyright+";").Proposed.Value = catalog.Copyright
+		case catalog.BadVersion:
+			c.fault(unitVersion, f, "write Version=3.1; or lower").Proposed.Value = "3.1"
+		case catalog.WrongName:
+			stem := names.Stem(f.Doc.File.Name())
+			c.fault(unitName, f, fmt.Sprintf("make the file's name and its UnitName agree, as in UnitName=%s;", stem)).Proposed.Value = stem
+		case catalog.OtherCopyUsed:
+			c.fault(orderDiffers, c.turned(f), "to replace a weapon, use the path of the file that defines it; otherwise give this one a name and an ID of its own")
+		default:
+			f = c.turned(f)
+			if proposed[f.Def] == 0 && len(free) > 0 {
+				proposed[f.Def], free = free[0], free[1:]
+			}
+			c.badID(f, proposed[f.Def])
+		}
+	}
+}
+
+// turned moves a clash to the party that should change.
+func (c *checker) turned(f catalog.Fault) catalog.Fault {
+	if f.Rival != nil && c.shouldYield(f.Rival.Doc.File, f.Doc.File) {
+		f.Message = f.Def.Where() + ": " + f.Message
+		f.Def, f.Rival = f.Rival, f.Def
+		f.Doc, f.Line = f.Def.Doc, f.Def.LineOf(f.Key)
+	}
+	return f
+}
+
+func (c *checker) fault(rule Rule, f catalog.Fault, fix string) *Topic {
+	about := c.at(rule, f.Doc.File, f.Line, f.Message, fix)
+	if f.Def != nil {
+		about.set(f.Def, f.Key)
+	}
+	if f.Rival != nil {
+		about.Other = party(f.Rival.Node())
+	}
+	return about
+}
+
+func (c *checker) noUnitInfo(f catalog.Fault) {
+	fix := "put the keys inside [UNITINFO] { }, or remove the file"
+	if suspects := f.Doc.Text.Suspects; len(suspects) > 0 {
+		f.Line, fix = suspects[0].Line, suspects[0].Fix
+		f.Message += "; the cause is that " + suspects[0].Message
+	} else if sections := f.Doc.Text.Sections; len(sections) > 0 {
+		f.Line, fix = sections[0].Line, fmt.Sprintf("write [UNITINFO] in place of [%s], or remove the file", brief(sections[0].Name))
+	}
+	c.fault(unitInfo, f, fix)
+}
+
+// badID reports a weapon that needs another ID. A free one of 0 means that there is none.
+func (c *checker) badID(f catalog.Fault, free int) {
+	if free == 0 {
+		c.fault(weaponID, f, "no ID is free: remove weapons, or use an engine that has more")
+		return
+	}
+	fix := fmt.Sprintf("give %s a free ID: %d", f.Def.Name, free)
+	if c.alone() {
+		fix += " (free in this mod; " + remedy.NameInstall + " to check against it)"
+	}
+	c.fault(weaponID, f, fix).Proposed.Value = strconv.Itoa(free)
+}
+
+// brief makes text from a file fit into a message.
+func brief(text string) string {
+	const most = 60
+	letters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(letters) > most {
+		return string(letters[:most]) + "..."
+	}
+	return string(letters)
+}

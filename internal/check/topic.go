@@ -1,0 +1,82 @@
+package check
+
+import (
+	"sort"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/catalog"
+)
+
+// Topic is what a finding is about, for programs that show it beside the
+// thing or mend it. What does not apply is zero.
+type Topic struct {
+	// Kind and Name are those of the definition. For a download entry they are its product's.
+	Kind catalog.Kind
+	Name string
+	// Key is the key at fault, which may be absent from the file. One of [DAMAGE] has "DAMAGE/" in front.
+	Key string
+	// SectionLine is where the top-level section at fault starts in the finding's file.
+	SectionLine int
+	// Other is the second party: what is missing, the rival for an ID or a button, or the builder.
+	Other Party
+	// Proposed is what the advice proposes.
+	Proposed Proposal
+}
+
+// Party is a definition or a file. Source and Path are empty if the install lacks it.
+type Party struct {
+	Kind         catalog.Kind
+	Name         string
+	Source, Path string
+}
+
+// Proposal is a change that would end a finding. At most one field is set.
+// Within one report, no two things are proposed the same ID or button.
+type Proposal struct {
+	// Key is a new name for the key.
+	Key string
+	// Value is a new value for the key.
+	Value string
+	// Slot is a free button for the download entry.
+	Slot catalog.Slot
+	// Path is where the file belongs.
+	Path string
+}
+
+func (t *Topic) set(d *catalog.Def, key string) {
+	t.Kind, t.Name, t.Key, t.SectionLine = d.Kind, d.Name, key, d.Line()
+}
+
+func party(n catalog.Node) Party {
+	p := Party{Kind: n.Kind, Name: n.Name}
+	if n.Found() {
+		p.Source, p.Path = n.File.Source.Name, n.File.Path()
+	}
+	return p
+}
+
+// Concerns reports whether the finding is about a definition, as either party.
+func (f Finding) Concerns(kind catalog.Kind, name string) bool {
+	own, other := f.About, f.About.Other
+	return own.Kind == kind && names.Equal(own.Name, name) || other.Kind == kind && names.Equal(other.Name, name)
+}
+
+// About returns the findings that concern a definition.
+func (r *Report) About(kind catalog.Kind, name string) (found []Finding) {
+	for _, f := range r.Findings {
+		if f.Concerns(kind, name) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// inText records a finding on a line of a text file, and so on the definition there, if any.
+func (c *checker) inText(rule Rule, doc *catalog.Doc, line int, message, fix string) *Topic {
+	about := c.at(rule, doc.File, line, message, fix)
+	if defs := c.DefinedIn(doc); len(defs) > 0 {
+		after := sort.Search(len(defs), func(i int) bool { return defs[i].Line() > line })
+		about.set(defs[max(0, after-1)], "")
+	}
+	return about
+}
