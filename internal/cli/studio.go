@@ -66,6 +66,7 @@ func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint
 	if err != nil {
 		return err
 	}
+	defer server.Close()
 	l, err := listenForStudio(ctx, port, options)
 	if err != nil {
 		return err

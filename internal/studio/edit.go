@@ -9,6 +9,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/workspace"
 )
@@ -31,6 +32,9 @@ func textFormatOf(path string) textFormat {
 	return plainText("")
 }
 
+// isEditable reports whether a file of this name may be one for the editor.
+func isEditable(path string) bool { return render.KindOf(path) == "" }
+
 func plainText(language string) textFormat {
 	return textFormat{
 		language: language,
@@ -38,7 +42,7 @@ func plainText(language string) textFormat {
 			return workspace.Edit(q.view.FS, path)
 		},
 		save: func(q *request, path string, d workspace.Draft) (workspace.Draft, []check.Finding, error) {
-			stored, err := q.project.workspace.Save(q.view.FS, path, d)
+			stored, err := q.project.workspace.Save(q.r.Context(), q.view.FS, path, d)
 			return stored, nil, err
 		},
 	}
@@ -68,7 +72,10 @@ type editConflict struct {
 }
 
 func (q *request) edit() error {
-	path := q.query.Get("path")
+	path, err := workspace.CleanPath(q.view.FS, q.query.Get("path"))
+	if err != nil {
+		return err
+	}
 	format := textFormatOf(path)
 	draft, err := format.open(q, path)
 	if err != nil {

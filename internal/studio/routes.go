@@ -28,6 +28,9 @@ func routes() map[string]handler {
 		"POST /workspace/copy":   (*request).copyIn,
 		"POST /workspace/upload": (*request).upload,
 		"POST /workspace/revert": (*request).revert,
+		"POST /workspace/move":   (*request).move,
+		"GET /workspace/history": (*request).history,
+		"POST /workspace/undo":   (*request).undo,
 
 		"GET /export":          (*request).forecast,
 		"GET /export/download": (*request).export,

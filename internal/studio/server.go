@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -42,6 +43,7 @@ type Server struct {
 	mux       *http.ServeMux
 	templates *template.Template
 	project   atomic.Pointer[project]
+	writing   sync.Mutex
 	drawing   chan struct{} // limits how many pictures are drawn at once
 }
 
@@ -80,6 +82,14 @@ func (s *Server) open(ctx context.Context, spec install.Spec) error {
 	return err
 }
 
+// Close drops what the studio has kept among the user's settings for a workspace that is thrown away.
+func (s *Server) Close() error {
+	if p := s.project.Load(); p != nil && s.options.Throwaway {
+		return p.workspace.Target().Forget()
+	}
+	return nil
+}
+
 const policy = "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'self'; script-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -109,6 +119,11 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
 	if q.project == nil {
 		q.render("setup", "Welcome", setupPage{})
 		return
+	}
+	// Each write must see the one before it, or a double click would conflict with itself.
+	if r.Method == http.MethodPost {
+		s.writing.Lock()
+		defer s.writing.Unlock()
 	}
 	// A browser marks a reload with Cache-Control.
 	var err error
@@ -153,7 +168,7 @@ type frame struct {
 	Body                    template.HTML
 }
 
-var sections = map[string]string{"file": "files", "archive": "home", "edit": "workspace", "export": "workspace"}
+var sections = map[string]string{"file": "files", "archive": "home", "edit": "workspace", "export": "workspace", "history": "workspace"}
 
 func (q *request) render(name, title string, page any) {
 	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name), Throwaway: q.server.options.Throwaway}

@@ -23,6 +23,11 @@ import (
 	"github.com/hapi/hapi/internal/testkit"
 )
 
+func TestMain(m *testing.M) {
+	defer testkit.OwnSettings()()
+	m.Run()
+}
+
 type site struct {
 	testing.TB
 	*studio.Server
@@ -147,7 +152,7 @@ func TestNothingLeadsOutOfTheWorkspace(t *testing.T) {
 		t.Errorf("outside there is %v", got)
 	}
 	_, err := studio.New(t.Context(), studio.Options{Spec: install.Spec{Context: config.Context{Path: game}}, Workspace: filepath.Join(game, "w")})
-	testkit.WantError(t, err, "overlaps the install")
+	testkit.WantError(t, err, "overlaps", "never written")
 }
 
 func BenchmarkPages(b *testing.B) {

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/render"
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/internal/workspace"
@@ -34,44 +35,74 @@ func (q *request) refresh() error {
 	return nil
 }
 
-// changed mounts the install again after a write, and goes on to the workspace.
+// changed goes on to the workspace after a write. If that has failed, the page says why above the files as they now are.
 func (q *request) changed(err error) error {
-	if mountErr := q.refresh(); err != nil || mountErr != nil {
-		return cmp.Or(err, mountErr)
+	if mountErr := q.refresh(); mountErr != nil {
+		return errors.Join(err, mountErr)
+	}
+	if err != nil {
+		q.status = statusOf(err)
+		return q.showWorkspace(workspacePage{Problem: err})
 	}
 	return q.redirect("/workspace")
 }
 
-func (q *request) changes() error {
-	type change struct {
-		workspace.Change
-		Editable, Same bool
-		Diff           []line
-		Problem        error
+type workspacePage struct {
+	Dir     string
+	Changes []changedFile
+	Pager   pager
+	Landing landing
+	Latest  *change.Entry
+
+	// Problem or Added tells of the request just made.
+	Problem error
+	Added   *workspace.Added
+}
+
+type changedFile struct {
+	workspace.Change
+	Version                string
+	Editable, Same, Backup bool
+	Diff                   []line
+	Problem                error
+}
+
+func (q *request) changes() error { return q.showWorkspace(workspacePage{}) }
+
+func (q *request) showWorkspace(page workspacePage) error {
+	// The answer to a form has the form's address, which the pager must not repeat.
+	if q.r.Method == http.MethodPost {
+		q.r.URL.Path, q.query = "/workspace", url.Values{}
 	}
-	page := struct {
-		Dir     string
-		Changes []change
-		Pager   pager
-		Landing landing
-	}{Dir: q.project.workspace.Dir}
-	var changes []workspace.Change
-	changes, page.Pager = paged(q, workspace.Changes(q.view.FS))
+	page.Dir = q.project.workspace.Dir
+	changes, pages := paged(q, workspace.Changes(q.view.FS))
+	page.Pager = pages
 	for _, c := range changes {
-		row, now := change{Change: c, Editable: render.KindOf(c.File.Name()) == ""}, tree.FromLayer(c.File)
-		if c.Replaces.Source != nil {
-			old := tree.FromLayer(c.Replaces)
-			if row.Same, row.Problem = compare.Equal(q.r.Context(), old, now); !row.Same && row.Problem == nil {
-				row.Diff, row.Problem = diffLines(old, now)
-			}
-		}
-		page.Changes = append(page.Changes, row)
+		page.Changes = append(page.Changes, q.describeChange(c))
 	}
 	if len(changes) > 0 {
 		page.Landing = q.landing()
 	}
+	// The History page reports a journal that cannot be read.
+	if history, _ := q.project.workspace.Target().History(q.r.Context()); len(history) > 0 {
+		page.Latest = &history[0]
+	}
 	q.render("workspace", "Workspace", page)
 	return nil
+}
+
+func (q *request) describeChange(c workspace.Change) changedFile {
+	row := changedFile{Change: c, Editable: isEditable(c.File.Path()), Backup: workspace.IsBackup(c.File.Path())}
+	row.Version, row.Problem = workspace.Version(c.File)
+	if row.Problem != nil || c.Replaces.Source == nil {
+		return row
+	}
+	old, now := tree.FromLayer(c.Replaces), tree.FromLayer(c.File)
+	row.Same, row.Problem = compare.Equal(q.r.Context(), old, now)
+	if row.Problem == nil && !row.Same {
+		row.Diff, row.Problem = diffLines(old, now)
+	}
+	return row
 }
 
 func (q *request) copyIn() error {
@@ -79,33 +110,71 @@ func (q *request) copyIn() error {
 	if err != nil {
 		return err
 	}
-	return q.changed(q.project.workspace.Put(q.r.Context(), l.Path(), tree.FromLayer(l), false))
+	return q.changed(q.project.workspace.Copy(q.r.Context(), q.view.FS, l))
 }
 
 func (q *request) revert() error {
-	return q.changed(q.project.workspace.Revert(q.query.Get("path")))
+	return q.changed(q.project.workspace.Revert(q.r.Context(), q.view.FS, q.query.Get("path"), q.r.PostFormValue("version")))
 }
 
-type uploaded struct{ multipart.File }
-
-func (uploaded) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+func (q *request) move() error {
+	w, from, to := q.project.workspace, q.r.FormValue("path"), q.r.PostFormValue("to")
+	if q.r.PostForm.Has("duplicate") {
+		return q.changed(w.Duplicate(q.r.Context(), q.view.FS, from, to))
+	}
+	return q.changed(w.Move(q.r.Context(), q.view.FS, from, to))
+}
 
 func (q *request) upload() error {
 	const inMemory = 8 << 20
 	if err := q.r.ParseMultipartForm(inMemory); err != nil {
 		return fmt.Errorf("the upload failed; the limit is 128 MiB at a time: %w", err)
 	}
-	files := q.r.MultipartForm.File["files"]
-	if len(files) == 0 {
+	headers := q.r.MultipartForm.File["files"]
+	if len(headers) == 0 {
 		return errors.New("choose a file to upload")
 	}
 	folder := cmp.Or(strings.Trim(q.r.PostFormValue("folder"), `/\ `), ".")
-	var errs []error
-	for _, header := range files {
-		errs = append(errs, q.project.workspace.Put(q.r.Context(), names.Join(folder, header.Filename), tree.File{Open: func() (fs.File, error) {
-			f, err := header.Open()
-			return uploaded{f}, err
-		}}, q.r.PostFormValue("replace") != ""))
+	var files []workspace.NewFile
+	for _, header := range headers {
+		data, err := readUpload(header)
+		if err != nil {
+			return err
+		}
+		files = append(files, workspace.NewFile{Path: names.Join(folder, header.Filename), Data: data})
 	}
-	return q.changed(errors.Join(errs...))
+	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, files, q.r.PostFormValue("replace") != "")
+	if err != nil || len(added.Refused) == 0 {
+		return q.changed(err)
+	}
+	if len(added.Stored) == 0 {
+		q.status = statusOf(added.Refused[0])
+	}
+	if err := q.refresh(); err != nil {
+		return err
+	}
+	return q.showWorkspace(workspacePage{Added: added})
+}
+
+func readUpload(header *multipart.FileHeader) ([]byte, error) {
+	f, err := header.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(f)
+}
+
+func (q *request) history() error {
+	entries, err := q.project.workspace.Target().History(q.r.Context())
+	if err != nil {
+		return err
+	}
+	q.render("history", "History", entries)
+	return nil
+}
+
+func (q *request) undo() error {
+	_, err := q.project.workspace.Target().Undo(q.r.Context(), change.UndoOptions{Only: q.r.PostFormValue("stamp")})
+	return q.changed(err)
 }

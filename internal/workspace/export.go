@@ -13,7 +13,6 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -125,9 +124,9 @@ func (w *Workspace) pack(ctx context.Context, f *vfs.FS, name string, format arc
 	if original := patched(f, name); original != nil {
 		edits := make([]vfs.Edit, len(files))
 		for i, c := range files {
-			data, err := tree.FromLayer(c.File).Read()
+			data, err := read(c.File)
 			if err != nil {
-				return nil, tree.Blame(c.File, err)
+				return nil, err
 			}
 			edits[i] = vfs.Edit{Path: c.File.Path(), Data: data}
 		}
