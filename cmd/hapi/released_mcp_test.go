@@ -66,3 +66,40 @@ func TestReleasedMCPTools(t *testing.T) {
 	}
 	found.keep(t, "mcp")
 }
+
+// The schemas say what a tool may give; these calls show what it does give.
+func TestReleasedMCPResults(t *testing.T) {
+	t.Parallel()
+	u := releasedUser(t, faultyMod...)
+	u.run(0, program(), "ctx", "add", "game", "--alias", "ta", "--version", "3.1c")
+	session := u.releasedMCP("--game-data", "game", "--mount", "mod")
+	defer session.Close()
+	found := facts{}
+	for _, call := range []struct{ tool, arguments string }{
+		{"hpi_info", `{"path": "scouts.ufo"}`},
+		{"hpi_list", `{"path": "scouts.ufo", "pattern": "*.fbi", "limit": 1, "offset": 0}`},
+		{"hpi_extract_file", `{"path": "scouts.ufo", "entry": "stilt.fbi", "output": "out/s.fbi"}`},
+		{"hpi_pack", `{"path": "weapons", "output": "m.ufo", "level": "fast"}`},
+		{"vfs_game_data", `{}`},
+		{"vfs_find", `{"query": "badg", "limit": 1}`},
+		{"vfs_list", `{"path": "units", "limit": 1}`},
+		{"vfs_stat", `{"path": "badger.fbi"}`},
+		{"vfs_read", `{"path": "badger.fbi", "offset": 1, "limit": 8}`},
+		{"vfs_grep", `{"regex": "UnitName", "limit": 1}`},
+		{"vfs_conflicts", `{}`},
+		{"defs", `{"kind": "units", "name": "badger"}`},
+		{"refs", `{"name": "badger"}`},
+		{"check", `{}`},
+		{"diff", `{"a": "totala1.hpi", "b": "heavy-tanks.ufo"}`},
+		{"preview", `{"path": "palm"}`},
+		{"ctx_list", `{}`},
+		{"ctx_current", `{}`},
+	} {
+		result := testkit.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: call.tool, Arguments: json.RawMessage(call.arguments)}))
+		if result.IsError {
+			t.Errorf("%s fails: %s", call.tool, testkit.Must(json.Marshal(result.Content)))
+		}
+		found.addShape(call.tool+" ", result.StructuredContent)
+	}
+	found.keep(t, "mcp-results")
+}
