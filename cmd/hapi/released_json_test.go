@@ -80,7 +80,7 @@ defs units badger -C game
 refs broken -C odd
 grep -C game WAVE shot.wav
 diff game odd
-conflicts -C game --without heavy-tanks.ufo
+conflicts -C odd --with game/homemade.ufo
 repack game/totala1.hpi game/heavy-tanks.ufo --target clash.ufo
 list twice.ufo
 verify damaged.ufo
