@@ -28,6 +28,7 @@ func unhex(s string) []byte {
 // Cavedog's AFark.ufo is not ours to ship, but its first bytes are published.
 // Files of the same names and sizes must give the same header and directory.
 func TestLayoutOfAFark(t *testing.T) {
+	t.Parallel()
 	var pairs []string
 	for i, f := range []struct {
 		name string
@@ -65,6 +66,7 @@ func TestLayoutOfAFark(t *testing.T) {
 
 // The same goes for Jersey.hpi, whose name block claims to overlap its directory.
 func TestLayoutOfJersey(t *testing.T) {
+	t.Parallel()
 	const names = "\x00sounds\x00Whodied.wav\x00Sure.wav\x00WhoahPally.wav\x00Forgetaboutit.wav\x00Yo.wav\x00Igotcher.wav\x00"
 	var pairs, want []string
 	for i, size := range []int{56474, 15248, 24826, 24826, 19368, 35980} {
@@ -106,6 +108,7 @@ func TestLayoutOfJersey(t *testing.T) {
 }
 
 func TestCorpusMatchesItsManifest(t *testing.T) {
+	t.Parallel()
 	want := map[string][]string{}
 	lines := strings.Split(strings.TrimSpace(string(testkit.Must(os.ReadFile(filepath.Join(testkit.Corpus(t), "manifest.tsv"))))), "\n")
 	for _, line := range lines[1:] {

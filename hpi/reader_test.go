@@ -40,6 +40,7 @@ func patched(archive []byte, at int, value uint32) []byte {
 var long = string(testkit.Mixed(1, 200_000))
 
 func TestFS(t *testing.T) {
+	t.Parallel()
 	for _, version := range []hpi.Version{hpi.V1, hpi.V2} {
 		pairs := []string{"Units/A.fbi", "first", "units/a.FBI", "last", "empty", "", "a/b/c/café.txt", long[:70_000]}
 		for i := range 40 {
@@ -75,6 +76,7 @@ func (c *countingReader) ReadAt(p []byte, off int64) (int, error) {
 }
 
 func TestReadsOnlyWhatIsNeeded(t *testing.T) {
+	t.Parallel()
 	data := testkit.Mixed(3, 2<<20)
 	archive := testkit.Pack(hpi.Defaults(hpi.V1), "big", string(data))
 	src := &countingReader{ReaderAt: bytes.NewReader(archive)}
@@ -90,6 +92,7 @@ func TestReadsOnlyWhatIsNeeded(t *testing.T) {
 }
 
 func TestConcurrentRandomAccess(t *testing.T) {
+	t.Parallel()
 	data := testkit.Mixed(4, 4<<20+1000) // past what version 2 holds whole
 	for _, version := range []hpi.Version{hpi.V1, hpi.V2} {
 		options := hpi.Defaults(version)
@@ -109,6 +112,7 @@ func TestConcurrentRandomAccess(t *testing.T) {
 }
 
 func TestTolerances(t *testing.T) {
+	t.Parallel()
 	base := testkit.Pack(plainV1(), "one", long, "nil", "", "two", "stored")
 	one, empty := record(base, "one"), record(base, "nil")
 	lying := bytes.Clone(base)
@@ -145,6 +149,7 @@ func (f farApart) ReadAt(p []byte, off int64) (int, error) {
 }
 
 func TestDataAboveTwoGiB(t *testing.T) {
+	t.Parallel()
 	base := testkit.Pack(plainV1(), "far", long)
 	src := farApart{patched(base, record(base, "far"), 3<<30), base[le.Uint32(base[8:]):], 3 << 30}
 	if got := testkit.Contents(testkit.Must(hpi.NewReader(src, src.at+int64(len(src.tail))))); got["far"] != long {
@@ -168,6 +173,7 @@ func nested(levels, fan int) []byte {
 }
 
 func TestArchivesThatDoNotOpen(t *testing.T) {
+	t.Parallel()
 	base, v2 := testkit.Pack(plainV1(), "dir/file", long), testkit.Pack(hpi.Defaults(hpi.V2), "a", "", "b", "", "c", "", "d", "")
 	for _, c := range []struct {
 		archive []byte
@@ -202,6 +208,7 @@ func TestArchivesThatDoNotOpen(t *testing.T) {
 }
 
 func TestOneBadEntrySparesTheRest(t *testing.T) {
+	t.Parallel()
 	base := testkit.Pack(plainV1(), "good", long[:900], "dir/bad", long)
 	bad := record(base, "bad")
 	table := int(le.Uint32(base[bad:]))
@@ -233,6 +240,7 @@ func TestOneBadEntrySparesTheRest(t *testing.T) {
 }
 
 func TestOnlyVerifyTestsTheFileChecksum(t *testing.T) {
+	t.Parallel()
 	archive := testkit.Pack(hpi.Defaults(hpi.V2), "f", "plain")
 	archive[32] = 'P'
 	r := testkit.Must(testkit.Open(archive))
@@ -243,6 +251,7 @@ func TestOnlyVerifyTestsTheFileChecksum(t *testing.T) {
 }
 
 func TestMountable(t *testing.T) {
+	t.Parallel()
 	v1, v2 := testkit.UFO("a", "b"), string(testkit.Pack(hpi.Defaults(hpi.V2), "a", "b"))
 	for _, c := range []struct {
 		archive string

@@ -40,6 +40,7 @@ func copyEntry(w *hpi.Writer, e *hpi.Entry) error  { return w.Copy(e.FullPath(),
 func recompress(w *hpi.Writer, e *hpi.Entry) error { return w.Recompress(e.FullPath(), e, false) }
 
 func TestTreesRoundTrip(t *testing.T) {
+	t.Parallel()
 	sizes := rapid.OneOf(rapid.IntRange(0, 300), rapid.IntRange(0, 300), rapid.SampledFrom([]int{65535, 65536, 65537, 262144, 262145}))
 	testkit.Property(t, func(t *rapid.T) {
 		files, want := fstest.MapFS{"hollow": {Mode: fs.ModeDir}}, map[string]string{}
@@ -94,6 +95,7 @@ func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestEqualFilesAreStoredOnce(t *testing.T) {
+	t.Parallel()
 	one, three := testkit.Pack(plainV1(), "a", long), testkit.Pack(plainV1(), "a", long, "b", long, "c", long, "nil", "")
 	again := testkit.Must(rewrite(testkit.Must(testkit.Open(three)), plainV1(), copyEntry))
 	if len(three) > len(one)+100 || !bytes.Equal(again, three) || three[record(three, "nil")+8] != 0 {
@@ -102,6 +104,7 @@ func TestEqualFilesAreStoredOnce(t *testing.T) {
 }
 
 func TestCopyKeepsOddNamesAndHiddenFolders(t *testing.T) {
+	t.Parallel()
 	odd := testkit.Pack(plainV1(), "dirA/dead", "1", "dirB/live", "2", "a_b", "3", "up/x", "4", "q_", "5")
 	odd = []byte(strings.NewReplacer("dirB\x00", "DIRa\x00", "a_b\x00", "a\\b\x00", "up\x00", "..\x00", "q_\x00", "q\x81\x00").Replace(string(odd)))
 	r := testkit.Must(testkit.Open(odd))
@@ -114,6 +117,7 @@ func TestCopyKeepsOddNamesAndHiddenFolders(t *testing.T) {
 }
 
 func TestRecompressNeverGrows(t *testing.T) {
+	t.Parallel()
 	zlib := plainV1()
 	zlib.Method = hpi.Zlib
 	small := testkit.Pack(zlib, "a", strings.Repeat("x", 600_000), "b", strings.Repeat("y", 900))
@@ -123,6 +127,7 @@ func TestRecompressNeverGrows(t *testing.T) {
 }
 
 func TestCopyRefusesACorruptEntry(t *testing.T) {
+	t.Parallel()
 	for _, version := range []hpi.Version{hpi.V1, hpi.V2} {
 		archive := testkit.Pack(hpi.Defaults(version), "bad", long)
 		archive[500] ^= 1
@@ -149,6 +154,7 @@ func TestDates(t *testing.T) {
 }
 
 func TestWriterRefusals(t *testing.T) {
+	t.Parallel()
 	sized := func(size int64) hpi.Input {
 		in := testkit.Input(long + long)
 		in.Size = size
@@ -174,6 +180,7 @@ func TestWriterRefusals(t *testing.T) {
 }
 
 func TestCodePages(t *testing.T) {
+	t.Parallel()
 	o := hpi.Defaults(hpi.V1)
 	if testkit.Must(testkit.Open(testkit.Pack(o, "e\u0301", ""))).Find("é") == nil {
 		t.Error("a decomposed accent is not composed")

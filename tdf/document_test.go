@@ -156,6 +156,7 @@ func allSections(s *tdf.Section) []*tdf.Section {
 }
 
 func TestTheGameReadsWhatTheDocumentShows(t *testing.T) {
+	t.Parallel()
 	testkit.Property(t, func(t *rapid.T) {
 		text := untidy(t, 0) + rapid.SampledFrom([]string{"", "// end", "/* open\n", "} a=1;", "\x00a"}).Draw(t, "end")
 		open, parse := tdf.ParseDocument, tdf.Parse

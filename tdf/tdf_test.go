@@ -66,6 +66,7 @@ var cases = []struct{ text, want, suspect, err string }{
 }
 
 func TestParse(t *testing.T) {
+	t.Parallel()
 	for _, c := range cases {
 		file, err := tdf.Parse([]byte(c.text))
 		var suspect, message string
@@ -83,6 +84,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestDepthLimit(t *testing.T) {
+	t.Parallel()
 	nest := func(n int) []byte { return []byte(strings.Repeat("[a]{", n) + strings.Repeat("}", n)) }
 	testkit.Must(tdf.Parse(nest(64)))
 	_, err := tdf.Parse(nest(65))
@@ -90,6 +92,7 @@ func TestDepthLimit(t *testing.T) {
 }
 
 func TestKingdomsNeedsNoSemicolon(t *testing.T) {
+	t.Parallel()
 	file := testkit.Must(tdf.ParseKingdoms([]byte("[s]{\na=1\r\nstray\nb=2; c=3 };\n[t]{}")))
 	if got := flat(&file.Section); got != "[s]{<a|1><b|2><c|3>}[t]{}" || len(file.Suspects) > 0 {
 		t.Errorf("got %q", got)
@@ -97,6 +100,7 @@ func TestKingdomsNeedsNoSemicolon(t *testing.T) {
 }
 
 func TestLookup(t *testing.T) {
+	t.Parallel()
 	file := testkit.Must(tdf.Parse([]byte("[s]{k=1; K=2; none=; two=2; odd=3; yes=true; half=-1.5; Name=a; GermanName=b;} [S]{k=3;}")))
 	s := file.Child("S")
 	got := fmt.Sprintln(s.Int("k", 9), s.Int("none", 9), s.Int("absent", 9), file.Int("k", 9), s.Flag("two"), s.Flag("odd"), s.Flag("yes"),
@@ -107,6 +111,7 @@ func TestLookup(t *testing.T) {
 }
 
 func TestNumbers(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"1.9": "1 1.9 true", ".5": "0 0.5 true", "-12x": "-12 -12 false", "+7.": "7 7 true", "0x10": "0 0 false", "1,000": "1 1 false",
 		"4294967297": "1 4.294967297e+09 true", "2D2": "2 200 true", "3e": "3 3 false", "inf": "0 0 false", "": "0 0 false", "-.": "0 0 false",

@@ -13,6 +13,7 @@ import (
 )
 
 func TestBuiltInProfiles(t *testing.T) {
+	t.Parallel()
 	want := map[string]string{
 		"totala": "rev31.gp3 units weapons 256", "takingdoms": "*.hpi units weapons 0", "custom": "*.gp3 units weapons 16000",
 		"ta-3.9.02": "rev31.gp3 units weapons 256", "prota": "ProTA.gp3 units weaponP 256", "escalation": "TAESC.gp3 unitsE weaponE 4096",
@@ -32,6 +33,7 @@ func TestBuiltInProfiles(t *testing.T) {
 const own = `{"extends": "prota", "archives": [{"pattern": "a"}, {"pattern": "b"}, {"pattern": "c"}, {"pattern": "*.th?"}], "folders": {"units": "u"}}`
 
 func TestProfileFiles(t *testing.T) {
+	t.Parallel()
 	load := func(text string) (*Profile, error) {
 		return LoadProfile(filepath.Join(testkit.Folder(t, "mine.json", text), "mine.json"))
 	}

@@ -74,6 +74,7 @@ func wantLayers(t *testing.T, layers []vfs.Layer, want string) {
 const tactics = "tactics1.hpi tactics2.hpi tactics3.hpi tactics4.hpi tactics5.hpi tactics6.hpi tactics7.hpi tactics8.hpi"
 
 func TestOrderOfAGOGInstall(t *testing.T) {
+	t.Parallel()
 	good := testkit.UFO("f", "x")
 	dir := testkit.Folder(t, append(holders(tactics+" totala1.hpi totala2.hpi totala3.hpi totala4.hpi worlds.hpi REV31.GP3 ccdata.ccx btdata.ccx zeta.ufo _x.ufo AFark.ufo other.gp3 Backup/old.ufo"),
 		"F", "loose", "a1.hpi", strings.TrimSuffix(good, hpi.Trailer), "a2.hpi", good+"\n\n", "a3.hpi", string(testkit.Pack(hpi.Defaults(hpi.V2))),
@@ -102,11 +103,13 @@ func TestOrderOfAGOGInstall(t *testing.T) {
 }
 
 func TestPatchedEngine(t *testing.T) {
+	t.Parallel()
 	f := mount(t, testkit.Folder(t, holders("rev31.gp3 TAESC.gp3 a.ufo")...), vfs.Options{Profile: testkit.Must(vfs.LoadProfile("escalation"))})
 	wantLayers(t, f.Layers("f"), "TAESC.gp3 a.ufo")
 }
 
 func TestListingAndFS(t *testing.T) {
+	t.Parallel()
 	f := mount(t, testkit.Folder(t,
 		"a.ufo", testkit.UFO("Units/z.fbi", "first", "Units/sub/x", "", "Units/a.fbi", "a", "Units/Z.FBI", "last"),
 		"b.ufo", testkit.UFO("units/B.FBI", "b", "units/A.FBI", "hidden"), "UNITS/m.fbi", "loose"), vfs.Options{})
@@ -125,6 +128,7 @@ func TestListingAndFS(t *testing.T) {
 }
 
 func TestAFolderIsPassedOverForAFile(t *testing.T) {
+	t.Parallel()
 	f := mount(t, testkit.Folder(t, "a.ufo", testkit.UFO("x/in", "1"), "b.ufo", testkit.UFO("x", "2")), vfs.Options{})
 	if string(testkit.Must(fs.ReadFile(f, "x/in")))+string(testkit.Must(fs.ReadFile(f, "x"))) != "12" {
 		t.Error("wrong bytes")
@@ -150,6 +154,7 @@ func TestKingdoms(t *testing.T) {
 }
 
 func TestProblemsAreNamed(t *testing.T) {
+	t.Parallel()
 	testkit.NeedLinux(t)
 	dir := testkit.Folder(t, holders("a.ufo")...)
 	testkit.Check(cmp.Or(os.Symlink(".", filepath.Join(dir, "loop")), os.Symlink("gone", filepath.Join(dir, "b.ufo"))))

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/hapi/hapi/hpi"
@@ -33,28 +34,33 @@ func (u user) shell(line string) {
 
 // Each page's commands run in order, beside the example mod and the demo install.
 func TestCommandsInTheDocs(t *testing.T) {
-	ran := 0
+	t.Parallel()
+	var ran atomic.Int32
+	t.Cleanup(func() {
+		if ran.Load() < 40 {
+			t.Errorf("only %d commands were found", ran.Load())
+		}
+	})
 	for _, page := range append(testkit.Must(filepath.Glob("../../docs/*.md")), "../../README.md") {
 		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
 			u := newUser(t).withDemo()
 			testkit.Check(os.CopyFS(u.path("examples"), os.DirFS("../../examples")))
 			for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(testkit.Must(os.ReadFile(page)), -1) {
 				for line := range strings.Lines(strings.ReplaceAll(string(block[1]), "go run ./cmd/hapi", "hapi")) {
 					if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "go ") {
 						u.shell(line)
-						ran++
+						ran.Add(1)
 					}
 				}
 			}
 		})
 	}
-	if ran < 40 {
-		t.Errorf("only %d commands were found", ran)
-	}
 }
 
 // The format's description, which lies beside the corpus, shows kbot's command lines.
 func TestKbotCommandLines(t *testing.T) {
+	t.Parallel()
 	description := string(testkit.Must(os.ReadFile(filepath.Join(testkit.Corpus(t), "../spec/format.txt"))))
 	v1 := testkit.UFO("units/ARMCOM.fbi", "[UNITINFO]{}", "scripts/a.bos", "x", "anims/armfark_gadget.gaf", string(sample.GAF()))
 	v2 := string(testkit.Pack(hpi.Defaults(hpi.V2), "sounds/Yo.wav", "x"))
@@ -72,6 +78,7 @@ func TestKbotCommandLines(t *testing.T) {
 }
 
 func TestEveryCommandIsDocumented(t *testing.T) {
+	t.Parallel()
 	u, manual := newUser(t), string(testkit.Must(os.ReadFile("../../docs/commands.md")))
 	var visit func(path ...string)
 	visit = func(path ...string) {

@@ -54,6 +54,7 @@ func (u user) killed(args []string, reset, inspect func()) {
 }
 
 func TestAKillLeavesTheOldFileOrTheNew(t *testing.T) {
+	t.Parallel()
 	u := bigMod(t)
 	old := u.read("old.ufo")
 	for _, args := range writers {
@@ -82,6 +83,7 @@ func TestAKillLeavesTheOldFileOrTheNew(t *testing.T) {
 
 // A limit on file size makes writes fail part-way, as a full disk does, and needs no privileges.
 func TestAFullDiskLeavesTheOldFile(t *testing.T) {
+	t.Parallel()
 	u := bigMod(t)
 	limited := func(blocks string, args ...string) string {
 		return u.run(1, "sh", append([]string{"-c", `trap '' XFSZ; ulimit -f ` + blocks + `; exec hapi "$@"`, "sh"}, args...)...)
@@ -103,6 +105,7 @@ func TestAFullDiskLeavesTheOldFile(t *testing.T) {
 }
 
 func TestInterruptCleansUp(t *testing.T) {
+	t.Parallel()
 	u := bigMod(t)
 	cmd := u.command(binary, "pack", "mod", "-t", "t.ufo", "--method", "zlib", "--level", "best")
 	testkit.Check(cmd.Start())
@@ -120,6 +123,7 @@ func TestInterruptCleansUp(t *testing.T) {
 }
 
 func TestWritersAtOnceLoseNothing(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, "a.ufo", testkit.UFO("first", "1"), "f", "x", "game/readme", "")
 	const n = 10
 	var all []*exec.Cmd
@@ -137,6 +141,7 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 }
 
 func TestManyArchivesWithFewHandles(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for i := range 3000 {
 		testkit.Write(u.dir, fmt.Sprintf("game/%d.ufo", i), testkit.UFO(fmt.Sprintf("d%d/f", i), "needle"))
@@ -145,6 +150,7 @@ func TestManyArchivesWithFewHandles(t *testing.T) {
 }
 
 func TestFUSE(t *testing.T) {
+	t.Parallel()
 	if _, err := os.Stat("/dev/fuse"); err != nil {
 		t.Skip("this machine has no FUSE")
 	}

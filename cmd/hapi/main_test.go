@@ -107,6 +107,7 @@ func (u user) serve(cmd *exec.Cmd, ready string) string {
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

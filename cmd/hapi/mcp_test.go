@@ -14,6 +14,7 @@ import (
 type args = map[string]any
 
 func TestMCP(t *testing.T) {
+	t.Parallel()
 	for _, transport := range []string{"stdio", "http"} {
 		t.Run(transport, func(t *testing.T) {
 			u := newUser(t, "work/mod/weapons/w.tdf", "[W] { ID=1; name=Mine; }", "work/zip.ufo", "PK\x03\x04", "secret/s.ufo", testkit.UFO("s", "secret"),

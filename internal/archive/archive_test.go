@@ -22,6 +22,7 @@ func contents(name string) map[string]string {
 }
 
 func TestCorpusSurvivesEveryRepack(t *testing.T) {
+	t.Parallel()
 	target := filepath.Join(t.TempDir(), "out")
 	for _, name := range testkit.CorpusArchives(t) {
 		want := contents(name)
@@ -50,6 +51,7 @@ func careless(data []byte) string {
 }
 
 func TestQuirksAreNotesThatRepairRemoves(t *testing.T) {
+	t.Parallel()
 	name := filepath.Join(testkit.Folder(t, "k.hpi", careless(testkit.Mixed(1, 3000))), "k.hpi")
 	state := func() string {
 		r := testkit.Must(archive.Open(name, nil))
@@ -80,6 +82,7 @@ func TestEditingKeepsDatesAndWarnsOfASignature(t *testing.T) {
 }
 
 func TestPackingNamesThatDifferInCase(t *testing.T) {
+	t.Parallel()
 	testkit.NeedLinux(t)
 	dir := testkit.Folder(t, "Units/A.fbi", "upper", "units/a.fbi", "lower", "units/b.fbi", "b", "mod.ufo", "the last build")
 	packed := testkit.Must(archive.Pack(t.Context(), dir, archive.PackOptions{Target: filepath.Join(dir, "mod.ufo"), Overwrite: true}))

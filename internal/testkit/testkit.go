@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -68,12 +69,17 @@ func WantError(t testing.TB, err error, words ...string) {
 // Property checks a property with a fixed seed, unless -rapid.seed gives another.
 func Property(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
+	seedProperties()
+	rapid.Check(t, property)
+}
+
+// seedProperties runs once, as the flags are shared by tests that run in parallel.
+var seedProperties = sync.OnceFunc(func() {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		Check(flag.Set("rapid.seed", "1997"))
 	}
 	Check(flag.Set("rapid.nofailfile", "true"))
-	rapid.Check(t, property)
-}
+})
 
 // Mixed returns n bytes of noise, runs and repeats from near and far.
 func Mixed(seed uint64, n int) []byte {

@@ -44,6 +44,7 @@ func skewed() (data []byte) {
 var edges = [][]byte{nil, {7}, make([]byte, 1<<16), testkit.Noise(1, 70000), skewed(), bytes.Repeat(testkit.Noise(2, 32768), 2)}
 
 func TestRoundTrip(t *testing.T) {
+	t.Parallel()
 	var z deflate.Encoder
 	for i, data := range edges {
 		if err := roundTrip(&z, data); err != nil {
@@ -59,6 +60,7 @@ func TestRoundTrip(t *testing.T) {
 
 // Python's zlib module is C zlib, which is what the games link.
 func TestCZlibAccepts(t *testing.T) {
+	t.Parallel()
 	python, err := exec.LookPath("python3")
 	if err != nil {
 		t.Skip("python3 is not installed")
@@ -81,6 +83,7 @@ func TestCZlibAccepts(t *testing.T) {
 }
 
 func TestSmallerThanLevelNine(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(5) {
 		data := testkit.Mixed(seed, 1<<16)
 		var usual bytes.Buffer

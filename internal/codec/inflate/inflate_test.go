@@ -35,6 +35,7 @@ func guarded(z *inflate.Decoder, stream []byte, size int) (data, rest []byte, er
 }
 
 func TestDecodesWhatGoWrites(t *testing.T) {
+	t.Parallel()
 	var z inflate.Decoder
 	testkit.Property(t, func(t *rapid.T) {
 		data := testkit.Bytes(1<<17).Draw(t, "data")

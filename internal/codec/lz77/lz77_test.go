@@ -31,6 +31,7 @@ func guarded(stream []byte, size int) ([]byte, error) {
 }
 
 func TestStreams(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ stream, want string }{
 		"a run through fresh bytes": {"\x0c\x41\x42\x14\x00\x00\x00", "ABABABAB"},
 		"Cavedog's junk byte":       {"\x02x\x00\x00\x99", "x"},
@@ -69,6 +70,7 @@ func roundTrip(z *lz77.Encoder, data []byte) error {
 }
 
 func TestRoundTrip(t *testing.T) {
+	t.Parallel()
 	var z lz77.Encoder
 	testkit.Property(t, func(t *rapid.T) {
 		if err := roundTrip(&z, testkit.Bytes(1<<16).Draw(t, "data")); err != nil {
@@ -94,6 +96,7 @@ func shortest(data []byte) int {
 }
 
 func TestBestIsTheShortestPossible(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(4) {
 		data := testkit.Mixed(seed, 8500)
 		if got, want := len(new(lz77.Encoder).Encode(nil, data, 0, lz77.Best)), shortest(data); got != want {

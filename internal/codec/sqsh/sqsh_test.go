@@ -38,6 +38,7 @@ func seal(method byte, size int, payload []byte) []byte {
 }
 
 func TestSegmentsJoinIntoOneChunk(t *testing.T) {
+	t.Parallel()
 	testkit.Property(t, func(t *rapid.T) {
 		data := testkit.Mixed(rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 2*sqsh.History+9).Draw(t, "size")*rapid.IntRange(1, 2).Draw(t, "times"))
 		z := sqsh.Encoder{Method: rapid.ByteRange(1, 2).Draw(t, "method"), Level: rapid.IntRange(1, sqsh.BestLevel).Draw(t, "level")}
@@ -55,6 +56,7 @@ func TestSegmentsJoinIntoOneChunk(t *testing.T) {
 }
 
 func TestZlibStreams(t *testing.T) {
+	t.Parallel()
 	data := testkit.Mixed(1, 5000)
 	clean := testkit.Must((&sqsh.Encoder{Method: sqsh.Zlib, Level: 6}).AppendChunk(nil, data, false))[sqsh.HeaderSize:]
 	end := len(clean) - 4

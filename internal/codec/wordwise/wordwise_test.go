@@ -13,6 +13,7 @@ import (
 )
 
 func TestAgreesWithByteLoops(t *testing.T) {
+	t.Parallel()
 	testkit.Property(t, func(t *rapid.T) {
 		data := rapid.OneOf(testkit.Bytes(5000), rapid.Just(bytes.Repeat([]byte{0xff}, 1<<20+77))).Draw(t, "data")
 		pos, key := rapid.Int64Range(0, 1<<33).Draw(t, "pos"), rapid.Byte().Draw(t, "key")
@@ -45,6 +46,7 @@ func TestAgreesWithByteLoops(t *testing.T) {
 }
 
 func TestFileSumVector(t *testing.T) {
+	t.Parallel()
 	if got := wordwise.FileSum(0, []byte("HAPI"), 0); got != 0x14241022 {
 		t.Errorf("got %#x", got)
 	}

@@ -14,6 +14,7 @@ import (
 
 // The studio's tests use the common steps. These are the ones that depend most on the browser's timing.
 func TestDialogsTabsAndTheBackButton(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		testkit.Must(io.WriteString(w, `<h1>At `+r.URL.Path+`.</h1> <a href="/next" onclick="return confirm('Sure?')">Onward</a>

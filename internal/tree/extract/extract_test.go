@@ -31,6 +31,7 @@ func TestExtractUnderWindowsRules(t *testing.T) {
 }
 
 func TestExtractFollowsNoLinkOut(t *testing.T) {
+	t.Parallel()
 	testkit.NeedLinux(t)
 	outside, dir := testkit.Folder(t, "f", "mine"), t.TempDir()
 	testkit.Check(cmp.Or(os.Symlink(outside, filepath.Join(dir, "dir")), os.Symlink(filepath.Join(outside, "f"), filepath.Join(dir, "f"))))

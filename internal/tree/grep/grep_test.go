@@ -14,6 +14,7 @@ import (
 )
 
 func TestSearchAgreesWithALineByLineOne(t *testing.T) {
+	t.Parallel()
 	testkit.Property(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(rapid.StringMatching(`[abAB@\[é ]{0,12}`), 1, 30).Draw(t, "lines")
 		expr := rapid.SampledFrom([]string{"ab", "(?i)ab@", "^a", "b$", "aB|Ba", "a|.é", "(?i)É", "(ab)+ ", "a*", `(?i:a)B\[?`}).Draw(t, "expr")
