@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/sample"
 )
@@ -82,7 +83,15 @@ func (f files) addUnit(u unit) {
 	id := strings.ToLower(u.id)
 	f.addText("units/"+id+".fbi", u.fbi())
 	f["objects3d/"+id+".3do"] = sample.Model(u.shape...)
-	f["scripts/"+id+".cob"] = sample.COB([]string{"Create", "Killed"}, pieces)
+	f["scripts/"+id+".cob"] = script(pieces)
+}
+
+func script(pieces []string) []byte {
+	data, err := cob.Encode(&cob.Script{Version: cob.VersionTA, Functions: []cob.Function{{Name: "Create"}, {Name: "Killed"}}, Pieces: pieces})
+	if err != nil {
+		panic(err) // the names are our own
+	}
+	return data
 }
 
 func weapon(id int, key, name string, reach, damage int) string {

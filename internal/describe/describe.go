@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/asset/cob"
 	"github.com/hapi/hapi/internal/asset/mesh"
 	"github.com/hapi/hapi/internal/asset/wav"
 	"github.com/hapi/hapi/internal/base/names"
@@ -221,12 +221,16 @@ func (s *Summary) sound(l vfs.Layer) error {
 }
 
 func (s *Summary) script(l vfs.Layer) error {
-	c, err := render.Decode(l, cob.Parse)
+	c, err := render.Decode(l, cob.Decode)
 	if err == nil {
 		s.Kind = "COB script"
 		s.factf("Version", "%d", c.Version)
-		s.factf("Code", "%s, %s", words.Count(c.CodeWords, "word"), words.Count(c.Statics, "static variable"))
-		s.list("Scripts", c.Scripts)
+		s.factf("Code", "%s, %s", words.Count(len(c.Code), "word"), words.Count(int64(c.Statics), "static variable"))
+		var functions []string
+		for _, f := range c.Functions {
+			functions = append(functions, f.Name)
+		}
+		s.list("Scripts", functions)
 		s.list("Pieces", c.Pieces)
 		s.list("Sounds", c.Sounds)
 	}
