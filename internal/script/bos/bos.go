@@ -1,0 +1,137 @@
+// Package bos compiles the source language of unit scripts.
+//
+// There is one pass. The parser pulls tokens through the preprocessor and
+// writes code as it goes, since the language folds and reorders nothing.
+// Pulling lets a declaration decide how later text is split: Leg1-1 is one
+// name if it has been declared, and a subtraction if not.
+package bos
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/base/names"
+)
+
+// Dialect says whose bytes to write where the compilers differ.
+type Dialect string
+
+// The dialects.
+const (
+	Safe     Dialect = "safe" // every function returns, and what Scriptor would read differently gets a warning
+	Scriptor Dialect = "scriptor"
+	Cavedog  Dialect = "cavedog"
+)
+
+// ParseDialect returns the dialect that has the name. No name means [Safe].
+func ParseDialect(name string) (Dialect, error) {
+	d := Dialect(names.Fold(name))
+	if d == "" {
+		return Safe, nil
+	}
+	if !slices.Contains([]Dialect{Safe, Scriptor, Cavedog}, d) {
+		return "", fmt.Errorf("unknown dialect %q; use safe, scriptor or cavedog", name)
+	}
+	return d, nil
+}
+
+// The two settings of Scriptor's for <1> that mods use.
+const (
+	ScriptorScale     = 182
+	ScriptorFineScale = 182.0444
+)
+
+// Source is the text of a file, and the name that messages give it.
+type Source struct {
+	Name string
+	Text string
+}
+
+// Options are the settings of one compilation. The zero value is the safe dialect, with no files to include.
+type Options struct {
+	Dialect Dialect
+	// AngleScale is the value of <1>. If it is 0, the dialect decides.
+	AngleScale float64
+	// Kingdoms is the game of a source that defines neither TA nor TAK.
+	Kingdoms bool
+	// Include returns the file that a line of the source called from names, with
+	// slashes as separators. The error for a file that is nowhere is fs.ErrNotExist.
+	Include func(from, name string) (Source, error)
+}
+
+func (o Options) angleScale() Scale {
+	switch {
+	case o.AngleScale != 0:
+		return Scale{Numerator: o.AngleScale, Denominator: 1}
+	case o.Dialect == Scriptor:
+		return Scale{Numerator: ScriptorScale, Denominator: 1}
+	}
+	return Degrees
+}
+
+// Result is what a compilation gives.
+type Result struct {
+	// Script and Bytes, its file, are nil if there were errors.
+	Script *cob.Script
+	Bytes  []byte
+	// Diagnostics are the errors and warnings, in the order of the text.
+	Diagnostics []Diagnostic
+	// Includes names each file that was included, once, even if there were errors.
+	Includes []string
+
+	marks []mark
+}
+
+// Err returns the errors as an [*Error], or nil if there were none.
+func (r *Result) Err() error {
+	if r.Script != nil {
+		return nil
+	}
+	return &Error{Diagnostics: r.Diagnostics}
+}
+
+// mark says which statement the code from an address on comes from.
+type mark struct {
+	address uint32
+	at      position
+}
+
+// Locate returns the place in the source of the code at an address.
+func (r *Result) Locate(address uint32) Location {
+	after, _ := slices.BinarySearchFunc(r.marks, address, func(m mark, address uint32) int {
+		if m.address <= address {
+			return -1
+		}
+		return 1
+	})
+	if after == 0 {
+		return Location{}
+	}
+	return r.marks[after-1].at.location()
+}
+
+// The limits, each of which is refused with a message.
+const (
+	// MaxSource is the size of the largest source.
+	MaxSource = 32 << 20
+	// MaxNesting is how deep statements and expressions may lie in one another.
+	MaxNesting = 2000
+
+	mostIncludeDepth = 32
+	mostMacroDepth   = 200
+	mostExpanded     = 8 << 20 // bytes that includes and macros add
+	mostErrors       = 20
+	mostWarnings     = 100
+)
+
+// Compile compiles a source.
+func Compile(source Source, options Options) *Result {
+	if options.Dialect == "" {
+		options.Dialect = Safe
+	}
+	c := newCompiler(source, options)
+	c.program()
+	script, data := c.finish()
+	return &Result{Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, marks: c.marks}
+}

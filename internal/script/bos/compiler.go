@@ -1,0 +1,251 @@
+package bos
+
+import (
+	"fmt"
+
+	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/script/bytecode"
+)
+
+// compiler parses tokens and writes the script.
+type compiler struct {
+	scanner
+	options Options
+	script  cob.Script
+	marks   []mark
+
+	previous token // the last one taken, after which a missing one belongs
+	lost     bool  // a syntax error has been reported, and no statement has started since
+	nesting  int
+	// waiting are the operators whose right side is being read, and asScriptor those that would be in Scriptor.
+	waiting, asScriptor []bytecode.Op
+
+	statics    []string
+	function   function
+	references []reference
+	labels     map[*name]uint32
+	sounds     map[string]uint32
+	overrides  overrides
+	// kingdomsUse is the first thing used that TA lacks.
+	kingdomsUse *token
+}
+
+// function is what is known of the one being compiled.
+type function struct {
+	locals       []token
+	loop         *loop
+	fallsThrough bool
+}
+
+// reference is an operand that names a function or a label, which may come later in the text.
+type reference struct {
+	address int
+	to      token
+	label   bool
+}
+
+func newCompiler(source Source, options Options) *compiler {
+	const textPerWord, textPerStatement = 5, 32 // about, in real sources
+	c := &compiler{scanner: newScanner(source), options: options}
+	c.include = options.Include
+	if len(source.Text) > MaxSource {
+		c.stopAt(c.here(), fmt.Sprintf("the source is larger than the limit of %d MiB", MaxSource>>20), "make sure that this is a script")
+		return c
+	}
+	c.script.Code = make([]uint32, 0, len(source.Text)/textPerWord)
+	c.marks = make([]mark, 0, len(source.Text)/textPerStatement)
+	return c
+}
+
+func (c *compiler) advance() {
+	c.previous = c.tok
+	c.next()
+}
+
+// advanceToName is advance where a new name may come, which may hold hyphens.
+func (c *compiler) advanceToName() {
+	c.declaring = true
+	c.advance()
+	c.declaring = false
+}
+
+func (s *scanner) keyword() keyword {
+	if s.tok.kind != word {
+		return noKeyword
+	}
+	return s.tok.name.keyword
+}
+
+func (c *compiler) accept(k kind) bool {
+	found := c.tok.kind == k
+	if found {
+		c.advance()
+	}
+	return found
+}
+
+func (c *compiler) acceptKeyword(k keyword) bool {
+	found := c.keyword() == k
+	if found {
+		c.advance()
+	}
+	return found
+}
+
+// unexpected reports a syntax error. Until the next statement, others would only be its echoes.
+func (c *compiler) unexpected(wanted, suggestion string) {
+	if !c.lost {
+		c.errorAt(c.tok.at, fmt.Sprintf("expected %s, but found %s", wanted, c.tok.describe()), suggestion)
+	}
+	c.lost = true
+}
+
+func (c *compiler) expect(k kind) {
+	if !c.accept(k) {
+		c.unexpected(quoted(string(rune(k))), fmt.Sprintf("add the %c", k))
+	}
+}
+
+// expectKeyword takes the word that the statement, whose form is given, needs next.
+func (c *compiler) expectKeyword(k keyword, spelling, form string) {
+	if !c.acceptKeyword(k) {
+		c.unexpected(quoted(spelling), "write "+form)
+	}
+}
+
+func (c *compiler) afterPrevious() position {
+	at := c.previous.at
+	if c.previous.macro == nil {
+		at.offset += len(c.previous.text)
+	}
+	return at
+}
+
+// atSemicolon reports whether the statement ends here. If not, it reports the error and skips to where the next one may start.
+func (c *compiler) atSemicolon() bool {
+	if c.tok.kind == ';' {
+		c.lost = false
+		return true
+	}
+	if !c.lost && (c.tok.kind == '}' || c.tok.kind == endOfFile || c.onNewLine()) {
+		c.errorAt(c.afterPrevious(), "a ; is missing after "+c.previous.describe(), "add the ;")
+		return false
+	}
+	c.unexpected(`";"`, "end the statement, or join its parts with an operator")
+	for c.tok.kind != ';' && c.tok.kind != '{' && c.tok.kind != '}' && c.tok.kind != endOfFile && c.tok.kind != pragma {
+		c.advance()
+	}
+	c.lost = false
+	return c.tok.kind == ';'
+}
+
+func (c *compiler) onNewLine() bool {
+	before, at := c.previous.at, c.tok.at
+	return before.file != at.file || lineEnd(before.file.Text, before.offset) < at.offset
+}
+
+func (c *compiler) endStatement() {
+	if c.atSemicolon() {
+		c.advance()
+	}
+}
+
+// descend counts a level of nesting, and reports whether it is within the limit. The caller counts it off.
+func (c *compiler) descend() bool {
+	c.nesting++
+	if c.nesting > MaxNesting {
+		c.stopAt(c.tok.at, fmt.Sprintf("the text is nested more than %d levels deep", MaxNesting), "split it into several statements or functions")
+		c.next()
+	}
+	return c.nesting <= MaxNesting
+}
+
+func (c *compiler) address() uint32 { return uint32(len(c.script.Code)) }
+
+func (c *compiler) emit(op bytecode.Op, operands ...uint32) {
+	c.script.Code = append(c.script.Code, op.Info().Word)
+	c.script.Code = append(c.script.Code, operands...)
+}
+
+func (c *compiler) emitPush(value int32) { c.emit(bytecode.Push, uint32(value)) }
+
+// emitJump writes a jump whose target [compiler.land] will give, and returns the address of its operand.
+func (c *compiler) emitJump(op bytecode.Op) uint32 {
+	c.emit(op, 0)
+	return c.address() - 1
+}
+
+func (c *compiler) land(jumps ...uint32) {
+	for _, operand := range jumps {
+		c.script.Code[operand] = c.address()
+	}
+}
+
+func (c *compiler) mark(at position) {
+	c.marks = append(c.marks, mark{address: c.address(), at: at})
+}
+
+// differs warns, in the safe dialect, of something that Scriptor reads in another way.
+func (c *compiler) differs(at position, message, suggestion string) {
+	if c.options.Dialect == Safe {
+		c.warnAt(at, message, suggestion)
+	}
+}
+
+func (c *compiler) needKingdoms(t token) {
+	if c.kingdomsUse == nil {
+		c.kingdomsUse = &t
+	}
+}
+
+func (c *compiler) kingdoms() bool {
+	return c.defined("TAK") || c.options.Kingdoms && !c.defined("TA")
+}
+
+// finish fills in what had to wait for the end of the text. It returns nothing if there were errors.
+func (c *compiler) finish() (*cob.Script, []byte) {
+	s := &c.script
+	for _, r := range c.references {
+		s.Code[r.address] = c.resolve(r)
+	}
+	s.Version, s.Statics = cob.VersionTA, uint32(len(c.statics))
+	if c.kingdoms() {
+		s.Version = cob.VersionKingdoms
+		s.PointsAtSounds = s.PointsAtSounds || c.options.Dialect == Cavedog
+	}
+	c.applyOverrides()
+	if c.kingdomsUse != nil && s.Version != cob.VersionKingdoms {
+		c.errorAt(c.kingdomsUse.at, "TA does not have "+c.kingdomsUse.describe(), "if the script is for Kingdoms, start it with #define TAK; in TA, a % b is a - a / b * b, and a shift is a product or a quotient")
+	}
+	if c.errors > 0 {
+		return nil, nil
+	}
+	data, err := cob.Encode(s)
+	if err != nil {
+		c.errorAt(c.tok.at, "the script cannot be stored: "+err.Error(), "use fewer, shorter or plainer names")
+		return nil, nil
+	}
+	// A copy, so that the result does not keep the compiler alive.
+	script := *s
+	return &script, data
+}
+
+func (c *compiler) resolve(r reference) uint32 {
+	address, isLabel := c.labels[r.to.name]
+	switch {
+	case c.stopped:
+	case r.label && isLabel:
+		return address
+	case r.label:
+		c.errorAt(r.to.at, "unknown label "+r.to.describe(), "put "+r.to.text+": before an instruction")
+	case r.to.name.function != 0:
+		return r.to.name.function.index()
+	default:
+		var known []string
+		for _, f := range c.script.Functions {
+			known = append(known, f.Name)
+		}
+		c.errorAt(r.to.at, "unknown function "+r.to.describe(), didYouMean(r.to.text, known, "define it, or include the file that does"))
+	}
+	return 0
+}
