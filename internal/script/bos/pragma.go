@@ -6,8 +6,9 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 )
 
-// overrides are what pragmas put in place of the compiler's own results, at the end.
+// overrides are what pragmas put in place of the compiler's own results.
 type overrides struct {
+	bareReturn       bool // return; is written as Scriptor does
 	version, statics *uint32
 	names            []override[string]
 	entries          []override[uint32]
@@ -27,6 +28,8 @@ func (c *compiler) pragma() {
 	switch names.Fold(which.text) {
 	case "fall-through":
 		c.function.fallsThrough = true
+	case "bare-return":
+		c.overrides.bareReturn = true
 	case "banner":
 		raw := c.quotedBytes()
 		for raw = append(raw, 0, 0, 0); len(raw) >= 4; raw = raw[4:] {

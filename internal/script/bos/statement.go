@@ -283,7 +283,7 @@ func (c *compiler) returnStatement() {
 	switch {
 	case c.tok.kind != ';':
 		c.expression()
-	case c.options.Dialect == Scriptor:
+	case c.options.Dialect == Scriptor, c.overrides.bareReturn:
 		c.emit(bytecode.NewLocal) // so the result is whatever the cell held
 	default:
 		c.emitPush(0)

@@ -121,7 +121,7 @@ var meanings = func() map[string]meaning {
 
 // IsName reports whether s can be declared and used, as it is, as the name of a piece or a function.
 func IsName(s string) bool {
-	if s == "" || !isLetter(s[0]) || hyphenatedEnd(s, 0) != len(s) {
+	if s == "" || !inWord[s[0]] || isDigit(s[0]) && numberEnd(s, 0) > 0 || hyphenatedEnd(s, 0) != len(s) {
 		return false
 	}
 	k := names.Lookup(meanings, s).keyword
