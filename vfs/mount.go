@@ -202,8 +202,11 @@ func (f *FS) takeArchivesBelow(root *disk.Node) (list []*candidate) {
 // adjust applies Options.With and Options.Without.
 func (f *FS) adjust(list []*candidate, mods []*disk.Node) ([]*candidate, error) {
 	for _, name := range f.options.Without {
+		// Linux keeps names apart that differ only in case.
+		hasExact := slices.ContainsFunc(list, func(c *candidate) bool { return c.name == name })
 		count := len(list)
-		if list = slices.DeleteFunc(list, func(c *candidate) bool { return names.Equal(c.name, name) }); len(list) == count {
+		list = slices.DeleteFunc(list, func(c *candidate) bool { return c.name == name || !hasExact && names.Equal(c.name, name) })
+		if len(list) == count {
 			return nil, fmt.Errorf("%s has no archive called %q", f.dir, name)
 		}
 	}
@@ -277,7 +280,7 @@ func (f *FS) mountBelow(ctx context.Context, root *disk.Node) error {
 				packs = append(packs, new(c))
 				return false
 			}
-			stray := hasArchiveExtension(n.Name)
+			stray := hasArchiveExtension(n.Name) || f.profile.group(n.Name) >= 0
 			if stray {
 				f.skip(&c, "it is in a subfolder, and the game only mounts archives at the top of its folder", true)
 			}

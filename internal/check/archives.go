@@ -19,6 +19,8 @@ func (c *checker) mounting() {
 	for _, s := range c.FS.Skipped() {
 		rule, fix := archiveSkipped, "run `hapi repair` on it"
 		switch {
+		case install.IsDisabled(s.Name) && !s.Mod:
+			continue
 		case s.Stray && !s.Mod && names.Ext(s.Name) == ".gp3" && names.Plain(s.Name):
 			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then "+remedy.NameEngine
 		case s.Stray && !s.Mod:

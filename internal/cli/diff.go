@@ -8,10 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree/compare"
-	"github.com/hapi/hapi/vfs"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -46,25 +44,4 @@ func (a *app) diffCommand() *cobra.Command {
 
 func (a *app) printTotals(d *compare.Differences) {
 	a.linef("%s added, %s removed, %s changed, %s the same", number(d.Added), number(d.Removed), number(d.Changed), number(d.Unchanged))
-}
-
-func (a *app) fingerprintCommand() *cobra.Command {
-	return a.installCommand(usage{
-		use: "fingerprint [DIR]", short: "Hash what the game would load, whole and by top folder",
-		long:     "The hash is the same however the files are packed, so two players can compare\nfolder by folder to find why their games do not match.",
-		examples: []string{"fingerprint"},
-	}, func(ctx context.Context, f *vfs.FS) error {
-		r, err := compare.Fingerprint(ctx, install.Content(f))
-		if err != nil {
-			return err
-		}
-		return show(a, r, func() {
-			const shown = 16
-			rows := [][]string{{r.Hash[:shown], "(everything)", words.Count(r.Files, "file")}}
-			for _, folder := range r.Folders {
-				rows = append(rows, []string{folder.Hash[:shown], folder.Name + "/", words.Count(folder.Files, "file")})
-			}
-			a.table("llr", rows)
-		})
-	})
 }

@@ -112,7 +112,7 @@ func witnessOf(d vfs.Detection, kinds ...vfs.ClueKind) string {
 func nameDifference(used, found *vfs.Profile) string {
 	var missed []string
 	for _, g := range found.Archives {
-		if !looksFor(used, g.Pattern) {
+		if !LooksFor(used, g.Pattern) {
 			missed = append(missed, g.Pattern)
 		}
 	}
@@ -134,7 +134,8 @@ func nameDifference(used, found *vfs.Profile) string {
 	return "reads " + strings.Join(missed, ", ")
 }
 
-func looksFor(p *vfs.Profile, name string) bool {
+// LooksFor reports whether the engine mounts an archive of that name.
+func LooksFor(p *vfs.Profile, name string) bool {
 	return slices.ContainsFunc(p.Archives, func(g vfs.Group) bool { return g.Matches(name) })
 }
 
@@ -149,7 +150,7 @@ func limitDifference(used, found vfs.Limits) string {
 func unreadArchives(f *vfs.FS) []Doubt {
 	var doubts []Doubt
 	for _, s := range f.Skipped() {
-		if !s.Stray || s.Mod || s.Version == 0 || !names.Plain(s.Name) || isSetAside(s.Name) || namedAsBase(f.Profile(), s.Name) {
+		if !s.Stray || s.Mod || s.Version == 0 || !names.Plain(s.Name) || isSetAside(s.Name) || NamedAsBase(f.Profile(), s.Name) {
 			continue
 		}
 		files, size := measure(s.Path)
@@ -169,10 +170,11 @@ func unreadArchives(f *vfs.FS) []Doubt {
 
 // isSetAside reports whether a name is one that people give an archive to turn it off, such as mod.ufo.bak.
 func isSetAside(name string) bool {
-	return slices.Contains([]string{".bak", ".old", ".off"}, names.Ext(name)) || hasArchiveExtension(names.Stem(name))
+	return slices.Contains([]string{".bak", ".old", ".off"}, names.Ext(name)) || HasArchiveExtension(names.Stem(name))
 }
 
-func hasArchiveExtension(name string) bool {
+// HasArchiveExtension reports whether name ends as the stock engines' archives do.
+func HasArchiveExtension(name string) bool {
 	return slices.Contains([]string{".hpi", ".ufo", ".ccx", ".gp3"}, names.Ext(name))
 }
 
@@ -261,7 +263,7 @@ func archivesBelow(f *vfs.FS) []Doubt {
 		return nil
 	}
 	for _, s := range f.Skipped() {
-		if dir := path.Dir(s.Name); dir != "." && s.Stray && namedAsBase(p, s.Name) {
+		if dir := path.Dir(s.Name); dir != "." && s.Stray && NamedAsBase(p, s.Name) {
 			return []Doubt{{
 				Kind:    Unread,
 				Source:  s.Name,

@@ -84,10 +84,17 @@ func IsBase(p *vfs.Profile, s *vfs.Source) bool {
 	if s.Reader == nil || s.Mod {
 		return false
 	}
-	return s.Reader.Signed() || s.Kind == vfs.Disc || namedAsBase(p, s.Name)
+	return s.Reader.Signed() || s.Kind == vfs.Disc || NamedAsBase(p, s.Name)
 }
 
-func namedAsBase(p *vfs.Profile, name string) bool {
+// DisabledFolder is the subfolder of an install that holds the add-ons that are turned off.
+const DisabledFolder = "Disabled"
+
+// IsDisabled reports whether the archive at a path from the game's folder is turned off.
+func IsDisabled(name string) bool { return names.Equal(path.Dir(name), DisabledFolder) }
+
+// NamedAsBase reports whether one of the base game's archives has that name.
+func NamedAsBase(p *vfs.Profile, name string) bool {
 	return slices.ContainsFunc(p.BaseArchives, func(pattern string) bool { return vfs.Group{Pattern: pattern}.Matches(path.Base(name)) })
 }
 

@@ -35,6 +35,7 @@ func New(scope *Scope, version string) *Server {
 	s.addArchiveTools()
 	s.addInstallTools()
 	s.addEngineTools()
+	s.addPlayerTools()
 	s.addDefinitionTools()
 	s.addChangeTools()
 	s.addModFileTools()
