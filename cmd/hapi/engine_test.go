@@ -35,6 +35,8 @@ func TestEngineIsToldFromTheFolder(t *testing.T) {
 	t.Parallel()
 	u := patchedGame(t)
 	u.want(u.hapi("defs", "units", "-C", "game"), "as Total Mayhem", "U24")
+	testkit.Write(u.path("mod"), "unitsM/a.fbi", "[UNITINFO]{UnitName=A;}")
+	u.want(u.hapi("pack", "mod", "-t", "a.ufo", "-C", "game"), "unit-copyright")
 	u.want(u.hapi("engine", "game", "--save", "mine.json"), "unitsM/*.fbi", "TotalA.exe: version", "700 weapon IDs")
 	u.want(u.run(1, binary, "engine", "game", "--save", "mine.json"), "pass --force")
 	if said := u.hapi("engine", "game", "--game", "mine.json"); !strings.HasPrefix(said, "Total Mayhem (mine)") {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
@@ -202,20 +201,4 @@ func MountWith(ctx context.Context, spec install.Spec, f *vfs.FS, store *filemem
 	}
 	r.addDoubts(f)
 	return r, nil
-}
-
-// Packed returns those findings on an archive just written that need no install.
-func Packed(ctx context.Context, like install.Spec, path string) ([]Finding, error) {
-	spec := install.Spec{Context: config.Context{Path: path, Game: like.Game}, CodePage: like.CodePage}
-	f, err := spec.Mount(ctx, vfs.Options{})
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	r, err := survey(ctx, f, new(filememo.Store), func(c *checker) { c.quick = true })
-	if err != nil {
-		return nil, err
-	}
-	r.Ignore(archiveSkipped.ID) // the writer has warned of a missing trailer, and the name may yet change
-	return r.Findings, nil
 }

@@ -3,11 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 )
@@ -86,7 +84,7 @@ func (a *app) ctxAddCommand() *cobra.Command {
 		if a.spec.Path = args[0]; alias == "" {
 			return usagef("--alias is required")
 		}
-		entry, doubts, err := a.spec.Examine(ctx)
+		entry, doubts, err := a.spec.Saveable(ctx)
 		if err != nil {
 			return err
 		}
@@ -138,21 +136,7 @@ func (a *app) ctxHereCommand() *cobra.Command {
 	cmd := a.command(usage{
 		use: "here", short: "Use the context that holds the working folder, adding it if there is none", examples: []string{"ctx here"},
 	}, func(ctx context.Context, _ []string) error {
-		here, err := disk.Resolve(".")
-		if err != nil {
-			return err
-		}
-		return a.changeContext(ctx, "Using", func(c *config.Config) (config.Named, error) {
-			if c.Current = c.Holding(here); c.Current != "" {
-				return c.Get(c.Current)
-			}
-			a.spec.Path = here
-			entry, err := a.spec.Saveable(ctx)
-			if err != nil {
-				return config.Named{}, err
-			}
-			return c.Add(cmp.Or(alias, filepath.Base(here)), entry, false)
-		})
+		return a.changeContext(ctx, "Using", func(c *config.Config) (config.Named, error) { return a.spec.UseHere(ctx, c, alias) })
 	})
 	cmd.Flags().StringVar(&alias, "alias", "", "the `name` for a new context (default: the folder's)")
 	return cmd

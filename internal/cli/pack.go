@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
@@ -61,16 +59,7 @@ func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) 
 	if err != nil {
 		return err
 	}
-	result := struct {
-		*archive.Packed
-		Findings []check.Finding `json:"findings"`
-	}{packed, []check.Finding{}}
-	if !o.noCheck {
-		if result.Findings, err = check.Packed(ctx, a.spec, packed.Target); err != nil {
-			return err
-		}
-	}
-	return show(a, result, func() {
+	return show(a, packed, func() {
 		for _, path := range packed.Paths {
 			if o.verbose {
 				a.linef("%s", path)
@@ -80,14 +69,22 @@ func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) 
 		if o.against != "" {
 			a.linef("Left out %s that the install already has", words.Count(packed.InInstall, "file"))
 		}
-		a.printPackFindings(result.Findings, packed.Target)
+		a.printPackFindings(packed.Findings, packed.Target)
 	})
 }
 
-func (a *app) packWith(ctx context.Context, dir string, o *packOptions, options archive.PackOptions) (*archive.Packed, error) {
-	packed, err := writing(a, &o.format, func(format archive.Format) (*archive.Packed, error) {
+func (a *app) packWith(ctx context.Context, dir string, o *packOptions, options archive.PackOptions) (*check.Packed, error) {
+	packed, err := writing(a, &o.format, func(format archive.Format) (*check.Packed, error) {
 		options.Format = format
-		return archive.Pack(ctx, dir, options)
+		if o.noCheck || options.To != nil {
+			packed, err := archive.Pack(ctx, dir, options)
+			if err != nil {
+				return nil, err
+			}
+			return &check.Packed{Packed: *packed, Findings: []check.Finding{}}, nil
+		}
+		like, _ := a.resolve() // packing needs no install
+		return check.Pack(ctx, like, dir, options)
 	})
 	if err != nil {
 		return nil, err
@@ -126,11 +123,11 @@ func (a *app) mountWithout(ctx context.Context, dir, mod string) (*vfs.FS, error
 		return nil, err
 	}
 	f, err := a.mount(ctx, spec, vfs.Options{})
-	if err != nil || f.Dir() == "" || !slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return names.Equal(s.Name, mod) }) {
-		return f, err
+	if err != nil {
+		return nil, err
 	}
 	defer f.Close()
-	return spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: []string{mod}})
+	return spec.MountWithout(ctx, f, mod)
 }
 
 func (a *app) printWritten(verb string, w *archive.Written) {

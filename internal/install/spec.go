@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/vfs"
@@ -84,13 +85,8 @@ func (s Spec) Mount(ctx context.Context, o vfs.Options) (_ *vfs.FS, err error) {
 
 // Saveable checks that the install mounts, and returns it as a context to
 // save: with absolute paths, and with the engine that was detected if that has a name.
-func (s Spec) Saveable(ctx context.Context) (config.Context, error) {
-	c, _, err := s.Examine(ctx)
-	return c, err
-}
-
-// Examine is [Spec.Saveable], and also says why the install may be misread.
-func (s Spec) Examine(ctx context.Context) (config.Context, []Doubt, error) {
+// It also says why the install may be misread.
+func (s Spec) Saveable(ctx context.Context) (config.Context, []Doubt, error) {
 	c := s.Context
 	f, err := s.Mount(ctx, vfs.Options{})
 	if err != nil {
@@ -116,24 +112,25 @@ func (s Spec) Examine(ctx context.Context) (config.Context, []Doubt, error) {
 	return c, Doubts(f), nil
 }
 
-// Redetect sets the engine of the context called alias to what its folder's evidence points to.
-func Redetect(ctx context.Context, saved *config.Config, alias string) (config.Named, error) {
-	if alias == "" {
-		return config.Named{}, ErrNone
+// Engine returns the profile that the install is read with, or nil if there is no install that mounts.
+func (s Spec) Engine(ctx context.Context) *vfs.Profile {
+	if s.Path == "" {
+		return nil
 	}
-	named, err := saved.Get(alias)
+	f, err := s.Mount(ctx, vfs.Options{})
 	if err != nil {
-		return named, err
+		return nil
 	}
-	detected, err := Spec{Context: config.Context{Path: named.Path, Disc: named.Disc}}.Saveable(ctx)
-	if err != nil {
-		return named, err
+	defer f.Close()
+	return f.Profile()
+}
+
+// MountWithout returns f, a mount of the install, as it is without any archive called name.
+func (s Spec) MountWithout(ctx context.Context, f *vfs.FS, name string) (*vfs.FS, error) {
+	if f.Dir() == "" || !slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return names.Equal(s.Name, name) }) {
+		return f, nil
 	}
-	named.Game = detected.Game
-	if named.Game != string(vfs.Kingdoms) {
-		named.Order = ""
-	}
-	return saved.Add(alias, named.Context, true)
+	return s.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: []string{name}, Reuse: f})
 }
 
 // Mods turns paths into mods to mount. See [vfs.Mod.Force].

@@ -53,6 +53,24 @@ func Locate(f *vfs.FS, typed string, extensions ...string) (vfs.Layer, error) {
 	return vfs.Layer{}, fmt.Errorf("%s: %w", typed, ErrNotFound)
 }
 
+// CopyIn finds one source's copy of a file, or for no source the winner. The
+// source may be in any letter case, but of two that differ only in case it is the one named exactly.
+func CopyIn(f *vfs.FS, name, source string) (vfs.Layer, bool) {
+	layers := f.Layers(name)
+	i := slices.IndexFunc(layers, func(l vfs.Layer) bool { return source == "" || l.Source.Name == source })
+	if i < 0 && !hasSource(f, source) {
+		i = slices.IndexFunc(layers, func(l vfs.Layer) bool { return names.Equal(l.Source.Name, source) })
+	}
+	if i < 0 {
+		return vfs.Layer{}, false
+	}
+	return layers[i], true
+}
+
+func hasSource(f *vfs.FS, name string) bool {
+	return slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return s.Name == name })
+}
+
 // Copy is one source's copy of a file.
 type Copy struct {
 	Source   string    `json:"source"`

@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/hapi/hapi/hpi"
@@ -30,14 +29,6 @@ func withArchive[T any](ctx context.Context, s *Server, in archiveArgs, use func
 	return use(r)
 }
 
-// explain turns advice about a flag into advice about an argument.
-func explain(err error, path string) error {
-	if errors.Is(err, safefile.ErrExists) {
-		return fmt.Errorf("%s already exists; choose another name, or set overwrite", path)
-	}
-	return err
-}
-
 func (s *Server) addArchiveTools() {
 	addTool(s, "hpi_info", reads, "Describe an archive's header and totals, and say whether the game would mount it.",
 		func(ctx context.Context, in archiveArgs) (*archive.Info, error) {
@@ -51,7 +42,7 @@ func (s *Server) addArchiveTools() {
 		})
 	addTool(s, "hpi_list", reads, "List an archive's files in stored order.", s.list)
 	addTool(s, "hpi_extract_file", replaces, "Write one file of an archive into a writable folder.", s.extract)
-	addTool(s, "hpi_pack", replaces, "Pack a folder into an archive in a writable folder, and report mistakes in the mod.", s.pack)
+	addTool(s, "hpi_pack", replaces, "Pack a folder into an archive in a writable folder, and report the first 50 mistakes in the mod.", s.pack)
 }
 
 type listArgs struct {
@@ -106,7 +97,7 @@ func (s *Server) extract(ctx context.Context, in extractArgs) (extractResult, er
 			return out, err
 		}
 		out.BytesWritten = e.Size
-		return out, explain(safefile.Write(ctx, out.Output, in.Overwrite, func(f *safefile.File) error { return tree.FromEntry(e).CopyTo(ctx, f) }), out.Output)
+		return out, safefile.Write(ctx, out.Output, in.Overwrite, func(f *safefile.File) error { return tree.FromEntry(e).CopyTo(ctx, f) })
 	})
 }
 
@@ -120,12 +111,7 @@ type packArgs struct {
 	Overwrite bool     `json:"overwrite,omitempty" jsonschema:"replace the output if it exists"`
 }
 
-type packResult struct {
-	archive.Packed
-	Findings []check.Finding `json:"findings" jsonschema:"the first 50; the check tool gives them all"`
-}
-
-func (s *Server) pack(ctx context.Context, in packArgs) (out packResult, err error) {
+func (s *Server) pack(ctx context.Context, in packArgs) (out check.Packed, err error) {
 	o := archive.PackOptions{Overwrite: in.Overwrite, Exclude: in.Exclude, Confine: true}
 	if o.Format, err = archive.ParseFormat(in.Format, in.Method, in.Level); err != nil {
 		return out, err
@@ -138,11 +124,14 @@ func (s *Server) pack(ctx context.Context, in packArgs) (out packResult, err err
 	if o.Target, err = s.scope.toWrite(in.Output); err != nil {
 		return out, err
 	}
-	packed, err := archive.Pack(ctx, dir, o)
+	like, err := s.scope.spec(Game{})
 	if err != nil {
-		return out, explain(err, o.Target)
+		return out, err
 	}
-	packed.Litter, packed.Warnings = few(packed.Litter), few(packed.Warnings)
-	findings, err := check.Packed(ctx, s.scope.Like, o.Target)
-	return packResult{*packed, few(findings)}, err
+	packed, err := check.Pack(ctx, like, dir, o)
+	if err != nil {
+		return out, err
+	}
+	packed.Litter, packed.Warnings, packed.Findings = few(packed.Litter), few(packed.Warnings), few(packed.Findings)
+	return *packed, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -188,12 +187,11 @@ type readResult struct {
 func (s *Server) read(ctx context.Context, in readArgs) (out readResult, err error) {
 	const usual, most = 16 << 10, 128 << 10
 	err = s.scope.withFile(ctx, in.Game, in.Path, func(p *render.Renderer, l vfs.Layer) error {
-		layers := p.FS.Layers(l.Path())
-		i := slices.IndexFunc(layers, func(l vfs.Layer) bool { return in.Source == "" || names.Equal(l.Source.Name, in.Source) })
-		if i < 0 {
+		wanted, ok := install.CopyIn(p.FS, l.Path(), in.Source)
+		if !ok {
 			return fmt.Errorf("%s has no copy of %s; vfs_stat lists the sources that do", in.Source, l.Path())
 		}
-		f := tree.FromLayer(layers[i])
+		f := tree.FromLayer(wanted)
 		if in.Offset < 0 || in.Limit < 0 || int64(in.Offset) > f.Size {
 			return fmt.Errorf("offset must be from 0 to %d, and limit from 1 to %d", f.Size, most)
 		}

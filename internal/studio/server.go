@@ -194,10 +194,8 @@ func (q *request) path() string { return names.Clean(q.query.Get("path")) }
 
 // layer returns the copy of that path in the source of the given name, or else the winner.
 func (q *request) layer(source string) (vfs.Layer, error) {
-	for _, l := range q.view.FS.Layers(q.path()) {
-		if source == "" || l.Source.Name == source {
-			return l, nil
-		}
+	if l, ok := install.CopyIn(q.view.FS, q.path(), source); ok {
+		return l, nil
 	}
 	return vfs.Layer{}, notFoundf("%s is not in %s. It may have been removed; try the search under Files.", q.path(), cmp.Or(source, "the install"))
 }

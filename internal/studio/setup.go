@@ -34,7 +34,7 @@ func (s *Server) adopt(ctx context.Context, folder string) (err error) {
 	}
 	spec := s.options.Spec
 	spec.Path = folder
-	if spec.Context, err = spec.Saveable(ctx); err != nil {
+	if spec.Context, _, err = spec.Saveable(ctx); err != nil {
 		return err
 	}
 	if err := config.Update(ctx, func(c *config.Config) (err error) {

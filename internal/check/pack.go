@@ -1,0 +1,46 @@
+package check
+
+import (
+	"context"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/config"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Packed is the result of [Pack].
+type Packed struct {
+	archive.Packed
+	Findings []Finding `json:"findings"`
+}
+
+// Pack packs a folder, and reports those findings on the archive that need no
+// install. like, whose Path may be empty, only says which engine the mod is for.
+func Pack(ctx context.Context, like install.Spec, dir string, o archive.PackOptions) (*Packed, error) {
+	packed, err := archive.Pack(ctx, dir, o)
+	if err != nil {
+		return nil, err
+	}
+	var options vfs.Options
+	if p := like.Engine(ctx); p != nil && p.Version() == hpi.Version(packed.Version) {
+		options.Profile = p
+	}
+	alone := install.Spec{Context: config.Context{Path: packed.Target}, CodePage: like.CodePage}
+	if like.Path == "" {
+		alone.Game = like.Game
+	}
+	f, err := alone.Mount(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	r, err := survey(ctx, f, new(filememo.Store), func(c *checker) { c.quick = true })
+	if err != nil {
+		return nil, err
+	}
+	r.Ignore(archiveSkipped.ID) // the writer has warned of a missing trailer, and the name may yet change
+	return &Packed{Packed: *packed, Findings: r.Findings}, nil
+}
