@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"os"
@@ -33,7 +34,7 @@ func LoadPalette(name string) (*pal.Palette, error) {
 	if err != nil {
 		return nil, err
 	}
-	colors, err := ParsePalette(data)
+	colors, err := ParseAnyPalette(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -60,19 +61,9 @@ func Grey() *pal.Palette {
 	return &p
 }
 
-// PaletteFor finds the colours that l is drawn with.
+// PaletteFor finds the colours that l is drawn with, guessing if the install does not say.
 func (p *Renderer) PaletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
-	colors := p.Palette
-	kingdoms := p.FS.Profile().Engine == vfs.Kingdoms
-	stems := []string{"palettes/palette"}
-	if kingdoms {
-		stems = p.kingdomsPalettes(l)
-	}
-	for _, stem := range stems {
-		if colors == nil {
-			colors = p.paletteAt(stem)
-		}
-	}
+	colors := p.statedPalette(l.Path(), p.kingdomOf(l))
 	if colors == nil {
 		colors = p.paletteInSource(l.Source)
 	}
@@ -80,31 +71,86 @@ func (p *Renderer) PaletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 		notes.Addf("no palette was found, so colours are shown as grey; %s", remedy.NamePalette)
 		return Grey()
 	}
-	if kingdoms && names.Equal(path.Dir(l.Path()), "textures") {
-		const transparent = 5 // whatever a frame's key says
-		colors = new(*colors)
-		colors[transparent] = color.NRGBA{}
+	return p.withClearIndex(l.Path(), colors)
+}
+
+// GamePalette returns the colours that the game would draw a file at name with, or nil if they are not known.
+func (p *Renderer) GamePalette(name string) *pal.Palette {
+	colors := p.statedPalette(name, "")
+	if colors == nil {
+		return nil
 	}
+	return p.withClearIndex(name, colors)
+}
+
+// MainPalette returns the palette of TA, or Kingdoms' most used.
+func (p *Renderer) MainPalette() (*pal.Palette, error) {
+	colors := p.GamePalette("palette")
+	if colors == nil {
+		return nil, errors.New("no palette was found; name its file, or " + remedy.NameInstall)
+	}
+	return colors, nil
+}
+
+func (p *Renderer) statedPalette(name, kingdom string) *pal.Palette {
+	if p.Palette != nil {
+		return p.Palette
+	}
+	stems := []string{"palettes/palette"}
+	if p.FS.Profile().Engine == vfs.Kingdoms {
+		stems = p.kingdomsPalettes(name, kingdom)
+	}
+	for _, stem := range stems {
+		if colors := p.paletteAt(stem); colors != nil {
+			return colors
+		}
+	}
+	return nil
+}
+
+// withClearIndex applies Kingdoms' rule that one index of a texture is clear, whatever a frame's key says.
+func (p *Renderer) withClearIndex(name string, colors *pal.Palette) *pal.Palette {
+	const transparent = 5
+	if p.FS.Profile().Engine != vfs.Kingdoms || !names.Equal(path.Dir(name), "textures") {
+		return colors
+	}
+	colors = new(*colors)
+	colors[transparent] = color.NRGBA{}
 	return colors
 }
 
-// kingdomsPalettes lists where the palette of l may be. Each side has its own.
-func (p *Renderer) kingdomsPalettes(l vfs.Layer) []string {
-	stem := names.Fold(names.Stem(l.Name()))
-	stems := []string{strings.TrimSuffix(l.Path(), path.Ext(l.Name())), "palettes/" + stem}
+// kingdomOf returns the side whose colours a Kingdoms terrain has, or "".
+func (p *Renderer) kingdomOf(l vfs.Layer) string {
+	if p.Palette != nil || p.FS.Profile().Engine != vfs.Kingdoms || KindOf(l.Name()) != Terrain {
+		return ""
+	}
+	c, err := p.Catalog()
+	if err != nil {
+		return ""
+	}
+	if ota := c.Beside(l, "", ".ota"); ota.Usable() {
+		return c.MapIn(ota.File).Section.Value("kingdom")
+	}
+	return ""
+}
+
+// kingdomsPalettes lists where the palette of a file may be. Each side has its own.
+func (p *Renderer) kingdomsPalettes(name, kingdom string) []string {
+	stem := names.Fold(names.Stem(path.Base(name)))
+	stems := []string{strings.TrimSuffix(name, path.Ext(name)), "palettes/" + stem}
+	if kingdom != "" {
+		stems = append(stems, "palettes/"+kingdom)
+	}
 	c, err := p.Catalog()
 	if err != nil {
 		return stems
-	}
-	if ota := c.Beside(l, "", ".ota"); KindOf(l.Name()) == Terrain && ota.Usable() {
-		stems = append(stems, "palettes/"+c.MapIn(ota.File).Section.Value("kingdom"))
 	}
 	if sides := c.GameData("sidedata.tdf"); sides != nil {
 		for _, side := range sides.Text.Sections {
 			if prefix := side.Value("nameprefix"); prefix == "" || !names.HasPrefix(stem, prefix) {
 				continue
 			}
-			if KindOf(l.Name()) == Model || names.Equal(path.Dir(l.Path()), "textures") {
+			if KindOf(name) == Model || names.Equal(path.Dir(name), "textures") {
 				stems = append(stems, "palettes/"+names.Stem(side.Value("palette")))
 			}
 			stems = append(stems, "palettes/"+side.Value("name")+"_features", "palettes/"+side.Value("name"))

@@ -191,12 +191,17 @@ func swatches(data []byte) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
+	return &Picture{Image: Swatches(colors)}, nil
+}
+
+// Swatches draws a palette as 16 rows of 16 squares.
+func Swatches(colors *pal.Palette) *image.Paletted {
 	const side = 16
 	img := image.NewPaletted(image.Rect(0, 0, side*side, side*side), colors.Colors())
 	for i := range img.Pix {
 		img.Pix[i] = uint8(i/(side*img.Stride)*side + i%img.Stride/side)
 	}
-	return &Picture{Image: img}, nil
+	return img
 }
 
 // Portrait draws a definition: a unit's own picture, a map's minimap, or the
