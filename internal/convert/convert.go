@@ -1,0 +1,185 @@
+// Package convert carries pictures, sprites and models between the games' formats and those of artists' tools.
+package convert
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/render"
+	"github.com/hapi/hapi/internal/tree"
+)
+
+// Converter does one conversion, and gathers what the user should know of it.
+type Converter struct {
+	// Renderer gives the install's palettes and textures.
+	Renderer *render.Renderer
+	// Dither spreads the error of each mapped colour over its neighbours.
+	Dither bool
+	Notes  render.Notes
+}
+
+// errNoPalette is the refusal to guess at the game's colours.
+var errNoPalette = errors.New("the game's palette is needed to map its colours; " + remedy.NamePalette)
+
+// gamePalette returns the colours of a file that is written at target, or nil if they are not known.
+func (c *Converter) gamePalette(target string) *pal.Palette {
+	return c.Renderer.GamePalette(folderOf(target) + "/" + filepath.Base(target))
+}
+
+// folderOf returns the name of the folder that holds a file, which is all of its path that the game's rules go by.
+func folderOf(target string) string { return filepath.Base(filepath.Dir(target)) }
+
+// File is one that a conversion has made.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// Output is all that a conversion has made, not yet saved.
+type Output struct {
+	Target string
+	// Summary says in a few words what the target holds.
+	Summary string
+	Files   []File
+}
+
+// Result describes an [Output] that has been saved.
+type Result struct {
+	Target  string   `json:"target"`
+	Summary string   `json:"summary"`
+	Files   []string `json:"files"`
+	Notes   []string `json:"notes"`
+}
+
+// Save writes an output's files. Unless overwrite is set, it writes none if one exists.
+func (c *Converter) Save(ctx context.Context, out *Output, overwrite bool) (*Result, error) {
+	result := &Result{Target: out.Target, Summary: out.Summary, Notes: append([]string{}, c.Notes...)}
+	for _, f := range out.Files {
+		if _, err := os.Lstat(f.Path); err == nil && !overwrite {
+			return nil, fmt.Errorf("cannot write %s: %w", f.Path, safefile.ErrExists)
+		}
+		result.Files = append(result.Files, f.Path)
+	}
+	if len(out.Files) > 0 && out.Files[0].Path != out.Target {
+		return result, saveFolder(ctx, out)
+	}
+	for _, f := range out.Files {
+		err := safefile.Write(ctx, f.Path, overwrite, func(dst *safefile.File) error {
+			_, err := dst.Write(f.Data)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// saveFolder writes the files of an output whose target is the folder that holds them.
+func saveFolder(ctx context.Context, out *Output) error {
+	if err := os.MkdirAll(out.Target, 0o777); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(out.Target)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	dir, err := safefile.OpenDir(root, ".")
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	for _, f := range out.Files {
+		err := dir.Put(filepath.Base(f.Path), time.Time{}, func(w io.Writer) error {
+			_, err := tree.Until(ctx, w).Write(f.Data)
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", f.Path, disk.Cause(err))
+		}
+	}
+	return nil
+}
+
+// Source is a file or a folder to convert.
+type Source struct {
+	// Name is the file's, or empty for the folder.
+	Name string
+	// Read returns a file by its path from the folder: the file itself, or one that it refers to.
+	Read func(path string) ([]byte, error)
+	// List returns the paths of all files in the folder.
+	List func() ([]string, error)
+}
+
+// FromBytes returns a file that has no others around it.
+func FromBytes(name string, data []byte) Source {
+	return Source{Name: name, Read: func(path string) ([]byte, error) {
+		if path != name {
+			return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+		}
+		return data, nil
+	}}
+}
+
+// FromDisk returns a file or a folder on disk. allowed says whether a file that it refers to may be read.
+func FromDisk(ctx context.Context, name string, allowed func(path string) bool) (Source, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", name, disk.Cause(err))
+	}
+	var s Source
+	dir := name
+	if !info.IsDir() {
+		dir, s.Name = filepath.Dir(name), filepath.Base(name)
+	}
+	s.Read = func(path string) ([]byte, error) {
+		onDisk := filepath.Join(dir, filepath.FromSlash(path))
+		if !allowed(onDisk) {
+			return nil, fmt.Errorf("%s lies outside what may be read", path)
+		}
+		info, err := os.Stat(onDisk)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, disk.Cause(err))
+		}
+		if !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is not a file", path)
+		}
+		return tree.FromDisk(path, onDisk, info).Read()
+	}
+	s.List = func() (paths []string, err error) {
+		scanned, err := disk.Scan(ctx, dir, disk.Options{})
+		if err != nil {
+			return nil, err
+		}
+		if len(scanned.Problems) > 0 {
+			return nil, scanned.Problems[0]
+		}
+		scanned.Root.Walk(".", func(path string, n *disk.Node) {
+			if !n.IsDir {
+				paths = append(paths, path)
+			}
+		})
+		return paths, nil
+	}
+	return s, nil
+}
+
+// reference reads a path that one file gives for another.
+func reference(typed string) string { return path.Clean(strings.ReplaceAll(typed, `\`, "/")) }
+
+// stemOf returns a file's name without its folder and extension.
+func stemOf(file string) string { return names.Stem(filepath.Base(file)) }

@@ -1,0 +1,118 @@
+package convert
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/gif"
+	"image/jpeg"
+	"io"
+
+	"golang.org/x/image/bmp"
+
+	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/render"
+)
+
+// IsPicture reports whether a file's name is that of a picture which can be read and written.
+func IsPicture(name string) bool {
+	return render.KindOf(name) == render.Bitmap || names.Ext(name) == ".gif"
+}
+
+// ReadPicture decodes a PNG, JPEG, GIF, BMP or PCX, whatever the file is called.
+func ReadPicture(data []byte) (image.Image, error) {
+	if len(data) == 0 || data[0] == 0x0a {
+		return render.DecodePicture(".pcx", data)
+	}
+	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if errors.Is(err, image.ErrFormat) {
+		return nil, errors.New("not a PNG, JPEG, GIF, BMP or PCX picture")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := asset.CheckSize(int64(config.Width), int64(config.Height), asset.MaxPixels); err != nil {
+		return nil, err
+	}
+	img, _, err := image.Decode(bytes.NewReader(data))
+	if err == nil && img.Bounds().Empty() {
+		err = errors.New("the picture has no pixels")
+	}
+	return img, err
+}
+
+func readPicture(s Source, name string) (image.Image, error) {
+	data, err := s.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	img, err := ReadPicture(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return img, nil
+}
+
+// Picture converts a picture to the format that the target's extension names.
+func (c *Converter) Picture(s Source, target string) (*Output, error) {
+	img, err := readPicture(s, s.Name)
+	if err != nil {
+		return nil, err
+	}
+	var b bytes.Buffer
+	if err := c.WritePicture(&b, img, target); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	size := img.Bounds().Size()
+	return &Output{Target: target, Summary: fmt.Sprintf("%d x %d", size.X, size.Y), Files: []File{{target, b.Bytes()}}}, nil
+}
+
+// WritePicture writes a picture in the format that the target's extension names, and as PNG if that names none.
+func (c *Converter) WritePicture(w io.Writer, img image.Image, target string) error {
+	switch ext := names.Ext(target); ext {
+	case ".pcx":
+		data, err := c.PCX(img, target)
+		if err != nil {
+			return err
+		}
+		_, err = w.Write(data)
+		return err
+	case ".bmp":
+		return bmp.Encode(w, img)
+	case ".gif":
+		return gif.Encode(w, img, nil)
+	case ".jpg", ".jpeg":
+		return jpeg.Encode(w, img, &jpeg.Options{Quality: 95})
+	case ".tga", ".tif", ".tiff", ".webp", ".dds", ".psd", ".svg", ".ico", ".gaf", ".taf":
+		return fmt.Errorf("a picture cannot be written as %s; use .png, .pcx, .bmp, .gif or .jpg", ext)
+	}
+	return (&render.Picture{Image: img}).WritePNG(w)
+}
+
+// PCX encodes a picture as the game needs it: in its palette, with no padding.
+func (c *Converter) PCX(img image.Image, target string) ([]byte, error) {
+	colors := c.gamePalette(target)
+	mapped, err := c.newMapper(colors).index(img)
+	if err != nil {
+		return nil, err
+	}
+	paletted, isIndexed := img.(*image.Paletted)
+	if colors == nil && isIndexed {
+		colors = paletteOf(paletted)
+	}
+	if mapped.clear != nil || mapped.translucent {
+		c.Notes.Addf("a PCX has no transparency, so clear pixels are black and the others opaque")
+		black := newMatcher(colors).index(color.NRGBA{})
+		for i, isClear := range mapped.clear {
+			if isClear {
+				mapped.pix[i] = black
+			}
+		}
+	}
+	header := pcx.Header{Width: mapped.size.X, Height: mapped.size.Y, DPI: [2]uint16{72, 72}}
+	return pcx.Encode(&pcx.Picture{Header: header, Pix: mapped.pix, Palette: colors})
+}
