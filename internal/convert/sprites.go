@@ -1,0 +1,275 @@
+package convert
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
+)
+
+// SpriteOptions fills in what a source does not say.
+type SpriteOptions struct {
+	// Name is that of a sequence made of a file, or of a folder's own pictures. The default follows the target.
+	Name string
+	// Ticks is a frame's duration in thirtieths of a second. The default is 2, or 10 for textures.
+	Ticks int
+	// Anchor is the pixel that is put at the sprite's place. The default is the centre.
+	Anchor *image.Point
+	// Cell cuts each picture into frames of this size, by rows.
+	Cell image.Point
+	// Textures stores frames raw, as models need them, and makes each picture of a
+	// folder a sequence of its own. A target in a textures folder implies it.
+	Textures bool
+}
+
+var pairPattern = regexp.MustCompile(`^\s*(-?[0-9]{1,5})\s*[xX×,]\s*(-?[0-9]{1,5})\s*$`)
+
+func parsePair(typed string) (image.Point, bool) {
+	match := pairPattern.FindStringSubmatch(typed)
+	if match == nil {
+		return image.Point{}, false
+	}
+	x, _ := strconv.Atoi(match[1]) // the pattern allows only what fits
+	y, _ := strconv.Atoi(match[2])
+	return image.Pt(x, y), true
+}
+
+// ParseGeometry sets Cell and Anchor from text such as 64x64 and 32,60. Either may be empty.
+func (o *SpriteOptions) ParseGeometry(cell, anchor string) error {
+	if cell != "" {
+		size, ok := parsePair(cell)
+		if !ok || min(size.X, size.Y) < 1 {
+			return fmt.Errorf("%q is not a cell's size, such as 64x64", cell)
+		}
+		o.Cell = size
+	}
+	if anchor != "" {
+		at, ok := parsePair(anchor)
+		if !ok {
+			return fmt.Errorf("%q is not an anchor, such as 32,60", anchor)
+		}
+		o.Anchor = &at
+	}
+	return nil
+}
+
+// spriteBuilder gathers a GAF.
+type spriteBuilder struct {
+	ctx     context.Context
+	source  Source
+	options SpriteOptions
+	mapper  mapper
+	format  gaf.Format
+	file    gaf.File
+	// stored holds what each file of a manifest has given, so that frames share it.
+	stored     map[storedKey]*gaf.Image
+	pixelsLeft int64
+}
+
+// Sprites makes a GAF or TAF of a folder with a manifest, a bare folder of pictures, a GIF, or one picture or sheet.
+func (c *Converter) Sprites(ctx context.Context, s Source, target string, o SpriteOptions) (*Output, error) {
+	const mostPixels, mostTicks = 1 << 28, 1<<16 - 1
+	if o.Ticks < 0 || o.Ticks > mostTicks {
+		return nil, fmt.Errorf("a frame lasts from 1 to %d ticks", mostTicks)
+	}
+	o.Textures = o.Textures || names.Equal(folderOf(target), game.Textures.Stock())
+	o.Name = cmp.Or(o.Name, sequenceName(target))
+	b := spriteBuilder{ctx: ctx, source: s, mapper: c.newMapper(c.gamePalette(target)), format: gaf.RunLength, pixelsLeft: mostPixels}
+	switch {
+	case names.Ext(target) == ".taf":
+		b.format = gaf.ARGB4444
+	case names.Ext(target) != ".gaf":
+		return nil, fmt.Errorf("%s must end in .gaf or .taf", target)
+	case o.Textures:
+		b.format, o.Ticks = gaf.Raw, cmp.Or(o.Ticks, 10)
+	}
+	o.Ticks = cmp.Or(o.Ticks, 2)
+	b.options = o
+	if err := b.addSource(); err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, sequence := range b.file.Sequences {
+		if seen[names.Fold(sequence.Name)] {
+			c.Notes.Addf("two sequences are called %s, and the game finds only the first", sequence.Name)
+		}
+		seen[names.Fold(sequence.Name)] = true
+	}
+	data, err := gaf.Encode(&b.file)
+	if err != nil {
+		return nil, err
+	}
+	return &Output{Target: target, Summary: summarise(&b.file), Files: []File{{target, data}}}, nil
+}
+
+// sequenceName is the file's own name, but in a button's file that of the unit.
+func sequenceName(target string) string {
+	stem := stemOf(target)
+	if IsButton(target) {
+		return stem[:len(stem)-len(game.GadgetSuffix)]
+	}
+	return stem
+}
+
+// IsButton reports whether a file is named as a unit's build button is.
+func IsButton(file string) bool {
+	return strings.HasSuffix(names.Fold(stemOf(file)), game.GadgetSuffix)
+}
+
+func (b *spriteBuilder) addSource() error {
+	switch name := b.source.Name; {
+	case names.Ext(name) == ".json":
+		return b.addManifest(name)
+	case name != "":
+		return b.addSequence(b.options.Name, []string{name})
+	}
+	paths, err := b.source.List()
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(paths, func(p string) bool { return names.Equal(p, ManifestName) }); i >= 0 {
+		return b.addManifest(paths[i])
+	}
+	return b.addBareFolder(slices.DeleteFunc(paths, func(p string) bool { return !IsPicture(p) }))
+}
+
+// addBareFolder makes a sequence of each subfolder, of each GIF, and of the folder's other pictures together.
+func (b *spriteBuilder) addBareFolder(pictures []string) error {
+	if len(pictures) == 0 {
+		return fmt.Errorf("the folder has no pictures, and no %s", ManifestName)
+	}
+	slices.SortFunc(pictures, compareNumbered)
+	var order []string
+	sequences := map[string][]string{}
+	for _, file := range pictures {
+		name := b.options.Name
+		if dir := path.Dir(file); dir != "." {
+			name = path.Base(dir)
+		} else if b.options.Textures || names.Ext(file) == ".gif" {
+			name = stemOf(file)
+		}
+		if sequences[name] == nil {
+			order = append(order, name)
+		}
+		sequences[name] = append(sequences[name], file)
+	}
+	for _, name := range order {
+		if err := b.addSequence(name, sequences[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var digits = regexp.MustCompile(`[0-9]+`)
+
+// compareNumbered puts frame2 before frame10.
+func compareNumbered(a, b string) int {
+	pad := func(number string) string { return strings.Repeat("0", max(0, 20-len(number))) + number }
+	return cmp.Or(names.Compare(digits.ReplaceAllStringFunc(a, pad), digits.ReplaceAllStringFunc(b, pad)), strings.Compare(a, b))
+}
+
+func (b *spriteBuilder) addSequence(name string, files []string) error {
+	sequence := gaf.Sequence{Name: name, Loops: true}
+	for _, file := range files {
+		data, err := b.source.Read(file)
+		if err != nil {
+			return err
+		}
+		if bytes.HasPrefix(data, []byte("GIF8")) && b.options.Cell == (image.Point{}) {
+			err = b.addGIF(&sequence, data)
+		} else {
+			err = b.addSheet(&sequence, data)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	b.file.Sequences = append(b.file.Sequences, sequence)
+	return nil
+}
+
+// addSheet adds a picture's cells, but for the clear ones that fill up the last row.
+func (b *spriteBuilder) addSheet(sequence *gaf.Sequence, data []byte) error {
+	const mostFrames = 1<<16 - 1
+	img, err := ReadPicture(data)
+	if err != nil {
+		return err
+	}
+	size := img.Bounds().Size()
+	cell := cmp.Or(b.options.Cell, size)
+	if min(cell.X, cell.Y) < 1 || size.X%cell.X != 0 || size.Y%cell.Y != 0 {
+		return fmt.Errorf("a sheet of %d x %d cannot be cut into cells of %d x %d", size.X, size.Y, cell.X, cell.Y)
+	}
+	columns := size.X / cell.X
+	count := columns * (size.Y / cell.Y)
+	if count > mostFrames {
+		return fmt.Errorf("%d cells are more than the limit of %d frames", count, mostFrames)
+	}
+	cellAt := func(i int) image.Image {
+		corner := img.Bounds().Min.Add(image.Pt(i%columns*cell.X, i/columns*cell.Y))
+		return img.(interface {
+			SubImage(image.Rectangle) image.Image
+		}).SubImage(image.Rectangle{Max: cell}.Add(corner))
+	}
+	for count > 1 && isBlank(cellAt(count-1)) {
+		count--
+	}
+	for i := range count {
+		if err := b.addFrame(sequence, cellAt(i), b.options.Ticks); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isBlank(img image.Image) bool {
+	src := toNRGBA(img)
+	for y := src.Rect.Min.Y; y < src.Rect.Max.Y; y++ {
+		for x := src.Rect.Min.X; x < src.Rect.Max.X; x++ {
+			if src.NRGBAAt(x, y).A != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (b *spriteBuilder) addFrame(sequence *gaf.Sequence, picture image.Image, ticks int) error {
+	img, err := b.store(picture, b.format, b.mapper.key())
+	if err != nil {
+		return err
+	}
+	img.Anchor = b.defaultAnchor(img)
+	sequence.Frames = append(sequence.Frames, gaf.Frame{Image: img, Ticks: uint16(ticks)})
+	return nil
+}
+
+func (b *spriteBuilder) defaultAnchor(img *gaf.Image) image.Point {
+	if b.options.Anchor != nil {
+		return *b.options.Anchor
+	}
+	return image.Pt(img.Width/2, img.Height/2)
+}
+
+func (b *spriteBuilder) store(picture image.Image, format gaf.Format, key uint8) (*gaf.Image, error) {
+	b.pixelsLeft -= int64(picture.Bounds().Dx()) * int64(picture.Bounds().Dy())
+	if b.pixelsLeft < 0 {
+		return nil, errors.New("all frames together are past the limit of 268 million pixels")
+	}
+	if err := b.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return b.mapper.gafImage(picture, format, key)
+}
