@@ -41,6 +41,7 @@ type app struct {
 	json     bool
 	encoding string
 	palette  string
+	dither   bool
 	codePage *charmap.Charmap
 	spec     install.Spec
 
@@ -128,7 +129,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		{"Changes:", []*cobra.Command{
 			a.undoCommand(),
 		}},
-		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},
+		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},
 		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})

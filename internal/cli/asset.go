@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/convert"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
@@ -29,20 +31,22 @@ type asset struct {
 // install, or a name that is unique there, with or without one of the extensions.
 func (a *app) assetCommand(u usage, extensions []string, run func(context.Context, asset) error) *cobra.Command {
 	u.min, u.max = 1, 1
-	return a.command(u, func(ctx context.Context, args []string) error {
-		f, l, err := a.openAsset(ctx, args[0], extensions)
-		if f != nil {
-			defer f.Close()
-		}
-		if err != nil {
-			return err
-		}
-		p, err := a.renderer(ctx, f)
-		if err != nil {
-			return err
-		}
-		return run(ctx, asset{p, l})
-	})
+	return a.command(u, func(ctx context.Context, args []string) error { return a.withAsset(ctx, args[0], extensions, run) })
+}
+
+func (a *app) withAsset(ctx context.Context, typed string, extensions []string, run func(context.Context, asset) error) error {
+	f, l, err := a.openAsset(ctx, typed, extensions)
+	if f != nil {
+		defer f.Close()
+	}
+	if err != nil {
+		return err
+	}
+	p, err := a.renderer(ctx, f)
+	if err != nil {
+		return err
+	}
+	return run(ctx, asset{p, l})
 }
 
 func (a *app) openAsset(ctx context.Context, typed string, extensions []string) (f *vfs.FS, l vfs.Layer, err error) {
@@ -62,7 +66,7 @@ func (a *app) openAsset(ctx context.Context, typed string, extensions []string) 
 }
 
 func (a *app) paletteFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.palette, "palette", "", "take the colours from this .pal or .pcx `file`")
+	cmd.Flags().StringVar(&a.palette, "palette", "", "take the colours from this .pal, .pcx or .gpl `file`")
 }
 
 func (a *app) renderer(ctx context.Context, f *vfs.FS) (p *render.Renderer, err error) {
@@ -96,14 +100,19 @@ type saved struct {
 	Notes  []string `json:"notes"`
 }
 
-func (a *app) save(ctx context.Context, to output, result saved, encode func(io.Writer) error) error {
-	result.Target, result.Notes = to.target, append([]string{}, result.Notes...)
-	if err := safefile.Write(ctx, to.target, to.force, func(f *safefile.File) error {
+// save writes a picture. It reads notes after encode has run, which may add to them.
+func (a *app) save(ctx context.Context, to output, size image.Point, notes *render.Notes, encode func(io.Writer) error) error {
+	err := safefile.Write(ctx, to.target, to.force, func(f *safefile.File) error {
 		w := bufio.NewWriterSize(tree.Until(ctx, f), 256<<10)
-		return cmp.Or(encode(w), w.Flush())
-	}); err != nil {
+		if err := encode(w); err != nil {
+			return err
+		}
+		return w.Flush()
+	})
+	if err != nil {
 		return err
 	}
+	result := saved{Target: to.target, Width: size.X, Height: size.Y, Notes: append([]string{}, *notes...)}
 	a.notes(result.Notes)
 	return show(a, result, func() { a.linef("Wrote %s (%d x %d)", result.Target, result.Width, result.Height) })
 }
@@ -114,9 +123,10 @@ func (a *app) notes(notes []string) {
 	}
 }
 
-func (a *app) savePicture(ctx context.Context, to output, picture *render.Picture) error {
-	size := picture.Image.Bounds().Size()
-	return a.save(ctx, to, saved{Width: size.X, Height: size.Y, Notes: picture.Notes}, picture.WritePNG)
+// savePicture writes a picture in the format that the target's extension names.
+func (a *app) savePicture(ctx context.Context, p *render.Renderer, to output, picture *render.Picture) error {
+	c := convert.Converter{Renderer: p, Dither: a.dither, Notes: picture.Notes}
+	return a.save(ctx, to, picture.Image.Bounds().Size(), &c.Notes, func(w io.Writer) error { return c.WritePicture(w, picture.Image, to.target) })
 }
 
 // defaultName names an output after the file that it shows.
@@ -124,7 +134,7 @@ func defaultName(l vfs.Layer, suffix string) string {
 	return names.ForWindows(names.Stem(l.Name()) + suffix)
 }
 
-// pictureCommand makes an asset command that writes a PNG.
+// pictureCommand makes an asset command that writes a picture.
 func (a *app) pictureCommand(u usage, extensions []string, suffix string, draw func(context.Context, asset) (*render.Picture, error)) *cobra.Command {
 	var to output
 	cmd := a.assetCommand(u, extensions, func(ctx context.Context, s asset) error {
@@ -133,9 +143,9 @@ func (a *app) pictureCommand(u usage, extensions []string, suffix string, draw f
 			return err
 		}
 		to.target = cmp.Or(to.target, defaultName(s.file, suffix))
-		return a.savePicture(ctx, to, picture)
+		return a.savePicture(ctx, s.Renderer, to, picture)
 	})
-	to.flags(cmd, "the PNG `file` to write (default: NAME"+suffix+")")
+	to.flags(cmd, "the picture `file` to write (default: NAME"+suffix+")")
 	a.paletteFlag(cmd)
 	return cmd
 }

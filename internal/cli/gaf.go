@@ -33,7 +33,7 @@ func (a *app) gafCommand() *cobra.Command {
 				a.notes(r.Notes)
 			})
 		})
-	return group("gaf", "Look at GAF and TAF sprites", "gaf export fx --sequence 3 --format gif", list, a.gafExportCommand())
+	return group("gaf", "Look at, take apart and make GAF and TAF sprites", "gaf export fx --sequence 3 --format gif", list, a.gafExportCommand(), a.gafDumpCommand(), a.gafBuildCommand())
 }
 
 func (a *app) gafExportCommand() *cobra.Command {
@@ -51,12 +51,12 @@ func (a *app) gafExportCommand() *cobra.Command {
 		}
 		to.target = cmp.Or(to.target, defaultName(s.file, "."+format))
 		if format == "png" {
-			return a.savePicture(ctx, to, animation.Sheet())
+			return a.savePicture(ctx, s.Renderer, to, animation.Sheet())
 		}
-		return a.save(ctx, to, saved{Width: animation.Bounds.Dx(), Height: animation.Bounds.Dy(), Notes: animation.Notes}, animation.WriteGIF)
+		return a.save(ctx, to, animation.Bounds.Size(), &animation.Notes, animation.WriteGIF)
 	})
 	beforeRun(cmd, func() error {
-		format = cmp.Or(names.Fold(format), when(names.Ext(to.target) == ".png", "png"), "gif")
+		format = cmp.Or(names.Fold(format), when(render.KindOf(to.target) == render.Bitmap, "png"), "gif")
 		if format != "gif" && format != "png" {
 			return usagef("unknown format %q; use gif or png", format)
 		}

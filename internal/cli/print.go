@@ -88,10 +88,15 @@ const (
 	cyan   = 36
 )
 
+func (a *app) hasColour() bool {
+	// The old Windows console shows escape codes as they are.
+	oldConsole := runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == ""
+	return a.terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && !oldConsole
+}
+
 // paint colours a word of our own.
 func (a *app) paint(colour int, word string) string {
-	// The old Windows console shows escape codes as they are.
-	if !a.terminal || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == "" {
+	if !a.hasColour() {
 		return word
 	}
 	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", colour, word)
