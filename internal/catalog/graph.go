@@ -121,7 +121,7 @@ func (c *Catalog) InFile(l vfs.Layer) (nodes []Node) {
 }
 
 // Resolve finds what a user means: a definition's name, with "kind:" in front
-// if wanted, or a file, or something that is referred to but missing.
+// if wanted, or a file, or something that is referred to but missing, or a title.
 func (c *Catalog) Resolve(typed string) (nodes []Node, err error) {
 	kinds, name := Kinds, typed
 	if prefix, rest, ok := strings.Cut(typed, ":"); ok {
@@ -150,63 +150,18 @@ func (c *Catalog) Resolve(typed string) (nodes []Node, err error) {
 		}
 	}
 	if len(nodes) == 0 {
-		return nil, fmt.Errorf("nothing is called %q; `hapi defs` and `hapi find` show what there is", typed)
+		return c.titled(name, kinds)
 	}
 	slices.SortFunc(nodes, func(a, b Node) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
 	return nodes, nil
 }
 
-// Branch is one line of a tree of references; the lines below it are deeper.
-type Branch struct {
-	Depth    int    `json:"depth"`
-	Kind     Kind   `json:"kind"`
-	Name     string `json:"name"`
-	Key      string `json:"key,omitempty"`
-	Source   string `json:"source,omitempty"`
-	Path     string `json:"path,omitempty"`
-	Missing  bool   `json:"missing,omitempty"`
-	Optional bool   `json:"optional,omitempty"`
-	// Repeated is set if what lies below it was shown earlier.
-	Repeated bool `json:"repeated,omitempty"`
-}
-
-// Tree is the result of [Catalog.Tree].
-type Tree struct {
-	Refs []Branch `json:"refs"`
-}
-
-// Tree lists what the roots need, or with reverse what needs them, down to maxDepth if that is not 0.
-func (c *Catalog) Tree(roots []Node, reverse bool, maxDepth int) Tree {
-	var t Tree
-	seen := map[Node]bool{}
-	var add func(n Node, ref Ref, depth int)
-	add = func(n Node, ref Ref, depth int) {
-		b := Branch{Depth: depth, Kind: n.Kind, Name: n.Name, Key: ref.Key, Missing: !n.Usable(), Optional: ref.Optional}
-		if n.Found() {
-			b.Source, b.Path = n.File.Source.Name, n.File.Path()
-		}
-		var next []Ref
-		switch {
-		case depth == maxDepth && depth > 0:
-		case reverse:
-			next = c.NeededBy(n)
-		default:
-			next = c.Needs(n)
-		}
-		b.Repeated = seen[n] && len(next) > 0
-		if t.Refs, seen[n] = append(t.Refs, b), true; b.Repeated {
-			return
-		}
-		for _, ref := range next {
-			if reverse {
-				add(ref.From, ref, depth+1)
-			} else {
-				add(ref.To, ref, depth+1)
-			}
-		}
+// titled returns the definitions that players know by a title.
+func (c *Catalog) titled(title string, kinds []Kind) ([]Node, error) {
+	nodes := slices.DeleteFunc(c.Roots(kinds...), func(n Node) bool { return title == "" || !strings.EqualFold(n.Def.Title(), title) })
+	if len(nodes) == 0 {
+		hint := cmp.Or(c.didYouMean(title, kinds...), "; `hapi defs` and `hapi find` show what there is")
+		return nil, fmt.Errorf("nothing is called %q%s", title, hint)
 	}
-	for _, n := range roots {
-		add(n, Ref{}, 0)
-	}
-	return t
+	return nodes, nil
 }

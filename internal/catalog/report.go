@@ -1,8 +1,7 @@
 package catalog
 
 import (
-	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/tdf"
@@ -27,6 +26,8 @@ type Place struct {
 type Definition struct {
 	Place
 	Title string `json:"title"`
+	// ID is the slot that a weapon asks for, if it asks for one.
+	ID *int `json:"id,omitempty"`
 	// Engine says where TA's engine differs from this answer.
 	Engine []string `json:"engine,omitempty"`
 	Fields []Field  `json:"fields,omitempty"`
@@ -36,6 +37,8 @@ type Definition struct {
 // Listed is the result of [Catalog.Report].
 type Listed struct {
 	Definitions []Definition `json:"definitions"`
+	// InFull is set if each has its fields and what it hides.
+	InFull bool `json:"-"`
 }
 
 // Place returns where d is.
@@ -68,34 +71,43 @@ func appendFields(list []Field, prefix string, s *tdf.Section, shallow bool) []F
 	return list
 }
 
+// summary gives what a list shows of d.
+func (d *Def) summary() Definition {
+	out := Definition{Place: d.Place(), Title: d.Title(), Engine: d.Engine}
+	if id, ok := d.WeaponID(); ok && d.Kind == Weapon {
+		out.ID = &id
+	}
+	return out
+}
+
 // Describe gives all that is known of d.
 func (c *Catalog) Describe(d *Def) Definition {
-	out := Definition{Place: d.Place(), Title: d.Title(), Engine: d.Engine, Fields: d.Fields()}
+	out := d.summary()
+	out.Fields = d.Fields()
 	for _, hidden := range c.Hidden(d) {
 		out.Hides = append(out.Hides, hidden.Place())
 	}
 	return out
 }
 
-// Report lists the winners of a kind in the game's order. Given a name, or
-// failing that a title, it describes just those in full.
+// Report lists the winners of a kind in the game's order, or those that a pattern
+// picks. Given a name or a title, it describes just those in full; see [Catalog.Match].
 func (c *Catalog) Report(kind Kind, name string) (Listed, error) {
-	out := Listed{[]Definition{}}
-	if name == "" {
-		for _, d := range c.Winners(kind) {
-			out.Definitions = append(out.Definitions, Definition{Place: d.Place(), Title: d.Title(), Engine: d.Engine})
+	out := Listed{Definitions: []Definition{}}
+	found := c.Winners(kind)
+	if name != "" {
+		var err error
+		if found, err = c.Match(kind, name); err != nil {
+			return out, err
 		}
-		return out, nil
-	}
-	found := []*Def{c.Find(kind, name)}
-	if found[0] == nil {
-		found = slices.DeleteFunc(slices.Clone(c.Winners(kind)), func(d *Def) bool { return !names.Equal(d.Title(), name) })
-	}
-	if len(found) == 0 {
-		return out, fmt.Errorf("no %s is called %q; `hapi check` says why one may be missing", kind, name)
+		out.InFull = !strings.ContainsAny(name, "*?") || names.Equal(found[0].Name, name) || names.Equal(found[0].Title(), name)
 	}
 	for _, d := range found {
-		out.Definitions = append(out.Definitions, c.Describe(d))
+		if out.InFull {
+			out.Definitions = append(out.Definitions, c.Describe(d))
+		} else {
+			out.Definitions = append(out.Definitions, d.summary())
+		}
 	}
 	return out, nil
 }

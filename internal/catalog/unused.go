@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -9,6 +11,22 @@ import (
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
+
+// UnusedIn is [Catalog.Unused] for the mods that are laid over the install and the
+// mounted archive called name. With no name, it is for all of the install's add-ons.
+func (c *Catalog) UnusedIn(name string) (install.Found, error) {
+	sources := c.FS.Sources()
+	if name == "" {
+		return c.Unused(func(s *vfs.Source) bool {
+			return (s.Reader != nil || len(sources) == 1) && !install.IsBase(c.FS.Profile(), s)
+		}), nil
+	}
+	wanted := func(s *vfs.Source) bool { return s.Mod || names.Equal(s.Name, name) }
+	if !slices.ContainsFunc(sources, wanted) {
+		return install.Found{}, fmt.Errorf("%s is neither a mod on disk that reads nor a mounted archive", name)
+	}
+	return c.Unused(wanted), nil
+}
 
 // Unused returns the files from some sources that nothing names. It passes over
 // the folders whose files the engine opens by names of its own, and any file

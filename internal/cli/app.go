@@ -125,8 +125,9 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	}{
 		{"Archives:", append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))},
 		{"Installs:", []*cobra.Command{a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
-		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.checkCommand()}},
+		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand()}},
 		{"Changes:", []*cobra.Command{
+			a.setCommand(),
 			a.undoCommand(),
 		}},
 		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},

@@ -2,7 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,27 +25,23 @@ func (a *app) withCatalog(ctx context.Context, use func(*catalog.Catalog) error)
 
 func (a *app) defsCommand() *cobra.Command {
 	cmd := a.command(usage{
-		use: "defs units|weapons|features|maps [NAME]", short: "Show which definition of each name wins",
-		long:     "With a name, show its fields and every definition that it hides.",
-		examples: []string{"defs units", "defs features CarScar05"}, min: 1, max: 2,
+		use: "defs units|weapons|features|maps [NAME|PATTERN]", short: "Show which definition of each name wins",
+		long:     "With a name or a title, show its fields and every definition that it hides.\nA pattern, with * and ?, narrows the list.",
+		examples: []string{"defs units", `defs weapons "arm*"`, "defs features CarScar05"}, min: 1, max: 2,
 	}, func(ctx context.Context, args []string) error {
 		kind, err := catalog.ParseKind(args[0])
 		if err != nil {
 			return usageError{err}
 		}
-		name := append(args, "")[1]
+		name := strings.Join(args[1:], "")
 		return a.withCatalog(ctx, func(c *catalog.Catalog) error {
-			for _, doc := range c.Docs(kind) {
-				if doc.Err != nil {
-					a.warn(fmt.Sprintf("%s: %v", catalog.Where(doc.File), doc.Err))
-				}
-			}
+			a.warn(c.Unreadable(kind)...)
 			r, err := c.Report(kind, name)
 			if err != nil {
 				return err
 			}
 			return show(a, r, func() {
-				if name == "" {
+				if !r.InFull {
 					a.printWinners(kind, r.Definitions)
 					return
 				}
@@ -54,16 +51,28 @@ func (a *app) defsCommand() *cobra.Command {
 			})
 		})
 	})
-	cmd.ValidArgs = []string{"units", "weapons", "features", "maps"}
+	cmd.ValidArgs = kindNames
 	return cmd
 }
 
 func (a *app) printWinners(kind catalog.Kind, defs []catalog.Definition) {
-	rows := [][]string{{"NAME", "TITLE", "SOURCE", "PATH", ""}}
+	rows := [][]string{{"NAME", "ID", "TITLE", "SOURCE", "PATH", ""}}
+	anyID := false
 	for _, d := range defs {
-		rows = append(rows, []string{d.Name, d.Title, d.Source, d.Path, when(len(d.Engine) > 0, "engine: "+strings.Join(d.Engine, "; "))})
+		id := ""
+		if d.ID != nil {
+			id, anyID = strconv.Itoa(*d.ID), true
+		}
+		rows = append(rows, []string{d.Name, id, d.Title, d.Source, d.Path, when(len(d.Engine) > 0, "engine: "+strings.Join(d.Engine, "; "))})
 	}
-	a.table("lllll", rows)
+	if anyID {
+		a.table("lrllll", rows)
+	} else {
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], 1, 2)
+		}
+		a.table("lllll", rows)
+	}
 	a.linef("%s", words.Count(len(defs), string(kind)))
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -9,22 +8,36 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/stats"
 	"github.com/hapi/hapi/internal/tree/compare"
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	var patch bool
+	var patch, defs, markdown bool
 	cmd := a.command(usage{
-		use: "diff A B", short: "Compare two archives, folders or installs",
+		use: "diff A B [PATTERN...]", short: "Compare two archives, folders or installs",
 		long:     "A folder is mounted as an install, so the archives in it count by their contents.\nThe exit code is 1 if the two differ.",
-		examples: []string{"diff old.ufo new.ufo --patch", "diff mymod.ufo mymod"}, min: 2, max: 2,
+		examples: []string{"diff old.ufo new.ufo --patch", `diff mymod.ufo mymod "*.fbi"`, "diff old.ufo new.ufo --defs --markdown"}, min: 2, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
-		before, err1 := a.resolve(args[0])
-		after, err2 := a.resolve(args[1])
-		if err := cmp.Or(err1, err2); err != nil {
+		if markdown && a.json {
+			return usagef("choose one of --markdown and --json")
+		}
+		before, err := a.resolve(args[0])
+		if err != nil {
 			return err
 		}
-		r, err := install.Diff(ctx, before, after, patch)
+		after, err := a.resolve(args[1])
+		if err != nil {
+			return err
+		}
+		if defs || markdown {
+			log, err := stats.Diff(ctx, before, after, args[2:]...)
+			if err != nil {
+				return err
+			}
+			return a.showChangelog(log, markdown)
+		}
+		r, err := install.Diff(ctx, before, after, patch, args[2:]...)
 		if err != nil {
 			return err
 		}
@@ -39,7 +52,30 @@ func (a *app) diffCommand() *cobra.Command {
 		})
 	})
 	cmd.Flags().BoolVar(&patch, "patch", false, "show the changed lines of text files")
+	cmd.Flags().BoolVar(&defs, "defs", false, "compare definitions by name and not files, and print a changelog")
+	cmd.Flags().BoolVar(&markdown, "markdown", false, "print that changelog as Markdown")
+	cmd.MarkFlagsMutuallyExclusive("patch", "defs")
+	cmd.MarkFlagsMutuallyExclusive("patch", "markdown")
 	return cmd
+}
+
+func (a *app) showChangelog(log *stats.Changelog, markdown bool) error {
+	a.failed = a.failed || len(log.Definitions) > 0
+	for _, problem := range log.Problems {
+		a.errorf("%s", problem)
+	}
+	return show(a, log, func() {
+		lines := log.Lines()
+		if markdown {
+			lines = log.Markdown()
+		}
+		for _, line := range lines {
+			a.linef("%s", line)
+		}
+		if !markdown {
+			a.printTotals(&compare.Differences{Added: log.Added, Removed: log.Removed, Changed: log.Changed, Unchanged: log.Unchanged})
+		}
+	})
 }
 
 func (a *app) printTotals(d *compare.Differences) {

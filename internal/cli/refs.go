@@ -3,15 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/install"
@@ -21,12 +20,13 @@ import (
 func (a *app) refsCommand() *cobra.Command {
 	var (
 		reverse, unused bool
+		depth           uint16
 		to              output
 	)
 	cmd := a.command(usage{
 		use: "refs NAME|PATH", short: "Show what a unit, weapon, feature or map needs, or what needs it",
-		long:     "Write unit:NAME, weapon:NAME, feature:NAME or map:NAME if several kinds share a name.",
-		examples: []string{"refs armcom", "refs sounds/cannon3.wav --reverse", "refs --unused mymod.ufo", "refs mytank --target mytank.ufo"}, max: 1,
+		long:     "NAME may also be the title that players see.\nWrite unit:NAME, weapon:NAME, feature:NAME or map:NAME if several kinds share a name.",
+		examples: []string{"refs armcom", "refs Raider --reverse --depth 1", "refs sounds/cannon3.wav --reverse", "refs --unused mymod.ufo", "refs mytank --target mytank.ufo"}, max: 1,
 	}, func(ctx context.Context, args []string) error {
 		if unused {
 			return a.showUnused(ctx, args)
@@ -42,55 +42,64 @@ func (a *app) refsCommand() *cobra.Command {
 			case to.target != "":
 				return a.bundle(ctx, c, roots, to)
 			}
-			t := c.Tree(roots, reverse, 0)
-			return show(a, t, func() { a.printBranches(t.Refs, "") })
+			t := c.Tree(roots, reverse, int(depth))
+			return show(a, t, func() { a.printTree(t) })
 		})
 	})
-	cmd.Flags().BoolVar(&reverse, "reverse", false, "show what needs it")
+	cmd.Flags().BoolVar(&reverse, "reverse", false, "show what needs it, and who builds a unit")
+	cmd.Flags().Uint16Var(&depth, "depth", 0, "the most `levels` to follow (default: all)")
 	cmd.Flags().BoolVar(&unused, "unused", false, "list the files that nothing names, in the mod given or else in all add-ons")
 	to.flags(cmd, "pack it, with all that it needs from outside the base game, into this `file`")
 	cmd.MarkFlagsMutuallyExclusive("reverse", "unused", "target")
+	cmd.MarkFlagsMutuallyExclusive("depth", "unused", "target")
 	return cmd
 }
 
-func (a *app) printBranches(list []catalog.Branch, indent string) {
-	for len(list) > 0 {
-		b := list[0]
-		n := 1 + slices.IndexFunc(list[1:], func(next catalog.Branch) bool { return next.Depth <= b.Depth })
-		if n == 0 {
-			n = len(list)
+// deepestDrawn is the last level that is indented. A chain of thousands would otherwise fill the screen with spaces.
+const deepestDrawn = 12
+
+func (a *app) printTree(t catalog.Tree) {
+	branches, elsewhere := t.Once()
+	// last[i] is set if no sibling follows branch i.
+	last := make([]bool, len(branches))
+	var followed []bool
+	for i, b := range slices.Backward(branches) {
+		last[i] = b.Depth >= len(followed) || !followed[b.Depth]
+		for len(followed) <= b.Depth {
+			followed = append(followed, false)
 		}
-		var item, below string
-		if b.Depth > 0 {
-			item, below = branch(n == len(list))
+		followed = append(followed[:b.Depth], true)
+	}
+	var indents [deepestDrawn + 1]string
+	for i, b := range branches {
+		var lead string
+		switch {
+		case b.Depth > deepestDrawn:
+			lead = fmt.Sprintf("%s(level %d) ", indents[deepestDrawn], b.Depth)
+		case b.Depth > 0:
+			item, below := branch(last[i])
+			lead, indents[b.Depth] = indents[b.Depth-1]+item, indents[b.Depth-1]+below
 		}
-		where := when(b.Path != b.Name, b.Path+" in ") + b.Source
-		if b.Missing {
-			where = cmp.Or(when(b.Optional, "absent, and optional"), "MISSING")
-		}
-		a.linef("%s%s%s %s  [%s]%s%s", indent, item, b.Kind, b.Name, where, when(b.Key != "", "  "+b.Key), when(b.Repeated, "  (see above)"))
-		a.printBranches(list[1:n], indent+below)
-		list = list[n:]
+		a.linef("%s%s%s", lead, describeBranch(b), when(elsewhere[i] > 0, fmt.Sprintf("  (+%d shown elsewhere)", elsewhere[i])))
 	}
 }
 
+func describeBranch(b catalog.Branch) string {
+	where := when(b.Path != b.Name, b.Path+" in ") + b.Source
+	if b.Missing {
+		where = cmp.Or(when(b.Optional, "absent, and optional"), "MISSING")
+	}
+	return fmt.Sprintf("%s %s  [%s]", b.Kind, b.Name, where) +
+		when(b.Key != "", "  "+when(b.Builds, "builds it: ")+b.Key) +
+		when(b.Cut > 0, fmt.Sprintf("  (+%d deeper)", b.Cut))
+}
+
 func (a *app) bundle(ctx context.Context, c *catalog.Catalog, roots []catalog.Node, to output) error {
-	files, missing, err := c.Bundle(ctx, roots)
-	if err != nil {
-		return err
-	}
-	if len(files) == 0 {
-		return errors.New("it all comes with the base game, so there is nothing to pack")
-	}
 	w, err := writing(a, nil, func(format archive.Format) (*archive.Written, error) {
-		format.Version = c.FS.Profile().Version()
-		return archive.PackFiles(ctx, files, archive.PackOptions{Format: format, Target: to.target, Overwrite: to.force})
+		return c.PackBundle(ctx, roots, archive.PackOptions{Format: format, Target: to.target, Overwrite: to.force})
 	})
 	if err != nil {
 		return err
-	}
-	for _, ref := range missing {
-		w.Warnings = append(w.Warnings, fmt.Sprintf("%s needs the %s %s, which the install lacks", ref.From.Name, ref.To.Kind, ref.To.Name))
 	}
 	a.warn(w.Warnings...)
 	return show(a, w, func() { a.printWritten("Packed", w) })
@@ -99,12 +108,12 @@ func (a *app) bundle(ctx context.Context, c *catalog.Catalog, roots []catalog.No
 // showUnused takes a mod on disk, the name of an installed one, or nothing.
 func (a *app) showUnused(ctx context.Context, args []string) error {
 	var options vfs.Options
-	resolve := func() (install.Spec, error) { return a.resolve() }
-	name := append(args, "")[0]
-	if _, err := os.Stat(name); err == nil {
-		options.With, resolve = install.Mods(args, true), a.resolveOptional
+	name := strings.Join(args, "")
+	spec, err := a.resolve()
+	if _, statErr := os.Stat(name); statErr == nil {
+		options.With = install.Mods(args, true)
+		spec, err = a.resolveOptional()
 	}
-	spec, err := resolve()
 	if err != nil {
 		return err
 	}
@@ -113,20 +122,14 @@ func (a *app) showUnused(ctx context.Context, args []string) error {
 		return err
 	}
 	defer f.Close()
-	wanted := func(s *vfs.Source) bool {
-		if name == "" {
-			return (s.Reader != nil || len(f.Sources()) == 1) && !install.IsBase(f.Profile(), s)
-		}
-		return s.Mod || names.Equal(s.Name, name)
-	}
-	if name != "" && !slices.ContainsFunc(f.Sources(), wanted) {
-		return fmt.Errorf("%s is neither a mod on disk that reads nor a mounted archive", name)
-	}
 	c, err := catalog.Load(ctx, f)
 	if err != nil {
 		return err
 	}
-	r := c.Unused(wanted)
+	r, err := c.UnusedIn(name)
+	if err != nil {
+		return err
+	}
 	return show(a, r, func() {
 		var rows [][]string
 		for _, hit := range r.Hits {

@@ -23,7 +23,7 @@ func (s *Server) addDefinitionTools() {
 
 type defsArgs struct {
 	Kind string `json:"kind" jsonschema:"units, weapons, features or maps"`
-	Name string `json:"name,omitempty" jsonschema:"a definition's name, or the title that players see"`
+	Name string `json:"name,omitempty" jsonschema:"a definition's name, the title that players see, or a pattern with * and ?"`
 	Game
 	Paging
 }
@@ -53,8 +53,8 @@ func defs(_ context.Context, v *live.View, in defsArgs) (out defsResult, err err
 }
 
 type refsArgs struct {
-	Name    string `json:"name" jsonschema:"a definition's name, or a file's path"`
-	Reverse bool   `json:"reverse,omitempty" jsonschema:"show what needs it"`
+	Name    string `json:"name" jsonschema:"a definition's name or title, or a file's path"`
+	Reverse bool   `json:"reverse,omitempty" jsonschema:"show what needs it, and who builds a unit"`
 	Depth   int    `json:"depth,omitempty" jsonschema:"the most levels to follow; the default is all"`
 	Game
 	Paging

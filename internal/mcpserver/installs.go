@@ -291,10 +291,16 @@ func conflicts(ctx context.Context, v *live.View, in conflictArgs) (out conflict
 	return out, err
 }
 
+// DiffSides names what to compare.
+type DiffSides struct {
+	A        string   `json:"a" jsonschema:"the old side: an archive, a folder, or an install's name"`
+	B        string   `json:"b" jsonschema:"the new side"`
+	Patterns []string `json:"patterns,omitempty" jsonschema:"compare only the paths that these pick"`
+}
+
 type diffArgs struct {
-	A     string `json:"a" jsonschema:"the old side: an archive, a folder, or an install's name"`
-	B     string `json:"b" jsonschema:"the new side"`
-	Patch bool   `json:"patch,omitempty" jsonschema:"include a unified diff of each text file"`
+	DiffSides
+	Patch bool `json:"patch,omitempty" jsonschema:"include a unified diff of each text file"`
 	Paging
 }
 
@@ -303,8 +309,7 @@ type diffResult struct {
 	Page
 }
 
-func (s *Server) diff(ctx context.Context, in diffArgs) (out diffResult, err error) {
-	var specs [2]install.Spec
+func (s *Server) sides(ctx context.Context, in DiffSides) (specs [2]install.Spec, err error) {
 	for i, side := range []string{in.A, in.B} {
 		if g, err := s.scope.game(side); err == nil && side != "" {
 			specs[i] = g.Spec
@@ -312,11 +317,19 @@ func (s *Server) diff(ctx context.Context, in diffArgs) (out diffResult, err err
 		}
 		path, err := s.scope.onDisk(ctx, Game{}, side)
 		if err != nil {
-			return out, err
+			return specs, err
 		}
 		specs[i] = s.scope.alone(path)
 	}
-	d, err := install.Diff(ctx, specs[0], specs[1], in.Patch)
+	return specs, nil
+}
+
+func (s *Server) diff(ctx context.Context, in diffArgs) (out diffResult, err error) {
+	specs, err := s.sides(ctx, in.DiffSides)
+	if err != nil {
+		return out, err
+	}
+	d, err := install.Diff(ctx, specs[0], specs[1], in.Patch, in.Patterns...)
 	if err != nil {
 		return out, err
 	}

@@ -37,6 +37,7 @@ func New(scope *Scope, version string) *Server {
 	s.addEngineTools()
 	s.addPlayerTools()
 	s.addDefinitionTools()
+	s.addStatsTools()
 	s.addChangeTools()
 	s.addModFileTools()
 	return s
