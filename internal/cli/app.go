@@ -87,9 +87,19 @@ func run(ctx context.Context, args []string) int {
 		fmt.Fprintf(a.stderr, "hapi: %s\nSee '%s --help'.\n", names.PrintableText(withFlags(err.Error())), cmd.CommandPath())
 		return 2
 	default:
-		a.errorf("%v", err)
+		for _, one := range separate(err) {
+			a.errorf("%v", one)
+		}
 	}
 	return 1
+}
+
+// separate undoes [errors.Join], whose line ends would be escaped like those in a name.
+func separate(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && errors.Join(joined.Unwrap()...).Error() == err.Error() {
+		return joined.Unwrap()
+	}
+	return []error{err}
 }
 
 func isClosedPipe(err error) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
@@ -139,6 +140,9 @@ func (s *Schema) writtenKeys() []*writtenKey {
 	s.written = map[string]*writtenKey{}
 	for _, r := range s.rows {
 		for _, f := range r.Def.Fields() {
+			if strings.ContainsFunc(f.Key, unicode.IsControl) {
+				continue // stray text has run into the key, and the game does not find it
+			}
 			w := names.Lookup(s.written, f.Key)
 			if w == nil {
 				w = &writtenKey{name: f.Key}

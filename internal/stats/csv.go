@@ -73,6 +73,9 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 		for _, separator := range ",;\t|" {
 			header, _ := newCSVReader(line, separator).Read()
 			if at := slices.IndexFunc(header, isNameHeader); at >= 0 && len(header) > 1 {
+				if len(header) > mostColumns {
+					return nil, fmt.Errorf("the header has %d columns, past the limit of %d", len(header), mostColumns)
+				}
 				sheet := &Sheet{nameIndex: at, separator: separator}
 				return sheet, sheet.read(content[start:], above)
 			}
@@ -86,8 +89,12 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 	return nil, errors.New(`the file has no header with a column called "name" and at least one more, as in: name,MaxDamage`)
 }
 
-// mostTitleRows is how far down the header is looked for.
-const mostTitleRows = 100
+const (
+	// mostTitleRows is how far down the header is looked for.
+	mostTitleRows = 100
+	// mostColumns is as many as a spreadsheet has.
+	mostColumns = 16384
+)
 
 func isNameHeader(cell string) bool { return names.Equal(strings.TrimSpace(cell), nameColumn.Name) }
 

@@ -61,6 +61,8 @@ func (e edit) check() error {
 		return fmt.Errorf("it is 0 or 1, not %s", e.value)
 	case k.Numeric() && (k.Overflows(e.value) || math.Abs(n) > math.MaxInt32):
 		return fmt.Errorf("%.6g is more than the game has room for", n)
+	case e.value != names.Printable(e.value):
+		return fmt.Errorf("%.60q holds a line end or another control character", e.value)
 	case k.Length > 0 && utf8.RuneCountInString(e.value) > k.Length:
 		return fmt.Errorf("the game keeps %d characters, and the text has %d", k.Length, utf8.RuneCountInString(e.value))
 	}

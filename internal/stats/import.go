@@ -36,11 +36,7 @@ func Import(sheet *Sheet, kind catalog.Kind) change.Operation {
 		if err := in.problems.err("nothing was imported"); err != nil {
 			return err
 		}
-		for i, column := range in.columns {
-			if in.ignored[i] > 0 {
-				d.Notef("%s cannot be set, so its differing cells (%d) are ignored", column.Name, in.ignored[i])
-			}
-		}
+		in.note(d)
 		return apply(ctx, d, in.edits)
 	}
 }
@@ -67,6 +63,23 @@ type cellID struct {
 type givenCell struct {
 	line int
 	text string
+}
+
+func (in *importer) note(d *change.Draft) {
+	emptied := map[*Column][]string{}
+	for _, e := range in.edits {
+		if e.value == "" {
+			emptied[e.column] = append(emptied[e.column], e.row.Name)
+		}
+	}
+	for i, column := range in.columns {
+		if in.ignored[i] > 0 {
+			d.Notef("%s cannot be set, so its differing cells (%d) are ignored", column.Name, in.ignored[i])
+		}
+		if rows := emptied[column]; len(rows) > 0 {
+			d.Notef("an empty cell removes %s from %s", column.Name, someOf(rows))
+		}
+	}
 }
 
 func importerFor(c *catalog.Catalog, sheet *Sheet, kind catalog.Kind) *importer {
@@ -157,10 +170,8 @@ func (in *importer) readHeader() {
 		}
 		switch c := in.column(cell); {
 		case c == nil:
-			if !in.problems.full() {
-				_, err := in.schema.Column(cell)
-				in.fail(header.line, i, fmt.Errorf("%w (a column whose header starts with # is passed over)", err))
-			}
+			_, err := in.schema.Column(cell)
+			in.fail(header.line, i, fmt.Errorf("%w (a column whose header starts with # is passed over)", err))
 		case taken[c.path()]:
 			in.fail(header.line, i, errors.New("an earlier column holds the same key"))
 		default:

@@ -22,7 +22,7 @@ func (g game) imports(text string) (*change.Result, error) {
 
 func TestImportingAnExportChangesNothing(t *testing.T) {
 	t.Parallel()
-	g := newGame(t)
+	g := newGame(t, "units/odd.fbi", "[UNITINFO] { UnitName=ODD; stray\n CanGuard=1; Side=A\n Name=swallowed; }")
 	for _, kind := range catalog.Kinds {
 		for _, keys := range [][]string{nil, {"all"}, {"Name", "source", "path"}} {
 			r := testkit.Must(g.imports(g.csv(stats.Query{Kind: kind, Keys: append(keys, "title")})))
@@ -75,7 +75,9 @@ func TestThreeDecimalsGoByTheRestOfTheFile(t *testing.T) {
 func TestAFigureIsIgnoredAndAnEmptyTextRemovesItsKey(t *testing.T) {
 	t.Parallel()
 	g := newGame(t)
-	wantNote(t, testkit.Must(g.imports("name,dps,Weapon2\nTANK,999,\nBOT,#DIV/0!,")), "dps cannot be set, so its differing cells (2)")
+	r := testkit.Must(g.imports("name,dps,Weapon2\nTANK,999,\nBOT,#DIV/0!,"))
+	wantNote(t, r, "dps cannot be set, so its differing cells (2)")
+	wantNote(t, r, "removes Weapon2 from TANK")
 	g.want(catalog.Unit, "dps", "BOT,60 LAB,5000 TANK,30")
 }
 
@@ -92,6 +94,8 @@ func TestOneBadCellWritesNothing(t *testing.T) {
 		good + "TANK,\"1,200\",CORE":          {"could be 1200 or 1.2"},
 		good + "TANK,1.200,CORE":              {"could be 1200 or 1.2"},
 		good + "TANK,99999999999,CORE":        {"row 5", "room for"},
+		good + "TANK,1,\x1b[1m":               {"row 5", "control character"},
+		"name" + strings.Repeat(",", 16384):   {"limit of 16384"},
 		good + "TANK,1,a;b":                   {"row 5, column C (Side)"},
 		good + "TANK,1,C\xd6RE":               {"row 5, column C", "CSV UTF-8"},
 		good + "TANK,1,\"CORE\nLAB,1,ARM":     {"row 5", "quote"},
