@@ -1,17 +1,12 @@
 package live_test
 
 import (
-	"archive/tar"
-	"compress/gzip"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/config"
@@ -78,24 +73,9 @@ func TestSavingRedrawsOnlyWhatDependsOnTheFile(t *testing.T) {
 	}
 }
 
-// modSet unpacks the corpus's mod set, with the dates that it has there.
-func modSet(b *testing.B) string {
-	dir := b.TempDir()
-	f := testkit.Must(os.Open(filepath.Join(testkit.Corpus(b), "bench.tar.gz")))
-	defer f.Close()
-	r := tar.NewReader(testkit.Must(gzip.NewReader(f)))
-	for h, err := r.Next(); err == nil; h, err = r.Next() {
-		if h.Typeflag == tar.TypeReg && strings.HasPrefix(h.Name, "mod/") {
-			testkit.Write(dir, h.Name, string(testkit.Must(io.ReadAll(r))))
-			testkit.Check(os.Chtimes(filepath.Join(dir, h.Name), time.Time{}, time.Now().Add(-time.Hour)))
-		}
-	}
-	return filepath.Join(dir, "mod")
-}
-
 // BenchmarkSave measures from a saved unit to an up-to-date catalogue, and to an up-to-date check.
 func BenchmarkSave(b *testing.B) {
-	mod := modSet(b)
+	mod := testkit.ModSet(b)
 	name := testkit.Must(fs.Glob(os.DirFS(mod), "UnitsM/*"))[0]
 	text := string(testkit.Must(os.ReadFile(filepath.Join(mod, name))))
 	for _, upTo := range []string{"catalogue", "check"} {

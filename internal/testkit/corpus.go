@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
 )
@@ -40,14 +42,32 @@ func CorpusFiles(t testing.TB, extensions []string, visit func(name string, data
 		walk(filepath.Base(path), Must(Open(data)))
 	}
 	for _, set := range []string{"bench.tar.gz", "mapping.tar.gz"} {
-		f := Must(os.Open(filepath.Join(Corpus(t), set)))
-		defer f.Close()
-		r := tar.NewReader(Must(gzip.NewReader(f)))
-		for head, err := r.Next(); !errors.Is(err, io.EOF); head, err = r.Next() {
-			Check(err)
-			if wanted(head.Name) {
-				offer(set+"/"+head.Name, Must(io.ReadAll(r)))
-			}
+		visitSet(t, set, wanted, func(name string, data []byte) { offer(set+"/"+name, data) })
+	}
+}
+
+// visitSet reads the wanted files of one of the corpus's .tar.gz files.
+func visitSet(t testing.TB, set string, wanted func(name string) bool, visit func(name string, data []byte)) {
+	t.Helper()
+	f := Must(os.Open(filepath.Join(Corpus(t), set)))
+	defer f.Close()
+	r := tar.NewReader(Must(gzip.NewReader(f)))
+	for head, err := r.Next(); !errors.Is(err, io.EOF); head, err = r.Next() {
+		Check(err)
+		if head.Typeflag == tar.TypeReg && wanted(head.Name) {
+			visit(head.Name, Must(io.ReadAll(r)))
 		}
 	}
+}
+
+// ModSet unpacks the benchmarks' mod set, which is for the profile mayhem, and returns its folder.
+// The files are an hour old, as a mod's mostly are.
+func ModSet(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	visitSet(t, "bench.tar.gz", func(name string) bool { return strings.HasPrefix(name, "mod/") }, func(name string, data []byte) {
+		Write(dir, name, string(data))
+		Check(os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-time.Hour)))
+	})
+	return filepath.Join(dir, "mod")
 }

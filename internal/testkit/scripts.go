@@ -1,12 +1,7 @@
 package testkit
 
 import (
-	"archive/tar"
-	"compress/gzip"
-	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -18,20 +13,9 @@ import (
 // MayhemScripts returns the sources, headers and compiled scripts of the corpus's scripts.tar.gz, by base name.
 func MayhemScripts(t testing.TB) map[string][]byte {
 	t.Helper()
-	f := Must(os.Open(filepath.Join(Corpus(t), "scripts.tar.gz")))
-	defer f.Close()
 	files := map[string][]byte{}
-	r := tar.NewReader(Must(gzip.NewReader(f)))
-	for {
-		header, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			return files
-		}
-		Check(err)
-		if header.Typeflag == tar.TypeReg {
-			files[path.Base(header.Name)] = Must(io.ReadAll(r))
-		}
-	}
+	visitSet(t, "scripts.tar.gz", func(string) bool { return true }, func(name string, data []byte) { files[path.Base(name)] = data })
+	return files
 }
 
 // CorpusScripts returns every compiled script of the corpus, each under a name that says where it is.
