@@ -20,38 +20,40 @@ type FieldChange struct {
 // Compare returns the keys that the game reads differently in two definitions of one kind, in the order of the second.
 // Spacing, order, letter case where it does not count, the spelling of numbers and a default written out are no difference.
 func Compare(a, b Row) []FieldChange {
-	var all []FieldChange
-	index := map[string]int{}
-	present := map[string][2]bool{}
-	for side, r := range []Row{b, a} {
-		for _, f := range r.Def.Fields() {
-			id := names.Fold(f.Key)
-			sides, seen := present[id]
-			if sides[side] {
-				continue // the game reads the first of two sections with one name
-			}
-			if !seen {
-				index[id] = len(all)
-				all = append(all, FieldChange{Key: f.Key})
-			}
-			if side == 0 {
-				all[index[id]].After = f.Value
-			} else {
-				all[index[id]].Before = f.Value
-			}
-			sides[side] = true
-			present[id] = sides
-		}
-	}
 	changes := []FieldChange{}
-	for _, f := range all {
-		sides := present[names.Fold(f.Key)]
-		if (sides[0] && sides[1] && f.Before == f.After) || sameValue(a, b, f) {
-			continue
+	if identical(a.Def.Section, b.Def.Section) {
+		return changes
+	}
+	oldFields, newFields := a.Def.Fields(), b.Def.Fields()
+	before, after := valuesByKey(oldFields), valuesByKey(newFields)
+	seen := map[string]bool{}
+	for _, f := range slices.Concat(newFields, oldFields) {
+		key := names.Fold(f.Key)
+		change := FieldChange{Key: oneLine(f.Key), Before: oneLine(before[key]), After: oneLine(after[key])}
+		if !seen[key] && !sameValue(a, b, change) {
+			changes = append(changes, change)
 		}
-		changes = append(changes, FieldChange{Key: f.Key, Before: oneLine(f.Before), After: oneLine(f.After)})
+		seen[key] = true
 	}
 	return changes
+}
+
+// identical is the quick answer for the many definitions that nobody has touched.
+func identical(a, b *tdf.Section) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	sameField := func(x, y tdf.Field) bool { return x.Key == y.Key && x.Value == y.Value }
+	return a.Name == b.Name && slices.EqualFunc(a.Fields, b.Fields, sameField) && slices.EqualFunc(a.Sections, b.Sections, identical)
+}
+
+// valuesByKey goes by folded key. Of two inner sections with one name, the game reads the first.
+func valuesByKey(fields []catalog.Field) map[string]string {
+	values := make(map[string]string, len(fields))
+	for _, f := range slices.Backward(fields) {
+		values[names.Fold(f.Key)] = f.Value
+	}
+	return values
 }
 
 func oneLine(value string) string { return strings.Join(strings.Fields(value), " ") }
@@ -68,7 +70,7 @@ func sameValue(a, b Row, f FieldChange) bool {
 	case k == nil && tdf.IsNumber(f.Before) && tdf.IsNumber(f.After):
 		return tdf.ParseFloat(f.Before) == tdf.ParseFloat(f.After)
 	case k == nil:
-		return oneLine(f.Before) == oneLine(f.After)
+		return f.Before == f.After
 	case k.Numeric():
 		return cellOf(k, a.Def.Section) == cellOf(k, b.Def.Section)
 	}
@@ -89,5 +91,5 @@ func plainText(k *game.Key, value string) string {
 	case k.Target != "" || k.Name == "UnitName" || k.Name == "DefaultMissionType":
 		return names.Fold(value)
 	}
-	return oneLine(value)
+	return value
 }
