@@ -165,7 +165,7 @@ func (c *Catalog) textures() map[string]Node {
 	return c.index(Texture, func() []vfs.Layer {
 		var first, last []vfs.Layer
 		for _, l := range c.Files(game.Textures) {
-			if names.Equal(l.Name(), "logos.gaf") {
+			if names.Equal(l.Name(), game.TeamTextures) {
 				last = append(last, l)
 			} else {
 				first = append(first, l)

@@ -24,11 +24,12 @@ type Draft struct {
 	// Before is the install with the target on top, as they are on disk.
 	Before *vfs.FS
 
-	memo    *filememo.Store
-	files   map[string]*draftFile // by folded path
-	order   []*draftFile
-	notes   []string
-	current *catalog.Catalog // nil if a file has changed since it was loaded
+	memo     *filememo.Store
+	files    map[string]*draftFile // by folded path
+	order    []*draftFile
+	notes    []string
+	warnings []string
+	current  *catalog.Catalog // nil if a file has changed since it was loaded
 }
 
 // draftFile is a file that an operation has written, removed or opened for editing.
@@ -36,6 +37,7 @@ type draftFile struct {
 	path    string
 	data    []byte
 	doc     *tdf.Document // if set, it has the content in place of data
+	opened  bool          // whether it was only ever opened for editing
 	remove  bool
 	reasons []string
 }
@@ -47,9 +49,28 @@ func (f *draftFile) content() []byte {
 	return f.data
 }
 
-// mount mounts the install with mod, which stands for the target, and any more mods.
-func (d *Draft) mount(ctx context.Context, mod vfs.Mod, more ...vfs.Mod) (*vfs.FS, error) {
-	return d.Target.Spec.Mount(ctx, vfs.Options{Profile: d.Profile, With: append([]vfs.Mod{mod}, more...), Reuse: d.Before})
+// mount mounts the install with one mod.
+func (d *Draft) mount(ctx context.Context, mod vfs.Mod) (*vfs.FS, error) {
+	return d.Target.Spec.Mount(ctx, vfs.Options{Profile: d.Profile, With: []vfs.Mod{mod}, Without: d.Target.Without, Reuse: d.Before})
+}
+
+// Beside reads another mod in the target's place, on top of the same install.
+func (d *Draft) Beside(ctx context.Context, path string) (*catalog.Catalog, *vfs.Source, error) {
+	f, err := d.mount(ctx, vfs.Mod{Path: path, OnTop: true, Confine: d.Target.Confine})
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err := sourceAt(f, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, problem := range f.Problems() {
+		if !slices.ContainsFunc(d.Before.Problems(), func(known error) bool { return known.Error() == problem.Error() }) {
+			return nil, nil, problem
+		}
+	}
+	c, err := catalog.LoadWith(ctx, f, d.memo)
+	return c, source, err
 }
 
 // edited returns the target with the draft's files so far.
@@ -57,7 +78,9 @@ func (d *Draft) edited() vfs.Mod {
 	mod := d.Target.Mod()
 	now := time.Now()
 	for _, f := range d.order {
-		mod.Edits = append(mod.Edits, vfs.Edit{Path: f.path, Data: f.content(), Remove: f.remove, Modified: now})
+		// A document that is opened after this then has the lines that the catalogue has.
+		f.data, f.doc = f.content(), nil
+		mod.Edits = append(mod.Edits, vfs.Edit{Path: f.path, Data: f.data, Remove: f.remove, Modified: now})
 	}
 	return mod
 }
@@ -91,8 +114,12 @@ func (d *Draft) Landed(ctx context.Context) (*catalog.Catalog, error) {
 }
 
 // Owns reports whether l is the target's own copy.
-func (d *Draft) Owns(l vfs.Layer) bool {
-	return l.Source != nil && l.Source.Mod && l.Source.Path == d.Target.Path
+func (d *Draft) Owns(l vfs.Layer) bool { return d.Target.owns(l.Source) }
+
+// SourceIn returns the target among the sources of one of the draft's catalogues.
+func (d *Draft) SourceIn(c *catalog.Catalog) *vfs.Source {
+	s, _ := sourceAt(c.FS, d.Target.Path) // it mounted when the draft was begun
+	return s
 }
 
 // Exists reports whether the game would find a file at path, with the changes so far.
@@ -153,18 +180,18 @@ const mostReasons = 8
 // Write gives the target a file. Do not change data afterwards.
 func (d *Draft) Write(path string, data []byte, reason string) {
 	f := d.touch(path, reason)
-	f.data, f.doc, f.remove = data, nil, false
+	f.data, f.doc, f.opened, f.remove = data, nil, false, false
 }
 
 // Remove takes a file out of the target. Any copy in the install then shows again.
 func (d *Draft) Remove(path, reason string) {
 	f := d.touch(path, reason)
-	f.data, f.doc, f.remove = nil, nil, true
+	f.data, f.doc, f.opened, f.remove = nil, nil, false, true
 }
 
 // Edit opens the text file at path, or an empty one, for changes that the target
-// then takes. Each call for a path gives the same document; call it again after
-// [Draft.Catalog] before editing further. A file left as it was is no change.
+// then takes. Calls for a path give the same document until the next
+// [Draft.Catalog] or [Draft.Landed]. A file left as it was is no change.
 func (d *Draft) Edit(path, reason string) (*tdf.Document, error) {
 	if f := d.files[names.Fold(path)]; f != nil && f.doc != nil {
 		return d.touch(path, reason).doc, nil
@@ -176,26 +203,24 @@ func (d *Draft) Edit(path, reason string) (*tdf.Document, error) {
 			return nil, err
 		}
 	}
-	doc, err := ParseDocument(d.Profile, data)
+	doc, err := catalog.Editor(d.Profile)(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be edited until it parses: %w", path, err)
 	}
+	isNew := d.files[names.Fold(path)] == nil
 	f := d.touch(path, reason)
-	f.doc, f.remove = doc, false
+	f.doc, f.opened, f.remove = doc, f.opened || isNew, false
 	return doc, nil
-}
-
-// ParseDocument parses text for editing as the profile's engine would read it.
-func ParseDocument(p *vfs.Profile, data []byte) (*tdf.Document, error) {
-	if p.Engine == vfs.Kingdoms {
-		return tdf.ParseKingdomsDocument(data)
-	}
-	return tdf.ParseDocument(data)
 }
 
 // Notef tells the user something about the change.
 func (d *Draft) Notef(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
+}
+
+// Warnf tells the user why the game may not take the change as meant.
+func (d *Draft) Warnf(format string, args ...any) {
+	d.warnings = append(d.warnings, fmt.Sprintf(format, args...))
 }
 
 // plan returns the steps that change something.
@@ -205,7 +230,7 @@ func (d *Draft) plan(title string) (*Plan, error) {
 		step := Step{Path: f.path, Data: f.content(), Remove: f.remove, Reason: f.reason()}
 		l, found := d.Before.Winner(f.path)
 		var old []byte
-		if found && (d.Owns(l) || f.doc != nil) {
+		if found && (d.Owns(l) || f.opened) {
 			var err error
 			if old, err = tree.FromLayer(l).Read(); err != nil {
 				return nil, tree.Blame(l, err)
@@ -216,7 +241,7 @@ func (d *Draft) plan(title string) (*Plan, error) {
 		}
 		switch {
 		case f.remove && !d.Owns(l):
-		case !f.remove && (d.Owns(l) || f.doc != nil) && bytes.Equal(old, step.Data):
+		case !f.remove && (d.Owns(l) || f.opened) && bytes.Equal(old, step.Data):
 		default:
 			p.Steps = append(p.Steps, step)
 		}

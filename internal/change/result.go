@@ -7,6 +7,7 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
@@ -21,6 +22,8 @@ type Result struct {
 	Applied bool     `json:"applied"`
 	Changes []Change `json:"changes"`
 	Notes   []string `json:"notes"`
+	// Doubts say that the install may not be read as the game reads it.
+	Doubts []install.Doubt `json:"doubts,omitempty"`
 	// Warnings says why the game may not take the change as meant.
 	Warnings []string `json:"warnings"`
 	// Findings are those that the change causes, and Mended counts those that it ends.
@@ -52,8 +55,8 @@ func (p *Plan) summary() []Change {
 
 func (d *Draft) result(ctx context.Context, p *Plan, o Options) (*Result, error) {
 	r := &Result{
-		Target: d.Target.Path, Title: p.Title, Plan: p.ID(), Changes: p.summary(),
-		Notes: append([]string{}, d.notes...), Warnings: []string{}, Findings: []check.Finding{},
+		Target: d.Target.Path, Title: p.Title, Plan: p.ID(), Changes: p.summary(), Doubts: install.Doubts(d.Before),
+		Notes: append([]string{}, d.notes...), Warnings: append([]string{}, d.warnings...), Findings: []check.Finding{},
 	}
 	for i, step := range p.Steps {
 		if err := d.describe(&r.Changes[i], step, o.Diff); err != nil {
@@ -133,7 +136,7 @@ func (d *Draft) warnOfLosses(ctx context.Context, mod vfs.Mod, landed *catalog.C
 	}
 	advice, err := d.adviseName(ctx, mod, written)
 	r.Warnings = append(r.Warnings, fmt.Sprintf("as %s the mod loses %s to other copies, such as %s; %s",
-		d.source(landed.FS).Name, words.Count(len(lost), "file"), catalog.Where(lost[0]), advice))
+		d.SourceIn(landed).Name, words.Count(len(lost), "file"), catalog.Where(lost[0]), advice))
 	return err
 }
 

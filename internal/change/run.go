@@ -2,7 +2,6 @@ package change
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
@@ -37,7 +36,6 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	if err := t.protect(plain); err != nil {
 		return nil, err
 	}
-	mod := t.Mod()
 	var s *session
 	if !o.DryRun {
 		if s, err = t.lock(ctx); err != nil {
@@ -45,7 +43,7 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 		}
 		defer s.store.unlock()
 	}
-	d, err := newDraft(ctx, t, mod, plain)
+	d, err := newDraft(ctx, t, plain)
 	if err != nil {
 		return nil, err
 	}
@@ -73,46 +71,23 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	return result, nil
 }
 
-func newDraft(ctx context.Context, t Target, mod vfs.Mod, plain *vfs.FS) (*Draft, error) {
-	mod.OnTop = true
-	options := vfs.Options{With: []vfs.Mod{mod}, Reuse: plain}
+func newDraft(ctx context.Context, t Target, plain *vfs.FS) (*Draft, error) {
+	options := vfs.Options{Reuse: plain}
 	if t.Spec.Path != "" {
 		options.Profile = plain.Profile()
 	}
-	f, err := t.Spec.Mount(ctx, options)
+	f, err := t.mount(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	d := &Draft{Target: t, Profile: f.Profile(), Before: f, memo: new(filememo.Store), files: map[string]*draftFile{}}
-	own := d.source(f)
-	if own == nil {
-		return nil, unreadable(t, f)
-	}
+	own, _ := sourceAt(f, t.Path) // mounting has made sure of it
 	for _, s := range plain.Sources() {
 		if names.Equal(s.Name, own.Name) && !sameFile(s.Path, t.Path) {
 			d.Notef("%s is read as taking the place of the install's %s", t.Path, s.Name)
 		}
 	}
 	return d, nil
-}
-
-// source returns the target among the sources of f, or nil.
-func (d *Draft) source(f *vfs.FS) *vfs.Source {
-	for _, s := range f.Sources() {
-		if d.Owns(vfs.Layer{Source: s}) {
-			return s
-		}
-	}
-	return nil
-}
-
-func unreadable(t Target, f *vfs.FS) error {
-	for _, s := range f.Skipped() {
-		if s.Path == t.Path {
-			return fmt.Errorf("%s cannot take changes: %s", t.Path, s.Reason)
-		}
-	}
-	return errors.New(t.Path + " cannot take changes")
 }
 
 func sameFile(a, b string) bool {

@@ -69,7 +69,7 @@ func (a *app) change(ctx context.Context, c *changeFlags, title string, operatio
 func (a *app) printChange(r *change.Result) {
 	a.printChanges(r.Changes)
 	for _, note := range r.Notes {
-		a.linef("note: %s", note)
+		a.linef("note: %s", withFlags(note))
 	}
 	a.warn(r.Warnings...)
 	if len(r.Changes) == 0 {

@@ -23,6 +23,7 @@ var flagWording = strings.NewReplacer(append([]string{
 	remedy.NameInstall, "pass -C DIR",
 	remedy.ReplaceContext, "pass --replace to change it",
 	remedy.NameWorkspace, "name another folder with --workspace",
+	remedy.NameBuilder, "give it a button with --builder",
 	remedy.NamePalette, "name an install with -C, or a .pal or .pcx file with --palette",
 	remedy.DetectEngine, "leave out --game, or update the saved context with `hapi ctx detect`",
 	remedy.DateOrder, remedy.DateOrder + " (--order date)",

@@ -55,6 +55,9 @@ const (
 	InterfaceSounds = "allsound.tdf"
 )
 
+// TeamTextures is the file of textures that have a frame for each player's colour.
+const TeamTextures = "logos.gaf"
+
 // StartupFiles lists the files of the gamedata folder that TA parses as it starts.
 var StartupFiles = []string{SideData, MoveInfo, SoundClasses, Meteors, InterfaceSounds, "los.tdf", "translate.tdf", "help.tdf", "version.tdf"}
 

@@ -13,6 +13,7 @@ const (
 	SaveInstall    = "save one with `hapi ctx add`"
 	ReplaceContext = "choose another name, or ask to replace that one"
 	NameWorkspace  = "name another folder for the workspace"
+	NameBuilder    = "name a builder to give it a button"
 	NamePalette    = "name an install, or a .pal or .pcx file to take colours from"
 
 	DetectEngine = "let the folder's evidence decide: name no profile, or update a saved install with `hapi ctx detect`"
