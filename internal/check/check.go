@@ -24,6 +24,8 @@ type Finding struct {
 	Line     int      `json:"line"` // 0 if it is about the whole file
 	Message  string   `json:"message"`
 	Fix      string   `json:"fix"`
+	// Repair is set if `hapi fix` can end it.
+	Repair Repair `json:"repair,omitempty"`
 	// About says in data what Message and Fix say in words.
 	About Topic `json:"-"`
 
@@ -133,6 +135,8 @@ func (c *checker) run() error {
 }
 
 func (c *checker) report() *Report {
+	c.patches()
+	c.markRepairs()
 	r := &Report{NotChecked: c.notChecked, subject: subjectOf(c.FS)}
 	r.set(c.findings)
 	return r

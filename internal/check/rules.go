@@ -52,6 +52,7 @@ var (
 	buildSlot       = Rule{"build-slot", Warning, "Two units are on one build button"}
 	mapUnplayable   = Rule{"map-unplayable", Warning, "A map cannot be chosen or started"}
 	shadowed        = Rule{"shadowed", Warning, "A mod's file or feature loses to a different copy"}
+	stalePatch      = Rule{"stale-patch", Warning, "A patch mends an add-on that has changed or gone"}
 	hpiSlot         = Rule{"hpi-slot", Warning, "An .hpi is past the ten slots"}
 	orderDiffers    = Rule{"order-differs", Warning, "The engine picks another copy than the documented order"}
 	unsigned        = Rule{"unsigned", Warning, "Kingdoms drops the archive for lack of a signature"}
@@ -63,7 +64,7 @@ func Rules() []Rule {
 		engineMismatch, modUnread,
 		archiveSkipped, archiveCorrupt, wrongRoot, tdfSyntax, unitInfo, unitCopyright, unitVersion, unitName, looseDefinition,
 		missingModel, missingScript, missingFeature, missingTerrain, weaponID, limit,
-		tdfSuspect, missingWeapon, missingAsset, buildSlot, mapUnplayable, shadowed, hpiSlot, orderDiffers, unsigned,
+		tdfSuspect, missingWeapon, missingAsset, buildSlot, mapUnplayable, shadowed, stalePatch, hpiSlot, orderDiffers, unsigned,
 	}
 }
 
