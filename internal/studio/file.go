@@ -257,9 +257,14 @@ func (q *request) layering(page *filePage, layers []vfs.Layer) error {
 }
 
 // diffLines returns the start of a unified diff, or nothing if either file is not text.
-func diffLines(a, b tree.File) (lines []line, err error) {
-	const most, headerLines = 2000, 2
+func diffLines(a, b tree.File) ([]line, error) {
 	patch, err := compare.Patch(a, b, "a", "b")
+	return patchLines(patch), err
+}
+
+// patchLines returns the start of a unified diff.
+func patchLines(patch string) (lines []line) {
+	const most, headerLines = 2000, 2
 	for row := range strings.Lines(names.PrintableText(patch)) {
 		if len(lines) == most {
 			lines = append(lines, line{Text: "(the rest is left out)", Class: "hunk"})
@@ -267,5 +272,5 @@ func diffLines(a, b tree.File) (lines []line, err error) {
 		}
 		lines = append(lines, line{Text: strings.TrimSuffix(row, "\n"), Class: map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[row[0]]})
 	}
-	return lines[min(headerLines, len(lines)):], err
+	return lines[min(headerLines, len(lines)):]
 }

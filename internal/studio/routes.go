@@ -32,6 +32,10 @@ func routes() map[string]handler {
 		"GET /workspace/history": (*request).history,
 		"POST /workspace/undo":   (*request).undo,
 
+		"GET /actions":        (*request).actions,
+		"GET /action/{name}":  (*request).action,
+		"POST /action/{name}": (*request).action,
+
 		"GET /export":          (*request).forecast,
 		"GET /export/download": (*request).export,
 
