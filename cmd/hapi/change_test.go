@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"testing"
 )
 
@@ -25,4 +26,29 @@ func TestUndoAcrossFrontEnds(t *testing.T) {
 	u.want(u.read("work/mod/ai/a.txt")+u.read("work/mod/ai/b.txt"), "first\nsecond\n")
 	u.want(u.run(1, binary, "undo", "-t", "work/mod"), "no change to undo")
 	u.run(2, binary, "undo")
+}
+
+func TestAnAssistantMakesAMod(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "work/keep", "").withDemo()
+	a := u.assistant("--game-data", "ta=game", "--mount", "work")
+	a.call(false, "fix", args{"target": "000fixes.ufo"}, "POPGUN gets ID", `"total_left"`)
+	a.call(false, "merge", args{"target": "pack.ufo", "sources": []string{"scouts.ufo", "heavy-tanks.ufo"}}, "take these out")
+	a.call(true, "merge", args{"target": "pack.ufo", "sources": []string{u.home}}, "outside")
+	a.call(false, "unit_clone", args{"target": "mod", "unit": "badger", "name": "brute", "own": true}, "units/brute.fbi")
+	a.call(false, "unit_rename", args{"target": "mod", "unit": "brute", "name": "ogre"}, "units/ogre.fbi")
+	a.call(false, "unit_port", args{"target": "mod", "from": "ta", "units": []string{"heron"}, "name": "crane"}, "units/crane.fbi")
+	a.call(true, "unit_port", args{"target": "mod", "from": u.home, "units": []string{"heron"}}, "outside")
+	a.call(false, "unit_remove", args{"target": "mod", "units": []string{"crane"}}, `"removed"`)
+
+	a.call(false, "mod_read", args{"target": "mod"}, "units/ogre.fbi")
+	a.call(false, "mod_edit", args{"target": "mod", "path": "units/ogre.fbi", "old": "{\n\tUnitName=ogre;", "new": "{\n\t// café\n\tUnitName=ogre;"})
+	u.want(u.read("work/mod/units/ogre.fbi"), "{\r\n\t// caf\xe9\r\n\tUnitName=ogre;\r\n")
+	a.call(true, "mod_edit", args{"target": "mod", "path": "units/ogre.fbi", "old": ";", "new": ""}, "must stand once")
+	read := a.call(false, "mod_read", args{"target": "mod", "path": `UNITS\ogre.fbi`}, "café")
+	version := regexp.MustCompile(`"version":"(\w+)"`).FindStringSubmatch(read)[1]
+	a.call(true, "mod_write", args{"target": "mod", "path": "units/ogre.fbi", "text": "new"}, "read it first")
+	a.call(false, "mod_write", args{"target": "mod", "path": "units/ogre.fbi", "text": "[UNITINFO", "version": version}, "tdf-syntax")
+	a.call(true, "mod_write", args{"target": "mod", "path": "units/ogre.fbi", "text": "lost", "version": version}, "has changed")
+	a.call(true, "mod_write", args{"target": "mod", "path": "../x.txt", "text": "x"}, "cannot be a path")
 }

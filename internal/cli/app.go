@@ -138,6 +138,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand()}},
 		{"Changes:", []*cobra.Command{
 			a.setCommand(),
+			a.fixCommand(), a.mergeCommand(), a.unitCommand(),
 			a.undoCommand(),
 		}},
 		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.tntCommand(), a.modelCommand(), a.exportCommand()}},

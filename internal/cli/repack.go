@@ -7,6 +7,7 @@ import (
 
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/check"
 )
 
 func (a *app) repackCommand() *cobra.Command {
@@ -22,7 +23,7 @@ func (a *app) repackCommand() *cobra.Command {
 		min:      1, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
 		r, err := writing(a, &format, func(format archive.Format) (*archive.Repacked, error) {
-			return archive.Repack(ctx, expand(args), archive.RepackOptions{Format: format, Target: to.target, Overwrite: to.force, AllowGrowth: grow})
+			return check.Repack(ctx, expand(args), archive.RepackOptions{Format: format, Target: to.target, Overwrite: to.force, AllowGrowth: grow})
 		})
 		if err != nil {
 			return err

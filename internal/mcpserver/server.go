@@ -40,6 +40,7 @@ func New(scope *Scope, version string) *Server {
 	s.addStatsTools()
 	s.addChangeTools()
 	s.addModFileTools()
+	s.addModTools()
 	return s
 }
 
