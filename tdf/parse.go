@@ -47,6 +47,7 @@ type parser struct {
 	sections []Section
 
 	layout      *layout // nil unless a Document is being read
+	lostToCR    bool    // whether a comment has run over a bare CR
 	openComment int     // the offset just after a /* that is never closed
 }
 
@@ -71,7 +72,7 @@ func (p *parser) parse(data []byte) (*File, error) {
 	if len(bytes.Trim(after, "\x00\x1a \t\r\n")) > 0 {
 		p.suspect(len(p.text), "a NUL byte ends the file here, and the game ignores the rest", "delete the NUL, or save the file as ANSI text")
 	}
-	return p.file, err
+	return p.file, p.blameLineEnds(err)
 }
 
 func (p *parser) blankComments() string {
@@ -90,6 +91,7 @@ func (p *parser) blankComments() string {
 			if length = bytes.IndexByte(s[i:], '\n'); length < 0 {
 				length = len(s) - i
 			}
+			p.inspectComment(i, s[i:i+length])
 		case '*':
 			if length = bytes.Index(s[i+2:], []byte("*/")) + 4; length < 4 {
 				_, last := utf8.DecodeLastRune(s)

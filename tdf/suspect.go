@@ -1,6 +1,8 @@
 package tdf
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -87,6 +89,28 @@ func (p *parser) inspect(f Field, keyAt, valueAt int) {
 	if lost := swallowed(p.text[valueAt:p.pos]); lost != "" {
 		p.suspect(keyAt, fmt.Sprintf("no ; ends the value of %s%s, so it swallows %s", brief(f.Key), p.lostToComment(valueAt), lost), "end the value with ; before any comment")
 	}
+}
+
+const (
+	bareCR     = "the lines end in CR alone, as on an old Mac, and a // comment runs to the next LF"
+	saveAsCRLF = "save the file with Windows line ends (CR LF)"
+)
+
+// inspectComment reports a // comment that has taken in the lines after it.
+func (p *parser) inspectComment(at int, comment []byte) {
+	_, laterLines, _ := bytes.Cut(comment, []byte{'\r'})
+	if !p.lostToCR && bytes.ContainsAny(laterLines, "=[{}") {
+		p.lostToCR = true
+		p.suspect(at, bareCR+", so the game ignores the lines after this comment", saveAsCRLF)
+	}
+}
+
+// blameLineEnds names the real cause of a mistake that follows from such a comment.
+func (p *parser) blameLineEnds(err error) error {
+	if mistake, ok := errors.AsType[*SyntaxError](err); ok && p.lostToCR {
+		mistake.Message, mistake.Fix = mistake.Message+": "+bareCR, saveAsCRLF
+	}
+	return err
 }
 
 // swallowed names what a value that lacks its semicolon has taken in, or returns "".

@@ -37,6 +37,9 @@ func flat(s *tdf.Section) (out string) {
 
 var cases = []struct{ text, want, suspect, err string }{
 	{text: "[ A b ]\r\n{ x = 1 2 ; [c]{} y=; }", want: "[A b]{<x|1 2><y|>[c]{}}"},
+	{text: "// mine\r[a]{x=1;}\r", suspect: "CR alone"},
+	{text: "[a]\r{\r// mine\rx=1;\r}\r", want: "[a]{}", suspect: "CR alone", err: "CR alone"},
+	{text: "[a]\r{\rx=1;\r}\r// the end\r", want: "[a]{<x|1>}"},
 	{text: "a=x=y;=;", want: "<a|x=y><|>"},
 	{text: "a/*\n*/=1/*/ ; */2;// c=3;", want: "<a|1        2>"},
 	{text: "name=Caf\xe9;\x00\x00", want: "<name|Café>"},
