@@ -105,9 +105,11 @@ func Judge(r *hpi.Reader) Verdict {
 	return v
 }
 
+// GameLimit is the size of the largest archive that the games can read.
+const GameLimit = 1<<31 - 1
+
 func sizeWarnings(size int64) []string {
-	const gameLimit = 1<<31 - 1
-	if size > gameLimit {
+	if size > GameLimit {
 		return []string{"the archive is larger than 2 GiB, past which the game cannot read; split it"}
 	}
 	return []string{}

@@ -43,8 +43,8 @@ type files struct {
 
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
-// read hands use the file's bytes, which it must not keep.
-func (c *Catalog) read(l vfs.Layer, use func([]byte) error) error {
+// Read hands use the file's bytes, which it must not keep.
+func (c *Catalog) Read(l vfs.Layer, use func([]byte) error) error {
 	const largest = 16 << 20
 	if l.Size() > largest {
 		return ErrTooLarge
@@ -70,7 +70,7 @@ var ErrTooLarge = errors.New("larger than the limit of 16 MiB for a definition o
 func (c *Catalog) parse(doc *Doc) {
 	doc.Text, doc.Err = filememo.Try(c.Memo, "tdf "+string(c.FS.Profile().Engine), doc.File, func() (*tdf.File, error) {
 		parsed := new(tdf.File)
-		err := c.read(doc.File, func(data []byte) (err error) {
+		err := c.Read(doc.File, func(data []byte) (err error) {
 			parsed, err = Parser(c.FS.Profile())(data)
 			return err
 		})
@@ -112,7 +112,7 @@ func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
 func (c *Catalog) look(l vfs.Layer) contents {
 	return filememo.Get(c.Memo, "contents", l, func() (found contents) {
 		if names.Ext(l.Name()) == ".3do" {
-			found.err = c.read(l, func(data []byte) (err error) {
+			found.err = c.Read(l, func(data []byte) (err error) {
 				found.names, err = model.Textures(data)
 				return err
 			})
@@ -180,39 +180,6 @@ func pick(kind Kind, name string, index map[string]Node) Node {
 		return n
 	}
 	return Node{Kind: kind, Name: name}
-}
-
-// Class finds a movement, sound or explosion class.
-func (c *Catalog) Class(kind Kind, name string) Node { return pick(kind, name, c.classes(kind)) }
-
-// classFiles returns the files that define a kind of class: one of the gamedata folder, or a folder of them.
-func (c *Catalog) classFiles(kind Kind) []vfs.Layer {
-	where := game.MoveInfo
-	switch {
-	case kind == Explosion:
-		where = game.KingdomsExplosions
-	case kind == SoundClass && c.Kingdoms():
-		where = game.KingdomsSoundClasses
-	case kind == SoundClass:
-		where = game.SoundClasses
-	}
-	if doc := c.GameData(where); doc != nil {
-		return []vfs.Layer{doc.File}
-	}
-	return c.list(game.GameData.Name(c.FS.Profile())+"/"+where, ".tdf", false)
-}
-
-func (c *Catalog) classes(kind Kind) map[string]Node {
-	return c.index(kind, func() []vfs.Layer { return c.classFiles(kind) }, func(l vfs.Layer) (list []string) {
-		for _, s := range c.Doc(l).Text.Sections {
-			if kind == MovementClass {
-				list = append(list, s.Value("Name"))
-			} else {
-				list = append(list, s.Name)
-			}
-		}
-		return list
-	})
 }
 
 // FileFor finds the file of a folder that a value names.

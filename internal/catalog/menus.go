@@ -58,6 +58,8 @@ type Product struct {
 	Unit *Def // nil if no unit has that name, and then the game skips it
 	Doc  *Doc
 	Line int
+	// Offered is set if it comes from a download entry.
+	Offered bool
 }
 
 // BuildMenu is what one unit can build.
@@ -224,7 +226,7 @@ func (c *Catalog) buildLists() map[string][]Product {
 // place applies a download entry, which silently replaces what is on its button.
 func (c *Catalog) place(menu *BuildMenu, offer Offer) {
 	unit := c.Find(Unit, offer.Unit)
-	menu.List = append(menu.List, Product{Name: offer.Unit, Unit: unit, Doc: offer.Doc, Line: offer.Line})
+	menu.List = append(menu.List, Product{Name: offer.Unit, Unit: unit, Doc: offer.Doc, Line: offer.Line, Offered: true})
 	if unit == nil {
 		return
 	}

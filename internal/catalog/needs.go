@@ -70,7 +70,7 @@ func (r *refs) keys(s *tdf.Section, table *game.Table, kinds ...Kind) {
 }
 
 func (r *refs) add(k *game.Key, f tdf.Field) {
-	r.list = append(r.list, Ref{From: r.from, To: r.cat.Target(k, f.Value), Key: f.Key, Line: f.Line, Optional: k.Optional})
+	r.list = append(r.list, Ref{From: r.from, To: r.cat.Target(k, f.Value), Key: f.Key, Line: f.Line, Optional: k.Optional, Folder: k.Folder})
 }
 
 // animation adds an animation file and the entries of it that s names.
@@ -109,7 +109,7 @@ func (r *refs) animation(s *tdf.Section, table *game.Table, fileKey *game.Key, f
 // implied adds a file that follows from the unit's name.
 func (r *refs) implied(kind Kind, folder *game.Folder) {
 	d := r.from.Def
-	r.list = append(r.list, Ref{From: r.from, To: r.cat.FileFor(kind, folder, d.Name), Line: d.LineOf("UnitName")})
+	r.list = append(r.list, Ref{From: r.from, To: r.cat.FileFor(kind, folder, d.Name), Line: d.LineOf("UnitName"), Folder: folder})
 }
 
 // ifPresent adds what the game uses if it is there.
@@ -185,7 +185,7 @@ func (r *refs) feature(s *tdf.Section) {
 func (r *refs) skirmishOrMission(header *tdf.Section) {
 	c, schemas := r.cat, Schemas(header)
 	// The game never opens the terrain of a map that it does not offer.
-	r.list = append(r.list, Ref{From: r.from, To: c.Beside(r.from.File, Terrain, ".tnt"), Line: 1, Optional: len(schemas) == 0 && !c.Kingdoms()})
+	r.list = append(r.list, Ref{From: r.from, To: c.Beside(r.from.File, Terrain, ".tnt"), Line: 1, Folder: game.Terrains, Optional: len(schemas) == 0 && !c.Kingdoms()})
 	if c.Kingdoms() {
 		r.ifPresent(c.Beside(r.from.File, Text, ".crt"))
 		r.ifPresent(c.Beside(r.from.File, Text, ".txt"))

@@ -106,7 +106,7 @@ func (c *Catalog) occurrencesIn(l vfs.Layer, kind Kind, name string) ([]Occurren
 	list := c.inPath(l)
 	inside, err := c.inTable(l, kind)
 	if scan := c.scannerFor(l); scan != nil {
-		err = c.read(l, func(data []byte) (err error) {
+		err = c.Read(l, func(data []byte) (err error) {
 			if mayHold(data, name) {
 				inside, err = scan(data)
 			}

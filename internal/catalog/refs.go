@@ -52,6 +52,8 @@ type Ref struct {
 	Optional bool
 	// Within is the file that should hold To, a sequence.
 	Within vfs.Layer
+	// Folder is where To belongs, if it is a file that a key or a name leads to.
+	Folder *game.Folder
 }
 
 // Beside returns the file with the same path as l but another extension.

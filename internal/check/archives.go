@@ -2,10 +2,10 @@ package check
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/remedy"
@@ -46,69 +46,32 @@ func (c *checker) mounting() {
 			}
 			c.add(hpiSlot, s, "", 0, "the archive is "+problem+": it loses to all others, and is absent while the game starts", fix)
 		}
-		if c.Kingdoms() && s.Kind == vfs.Archive && (verifies || c.alone()) && (s.Reader == nil || !s.Reader.Signed()) {
+		if s.Reader == nil {
+			continue
+		}
+		if s.Reader.Size() > archive.GameLimit {
+			c.add(limit, s, "", 0, "the archive is larger than 2 GiB, past which the game cannot read", "split it into several")
+		}
+		if c.Kingdoms() && s.Kind == vfs.Archive && (verifies || c.alone()) && !s.Reader.Signed() {
 			c.add(unsigned, s, "", 0, "the archive is unsigned, so Kingdoms drops it while Kingdoms.key is present", "start the game with -disablecavedogverification")
 		}
 	}
 }
 
-// contentFolder returns the folder that the game wants a file of this name in, or "".
-func (c *checker) contentFolder(name string) string {
-	if folder := game.FolderFor(c.profile, name); folder != nil {
-		return folder.Name(c.profile)
+// noBase reports whether this is Kingdoms with add-ons alone. Its own archives are signed.
+func (c *checker) noBase() bool {
+	if !c.Kingdoms() || c.alone() || slices.ContainsFunc(c.FS.Sources(), func(s *vfs.Source) bool { return c.mendable(s) == baseGame }) {
+		return false
 	}
-	return ""
+	// An unpacked or repacked game has no signatures, but has the files that add-ons leave alone.
+	return c.GameData(game.SideData) == nil || len(c.Files(game.Ground)) == 0
 }
 
-// roots reports a mod none of whose files are where the game looks.
-func (c *checker) roots() {
-	// For each source: a file out of place, unless one is in place.
-	strays, sound := map[*vfs.Source]vfs.Layer{}, map[*vfs.Source]bool{}
-	elsewhere := map[*vfs.Source]vfs.Layer{}
-	for _, l := range c.FS.List(".", true) {
-		if sound[l.Source] && c.contentFolder(l.Name()) != c.profile.Folders.Units {
-			continue
-		}
-		top, below, nested := strings.Cut(l.Path(), "/")
-		_, noted := strays[l.Source]
-		switch wanted := c.contentFolder(l.Name()); {
-		case l.Source.Kind == vfs.Loose:
-		case nested && c.IsContentFolder(top):
-			sound[l.Source] = true
-		case nested && wanted == c.profile.Folders.Units && !strings.Contains(below, "/"):
-			elsewhere[l.Source] = l
-		case !noted && (wanted != "" || c.innerRoot(l.Path()) != ""):
-			strays[l.Source] = l
-		}
-	}
-	for s, l := range strays {
-		if _, other := elsewhere[s]; sound[s] || other {
-			continue
-		}
-		fix := fmt.Sprintf("put the files into folders such as %s/, and pack the folder that holds those", c.contentFolder(l.Name()))
-		if root := c.innerRoot(l.Path()); root != "" {
-			fix = fmt.Sprintf("pack the folder %s itself, not its parent", root)
-		}
-		c.at(wrongRoot, l, 0, "the game looks for folders such as units/ and maps/ at the top of an archive, so it loads nothing from this one", fix)
-	}
-	for s, l := range elsewhere {
-		if !s.Mod || c.Kingdoms() {
-			continue // a patched engine's install holds the stock folders too
-		}
-		rule := wrongRoot
-		if sound[s] {
-			rule = rule.as(Note)
-		}
-		dir := path.Dir(l.Path())
-		c.add(rule, s, dir, 0, fmt.Sprintf("%s reads units from %s/ only, so it ignores those in %s/", c.profile.Title, c.profile.Folders.Units, dir),
-			"move them there, or "+remedy.NameEngine)
-	}
-}
-
-// innerRoot returns the part of a path that comes before a folder of the game's, or "".
-func (c *checker) innerRoot(name string) string {
-	parts := strings.Split(path.Dir(name), "/")
-	return strings.Join(parts[:max(0, slices.IndexFunc(parts, c.IsContentFolder))], "/")
+// sayNoBase stands in for the thousands of references that lead to the absent game.
+func (c *checker) sayNoBase() {
+	c.add(noBaseGame, &vfs.Source{Name: vfs.LooseName, Path: c.FS.Dir()}, "", 0,
+		"the base game is absent: the folder has none of Kingdoms' own archives, so what the add-ons need from them is not checked",
+		"put the add-ons into the game's folder, or check them against it")
 }
 
 // overrides reports the files that lose where that is probably not meant.
@@ -116,7 +79,10 @@ func (c *checker) overrides() error {
 	if len(c.FS.Sources()) < 2 {
 		return nil
 	}
-	isMod := func(l vfs.Layer) bool { return l.Source.Mod || !c.modsOnly && names.Ext(l.Source.Name) == ".ufo" }
+	isMod := func(l vfs.Layer) bool {
+		ext := names.Ext(l.Source.Name)
+		return l.Source.Mod || !c.modsOnly && (ext == ".ufo" || ext == ".ccx" && c.mendable(l.Source) == addOn)
+	}
 	contested := slices.DeleteFunc(c.FS.List(".", true), func(winner vfs.Layer) bool {
 		_, differs := install.OtherOrder(c.FS, winner)
 		return !differs && !slices.ContainsFunc(c.FS.Layers(winner.Path())[1:], isMod)

@@ -84,21 +84,25 @@ func caused(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.S
 		return nil, err
 	}
 	defer base.Close()
-	before, err := survey(ctx, base, store, func(c *checker) { c.modsOnly = true })
+	before, err := survey(ctx, base, store, func(c *checker) {
+		c.modsOnly = true
+		// What the mods replace is looked at as closely as they were.
+		c.deep = func(l vfs.Layer) bool { return slices.ContainsFunc(f.Layers(l.Path()), inMod) }
+	})
 	if err != nil {
 		return nil, err
 	}
 	var own []Finding
 	for i, old := range r.match(before) {
 		now := r.Findings[i]
-		inMod := slices.Contains(mods, now.Source)
+		isOwn := slices.Contains(mods, now.Source)
 		switch {
 		case old == nil:
 			own = append(own, now)
-		case inMod && now.Severity == Error && (old.Source == vfs.LooseName || names.Ext(old.Source) == ".ufo"):
+		case isOwn && now.Severity == Error && (old.Source == vfs.LooseName || names.Ext(old.Source) == ".ufo"):
 			// That is likely an older copy of the mod, and no excuse.
 			own = append(own, now)
-		case inMod:
+		case isOwn:
 			r.Inherited++
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func TestAModIsBlamedOnlyForWhatItBrings(t *testing.T) {
 	t.Parallel()
 	flawed := fbi("com", "Weapon1=UNDEFINED;\nstray\nName=x;\nCorpse=gone;")
-	files := append(unit("com", flawed), "weapons/a.tdf", "[A]{ID=1;}", "weapons/b.tdf", "[B]{ID=1;}")
+	files := append(unit("com", flawed), "weapons/a.tdf", "[A]{ID=1;[DAMAGE]{}}", "weapons/b.tdf", "[B]{ID=1;[DAMAGE]{}}")
 	base, addOn := testkit.Folder(t, "totala1.hpi", testkit.UFO(files...)), testkit.Folder(t, "older.ufo", testkit.UFO(files...))
 	for _, c := range []struct {
 		game      string
@@ -21,8 +21,8 @@ func TestAModIsBlamedOnlyForWhatItBrings(t *testing.T) {
 		inherited int
 	}{
 		{base, []string{"Units/readme.txt", "x", "WEAPONS/readme.txt", "x", "Objects3D/readme.txt", "x"}, "", 0},
-		{base, []string{"UNITS/COM.FBI", "// mine\n" + strings.Replace(flawed, "Corpse", "BuildTime=9;\ncorpse", 1)}, "", 3},
-		{base, []string{"weapons/a.tdf", "[A]{ID=1;range=9;}"}, "", 0},
+		{base, []string{"UNITS/COM.FBI", "// mine\n" + strings.Replace(flawed, "Corpse", "Stealth=1;\ncorpse", 1)}, "", 3},
+		{base, []string{"weapons/a.tdf", "[A]{ID=1;range=9;[DAMAGE]{}}"}, "", 0},
 		{base, []string{"units/com.fbi", strings.Replace(flawed, "Name=x;", "Name=x;Weapon2=UNDEFINED;", 1)}, "w:missing-weapon:7", 3},
 		{addOn, []string{"units/com.fbi", flawed}, "e:missing-feature:8", 2},
 	} {

@@ -8,8 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
@@ -80,13 +83,32 @@ type checker struct {
 	modsOnly bool
 	// quick leaves out what reads more than text.
 	quick bool
+	// deep says whether to decode all of a binary file.
+	deep func(vfs.Layer) bool
+	// baseAbsent is set for Kingdoms' add-ons in a folder without the game.
+	baseAbsent bool
 
 	findings   []Finding
 	notChecked int
+
+	loaded       map[vfs.Layer]user // the files that the game loads because a definition names them
+	reported     map[vfs.Layer]bool // the files that are known to be damaged
+	strays       []vfs.Layer        // the files that the game does not read where they are
+	straysByName map[string]vfs.Layer
+
+	indexes    memo.Map[shelf, *near.Index]
+	keyGuesses memo.Map[keyGuess, *game.Key]
+	lastField  map[*game.Key]int     // scratch for one section
+	pictured   map[*catalog.Def]bool // the units whose button's picture is checked
 }
 
 // alone reports whether there is no install around the mods.
 func (c *checker) alone() bool { return c.FS.Dir() == "" }
+
+// partial reports whether what is not found may well be in a game that is not mounted.
+func (c *checker) partial() bool { return c.alone() || c.baseAbsent }
+
+func inMod(l vfs.Layer) bool { return l.Source.Mod }
 
 // add records a finding. The result is for saying at once what it is about.
 func (c *checker) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) *Topic {
@@ -114,24 +136,35 @@ func (c *checker) on(rule Rule, d *catalog.Def, key, message, fix string) *Topic
 }
 
 func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
-	return &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile()}
+	c := &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), loaded: map[vfs.Layer]user{}, reported: map[vfs.Layer]bool{}}
+	c.deep = func(vfs.Layer) bool { return true }
+	c.baseAbsent = c.noBase()
+	return c
 }
 
 // run applies every rule but the one about corruption.
 func (c *checker) run() error {
 	c.mounting()
-	c.roots()
+	c.placement()
 	c.definitions()
 	c.engineFaults()
-	c.menus()
+	if !c.Kingdoms() {
+		c.gameData()
+		c.keys()
+		c.units()
+		c.weapons()
+		c.menus()
+	}
 	c.limits()
-	for _, d := range c.Winners(catalog.Map) {
-		c.playable(d)
+	if c.baseAbsent {
+		c.sayNoBase()
 	}
-	if err := c.references(); err != nil {
-		return err
+	for _, step := range []func() error{c.references, c.maps, c.assets, c.overrides} {
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	return c.overrides()
+	return nil
 }
 
 func (c *checker) report() *Report {
@@ -162,7 +195,9 @@ func examine(ctx context.Context, f *vfs.FS, store *filememo.Store, modsOnly boo
 		return nil, err
 	}
 	c := newChecker(ctx, cat)
-	c.modsOnly = modsOnly
+	if modsOnly {
+		c.modsOnly, c.deep = true, inMod
+	}
 	if err := c.run(); err != nil {
 		return nil, err
 	}
@@ -173,8 +208,10 @@ func examine(ctx context.Context, f *vfs.FS, store *filememo.Store, modsOnly boo
 }
 
 // Survey is [Install] without the search for corruption, which reads every file.
+// Of the binary files it decodes only those of mods.
 func Survey(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
 	c := newChecker(ctx, cat)
+	c.deep = inMod
 	err := c.run()
 	return c.report(), err
 }

@@ -25,24 +25,34 @@ var (
 
 const playable = "[GlobalHeader]{[Schema 0]{Type=Network 1;[specials]{[s]{specialwhat=StartPos1;}}}}"
 
+// fbi is a unit's file, with extra from its fifth line on and what else a unit cannot do without.
 func fbi(name, extra string) string {
+	for _, key := range []string{"MaxDamage=", "BuildTime="} {
+		if !strings.Contains(extra, key) {
+			extra += key + "9;"
+		}
+	}
 	return "[UNITINFO]\n{\nUnitName=" + name + ";\nCopyright=" + catalog.Copyright + ";\n" + extra + "\n}\n"
 }
 
 // unit is a whole unit, whose file has the given text.
 func unit(name, text string) []string {
-	return []string{"units/" + name + ".fbi", text, "objects3d/" + name + ".3do", shape, "scripts/" + name + ".cob", "x", "unitpics/" + name + ".pcx", "x"}
+	return []string{"units/" + name + ".fbi", text, "objects3d/" + name + ".3do", shape, "scripts/" + name + ".cob", script, "unitpics/" + name + ".pcx", picture}
 }
 
 func with(extra string) []string { return unit("u", fbi("u", extra)) }
 
 // retail has the blemishes of the real thing, none of which stops the game.
-var retail = testkit.UFO(append(unit("com", fbi("com", "Weapon1=UNDEFINED; MaxDamage=lots;\nstray\nName=x;")),
-	"weapons/w.tdf", "[GUN]{ID=255;}", "weapons/old/w.tdf", "[", "gamedata/unitview.tdf", "[a]{};", "download/com.tdf", "[M]{UNITMENU=b;MENU=2;BUTTON=1;UNITNAME=com;}",
-	"features/urban/cars2.tdf", "[CarScar05]{a=2;}[Unused]{object=gone;}", "features/urban/cars.tdf", "[CarScar05]{a=1;}", "anims/a.gaf", "x")...)
+var retail = testkit.UFO(append(unit("com", fbi("com", "Weapon1=UNDEFINED; WorkerTime=lots;\nstray\nName=x;")),
+	"weapons/w.tdf", "[GUN]{ID=255;turret=1;[DAMAGE]{}}", "weapons/old/w.tdf", "[", "gamedata/unitview.tdf", "[a]{};",
+	"features/urban/cars2.tdf", "[CarScar05]{a=2;}[Unused]{object=gone;}", "features/urban/cars.tdf", "[CarScar05]{a=1;}", "anims/a.gaf", sprite("a"))...)
 
 func run(t testing.TB, dir string, mods ...string) (*check.Report, string) {
-	spec := install.Spec{Context: config.Context{Path: dir}}
+	return runAs(t, "", dir, mods...)
+}
+
+func runAs(t testing.TB, profile, dir string, mods ...string) (*check.Report, string) {
+	spec := install.Spec{Context: config.Context{Path: dir, Game: profile}}
 	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{With: install.Mods(mods, true)}))
 	defer f.Close()
 	r := testkit.Must(check.Mount(t.Context(), spec, f))
@@ -68,7 +78,7 @@ func TestWhatAModCauses(t *testing.T) {
 		{unit("u", fbi("u", "")+"\x1a"), "e:tdf-syntax:7", "Ctrl-Z"},
 		{unit("u", "\xff\xfe[\x00U\x00"), "e:tdf-syntax:1", "UTF-16"},
 		{unit("u", "\xef\xbb\xbf"+fbi("u", "")), "e:unit-info:1 w:tdf-suspect:1", "byte order mark"},
-		{unit("u", "[UNITINFO]{UnitName=u;}"), "e:unit-copyright:1", catalog.Copyright},
+		{unit("u", "[UNITINFO]{UnitName=u;MaxDamage=1;BuildTime=1;}"), "e:unit-copyright:1", catalog.Copyright},
 		{with("Version=3.2;"), "e:unit-version:5", ""},
 		{append(with(""), "units/copy.fbi", fbi("u", "")), "e:unit-name:3", "duplicate"},
 		{with("ObjectName=gone;"), "e:missing-model:5", "objects3d/gone.3do"},
@@ -79,14 +89,13 @@ func TestWhatAModCauses(t *testing.T) {
 		{[]string{"maps/m.ota", playable}, "e:missing-terrain:1", ""},
 		{[]string{"maps/m.ota", playable, "maps/m.tnt", terrain}, "e:missing-feature:0", "Rock"},
 		{[]string{"maps/m.ota", "[GlobalHeader]{[Schema 1]{Type=Network 1;}}"}, "w:map-unplayable:1", ""},
-		{[]string{"weapons/a.tdf", "[MINE]{\nID=255;}"}, "e:weapon-id:2", "MINE a free ID: 1"},
-		{[]string{"weapons/a.tdf", "[A]{ID=256;}\n[B]{}"}, "e:weapon-id:1 e:weapon-id:2", ""},
-		{[]string{"weapons/a.tdf", "[GUN]{ID=255;}"}, "", ""},
-		{[]string{"weapons/a.tdf", "[GUN]{ID=255;range=9;}"}, "w:order-differs:1", ""},
+		{[]string{"weapons/a.tdf", "[MINE]{\nID=255;[DAMAGE]{}}"}, "e:weapon-id:2", "MINE a free ID: 1"},
+		{[]string{"weapons/a.tdf", "[A]{ID=256;[DAMAGE]{}}\n[B]{[DAMAGE]{}}"}, "e:weapon-id:1 e:weapon-id:2", ""},
+		{[]string{"weapons/a.tdf", "[GUN]{ID=255;turret=1;[DAMAGE]{}}"}, "", ""},
+		{[]string{"weapons/a.tdf", "[GUN]{ID=255;range=9;[DAMAGE]{}}"}, "w:order-differs:1", ""},
 		{[]string{"download/d.tdf", strings.Repeat("[M]{}\n", 6)}, "e:limit:6", ""},
 		{with("MaxDamage=1,000;"), "w:tdf-suspect:5", "as 1"},
 		{with("Weapon2=nothing;"), "w:missing-weapon:5", ""},
-		{append(with(""), "download/u.tdf", "[M]{UNITMENU=B;MENU=2;BUTTON=1;UNITNAME=u;}"), "w:build-slot:1", "u and com"},
 		{[]string{"sounds/top.wav", "mine"}, "w:shadowed:0", "a.ccx"},
 	} {
 		mods := testkit.Folder(t, "mod.ufo", testkit.UFO(c.files...))
@@ -119,7 +128,7 @@ func TestInstalls(t *testing.T) {
 		"e:loose-definition:1 e:loose-definition:1":   append(with(""), "weapons/w.tdf", "["),
 		"w:hpi-slot:0":                                eleven,
 		"e:limit:0":                                   {"a.ufo", testkit.UFO(crowd...)},
-		"w:unsigned:0 w:unsigned:0 w:order-differs:0": {"a.hpi", v2("9", "a=1"), "b.hpi", v2("5", "a=2"), "Kingdoms.key", "k"},
+		"w:unsigned:0 w:unsigned:0 w:order-differs:0 n:no-base-game:0": {"a.hpi", v2("9", "a=1"), "b.hpi", v2("5", "a=2"), "Kingdoms.key", "k"},
 	} {
 		if r, got := run(t, testkit.Folder(t, files...)); got != want {
 			t.Errorf("got %q, want %q\n%v", got, want, r.Findings)

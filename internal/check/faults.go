@@ -3,11 +3,11 @@ package check
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
@@ -53,6 +53,9 @@ func (c *checker) engineFaults() {
 		case catalog.BadVersion:
 			c.fault(unitVersion, f, "write Version=3.1; or lower").Proposed.Value = "3.1"
 		case catalog.WrongName:
+			if game.IsStockpile(f.Def.Name) {
+				continue // it is never made, so its values are never read
+			}
 			stem := names.Stem(f.Doc.File.Name())
 			c.fault(unitName, f, fmt.Sprintf("make the file's name and its UnitName agree, as in UnitName=%s;", stem)).Proposed.Value = stem
 		case catalog.OtherCopyUsed:
@@ -96,7 +99,7 @@ func (c *checker) noUnitInfo(f catalog.Fault) {
 	} else if sections := f.Doc.Text.Sections; len(sections) > 0 {
 		f.Line, fix = sections[0].Line, fmt.Sprintf("write [UNITINFO] in place of [%s], or remove the file", brief(sections[0].Name))
 	}
-	c.fault(unitInfo, f, fix)
+	c.fault(unitInfo, f, fix).Cause = c.causeIn(f.Doc)
 }
 
 // badID reports a weapon that needs another ID. A free one of 0 means that there is none.
@@ -110,14 +113,4 @@ func (c *checker) badID(f catalog.Fault, free int) {
 		fix += " (free in this mod; " + remedy.NameInstall + " to check against it)"
 	}
 	c.fault(weaponID, f, fix).Proposed.Value = strconv.Itoa(free)
-}
-
-// brief makes text from a file fit into a message.
-func brief(text string) string {
-	const most = 60
-	letters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(letters) > most {
-		return string(letters[:most]) + "..."
-	}
-	return string(letters)
 }

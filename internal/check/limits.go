@@ -7,35 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
 )
-
-// menus reports two units on one build button.
-func (c *checker) menus() {
-	type button struct {
-		builder      string
-		menu, button int32
-	}
-	taken := map[button]catalog.Offer{}
-	for _, offer := range c.Offers() {
-		if c.Find(catalog.Unit, offer.Unit) == nil && !c.alone() {
-			continue // the game skips an unknown unit
-		}
-		key := button{names.Fold(offer.Builder), offer.Menu, offer.Button}
-		first, ok := taken[key]
-		if !ok {
-			taken[key] = offer
-		} else if !names.Equal(first.Unit, offer.Unit) {
-			if first.Doc.File.Source.Mod && !offer.Doc.File.Source.Mod {
-				first, offer = offer, first
-			}
-			c.at(buildSlot, offer.Doc.File, offer.Line,
-				fmt.Sprintf("%s and %s (%s) are both on button %d of %s's menu %d, so only one can be built", offer.Unit, first.Unit, catalog.Where(first.Doc.File), offer.Button, offer.Builder, offer.Menu),
-				"change MENU or BUTTON for one of them")
-		}
-	}
-}
 
 func exceeds(count, limit int) bool { return limit > 0 && count > limit }
 
@@ -60,23 +34,12 @@ func (c *checker) limits() {
 		if sections := doc.Text.Sections; exceeds(len(sections), limits.DownloadSections) {
 			c.at(limit, doc.File, sections[limits.DownloadSections].Line,
 				fmt.Sprintf("the file has %d menu entries and the engine has room for %d a file; the rest overwrite other memory", len(sections), limits.DownloadSections),
-				"split the entries over several files")
+				"split the entries over several files").Cause = TooManySections
 		}
 	}
-	if doc := c.GameData("moveinfo.tdf"); doc != nil && limits.MovementClasses > 0 {
+	if doc := c.GameData(game.MoveInfo); doc != nil && limits.MovementClasses > 0 {
 		if s := doc.Text.Child("CLASS" + strconv.Itoa(limits.MovementClasses)); s != nil {
 			c.at(limit, doc.File, s.Line, fmt.Sprintf("the game reads only %d movement classes, so it ignores this one and any after it", limits.MovementClasses), "merge or remove classes")
-		}
-	}
-	if doc := c.GameData("sidedata.tdf"); doc != nil && doc.Text.Child("CANBUILD") != nil {
-		for _, builder := range doc.Text.Child("CANBUILD").Sections {
-			n := 0
-			for n <= limits.BuildList && builder.Value("canbuild"+strconv.Itoa(n+1)) != "" {
-				n++
-			}
-			if exceeds(n, limits.BuildList) {
-				c.at(limit, doc.File, builder.Line, fmt.Sprintf("%s's build list is longer than the %d that the engine has room for; the rest overwrite other memory", builder.Name, limits.BuildList), "shorten the list")
-			}
 		}
 	}
 }

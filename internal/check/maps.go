@@ -1,113 +1,158 @@
 package check
 
 import (
-	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
 
-func (c *checker) playable(d *catalog.Def) {
-	if c.Kingdoms() || d.Doc.Err != nil {
-		return
-	}
-	schemas := catalog.Schemas(d.Section)
-	if !slices.ContainsFunc(schemas, func(s catalog.Schema) bool { return s.Network() || s.Campaign() }) {
-		c.at(mapUnplayable, d.Doc.File, d.Line(), "the game does not list the map: it finds no schema of Type Network 1 to 4, nor one for a campaign",
-			"under [GlobalHeader], number the schemas from [Schema 0] without a gap, and give one Type=Network 1;")
-	}
-	for _, s := range schemas {
-		if s.Network() && len(s.Starts) == 0 {
-			c.at(mapUnplayable, d.Doc.File, s.Section.Line, fmt.Sprintf("[%s] has no start positions, so no game can start on it", s.Section.Name),
-				"add [specials] with specialwhat=StartPos1; and so on")
-		}
-	}
-}
-
-// Map checks one map, given either of its files: by the map rules of a full
-// check, and by those that need its whole terrain.
+// Map checks one map, given either of its files, by the rules of a full check.
 func Map(ctx context.Context, cat *catalog.Catalog, file vfs.Layer) (*Report, error) {
 	c := newChecker(ctx, cat)
 	ota, terrain := cat.Beside(file, catalog.Map, ".ota"), cat.Beside(file, catalog.Terrain, ".tnt")
-	root := terrain
-	var d *catalog.Def
+	root, pair := terrain, mapFiles{terrain: terrain}
 	if ota.Usable() {
-		d = cat.MapIn(ota.File)
-		root = d.Node()
-		c.syntax(d.Doc)
-		c.playable(d)
+		pair.def = cat.MapIn(ota.File)
+		root = pair.def.Node()
+		c.syntax(pair.def.Doc)
+		c.header(pair.def)
 	} else {
-		c.at(mapUnplayable, file, 0, "the game does not list the map: "+ota.Name+" is missing", "save the map from its editor with its .ota")
+		c.unlisted(file, ota)
 	}
 	if err := c.follow([]catalog.Node{root}, map[catalog.Node]bool{}, true); err != nil {
 		return nil, err
 	}
-	if d != nil && !c.Kingdoms() {
-		c.seats(d)
-	}
-	if terrain.Usable() {
-		if err := c.starts(d, terrain.File); err != nil && !slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Rule == missingTerrain.ID }) {
-			c.at(missingTerrain, terrain.File, 0, "the terrain is damaged, and the game will crash on it: "+err.Error(), "save it again from its editor")
-		}
+	if err := c.terrains([]mapFiles{pair}); err != nil {
+		return nil, err
 	}
 	return c.report(), nil
 }
 
-// seats compares the player counts that the map advertises with its start positions.
-func (c *checker) seats(d *catalog.Def) {
-	most := 0
-	for _, s := range catalog.Schemas(d.Section) {
-		if s.Network() {
-			most = max(most, len(s.Starts))
+// maps checks every map. It comes after references, which reports a terrain that is missing.
+func (c *checker) maps() error {
+	var pairs []mapFiles
+	for _, d := range c.Winners(catalog.Map) {
+		c.header(d)
+		terrain := c.Beside(d.Doc.File, catalog.Terrain, ".tnt")
+		if terrain.Usable() && (c.deep(terrain.File) || c.deep(d.Doc.File)) {
+			pairs = append(pairs, mapFiles{def: d, terrain: terrain})
 		}
 	}
-	for word := range strings.FieldsFuncSeq(d.Section.Value("numplayers"), func(r rune) bool { return r < '0' || r > '9' }) {
-		if n := int(tdf.ParseInt(word)); most > 0 && n > most {
-			c.at(mapUnplayable, d.Doc.File, d.LineOf("numplayers"), fmt.Sprintf("the map offers %d players, but no schema has more than %d start positions", n, most),
-				"add start positions, or lower numplayers")
+	for _, l := range slices.Concat(c.Files(game.Terrains), c.Files(game.KingdomsTerrains)) {
+		switch ota := c.Beside(l, catalog.Map, ".ota"); {
+		case ota.Found() || l.Size() == 0: // an empty file hides a map on purpose
+		case c.quick:
+			c.notChecked++ // the archive may replace only the terrain of another's map
+		default:
+			c.unlisted(l, ota)
+		}
+	}
+	return c.terrains(pairs)
+}
+
+func (c *checker) unlisted(terrain vfs.Layer, ota catalog.Node) {
+	about := c.at(mapUnplayable, terrain, 0, "the game does not list the map: "+ota.Name+" is missing", "save the map from its editor with its .ota, under the same name")
+	about.Kind, about.Name = catalog.Map, names.Stem(terrain.Name())
+}
+
+// onMap records a finding on a line of a map's .ota.
+func (c *checker) onMap(rule Rule, d *catalog.Def, line int, message, fix string) {
+	c.at(rule, d.Doc.File, line, message, fix).set(d, "")
+}
+
+// header checks a TA map's .ota.
+func (c *checker) header(d *catalog.Def) {
+	if c.Kingdoms() || d.Doc.Err != nil {
+		return
+	}
+	if d.Section == nil {
+		c.onMap(mapBroken, d, 1, "the file has no [GlobalHeader], so the game exits as it lists the maps, and no map can be chosen",
+			"put all of the file inside [GlobalHeader] { }, or remove it")
+		return
+	}
+	c.fields(blockOf(d, d.Section, game.MapKeys))
+	schemas := catalog.Schemas(d.Section)
+	if !slices.ContainsFunc(schemas, func(s catalog.Schema) bool { return s.Network() || s.Campaign() }) {
+		c.onMap(mapUnplayable, d, d.Line(), "the game does not list the map: it finds no schema of Type Network 1 to 4, nor one for a campaign",
+			"under [GlobalHeader], number the schemas from [Schema 0] without a gap, and give one Type=Network 1;")
+		return
+	}
+	c.schemaGap(d, len(schemas))
+	for _, s := range schemas {
+		c.fields(blockOf(d, s.Section, game.SchemaKeys))
+		if s.Network() {
+			c.startNumbers(d, s)
+			c.startSpots(d, s)
+		}
+	}
+	c.seats(d, schemas)
+}
+
+// schemaGap reports the first schema past those that the game reaches.
+func (c *checker) schemaGap(d *catalog.Def, reached int) {
+	const prefix = "Schema "
+	for _, s := range d.Section.Sections {
+		if names.HasPrefix(s.Name, prefix) && int(tdf.ParseInt(s.Name[len(prefix):])) > reached {
+			c.onMap(mapUnplayable, d, s.Line, fmt.Sprintf("the game never reads [%s]: it stops where [Schema %d] is missing", brief(s.Name), reached), "number the schemas without a gap")
+			return
 		}
 	}
 }
 
-func (c *checker) starts(d *catalog.Def, terrain vfs.Layer) error {
-	data, err := tree.FromLayer(terrain).Read()
-	if err != nil {
-		return err
+func (c *checker) startNumbers(d *catalog.Def, s catalog.Schema) {
+	if len(s.Starts) == 0 {
+		c.onMap(mapUnplayable, d, s.Section.Line, fmt.Sprintf("[%s] has no start positions, so no game can start on it", s.Section.Name),
+			"add [specials] with specialwhat=StartPos1; and so on")
+		return
 	}
-	m, err := tnt.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return err
+	for n := 1; n <= min(len(s.Starts), game.MaxPlayers); n++ {
+		if slices.ContainsFunc(s.Starts, func(start catalog.Start) bool { return start.Number == n }) {
+			continue
+		}
+		when := "in every game"
+		if n > 2 {
+			when = "in a game of " + strconv.Itoa(n) + " or more"
+		}
+		c.onMap(mapBroken, d, s.Section.Line, fmt.Sprintf("[%s] has %d start positions but no StartPos%d, so the game exits %s", s.Section.Name, len(s.Starts), n, when),
+			fmt.Sprintf("number them from StartPos1 to StartPos%d, each once", min(len(s.Starts), game.MaxPlayers)))
+		return
 	}
-	if m.Version != tnt.VersionKingdoms {
-		if _, err := m.TileMap(); err != nil {
-			return err
+}
+
+func (c *checker) startSpots(d *catalog.Def, s catalog.Schema) {
+	taken := map[image.Point]int{}
+	for _, start := range s.Starts {
+		cell := start.At.Div(game.CellSize)
+		if first, ok := taken[cell]; ok && first != start.Number {
+			c.onMap(mapUnplayable, d, start.Line, fmt.Sprintf("start positions %d and %d of [%s] are both at %d, %d, so two commanders land on each other",
+				first, start.Number, s.Section.Name, start.At.X, start.At.Y), "move one of them")
+		}
+		taken[cell] = start.Number
+	}
+}
+
+// seats compares the player counts that the map advertises with its start positions.
+func (c *checker) seats(d *catalog.Def, schemas []catalog.Schema) {
+	seats, offered := 0, 0
+	for _, s := range schemas {
+		if s.Network() {
+			seats = max(seats, len(s.Starts))
 		}
 	}
-	cells, err := m.Cells()
-	if err != nil || d == nil {
-		return err
+	for word := range strings.FieldsFuncSeq(d.Section.Value("numplayers"), func(r rune) bool { return r < '0' || r > '9' }) {
+		offered = max(offered, int(tdf.ParseInt(word)))
 	}
-	for _, s := range catalog.Schemas(d.Section) {
-		for _, start := range s.Starts {
-			var problem string
-			switch cell := start.At.Div(tnt.CellSize); {
-			case !start.At.In(m.Bounds()):
-				problem = fmt.Sprintf("off the map, which is %d x %d pixels", m.Bounds().Dx(), m.Bounds().Dy())
-			case m.Version == tnt.VersionTA && cells[cell.Y*m.Width+cell.X].Feature == tnt.Void:
-				problem = "on a void cell"
-			default:
-				continue
-			}
-			c.at(mapUnplayable, d.Doc.File, start.Line, fmt.Sprintf("start position %d at %d, %d is %s, so that commander cannot move", start.Number, start.At.X, start.At.Y, problem),
-				"move it onto open ground")
-		}
+	if seats > 0 && offered > seats {
+		c.on(mapUnplayable, d, "numplayers", fmt.Sprintf("the map offers %d players, but no schema has more than %d start positions", offered, seats),
+			"add start positions, or lower numplayers")
 	}
-	return nil
 }

@@ -37,7 +37,10 @@ func Pack(ctx context.Context, like install.Spec, dir string, o archive.PackOpti
 		return nil, err
 	}
 	defer f.Close()
-	r, err := survey(ctx, f, new(filememo.Store), func(c *checker) { c.quick = true })
+	r, err := survey(ctx, f, new(filememo.Store), func(c *checker) {
+		c.quick = true
+		c.deep = func(vfs.Layer) bool { return false }
+	})
 	if err != nil {
 		return nil, err
 	}

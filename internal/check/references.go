@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/vfs"
 )
 
 // references reports what is named and not there.
@@ -21,7 +23,7 @@ func (c *checker) references() error {
 			roots = append(roots, d.Node())
 		}
 	}
-	seen := map[catalog.Node]bool{}
+	seen := make(map[catalog.Node]bool, 2*len(roots))
 	if err := c.follow(roots, seen, true); err != nil {
 		return err
 	}
@@ -29,19 +31,29 @@ func (c *checker) references() error {
 	return c.follow(c.Roots(catalog.Feature), seen, false)
 }
 
+// follow checks all that the roots lead to. loaded says whether the game loads them.
 func (c *checker) follow(roots []catalog.Node, seen map[catalog.Node]bool, loaded bool) error {
-	var texts []catalog.Node
-	var binaries []catalog.Node
-	w := catalog.Walker{Catalog: c.Catalog, Seen: seen, Follow: func(n catalog.Node) bool { return !c.quick || n.Def != nil }, Visit: func(ref *catalog.Ref) {
-		switch {
-		case !ref.To.Usable():
+	var texts, binaries []catalog.Node
+	visit := func(ref *catalog.Ref) {
+		to := ref.To
+		if !to.Usable() {
 			c.missing(ref, loaded)
-		case ref.To.Kind == catalog.Menu || ref.To.Kind == catalog.Text && names.HasPrefix(ref.To.Name, "camps/useonly/"):
-			texts = append(texts, ref.To)
-		case !c.quick && (ref.To.Kind == catalog.Model || ref.To.Kind == catalog.Terrain):
-			binaries = append(binaries, ref.To)
+			return
 		}
-	}}
+		if to.Def != nil {
+			return
+		}
+		if loaded {
+			c.noteLoaded(to.File, ref.From)
+		}
+		switch {
+		case to.Kind == catalog.Menu, to.Kind == catalog.Text && game.UnitLists.Holds(c.profile, to.Name):
+			texts = append(texts, to)
+		case !c.quick && (to.Kind == catalog.Model || to.Kind == catalog.Terrain):
+			binaries = append(binaries, to)
+		}
+	}
+	w := catalog.Walker{Catalog: c.Catalog, Seen: seen, Visit: visit, Follow: func(n catalog.Node) bool { return !c.quick || n.Def != nil }}
 	if err := w.Walk(c.ctx, roots); err != nil {
 		return err
 	}
@@ -53,39 +65,61 @@ func (c *checker) follow(roots []catalog.Node, seen map[catalog.Node]bool, loade
 		return err
 	}
 	for i, doc := range docs {
-		if c.syntax(doc); texts[i].Kind == catalog.Menu && exceeds(len(doc.Text.Sections), c.profile.Limits.GUIGadgets) {
-			c.at(limit, doc.File, 0, fmt.Sprintf("the menu has %d gadgets and the engine has room for %d", len(doc.Text.Sections), c.profile.Limits.GUIGadgets), "remove gadgets")
+		c.syntax(doc)
+		if gadgets, room := len(doc.Text.Sections), c.profile.Limits.GUIGadgets; texts[i].Kind == catalog.Menu && exceeds(gadgets, room) {
+			c.at(limit, doc.File, 0, fmt.Sprintf("the menu has %d gadgets and the engine has room for %d", gadgets, room), "remove gadgets")
 		}
 	}
 	return nil
 }
 
-// consequence gives the rule for a reference that leads nowhere, and what the game then does.
-func (c *checker) consequence(ref *catalog.Ref, loaded bool) (rule Rule, effect string) {
+// noteLoaded remembers who names a file. References come in no set order, so of several it keeps the first by name.
+func (c *checker) noteLoaded(file vfs.Layer, by catalog.Node) {
+	if known, ok := c.loaded[file]; !ok || by.Name < known.Name {
+		c.loaded[file] = user{Kind: by.Kind, Name: by.Name}
+	}
+}
+
+// user is the definition that names a file.
+type user struct {
+	Kind catalog.Kind
+	Name string
+}
+
+// outcome gives the rule for a reference that leads nowhere, and what TA then does.
+func outcome(ref *catalog.Ref) (Rule, string) {
+	const exits = "the game exits with an error"
 	switch ref.To.Kind {
 	case catalog.Model:
-		rule, effect = missingModel, "the game exits with an error"
+		return missingModel, exits
 	case catalog.Script:
-		rule, effect = missingScript, "the game crashes when the unit is first built"
+		return missingScript, "the game crashes when the unit is first built"
 	case catalog.Feature:
-		rule, effect = missingFeature, "the game exits with an error"
+		return missingFeature, exits
 	case catalog.Terrain:
-		rule, effect = missingTerrain, "the game exits when the map is chosen"
+		return missingTerrain, "the game exits when the map is chosen"
 	case catalog.Weapon:
-		rule, effect = missingWeapon, "the game silently uses no weapon"
+		return missingWeapon, "the game silently uses no weapon"
+	case catalog.MovementClass:
+		return unknownClass, "the game takes the footprint, slopes and depths from the unit's own keys"
 	case catalog.Texture:
-		rule, effect = missingAsset, "the game draws those faces in a flat colour"
+		return missingAsset, "the game draws those faces in a flat colour"
 	case catalog.Picture:
-		rule, effect = missingAsset, "the game shows a blank picture"
+		return missingAsset, "the game shows a blank picture"
 	case catalog.Sound:
-		rule, effect = missingAsset, "the game stays silent"
+		return missingAsset, "the game stays silent"
 	case catalog.SoundClass:
-		rule, effect = missingAsset, "the game uses the first sound class"
-	default:
-		if rule, effect = missingAsset, "the game draws nothing"; ref.To.Kind == catalog.Animation && ref.From.Kind == catalog.Weapon {
-			effect = "the game exits with an error"
-		}
+		return missingAsset, "the game uses the first sound class"
 	}
+	if ref.To.Kind == catalog.Animation && ref.From.Kind == catalog.Weapon {
+		return missingAsset.as(Error), exits
+	}
+	return missingAsset, "the game draws nothing"
+}
+
+// consequence is outcome, made milder where the fault cannot strike or its effect is not known.
+func (c *checker) consequence(ref *catalog.Ref, loaded bool) (Rule, string) {
+	rule, effect := outcome(ref)
 	switch {
 	case c.Kingdoms() && !loaded:
 		return rule.as(Note), "nothing uses the feature yet"
@@ -97,28 +131,47 @@ func (c *checker) consequence(ref *catalog.Ref, loaded bool) (rule Rule, effect 
 	return rule, effect
 }
 
+// harmless reports whether the game does as well without what a reference names.
+func (c *checker) harmless(ref *catalog.Ref, rule Rule) bool {
+	switch {
+	case ref.To.Kind == catalog.MovementClass:
+		return c.Kingdoms() || len(c.ClassFiles(catalog.MovementClass)) == 0 && !c.alone()
+	case ref.From.Kind == catalog.Unit && game.IsStockpile(ref.From.Name) && (ref.To.Kind == catalog.Script || ref.To.Kind == catalog.Picture):
+		return true
+	case ref.To.Found() && rule.ID == missingAsset.ID && rule.Severity != Error:
+		return true // an empty file hides an asset on purpose
+	}
+	return ref.Optional
+}
+
 func (c *checker) missing(ref *catalog.Ref, loaded bool) {
 	rule, effect := c.consequence(ref, loaded)
-	state, fix := "is missing", "add it, or correct the name"
-	switch {
-	case ref.Optional, ref.To.Found() && rule.ID == missingAsset.ID: // an empty file hides an asset on purpose
+	if c.harmless(ref, rule) {
 		return
-	case strings.ContainsAny(ref.To.Name, "=\n"): // a misread line, which is reported as such
-		if c.alone() {
-			return
+	}
+	var state, fix, guess string
+	switch to := ref.To; {
+	case strings.ContainsAny(to.Name, "=\n"):
+		if c.partial() {
+			return // the misread line is reported as such
 		}
-		fix = "add the ; that this line lacks"
-	case ref.To.Found():
-		state, fix = "is an empty file in "+ref.To.File.Source.Name, "replace or remove the empty file"
+		state, fix = "is missing", "add the ; that this line lacks"
+	case to.Found():
+		state, fix = "is an empty file in "+to.File.Source.Name, "replace or remove the empty file"
 	case ref.Within.Source != nil:
-		state, fix = "is not in "+catalog.Where(ref.Within), "correct the name; `hapi gaf list` shows the sequences"
-	case c.alone():
+		held, _ := c.Contents(ref.Within)
+		guess = near.Among(to.Name, held)
+		state, fix = "is not in "+catalog.Where(ref.Within), didYouMean(guess, "correct the name; `hapi gaf list` shows the sequences")
+	case c.partial():
 		c.notChecked++
 		return
-	case slices.Contains(catalog.Kinds, ref.To.Kind):
-		state, fix = "is not defined", "define it, install the pack that does, or correct the name"
+	case to.Kind == catalog.Terrain && c.mendable(ref.From.File.Source) == enginesOwn:
+		// Whole mods retune the popular maps, whether or not a player has them.
+		rule, state, fix = rule.as(Warning), "is missing", "install the map, or do not choose it"
+	default:
+		state, fix, guess = c.adviseOn(ref)
 	}
-	subject := fmt.Sprintf("the %s %s", ref.To.Kind, strings.Join(strings.Fields(ref.To.Name), " "))
+	subject := fmt.Sprintf("the %s %s", ref.To.Kind, oneLine(ref.To.Name))
 	if ref.Key != "" {
 		subject += " (" + ref.Key + ")"
 	}
@@ -130,12 +183,52 @@ func (c *checker) missing(ref *catalog.Ref, loaded bool) {
 	if ref.From.Def != nil {
 		about.set(ref.From.Def, ref.Key)
 	}
+	if ref.Key != "" {
+		about.Proposed.Value = guess
+	}
 }
 
+// adviseOn says what to do about a thing that the install lacks, and gives the nearest name that it has.
+func (c *checker) adviseOn(ref *catalog.Ref) (state, fix, guess string) {
+	to := ref.To
+	if ref.Folder == nil {
+		guess = c.nearest(shelf{kind: to.Kind}, to.Name)
+		if names.Equal(guess, ref.From.Name) && to.Kind == ref.From.Kind {
+			guess = ""
+		}
+		if slices.Contains(catalog.Kinds, to.Kind) {
+			return "is not defined", didYouMean(guess, "define it, install the pack that does, or correct the name"), guess
+		}
+		return "is missing", didYouMean(guess, "add it, or correct the name"), guess
+	}
+	if stray, ok := c.strayCopy(to.Name); ok {
+		return "is missing", fmt.Sprintf("move %s there", catalog.Where(stray)), ""
+	}
+	stem := names.Stem(to.Name)
+	if source := c.FileFor(catalog.Text, game.ScriptSources, stem); to.Kind == catalog.Script && source.Usable() {
+		return "is missing", fmt.Sprintf("compile %s with `hapi cob compile`: the game reads only the .cob", source.Name), ""
+	}
+	if ref.Key == "" {
+		return "is missing", "add it; its name must be that of the " + string(ref.From.Kind), ""
+	}
+	guess = c.nearest(shelf{folder: ref.Folder}, stem)
+	return "is missing", didYouMean(guess, "add it, or correct the name"), guess
+}
+
+// readable reports a model or terrain whose table of names does not read.
 func (c *checker) readable(n catalog.Node, loaded bool) {
 	_, err := c.Contents(n.File)
-	if _, inArchive := errors.AsType[*hpi.Error](err); err != nil && !inArchive && !errors.Is(err, catalog.ErrTooLarge) {
-		rule, _ := c.consequence(&catalog.Ref{To: n}, loaded)
-		c.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, err), "save it again from its editor")
+	if err != nil && !isCorruption(err) && !errors.Is(err, catalog.ErrTooLarge) {
+		c.unreadable(n, loaded, err)
 	}
+}
+
+func (c *checker) unreadable(n catalog.Node, loaded bool, err error) {
+	if c.reported[n.File] {
+		return
+	}
+	c.reported[n.File] = true
+	rule, _ := c.consequence(&catalog.Ref{To: n}, loaded)
+	about := c.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, err), "save it again from its editor")
+	about.Kind, about.Name, about.Other = c.loaded[n.File].Kind, c.loaded[n.File].Name, party(n)
 }

@@ -46,6 +46,24 @@ var (
 	missingTerrain  = Rule{"missing-terrain", Error, "A map's .tnt is missing or unreadable"}
 	weaponID        = Rule{"weapon-id", Error, "A weapon's ID is missing, taken or out of range"}
 	limit           = Rule{"limit", Error, "There is more of something than the engine has room for"}
+	fatalValue      = Rule{"fatal-value", Error, "A unit or weapon has a value that crashes the game"}
+	gameData        = Rule{"game-data", Error, "A table that the game needs to start is empty or incomplete"}
+	damagedFile     = Rule{"damaged-file", Error, "A script, animation, picture, sound or font does not decode"}
+	mapBroken       = Rule{"map-broken", Error, "A map stops the game, or the list of maps"}
+	oddValue        = Rule{"odd-value", Warning, "A value keeps a unit or weapon from working as meant"}
+	unknownKey      = Rule{"unknown-key", Warning, "A key is near one that the game knows, and is ignored"}
+	repeatedKey     = Rule{"repeated-key", Warning, "A key is set twice, and only the last counts"}
+	unknownSide     = Rule{"unknown-side", Warning, "A unit's Side is none of the game's"}
+	unknownClass    = Rule{"unknown-class", Warning, "A unit's MovementClass is not defined"}
+	yardMap         = Rule{"yard-map", Warning, "A building's YardMap does not fit its footprint"}
+	noDamage        = Rule{"no-damage", Warning, "A weapon has no [DAMAGE]"}
+	unbuildable     = Rule{"unbuildable", Warning, "No person can build a unit"}
+	unknownProduct  = Rule{"unknown-product", Warning, "A build button or list names no unit"}
+	unknownBuilder  = Rule{"unknown-builder", Warning, "A download entry's UNITMENU is no builder"}
+	badButton       = Rule{"bad-button", Warning, "A download entry names a page or button that does not exist"}
+	buttonPicture   = Rule{"button-picture", Warning, "A download entry's button has no picture"}
+	misplacedFile   = Rule{"misplaced-file", Warning, "A file's name or folder is near one that the game reads"}
+	noBaseGame      = Rule{"no-base-game", Note, "Kingdoms' own archives are absent, so references are not judged"}
 	tdfSuspect      = Rule{"tdf-suspect", Warning, "The game silently misreads a line"}
 	missingWeapon   = Rule{"missing-weapon", Warning, "Something names an undefined weapon"}
 	missingAsset    = Rule{"missing-asset", Warning, "A texture, sound, picture or animation is missing"}
@@ -65,6 +83,8 @@ func Rules() []Rule {
 		archiveSkipped, archiveCorrupt, wrongRoot, tdfSyntax, unitInfo, unitCopyright, unitVersion, unitName, looseDefinition,
 		missingModel, missingScript, missingFeature, missingTerrain, weaponID, limit,
 		tdfSuspect, missingWeapon, missingAsset, buildSlot, mapUnplayable, shadowed, stalePatch, hpiSlot, orderDiffers, unsigned,
+		fatalValue, gameData, damagedFile, mapBroken, oddValue, unknownKey, repeatedKey, unknownSide, unknownClass, yardMap, noDamage,
+		unbuildable, unknownProduct, unknownBuilder, badButton, buttonPicture, misplacedFile, noBaseGame,
 	}
 }
 

@@ -1,12 +1,14 @@
 package check
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -22,7 +24,7 @@ func (c *checker) definitions() {
 	for _, doc := range c.Downloads() {
 		c.syntax(doc)
 	}
-	for _, name := range []string{"sidedata.tdf", "moveinfo.tdf", "sound.tdf"} {
+	for _, name := range game.StartupFiles {
 		if doc := c.GameData(name); doc != nil {
 			c.syntax(doc)
 		}
@@ -35,45 +37,50 @@ func (c *checker) definitions() {
 			}
 		}
 	}
-	if !c.Kingdoms() {
-		c.numbers(catalog.Unit)
-		c.numbers(catalog.Weapon)
-	}
 }
 
+// syntax reports what the parser found in a file.
 func (c *checker) syntax(doc *catalog.Doc) {
-	for _, s := range doc.Text.Suspects {
-		c.inText(tdfSuspect, doc, s.Line, s.Message, s.Fix)
-	}
 	mistake, isSyntax := errors.AsType[*tdf.SyntaxError](doc.Err)
-	_, inArchive := errors.AsType[*hpi.Error](doc.Err)
+	var cause Cause
+	if isSyntax || len(doc.Text.Suspects) > 0 {
+		cause = c.causeIn(doc)
+	}
+	for i, s := range doc.Text.Suspects {
+		about := c.inText(tdfSuspect, doc, s.Line, s.Message, s.Fix)
+		if i == 0 && cause != FinalCtrlZ {
+			about.Cause = cause
+		}
+	}
 	switch {
 	case isSyntax && c.Kingdoms():
-		c.inText(tdfSyntax, doc, mistake.Line, "the file does not parse: "+mistake.Message, mistake.Fix)
+		c.inText(tdfSyntax, doc, mistake.Line, "the file does not parse: "+mistake.Message, mistake.Fix).Cause = cause
 	case isSyntax:
-		c.inText(tdfSyntax, doc, mistake.Line, "the game exits when it reads this file: "+mistake.Message, mistake.Fix)
+		c.inText(tdfSyntax, doc, mistake.Line, "the game exits when it reads this file: "+mistake.Message, mistake.Fix).Cause = cause
 	case errors.Is(doc.Err, catalog.ErrTooLarge):
 		c.at(limit.as(Warning), doc.File, 0, "the file is not checked: it is "+doc.Err.Error(), "split it")
-	case doc.Err != nil && !inArchive: // corruption reports the rest
+	case doc.Err != nil && !isCorruption(doc.Err):
 		c.at(archiveCorrupt, doc.File, 0, "the file cannot be read: "+doc.Err.Error(), "make it readable")
 	}
 }
 
-// numbers reports words, and numbers with commas or letters in them, where a number belongs.
-func (c *checker) numbers(kind catalog.Kind) {
-	for _, d := range c.All(kind) {
-		for _, f := range d.Section.Fields {
-			// A value that has swallowed its neighbours is reported already.
-			if f.Value == "" || tdf.IsNumber(f.Value) || strings.ContainsAny(f.Value, "=}\n") {
-				continue
+// causeIn returns what is wrong with the way in which a text file was saved, if anything.
+func (c *checker) causeIn(doc *catalog.Doc) Cause {
+	return filememo.Get(c.Memo, "cause", doc.File, func() (cause Cause) {
+		// A file that cannot be read has no such cause.
+		_ = c.Read(doc.File, func(data []byte) error {
+			switch {
+			case text.IsUTF16(data):
+				cause = UTF16
+			case text.Mark(data) != nil:
+				cause = ByteOrderMark
+			case bytes.Count(data, []byte("\r")) > bytes.Count(data, []byte("\r\n")) && bytes.Contains(data, []byte("//")):
+				cause = BareCR
+			case bytes.HasSuffix(bytes.TrimRight(data, "\x00 \t\r\n"), []byte("\x1a")):
+				cause = FinalCtrlZ
 			}
-			if k := c.Keys(kind).Find(f.Key); k == nil || k.Unread || !k.Numeric() {
-				continue
-			}
-			if last, _ := d.Section.Lookup(f.Key); last == f {
-				c.on(tdfSuspect, d, f.Key, fmt.Sprintf("%s needs a number, and the game reads %.40q as %g", f.Key, f.Value, tdf.ParseFloat(f.Value)),
-					"write plain digits, with a dot for decimals")
-			}
-		}
-	}
+			return nil
+		})
+		return cause
+	})
 }

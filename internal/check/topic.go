@@ -19,9 +19,25 @@ type Topic struct {
 	SectionLine int
 	// Other is the second party: what is missing, the rival for an ID or a button, or the builder.
 	Other Party
+	// Cause tells apart those findings of a rule that take a repair of their own.
+	Cause Cause
 	// Proposed is what the advice proposes.
 	Proposed Proposal
 }
+
+// Cause is a particular reason for a finding.
+type Cause string
+
+// The causes.
+const (
+	ByteOrderMark   Cause = "byte-order-mark" // UTF-8's
+	UTF16           Cause = "utf-16"
+	BareCR          Cause = "bare-cr" // lines end in CR alone
+	FinalCtrlZ      Cause = "final-ctrl-z"
+	EmptyValue      Cause = "empty-value"
+	NoSection       Cause = "no-section"        // of a download file
+	TooManySections Cause = "too-many-sections" // of a download file
+)
 
 // Party is a definition or a file. Source and Path are empty if the install lacks it.
 type Party struct {

@@ -129,6 +129,9 @@ func (a *app) printRuleCounts(counts []check.RuleCount) {
 // totals also says what they leave out.
 func totals(s *check.Selection) string {
 	parts := []string{fmt.Sprintf("%s, %s, %s", words.Count(s.Errors, "error"), words.Count(s.Warnings, "warning"), words.Count(s.Notes, "note"))}
+	if s.Inherited > 0 {
+		parts = append(parts, number(s.Inherited)+" more inherited from the files that the mod replaces")
+	}
 	if s.Filtered > 0 {
 		parts = append(parts, number(s.Filtered)+" more filtered out")
 	}

@@ -126,6 +126,16 @@ func FolderCalled(p *vfs.Profile, name string) *Folder {
 	return nil
 }
 
+// StockFolder returns the top folder that has a name in the unpatched game, or nil.
+func StockFolder(name string) *Folder {
+	for _, f := range Folders {
+		if names.Equal(f.stock, name) {
+			return f
+		}
+	}
+	return nil
+}
+
 // FolderFor returns the one folder in which a file of this name can belong, or nil if its extension does not tell.
 func FolderFor(p *vfs.Profile, name string) *Folder {
 	ext := path.Ext(name)

@@ -54,6 +54,8 @@ type Key struct {
 	// Leads is set if only the value's first word names the target, and numbers follow.
 	// The game takes nothing but letters for that word.
 	Leads bool
+	// Fires is set if the target is a weapon that is shot, and not one that only bursts.
+	Fires bool
 	// Mentions, if set, captures each unit that a longer text names.
 	Mentions *regexp.Regexp
 
@@ -105,6 +107,21 @@ func (k *Key) Overflows(value string) bool {
 		return math.Abs(tdf.ParseFloat(value)) >= 1<<15
 	}
 	return false
+}
+
+// Largest returns the highest number that does not overflow.
+func (k *Key) Largest() float64 {
+	most := float64(math.MaxInt32)
+	if k.Bits > 0 {
+		most = float64(int64(1)<<k.Bits - 1)
+	}
+	switch k.Type {
+	case Seconds:
+		return math.Floor(most / TicksPerSecond)
+	case Fixed:
+		return math.MaxInt16
+	}
+	return most
 }
 
 // Number returns the key's number in s as the game reads it, or its default.

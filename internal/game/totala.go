@@ -57,7 +57,8 @@ var UnitKeys = newTable(true,
 	like(Key{Length: 99, Target: Feature}, "Corpse"),
 	like(Key{Length: 99, Target: MovementClass, Optional: true}, "MovementClass"),
 	like(Key{Length: 99, Target: SoundClass}, "SoundCategory"),
-	like(Key{Length: 127, Target: Weapon}, "Weapon1 Weapon2 Weapon3 ExplodeAs SelfDestructAs"),
+	like(Key{Length: 127, Target: Weapon, Fires: true}, "Weapon1 Weapon2 Weapon3"),
+	like(Key{Length: 127, Target: Weapon}, "ExplodeAs SelfDestructAs"),
 	like(Key{Length: 99}, "Category DefaultMissionType"),
 	like(Key{Length: 63, Mentions: ProfileLine}, "ai_weight"),
 	like(Key{Length: 1023}, "YardMap"),
@@ -136,6 +137,7 @@ var WeaponKeys = newTable(true,
 		stockpile targetable toairweapon tracks turret twophase unitsonly vlaunch waterweapon`),
 
 	like(Key{Type: Flag, Unread: true}, "shellweapon startfire"),
+	like(Key{Type: Flag, Unread: true}, "notairweapon"), // of mods for patched engines
 	like(Key{Type: Float, Unread: true}, "aimrate metal energy"),
 )
 

@@ -1,0 +1,231 @@
+package check
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/asset/fnt"
+	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/asset/mesh"
+	"github.com/hapi/hapi/internal/asset/wav"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// flaw is what is wrong inside a binary file. Its severity holds if TA loads the file.
+type flaw struct {
+	severity     Severity
+	problem, fix string
+}
+
+// assetType is a type of binary file that the game loads from a folder.
+type assetType struct {
+	folder  *game.Folder
+	kind    catalog.Kind
+	inspect func(data []byte) *flaw
+	// always is set if the game loads the folder's files though no definition names them.
+	always bool
+}
+
+var assetTypes = []assetType{
+	{folder: game.Scripts, kind: catalog.Script, inspect: inspectScript},
+	{folder: game.Models, kind: catalog.Model, inspect: inspectModel},
+	{folder: game.Anims, kind: catalog.Animation, inspect: inspectAnimation},
+	{folder: game.Textures, kind: catalog.Animation, inspect: inspectAnimation, always: true},
+	{folder: game.UnitPics, kind: catalog.Picture, inspect: inspectPicture},
+	{folder: game.Bitmaps, kind: catalog.Picture, inspect: inspectPicture, always: true},
+	{folder: game.Glamour, kind: catalog.Picture, inspect: inspectPicture},
+	{folder: game.Sounds, kind: catalog.Sound, inspect: inspectSound, always: true},
+	{folder: game.Fonts, kind: catalog.Text, inspect: inspectFont, always: true},
+	{folder: game.Palettes, kind: catalog.Text, inspect: inspectPalette, always: true},
+}
+
+// isAsset reports whether a file of this name is of a type that assets reads whole.
+func isAsset(p *vfs.Profile, name string) bool {
+	return slices.ContainsFunc(assetTypes, func(t assetType) bool { return t.folder.Ext(p) == names.Ext(name) })
+}
+
+// assets decodes the binary files. It comes after references, which finds those that definitions name.
+func (c *checker) assets() error {
+	type asset struct {
+		file vfs.Layer
+		of   *assetType
+	}
+	var all []asset
+	for i, t := range assetTypes {
+		if c.Kingdoms() && (t.kind == catalog.Picture || t.kind == catalog.Text) {
+			continue // what it takes for those is not established
+		}
+		for _, l := range c.Files(t.folder) {
+			if l.Size() > 0 && c.deep(l) {
+				all = append(all, asset{file: l, of: &assetTypes[i]})
+			}
+		}
+	}
+	flaws, err := parallel.Map(c.ctx, len(all), func(i int) *flaw { return c.inspect(all[i].file, all[i].of) })
+	if err != nil {
+		return err
+	}
+	for i, found := range flaws {
+		if found != nil {
+			c.damaged(all[i].file, all[i].of, *found)
+		}
+	}
+	return nil
+}
+
+func (c *checker) inspect(l vfs.Layer, t *assetType) *flaw {
+	found, err := filememo.Try(c.Memo, "flaw", l, func() (found *flaw, err error) {
+		err = c.Read(l, func(data []byte) error {
+			found = t.inspect(data)
+			return nil
+		})
+		return found, err
+	})
+	switch {
+	case err == nil:
+		return found
+	case isCorruption(err):
+		return nil
+	case !errors.Is(err, catalog.ErrTooLarge):
+		return &flaw{severity: Warning, problem: "the file cannot be read: " + err.Error(), fix: "make it readable"}
+	case t.kind == catalog.Animation:
+		if _, err := c.Contents(l); err != nil && !isCorruption(err) {
+			return refused("animation file", err)
+		}
+	}
+	return &flaw{severity: Note, problem: "the file is not decoded, being larger than 16 MiB", fix: "nothing"}
+}
+
+// isCorruption reports whether err is for the rule about archives to report.
+func isCorruption(err error) bool {
+	_, inArchive := errors.AsType[*hpi.Error](err)
+	return inArchive
+}
+
+func (c *checker) damaged(l vfs.Layer, t *assetType, f flaw) {
+	if c.reported[l] {
+		return
+	}
+	user, named := c.loaded[l]
+	// A file that replaces another is loaded by whatever loads that one, which may be the engine.
+	replaces := t.folder == game.Anims && len(c.FS.Layers(l.Path())) > 1
+	switch {
+	case named || t.always || replaces || f.severity == Note:
+	case c.alone() || t.folder == game.Anims:
+		f.severity, f.problem = Warning, f.problem+"; no definition here names the file"
+	default:
+		f.severity, f.problem = Note, f.problem+"; nothing uses the file yet"
+	}
+	if c.Kingdoms() && f.severity == Error {
+		f.severity = Warning
+	}
+	about := c.at(damagedFile.as(f.severity), l, 0, f.problem, f.fix)
+	about.Kind, about.Name = user.Kind, user.Name
+	about.Other = party(catalog.Node{Kind: t.kind, Name: l.Path(), File: l})
+}
+
+const saveAgain = "get the file again, or save it again from its editor"
+
+func refused(what string, err error) *flaw {
+	return &flaw{severity: Error, problem: fmt.Sprintf("the %s is damaged, and the game tests nothing before it uses one: %v", what, err), fix: saveAgain}
+}
+
+func inspectScript(data []byte) *flaw {
+	if _, err := cob.Decode(data); err != nil {
+		found := refused("script", err)
+		found.fix = "compile it again from its .bos, with `hapi cob compile`"
+		return found
+	}
+	return nil
+}
+
+func inspectModel(data []byte) *flaw {
+	m, err := model.Decode(data)
+	if err != nil {
+		return refused("model", err)
+	}
+	for i := range m.Pieces {
+		if err := checkPiece(&m.Pieces[i]); err != nil {
+			return refused("model", err)
+		}
+	}
+	return nil
+}
+
+func checkPiece(piece *model.Piece) error {
+	for face := range piece.Faces {
+		if len(piece.Faces[face].Corners) == 0 {
+			return fmt.Errorf("face %d of the piece %q has no corners", face, piece.Name)
+		}
+		if err := mesh.CheckCorners(piece, face); err != nil {
+			return err
+		}
+	}
+	// The game looks for the selection face only in a piece that has faces.
+	if faces := len(piece.Faces); faces > 0 && (piece.Selection < model.None || piece.Selection >= faces) {
+		return fmt.Errorf("the piece %q has %d faces, and names face %d as its selection face", piece.Name, faces, piece.Selection)
+	}
+	return nil
+}
+
+func inspectAnimation(data []byte) *flaw {
+	if _, err := gaf.Decode(data); err != nil {
+		return refused("animation file", err)
+	}
+	if r, err := gaf.NewReader(bytes.NewReader(data), int64(len(data))); err == nil && r.Cut {
+		return &flaw{severity: Note, problem: "the file ends inside its last sequence, which has no frames; the others are whole", fix: saveAgain}
+	}
+	return nil
+}
+
+func inspectPicture(data []byte) *flaw {
+	const version = 5
+	found := &flaw{severity: Warning, fix: "save it as a PCX of 256 colours; `hapi pcx` makes one from a PNG"}
+	switch p, err := pcx.Decode(data); {
+	case err != nil:
+		found.problem = "the game cannot show the picture: " + err.Error()
+	case p.Version != version:
+		found.problem = fmt.Sprintf("the game refuses the picture: it is a PCX of version %d, and not %d", p.Version, version)
+	case p.Planes != 1:
+		found.problem = "the picture has 24-bit colour, and the game shows garbage for any but 256 colours"
+	case p.LineSize != p.Width:
+		found.problem = fmt.Sprintf("the picture's rows of %d pixels are padded to %d, so the game shows it sheared", p.Width, p.LineSize)
+		found.fix = "give it an even width"
+	default:
+		return nil
+	}
+	return found
+}
+
+func inspectSound(data []byte) *flaw {
+	if _, err := wav.Parse(data); err != nil {
+		return &flaw{severity: Warning, problem: "the game cannot play the sound: " + err.Error(), fix: "save it as an uncompressed WAV"}
+	}
+	return nil
+}
+
+func inspectFont(data []byte) *flaw {
+	if _, err := fnt.Decode(data); err != nil {
+		return refused("font", err)
+	}
+	return nil
+}
+
+func inspectPalette(data []byte) *flaw {
+	if _, err := pal.Decode(data); err != nil {
+		return refused("palette", err)
+	}
+	return nil
+}

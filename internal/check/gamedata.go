@@ -1,0 +1,77 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
+)
+
+// gameData checks the tables without which TA does not start.
+func (c *checker) gameData() {
+	for _, name := range []string{game.SideData, game.MoveInfo} {
+		c.required(name)
+	}
+	if doc := c.GameData(game.MoveInfo); doc != nil {
+		for _, s := range doc.Text.Sections {
+			topic := Topic{Kind: catalog.MovementClass, Name: s.Value("Name"), SectionLine: s.Line}
+			c.fields(block{doc: doc, section: s, table: game.ClassKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
+		}
+	}
+	if doc := c.GameData(game.SideData); doc != nil && doc.Err == nil {
+		for _, side := range c.Sides() {
+			c.sideData(doc, side)
+		}
+	}
+}
+
+func (c *checker) required(name string) {
+	file := c.FileFor(catalog.Text, game.GameData, name)
+	switch {
+	case file.Usable():
+	case file.Found():
+		c.at(gameData, file.File, 0, "the file is empty, and the game does not start without it", "delete it, so that the game's own copy shows again")
+	case !c.alone():
+		// A few add-ons in a folder are no game yet, and lack all of these files.
+		if witness := c.GameData(game.InterfaceSounds); witness != nil {
+			c.add(gameData, witness.File.Source, file.Name, 0, "the file is missing, and the game does not start without it", "restore it from the game's own archives")
+		}
+	}
+}
+
+func (c *checker) sideData(doc *catalog.Doc, side *tdf.Section) {
+	report := func(line int, problem, fix string) {
+		c.at(gameData, doc.File, line, fmt.Sprintf("[%s] %s, so the game exits as it starts", side.Name, problem), fix).SectionLine = side.Line
+	}
+	if side.Child("LOGO") == nil {
+		report(side.Line, "has no [LOGO]", "copy that section from another side")
+	}
+	font, _ := side.Lookup("font")
+	switch file := c.FileFor(catalog.Text, game.Fonts, font.Value); {
+	case font.Value == "":
+		report(side.Line, "names no font", "add font=console;")
+	case file.Usable():
+	case !file.Found() && c.alone():
+		c.notChecked++
+	default:
+		report(font.Line, "names the font "+brief(file.Name)+", which is missing or empty", didYouMean(c.nearest(shelf{folder: game.Fonts}, font.Value), "add the font"))
+	}
+	c.commander(doc.File, side)
+}
+
+func (c *checker) commander(file vfs.Layer, side *tdf.Section) {
+	f, _ := side.Lookup("commander")
+	if f.Value == "" || c.Find(catalog.Unit, f.Value) != nil {
+		return
+	}
+	if c.alone() {
+		c.notChecked++
+		return
+	}
+	guess := c.nearest(shelf{kind: catalog.Unit}, f.Value)
+	about := c.at(gameData.as(Warning), file, f.Line, fmt.Sprintf("the commander of [%s], %s, is no unit, so that side has nothing to start with", side.Name, brief(f.Value)),
+		didYouMean(guess, "name a unit"))
+	*about = Topic{Key: f.Key, SectionLine: side.Line, Other: Party{Kind: catalog.Unit, Name: f.Value}, Proposed: Proposal{Value: guess}}
+}

@@ -1,0 +1,140 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/tdf"
+)
+
+// block is a section whose keys are checked against a table.
+type block struct {
+	doc     *catalog.Doc
+	section *tdf.Section
+	table   *game.Table
+	topic   Topic  // whose Key is what stands before each key
+	owner   string // as a message names it
+}
+
+func blockOf(d *catalog.Def, s *tdf.Section, table *game.Table) block {
+	b := block{doc: d.Doc, section: s, table: table, owner: brief(d.Name)}
+	b.topic.set(d, "")
+	return b
+}
+
+func (c *checker) onField(rule Rule, b *block, f tdf.Field, message, fix string) *Topic {
+	about := c.at(rule, b.doc.File, f.Line, message, fix)
+	*about = b.topic
+	about.Key += f.Key
+	return about
+}
+
+// keys checks the keys of all definitions and download entries.
+func (c *checker) keys() {
+	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
+		for _, d := range c.All(kind) {
+			c.fields(blockOf(d, d.Section, c.Keys(kind)))
+		}
+	}
+	for _, doc := range c.Downloads() {
+		for _, s := range doc.Text.Sections {
+			topic := Topic{Kind: catalog.Unit, Name: s.Value("UNITNAME"), SectionLine: s.Line}
+			c.fields(block{doc: doc, section: s, table: game.OfferKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
+		}
+	}
+}
+
+// fields checks each key of a section that the game would read, or that was meant to be one.
+func (c *checker) fields(b block) {
+	if b.section == nil {
+		return
+	}
+	if c.lastField == nil {
+		c.lastField = map[*game.Key]int{}
+	}
+	clear(c.lastField)
+	// Backwards, since the game reads the last of a repeated key.
+	for i := len(b.section.Fields) - 1; i >= 0; i-- {
+		f := b.section.Fields[i]
+		k := b.table.Find(f.Key)
+		switch {
+		case k == nil:
+			c.unknownKey(&b, f)
+		case k.Unread || len(f.Key) != len(k.Name): // the latter is a translation
+		case c.lastField[k] != 0:
+			c.repeated(&b, k, f, b.section.Fields[c.lastField[k]])
+		default:
+			c.lastField[k] = i
+			c.value(&b, k, f)
+		}
+	}
+}
+
+// keyGuess identifies the search for the key that an unknown one was meant to be.
+type keyGuess struct {
+	table *game.Table
+	key   string
+}
+
+func (c *checker) unknownKey(b *block, f tdf.Field) {
+	if !b.table.Complete || misread(f.Key) || strings.ContainsAny(f.Key, "\r\n") {
+		return
+	}
+	meant := c.keyGuesses.Get(keyGuess{table: b.table, key: f.Key}, func() *game.Key {
+		var known []string
+		for _, k := range b.table.All() {
+			known = append(known, k.Name)
+		}
+		return b.table.Find(near.Among(f.Key, known))
+	})
+	if meant == nil || meant.Unread {
+		return
+	}
+	message := fmt.Sprintf("%s has the key %s, which the game does not know and ignores; it knows %s", b.owner, f.Key, meant.Name)
+	if _, isSet := b.section.Lookup(meant.Name); isSet {
+		c.onField(unknownKey.as(Note), b, f, message, "delete it; "+meant.Name+" is set already")
+		return
+	}
+	c.onField(unknownKey, b, f, message, "write "+meant.Name).Proposed.Key = meant.Name
+}
+
+func (c *checker) repeated(b *block, k *game.Key, earlier, last tdf.Field) {
+	const fix = "delete the one that is not meant"
+	if names.Equal(earlier.Value, last.Value) || k.Numeric() && k.Read(earlier.Value) == k.Read(last.Value) {
+		c.onField(repeatedKey.as(Note), b, earlier, fmt.Sprintf("%s sets %s again further down, to the same value", b.owner, earlier.Key), "delete one of them")
+		return
+	}
+	c.onField(repeatedKey, b, earlier, fmt.Sprintf("%s sets %s again further down, so the game reads %q and not this %q",
+		b.owner, earlier.Key, brief(last.Value), brief(earlier.Value)), fix)
+}
+
+// value reports what the game reads as something other than it looks.
+func (c *checker) value(b *block, k *game.Key, f tdf.Field) {
+	if !k.Numeric() || f.Value == "" {
+		return
+	}
+	read := k.Read(f.Value)
+	switch {
+	case !tdf.IsNumber(f.Value):
+		if misread(f.Value) {
+			return
+		}
+		fix := "write plain digits, with a dot for decimals"
+		if k.Type == game.Flag {
+			fix = "write 1 for on, or 0 for off"
+		}
+		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a number, and the game reads %.40q as %s", f.Key, f.Value, k.Format(read)), fix)
+	case k.Overflows(f.Value):
+		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is outside what the game can hold, so it reads %s", f.Key, brief(f.Value), k.Format(read)),
+			fmt.Sprintf("write a number from 0 to %s", k.Format(k.Largest())))
+	case read != 0 || tdf.ParseFloat(f.Value) == 0:
+	case k.Type == game.Flag:
+		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is off: the game tests only a flag's lowest bit", f.Key, brief(f.Value)), "write 1 for on, or 0 for off").Proposed.Value = "1"
+	case k.Type == game.Integer:
+		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a whole number, and the game reads %s as 0", f.Key, brief(f.Value)), "write a whole number")
+	}
+}

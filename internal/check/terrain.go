@@ -1,0 +1,107 @@
+package check
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// mapFiles is the two halves of a map. def is nil if it has no .ota.
+type mapFiles struct {
+	def     *catalog.Def
+	terrain catalog.Node
+}
+
+// ground is what is kept of a terrain for judging start positions.
+type ground struct {
+	bounds image.Rectangle // in pixels
+	width  int             // in cells
+	voids  []byte          // a bit for each cell
+}
+
+func (g *ground) isVoid(at image.Point) bool {
+	cell := at.Div(tnt.CellSize)
+	i := cell.Y*g.width + cell.X
+	return g.voids[i/8]&(1<<(i%8)) != 0
+}
+
+// readGround reads all of a terrain but the pictures of its tiles, which are most of the file and cannot be wrong.
+func readGround(l vfs.Layer) (*ground, error) {
+	f, err := l.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	m, err := tnt.NewReader(f, l.Size())
+	if err != nil {
+		return nil, err
+	}
+	if m.Version != tnt.VersionKingdoms {
+		if _, err := m.TileMap(); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := m.Minimap(); err != nil {
+		return nil, err
+	}
+	cells, err := m.Cells()
+	if err != nil {
+		return nil, err
+	}
+	g := &ground{bounds: m.Bounds(), width: m.Width, voids: make([]byte, len(cells)/8+1)}
+	for i, cell := range cells {
+		if m.Version == tnt.VersionTA && cell.Feature == tnt.Void {
+			g.voids[i/8] |= 1 << (i % 8)
+		}
+	}
+	return g, nil
+}
+
+// terrains checks the maps' terrains, and the start positions on them.
+func (c *checker) terrains(maps []mapFiles) error {
+	type result struct {
+		ground *ground
+		err    error
+	}
+	results, err := parallel.Map(c.ctx, len(maps), func(i int) (r result) {
+		if terrain := maps[i].terrain; terrain.Usable() {
+			r.ground, r.err = filememo.Try(c.Memo, "ground", terrain.File, func() (*ground, error) { return readGround(terrain.File) })
+		}
+		return r
+	})
+	if err != nil {
+		return err
+	}
+	for i, r := range results {
+		switch {
+		case r.err != nil:
+			c.unreadable(maps[i].terrain, true, r.err)
+		case r.ground != nil && maps[i].def != nil:
+			c.startsOn(maps[i].def, r.ground)
+		}
+	}
+	return nil
+}
+
+func (c *checker) startsOn(d *catalog.Def, g *ground) {
+	for _, s := range catalog.Schemas(d.Section) {
+		for _, start := range s.Starts {
+			var problem string
+			switch {
+			case !start.At.In(g.bounds):
+				problem = fmt.Sprintf("off the map, which is %d x %d pixels", g.bounds.Dx(), g.bounds.Dy())
+			case g.isVoid(start.At):
+				problem = "on a void cell"
+			default:
+				continue
+			}
+			c.onMap(mapUnplayable, d, start.Line, fmt.Sprintf("start position %d at %d, %d is %s, so that commander cannot move", start.Number, start.At.X, start.At.Y, problem),
+				"move it onto open ground")
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+)
+
+// units checks the values of TA's units.
+func (c *checker) units() {
+	var sides []string
+	for _, side := range c.Sides() {
+		sides = append(sides, side.Value("name"))
+	}
+	for _, d := range c.All(catalog.Unit) {
+		if d.Doc.Err != nil {
+			continue // what seems to be absent may come after the mistake
+		}
+		c.emptyNames(d)
+		if game.IsStockpile(d.Name) {
+			continue
+		}
+		c.health(d)
+		c.motion(d)
+		c.work(d)
+		c.side(d, sides)
+		c.yard(d)
+	}
+}
+
+// stated says what a section has for a key.
+func stated(d *catalog.Def, key string) string {
+	if f, ok := d.Section.Lookup(key); ok {
+		return f.Key + "=" + brief(f.Value)
+	}
+	return "no " + key
+}
+
+func number(d *catalog.Def, key string) float64 {
+	if d.Kind == catalog.Weapon {
+		return game.WeaponKeys.Number(d.Section, key)
+	}
+	return game.UnitKeys.Number(d.Section, key)
+}
+
+func (c *checker) emptyNames(d *catalog.Def) {
+	for _, key := range []string{"ObjectName", "Corpse"} {
+		if f, ok := d.Section.Lookup(key); ok && f.Value == "" {
+			c.on(fatalValue, d, key, fmt.Sprintf("the unit %s has an empty %s; the game looks for something of that name, and exits with an error", d.Name, key),
+				"delete the line, or fill it in").Cause = EmptyValue
+		}
+	}
+}
+
+func (c *checker) health(d *catalog.Def) {
+	switch health := number(d, "MaxDamage"); {
+	case health <= 0:
+		c.on(fatalValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, so no health, and the game crashes when it fires or dies", d.Name, stated(d, "MaxDamage")),
+			fmt.Sprintf("set MaxDamage from 1 to %d", game.MaxHealth))
+	case health > game.MaxHealth:
+		c.on(oddValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, and health wraps around above %d", d.Name, stated(d, "MaxDamage"), game.MaxHealth),
+			fmt.Sprintf("set MaxDamage to at most %d", game.MaxHealth)).Proposed.Value = fmt.Sprint(game.MaxHealth)
+	}
+	if countdown := number(d, "SelfDestructCountdown"); countdown > game.MaxCountdown {
+		c.on(fatalValue, d, "SelfDestructCountdown", fmt.Sprintf("the unit %s has %s, and the game reads past its table of spoken numbers when it counts down from %g",
+			d.Name, stated(d, "SelfDestructCountdown"), countdown), fmt.Sprintf("set it to at most %d", game.MaxCountdown)).Proposed.Value = fmt.Sprint(game.MaxCountdown)
+	}
+}
+
+func (c *checker) motion(d *catalog.Def) {
+	s := d.Section
+	for _, key := range []string{"CanFly", "CanHover"} {
+		if s.Flag(key) && number(d, "MaxVelocity") == 0 {
+			c.on(fatalValue, d, "MaxVelocity", fmt.Sprintf("the unit %s has %s=1 and %s, which crashes the game", d.Name, key, stated(d, "MaxVelocity")),
+				"set MaxVelocity above 0, or delete "+key)
+			break
+		}
+	}
+	// Factories set CanMove too, and a mobile unit without it is never given a route.
+	if number(d, "BMcode") == 0 || !s.Flag("CanMove") || s.Flag("CanFly") {
+		return
+	}
+	for _, key := range []string{"TurnRate", "BrakeRate"} {
+		if number(d, key) == 0 {
+			c.on(fatalValue, d, key, fmt.Sprintf("the unit %s moves on land or sea and has %s, so the game crashes on its first route", d.Name, stated(d, key)),
+				"set "+key+" above 0")
+		}
+	}
+}
+
+func (c *checker) work(d *catalog.Def) {
+	switch time := number(d, "BuildTime"); {
+	case time < 0:
+		c.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is never finished", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
+	case time == 0:
+		c.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is built in one step", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
+	}
+	if !c.CanBuild(d) || number(d, "WorkerTime") >= game.TicksPerSecond {
+		return
+	}
+	// A silo is a builder only so as to have a menu.
+	if menu := c.Menus().Of(d.Name); menu != nil && len(menu.Products()) == 0 && number(d, "WorkerTime") == 0 {
+		return
+	}
+	c.on(oddValue, d, "WorkerTime", fmt.Sprintf("the builder %s has %s, and below %d it builds nothing", d.Name, stated(d, "WorkerTime"), game.TicksPerSecond),
+		fmt.Sprintf("set WorkerTime to at least %d", game.TicksPerSecond)).Proposed.Value = fmt.Sprint(game.TicksPerSecond)
+}
+
+func (c *checker) side(d *catalog.Def, sides []string) {
+	own := d.Section.Value("Side")
+	if len(sides) == 0 || slices.Contains(sides, own) || misread(own) {
+		return
+	}
+	const effect = "the computer player builds it only from builders with the very same Side"
+	fix := "write one of " + strings.Join(sides, ", ") + ", or add the side to " + game.SideData
+	guess := near.Among(own, sides)
+	message := fmt.Sprintf("the unit %s has %s, which is no side of the game; %s", d.Name, stated(d, "Side"), effect)
+	if i := slices.IndexFunc(sides, func(side string) bool { return names.Equal(side, own) }); i >= 0 {
+		guess, fix = sides[i], "write Side="+sides[i]+";"
+		message = fmt.Sprintf("the unit %s has %s, which differs from %s in letter case; %s", d.Name, stated(d, "Side"), guess, effect)
+	}
+	c.on(unknownSide, d, "Side", message, fix).Proposed.Value = guess
+}
+
+func (c *checker) yard(d *catalog.Def) {
+	f, _ := d.Section.Lookup("YardMap")
+	if number(d, "BMcode") != 0 || misread(f.Value) {
+		return
+	}
+	ground := c.Ground(d)
+	if ground == d.Section && d.Section.Value("MovementClass") != "" && c.alone() {
+		return // the footprint may be that of a class in the install
+	}
+	width, height := int64(ground.Int("FootprintX", 0)), int64(ground.Int("FootprintZ", 0))
+	cells := width * height
+	if width <= 0 || height <= 0 {
+		return
+	}
+	yard := game.ReadYard(game.UnitKeys.Find("YardMap").Text(d.Section))
+	letters := int64(len(yard.Cells))
+	size := fmt.Sprintf("%d letters for a footprint of %d x %d", letters, width, height)
+	fix := fmt.Sprintf("write %d letters, one a cell, such as o for one that always blocks", cells)
+	switch {
+	case letters == 0:
+		c.on(yardMap, d, "YardMap", fmt.Sprintf("the building %s has %s, so the game takes garbage for what its cells block", d.Name, stated(d, "YardMap")), fix)
+	case letters < cells && yard.EndsSkipped:
+		c.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s has %s and ends in a character that is no cell, so the game takes garbage for the rest", d.Name, size), fix)
+	case yard.Unknown != "":
+		c.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s holds %q, which the game skips, so the cells after it shift", d.Name, yard.Unknown),
+			"use only "+game.YardLetters+", in that letter case")
+	case letters > cells:
+		c.on(yardMap.as(Note), d, "YardMap", fmt.Sprintf("the YardMap of %s has %s; the game ignores the surplus", d.Name, size), fix)
+	case letters < cells && strings.Trim(yard.Cells, yard.Cells[:1]) != "":
+		// One letter for all cells is the usual shorthand.
+		c.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s has %s; the game repeats the last", d.Name, size), fix)
+	}
+}

@@ -1,0 +1,151 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/tdf"
+)
+
+// weaponUse says what the install does with a weapon.
+type weaponUse struct{ fired, bursts bool }
+
+// weaponUses finds the weapons that units fire, and those that only burst where something dies or burns.
+func (c *checker) weaponUses() map[*catalog.Def]weaponUse {
+	uses := map[*catalog.Def]weaponUse{}
+	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Feature} {
+		for _, d := range c.Winners(kind) {
+			for _, k := range c.Keys(kind).Naming(catalog.Weapon) {
+				weapon := c.Played(catalog.Weapon, d.Section.Value(k.Name))
+				if weapon == nil {
+					continue
+				}
+				use := uses[weapon]
+				if k.Fires {
+					use.fired = true
+				} else {
+					use.bursts = true
+					c.interceptorBursts(d, k.Name, weapon)
+				}
+				uses[weapon] = use
+			}
+		}
+	}
+	return uses
+}
+
+func (c *checker) interceptorBursts(d *catalog.Def, key string, weapon *catalog.Def) {
+	if !weapon.Section.Flag("interceptor") {
+		return
+	}
+	message := fmt.Sprintf("the %s of the %s %s is the interceptor %s, and the game crashes if that burst catches a shot", key, d.Kind, d.Name, weapon.Name)
+	if c.shouldYield(weapon.Doc.File, d.Doc.File) {
+		c.on(fatalValue, weapon, "interceptor", message, "delete interceptor=1;").Other = party(d.Node())
+		return
+	}
+	c.on(fatalValue, d, key, message, "name a weapon without interceptor=1").Other = party(weapon.Node())
+}
+
+// weapons checks the values of TA's weapons.
+func (c *checker) weapons() {
+	uses := c.weaponUses()
+	for _, d := range c.All(catalog.Weapon) {
+		if id, ok := d.WeaponID(); d.Doc.Err != nil || d.Doc.File.Dropped(c.profile) || ok && id == game.NoWeapon {
+			continue
+		}
+		use := uses[d]
+		c.damage(d, use)
+		if use.fired || !use.bursts {
+			c.flight(d, use.fired)
+		}
+	}
+}
+
+// flight checks what matters only to a weapon that is fired.
+func (c *checker) flight(d *catalog.Def, fired bool) {
+	s := d.Section
+	crash := func(key, has, fix string) {
+		if fired {
+			c.on(fatalValue, d, key, fmt.Sprintf("the weapon %s has %s, so the game crashes when it is fired", d.Name, has), fix)
+		} else {
+			c.on(fatalValue.as(Warning), d, key, fmt.Sprintf("the weapon %s has %s; no unit fires it yet, but once one does, the game crashes", d.Name, has), fix)
+		}
+	}
+	speed, timer := number(d, "weaponvelocity"), number(d, "weapontimer")
+	if s.Flag("ballistic") && speed == 0 {
+		crash("weaponvelocity", "ballistic=1 and "+stated(d, "weaponvelocity"), "set weaponvelocity above 0")
+	}
+	if number(d, "burst") != 0 && timer == 0 && game.LaunchSpeed(s) == 0 {
+		crash("burst", stated(d, "burst")+", no speed at launch and "+stated(d, "weapontimer"), "set weapontimer above 0, or give it a speed at launch")
+	}
+	switch look := int(number(d, "rendertype")); {
+	case look == game.TimedLook && timer == 0:
+		crash("rendertype", stated(d, "rendertype")+" and "+stated(d, "weapontimer"), "set weapontimer to at least 0.04")
+	case slices.Contains(game.ModelLooks, look) && s.Value("model") == "":
+		crash("rendertype", stated(d, "rendertype")+" and no model", "name a model, or choose another rendertype")
+	}
+	if fired && !slices.ContainsFunc(game.FiringFlags, s.Flag) {
+		c.on(oddValue, d, "", fmt.Sprintf("the weapon %s never fires: it has none of turret, vlaunch, lineofsight, selfprop and dropped", d.Name), "set one of them to 1")
+	}
+}
+
+func (c *checker) damage(d *catalog.Def, use weaponUse) {
+	table := d.Section.Child(game.DamageSection)
+	if table == nil {
+		c.noDamage(d, use)
+		return
+	}
+	b := blockOf(d, table, nil)
+	b.topic.Key = game.DamageSection + "/"
+	last := make(map[string]tdf.Field, len(table.Fields))
+	for _, f := range slices.Backward(table.Fields) {
+		k := game.UnitDamage
+		if names.Equal(f.Key, game.DefaultDamage.Name) {
+			k = game.DefaultDamage
+		}
+		if later, ok := last[names.Fold(f.Key)]; ok {
+			c.repeated(&b, k, f, later)
+			continue
+		}
+		last[names.Fold(f.Key)] = f
+		if tdf.ParseInt(f.Value) > game.MaxHealth {
+			c.onField(oddValue, &b, f, fmt.Sprintf("the weapon %s does %s damage (%s), and a hit wraps around above %d", d.Name, brief(f.Value), f.Key, game.MaxHealth),
+				fmt.Sprintf("write at most %d", game.MaxHealth)).Proposed.Value = fmt.Sprint(game.MaxHealth)
+		} else {
+			c.value(&b, k, f)
+		}
+		if k == game.UnitDamage && !misread(f.Key) && c.Find(catalog.Unit, f.Key) == nil {
+			c.strayDamage(&b, f)
+		}
+	}
+}
+
+// strayDamage reports a key of [DAMAGE] that is no unit's, if it was probably meant to be something else.
+// One for a unit that is just not installed is harmless.
+func (c *checker) strayDamage(b *block, f tdf.Field) {
+	meant := near.Among(f.Key, []string{game.DefaultDamage.Name})
+	rule := unknownKey
+	if meant == "" && !c.alone() {
+		meant, rule = c.nearest(shelf{kind: catalog.Unit}, f.Key), unknownKey.as(Note)
+	}
+	if _, isSet := b.section.Lookup(meant); meant == "" || isSet {
+		return
+	}
+	message := fmt.Sprintf("the [DAMAGE] of %s has the key %s, which is neither default nor a unit, so the game ignores it", b.owner, f.Key)
+	c.onField(rule, b, f, message, didYouMean(meant, "delete it")).Proposed.Key = meant
+}
+
+func (c *checker) noDamage(d *catalog.Def, use weaponUse) {
+	rule, fix := noDamage, "add [DAMAGE] { default=N; } inside the weapon's braces"
+	if use.bursts && !use.fired {
+		rule = rule.as(Note) // a harmless burst is a common effect
+	}
+	if len(d.Section.Sections) > 0 {
+		fix = fmt.Sprintf("write [DAMAGE] in place of [%s]", brief(d.Section.Sections[0].Name))
+	}
+	c.on(rule, d, "", fmt.Sprintf("the weapon %s has no [DAMAGE], so it hurts nothing", d.Name), fix)
+}
