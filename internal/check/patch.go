@@ -91,7 +91,7 @@ func (c *checker) patches() {
 		}
 	}
 	c.findings = slices.DeleteFunc(c.findings, func(f Finding) bool {
-		isPlacing := f.Rule == shadowed.ID || f.Rule == wrongRoot.ID || f.Rule == "misplaced-file"
+		isPlacing := f.Rule == shadowed.ID || f.Rule == wrongRoot.ID || f.Rule == misplacedFile.ID
 		return isPlacing && f.Line == 0 && dealtWith[place{f.Source, names.Fold(f.Path)}]
 	})
 }

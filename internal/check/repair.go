@@ -1,17 +1,14 @@
 package check
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/text"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -53,70 +50,75 @@ func (c *checker) markRepairs() {
 	}
 }
 
+// repairByCause holds the repairs that do not depend on the rule.
+var repairByCause = map[Cause]Repair{
+	ByteOrderMark: RecodeText, UTF16: RecodeText, BareCR: RecodeText, FinalCtrlZ: RecodeText,
+	EmptyValue: RemoveKey, NoSection: DropFile, TooManySections: SplitFile,
+}
+
 func (c *checker) repairOf(f Finding, s *vfs.Source) Repair {
+	if repair, ok := repairByCause[f.About.Cause]; ok && f.Severity != Note {
+		return repair
+	}
 	switch f.Rule {
 	case weaponID.ID:
 		return FreeID
+	case unitCopyright.ID, unitVersion.ID:
+		return PassGate
 	case stalePatch.ID:
 		if !names.Equal(f.Path, PatchFile) {
 			return RedoPatch
 		}
-	case unitCopyright.ID, unitVersion.ID:
-		return PassGate
-	case wrongRoot.ID, "misplaced-file":
-		if f.About.Proposed.Path != "" && f.Severity != Note {
+	case wrongRoot.ID, misplacedFile.ID:
+		if f.About.Proposed.Path != "" && f.Severity != Note && s.Kind != vfs.Loose && c.isSurelyMisplaced(f) {
 			return MoveFile
 		}
-	case buildSlot.ID, "bad-button":
+	case buildSlot.ID, badButton.ID:
 		if f.About.SectionLine > 0 {
 			return FreeButton
 		}
-	}
-	i := slices.IndexFunc(c.FS.Layers(f.Path), func(l vfs.Layer) bool { return l.Source == s })
-	if i < 0 {
-		return ""
-	}
-	return c.repairIn(f, c.FS.Layers(f.Path)[i])
-}
-
-// repairIn finds the repairs that depend on what is in the file.
-func (c *checker) repairIn(f Finding, l vfs.Layer) Repair {
-	switch f.Rule {
-	case tdfSyntax.ID, tdfSuspect.ID, unitInfo.ID, "bad-button":
-		doc := c.Doc(l)
-		switch {
-		case f.Severity != Note && isMisencoded(l):
-			return RecodeText
-		case f.Severity == Error && doc.Err == nil && len(doc.Text.Sections)+len(doc.Text.Fields) == 0:
-			return DropFile
-		case f.Rule == tdfSuspect.ID && doc.Err == nil && hasUnendedValue(&doc.Text.Section, f.Line):
-			return EndValue
-		}
-	case limit.ID:
-		room := c.profile.Limits.DownloadSections
-		if game.Downloads.Holds(c.profile, f.Path) && f.About.Name == "" && exceeds(len(c.Doc(l).Text.Sections), room) {
-			return SplitFile
-		}
-	case "fatal-value":
-		if unit := c.Find(catalog.Unit, f.About.Name); unit != nil && f.About.Kind == catalog.Unit {
-			field, present := unit.Section.Lookup(f.About.Key)
-			if key := c.Keys(catalog.Unit).Find(f.About.Key); present && field.Value == "" && key != nil && key.Target != "" {
-				return RemoveKey
-			}
-		}
-	case "button-picture":
-		if held, err := c.Contents(l); err == nil && len(held) == 1 && game.Anims.Holds(c.profile, f.Path) {
-			return NamePicture
+	default:
+		if l, ok := c.FS.Winner(f.Path); ok && l.Source == s {
+			return c.repairIn(f, l)
 		}
 	}
 	return ""
 }
 
-// isMisencoded reports whether a text file has a byte order mark, or ends all its lines with a lone CR.
-func isMisencoded(l vfs.Layer) bool {
-	const enough = 64 << 10
-	start, err := tree.FromLayer(l).ReadRange(0, enough)
-	return err == nil && (text.Mark(start) != nil || bytes.Contains(start, []byte("\r")) && !bytes.Contains(start, []byte("\n")))
+// isSurelyMisplaced tells a slip from a file that was put aside on purpose, and from a heap that cannot all be sorted.
+func (c *checker) isSurelyMisplaced(f Finding) bool {
+	belongs := f.About.Proposed.Path
+	if f.Rule == wrongRoot.ID {
+		return strings.HasSuffix(f.Path, "/"+belongs) || names.Plain(belongs)
+	}
+	top, rest, _ := strings.Cut(f.Path, "/")
+	if !c.IsContentFolder(top) && rest != "" {
+		return true // the folder is misspelt
+	}
+	_, taken := c.FS.Winner(belongs)
+	return !taken && !strings.Contains(rest, "/")
+}
+
+// repairIn finds the repairs that depend on what is in the file.
+func (c *checker) repairIn(f Finding, l vfs.Layer) Repair {
+	switch f.Rule {
+	case unitInfo.ID:
+		if text := c.Doc(l).Text; len(text.Sections)+len(text.Fields) == 0 {
+			return DropFile
+		}
+	case tdfSuspect.ID:
+		if doc := c.Doc(l); doc.Err == nil && hasUnendedValue(&doc.Text.Section, f.Line) {
+			return EndValue
+		}
+	case buttonPicture.ID:
+		if !game.Anims.Holds(c.profile, f.Path) {
+			return ""
+		}
+		if held, err := c.Contents(l); err == nil && len(held) == 1 {
+			return NamePicture
+		}
+	}
+	return ""
 }
 
 var unended = regexp.MustCompile(`^([^\r\n=]*[^\s=])[ \t]*[\r\n]\s*\w+[ \t]*=`)

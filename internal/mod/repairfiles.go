@@ -3,6 +3,7 @@ package mod
 import (
 	"bytes"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -39,7 +41,10 @@ func (m *mender) dropFile(ctx context.Context, f check.Finding) error {
 	return err
 }
 
-// recodeText saves a text file as the game reads it: in Windows-1252 with no mark, and with no line ending in a lone CR.
+var loneCR = regexp.MustCompile(`\r\n?`)
+
+// recodeText saves a text file as the game reads it: in Windows-1252 with no mark
+// at its start, no Ctrl-Z at its end, and no line that ends in a lone CR.
 func (m *mender) recodeText(ctx context.Context, f check.Finding) error {
 	l, data, err := m.reachable(ctx, f)
 	if err != nil {
@@ -52,9 +57,7 @@ func (m *mender) recodeText(ctx context.Context, f check.Finding) error {
 		}
 		data = []byte(raw)
 	}
-	if !bytes.Contains(data, []byte("\n")) {
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\r\n"))
-	}
+	data = bytes.TrimRight(loneCR.ReplaceAllLiteral(data, []byte("\r\n")), "\x1a")
 	m.draft.Write(l.Path(), data, "saved as the game reads text")
 	return nil
 }
@@ -112,10 +115,13 @@ func (m *mender) splitFile(ctx context.Context, f check.Finding) error {
 // Another add-on's file can only be copied there.
 func (m *mender) moveFile(_ context.Context, f check.Finding) error {
 	from, to := differingHeads(f.Path, f.About.Proposed.Path)
+	// A wrapping folder goes whole, a misspelt one with the files of its type, and from the game's own only the one file.
+	isFolder := from != "" && game.FolderCalled(m.draft.Profile, strings.Split(from, "/")[0]) == nil
+	anyType := to == "" || to == f.About.Proposed.Path
 	var blocked error
 	moved := false
 	for _, l := range m.cat.FS.List(".", true) {
-		isMeant := names.Equal(l.Path(), f.Path) || from != "" && names.HasPrefix(l.Path(), from+"/")
+		isMeant := names.Equal(l.Path(), f.Path) || isFolder && names.HasPrefix(l.Path(), from+"/") && (anyType || names.Ext(l.Name()) == names.Ext(f.Path))
 		if l.Source.Name != f.Source || !isMeant || l.Size() == 0 {
 			continue
 		}
