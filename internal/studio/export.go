@@ -77,7 +77,7 @@ func (q *request) forecast() error {
 	if f := page.Landing.Forecast; f != nil {
 		page.Stem, page.Extension = names.Stem(f.Name), names.Ext(f.Name)
 		if f.Patched {
-			page.Stem = f.Name
+			page.Extensions = append(page.Extensions, page.Extension)
 		}
 	}
 	q.render("export", "Export mod", page)

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
@@ -84,6 +85,7 @@ func templateFuncs() template.FuncMap {
 		"lineLink":   lineLink,
 		"editLink":   editLink,
 		"defLink":    defLink,
+		"firstPage":  func(list []check.Finding) []check.Finding { return list[:min(pageSize, len(list))] },
 		"join":       strings.Join,
 		"sourceLink": sourceLink,
 		"current":    current,

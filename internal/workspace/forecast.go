@@ -140,6 +140,9 @@ func (f *Forecast) rank(before, landed *vfs.FS) {
 	for _, shift := range install.Shifts(before, landed) {
 		f.Warnings = append(f.Warnings, shift.Name+" "+shift.What)
 	}
+	for _, doubt := range install.Doubts(landed) {
+		f.Warnings = append(f.Warnings, doubt.Problem)
+	}
 }
 
 func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *filememo.Store, files []Change) error {
@@ -157,11 +160,22 @@ func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *file
 	}
 	isOwn := func(source, path string) bool { return source == f.Name && paths[names.Fold(path)] }
 
+	// The archive is gone after the forecast, so a finding in it is placed in the workspace.
+	place := func(finding *check.Finding) (own bool) {
+		own = isOwn(finding.Source, finding.Path) || finding.Source == f.Name && !f.Patched
+		if own {
+			finding.Source = SourceName
+		}
+		return own
+	}
 	f.Report = report.Since(oldReport)
 	for _, finding := range report.Since(f.Report).Findings {
-		if finding.Severity == check.Error && isOwn(finding.Source, finding.Path) {
+		if finding.Severity == check.Error && place(&finding) {
 			f.Inherited = append(f.Inherited, finding)
 		}
+	}
+	for i := range f.Report.Findings {
+		place(&f.Report.Findings[i])
 	}
 	for _, kind := range catalog.Kinds {
 		for _, d := range now.All(kind) {
