@@ -181,6 +181,7 @@ func Install(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.subject.mods = nil // a workspace is part of the install here, and not the thing that is checked
 	r.addDoubts(cat.FS)
 	return r, nil
 }

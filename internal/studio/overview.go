@@ -114,29 +114,3 @@ func (q *request) conflicts() error {
 	q.render("conflicts", "Conflicts", page)
 	return nil
 }
-
-func (q *request) check() error {
-	var page struct {
-		*check.Report
-		Severity, Rule string
-		Rules          map[string]int
-		Shown          []check.Finding
-		Pager          pager
-	}
-	var err error
-	if page.Report, err = q.view.Report(); err != nil {
-		return err
-	}
-	page.Severity, page.Rule, page.Rules = q.query.Get("severity"), q.query.Get("rule"), map[string]int{}
-	for _, f := range page.Findings {
-		if page.Severity != "" && string(f.Severity) != page.Severity {
-			continue
-		}
-		if page.Rules[f.Rule]++; page.Rule == "" || f.Rule == page.Rule {
-			page.Shown = append(page.Shown, f)
-		}
-	}
-	page.Shown, page.Pager = paged(q, page.Shown)
-	q.render("check", "Check", page)
-	return nil
-}
