@@ -33,14 +33,27 @@ func (c *Catalog) ClassFiles(kind Kind) []vfs.Layer {
 func (c *Catalog) classes(kind Kind) map[string]Node {
 	return c.index(kind, func() []vfs.Layer { return c.ClassFiles(kind) }, func(l vfs.Layer) (list []string) {
 		for _, s := range c.Doc(l).Text.Sections {
-			if kind == MovementClass {
-				list = append(list, s.Value("Name"))
-			} else {
-				list = append(list, s.Name)
-			}
+			list = append(list, className(kind, s))
 		}
 		return list
 	})
+}
+
+func className(kind Kind, s *tdf.Section) string {
+	if kind == MovementClass {
+		return s.Value("Name")
+	}
+	return s.Name
+}
+
+// LineOfClass returns where a class that [Catalog.Class] has found starts.
+func (c *Catalog) LineOfClass(n Node) int {
+	for _, s := range c.Doc(n.File).Text.Sections {
+		if names.Equal(className(n.Kind, s), n.Name) {
+			return s.Line
+		}
+	}
+	return 0
 }
 
 // Ground returns the section from which the game reads a unit's footprint, slopes

@@ -119,10 +119,12 @@ type Arm struct {
 	Row
 }
 
+var armKeys = []string{"Weapon1", "Weapon2", "Weapon3"}
+
 // Arms returns the weapons that the game gives a unit. For a dropped unit they are those that it would have.
 func (r Row) Arms() []Arm {
 	var arms []Arm
-	for _, key := range []string{"Weapon1", "Weapon2", "Weapon3"} {
+	for _, key := range armKeys {
 		name := r.Def.Section.Value(key)
 		if r.cat.Kingdoms() {
 			name = r.Name + "." + key

@@ -3,56 +3,13 @@ package studio
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/render"
-	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/stats"
 )
-
-// column is a column of a table of definitions.
-type column struct {
-	Title   string
-	Numeric bool
-	value   func(*catalog.Def) string
-	// Link sorts by the column, and Sorted is "ascending" or "descending" if that is in effect.
-	Link, Sorted string
-}
-
-func keyColumn(title string, numeric bool, keys ...string) column {
-	return column{Title: title, Numeric: numeric, value: func(d *catalog.Def) (value string) {
-		for _, key := range keys {
-			value = cmp.Or(value, d.Section.Value(key))
-		}
-		if numeric && value != "" {
-			return strconv.FormatFloat(tdf.ParseFloat(value), 'f', -1, 64) // as the game reads it
-		}
-		return value
-	}}
-}
-
-func columnsOf(kind catalog.Kind) []column {
-	damage := column{Title: "Damage", Numeric: true, value: func(d *catalog.Def) string { return d.Section.Child("DAMAGE").Value("default") }}
-	own := map[catalog.Kind][]column{
-		catalog.Unit:    {keyColumn("Side", false, "Side"), keyColumn("Cost", true, "BuildCostMetal", "buildcost"), keyColumn("Health", true, "MaxDamage")},
-		catalog.Weapon:  {keyColumn("ID", true, "ID"), keyColumn("Range", true, "range"), damage},
-		catalog.Feature: {keyColumn("World", false, "world"), keyColumn("Metal", true, "metal"), keyColumn("Energy", true, "energy")},
-		catalog.Map:     {keyColumn("Size", false, "size"), keyColumn("Players", false, "numplayers")},
-	}
-	return slices.Concat(
-		[]column{{Title: "Name", value: func(d *catalog.Def) string { return d.Name }}, {Title: "Title", value: (*catalog.Def).Title}},
-		own[kind],
-		[]column{{Title: "Source", value: func(d *catalog.Def) string { return d.Doc.File.Source.Name }}})
-}
-
-type defRow struct {
-	Name                string
-	Cells               []string
-	Pictured, Overrides bool
-	Engine              []string
-}
 
 func (q *request) catalogKind() (*catalog.Catalog, catalog.Kind, error) {
 	kind, err := catalog.ParseKind(q.r.PathValue("kind"))
@@ -63,113 +20,210 @@ func (q *request) catalogKind() (*catalog.Catalog, catalog.Kind, error) {
 	return c, kind, err
 }
 
-func (q *request) definitions() error {
+// listing is the definitions that the address asks for, in its order.
+type listing struct {
+	cat      *catalog.Catalog
+	schema   *stats.Schema
+	findings *check.Index
+
+	rows    []stats.Row
+	all     int
+	columns []listColumn
+	filters []listFilter
+	// problem is what is wrong with the condition that was typed. There are then no rows.
+	problem error
+}
+
+type listColumn struct {
+	labelled
+	// Link sorts by the column, and Sorted is "ascending" or "descending" if that is in effect.
+	Link, Sorted string
+}
+
+type listFilter struct {
+	Name, Chosen string
+	Choices      []choice
+}
+
+func (q *request) listing() (*listing, error) {
 	c, kind, err := q.catalogKind()
+	if err != nil {
+		return nil, err
+	}
+	report, err := q.view.Report()
+	if err != nil {
+		return nil, err
+	}
+	l := &listing{cat: c, schema: stats.SchemaOf(c, kind), findings: report.Index(c), all: len(c.Winners(kind))}
+	l.rows, l.problem = l.schema.Select(stats.Selection{Where: q.query.Get("where")})
+	l.search(q.query.Get("q"))
+	if q.query.Has("findings") {
+		l.rows = slices.DeleteFunc(l.rows, func(r stats.Row) bool { return markOf(l.findings.Of(r.Def)).Count == 0 })
+	}
+	for _, column := range resolve(l.schema, filterLabels(kind)) {
+		l.filter(column, q.query.Get(column.Label))
+	}
+	labels := slices.Concat([]label{{"Name", "name"}, {"Title", "title"}}, listLabels(kind), []label{{"Source", "source"}})
+	for _, column := range resolve(l.schema, labels) {
+		l.columns = append(l.columns, listColumn{labelled: column})
+	}
+	return l, q.sortListing(l)
+}
+
+// search keeps the rows that have every word in their names, their descriptions or what they can be filtered by.
+func (l *listing) search(typed string) {
+	searched := resolve(l.schema, append(filterLabels(l.schema.Kind), label{"", "name"}, label{"", "title"}, label{"", "description"}))
+	for _, word := range strings.Fields(strings.ToLower(typed)) {
+		l.rows = slices.DeleteFunc(l.rows, func(r stats.Row) bool {
+			return !slices.ContainsFunc(searched, func(column labelled) bool {
+				text := strings.ToLower(column.Of(r).Text)
+				if isWords(column) {
+					return slices.Contains(strings.Fields(text), word) // "air" is not to find NOTAIR
+				}
+				return strings.Contains(text, word)
+			})
+		})
+	}
+}
+
+// isWords reports whether each word in the column is a value of its own.
+func isWords(column labelled) bool { return column.Name == "Category" }
+
+// filter offers the values that the rows have so far, and keeps the rows with the chosen one.
+func (l *listing) filter(column labelled, chosen string) {
+	valuesOf := func(r stats.Row) []string {
+		text := column.Of(r).Text
+		if column.Label == "source" {
+			return []string{text} // two archives may differ only in case
+		}
+		if isWords(column) {
+			return slices.Compact(slices.Sorted(strings.FieldsSeq(names.Fold(text))))
+		}
+		return []string{names.Fold(text)}
+	}
+	if column.Label != "source" {
+		chosen = names.Fold(chosen)
+	}
+	counts := map[string]int{chosen: 0}
+	for _, r := range l.rows {
+		for _, value := range valuesOf(r) {
+			counts[value]++
+		}
+	}
+	delete(counts, "")
+	l.filters = append(l.filters, listFilter{Name: column.Label, Chosen: chosen, Choices: choicesOf(counts)})
+	if chosen != "" {
+		l.rows = slices.DeleteFunc(l.rows, func(r stats.Row) bool { return !slices.Contains(valuesOf(r), chosen) })
+	}
+}
+
+func (q *request) sortListing(l *listing) error {
+	find := func(words string) int {
+		return slices.IndexFunc(l.columns, func(c listColumn) bool { return c.Label == words })
+	}
+	by := find(q.query.Get("sort"))
+	if by < 0 && q.query.Get("sort") == "Cost" {
+		by = find("Metal")
+	}
+	for i := range l.columns {
+		l.columns[i].Link = relink(q.r.URL.Path, q.query, "sort", l.columns[i].Label, "down", "", "page", "")
+	}
+	column := &l.columns[max(0, by)]
+	if q.query.Has("down") {
+		column.Sorted = "descending"
+		return l.schema.Sort(l.rows, "-"+column.Name)
+	}
+	column.Sorted = "ascending"
+	column.Link += "&down=1"
+	return l.schema.Sort(l.rows, column.Name)
+}
+
+type definitionsPage struct {
+	Kind         string
+	Query, Where string
+	Filters      []listFilter
+	OnlyFindings bool
+	// Kept holds what the filters' form sends on unchanged.
+	Kept map[string]string
+
+	Grid    bool
+	Columns []listColumn
+	Rows    []definitionRow
+	Tiles   []tile
+	Pager   pager
+	All     int
+	Problem error
+	// Unread says which files could not be read to their end.
+	Unread []string
+
+	request *request
+}
+
+type definitionRow struct {
+	tile
+	Source                        string
+	Figures                       []listCell
+	Overrides, Dropped, Displaced bool
+}
+
+type listCell struct {
+	labelled
+	Text string
+}
+
+// Link returns the address of a route with the page's filters and order, some of them changed.
+func (p *definitionsPage) Link(route string, pairs ...string) string {
+	return relink(route+p.Kind, p.request.query, append(pairs, "page", "")...)
+}
+
+func (q *request) definitions() error {
+	l, err := q.listing()
 	if err != nil {
 		return err
 	}
-	page := struct {
-		Kind, Query string
-		Columns     []column
-		Rows        []defRow
-		Pager       pager
-	}{Kind: string(kind) + "s", Query: q.query.Get("q"), Columns: columnsOf(kind)}
-	words := strings.Fields(strings.ToLower(page.Query))
-	defs := slices.DeleteFunc(slices.Clone(c.Winners(kind)), func(d *catalog.Def) bool {
-		return slices.ContainsFunc(words, func(word string) bool {
-			return !strings.Contains(strings.ToLower(d.Name+" "+d.Title()+" "+d.Section.Value("description")+" "+d.Doc.File.Source.Name), word)
-		})
-	})
-	q.sortDefinitions(defs, page.Columns)
-	defs, page.Pager = paged(q, defs)
-	for _, d := range defs {
-		row := defRow{Name: d.Name, Pictured: render.PortraitSource(c, d).Usable(), Overrides: len(c.Hidden(d)) > 0, Engine: d.Engine}
-		for _, col := range page.Columns {
-			row.Cells = append(row.Cells, col.value(d))
+	page := &definitionsPage{
+		Kind:         string(l.schema.Kind) + "s",
+		Query:        q.query.Get("q"),
+		Where:        q.query.Get("where"),
+		Filters:      l.filters,
+		OnlyFindings: q.query.Has("findings"),
+		Kept:         map[string]string{},
+		Grid:         q.query.Get("view") == "grid",
+		Columns:      l.columns,
+		All:          l.all,
+		Problem:      l.problem,
+		Unread:       l.cat.Unreadable(l.schema.Kind),
+		request:      q,
+	}
+	for _, key := range []string{"sort", "down", "view"} {
+		if q.query.Has(key) {
+			page.Kept[key] = cmp.Or(q.query.Get(key), "1")
 		}
+	}
+	rows, pages := paged(q, l.rows)
+	page.Pager = pages
+	for _, r := range rows {
+		row := l.describe(r)
 		page.Rows = append(page.Rows, row)
+		page.Tiles = append(page.Tiles, row.tile)
 	}
 	q.render("definitions", capitalize(page.Kind), page)
 	return nil
 }
 
-func (q *request) sortDefinitions(defs []*catalog.Def, columns []column) {
-	by := max(0, slices.IndexFunc(columns, func(c column) bool { return c.Title == q.query.Get("sort") }))
-	for i := range columns {
-		columns[i].Link = relink(q.r.URL.Path, q.query, "sort", columns[i].Title, "down", "", "page", "")
+func (l *listing) describe(r stats.Row) definitionRow {
+	first := l.cat.Find(r.Def.Kind, r.Name)
+	row := definitionRow{
+		tile:      newTile(l.cat, r.Def),
+		Source:    r.Def.Doc.File.Source.Name,
+		Overrides: len(l.cat.Hidden(first)) > 0,
+		Dropped:   r.Dropped,
+		Displaced: r.Def != first,
 	}
-	col, direction := &columns[by], 1
-	if col.Sorted = "ascending"; q.query.Has("down") {
-		col.Sorted, direction = "descending", -1
-	} else {
-		col.Link += "&down=1"
+	row.Mark = markOf(l.findings.Of(r.Def))
+	// The name, the title and the source have cells of their own.
+	for _, column := range l.columns[2 : len(l.columns)-1] {
+		row.Figures = append(row.Figures, listCell{labelled: column.labelled, Text: column.Of(r).Text})
 	}
-	values := make(map[*catalog.Def]string, len(defs))
-	for _, d := range defs {
-		values[d] = col.value(d)
-	}
-	slices.SortStableFunc(defs, func(a, b *catalog.Def) int {
-		if col.Numeric {
-			return direction * cmp.Compare(tdf.ParseFloat(values[a]), tdf.ParseFloat(values[b]))
-		}
-		return direction * names.Compare(values[a], values[b])
-	})
-}
-
-// refLink is one end of a reference.
-type refLink struct {
-	Kind              catalog.Kind
-	Name, Key, Link   string
-	Missing, Optional bool
-}
-
-func newRefLink(n catalog.Node, ref catalog.Ref) refLink {
-	l := refLink{Kind: n.Kind, Name: n.Name, Key: ref.Key, Missing: !n.Usable(), Optional: ref.Optional}
-	switch {
-	case n.Def != nil:
-		l.Link = link("/def/"+string(n.Kind)+"s", "name", n.Name)
-	case n.Found():
-		l.Link = link("/file", "path", n.File.Path())
-	}
-	return l
-}
-
-func (q *request) findDefinition() (*catalog.Catalog, *catalog.Def, error) {
-	c, kind, err := q.catalogKind()
-	if err != nil {
-		return nil, nil, err
-	}
-	d := c.Find(kind, q.query.Get("name"))
-	if d == nil {
-		return nil, nil, notFoundf("No %s is called %s. The Check page says why one may be missing.", kind, q.query.Get("name"))
-	}
-	return c, d, nil
-}
-
-func (q *request) definition() error {
-	c, d, err := q.findDefinition()
-	if err != nil {
-		return err
-	}
-	page := struct {
-		catalog.Definition
-		Kind, Model, Terrain string
-		Pictured             bool
-		Needs, NeededBy      []refLink
-		Pager                pager
-	}{Definition: c.Describe(d), Kind: string(d.Kind) + "s", Pictured: render.PortraitSource(c, d).Usable()}
-	for _, ref := range c.Needs(d.Node()) {
-		page.Needs = append(page.Needs, newRefLink(ref.To, ref))
-		if ref.To.Usable() && ref.To.Kind == catalog.Model {
-			page.Model = ref.To.File.Path()
-		} else if ref.To.Usable() && ref.To.Kind == catalog.Terrain {
-			page.Terrain = ref.To.File.Path()
-		}
-	}
-	for _, ref := range c.NeededBy(d.Node()) {
-		page.NeededBy = append(page.NeededBy, newRefLink(ref.From, ref))
-	}
-	page.NeededBy, page.Pager = paged(q, page.NeededBy)
-	q.render("definition", cmp.Or(d.Title(), d.Name), page)
-	return nil
+	return row
 }

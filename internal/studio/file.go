@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -138,6 +139,13 @@ func (q *request) preview(page *filePage) error {
 		if err != nil || len(list.Sequences) == 0 {
 			return cmp.Or(err, errors.New("the file holds no sequences"))
 		}
+		// A definition knows a sequence by its name, which is "entry" here.
+		named := func(s render.SequenceInfo) bool { return names.Equal(s.Name, q.query.Get("entry")) }
+		if i := slices.IndexFunc(list.Sequences, named); i >= 0 && q.query.Has("entry") {
+			q.query.Del("entry")
+			q.query.Set("sequence", strconv.Itoa(i))
+			q.query.Set("page", strconv.Itoa(i/pageSize+1))
+		}
 		page.Sequences, page.Pager = paged(q, list.Sequences)
 		if page.Sequence = page.Sequences[0]; q.query.Has("sequence") {
 			page.Sequence = list.Sequences[min(q.number("sequence"), len(list.Sequences)-1)]
@@ -221,10 +229,10 @@ func (q *request) metadata(page *filePage, head []byte) (err error) {
 	}
 	for _, n := range c.InFile(l) {
 		if n.Def != nil {
-			page.UsedBy = append(page.UsedBy, newRefLink(n, catalog.Ref{Key: "defined here"}))
+			page.UsedBy = append(page.UsedBy, newRefLink(c, n, catalog.Ref{Key: "defined here"}))
 		}
 		for _, ref := range c.NeededBy(n) {
-			page.UsedBy = append(page.UsedBy, newRefLink(ref.From, ref))
+			page.UsedBy = append(page.UsedBy, newRefLink(c, ref.From, ref))
 		}
 	}
 	page.UsedBy, page.Pager = paged(q, page.UsedBy)

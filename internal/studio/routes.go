@@ -19,7 +19,12 @@ func routes() map[string]handler {
 
 		"GET /defs/{kind}":     (*request).definitions,
 		"GET /def/{kind}":      (*request).definition,
+		"POST /def/{kind}":     (*request).setFigures,
+		"GET /compare/{kind}":  (*request).compare,
+		"GET /copies/{kind}":   (*request).compareCopies,
+		"GET /csv/{kind}":      (*request).csvOut,
 		"GET /portrait/{kind}": (*request).portrait,
+		"GET /button":          (*request).buttonPicture,
 
 		"GET /edit":  (*request).edit,
 		"POST /edit": (*request).save,
