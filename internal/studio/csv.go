@@ -2,6 +2,11 @@ package studio
 
 import (
 	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
 
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/stats"
@@ -30,4 +35,39 @@ func (q *request) csvOut() error {
 	q.attach(string(table.Kind) + "s.csv")
 	_, _ = b.WriteTo(q.w) // the browser has gone if this fails
 	return nil
+}
+
+// csvIn previews what a spreadsheet would change, and then changes it.
+func (q *request) csvIn() error {
+	_, kind, err := q.catalogKind()
+	if err != nil {
+		return err
+	}
+	data, err := q.postedSheet()
+	if err != nil {
+		return err
+	}
+	sheet, err := stats.ReadSheet(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	return q.propose(proposal{
+		title:     fmt.Sprintf("Import %ss from a spreadsheet", kind),
+		operation: stats.Import(sheet, kind),
+		fields:    url.Values{"sheet": {base64.StdEncoding.EncodeToString(data)}},
+		back:      "/defs/" + string(kind) + "s",
+	})
+}
+
+// postedSheet returns the file that was chosen, or its bytes as the preview's form carries them.
+func (q *request) postedSheet() ([]byte, error) {
+	if carried := q.r.PostFormValue("sheet"); carried != "" {
+		return base64.StdEncoding.DecodeString(carried)
+	}
+	file, _, err := q.r.FormFile("files")
+	if err != nil {
+		return nil, errors.New("choose a CSV file of at most 16 MiB")
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, stats.MaxSheetSize+1))
 }

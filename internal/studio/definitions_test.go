@@ -5,6 +5,7 @@ import (
 	"html"
 	"image"
 	"image/color/palette"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ import (
 )
 
 func fbi(name, keys string) string {
-	return fmt.Sprintf("[UNITINFO]\r\n{\r\nUnitName=%s;\r\n%s\r\nCopyright=%s;\r\n}\r\n", name, keys, catalog.Copyright)
+	return fmt.Sprintf("[UNITINFO]\r\n{\r\nUnitName=%s;\r\nBuildTime=900;\r\n%s\r\nCopyright=%s;\r\n}\r\n", name, keys, catalog.Copyright)
 }
 
 func gaf(entries ...string) string {
@@ -46,7 +47,7 @@ func armoury(t *testing.T) string {
 	})
 	base := testkit.UFO(
 		"units/tank.fbi", fbi("TANK", "Side=CORE;BuildCostMetal=120;BuildCostEnergy=900;\r\nMaxDamage=1000; // tough\r\n"+
-			"BMcode=1;MaxVelocity=1.5;BuildTime=900;Weapon1=GUN;Category=LAND NOTAIR;MovementClass=TRACKS;"),
+			"BMcode=1;MaxVelocity=1.5;Weapon1=GUN;Category=LAND NOTAIR;MovementClass=TRACKS;"),
 		"units/plane.fbi", fbi("PLANE", "Side=core;MaxDamage=200;Category=AIR;"),
 		"units/plant.fbi", fbi("PLANT", "Side=ARM;MaxDamage=3000;Builder=1;WorkerTime=90;"),
 		"download/tank.tdf", "[MENUENTRY1]{UNITMENU=PLANT;MENU=2;BUTTON=3;UNITNAME=TANK;}",
@@ -168,6 +169,11 @@ func TestCSVGoesOutAndComesBack(t *testing.T) {
 	if strings.Contains(sheet, "SCOUT") || strings.Index(sheet, "\nTANK") > strings.Index(sheet, "\nPLANE") {
 		t.Fatalf("the sheet lacks the list's filter or order:\n%s", sheet)
 	}
+	s.shows(s.post(http.StatusUnprocessableEntity, "/csv/units", "units.csv", strings.Replace(sheet, ",1000,", ",lots,", 1)), "MaxDamage", "lots")
+	page := s.post(http.StatusOK, "/csv/units", "units.csv", strings.Replace(sheet, ",1000,", ",1500,", 1))
+	s.shows(page, "change 1 file", "MaxDamage=1500")
+	s.post(http.StatusSeeOther, "/csv/units", "sheet", html.UnescapeString(field(page, "sheet")), "plan", field(page, "plan"))
+	s.wantFile("units/tank.fbi", strings.Replace(s.get("/raw?path=units/tank.fbi&source=totala1.hpi"), "1000", "1500", 1))
 }
 
 func TestFiguresAreEditedAndCompared(t *testing.T) {

@@ -23,6 +23,7 @@ func routes() map[string]handler {
 		"GET /compare/{kind}":  (*request).compare,
 		"GET /copies/{kind}":   (*request).compareCopies,
 		"GET /csv/{kind}":      (*request).csvOut,
+		"POST /csv/{kind}":     (*request).csvIn,
 		"GET /portrait/{kind}": (*request).portrait,
 		"GET /button":          (*request).buttonPicture,
 
