@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -115,7 +114,7 @@ func (a *app) importCommand() *cobra.Command {
 }
 
 func (a *app) readSheet(name string) (*stats.Sheet, error) {
-	var from io.Reader = a.stdin
+	from := a.stdin
 	if name != "-" {
 		f, err := os.Open(name)
 		if err != nil {
