@@ -48,7 +48,8 @@ func (a assistant) call(fails bool, tool string, in args, want ...string) string
 }
 
 func (a assistant) tool(name string) *mcp.Tool {
-	for tool := range a.session.Tools(a.Context(), nil) {
+	for tool, err := range a.session.Tools(a.Context(), nil) {
+		testkit.Check(err)
 		if tool.Name == name {
 			return tool
 		}

@@ -1,7 +1,7 @@
 // Command release builds the release archives and their checksums. Run it from
 // the top of the repository:
 //
-//	go run ./tools/release VERSION [FOLDER]
+//	go run ./tools/release [-platforms LIST] VERSION [FOLDER]
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"io/fs"
 	"log"
@@ -20,16 +21,19 @@ import (
 	"strings"
 )
 
-var platforms = []string{"windows/amd64", "windows/386", "darwin/amd64", "darwin/arm64", "linux/amd64", "linux/arm64"}
+const allPlatforms = "windows/amd64,windows/386,darwin/amd64,darwin/arm64,linux/amd64,linux/arm64"
 
 var completions = map[string]string{"bash": "hapi.bash", "zsh": "_hapi", "fish": "hapi.fish", "powershell": "hapi.ps1"}
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) < 2 || len(os.Args) > 3 || strings.ContainsAny(os.Args[1], ` /\`) {
-		log.Fatal("usage: go run ./tools/release VERSION [FOLDER]")
+	platforms := flag.String("platforms", allPlatforms, "the `list` of platforms to build for")
+	flag.Parse()
+	version, out := flag.Arg(0), cmp.Or(flag.Arg(1), "dist")
+	if version == "" || flag.NArg() > 2 || strings.ContainsAny(version, ` /\`) {
+		log.Fatal("usage: go run ./tools/release [-platforms LIST] VERSION [FOLDER]")
 	}
-	if err := release(os.Args[1], append(os.Args, "dist")[2]); err != nil {
+	if err := release(version, out, strings.Split(*platforms, ",")); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -40,7 +44,7 @@ func goTool(env []string, args ...string) ([]byte, error) {
 	return cmd.Output()
 }
 
-func release(version, out string) error {
+func release(version, out string, platforms []string) error {
 	stage, err := os.MkdirTemp("", "hapi-release-")
 	if err != nil {
 		return err
