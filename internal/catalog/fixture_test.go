@@ -30,13 +30,13 @@ func unitText(name, keys string) string {
 	return "[UNITINFO]{UnitName=" + name + ";Copyright=" + catalog.Copyright + ";" + keys + "}"
 }
 
-// pageText is a menu page with the usual four gadgets, the given buttons, and an order.
+// pageText is a menu page with the usual four gadgets, the given buttons, and an order that has a unit's name.
 func pageText(buttons ...string) string {
 	text := strings.Repeat("[G]{[COMMON]{name=HEADER;}}\n", 4)
 	for i, name := range buttons {
 		text += fmt.Sprintf("[G]{[COMMON]{id=1;name=%s;xpos=%d;width=64;height=64;}}\n", name, 64*i)
 	}
-	return text + "[G]{[COMMON]{id=1;name=ARMMOVE;width=54;height=30;}}"
+	return text + "[G]{[COMMON]{id=1;name=B;attribs=16;width=54;height=30;}}"
 }
 
 func sequences(list ...string) string {

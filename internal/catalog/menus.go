@@ -282,8 +282,9 @@ func (c *Catalog) button(gadget *tdf.Section) (Button, bool) {
 		b.Name = ""
 		return b, true
 	}
+	// A name alone does not tell: the tab that turns to CORE's build pages has that of the unit CORBUILD.
 	b.Unit = c.Find(Unit, b.Name)
-	return b, b.Name != "" && (b.Unit != nil || b.Stockpile() || game.LooksLikeButton(common))
+	return b, b.Name != "" && (b.Stockpile() || game.LooksLikeButton(common) || b.Unit != nil && game.IsPictured(common))
 }
 
 // Sides returns the [SIDEn] sections of the side data, up to the first gap.
@@ -347,5 +348,14 @@ func (c *Catalog) PictureOf(b *Button) Node {
 	case b.Offered:
 		return c.ButtonPicture(b.Name)
 	}
-	return c.FileFor(Animation, game.Anims, game.PageName(b.Builder.Name, b.Page))
+	own := c.FileFor(Animation, game.Anims, game.PageName(b.Builder.Name, b.Page))
+	if common := c.FileFor(Animation, game.Anims, game.CommonPictures); !c.HasSequence(own, b.Name) && c.HasSequence(common, b.Name) {
+		return common
+	}
+	return own
+}
+
+// HasSequence reports whether an animation file is there, reads, and has a sequence of that name.
+func (c *Catalog) HasSequence(file Node, name string) bool {
+	return file.Usable() && names.Lookup(c.look(file.File).folded, name)
 }

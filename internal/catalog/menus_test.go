@@ -38,6 +38,7 @@ func TestMenusJoinPagesAndDownloadEntries(t *testing.T) {
 		"units/lab.fbi", unitText("LAB", "Builder=1;Side=CORE;"), "units/rock.fbi", unitText("ROCK", ""),
 		"units/a.fbi", unitText("A", ""), "units/b.fbi", unitText("B", ""), "units/c.fbi", unitText("C", ""), "units/d.fbi", unitText("D", ""),
 		"gamedata/sidedata.tdf", "[SIDE0]{name=CORE;nameprefix=COR;}[CANBUILD]{[lab]{canbuild1=D;canbuild2=GONE;canbuild4=A;}}",
+		"anims/commongui.gaf", sequences("CORMAKENUKE"),
 		"guis/Lab1.gui", pageText("A", "IGPATCH", "GONE", "CORMAKENUKE"), "guis/cordl.gui", pageText("IGPATCH", "IGPATCH"),
 		"download/a.tdf", entry("lab", 2, 0, "B")+entry("LAB", 3, 1, "C")+entry("LAB", 2, 1, "GONE")+entry("ROCK", 2, 0, "D"),
 		"download/b.tdf", entry("LAB", 3, 2, "D")+entry("LAB", 1, 0, "D")+entry("LAB", 1<<30, 0, "D")+entry("LAB", 2, -1, "D"))
@@ -65,6 +66,9 @@ func TestMenusJoinPagesAndDownloadEntries(t *testing.T) {
 	}
 	if got := c.PictureOf(menus.ButtonsFor("c")[0]).Name + " " + c.PictureOf(&lab.Pages[0].Buttons[2]).Name; got != "anims/C_gadget.gaf anims/LAB1.gaf" {
 		t.Errorf("the pictures are in %s", got)
+	}
+	if got := c.PictureOf(&lab.Pages[0].Buttons[3]).Name; got != "anims/commongui.gaf" {
+		t.Errorf("the shared picture is in %s", got)
 	}
 }
 

@@ -199,7 +199,8 @@ func (c *Catalog) inTable(l vfs.Layer, wanted Kind) (list []Occurrence, err erro
 		entry.Kind, entry.Role = Texture, Defines
 	case game.Anims.Holds(p, path) && buttonOwner(stem) != "":
 		entry.Kind, entry.Role = Unit, Owned
-	case game.Anims.Holds(p, path) && c.pageOwner(stem) != "" && c.FileFor(Menu, game.GUIs, stem).Usable():
+	case game.Anims.Holds(p, path) && c.pageOwner(stem) != "" && c.FileFor(Menu, game.GUIs, stem).Usable(),
+		game.Anims.Holds(p, path) && names.Equal(stem, game.CommonPictures):
 		entry.Kind, entry.Role = Unit, PageButton
 	}
 	if entry.Kind == "" || wanted != "" && wanted != entry.Kind {
@@ -207,12 +208,23 @@ func (c *Catalog) inTable(l vfs.Layer, wanted Kind) (list []Occurrence, err erro
 	}
 	held, err := c.Contents(l)
 	for _, name := range held {
-		if entry.Role != Owned || names.Equal(name, buttonOwner(stem)) {
+		if c.isOccurrence(entry.Role, stem, name) {
 			entry.Name = name
 			list = append(list, entry)
 		}
 	}
 	return list, err
+}
+
+// isOccurrence reports whether an entry of a binary file stands for the thing of its name. An animation file holds other art too.
+func (c *Catalog) isOccurrence(role Role, stem, name string) bool {
+	switch {
+	case role == Owned:
+		return names.Equal(name, buttonOwner(stem))
+	case role == PageButton && names.Equal(stem, game.CommonPictures):
+		return slices.ContainsFunc(c.Menus().ButtonsFor(name), func(b *Button) bool { return !b.Offered })
+	}
+	return true
 }
 
 // Err returns the errors of Unread as one, or nil.

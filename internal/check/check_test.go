@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -123,11 +122,11 @@ func TestInstalls(t *testing.T) {
 		return string(testkit.Pack(hpi.Defaults(hpi.V2), unit("u", "[UNITINFO]{\nunitname=u\n"+text+"}")...))
 	}
 	for want, files := range map[string][]string{
-		"e:archive-skipped:0":                         {"a.ufo", "PK"},
-		"e:archive-corrupt:0 e:archive-corrupt:0":     {"a.ufo", string(corrupt)},
-		"e:loose-definition:1 e:loose-definition:1":   append(with(""), "weapons/w.tdf", "["),
-		"w:hpi-slot:0":                                eleven,
-		"e:limit:0":                                   {"a.ufo", testkit.UFO(crowd...)},
+		"e:archive-skipped:0":                       {"a.ufo", "PK"},
+		"e:archive-corrupt:0 e:archive-corrupt:0":   {"a.ufo", string(corrupt)},
+		"e:loose-definition:1 e:loose-definition:1": append(with(""), "weapons/w.tdf", "["),
+		"w:hpi-slot:0":                              eleven,
+		"e:limit:0":                                 {"a.ufo", testkit.UFO(crowd...)},
 		"w:unsigned:0 w:unsigned:0 w:order-differs:0 n:no-base-game:0": {"a.hpi", v2("9", "a=1"), "b.hpi", v2("5", "a=2"), "Kingdoms.key", "k"},
 	} {
 		if r, got := run(t, testkit.Folder(t, files...)); got != want {
@@ -148,22 +147,5 @@ func TestTheFirstStoredFeatureWins(t *testing.T) {
 	d := testkit.Must(testkit.Must(catalog.Load(t.Context(), f)).Report(catalog.Feature, "carscar05")).Definitions[0]
 	if d.Path != "features/urban/cars2.tdf" || d.Hides[0].Path != "features/urban/cars.tdf" {
 		t.Errorf("got %+v", d)
-	}
-}
-
-func BenchmarkUnits(b *testing.B) {
-	for _, n := range []int{1600, 16000} {
-		var files []string
-		for i := range n {
-			name := fmt.Sprint("u", i)
-			files = append(append(files, unit(name, fbi(name, "Weapon1="+name+";Corpse="+name+";"+strings.Repeat("key=1;\n", 50)))...),
-				"weapons/"+name+".tdf", fmt.Sprintf("[%s]{ID=%d;}", name, i), "features/"+name+".tdf", "["+name+"]{object="+name+";}")
-		}
-		dir := testkit.Folder(b, "a.ufo", testkit.UFO(files...))
-		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			for b.Loop() {
-				run(b, dir)
-			}
-		})
 	}
 }

@@ -213,7 +213,7 @@ func (c *checker) buttonPicture(b *catalog.Button) {
 		about.Kind, about.Name, about.Other = catalog.Unit, b.Unit.Name, party(file)
 	case !c.quick:
 		held, err := c.Contents(file.File)
-		if err != nil || slices.ContainsFunc(held, func(name string) bool { return names.Equal(name, b.Name) }) {
+		if err != nil || c.HasSequence(file, b.Name) {
 			return
 		}
 		about := c.at(buttonPicture, file.File, 0, fmt.Sprintf("the file has no sequence called %s, only [%s], %s", b.Unit.Name, brief(strings.Join(held, ", ")), effect),

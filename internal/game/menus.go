@@ -23,6 +23,8 @@ const (
 	EmptyButton = "IGPATCH"
 	// NoBuilder is what mods write for UNITMENU in an entry that is to be skipped.
 	NoBuilder = "BLANK"
+	// CommonPictures is the animation file in which all pages find the pictures that their own lacks.
+	CommonPictures = "commongui"
 	// GadgetSuffix follows a unit's name in that of the animation file which holds its button's picture.
 	GadgetSuffix = "_gadget"
 )
@@ -44,6 +46,12 @@ func LooksLikeButton(common *tdf.Section) bool {
 	const pushButton, builds = 1, 4
 	square := common.Int("width", 0) == ButtonSize && common.Int("height", 0) == ButtonSize
 	return common.Int("id", pushButton) == pushButton && (square || common.Int("commonattribs", 0)&builds != 0)
+}
+
+// IsPictured reports whether a gadget is drawn from a sequence of its name, as a build button of any size is.
+func IsPictured(common *tdf.Section) bool {
+	const pictured = 32
+	return common.Int("attribs", 0)&pictured != 0
 }
 
 // StockButton returns where the unpatched game's pages draw a button.
