@@ -12,6 +12,7 @@ import (
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // Dialect says whose bytes to write where the compilers differ.
@@ -36,11 +37,16 @@ func ParseDialect(name string) (Dialect, error) {
 	return d, nil
 }
 
-// The two settings of Scriptor's for <1> that mods use.
-const (
-	ScriptorScale     = 182
-	ScriptorFineScale = 182.0444
-)
+// ScriptorScale is Scriptor's usual setting for <1>. The other that many mods use is 182.0444.
+const ScriptorScale = 182
+
+// CheckAngleScale refuses a value for <1> that makes no sense.
+func CheckAngleScale(scale float64) error {
+	if !(scale > 0 && scale <= std.FullTurn) {
+		return fmt.Errorf("the angle scale %v is not between 0 and %d; mods use 182 and 182.0444", scale, std.FullTurn)
+	}
+	return nil
+}
 
 // Source is the text of a file, and the name that messages give it.
 type Source struct {
@@ -80,7 +86,8 @@ type Result struct {
 	// Includes names each file that was included, once, even if there were errors.
 	Includes []string
 
-	marks []mark
+	marks  []mark
+	angles []uint32 // the addresses of their pushes, in order
 }
 
 // Err returns the errors as an [*Error], or nil if there were none.
@@ -99,6 +106,26 @@ type mark struct {
 
 // Locate returns the place in the source of the code at an address.
 func (r *Result) Locate(address uint32) Location {
+	at := r.positionOf(address)
+	if at.file == nil {
+		return Location{}
+	}
+	return at.location()
+}
+
+// MainLine returns the line of the main source that gives the code at an address, be it by an #include.
+func (r *Result) MainLine(address uint32) int {
+	at := r.positionOf(address)
+	if at.file == nil {
+		return 0
+	}
+	for at.file.includedAt.file != nil {
+		at = at.file.includedAt
+	}
+	return at.location().Line
+}
+
+func (r *Result) positionOf(address uint32) position {
 	after, _ := slices.BinarySearchFunc(r.marks, address, func(m mark, address uint32) int {
 		if m.address <= address {
 			return -1
@@ -106,9 +133,28 @@ func (r *Result) Locate(address uint32) Location {
 		return 1
 	})
 	if after == 0 {
-		return Location{}
+		return position{}
 	}
-	return r.marks[after-1].at.location()
+	return r.marks[after-1].at
+}
+
+// IsAngle reports whether the push at an address is of an <angle>, which depends on the scale.
+func (r *Result) IsAngle(address uint32) bool {
+	_, found := slices.BinarySearch(r.angles, address)
+	return found
+}
+
+// Constant returns the value of a text that is one number, <angle> or [distance], in the safe dialect.
+func Constant(text string) (int32, bool) {
+	c := newCompiler(Source{Text: text}, Options{Dialect: Safe})
+	defer spare.Put(c)
+	c.advance()
+	c.expression()
+	code := c.script.Code
+	if c.tok.kind != endOfFile || len(c.reports) > 0 || len(code) != 2 {
+		return 0, false
+	}
+	return int32(code[1]), true
 }
 
 // The limits, each of which is refused with a message.
@@ -131,7 +177,8 @@ func Compile(source Source, options Options) *Result {
 		options.Dialect = Safe
 	}
 	c := newCompiler(source, options)
+	defer spare.Put(c)
 	c.program()
 	script, data := c.finish()
-	return &Result{Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, marks: c.marks}
+	return &Result{Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, marks: slices.Clone(c.marks), angles: slices.Clone(c.angles)}
 }

@@ -2,6 +2,8 @@ package bos
 
 import (
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/script/bytecode"
@@ -13,6 +15,7 @@ type compiler struct {
 	options Options
 	script  cob.Script
 	marks   []mark
+	angles  []uint32
 
 	previous token // the last one taken, after which a missing one belongs
 	lost     bool  // a syntax error has been reported, and no statement has started since
@@ -35,6 +38,7 @@ type function struct {
 	locals       []token
 	loop         *loop
 	fallsThrough bool
+	unclosed     bool // a missing } has been reported
 }
 
 // reference is an operand that names a function or a label, which may come later in the text.
@@ -44,16 +48,19 @@ type reference struct {
 	label   bool
 }
 
+// spare keeps the buffers of finished compilations, which would otherwise be a third of the cost.
+var spare = sync.Pool{New: func() any { return new(compiler) }}
+
+// newCompiler returns one to give back to spare, once nothing points into its buffers.
 func newCompiler(source Source, options Options) *compiler {
-	const textPerWord, textPerStatement = 5, 32 // about, in real sources
-	c := &compiler{scanner: newScanner(source), options: options}
-	c.include = options.Include
+	c := spare.Get().(*compiler)
+	table, code, marks, angles := c.names.emptied(), c.script.Code[:0], c.marks[:0], c.angles[:0]
+	*c = compiler{options: options, script: cob.Script{Code: code}, marks: marks, angles: angles}
+	c.names, c.include = table, options.Include
+	c.frame = frame{file: &file{Source: source}, text: source.Text, whole: true}
 	if len(source.Text) > MaxSource {
 		c.stopAt(c.here(), fmt.Sprintf("the source is larger than the limit of %d MiB", MaxSource>>20), "make sure that this is a script")
-		return c
 	}
-	c.script.Code = make([]uint32, 0, len(source.Text)/textPerWord)
-	c.marks = make([]mark, 0, len(source.Text)/textPerStatement)
 	return c
 }
 
@@ -205,6 +212,7 @@ func (c *compiler) kingdoms() bool {
 // finish fills in what had to wait for the end of the text. It returns nothing if there were errors.
 func (c *compiler) finish() (*cob.Script, []byte) {
 	s := &c.script
+	slices.Sort(c.angles)
 	for _, r := range c.references {
 		s.Code[r.address] = c.resolve(r)
 	}
@@ -225,8 +233,8 @@ func (c *compiler) finish() (*cob.Script, []byte) {
 		c.errorAt(c.tok.at, "the script cannot be stored: "+err.Error(), "use fewer, shorter or plainer names")
 		return nil, nil
 	}
-	// A copy, so that the result does not keep the compiler alive.
 	script := *s
+	script.Code = append([]uint32(nil), s.Code...)
 	return &script, data
 }
 

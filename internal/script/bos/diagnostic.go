@@ -57,9 +57,14 @@ func (d Diagnostic) Lines() []string {
 // Error is the failure of a compilation.
 type Error struct{ Diagnostics []Diagnostic }
 
+// Errors returns the diagnostics without the warnings. There is at least one.
+func (e *Error) Errors() []Diagnostic {
+	return slices.DeleteFunc(slices.Clone(e.Diagnostics), func(d Diagnostic) bool { return d.Severity != SeverityError })
+}
+
 // Error gives the first error, and counts the others.
 func (e *Error) Error() string {
-	errors := slices.DeleteFunc(slices.Clone(e.Diagnostics), func(d Diagnostic) bool { return d.Severity != SeverityError })
+	errors := e.Errors()
 	message := fmt.Sprintf("%s: %s; %s", errors[0].Location, errors[0].Message, errors[0].Suggestion)
 	if len(errors) > 1 {
 		message += fmt.Sprintf(" (and %d more)", len(errors)-1)

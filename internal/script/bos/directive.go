@@ -136,8 +136,8 @@ func (s *scanner) skipBranch() {
 	}
 }
 
-// closeConditions ends those that the file now ending has left open. Cavedog's own
-// statechg.h leaves one open, so this is a fault only if text is lost by it.
+// closeConditions ends those that the file now ending has left open. The old
+// compilers allow that, and real sources rely on it.
 func (s *scanner) closeConditions() {
 	for len(s.conditions) > 0 {
 		last := s.conditions[len(s.conditions)-1]
@@ -181,9 +181,12 @@ func (s *scanner) includeFile(line frame, at position) {
 	case err == nil && !slices.Contains(s.includes, source.Name):
 		s.includes = append(s.includes, source.Name)
 	case errors.Is(err, fs.ErrNotExist) && isBuiltIn:
-		source = builtIn
+		for _, m := range builtIn {
+			s.add(m)
+		}
+		return
 	case errors.Is(err, fs.ErrNotExist):
-		s.stopAt(at, "the included file "+name+" is not found", "put it beside the source, in a folder of includes, or in the install's scripts folder")
+		s.stopAt(at, "the included file "+name+" is not found", "put it beside the source or in a folder of includes; if it comes with the game, as smokeunit.h does, name an install")
 	case err != nil:
 		s.stopAt(at, fmt.Sprintf("the included file %s cannot be read: %v", name, err), "make it readable")
 	}

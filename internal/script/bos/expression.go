@@ -123,6 +123,7 @@ func (c *compiler) anyOperand() {
 	case number:
 		c.emitPush(c.plainNumber())
 	case '<':
+		c.angles = append(c.angles, c.address())
 		c.emitPush(c.measure('>', c.options.angleScale()))
 	case '[':
 		c.emitPush(c.measure(']', Distances))

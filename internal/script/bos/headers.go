@@ -2,40 +2,42 @@ package bos
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/script/std"
 )
 
 // headers stand in for the two that nearly every source includes, when no copy is found.
-var headers = map[string]Source{
-	"exptype.h": {Name: "built-in exptype.h", Text: defines("%d", std.Explosions) + defines("%d", std.Ports)},
-	"sfxtype.h": {Name: "built-in sfxtype.h", Text: defines("%d", std.Effects) + defines(fmt.Sprintf("(%d | %%d)", std.PointBased), std.PointEffects)},
+var headers = map[string][]*macro{
+	"exptype.h": slices.Concat(constants(std.Explosions), constants(std.Ports)),
+	"sfxtype.h": slices.Concat(constants(std.Effects), macrosOf(fmt.Sprintf("(%d | %%d)", std.PointBased), std.PointEffects)),
 }
 
-func defines(format string, list []std.Constant) string {
-	var b strings.Builder
-	for _, c := range list {
-		fmt.Fprintf(&b, "#define %s "+format+"\n", c.Name, c.Value)
-	}
-	return b.String()
+func builtInMacro(name, body string) *macro {
+	return &macro{name: name, body: frame{file: &file{Source: Source{Name: "built-in", Text: body}}, text: body}}
 }
+
+func macrosOf(format string, list []std.Constant) (macros []*macro) {
+	for _, c := range list {
+		macros = append(macros, builtInMacro(c.Name, fmt.Sprintf(format, c.Value)))
+	}
+	return macros
+}
+
+func constants(list []std.Constant) []*macro { return macrosOf("%d", list) }
 
 // lastResort has a macro for each standard name, by its folded spelling. They are
 // tried only for a word that means nothing else, so no #ifdef sees them.
 var lastResort = func() map[string]*macro {
-	source := Source{
-		Name: "built-in names",
-		Text: headers["exptype.h"].Text + headers["sfxtype.h"].Text +
-			defines("%d", std.PatchedPorts) + defines("%d", std.KingdomsPorts) + defines("%d", std.KingdomsConstants) +
-			"#define UNKNOWN_UNIT_VALUE(port) port\n", // as Scriptor's decompiler spells a port that it has no name for
-	}
-	s := newScanner(source)
-	s.next()
-	all := map[string]*macro{}
-	for spelling, n := range s.names.bySpelling {
-		all[names.Fold(spelling)] = n.macros[0]
+	// So Scriptor's decompiler spells a port that it has no name for.
+	unnamed := builtInMacro("UNKNOWN_UNIT_VALUE", "port")
+	unnamed.parameters, unnamed.takesList = []string{"port"}, true
+
+	all := map[string]*macro{names.Fold(unnamed.name): unnamed}
+	others := constants(slices.Concat(std.PatchedPorts, std.KingdomsPorts, std.KingdomsConstants))
+	for _, m := range slices.Concat(headers["exptype.h"], headers["sfxtype.h"], others) {
+		all[names.Fold(m.name)] = m
 	}
 	return all
 }()

@@ -103,6 +103,13 @@ func (c *compiler) swap(first, second uint32) {
 	slices.Reverse(code[first:second])
 	slices.Reverse(code[second:])
 	slices.Reverse(code[first:])
+	for i := len(c.angles) - 1; i >= 0 && c.angles[i] >= first; i-- {
+		if c.angles[i] >= second {
+			c.angles[i] -= second - first
+		} else {
+			c.angles[i] += c.address() - second
+		}
+	}
 }
 
 func (c *compiler) pieceAndAxis(op bytecode.Op) (piece, axis uint32) {

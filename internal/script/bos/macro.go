@@ -25,14 +25,6 @@ type scanner struct {
 	expanded   int
 }
 
-func newScanner(source Source) scanner {
-	const usualNames = 256
-	return scanner{
-		frame: frame{file: &file{Source: source}, text: source.Text, whole: true},
-		names: nameTable{bySpelling: make(map[string]*name, usualNames)},
-	}
-}
-
 // frame is a stretch of text that is being read: a file, a directive's line, a
 // macro's body or an argument. Bodies and arguments are scanned anew at each use.
 type frame struct {
@@ -191,6 +183,10 @@ func (s *scanner) define(line frame, at position) {
 		line.offset += len("(") + len(list) + len(")")
 	}
 	m.body = frame{file: line.file, text: line.text, offset: line.offset}
+	s.add(m)
+}
+
+func (s *scanner) add(m *macro) {
 	n := s.names.intern(m.name)
 	n.macros = append(slices.DeleteFunc(n.macros, func(old *macro) bool { return old.name == m.name }), m)
 }

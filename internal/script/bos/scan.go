@@ -99,21 +99,29 @@ func textEnd(s string, i int) (end int, closed bool) {
 // blankEnd returns the end of the spaces, comments and continuations at i. It stops before a comment that is never closed.
 func blankEnd(s string, i int) int {
 	for i < len(s) {
-		next := i
 		switch c := s[i]; {
 		case c <= ' ' && c != endOfDOSText:
-			next++
-		case c == '/':
-			if end, closed := commentEnd(s, i); closed {
-				next = end
+			i++
+		case c == '/', c == '\\':
+			next := gapEnd(s, i)
+			if next == i {
+				return i
 			}
-		case c == '\\':
-			next = continuationEnd(s, i)
+			i = next
+		default:
+			return i
 		}
-		if next == i {
-			break
-		}
-		i = next
+	}
+	return i
+}
+
+// gapEnd returns the end of the closed comment or the continuation at i, or i if there is neither.
+func gapEnd(s string, i int) int {
+	if s[i] == '\\' {
+		return continuationEnd(s, i)
+	}
+	if end, closed := commentEnd(s, i); closed {
+		return end
 	}
 	return i
 }
@@ -210,9 +218,13 @@ func (s *scanner) scan() bool {
 
 func (s *scanner) take(k kind, end int) bool {
 	f := &s.frame
-	s.tok = token{kind: k, text: f.text[f.offset:end], at: s.here()}
+	// Field by field, as this is the compiler's hottest code.
+	t := &s.tok
+	t.kind, t.text = k, f.text[f.offset:end]
 	if f.scope != nil {
-		s.tok.macro = f.scope.macro
+		t.at, t.macro = f.scope.at, f.scope.macro
+	} else {
+		t.at, t.macro = position{file: f.file, offset: f.offset}, nil
 	}
 	f.offset = end
 	return true

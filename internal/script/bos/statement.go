@@ -16,13 +16,16 @@ func (c *compiler) block() (returns bool) {
 	c.lost = false
 	c.advance()
 	for c.tok.kind != '}' {
-		switch c.tok.kind {
-		case endOfFile:
-			c.errorAt(open, "this { is never closed", "add the }")
+		switch {
+		case c.tok.kind == endOfFile, c.atFunctionHeader():
+			if !c.function.unclosed {
+				c.errorAt(open, "this { is never closed", "add a } before "+c.tok.describe())
+			}
+			c.function.unclosed = true
 			return returns
-		case ';':
+		case c.tok.kind == ';':
 			c.advance()
-		case pragma:
+		case c.tok.kind == pragma:
 			c.pragma()
 		default:
 			returns = c.statement()
@@ -30,6 +33,27 @@ func (c *compiler) block() (returns bool) {
 	}
 	c.advance()
 	return returns
+}
+
+// atFunctionHeader reports whether a name, a list of names in parentheses and a { come next.
+func (c *compiler) atFunctionHeader() bool {
+	if c.tok.kind != word || c.tok.name.keyword != noKeyword || len(c.tok.name.macros) > 0 || c.peek() != '(' {
+		return false
+	}
+	text := c.frame.text
+	i := blankEnd(text, c.frame.offset) + 1
+	for i < len(text) && (inWord[text[i]] || text[i] == ',' || text[i] == ' ' || text[i] == '\t') {
+		i++
+	}
+	if i == len(text) || text[i] != ')' || slipOfAKeyword(c.tok.text) {
+		return false
+	}
+	i = blankEnd(text, i+1)
+	return i < len(text) && text[i] == '{'
+}
+
+func slipOfAKeyword(spelling string) bool {
+	return Nearest(spelling, []string{"if", "while", "for", "return"}) != ""
 }
 
 // statement reads one, and reports whether it is a return, or a block that ends in one.
@@ -104,8 +128,8 @@ func (c *compiler) notAStatement() {
 	switch {
 	case c.keyword() == kwElse:
 		suggestion = "this else has no if: look for a ; after the if's }, or for missing braces"
-	case t.kind == word && c.peek() == '(' && Nearest(t.text, []string{"if", "while", "for", "return"}) == "":
-		suggestion = "to call it, write call-script " + t.text + "(…); if a function starts here, the one before lacks a }"
+	case t.kind == word && c.peek() == '(' && !slipOfAKeyword(t.text):
+		suggestion = "to call it, write call-script " + t.text + "(…);"
 	case t.kind == word && c.touches('-'):
 		c.rescanAsName()
 		suggestion = didYouMean(c.tok.text, slices.Collect(maps.Keys(meanings)), suggestion)
@@ -244,25 +268,48 @@ func (c *compiler) forStatement() {
 	exit := c.emitJump(bytecode.JumpIfZero)
 	c.endStatement()
 
-	// The step is written before the body and runs after it, so its code is set aside.
-	stepStart, firstReference := len(c.script.Code), len(c.references)
-	if c.tok.kind != ')' && c.tok.kind != ';' {
-		c.simpleStatement()
-	}
-	step, stepReferences := slices.Clone(c.script.Code[stepStart:]), len(c.references)-firstReference
-	c.script.Code = c.script.Code[:stepStart]
+	step := c.setAside(func() {
+		if c.tok.kind != ')' && c.tok.kind != ';' {
+			c.simpleStatement()
+		}
+	})
 	c.accept(';')
 	c.expect(')')
 
 	body := c.loopBody()
 	c.land(body.continues...)
 	c.mark(at)
-	for i := range stepReferences {
-		c.references[firstReference+i].address += len(c.script.Code) - stepStart
-	}
-	c.script.Code = append(c.script.Code, step...)
+	c.putBack(step)
 	c.emit(bytecode.Jump, start)
 	c.land(append(body.breaks, exit)...)
+}
+
+// aside is code that is written before its place, as the step of a for is. It holds no jumps.
+type aside struct {
+	start      uint32
+	code       []uint32
+	angles     []uint32
+	references []reference
+}
+
+func (c *compiler) setAside(read func()) aside {
+	start, angles, references := c.address(), len(c.angles), len(c.references)
+	read()
+	a := aside{start: start, code: slices.Clone(c.script.Code[start:]), angles: slices.Clone(c.angles[angles:]), references: slices.Clone(c.references[references:])}
+	c.script.Code, c.angles, c.references = c.script.Code[:start], c.angles[:angles], c.references[:references]
+	return a
+}
+
+func (c *compiler) putBack(a aside) {
+	distance := c.address() - a.start
+	for _, address := range a.angles {
+		c.angles = append(c.angles, address+distance)
+	}
+	for _, r := range a.references {
+		r.address += int(distance)
+		c.references = append(c.references, r)
+	}
+	c.script.Code = append(c.script.Code, a.code...)
 }
 
 func (c *compiler) leaveRound(k keyword) {

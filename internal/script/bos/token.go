@@ -30,7 +30,7 @@ const (
 type token struct {
 	kind kind
 	text string
-	name *name // of a word
+	name *name // of a word; in any other token it is left over
 	at   position
 	// macro is the one whose body holds the token, if any.
 	macro *macro
@@ -158,20 +158,56 @@ func (n *name) macroSpelled(spelling string) *macro {
 // nameTable finds the name of a spelling.
 type nameTable struct {
 	bySpelling map[string]*name
-	spare      []name
+	// room holds the first names. Its capacity is never passed, so they do not move.
+	room []name
+	// recent saves most look-ups, since a script says the same few words over and over.
+	recent [256]struct {
+		spelling string
+		name     *name
+	}
+}
+
+const usualNames = 256
+
+// emptied returns a table with no names, which has the memory of t.
+func (t *nameTable) emptied() nameTable {
+	if t.room == nil || len(t.bySpelling) > 4*usualNames {
+		return nameTable{bySpelling: make(map[string]*name, usualNames), room: make([]name, 0, usualNames)}
+	}
+	clear(t.bySpelling)
+	return nameTable{bySpelling: t.bySpelling, room: t.room[:0]}
+}
+
+func (t *nameTable) newName() *name {
+	if len(t.room) == cap(t.room) {
+		return new(name)
+	}
+	t.room = t.room[:len(t.room)+1]
+	n := &t.room[len(t.room)-1]
+	*n = name{macros: n.macros[:0]}
+	return n
 }
 
 func (t *nameTable) intern(spelling string) *name {
+	hash := len(spelling)
+	if hash > 0 {
+		hash += 7*int(spelling[0]) + 31*int(spelling[len(spelling)/2]) + 101*int(spelling[len(spelling)-1])
+	}
+	entry := &t.recent[uint8(hash)]
+	if entry.name == nil || entry.spelling != spelling {
+		entry.spelling, entry.name = spelling, t.find(spelling)
+	}
+	return entry.name
+}
+
+func (t *nameTable) find(spelling string) *name {
 	if n := t.bySpelling[spelling]; n != nil {
 		return n
 	}
 	folded := names.Fold(spelling)
 	n := t.bySpelling[folded]
 	if n == nil {
-		if len(t.spare) == 0 {
-			t.spare = make([]name, 64)
-		}
-		n, t.spare = &t.spare[0], t.spare[1:]
+		n = t.newName()
 		n.meaning = meanings[folded]
 		t.bySpelling[folded] = n
 	}
@@ -183,9 +219,12 @@ func (t *nameTable) intern(spelling string) *name {
 // or has been declared, or else the part before the first hyphen.
 func (t *nameTable) knownPrefix(spelling string) (string, *name) {
 	for {
-		hyphen := strings.LastIndexByte(spelling, '-')
 		n := t.intern(spelling)
-		if hyphen < 0 || n.keyword != noKeyword || n.isValue() {
+		if n.keyword != noKeyword || n.isValue() {
+			return spelling, n
+		}
+		hyphen := strings.LastIndexByte(spelling, '-')
+		if hyphen < 0 {
 			return spelling, n
 		}
 		spelling = spelling[:hyphen]

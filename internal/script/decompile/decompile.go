@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/script/bos"
@@ -39,10 +40,14 @@ type decompiler struct {
 	function   function
 }
 
+// spare keeps the buffers, which would otherwise be most of the cost.
+var spare = sync.Pool{New: func() any { return new(decompiler) }}
+
 // Script decompiles s.
 func Script(s *cob.Script) Result {
-	const textPerWord = 6 // a little more than in real scripts
-	d := &decompiler{script: s, kingdoms: s.Version == cob.VersionKingdoms, names: nameAll(s), out: make([]byte, 0, textPerWord*len(s.Code))}
+	d := spare.Get().(*decompiler)
+	defer spare.Put(d)
+	*d = decompiler{script: s, kingdoms: s.Version == cob.VersionKingdoms, names: nameAll(s), out: d.out[:0], function: d.function}
 	d.survey()
 	if inOrder(s) {
 		d.functions()
@@ -53,11 +58,10 @@ func Script(s *cob.Script) Result {
 		d.pragma("trailer", bos.Quote(string(s.Trailer)))
 	}
 	// The heading depends on what the functions turned out to use.
-	body := d.out
-	d.out = nil
+	body := len(d.out)
 	d.heading()
 	slices.Sort(d.needs)
-	return Result{Text: string(d.out) + string(body), Needs: d.needs}
+	return Result{Text: string(d.out[body:]) + string(d.out[:body]), Needs: d.needs}
 }
 
 func inOrder(s *cob.Script) bool {

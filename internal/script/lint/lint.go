@@ -17,6 +17,7 @@ const (
 	Invalid  Rule = "script-invalid"
 	Division Rule = "script-division"
 	Loop     Rule = "script-loop"
+	Source   Rule = "script-source"
 	RunsOn   Rule = "script-runs-on"
 	Piece    Rule = "script-piece"
 	Weapon   Rule = "script-weapon"

@@ -105,14 +105,12 @@ const mostFlags = 6
 // spins looks for values of a loop's flags with which a round neither blocks nor changes them.
 // It follows only tests of truth. A comparison may be one of several that cover every real value.
 func (a *analyzer) spins(body []bytecode.Instruction) bool {
-	for choices := range 1 << mostFlags {
+	for choices, flags := 0, 0; choices < 1<<flags; choices++ {
 		r := round{choices: choices}
 		if r.spins(body) {
 			return true
 		}
-		if choices == 0 && len(r.flags) == 0 {
-			break
-		}
+		flags = min(mostFlags, max(flags, len(r.flags)))
 	}
 	return false
 }
