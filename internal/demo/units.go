@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/sample"
 )
@@ -76,22 +75,10 @@ func (u unit) fbi() string {
 }
 
 func (f files) addUnit(u unit) {
-	var pieces []string
-	for _, b := range u.shape {
-		pieces = append(pieces, b.Name)
-	}
 	id := strings.ToLower(u.id)
 	f.addText("units/"+id+".fbi", u.fbi())
 	f["objects3d/"+id+".3do"] = sample.Model(u.shape...)
-	f["scripts/"+id+".cob"] = script(pieces)
-}
-
-func script(pieces []string) []byte {
-	data, err := cob.Encode(&cob.Script{Version: cob.VersionTA, Functions: []cob.Function{{Name: "Create"}, {Name: "Killed"}}, Pieces: pieces})
-	if err != nil {
-		panic(err) // the names are our own
-	}
-	return data
+	f["scripts/"+id+".cob"] = compileScript(id)
 }
 
 func weapon(id int, key, name string, reach, damage int) string {
