@@ -32,8 +32,10 @@ type Compiler struct {
 	Folders    []string
 	// Install may be nil. It also says which game a source is for, unless the source does.
 	Install *vfs.FS
-	// Allowed, if set, refuses a file on disk that may not be read.
-	Allowed func(path string) error
+	// FollowDisk lets a source that the install has from a folder include files from outside the install.
+	FollowDisk bool
+	// MayRead, if set, says whether a file on disk may be included. One that may not is as good as absent.
+	MayRead func(path string) bool
 
 	listings memo.Map[string, map[string]string]
 	included memo.Map[string, loaded]
@@ -54,7 +56,7 @@ func (c *Compiler) once(name string, load func() (bos.Source, error)) (bos.Sourc
 
 // File compiles a source on disk. The error is for one that cannot be read.
 func (c *Compiler) File(name string) (*bos.Result, error) {
-	source, err := c.readDisk(name)
+	source, err := readDisk(name)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +65,7 @@ func (c *Compiler) File(name string) (*bos.Result, error) {
 
 // Layer compiles a source of the install.
 func (c *Compiler) Layer(l vfs.Layer) (*bos.Result, error) {
-	source, err := sourceOf(l)
+	source, err := c.sourceOf(l)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +81,13 @@ func (c *Compiler) options() bos.Options {
 
 func isKingdoms(f *vfs.FS) bool { return f != nil && f.Profile().Engine == vfs.Kingdoms }
 
+// HasPatchedPorts reports whether an engine has the ports that TA 3.1c lacks. They come with
+// the community patch, as does the room for more unit types; renamed folders alone do not bring them.
+func HasPatchedPorts(p *vfs.Profile) bool {
+	const stockUnitTypes = 512
+	return p.Engine == vfs.TotalAnnihilation && (p.Limits.UnitTypes == 0 || p.Limits.UnitTypes > stockUnitTypes)
+}
+
 func (c *Compiler) include(from, name string) (bos.Source, error) {
 	folders := c.Folders
 	var inInstall []string
@@ -89,14 +98,14 @@ func (c *Compiler) include(from, name string) (bos.Source, error) {
 	}
 	for _, folder := range folders {
 		if found := c.findOnDisk(folder, name); found != "" {
-			return c.once(found, func() (bos.Source, error) { return c.readDisk(found) })
+			return c.once(found, func() (bos.Source, error) { return readDisk(found) })
 		}
 	}
 	if c.Install != nil {
 		inInstall = append(inInstall, path.Join(game.Scripts.Name(c.Install.Profile()), name))
 		for _, candidate := range inInstall {
 			if l, ok := c.Install.Winner(candidate); ok {
-				return c.once(InInstall+l.Path(), func() (bos.Source, error) { return sourceOf(l) })
+				return c.once(InInstall+l.Path(), func() (bos.Source, error) { return c.sourceOf(l) })
 			}
 		}
 	}
@@ -112,6 +121,9 @@ func (c *Compiler) findOnDisk(folder, name string) string {
 		for part := range strings.SplitSeq(name, "/") {
 			found = c.descend(found, part)
 		}
+	}
+	if c.MayRead != nil && !c.MayRead(found) {
+		return ""
 	}
 	if info, err := os.Stat(found); err != nil || !info.Mode().IsRegular() {
 		return ""
@@ -158,12 +170,7 @@ func IsCompiled(name string) bool { return names.Ext(name) == ".cob" }
 // IsSource reports whether a name is that of a script's source.
 func IsSource(name string) bool { return names.Ext(name) == ".bos" }
 
-func (c *Compiler) readDisk(name string) (bos.Source, error) {
-	if c.Allowed != nil {
-		if err := c.Allowed(name); err != nil {
-			return bos.Source{}, err
-		}
-	}
+func readDisk(name string) (bos.Source, error) {
 	data, err := ReadFile(name)
 	if err != nil {
 		return bos.Source{}, err
@@ -198,12 +205,20 @@ func ReadLayer(l vfs.Layer) ([]byte, error) {
 	return tree.FromLayer(l).Read()
 }
 
-func sourceOf(l vfs.Layer) (bos.Source, error) {
+func (c *Compiler) sourceOf(l vfs.Layer) (bos.Source, error) {
+	if c.FollowDisk && l.DiskPath() != "" {
+		return readDisk(l.DiskPath())
+	}
 	data, err := ReadLayer(l)
 	if err != nil {
 		return bos.Source{}, err
 	}
 	return decodeSource(InInstall+l.Path(), data)
+}
+
+// baseName returns the last part of a source's name, wherever that is.
+func baseName(source string) string {
+	return path.Base(filepath.ToSlash(strings.TrimPrefix(source, InInstall)))
 }
 
 func decodeSource(name string, data []byte) (bos.Source, error) {

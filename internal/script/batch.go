@@ -1,0 +1,219 @@
+package script
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/script/bos"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Output says where results go.
+type Output struct {
+	// Target is a file if it is one already or ends in .cob or .bos, and otherwise a folder.
+	Target    string
+	Overwrite bool
+}
+
+func (o Output) isFile() bool {
+	info, err := os.Stat(o.Target)
+	if err == nil {
+		return !info.IsDir()
+	}
+	return IsCompiled(o.Target) || IsSource(o.Target)
+}
+
+// placer gives each result its file, and no two the same.
+type placer struct {
+	Output
+	folders Compiler // for its listings
+	taken   map[string]string
+}
+
+func newPlacer(o Output, count int) (*placer, error) {
+	if o.isFile() && count > 1 {
+		return nil, fmt.Errorf("%s is one file, and there are %d to write; name a folder", o.Target, count)
+	}
+	return &placer{Output: o, taken: map[string]string{}}, nil
+}
+
+// place returns the file for the result of an input. The game ignores letter case, so
+// a file that is there under another spelling is the one, and gets no twin.
+func (p *placer) place(input, usualFolder, extension string) (string, error) {
+	target := p.Target
+	if !p.isFile() {
+		folder := p.Target
+		if folder == "" {
+			folder = usualFolder
+		}
+		target = p.folders.descend(folder, names.ForWindows(names.Stem(baseName(input))+extension))
+	}
+	if IsCompiled(target) != IsCompiled(extension) && (IsCompiled(target) || IsSource(target)) {
+		return "", fmt.Errorf("%s is the wrong kind of file for the result of %s; name a %s", target, input, extension)
+	}
+	if other, taken := p.taken[names.Fold(target)]; taken {
+		return "", fmt.Errorf("%s and %s would both be written to %s", other, input, target)
+	}
+	p.taken[names.Fold(target)] = input
+	return target, nil
+}
+
+// save writes a file, unless it has those bytes already.
+func (o Output) save(ctx context.Context, target string, data []byte) (unchanged bool, err error) {
+	if old, err := ReadFile(target); err == nil && bytes.Equal(old, data) {
+		return true, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return false, err
+	}
+	return false, safefile.Write(ctx, target, o.Overwrite, func(f *safefile.File) error {
+		_, err := f.Write(data)
+		return err
+	})
+}
+
+// Compilations is the result of compiling sources into files.
+type Compilations struct {
+	Scripts []Compilation `json:"scripts"`
+	Failed  int           `json:"failed"`
+}
+
+// Compilation is what became of one source.
+type Compilation struct {
+	Source string `json:"source"`
+	Target string `json:"target"`
+	Size   int    `json:"size"`
+	// Unchanged says that the target had those bytes already.
+	Unchanged   bool             `json:"unchanged"`
+	Includes    []string         `json:"includes"`
+	Diagnostics []bos.Diagnostic `json:"diagnostics"`
+	// Error, if not empty, is why nothing was written.
+	Error string `json:"error,omitempty"`
+}
+
+// CompileAll compiles sources, each on disk or else in the install, and writes those that have no errors.
+// With no target, a script goes beside its source, or for one of the install, into the current folder.
+func (c *Compiler) CompileAll(ctx context.Context, sources []string, to Output) (*Compilations, error) {
+	places, err := newPlacer(to, len(sources))
+	if err != nil {
+		return nil, err
+	}
+	targets := make([]string, len(sources))
+	for i, source := range sources {
+		folder := "."
+		if install.IsFile(source) {
+			folder = filepath.Dir(source)
+		}
+		if targets[i], err = places.place(source, folder, ".cob"); err != nil {
+			return nil, err
+		}
+	}
+	r := &Compilations{}
+	r.Scripts, err = parallel.Map(ctx, len(sources), func(i int) Compilation {
+		compiled, err := c.named(sources[i])
+		if err != nil {
+			return Compilation{Source: sources[i], Target: targets[i], Includes: []string{}, Diagnostics: []bos.Diagnostic{}, Error: err.Error()}
+		}
+		return Output{Target: targets[i], Overwrite: to.Overwrite}.Store(ctx, sources[i], compiled)
+	})
+	for _, s := range r.Scripts {
+		if s.Error != "" {
+			r.Failed++
+		}
+	}
+	return r, err
+}
+
+// Store writes a compiled source into the target, a file, unless it had errors or there is no target.
+func (o Output) Store(ctx context.Context, source string, r *bos.Result) Compilation {
+	done := Compilation{Source: source, Target: o.Target, Size: len(r.Bytes), Includes: append([]string{}, r.Includes...), Diagnostics: r.Diagnostics}
+	var err error
+	switch {
+	case r.Script == nil:
+		err = errors.New(source + " does not compile")
+	case IsSource(o.Target):
+		err = errors.New(o.Target + " is the name of a source; name a .cob")
+	case o.Target != "":
+		done.Unchanged, err = o.save(ctx, o.Target, r.Bytes)
+	}
+	if err != nil {
+		done.Error = err.Error()
+	}
+	return done
+}
+
+func (c *Compiler) named(typed string) (*bos.Result, error) {
+	if _, err := os.Stat(typed); err == nil || c.Install == nil {
+		return c.File(typed)
+	}
+	l, err := install.Locate(c.Install, typed, ".bos")
+	if err != nil {
+		return nil, err
+	}
+	return c.Layer(l)
+}
+
+// Decompilations is the result of decompiling scripts into files.
+type Decompilations struct {
+	Written  []string       `json:"written"`
+	Warnings []string       `json:"warnings"`
+	Failures []tree.Failure `json:"failures"`
+
+	to      Output
+	sources []*Decompiled
+}
+
+// NewDecompilations starts a batch.
+func NewDecompilations(to Output) *Decompilations {
+	return &Decompilations{to: to, Written: []string{}, Warnings: []string{}, Failures: []tree.Failure{}}
+}
+
+// Add decompiles scripts, and keeps their sources for [Decompilations.Write].
+func (b *Decompilations) Add(ctx context.Context, files []vfs.Layer) error {
+	sources, errs := make([]*Decompiled, len(files)), make([]error, len(files))
+	err := parallel.Each(ctx, len(files), func(i int) error {
+		sources[i], errs[i] = DecompileLayer(files[i])
+		return nil
+	})
+	b.Failures = append(b.Failures, tree.Failures(errs, func(i int) string { return files[i].Path() })...)
+	for _, source := range sources {
+		if source != nil {
+			b.sources = append(b.sources, source)
+		}
+	}
+	return err
+}
+
+// Write writes the sources.
+func (b *Decompilations) Write(ctx context.Context) error {
+	places, err := newPlacer(b.to, len(b.sources)+len(b.Failures))
+	if err != nil {
+		return err
+	}
+	for _, source := range b.sources {
+		target, err := places.place(source.Path, ".", ".bos")
+		if err == nil {
+			_, err = b.to.save(ctx, target, []byte(source.Text))
+		}
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			b.Failures = append(b.Failures, tree.Failure{Path: source.Path, Error: err.Error()})
+			continue
+		case !source.Exact:
+			b.Warnings = append(b.Warnings, source.Path+": "+InexactNote)
+		}
+		b.Written = append(b.Written, target)
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/script/bos"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Match says whether a compiled script is what its source gives.
+type Match struct {
+	// Difference is empty if some compiler, at some setting, would make the one from the other.
+	Difference string
+	// Includes are those of the source.
+	Includes []string
+}
+
+// widestScale is just above every setting for <1> that is in use. The narrowest is [bos.ScriptorScale].
+const widestScale = 182.045
+
+// Compare holds a compiled script against its source. The error is for a source that cannot be read or compiled.
+func (c *Compiler) Compare(source vfs.Layer, compiled *cob.Script) (Match, error) {
+	text, err := c.sourceOf(source)
+	if err != nil {
+		return Match{}, err
+	}
+	var match Match
+	var failure error
+	furthest := -1
+	options := c.options()
+	options.Kingdoms = compiled.Version == cob.VersionKingdoms
+	for _, dialect := range []bos.Dialect{bos.Scriptor, bos.Cavedog, bos.Safe} {
+		options.Dialect, options.AngleScale = dialect, bos.ScriptorScale
+		narrow := bos.Compile(text, options)
+		if failure = narrow.Err(); failure != nil {
+			continue
+		}
+		match.Includes = narrow.Includes
+		difference, reached := differ(narrow, compiled)
+		if difference == "" {
+			return Match{Includes: narrow.Includes}, nil
+		}
+		if reached > furthest {
+			match.Difference, furthest = difference, reached
+		}
+	}
+	if furthest < 0 {
+		return Match{}, failure
+	}
+	return match, nil
+}
+
+// Cause returns the gist of an error of [Compiler.Compare], with no path in it that depends on where the files are.
+func Cause(err error) string {
+	failure, ok := errors.AsType[*bos.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	first := failure.Errors()[0]
+	return fmt.Sprintf("%s:%d: %s", baseName(first.File), first.Line, first.Message)
+}
+
+// differ returns the first difference between a fresh compilation and a stored script, and how far into the code that is.
+func differ(fresh *bos.Result, stored *cob.Script) (difference string, reached int) {
+	s := fresh.Script
+	if !slices.EqualFunc(s.Functions, stored.Functions, func(a, b cob.Function) bool { return a.Name == b.Name }) {
+		return "they have different functions", 0
+	}
+	if !slices.EqualFunc(s.Pieces, stored.Pieces, names.Equal) {
+		return "they have different pieces", 0
+	}
+	code, shift := withoutBanner(stored)
+	for at := uint32(0); at < uint32(len(s.Code)); {
+		in := bytecode.Decode(s, at)
+		if in.Next > uint32(len(code)) || !sameInstruction(fresh, in, code[in.At:in.Next], len(code) != len(s.Code), shift) {
+			where := fresh.Locate(at)
+			return fmt.Sprintf("they first differ at line %d of %s", where.Line, baseName(where.File)), int(at)
+		}
+		at = in.Next
+	}
+	switch {
+	case len(code) != len(s.Code), !slices.EqualFunc(s.Functions, stored.Functions, func(a, b cob.Function) bool { return a.Entry == shift(b.Entry) }):
+		return "their functions end differently", len(s.Code)
+	case !slices.EqualFunc(s.Sounds, stored.Sounds, names.Equal):
+		return "they have different sounds", len(s.Code)
+	}
+	return "", len(s.Code)
+}
+
+func sameInstruction(fresh *bos.Result, in bytecode.Instruction, stored []uint32, lengthsDiffer bool, shift func(uint32) uint32) bool {
+	own := fresh.Script.Code[in.At:in.Next]
+	switch {
+	case own[0] != stored[0]:
+		return false
+	case in.Op.Info().A == bytecode.Target:
+		// A change further on moves the target, and is better reported where it is.
+		return lengthsDiffer || in.A == shift(stored[1])
+	case slices.Equal(own, stored):
+		return true
+	case in.Op != bytecode.Push || !fresh.IsAngle(in.At):
+		return false
+	}
+	least, found := float64(int32(in.A)), float64(int32(stored[1]))
+	if least < 0 || least == 0 && found < 0 {
+		least, found = -least, -found
+	}
+	return found >= least && found < (least+1)*widestScale/bos.ScriptorScale
+}
+
+// withoutBanner returns the code that a compiler other than Cobbler would write, and what that makes of an address.
+func withoutBanner(s *cob.Script) (code []uint32, shift func(uint32) uint32) {
+	var start, end uint32
+	if len(s.Functions) > 0 {
+		end = uint32(len(s.Code))
+		if len(s.Functions) > 1 {
+			end = min(end, s.Functions[1].Entry)
+		}
+		start = uint32(slices.Index(s.Code[:end], bytecode.BannerStart) + 1)
+	}
+	if start == 0 {
+		return s.Code, func(address uint32) uint32 { return address }
+	}
+	start--
+	return slices.Concat(s.Code[:start], s.Code[end:]), func(address uint32) uint32 {
+		if address >= end {
+			return address - (end - start)
+		}
+		return address
+	}
+}
