@@ -159,7 +159,7 @@ func (c *checker) run() error {
 	if c.baseAbsent {
 		c.sayNoBase()
 	}
-	for _, step := range []func() error{c.references, c.maps, c.assets, c.overrides} {
+	for _, step := range []func() error{c.references, c.maps, c.assets, c.scripts, c.overrides} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -45,5 +45,10 @@ func Pack(ctx context.Context, like install.Spec, dir string, o archive.PackOpti
 		return nil, err
 	}
 	r.Ignore(archiveSkipped.ID) // the writer has warned of a missing trailer, and the name may yet change
+	if len(o.Exclude) > 0 || o.Against != nil {
+		if err := r.restale(ctx, f, dir, o.Confine); err != nil {
+			return nil, err
+		}
+	}
 	return &Packed{Packed: *packed, Findings: r.Findings}, nil
 }

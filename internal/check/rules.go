@@ -78,14 +78,14 @@ var (
 
 // Rules lists them all.
 func Rules() []Rule {
-	return []Rule{
+	return append([]Rule{
 		engineMismatch, modUnread,
 		archiveSkipped, archiveCorrupt, wrongRoot, tdfSyntax, unitInfo, unitCopyright, unitVersion, unitName, looseDefinition,
 		missingModel, missingScript, missingFeature, missingTerrain, weaponID, limit,
 		tdfSuspect, missingWeapon, missingAsset, buildSlot, mapUnplayable, shadowed, stalePatch, hpiSlot, orderDiffers, unsigned,
 		fatalValue, gameData, damagedFile, mapBroken, oddValue, unknownKey, repeatedKey, unknownSide, unknownClass, yardMap, noDamage,
 		unbuildable, unknownProduct, unknownBuilder, badButton, buttonPicture, misplacedFile, noBaseGame,
-	}
+	}, scriptRules...)
 }
 
 // CheckRuleNames refuses an ID that is no rule's.

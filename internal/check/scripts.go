@@ -1,0 +1,153 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/script"
+	"github.com/hapi/hapi/internal/script/lint"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+var scriptRules = []Rule{
+	{string(lint.Invalid), Error, "A script has a bad jump, index or instruction"},
+	{string(lint.Division), Error, "A script divides by zero"},
+	{string(lint.Loop), Error, "A script's loop never sleeps"},
+	{string(lint.Source), Error, "A script's source does not compile"},
+	{string(lint.RunsOn), Warning, "A script's function runs on into the next"},
+	{string(lint.Piece), Warning, "A script names a piece that the model lacks"},
+	{string(lint.Weapon), Warning, "A weapon has no aim, query or fire function"},
+	{string(lint.Aim), Warning, "An aim function can never return true"},
+	{string(lint.Case), Warning, "A callback is in the wrong letter case"},
+	{string(lint.Query), Warning, "A query sleeps"},
+	{string(lint.Port), Warning, "A script uses a port that the engine lacks"},
+	{string(lint.Stale), Warning, "A compiled script no longer matches the source beside it"},
+	{string(lint.Style), Note, "A matter of taste in a script"},
+}
+
+func scriptRule(f lint.Finding) Rule { return Rule{ID: string(f.Rule), Severity: Severity(f.Severity)} }
+
+// scripts reports on the scripts that units run, and on any whose source has moved on.
+func (c *checker) scripts() error {
+	files := c.Files(game.Scripts)
+	compiler := &script.Compiler{Install: c.FS}
+	found, err := parallel.Map(c.ctx, len(files), func(i int) []lint.Finding {
+		findings := c.stale(compiler, files[i])
+		if unit := c.unitOf(files[i]); unit != nil && !c.quick {
+			// A file that cannot be read or decoded has a rule of its own.
+			if analysis, err := c.analyze(files[i]); err == nil {
+				judged, _ := c.judge(analysis, files[i], false)
+				findings = append(findings, judged...)
+			}
+		}
+		return findings
+	})
+	for i, findings := range found {
+		for _, f := range findings {
+			c.inScript(files[i], 0, f)
+		}
+	}
+	return err
+}
+
+func (c *checker) inScript(l vfs.Layer, line int, f lint.Finding) {
+	about := c.at(scriptRule(f), l, line, f.Message, f.Fix)
+	if unit := c.unitOf(l); unit != nil {
+		about.Kind, about.Name = unit.Kind, unit.Name
+	}
+}
+
+// unitOf returns the unit that runs a script, or nil.
+func (c *checker) unitOf(l vfs.Layer) *catalog.Def {
+	name := names.Stem(l.Name())
+	return cmp.Or(c.Played(catalog.Unit, name), c.Find(catalog.Unit, name))
+}
+
+func (c *checker) analyze(l vfs.Layer) (*lint.Analysis, error) {
+	return filememo.Try(c.Memo, "script", l, func() (*lint.Analysis, error) {
+		p, err := new(script.Compiler).Load(l)
+		if err != nil {
+			return nil, err
+		}
+		return lint.Analyze(p.Script), nil
+	})
+}
+
+// judge returns the findings on a script, and whether there was a model to hold its pieces against.
+func (c *checker) judge(analysis *lint.Analysis, l vfs.Layer, style bool) (findings []lint.Finding, hadModel bool) {
+	findings = analysis.Findings(lint.Setting{Kingdoms: c.Kingdoms(), Patched: script.HasPatchedPorts(c.profile), Style: style})
+	unit := c.unitOf(l)
+	switch {
+	case c.Kingdoms():
+	case unit != nil:
+		findings = append(findings, analysis.Weapons(c.armament(unit))...)
+	default:
+		findings = append(findings, analysis.AnyWeapon()...)
+	}
+	shape := c.modelOf(l, unit)
+	if !shape.Usable() {
+		return findings, false
+	}
+	pieces, err := c.pieceNames(shape.File)
+	if err != nil {
+		return findings, false
+	}
+	return append(findings, analysis.MissingPieces(shape.File.Name(), pieces)...), true
+}
+
+func (c *checker) modelOf(l vfs.Layer, unit *catalog.Def) catalog.Node {
+	if unit != nil {
+		return c.FileFor(catalog.Model, game.Models, cmp.Or(unit.Section.Value("ObjectName"), unit.Name))
+	}
+	if beside := c.Beside(l, catalog.Model, ".3do"); beside.Found() {
+		return beside
+	}
+	return c.FileFor(catalog.Model, game.Models, names.Stem(l.Name()))
+}
+
+func (c *checker) pieceNames(l vfs.Layer) ([]string, error) {
+	return filememo.Try(c.Memo, "piece names", l, func() ([]string, error) {
+		if l.Size() > largestModel {
+			return nil, catalog.ErrTooLarge
+		}
+		data, err := tree.FromLayer(l).Read()
+		if err != nil {
+			return nil, err
+		}
+		m, err := model.Decode(data)
+		if err != nil {
+			return nil, err
+		}
+		list := make([]string, len(m.Pieces))
+		for i, piece := range m.Pieces {
+			list[i] = piece.Name
+		}
+		return list, nil
+	})
+}
+
+const largestModel = 64 << 20
+
+func (c *checker) armament(unit *catalog.Def) (weapons []lint.Armament) {
+	keys := c.Keys(catalog.Weapon)
+	for slot := range std.Weapons {
+		weapon := c.Played(catalog.Weapon, unit.Section.Value(fmt.Sprintf("Weapon%d", slot+1)))
+		if weapon == nil {
+			continue
+		}
+		weapons = append(weapons, lint.Armament{
+			Slot: slot, Name: weapon.Name,
+			Aimed:   keys.Is(weapon.Section, "turret") || keys.Is(weapon.Section, "vlaunch"),
+			Dropped: keys.Is(weapon.Section, "dropped"),
+		})
+	}
+	return weapons
+}

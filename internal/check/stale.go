@@ -1,0 +1,107 @@
+package check
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/script"
+	"github.com/hapi/hapi/internal/script/lint"
+	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// comparison is how a source and its compiled script differ, and the other files on which that depends.
+type comparison struct {
+	difference string
+	files      map[string]filememo.ID
+}
+
+func (c *checker) stillHolds(known *comparison) bool {
+	for name, id := range known.files {
+		if l, ok := c.FS.Winner(name); !ok || filememo.Identify(l) != id {
+			return false
+		}
+	}
+	return true
+}
+
+// stale returns the finding on a compiled script that is not what the source beside it gives.
+func (c *checker) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Finding {
+	// Half of the base game's sources lack their includes, and nobody can mend the rest.
+	if c.modsOnly && !compiled.Source.Mod || install.IsBase(c.profile, compiled.Source) {
+		return nil
+	}
+	copies := c.FS.Layers(strings.TrimSuffix(compiled.Path(), path.Ext(compiled.Name())) + ".bos")
+	i := slices.IndexFunc(copies, func(l vfs.Layer) bool { return l.Source == compiled.Source })
+	if i < 0 {
+		return nil
+	}
+	source := copies[i]
+	difference, err := c.compare(compiler, source, compiled)
+	switch {
+	case err != nil:
+		message := "the script is not compared with " + source.Name() + ", which does not compile: " + script.Cause(err)
+		return []lint.Finding{{Rule: lint.Stale, Severity: lint.Note, Message: message, Fix: "mend the source, or decompile the script for one that matches"}}
+	case difference != "":
+		message := "the game runs this script, which is not what " + source.Name() + " compiles to: " + difference
+		return []lint.Finding{{Rule: lint.Stale, Severity: lint.Warning, Message: message, Fix: "compile the source again; if the script is the newer of the two, decompile it"}}
+	}
+	return nil
+}
+
+func (c *checker) compare(compiler *script.Compiler, source, compiled vfs.Layer) (difference string, err error) {
+	remembered := filememo.Get(c.Memo, "stale", source, func() *atomic.Pointer[comparison] { return new(atomic.Pointer[comparison]) })
+	if known := remembered.Load(); known != nil && c.stillHolds(known) {
+		return known.difference, nil
+	}
+	p, err := compiler.Load(compiled)
+	if err != nil {
+		return "", nil //nolint:nilerr // a damaged script has a rule of its own
+	}
+	match, err := compiler.Compare(source, p.Script)
+	if err != nil {
+		return "", err
+	}
+	known := &comparison{difference: match.Difference, files: map[string]filememo.ID{compiled.Path(): filememo.Identify(compiled)}}
+	for _, name := range match.Includes {
+		name = strings.TrimPrefix(name, script.InInstall)
+		l, ok := c.FS.Winner(name)
+		if !ok {
+			return match.Difference, nil // it is outside the install, where no change would be seen
+		}
+		known.files[name] = filememo.Identify(l)
+	}
+	remembered.Store(known)
+	return match.Difference, nil
+}
+
+// restale judges the scripts of a packed archive by the folder that it was made from, which has the sources that were left out.
+func (r *Report) restale(ctx context.Context, packed *vfs.FS, dir string, confine bool) error {
+	inArchive := packed.List(game.Scripts.Stock(), false)
+	if len(inArchive) == 0 {
+		return nil
+	}
+	f, err := install.Spec{Confine: confine}.Mount(ctx, vfs.Options{Profile: packed.Profile(), With: []vfs.Mod{{Path: dir, OnTop: true}}})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	c := newChecker(ctx, &catalog.Catalog{FS: f, Memo: new(filememo.Store)})
+	compiler := &script.Compiler{Install: f}
+	for _, l := range inArchive {
+		if loose, ok := f.Winner(l.Path()); ok && script.IsCompiled(l.Name()) {
+			for _, found := range c.stale(compiler, loose) {
+				c.at(scriptRule(found), l, 0, found.Message, found.Fix)
+			}
+		}
+	}
+	r.Ignore(string(lint.Stale))
+	r.set(append(r.Findings, c.findings...))
+	return nil
+}
