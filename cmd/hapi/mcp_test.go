@@ -70,6 +70,7 @@ func TestMCP(t *testing.T) {
 			call(false, "preview", args{"path": "palm"}, "iVBOR")
 			call(false, "engine", nil, `"kind":"archives"`, `"doubts":[]`)
 			call(false, "engine_save", args{"output": "engine.json"}, "3.1c")
+			u.callScriptTools(call)
 			call(false, "ctx_list", nil, `"alias":"saved"`)
 			call(false, "ctx_current", nil, `"game":"totala"`)
 		})

@@ -38,6 +38,7 @@ func New(scope *Scope, version string) *Server {
 	s.addPlayerTools()
 	s.addDefinitionTools()
 	s.addStatsTools()
+	s.addScriptTools()
 	s.addChangeTools()
 	s.addModFileTools()
 	s.addModTools()
