@@ -1,15 +1,13 @@
 package bos
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
 )
 
 // Location is a place in a file. Lines and columns count from 1, and columns count characters.
@@ -182,24 +180,10 @@ func (r *reporter) sorted() []Diagnostic {
 	return list
 }
 
-// Nearest returns the candidate that typed is most likely a slip for, or "".
-func Nearest(typed string, candidates []string) string {
-	best, least := "", min(3, 1+len(typed)/4)+1
-	for _, candidate := range candidates {
-		if max(len(typed)-len(candidate), len(candidate)-len(typed)) > least || len(typed) > longestShown {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(names.Fold(typed), names.Fold(candidate))
-		if distance < len(typed) && cmp.Or(distance-least, strings.Compare(candidate, best)) < 0 {
-			best, least = candidate, distance
-		}
-	}
-	return best
-}
-
 func didYouMean(typed string, candidates []string, otherwise string) string {
-	if near := Nearest(typed, candidates); near != "" {
-		return fmt.Sprintf("did you mean %s?", near)
+	// Sorted, since some come from maps, and the first of the nearest wins.
+	if meant := near.Among(typed, slices.Sorted(slices.Values(candidates))); meant != "" {
+		return fmt.Sprintf("did you mean %s?", meant)
 	}
 	return otherwise
 }

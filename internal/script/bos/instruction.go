@@ -3,6 +3,7 @@ package bos
 import (
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/script/bytecode"
 )
 
@@ -168,8 +169,8 @@ func (c *compiler) undeclaredPiece(t token) {
 func (c *compiler) pieceSuggestion(t token) string {
 	const otherwise = "add it to the piece line"
 	if c.warnings <= mostWarnings && c.errors <= mostErrors {
-		if near := Nearest(t.text, c.script.Pieces); near != "" {
-			return "did you mean " + near + "? If not, " + otherwise
+		if meant := near.Among(t.text, c.script.Pieces); meant != "" {
+			return "did you mean " + meant + "? If not, " + otherwise
 		}
 	}
 	return otherwise

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/script/bytecode"
 )
 
@@ -53,7 +54,7 @@ func (c *compiler) atFunctionHeader() bool {
 }
 
 func slipOfAKeyword(spelling string) bool {
-	return Nearest(spelling, []string{"if", "while", "for", "return"}) != ""
+	return near.Among(spelling, []string{"if", "while", "for", "return"}) != ""
 }
 
 // statement reads one, and reports whether it is a return, or a block that ends in one.

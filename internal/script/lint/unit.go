@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/script/bos"
+	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/script/std"
 )
 
@@ -34,8 +34,8 @@ func (a *Analysis) MissingPieces(model string, pieces []string) []Finding {
 	unnamed := slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool {
 		return slices.ContainsFunc(a.pieces[:min(len(a.pieces), 256)], func(name string) bool { return names.Equal(name, piece) })
 	})
-	if near := bos.Nearest(missing[0], unnamed); near != "" {
-		finding.Fix += fmt.Sprintf("; the model has %s, which is near %s", near, missing[0])
+	if meant := near.Among(missing[0], unnamed); meant != "" {
+		finding.Fix += fmt.Sprintf("; the model has %s, which is near %s", meant, missing[0])
 	}
 	return []Finding{finding}
 }
