@@ -85,7 +85,7 @@ func (c *checker) lintFile(compiler *script.Compiler, l vfs.Layer, style bool) (
 		return false
 	}
 	if err != nil {
-		c.inScript(l, 0, lint.Finding{Rule: lint.Invalid, Severity: lint.Error, Message: "the script cannot be loaded: " + err.Error(), Fix: "compile it again, or replace it"})
+		c.at(damagedFile, l, 0, "the script cannot be loaded: "+err.Error(), "compile it again, or replace it")
 		return false
 	}
 	if p.Compiled != nil {

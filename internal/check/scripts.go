@@ -12,7 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/script"
 	"github.com/hapi/hapi/internal/script/lint"
 	"github.com/hapi/hapi/internal/script/std"
-	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
 )
@@ -41,12 +40,8 @@ func (c *checker) scripts() error {
 	compiler := &script.Compiler{Install: c.FS}
 	found, err := parallel.Map(c.ctx, len(files), func(i int) []lint.Finding {
 		findings := c.stale(compiler, files[i])
-		if unit := c.unitOf(files[i]); unit != nil && !c.quick {
-			// A file that cannot be read or decoded has a rule of its own.
-			if analysis, err := c.analyze(files[i]); err == nil {
-				judged, _ := c.judge(analysis, files[i], false)
-				findings = append(findings, judged...)
-			}
+		if unit := c.unitOf(files[i]); unit != nil && !c.quick && c.mayHaveChanged(files[i], unit) {
+			findings = append(findings, c.ofUnit(files[i])...)
 		}
 		return findings
 	})
@@ -56,6 +51,37 @@ func (c *checker) scripts() error {
 		}
 	}
 	return err
+}
+
+func (c *checker) ofUnit(l vfs.Layer) []lint.Finding {
+	if l.Size() > script.MaxSize {
+		message := fmt.Sprintf("the script's code is not checked, being larger than %d MiB", script.MaxSize>>20)
+		return []lint.Finding{{Rule: lint.Invalid, Severity: lint.Note, Message: message, Fix: "make sure that this is a script"}}
+	}
+	analysis, err := c.analyze(l)
+	if err != nil {
+		return nil // a file that cannot be read or decoded has a rule of its own
+	}
+	findings, _ := c.judge(analysis, l, false)
+	return findings
+}
+
+// mayHaveChanged reports whether a script, or anything that it is judged against, is to be looked at closely.
+func (c *checker) mayHaveChanged(l vfs.Layer, unit *catalog.Def) bool {
+	if c.deep(l) || c.deep(unit.Doc.File) {
+		return true
+	}
+	for slot := range std.Weapons {
+		if weapon := c.weaponOf(unit, slot); weapon != nil && c.deep(weapon.Doc.File) {
+			return true
+		}
+	}
+	shape := c.modelOf(l, unit)
+	return shape.Found() && c.deep(shape.File)
+}
+
+func (c *checker) weaponOf(unit *catalog.Def, slot int) *catalog.Def {
+	return c.Played(catalog.Weapon, unit.Section.Value(fmt.Sprintf("Weapon%d", slot+1)))
 }
 
 func (c *checker) inScript(l vfs.Layer, line int, f lint.Finding) {
@@ -114,32 +140,25 @@ func (c *checker) modelOf(l vfs.Layer, unit *catalog.Def) catalog.Node {
 }
 
 func (c *checker) pieceNames(l vfs.Layer) ([]string, error) {
-	return filememo.Try(c.Memo, "piece names", l, func() ([]string, error) {
-		if l.Size() > largestModel {
-			return nil, catalog.ErrTooLarge
-		}
-		data, err := tree.FromLayer(l).Read()
-		if err != nil {
-			return nil, err
-		}
-		m, err := model.Decode(data)
-		if err != nil {
-			return nil, err
-		}
-		list := make([]string, len(m.Pieces))
-		for i, piece := range m.Pieces {
-			list[i] = piece.Name
-		}
-		return list, nil
+	return filememo.Try(c.Memo, "piece names", l, func() (list []string, err error) {
+		err = c.Read(l, func(data []byte) error {
+			m, err := model.Decode(data)
+			if err != nil {
+				return err
+			}
+			for _, piece := range m.Pieces {
+				list = append(list, piece.Name)
+			}
+			return nil
+		})
+		return list, err
 	})
 }
-
-const largestModel = 64 << 20
 
 func (c *checker) armament(unit *catalog.Def) (weapons []lint.Armament) {
 	keys := c.Keys(catalog.Weapon)
 	for slot := range std.Weapons {
-		weapon := c.Played(catalog.Weapon, unit.Section.Value(fmt.Sprintf("Weapon%d", slot+1)))
+		weapon := c.weaponOf(unit, slot)
 		if weapon == nil {
 			continue
 		}

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/asset/fnt"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/sample"
+	"github.com/hapi/hapi/internal/script/bos"
 	"github.com/hapi/hapi/internal/testkit"
 )
 
@@ -33,7 +33,7 @@ func (f files) addUnit(name, keys string) {
 }
 
 var (
-	script  = string(testkit.Must(cob.Encode(&cob.Script{Version: cob.VersionTA, Pieces: []string{"base"}})))
+	script  = string(bos.Compile(bos.Source{Text: "piece base; AimPrimary() { return 1; } QueryPrimary() {} FirePrimary() {}"}, bos.Options{}).Bytes)
 	picture = string(sample.PCX(image.NewPaletted(image.Rect(0, 0, 8, 8), nil), new(pal.Palette)))
 	// island is 256 pixels square, with a void at 80, 80.
 	island = string(sample.TNT(sample.Map{Picture: image.NewPaletted(image.Rect(0, 0, 256, 256), nil), Cell: func(x, y int) (uint8, uint16) {
