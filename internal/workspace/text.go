@@ -14,6 +14,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/tree/compare"
 )
 
 // Encoding is how a text file was saved.
@@ -112,7 +113,7 @@ func mendUTF8(misread string) string {
 // to theirs. It fails if they touch the same line. Line ends do not count.
 func Merge(base, mine, theirs string) (merged string, ok bool) {
 	base = WithLF(base)
-	edits := slices.Concat(udiff.Lines(base, WithLF(mine)), udiff.Lines(base, WithLF(theirs)))
+	edits := slices.Concat(compare.LineEdits(base, WithLF(mine)), compare.LineEdits(base, WithLF(theirs)))
 	udiff.SortEdits(edits)
 	// Apply refuses edits that overlap, where udiff.Merge would try to combine them.
 	merged, err := udiff.Apply(base, slices.Compact(edits))

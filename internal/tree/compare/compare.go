@@ -9,11 +9,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -130,24 +127,4 @@ func Diff(ctx context.Context, before, after []tree.File, withPatch bool) (*Diff
 	}
 	slices.SortFunc(d.Changes, func(a, b Change) int { return names.Compare(a.Path, b.Path) })
 	return d, cmp.Or(err, ctx.Err())
-}
-
-// Patch returns a unified diff of two files, either of which may be the zero
-// File. It is empty if they read the same, or if one is not text.
-func Patch(a, b tree.File, nameA, nameB string) (string, error) {
-	var texts [2]string
-	for i, f := range [2]tree.File{a, b} {
-		if f.Open == nil {
-			continue
-		}
-		if f.Size > text.MaxSize {
-			return "", nil
-		}
-		data, err := f.Read()
-		if err != nil || !text.Is(data) {
-			return "", err
-		}
-		texts[i] = text.Decode(data)
-	}
-	return udiff.Unified(nameA, nameB, texts[0], texts[1]), nil
 }
