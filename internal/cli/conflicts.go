@@ -39,14 +39,14 @@ func (a *app) conflictsCommand() *cobra.Command {
 
 func contestRows(verb, preposition string, contests []install.Contest) (rows [][]string) {
 	for _, c := range contests {
-		rows = append(rows, []string{"  " + verb, c.Path, preposition + " " + c.Other + when(c.Equal, " (equal)") + when(c.Note != "", "; "+c.Note)})
+		rows = append(rows, []string{"  " + verb, c.Path, preposition + " " + c.Other + when(c.Equal, " (equal)") + when(c.Note != "", "; "+withFlags(c.Note))})
 	}
 	return rows
 }
 
 func (a *app) printConflicts(r *install.Conflicts) {
 	for _, s := range r.Archives {
-		a.linef("%s%s", s.Name, when(s.AddsNothing, ": adds nothing, as the game loads no file from it"))
+		a.linef("%s%s", s.Name, when(s.Note != "", ": "+s.Note))
 		a.table("lll", append(contestRows("wins", "over", s.Wins), contestRows("loses", "to", s.Loses)...))
 	}
 	a.linef("%s in conflict%s", words.Count(r.Paths, "path"), when(r.EqualHidden > 0, "; "+words.Count(r.EqualHidden, "equal copy")+" hidden (--all shows them)"))

@@ -35,6 +35,8 @@ func (a *app) which(ctx context.Context, f *vfs.FS, path string) error {
 	for i, c := range r.Layers {
 		status := "overridden"
 		switch {
+		case i == 0 && r.Unused:
+			status = "first, but not used"
 		case i == 0:
 			status = "wins"
 		case c.Equal:

@@ -24,8 +24,11 @@ type Standing struct {
 	Name  string    `json:"name"`
 	Wins  []Contest `json:"wins"`
 	Loses []Contest `json:"loses"`
-	// AddsNothing is set if the game loads no file from it.
+	// AddsNothing is set if the game loads no file from it, and it is no stand-in for a damaged one.
 	AddsNothing bool `json:"adds_nothing"`
+	// CoveredBy names the sources that hide all of it, and Note says what that means.
+	CoveredBy []string `json:"covered_by,omitempty"`
+	Note      string   `json:"note,omitempty"`
 }
 
 // Conflicts is the result of [FindConflicts].
@@ -36,6 +39,8 @@ type Conflicts struct {
 	EqualHidden int            `json:"equal_hidden"`
 	Archives    []Standing     `json:"archives"`
 	Failures    []tree.Failure `json:"failures"`
+
+	sources []string // the names of all, with or without conflicts
 }
 
 // FindConflicts says who overrides whom. Equal copies are left out unless all is set.
@@ -44,18 +49,19 @@ func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error)
 	slices.SortFunc(sources, func(a, b *vfs.Source) int { return a.Priority - b.Priority })
 	standings := make([]Standing, len(sources))
 	for i, s := range sources {
-		standings[i] = Standing{Name: s.Name, Wins: []Contest{}, Loses: []Contest{}, AddsNothing: s.Reader != nil}
+		standings[i] = Standing{Name: s.Name, Wins: []Contest{}, Loses: []Contest{}}
 	}
-	contested := slices.DeleteFunc(f.List(".", true), func(l vfs.Layer) bool {
-		standings[l.Source.Priority].AddsNothing = false
-		return len(f.Layers(l.Path())) == 1
-	})
+	markRedundant(ctx, f, standings)
+	contested := slices.DeleteFunc(f.List(".", true), func(l vfs.Layer) bool { return len(f.Layers(l.Path())) == 1 })
 	layerings, err := parallel.Map(ctx, len(contested), func(i int) *Layering { return Which(ctx, f, contested[i]) })
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(layerings, func(a, b *Layering) int { return names.Compare(a.Path, b.Path) })
 	out := &Conflicts{Failures: []tree.Failure{}}
+	for _, s := range sources {
+		out.sources = append(out.sources, s.Name)
+	}
 	for _, l := range layerings {
 		winner := &standings[l.Layers[0].Priority]
 		before := len(winner.Wins)
@@ -67,7 +73,7 @@ func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error)
 				out.EqualHidden++
 				continue
 			}
-			var note string
+			note := NeverRead(f.Profile(), l.Path)
 			if c.Source == l.OtherOrder {
 				note = OtherOrderNote(f, c.Source)
 			}
@@ -78,7 +84,7 @@ func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error)
 			out.Paths++
 		}
 	}
-	out.Archives = slices.DeleteFunc(standings, func(s Standing) bool { return len(s.Wins)+len(s.Loses) == 0 && !s.AddsNothing })
+	out.Archives = slices.DeleteFunc(standings, func(s Standing) bool { return len(s.Wins)+len(s.Loses) == 0 && s.Note == "" })
 	if out.Archives == nil {
 		out.Archives = []Standing{}
 	}
@@ -167,10 +173,13 @@ type Override struct {
 
 // Overrides lists the conflicts that a source is part of, or all of them for "", by winner.
 func (c *Conflicts) Overrides(source string) []Override {
+	// Linux keeps names apart that differ only in case.
+	hasExact := slices.Contains(c.sources, source)
+	isSource := func(name string) bool { return name == source || !hasExact && names.Equal(name, source) }
 	list := []Override{}
 	for _, s := range c.Archives {
 		for _, win := range s.Wins {
-			if source == "" || names.Equal(s.Name, source) || names.Equal(win.Other, source) {
+			if source == "" || isSource(s.Name) || isSource(win.Other) {
 				list = append(list, Override{win.Path, s.Name, win.Other, win.Equal, win.Note})
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
@@ -88,8 +89,10 @@ type Layering struct {
 	Path   string `json:"path"`
 	Layers []Copy `json:"layers"`
 	// OtherOrder names the source that Kingdoms' other order would take different bytes from.
-	OtherOrder string   `json:"other_order_winner,omitempty"`
-	Notes      []string `json:"notes"`
+	OtherOrder string `json:"other_order_winner,omitempty"`
+	// Unused is set if the game takes nothing from the first copy either. Notes says why.
+	Unused bool     `json:"unused"`
+	Notes  []string `json:"notes"`
 }
 
 // Which lists every copy of winner's path, the winner first.
@@ -110,13 +113,32 @@ func Which(ctx context.Context, f *vfs.FS, winner vfs.Layer) *Layering {
 		}
 		out.Layers = append(out.Layers, c)
 	}
+	if why := NeverRead(f.Profile(), out.Path); why != "" {
+		out.Unused = true
+		out.Notes = append(out.Notes, why)
+	}
 	if winner.Dropped(f.Profile()) {
+		out.Unused = true
 		out.Notes = append(out.Notes, "TA drops a loose file in "+path.Dir(out.Path)+"/, and it still hides every archived copy; pack it into a .ufo")
 	}
 	if winner.Size() == 0 && len(out.Layers) > 1 {
 		out.Notes = append(out.Notes, "the winner is empty, so the game treats the file as missing")
 	}
 	return out
+}
+
+// NeverRead says why the engine opens no copy of a path, if that lies in another engine's folder. Otherwise it is empty.
+func NeverRead(p *vfs.Profile, name string) string {
+	top, _, nested := strings.Cut(name, "/")
+	if !nested || p.Engine != vfs.TotalAnnihilation || game.FolderCalled(p, top) != nil {
+		return ""
+	}
+	for _, folder := range game.Folders {
+		if slices.ContainsFunc(folder.Aliases(p), func(alias string) bool { return names.Equal(alias, top) }) {
+			return fmt.Sprintf("%s never reads %s/, as it uses %s/ instead", p.Title, top, folder.Name(p))
+		}
+	}
+	return ""
 }
 
 // OtherOrder returns the copy that would win under Kingdoms' other order, if that is another copy.
