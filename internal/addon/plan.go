@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
@@ -58,6 +59,12 @@ func (m Move) String() string {
 		return "delete " + m.From + ", a copy of " + m.Original
 	}
 	return "move " + m.From + " to " + m.To
+}
+
+// Brief is [Move.String] without the original's folder.
+func (m Move) Brief() string {
+	m.Original = filepath.Base(m.Original)
+	return m.String()
 }
 
 // Plan is what a request would do.
@@ -111,6 +118,9 @@ func Prepare(ctx context.Context, spec install.Spec, request Request) (*Plan, er
 	}
 	return p, p.foresee(ctx, spec, f)
 }
+
+// ID differs between plans that would move other files, or in another install.
+func (p *Plan) ID() string { return safefile.Sum(fmt.Appendf(nil, "%q %q", p.dir, p.Moves)) }
 
 func (p *Plan) onDisk(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
 

@@ -20,7 +20,7 @@ func Protect(spec install.Spec, path string) error {
 	if err != nil {
 		return err
 	}
-	for _, own := range []string{spec.Path, spec.Disc} {
+	for _, own := range []string{spec.Path, spec.Disc, spec.Mod} {
 		if own == "" {
 			continue
 		}

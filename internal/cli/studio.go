@@ -25,7 +25,7 @@ func (a *app) studioCommand() *cobra.Command {
 	)
 	cmd := a.command(usage{
 		use: "studio [DIR|ARCHIVE]", short: "Browse an install and build a mod in the browser",
-		examples: []string{"studio", "studio --demo", "studio mymod.ufo", "studio --workspace mymod --port 8080"}, max: 1,
+		examples: []string{"studio", "studio --demo", "studio mymod.ufo -C ta", "studio --workspace mymod --port 8080"}, max: 1,
 	}, func(ctx context.Context, args []string) (err error) {
 		switch {
 		case isDemo && len(args) > 0:
@@ -44,10 +44,14 @@ func (a *app) studioCommand() *cobra.Command {
 			if err := demo.Write(ctx, options.Spec.Path); err != nil {
 				return err
 			}
+		case len(args) > 0 && a.spec.Path != "" && a.spec.Path != args[0]:
+			options.Spec, err = a.resolve()
+			options.Spec.Mod = args[0]
 		case len(args) > 0:
 			options.Spec, err = a.resolve(args...)
 		default:
 			options.Spec, err = a.resolveOptional()
+			options.Remembered = a.spec.Path == ""
 		}
 		if err != nil {
 			return err

@@ -34,6 +34,19 @@ func DescribeEngine(f *vfs.FS) *Engine {
 	}
 }
 
+// Describe is [DescribeEngine] for a folder that may hold no game, which it does not search.
+func (s Spec) Describe(ctx context.Context) (*Engine, error) {
+	if err := WhyNoGame(s.Path, HasContent); err != nil {
+		return nil, err
+	}
+	f, err := s.Mount(ctx, vfs.Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return DescribeEngine(f), nil
+}
+
 // SaveProfile writes p as a profile file. Every key is spelt out, so that later
 // corrections to the built-in profiles leave it as it is.
 func SaveProfile(ctx context.Context, p *vfs.Profile, path string, overwrite bool) error {

@@ -24,6 +24,8 @@ type Spec struct {
 	config.Context
 	CodePage *charmap.Charmap
 	Confine  bool
+	// Mod is an archive or folder to treat as installed, or empty.
+	Mod string
 }
 
 // ErrNone is the error for having no install to work on.
@@ -66,6 +68,9 @@ func (s Spec) Mount(ctx context.Context, o vfs.Options) (_ *vfs.FS, err error) {
 		}
 	}
 	o.Order, o.Disc, o.CodePage, o.Confine = vfs.Order(s.Order), s.Disc, s.CodePage, s.Confine
+	if s.Mod != "" {
+		o.With = append([]vfs.Mod{{Path: s.Mod, Force: true}}, o.With...)
+	}
 	info, err := os.Stat(s.Path)
 	if err != nil || info.IsDir() {
 		return vfs.Mount(ctx, s.Path, o)

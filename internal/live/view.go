@@ -29,6 +29,7 @@ type View struct {
 	// Memo holds what has been worked out from single files, in this view and earlier ones.
 	Memo   *filememo.Store
 	Stats  func() *install.Stats
+	Doubts func() []install.Doubt
 	Report func() (*check.Report, error)
 	// Conflicts includes equal copies if all is set.
 	Conflicts func(all bool) (*install.Conflicts, error)
@@ -46,6 +47,7 @@ func newView(ctx context.Context, f *vfs.FS, files *filememo.Store, pictures *pi
 	v.Renderer.MaxPixels = MaxPixels
 	v.Renderer.Catalog = v.Catalog
 	v.Stats = sync.OnceValue(func() *install.Stats { return install.Count(f) })
+	v.Doubts = sync.OnceValue(func() []install.Doubt { return install.Doubts(f) })
 	v.isHuge = sync.OnceValue(func() bool { return countOnDisk(f) > 2000 })
 	v.index = sync.OnceValue(func() *index { return newIndex(f) })
 	v.Report = sync.OnceValues(func() (*check.Report, error) {

@@ -49,7 +49,7 @@ func (s *Server) doubts(ctx context.Context, g Game) []string {
 		return nil // a tool that works without an install has nothing to doubt
 	}
 	var warnings []string
-	for _, doubt := range install.Doubts(view.FS) {
+	for _, doubt := range view.Doubts() {
 		warnings = append(warnings, "warning: "+s.scope.reword(doubt.String()))
 	}
 	return warnings

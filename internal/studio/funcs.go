@@ -66,7 +66,11 @@ func sourceLink(source string) string {
 	return link("/archive", "name", source)
 }
 
+// capitalize starts a sentence, unless with a file's name or path, whose spelling matters.
 func capitalize(s string) string {
+	if first, _, _ := strings.Cut(s, " "); strings.ContainsAny(first, `./\`) {
+		return s
+	}
 	_, size := utf8.DecodeRuneInString(s)
 	return strings.ToUpper(s[:size]) + s[size:]
 }

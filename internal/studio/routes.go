@@ -11,6 +11,13 @@ func routes() map[string]handler {
 		"GET /conflicts": (*request).conflicts,
 		"GET /check":     (*request).check,
 
+		"GET /mods":             (*request).mods,
+		"GET /mods/move":        (*request).previewMove,
+		"POST /mods/move":       (*request).applyMove,
+		"POST /mods/upload":     (*request).uploadAddOn,
+		"GET /mods/fingerprint": (*request).downloadFingerprint,
+		"POST /mods/compare":    (*request).compareFingerprint,
+
 		"GET /files":   (*request).files,
 		"GET /file":    (*request).file,
 		"GET /raw":     (*request).raw,

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"embed"
 	"errors"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -35,6 +38,8 @@ type Options struct {
 	Workspace string
 	// Throwaway says that the workspace is deleted when the studio stops.
 	Throwaway bool
+	// Remembered says that Spec is a saved context. If it no longer opens, the studio asks for another.
+	Remembered bool
 }
 
 // Server is the studio. Serve it behind [loopback.Guard].
@@ -45,6 +50,13 @@ type Server struct {
 	project   atomic.Pointer[project]
 	writing   sync.Mutex
 	drawing   chan struct{} // limits how many pictures are drawn at once
+
+	// startProblem says why the remembered install did not open.
+	startProblem string
+	// uploads is the folder, made on first use, of the add-ons that wait to be added.
+	uploads string
+	// throwaway is the workspace that is deleted, or nil.
+	throwaway *workspace.Workspace
 }
 
 // project is the install that is open, with its workspace.
@@ -61,11 +73,29 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, handle) })
 	}
 	s.mux.Handle("GET /static/", http.FileServerFS(assets))
-	s.mux.HandleFunc("POST /setup", s.setup)
-	if options.Spec.Path == "" {
-		return s, nil
+	for route, handle := range setupRoutes() {
+		s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { s.serveSetup(w, r, handle) })
 	}
-	return s, s.open(ctx, options.Spec)
+	s.uploads = filepath.Join(os.TempDir(), "hapi-uploads-"+rand.Text())
+	return s, s.start(ctx)
+}
+
+func (s *Server) start(ctx context.Context) error {
+	spec := s.options.Spec
+	switch {
+	case spec.Path == "":
+		return nil
+	case !s.options.Remembered:
+		return s.open(ctx, spec)
+	}
+	err := install.WhyNoGame(spec.Path, install.HasContent)
+	if err == nil {
+		err = s.open(ctx, spec)
+	}
+	if err != nil {
+		s.startProblem = "the saved install cannot be opened: " + err.Error()
+	}
+	return nil
 }
 
 func (s *Server) open(ctx context.Context, spec install.Spec) error {
@@ -75,19 +105,30 @@ func (s *Server) open(ctx context.Context, spec install.Spec) error {
 		return err
 	}
 	defer f.Close()
-	w, err := workspace.Open(s.options.Workspace, spec)
-	if err == nil {
-		s.project.Store(&project{&live.Install{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, w})
+	folder := s.options.Workspace
+	if s.options.Throwaway && spec.Path != s.options.Spec.Path {
+		folder = "" // work on a real install must not be deleted with the demo
 	}
-	return err
-}
-
-// Close drops what the studio has kept among the user's settings for a workspace that is thrown away.
-func (s *Server) Close() error {
-	if p := s.project.Load(); p != nil && s.options.Throwaway {
-		return p.workspace.Target().Forget()
+	w, err := workspace.Open(folder, spec)
+	if err != nil {
+		return err
+	}
+	if s.options.Throwaway && s.throwaway == nil {
+		s.throwaway = w
+	}
+	if old := s.project.Swap(&project{Install: &live.Install{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, workspace: w}); old != nil {
+		old.Release()
 	}
 	return nil
+}
+
+// Close drops the uploads, and what the studio has kept among the user's settings for a workspace that is thrown away.
+func (s *Server) Close() error {
+	err := os.RemoveAll(s.uploads)
+	if s.throwaway != nil {
+		err = errors.Join(err, s.throwaway.Target().Forget())
+	}
+	return err
 }
 
 const policy = "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'self'; script-src 'self'; connect-src 'self'; " +
@@ -114,10 +155,26 @@ type request struct {
 	status  int
 }
 
+func (s *Server) newRequest(w http.ResponseWriter, r *http.Request) *request {
+	return &request{server: s, project: s.project.Load(), w: w, r: r, query: r.URL.Query(), status: http.StatusOK}
+}
+
+// serveSetup is serve for a handler that needs no view.
+func (s *Server) serveSetup(w http.ResponseWriter, r *http.Request, handle handler) {
+	if r.Method == http.MethodPost {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+	}
+	q := s.newRequest(w, r)
+	if err := handle(q); err != nil {
+		q.fail(err)
+	}
+}
+
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
-	q := &request{server: s, project: s.project.Load(), w: w, r: r, query: r.URL.Query(), status: http.StatusOK}
+	q := s.newRequest(w, r)
 	if q.project == nil {
-		q.render("setup", "Welcome", setupPage{})
+		s.serveSetup(w, r, func(q *request) error { return q.showSetup(setupPage{}) })
 		return
 	}
 	// Each write must see the one before it, or a double click would conflict with itself.
@@ -165,15 +222,22 @@ func (q *request) fail(err error) {
 type frame struct {
 	Title, Section, Install string
 	Throwaway               bool
-	Body                    template.HTML
+	// Alone is set for an archive with no install under it.
+	Alone  bool
+	Doubts []install.Doubt
+	Body   template.HTML
 }
 
-var sections = map[string]string{"file": "files", "archive": "home", "edit": "workspace", "export": "workspace", "history": "workspace"}
+var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace"}
 
 func (q *request) render(name, title string, page any) {
-	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name), Throwaway: q.server.options.Throwaway}
+	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}
 	if q.project != nil {
 		f.Install = q.project.Spec.Path
+		f.Throwaway = q.server.options.Throwaway && f.Install == q.server.options.Spec.Path
+	}
+	if q.view != nil {
+		f.Alone, f.Doubts = q.view.FS.Dir() == "", q.view.Doubts()
 	}
 	var body, whole bytes.Buffer
 	err := q.server.templates.ExecuteTemplate(&body, name+".html", page)

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -33,7 +34,7 @@ type Workspace struct {
 // Open makes dir if need be. An empty dir means the install's own workspace
 // among the user's settings.
 func Open(dir string, spec install.Spec) (*Workspace, error) {
-	game, err := disk.Resolve(spec.Path)
+	game, err := disk.Resolve(cmp.Or(spec.Mod, spec.Path))
 	if err != nil {
 		return nil, err
 	}
