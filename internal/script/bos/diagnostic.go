@@ -38,14 +38,14 @@ type Diagnostic struct {
 	IncludedFrom []Location `json:"included_from"`
 }
 
-// Summary returns the diagnostic's first line.
-func (d Diagnostic) Summary() string {
+// String returns the diagnostic's first line.
+func (d Diagnostic) String() string {
 	return fmt.Sprintf("%s: %s: %s", d.Location, d.Severity, d.Message)
 }
 
 // Lines returns the diagnostic as a terminal shows it.
 func (d Diagnostic) Lines() []string {
-	lines := []string{d.Summary(), "    " + d.Excerpt, "    " + d.Caret}
+	lines := []string{d.String(), "    " + d.Excerpt, "    " + d.Caret}
 	for _, from := range d.IncludedFrom {
 		lines = append(lines, fmt.Sprintf("    included from %s:%d", from.File, from.Line))
 	}

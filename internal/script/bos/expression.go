@@ -192,7 +192,7 @@ func (c *compiler) wordOperand() {
 		c.soundCall()
 	case c.expandUnknown():
 		c.operand()
-	case n.keyword != noKeyword:
+	case n.keyword != noKeyword, c.lost:
 		c.unexpected("a value", "put one before "+c.tok.text)
 	default:
 		c.unknownValue()

@@ -21,6 +21,7 @@ type flow struct {
 	// into is a function whose code this one runs on into, if any.
 	into *flow
 
+	leavesCode    bool
 	mayReturnTrue bool
 	called        bool
 }
@@ -117,7 +118,10 @@ func (w *walker) runsOn(next *flow, at uint32, how string) {
 }
 
 func (w *walker) pastEnd(at uint32) {
-	w.flow.mayReturnTrue = true
+	if w.flow.leavesCode {
+		return
+	}
+	w.flow.leavesCode, w.flow.mayReturnTrue = true, true
 	w.report(RunsOn, Error, at, w.flow.name+" runs past the end of the code, and the game takes whatever follows for instructions", "end it with return (0); or compile it in the safe dialect")
 }
 
@@ -141,14 +145,14 @@ func (w *walker) visit(in bytecode.Instruction) bool {
 		w.locals++
 		w.stack = append(w.stack[:0], value{known: true}) // Scriptor's bare return gives this cell
 	case bytecode.Jump:
-		w.branch(in.A)
+		w.branch(in)
 		return false
 	case bytecode.JumpIfZero:
 		if values[0].known {
 			w.fixed[in.At] = values[0].n == 0
 		}
 		if !values[0].known || values[0].n == 0 {
-			w.branch(in.A)
+			w.branch(in)
 		}
 		return !values[0].isZero()
 	}
@@ -158,9 +162,13 @@ func (w *walker) visit(in bytecode.Instruction) bool {
 	return true
 }
 
-func (w *walker) branch(target uint32) {
-	w.isLabel[target] = true
-	w.pending = append(w.pending, target)
+func (w *walker) branch(jump bytecode.Instruction) {
+	if jump.A == uint32(len(w.script.Code)) {
+		w.pastEnd(jump.At)
+		return
+	}
+	w.isLabel[jump.A] = true
+	w.pending = append(w.pending, jump.A)
 }
 
 // pop takes an instruction's values, and returns the first two.
@@ -195,6 +203,8 @@ func (w *walker) valid(in bytecode.Instruction) bool {
 		w.report(Invalid, Warning, in.At, fmt.Sprintf("%s reaches the unknown instruction %#x at word %d, where the game silently ends the thread", name, in.A, in.At), recompile)
 	case in.Op == bytecode.Cut:
 		w.report(Invalid, Error, in.At, "the code ends inside an instruction of "+name, recompile)
+	case info.A == bytecode.Target && in.A == uint32(len(w.script.Code)):
+		return true // the last function lacks its return, which matters only if the jump is taken
 	case !bytecode.InRange(w.script, info.A, in.A):
 		w.outOfRange(in, info.A, in.A)
 	case !bytecode.InRange(w.script, info.B, in.B):
