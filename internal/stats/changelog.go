@@ -3,13 +3,13 @@ package stats
 import (
 	"context"
 	"fmt"
-	"regexp"
+	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
@@ -43,7 +43,7 @@ func Diff(ctx context.Context, before, after install.Spec, patterns ...string) (
 	var sides [2]*catalog.Catalog
 	var problems []string
 	for i, spec := range []install.Spec{before, after} {
-		f, err := spec.Mount(ctx, vfs.Options{})
+		f, err := mountSide(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
@@ -54,6 +54,11 @@ func Diff(ctx context.Context, before, after install.Spec, patterns ...string) (
 		for _, problem := range f.Problems() {
 			problems = append(problems, problem.Error())
 		}
+		for _, doubt := range install.Doubts(f) {
+			if doubt.Grave {
+				problems = append(problems, spec.Path+": "+doubt.Problem)
+			}
+		}
 	}
 	log, err := NewChangelog(sides[0], sides[1], patterns...)
 	if err != nil {
@@ -61,6 +66,41 @@ func Diff(ctx context.Context, before, after install.Spec, patterns ...string) (
 	}
 	log.Problems = append(log.Problems, problems...)
 	return log, nil
+}
+
+// mountSide mounts one side of a comparison. A mod by itself has no program to say which engine it is for,
+// so where the usual folder of units or weapons holds none, a folder of a like name stands in.
+func mountSide(ctx context.Context, spec install.Spec) (*vfs.FS, error) {
+	f, err := spec.Mount(ctx, vfs.Options{})
+	if err != nil || f.Profile().Engine == vfs.Kingdoms {
+		return f, err
+	}
+	profile := *f.Profile()
+	profile.Folders.Units = folderInUse(f, game.Units, "unit")
+	profile.Folders.Weapons = folderInUse(f, game.Weapons, "weapon")
+	if profile.Folders == f.Profile().Folders {
+		return f, nil
+	}
+	defer f.Close()
+	spec.Game = ""
+	return spec.Mount(ctx, vfs.Options{Profile: &profile})
+}
+
+func folderInUse(f *vfs.FS, folder *game.Folder, prefix string) string {
+	usual := folder.Name(f.Profile())
+	holdsAny := func(dir string) bool {
+		return slices.ContainsFunc(f.List(dir, false), func(l vfs.Layer) bool { return names.Ext(l.Name()) == folder.Ext(f.Profile()) })
+	}
+	if holdsAny(usual) {
+		return usual
+	}
+	tops, _ := fs.ReadDir(f, ".") // an install's top can always be listed
+	for _, top := range tops {
+		if top.IsDir() && names.HasPrefix(top.Name(), prefix) && holdsAny(top.Name()) {
+			return top.Name()
+		}
+	}
+	return usual
 }
 
 // pair is the two sides of one name. A side that lacks it has no Def.
@@ -165,44 +205,4 @@ func (log *Changelog) add(p pair, titles map[title]int) {
 		log.Changed++
 	}
 	log.Definitions = append(log.Definitions, c)
-}
-
-// summary words a change, with each text from the files passed through escape.
-func (c DefChange) summary(escape func(string) string) string {
-	if c.Change != compare.Changed {
-		return c.Change
-	}
-	parts := make([]string, len(c.Fields))
-	for i, f := range c.Fields {
-		parts[i] = fmt.Sprintf("%s %s → %s", escape(f.Key), orNone(escape(f.Before)), orNone(escape(f.After)))
-	}
-	return strings.Join(parts, "; ")
-}
-
-// lines gives a line for each definition, under a heading for each kind.
-func (log *Changelog) lines(heading, item string, escape func(string) string) []string {
-	var lines []string
-	for i, c := range log.Definitions {
-		if i == 0 || c.Kind != log.Definitions[i-1].Kind {
-			if i > 0 {
-				lines = append(lines, "")
-			}
-			plural := strings.ToUpper(string(c.Kind[:1])) + string(c.Kind[1:]) + "s"
-			lines = append(lines, strings.Split(fmt.Sprintf(heading, plural), "\n")...)
-		}
-		lines = append(lines, fmt.Sprintf(item, escape(c.Label), c.summary(escape)))
-	}
-	return lines
-}
-
-// Lines returns the changelog as plain text.
-func (log *Changelog) Lines() []string { return log.lines("%s", "  %s: %s", names.Printable) }
-
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|@#$]")
-
-// Markdown returns the changelog's lines for a forum or a release page.
-func (log *Changelog) Markdown() []string {
-	return log.lines("## %s\n", "- **%s**: %s", func(text string) string {
-		return markup.ReplaceAllString(names.Printable(text), `\$0`)
-	})
 }

@@ -70,7 +70,7 @@ func BenchmarkModSet(b *testing.B) {
 		testkit.Check(testkit.Must(stats.NewTable(load(), stats.Query{Kind: catalog.Unit, Keys: keys})).WriteCSV(w))
 	}
 	run := func(operation change.Operation) {
-		target := change.Target{Path: spec.Path, Spec: install.Spec{Context: config.Context{Game: "mayhem"}}}
+		target := change.Target{Path: filepath.Join(b.TempDir(), "mod"), Spec: spec}
 		if len(testkit.Must(change.Run(b.Context(), target, change.Options{DryRun: true}, operation)).Changes) == 0 {
 			b.Fatal("nothing changes")
 		}
