@@ -204,3 +204,6 @@ func countRules(findings []Finding) []RuleCount {
 	})
 	return list
 }
+
+// IsDamage reports whether the finding is that its file does not unpack.
+func (f Finding) IsDamage() bool { return f.Rule == archiveCorrupt.ID }

@@ -162,6 +162,16 @@ func Shifts(before, after *vfs.FS) []Shift {
 	return list
 }
 
+// Of returns how the source of that very name fares. It is the zero value for one with nothing to say.
+func (c *Conflicts) Of(source string) Standing {
+	for _, s := range c.Archives {
+		if s.Name == source {
+			return s
+		}
+	}
+	return Standing{}
+}
+
 // Override is one copy of a path that loses to another.
 type Override struct {
 	Path   string `json:"path"`

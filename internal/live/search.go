@@ -65,8 +65,8 @@ func (x *index) candidates(parts []string) []int32 {
 }
 
 // Search returns the first most files whose path holds all the words of query,
-// or matches it if it has a * or ?.
-func (v *View) Search(query string, most int) (hits []install.DirEntry) {
+// or matches it if it has a * or ?, and counts them all.
+func (v *View) Search(query string, most int) (hits []install.DirEntry, total int) {
 	query = names.Fold(names.Compose(strings.ReplaceAll(strings.TrimSpace(query), `\`, "/")))
 	parts := strings.Fields(query)
 	matches := func(path string) bool {
@@ -80,11 +80,13 @@ func (v *View) Search(query string, most int) (hits []install.DirEntry) {
 	}
 	x := v.index()
 	for _, i := range x.candidates(parts) {
-		if l := x.files[i].layer; matches(x.files[i].folded) {
-			if hits = append(hits, install.DirEntry{Name: l.Path(), Path: l.Path(), Size: l.Size(), Source: l.Source.Name}); len(hits) == most {
-				break
-			}
+		if !matches(x.files[i].folded) {
+			continue
+		}
+		total++
+		if l := x.files[i].layer; len(hits) < most {
+			hits = append(hits, install.DirEntry{Name: l.Path(), Path: l.Path(), Size: l.Size(), Source: l.Source.Name})
 		}
 	}
-	return hits
+	return hits, total
 }

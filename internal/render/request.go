@@ -15,6 +15,8 @@ type Request struct {
 	Sequence string
 	// Side is the most pixels a side that a map is drawn with.
 	Side int
+	// Schema is a map's; see [MapView].
+	Schema int
 }
 
 // Draw draws a file as asked.
@@ -23,7 +25,7 @@ func (p *Renderer) Draw(ctx context.Context, l vfs.Layer, r Request) (*Picture, 
 	case "":
 		return p.Picture(ctx, l)
 	case "map":
-		return p.Map(ctx, l, MapView{Side: r.Side})
+		return p.Map(ctx, l, MapView{Side: r.Side, Schema: r.Schema})
 	case "minimap":
 		return p.Minimap(l)
 	case "heightmap":

@@ -122,14 +122,22 @@ func (p *Renderer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Picture
 	})
 }
 
-func (p *Renderer) schema(terrain vfs.Layer, n int, notes *Notes) (catalog.Schema, error) {
+// Schemas lists those that a terrain can be drawn with.
+func (p *Renderer) Schemas(terrain vfs.Layer) ([]catalog.Schema, error) {
 	c, err := p.Catalog()
 	if err != nil {
-		return catalog.Schema{}, err
+		return nil, err
 	}
-	var schemas []catalog.Schema
 	if ota := c.Beside(terrain, catalog.Map, ".ota"); ota.Usable() {
-		schemas = catalog.Schemas(c.MapIn(ota.File).Section)
+		return catalog.Schemas(c.MapIn(ota.File).Section), nil
+	}
+	return nil, nil
+}
+
+func (p *Renderer) schema(terrain vfs.Layer, n int, notes *Notes) (catalog.Schema, error) {
+	schemas, err := p.Schemas(terrain)
+	if err != nil {
+		return catalog.Schema{}, err
 	}
 	switch {
 	case n >= 0 && n < len(schemas):

@@ -7,6 +7,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"os"
 	"path"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
 )
 
 func (q *request) attach(name string) {
@@ -61,10 +63,30 @@ func (q *request) zip() error {
 	}
 	q.w.Header().Set("Content-Type", "application/zip")
 	q.attach(name + ".zip")
-	if writeZip(q.r.Context(), q.w, tree.FromLayers(q.view.FS.List(dir, true))) != nil {
+	if writeZip(q.r.Context(), q.w, dated(q.view.FS.List(dir, true))) != nil {
 		panic(http.ErrAbortHandler) // so that the browser does not take half a file for a whole one
 	}
 	return nil
+}
+
+// dated gives each file a date that a ZIP can hold: TA's archives keep none, so their files take the archive's own.
+func dated(layers []vfs.Layer) []tree.File {
+	earliest := time.Date(1980, 1, 2, 0, 0, 0, 0, time.UTC)
+	ofArchive := map[*vfs.Source]time.Time{}
+	files := tree.FromLayers(layers)
+	for i, l := range layers {
+		if files[i].Modified.After(earliest) {
+			continue
+		}
+		if _, known := ofArchive[l.Source]; !known {
+			ofArchive[l.Source] = earliest
+			if info, err := os.Stat(l.Source.Path); err == nil && info.ModTime().After(earliest) {
+				ofArchive[l.Source] = info.ModTime()
+			}
+		}
+		files[i].Modified = ofArchive[l.Source]
+	}
+	return files
 }
 
 // writeZip leaves out the files that cannot be read, and lists them in a file of its own.
@@ -86,7 +108,9 @@ func writeZip(ctx context.Context, w io.Writer, files []tree.File) error {
 		}
 	}
 	if problems.Len() > 0 {
-		if err := add(tree.FromBytes("FILES LEFT OUT.txt", []byte(problems.String()))); err != nil {
+		list := tree.FromBytes("FILES LEFT OUT.txt", []byte(problems.String()))
+		list.Modified = time.Now()
+		if err := add(list); err != nil {
 			return err
 		}
 	}

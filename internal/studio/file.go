@@ -16,11 +16,11 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/describe"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
-	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
 )
@@ -40,6 +40,9 @@ type filePage struct {
 	Kind              render.Kind
 	IsText            bool
 	Line              int // the one asked for
+	// NeverRead says why the engine opens no copy of the file.
+	NeverRead string
+	Findings  ownFindings
 	// Problem takes the place of the tab's panel; the rest of the page stands.
 	Problem string
 
@@ -50,6 +53,9 @@ type filePage struct {
 	Sequences []render.SequenceInfo
 	Sequence  render.SequenceInfo
 	MapView   string
+	Schemas   []catalog.Schema
+	Schema    int
+	Colors    []swatch
 	Notes     []string
 
 	Summary *describe.Summary
@@ -82,6 +88,11 @@ func (q *request) file() error {
 	}
 	if l != layers[0] {
 		page.Winner = layers[0].Source.Name
+	}
+	page.NeverRead = install.NeverRead(q.view.FS.Profile(), page.Path)
+	page.Findings, err = q.findingsWhere(func(f check.Finding) bool { return f.Source == page.Source && names.Equal(f.Path, page.Path) })
+	if err != nil {
+		return err
 	}
 	head, readErr := tree.FromLayer(l).ReadRange(0, 8<<10)
 	page.IsText = readErr == nil && page.Kind == "" && text.Is(head) && l.Size() <= text.MaxSize
@@ -159,7 +170,14 @@ func (q *request) preview(page *filePage) error {
 			page.MapView = "minimap"
 		}
 		page.MapView = cmp.Or(page.MapView, "map")
-		asked.as = page.MapView
+		if page.Schemas, err = q.view.Renderer.Schemas(l); err != nil {
+			return err
+		}
+		page.Schema = min(q.number("schema"), max(0, len(page.Schemas)-1))
+		asked.as, asked.schema = page.MapView, page.Schema
+	case render.Colors:
+		page.Colors, err = swatchesOf(l)
+		return err
 	case render.Model:
 		asked.as, asked.angle = "turn", startAngle
 	}
@@ -169,8 +187,27 @@ func (q *request) preview(page *filePage) error {
 	return err
 }
 
+// swatch is one colour of a palette.
+type swatch struct {
+	Index   int
+	R, G, B uint8
+}
+
+func (s swatch) Hex() string { return fmt.Sprintf("#%02x%02x%02x", s.R, s.G, s.B) }
+
+func swatchesOf(l vfs.Layer) ([]swatch, error) {
+	colors, err := render.Decode(l, render.ParsePalette)
+	if err != nil {
+		return nil, err
+	}
+	list := make([]swatch, len(colors))
+	for i, c := range colors {
+		list[i] = swatch{Index: i, R: c.R, G: c.G, B: c.B}
+	}
+	return list, nil
+}
+
 func (q *request) text(page *filePage) error {
-	const linesPerPage = 2000
 	data, err := tree.FromLayer(page.File).Read()
 	if err != nil {
 		return err
@@ -244,41 +281,4 @@ func (q *request) metadata(page *filePage, head []byte) (err error) {
 		page.Summary = summary
 	}
 	return err
-}
-
-func (q *request) layering(page *filePage, layers []vfs.Layer) error {
-	if page.Layering = install.Which(q.r.Context(), q.view.FS, layers[0]); len(layers) == 1 {
-		return nil
-	}
-	page.A, page.B = cmp.Or(q.query.Get("a"), layers[1].Source.Name), cmp.Or(q.query.Get("b"), layers[0].Source.Name)
-	a, errA := q.layer(page.A)
-	b, errB := q.layer(page.B)
-	if err := cmp.Or(errA, errB); err != nil {
-		return err
-	}
-	same, err := compare.Equal(q.r.Context(), tree.FromLayer(a), tree.FromLayer(b))
-	if page.Same = same; err != nil || same {
-		return err
-	}
-	page.Lines, err = diffLines(tree.FromLayer(a), tree.FromLayer(b))
-	return err
-}
-
-// diffLines returns the start of a unified diff, or nothing if either file is not text.
-func diffLines(a, b tree.File) ([]line, error) {
-	patch, err := compare.Patch(a, b, "a", "b")
-	return patchLines(patch), err
-}
-
-// patchLines returns the start of a unified diff.
-func patchLines(patch string) (lines []line) {
-	const most, headerLines = 2000, 2
-	for row := range strings.Lines(names.PrintableText(patch)) {
-		if len(lines) == most {
-			lines = append(lines, line{Text: "(the rest is left out)", Class: "hunk"})
-			break
-		}
-		lines = append(lines, line{Text: strings.TrimSuffix(row, "\n"), Class: map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[row[0]]})
-	}
-	return lines[min(headerLines, len(lines)):]
 }

@@ -57,8 +57,10 @@ func (q *request) files() (err error) {
 	page.Crumbs, page.Tree = crumbs(page.Dir), q.branch(".", page.Dir)
 	if page.Query == "" {
 		page.Entries, page.Pager = paged(q, q.view.Folder(page.Dir))
-	} else if page.Entries, page.Pager = paged(q, q.view.Search(page.Query, max(1, q.number("page"))*pageSize+1)); page.Pager.Next != "" {
-		page.Pager.Total = 0 // the search stops at the end of the page
+	} else {
+		hits, total := q.view.Search(page.Query, max(1, q.number("page"))*pageSize)
+		from, to, pages := q.page(total, pageSize)
+		page.Entries, page.Pager = hits[from:to], pages
 	}
 	q.render("files", page.Crumbs[len(page.Crumbs)-1].Name, page)
 	return nil

@@ -106,7 +106,7 @@ func templateFuncs() template.FuncMap {
 
 // pager links to the pages on either side of this one.
 type pager struct {
-	From, To, Total int // Total is 0 if it is not known
+	From, To, Total int
 	Previous, Next  string
 }
 

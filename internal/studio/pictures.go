@@ -23,14 +23,14 @@ const (
 
 // pictureRequest says what to draw: a file in some way, or a definition.
 type pictureRequest struct {
-	file            vfs.Layer
-	def             *catalog.Def
-	as              string
-	sequence, angle int
+	file                    vfs.Layer
+	def                     *catalog.Def
+	as                      string
+	sequence, angle, schema int
 }
 
 func (q *request) draw(asked pictureRequest) (live.Drawn, error) {
-	file, how := asked.file, fmt.Sprintf("%s %d %d", asked.as, asked.sequence, asked.angle)
+	file, how := asked.file, fmt.Sprintf("%s %d %d %d", asked.as, asked.sequence, asked.angle, asked.schema)
 	if asked.def != nil {
 		c, err := q.view.Catalog()
 		if err != nil {
@@ -74,7 +74,7 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 	case asked.as == "turn":
 		picture, err = q.view.Renderer.Render(ctx, asked.file, render.View{Angle: float64(asked.angle), Size: render.DefaultView.Size})
 	default:
-		picture, err = q.view.Renderer.Draw(ctx, asked.file, render.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 4096})
+		picture, err = q.view.Renderer.Draw(ctx, asked.file, render.Request{As: strings.TrimPrefix(asked.as, "thumbnail"), Sequence: "#" + strconv.Itoa(asked.sequence), Side: 4096, Schema: asked.schema})
 	}
 	if err != nil {
 		return nil, err
@@ -112,7 +112,8 @@ func (q *request) picture() error {
 	if err != nil {
 		return err
 	}
-	return q.servePicture(pictureRequest{file: l, as: q.query.Get("as"), sequence: q.number("sequence"), angle: q.number("angle") % 360}, names.Stem(l.Name()))
+	asked := pictureRequest{file: l, as: q.query.Get("as"), sequence: q.number("sequence"), angle: q.number("angle") % 360, schema: q.number("schema")}
+	return q.servePicture(asked, names.Stem(l.Name()))
 }
 
 func (q *request) portrait() error {

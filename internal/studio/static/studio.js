@@ -1,4 +1,4 @@
-// The pages work without this script. It adds turning, panning and shortcuts.
+// The pages work without this script. It adds turning and shortcuts.
 
 /**
  * Calls move with each step of a drag on element.
@@ -55,53 +55,6 @@ function turntable(stage) {
 }
 
 /**
- * Pans and zooms the picture in viewport.
- * @param {HTMLElement} viewport
- * @returns {void}
- */
-function panAndZoom(viewport) {
-  const image = /** @type {HTMLImageElement} */ (viewport.querySelector("img"));
-  let [x, y, zoom] = [0, 0, 1];
-
-  /** @type {(dx: number, dy: number) => void} */
-  const pan = (dx, dy) => {
-    const [reachX, reachY] = [viewport.clientWidth, viewport.clientHeight].map((side) => (side * (zoom - 1)) / 2);
-    x = Math.max(-reachX, Math.min(reachX, x + dx));
-    y = Math.max(-reachY, Math.min(reachY, y + dy));
-    image.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
-  };
-  /** Zooms about a point, given from the centre. @type {(factor: number, atX?: number, atY?: number) => void} */
-  const zoomBy = (factor, atX = 0, atY = 0) => {
-    const change = Math.max(1, Math.min(16, zoom * factor)) / zoom;
-    zoom *= change;
-    pan((x - atX) * (change - 1), (y - atY) * (change - 1));
-  };
-
-  onDrag(viewport, pan);
-  viewport.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const box = viewport.getBoundingClientRect();
-    zoomBy(event.deltaY < 0 ? 1.25 : 0.8, event.clientX - box.x - box.width / 2, event.clientY - box.y - box.height / 2);
-  });
-  /** @type {Record<string, () => void>} */
-  const keys = {
-    ArrowLeft: () => pan(80, 0),
-    ArrowRight: () => pan(-80, 0),
-    ArrowUp: () => pan(0, 80),
-    ArrowDown: () => pan(0, -80),
-    "+": () => zoomBy(1.25),
-    "=": () => zoomBy(1.25),
-    "-": () => zoomBy(0.8),
-  };
-  viewport.addEventListener("keydown", (event) => {
-    if (event.key in keys && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      keys[event.key]();
-    }
-  });
-}
-
-/**
  * Shows a large picture at its own size, and words in place of one that failed.
  * @param {HTMLImageElement} image
  * @returns {void}
@@ -117,7 +70,6 @@ function settle(image) {
 for (const image of document.querySelectorAll("img")) settle(image);
 for (const element of document.querySelectorAll("div")) {
   if (element.matches(".turntable:has(img)")) turntable(element);
-  if (element.matches(".viewport:has(img)")) panAndZoom(element);
 }
 for (const form of document.forms) {
   form.addEventListener("submit", (event) => {
