@@ -2,6 +2,7 @@ package gaf_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"reflect"
 	"slices"
@@ -118,6 +119,21 @@ func TestRefusals(t *testing.T) {
 		spoil(&file.Sequences[0])
 		_, err := gaf.Encode(file)
 		testkit.WantError(t, err, want)
+	}
+}
+
+func TestCheckRefusesWhatDecodeDoes(t *testing.T) {
+	t.Parallel()
+	whole := sprites
+	for i := range whole {
+		broken := slices.Clone(whole)
+		broken[i] ^= 0x47
+		for _, data := range [][]byte{whole[:i], broken} {
+			_, want := gaf.Decode(data)
+			if got := gaf.Check(data); fmt.Sprint(got) != fmt.Sprint(want) {
+				t.Fatalf("byte %d: got %v, want %v", i, got, want)
+			}
+		}
 	}
 }
 

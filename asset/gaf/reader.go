@@ -87,7 +87,15 @@ func (r *Reader) FrameHeader(sequence, frame int) (Frame, error) {
 }
 
 // Decode reads a whole file. What the file stores once, the result shares.
-func Decode(data []byte) (*File, error) {
+func Decode(data []byte) (*File, error) { return decode(data, false) }
+
+// Check returns the error that [Decode] would, at a fraction of the cost.
+func Check(data []byte) error {
+	_, err := decode(data, true)
+	return err
+}
+
+func decode(data []byte, checkOnly bool) (*File, error) {
 	r, err := newReader(asset.InMemory(data))
 	if err != nil {
 		return nil, err
@@ -96,6 +104,7 @@ func Decode(data []byte) (*File, error) {
 	const pixelsPerByte, mostPixels = 32, 1 << 28
 	d := decoder{
 		Reader:     r,
+		checkOnly:  checkOnly,
 		pixelsLeft: min(mostPixels, asset.MaxPixels+pixelsPerByte*int64(len(data))),
 		pixels:     map[pixelKey]*Image{},
 		images:     map[uint32]knownImage{},
@@ -124,6 +133,8 @@ type decoder struct {
 	// pixels is nil if none are wanted.
 	pixels     map[pixelKey]*Image
 	pixelsLeft int64
+	// checkOnly is set if pixels are only to be found, and not kept.
+	checkOnly bool
 	// images holds the records already read, by offset. It is nil for a single frame.
 	images map[uint32]knownImage
 	// records counts those of the current frame.
@@ -244,14 +255,22 @@ func (d *decoder) readPixels(img *Image, at uint32) (err error) {
 	}
 	switch img.Format {
 	case Raw:
-		img.Pix, err = d.data.Copy("a frame's pixels", at, height, width)
+		img.Pix, err = d.rawPixels(at, height, width)
 	case ARGB4444, ARGB1555:
-		img.Pix, err = d.data.Copy("a frame's pixels", at, height, 2*width)
+		img.Pix, err = d.rawPixels(at, height, 2*width)
 	case RunLength:
-		err = decodeRuns(img, d.data, at)
+		err = decodeRuns(img, d.data, at, d.checkOnly)
 	default:
 		err = fmt.Errorf("unknown pixel format %d", img.Format)
 	}
 	d.pixels[key] = img
 	return err
+}
+
+func (d *decoder) rawPixels(at uint32, rows, rowSize int64) ([]byte, error) {
+	const what = "a frame's pixels"
+	if d.checkOnly {
+		return nil, d.data.Check(what, at, rows, rowSize)
+	}
+	return d.data.Copy(what, at, rows, rowSize)
 }

@@ -18,12 +18,14 @@ const (
 )
 
 // decodeRuns gives a clear pixel the image's key, so that Pix alone shows the picture as a rule.
-func decodeRuns(img *Image, d asset.Data, at uint32) error {
+func decodeRuns(img *Image, d asset.Data, at uint32, checkOnly bool) error {
 	if err := d.Check("a frame's pixels", at, int64(img.Height), 2); err != nil {
 		return err
 	}
-	img.Pix = bytes.Repeat([]byte{img.Key}, img.Width*img.Height)
-	img.Clear = slices.Repeat([]bool{true}, len(img.Pix))
+	if !checkOnly {
+		img.Pix = bytes.Repeat([]byte{img.Key}, img.Width*img.Height)
+		img.Clear = slices.Repeat([]bool{true}, len(img.Pix))
+	}
 	for y := range img.Height {
 		length, err := d.Range("a row", at, 1, 2)
 		if err != nil {
@@ -34,7 +36,9 @@ func decodeRuns(img *Image, d asset.Data, at uint32) error {
 			return err
 		}
 		at += 2 + uint32(len(row))
-		decodeRow(img.Pix[y*img.Width:][:img.Width], img.Clear[y*img.Width:][:img.Width], row)
+		if !checkOnly {
+			decodeRow(img.Pix[y*img.Width:][:img.Width], img.Clear[y*img.Width:][:img.Width], row)
+		}
 	}
 	return nil
 }

@@ -109,6 +109,10 @@ func (d *decoder) piece(record []byte, parent int) (int, error) {
 		return 0, err
 	}
 	piece := Piece{Parent: parent, Offset: vectorAt(record[16:]), Selection: int(int32(le.Uint32(record[12:])))}
+	if d.model != nil {
+		piece.Faces = slices.Grow(piece.Faces, len(faces)/faceSize)
+		piece.Vertices = slices.Grow(piece.Vertices, len(vertices)/vertexSize)
+	}
 	for i := range len(faces) / faceSize {
 		if err := d.face(&piece, faces[i*faceSize:][:faceSize], i != piece.Selection); err != nil {
 			return 0, err

@@ -95,22 +95,23 @@ func Decode(data []byte) (*Picture, error) {
 
 // expand undoes the run-length coding, clipping each run at its row's end as TA does.
 func expand(body []byte, h Header) ([]byte, error) {
-	cutOff := fmt.Errorf("the data is too short for a picture of %d x %d", h.Width, h.Height)
+	cutOff := func() error { return fmt.Errorf("the data is too short for a picture of %d x %d", h.Width, h.Height) }
 	rowSize := h.LineSize * h.Planes
 	if int64(rowSize)*int64(h.Height) > int64(len(body))*longestRun/2 {
-		return nil, cutOff
+		return nil, cutOff()
 	}
 	out := make([]byte, rowSize*h.Height)
 	for y := range h.Height {
 		for row := out[y*rowSize:][:rowSize]; len(row) > 0; body = body[1:] {
-			n := 1
-			if len(body) > 0 && body[0] >= runMark {
-				n = min(int(body[0]&longestRun), len(row))
-				body = body[1:]
+			if len(body) > 0 && body[0] < runMark {
+				row[0], row = body[0], row[1:]
+				continue
 			}
-			if len(body) == 0 {
-				return nil, cutOff
+			if len(body) < 2 {
+				return nil, cutOff()
 			}
+			n := min(int(body[0]&longestRun), len(row))
+			body = body[1:]
 			for i := range n {
 				row[i] = body[0]
 			}
