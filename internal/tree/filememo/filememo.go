@@ -14,19 +14,28 @@ import (
 
 // Store holds the results. The zero value is ready, and it is safe for concurrent use.
 type Store struct {
-	mu      sync.Mutex
-	results map[key]result
-	sound   map[*hpi.Entry]*hpi.Reader
+	mu sync.Mutex
+	// An install has far more entries than files on disk, and their key is the smaller.
+	entries map[*hpi.Entry]*record
+	others  map[ID]*record
 }
 
-type key struct {
-	job  string
-	file ID
+// record is all that is known of one file.
+type record struct {
+	// archive is set for an entry, and path for any other file.
+	archive *hpi.Reader
+	path    string
+	// sound is set once an entry has passed its tests.
+	sound bool
+	jobs  *result
 }
 
+// result is one of a list, since a file has few.
 type result struct {
-	path  string
-	value func() any // each job has a type of its own, which Get restores
+	job   string
+	once  sync.Once
+	value any // each job has a type of its own, which Get restores
+	next  *result
 }
 
 // ID is equal for two layers only if they have the same bytes.
@@ -54,21 +63,56 @@ func Identify(l vfs.Layer) ID {
 	return ID{layer: l}
 }
 
+// entryRecord and recordOf find or start a file's record. They need the lock.
+func (s *Store) entryRecord(archive *hpi.Reader, e *hpi.Entry) *record {
+	r := s.entries[e]
+	if r == nil {
+		if s.entries == nil {
+			s.entries = map[*hpi.Entry]*record{}
+		}
+		r = &record{archive: archive}
+		s.entries[e] = r
+	}
+	return r
+}
+
+func (s *Store) recordOf(l vfs.Layer) *record {
+	if l.Entry() != nil {
+		return s.entryRecord(l.Source.Reader, l.Entry())
+	}
+	id := Identify(l)
+	r := s.others[id]
+	if r == nil {
+		if s.others == nil {
+			s.others = map[ID]*record{}
+		}
+		r = &record{path: l.Path()}
+		s.others[id] = r
+	}
+	return r
+}
+
+// link returns the pointer to a job's result, which is nil if the job is new.
+func (r *record) link(job string) **result {
+	link := &r.jobs
+	for *link != nil && (*link).job != job {
+		link = &(*link).next
+	}
+	return link
+}
+
 // Get returns the result of a job on l, calling compute if nobody has yet. The
 // result must follow from the job and l's bytes alone, and must hold no [vfs.Layer].
 func Get[V any](s *Store, job string, l vfs.Layer, compute func() V) V {
-	k := key{job: job, file: Identify(l)}
 	s.mu.Lock()
-	r, ok := s.results[k]
-	if !ok {
-		if s.results == nil {
-			s.results = map[key]result{}
-		}
-		r = result{path: l.Path(), value: sync.OnceValue(func() any { return compute() })}
-		s.results[k] = r
+	link := s.recordOf(l).link(job)
+	if *link == nil {
+		*link = &result{job: job}
 	}
+	r := *link
 	s.mu.Unlock()
-	value, _ := r.value().(V) // a nil interface is V's zero value
+	r.once.Do(func() { r.value = compute() })
+	value, _ := r.value.(V) // a nil interface is V's zero value
 	return value
 }
 
@@ -85,7 +129,9 @@ func Try[V any](s *Store, job string, l vfs.Layer, compute func() (V, error)) (V
 	})
 	if o.err != nil {
 		s.mu.Lock()
-		delete(s.results, key{job: job, file: Identify(l)})
+		if link := s.recordOf(l).link(job); *link != nil {
+			*link = (*link).next
+		}
 		s.mu.Unlock()
 	}
 	return o.value, o.err
@@ -95,8 +141,12 @@ func Try[V any](s *Store, job string, l vfs.Layer, compute func() (V, error)) (V
 func (s *Store) Keep(f *vfs.FS) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.results, func(k key, r result) bool { return !Holds(f, r.path, k.file) })
-	s.keepSound(f)
+	mounted := map[*hpi.Reader]bool{}
+	for _, source := range f.Sources() {
+		mounted[source.Reader] = true
+	}
+	maps.DeleteFunc(s.entries, func(_ *hpi.Entry, r *record) bool { return !mounted[r.archive] })
+	maps.DeleteFunc(s.others, func(id ID, r *record) bool { return !Holds(f, r.path, id) })
 }
 
 // Holds reports whether f has that very file among the copies of path.

@@ -2,7 +2,6 @@ package filememo
 
 import (
 	"context"
-	"maps"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/vfs"
@@ -12,7 +11,8 @@ import (
 func (s *Store) Sound(e *hpi.Entry) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.sound[e] != nil
+	r := s.entries[e]
+	return r != nil && r.sound
 }
 
 // Verify is [hpi.Entry.Verify] for an entry of r, and remembers a pass.
@@ -34,16 +34,5 @@ func (s *Store) WasRead(l vfs.Layer) {
 func (s *Store) markSound(r *hpi.Reader, e *hpi.Entry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.sound == nil {
-		s.sound = map[*hpi.Entry]*hpi.Reader{}
-	}
-	s.sound[e] = r
-}
-
-func (s *Store) keepSound(f *vfs.FS) {
-	mounted := map[*hpi.Reader]bool{}
-	for _, source := range f.Sources() {
-		mounted[source.Reader] = true
-	}
-	maps.DeleteFunc(s.sound, func(_ *hpi.Entry, r *hpi.Reader) bool { return !mounted[r] })
+	s.entryRecord(r, e).sound = true
 }
