@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -110,6 +111,7 @@ type Catalog struct {
 
 	shelves   map[Kind]*shelf
 	downloads []*Doc
+	allOffers []Offer
 	offers    map[string][]Offer // by folded unit name
 	files
 	reverse func() map[Node][]Ref
@@ -130,6 +132,7 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 	var all []*Doc
 	docs := func(layers []vfs.Layer) []*Doc {
 		from := len(all)
+		all = slices.Grow(all, len(layers))
 		for _, l := range layers {
 			if l.Size() > 0 { // an empty file counts as missing
 				all = append(all, &Doc{File: l})
@@ -138,7 +141,7 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 		return all[from:len(all):len(all)]
 	}
 	for _, kind := range Kinds {
-		c.shelves[kind] = &shelf{byName: map[string]*Def{}}
+		c.shelves[kind] = new(shelf)
 		if kind == Weapon && c.Kingdoms() {
 			c.shelves[kind].docs = c.shelves[Unit].docs
 		} else {
@@ -162,6 +165,7 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 				doc.defs = defs
 			}
 		}
+		s.byName = make(map[string]*Def, len(s.all))
 		for _, d := range s.all {
 			if winner := s.byName[names.Fold(d.Name)]; winner != nil {
 				winner.Hides = append(winner.Hides, d)
@@ -170,7 +174,8 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 			}
 		}
 	}
-	for _, offer := range c.Offers() {
+	c.allOffers = readOffers(c.downloads)
+	for _, offer := range c.allOffers {
 		c.offers[names.Fold(offer.Unit)] = append(c.offers[names.Fold(offer.Unit)], offer)
 	}
 	if !c.Kingdoms() {
@@ -184,13 +189,13 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 func (c *Catalog) Kingdoms() bool { return c.FS.Profile().Engine == vfs.Kingdoms }
 
 func (c *Catalog) list(dir, ext string, recursive bool) []vfs.Layer {
-	return slices.DeleteFunc(c.FS.List(dir, recursive), func(l vfs.Layer) bool { return !names.Equal(names.Ext(l.Name()), ext) })
+	return slices.DeleteFunc(c.FS.List(dir, recursive), func(l vfs.Layer) bool { return !names.Equal(path.Ext(l.Name()), ext) })
 }
 
-// Files lists the files that the game finds in one of its folders, in its order.
+// Files lists the files that the game finds in one of its folders, in its order. Do not change the result.
 func (c *Catalog) Files(folder *game.Folder) []vfs.Layer {
 	p := c.FS.Profile()
-	return c.list(folder.Name(p), folder.Ext(p), folder.Nested)
+	return c.listings.Get(folder, func() []vfs.Layer { return slices.Clip(c.list(folder.Name(p), folder.Ext(p), folder.Nested)) })
 }
 
 // Listing returns the files that the game reads definitions from, in its order.

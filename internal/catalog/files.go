@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -37,8 +38,9 @@ type contents struct {
 
 // files remembers what has been read.
 type files struct {
-	docs    memo.Map[vfs.Layer, *Doc]
-	indexes memo.Map[string, map[string]Node]
+	listings memo.Map[*game.Folder, []vfs.Layer]
+	docs     memo.Map[vfs.Layer, *Doc]
+	indexes  memo.Map[string, map[string]Node]
 }
 
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
@@ -109,12 +111,14 @@ func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
 	return found.names, found.err
 }
 
+const contentsJob = "contents"
+
 func (c *Catalog) look(l vfs.Layer) contents {
-	return filememo.Get(c.Memo, "contents", l, func() (found contents) {
+	return filememo.Get(c.Memo, contentsJob, l, func() (found contents) {
 		if names.Ext(l.Name()) == ".3do" {
-			found.err = c.Read(l, func(data []byte) (err error) {
-				found.names, err = model.Textures(data)
-				return err
+			found.err = c.Read(l, func(data []byte) error {
+				found = modelContents(data)
+				return found.err
 			})
 			return found
 		}
@@ -123,23 +127,56 @@ func (c *Catalog) look(l vfs.Layer) contents {
 			return contents{err: err}
 		}
 		defer f.Close()
-		if names.Ext(l.Name()) == ".tnt" {
-			m, err := tnt.NewReader(f, l.Size())
-			if err != nil {
-				return contents{err: err}
-			}
-			return contents{names: m.Features}
+		if names.Ext(l.Name()) != ".tnt" {
+			return animationContents(f, l.Size())
 		}
-		sprites, err := gaf.NewReader(f, l.Size())
+		m, err := tnt.NewReader(f, l.Size())
 		if err != nil {
 			return contents{err: err}
 		}
-		found.folded = make(map[string]bool, len(sprites.Sequences))
-		for _, s := range sprites.Sequences {
-			found.names, found.folded[names.Fold(s.Name)] = append(found.names, s.Name), true
-		}
-		return found
+		return contents{names: m.Features}
 	})
+}
+
+// Learn takes a file's [Catalog.Contents] from bytes that are at hand, so that it is not unpacked again for them.
+func (c *Catalog) Learn(l vfs.Layer, data []byte) {
+	switch names.Ext(l.Name()) {
+	case ".3do":
+		filememo.Get(c.Memo, contentsJob, l, func() contents { return modelContents(data) })
+	case ".gaf":
+		filememo.Get(c.Memo, contentsJob, l, func() contents { return animationContents(bytes.NewReader(data), l.Size()) })
+	}
+}
+
+func modelContents(data []byte) contents {
+	textures, err := model.Textures(data)
+	return contents{names: textures, err: err}
+}
+
+func animationContents(r io.ReaderAt, size int64) (found contents) {
+	sprites, err := gaf.NewReader(r, size)
+	if err != nil {
+		return contents{err: err}
+	}
+	for _, s := range sprites.Sequences {
+		found.names = append(found.names, s.Name)
+	}
+	// Most files hold one sequence or a few, which are found as fast without a map.
+	const few = 8
+	if len(found.names) > few {
+		found.folded = make(map[string]bool, len(found.names))
+		for _, name := range found.names {
+			found.folded[names.Fold(name)] = true
+		}
+	}
+	return found
+}
+
+func (c contents) has(name string) bool {
+	if c.folded != nil {
+		return names.Lookup(c.folded, name)
+	}
+	return slices.ContainsFunc(c.names, func(held string) bool { return names.Equal(held, name) })
 }
 
 // index maps the folded names that some files define to the first definition of each.

@@ -357,5 +357,5 @@ func (c *Catalog) PictureOf(b *Button) Node {
 
 // HasSequence reports whether an animation file is there, reads, and has a sequence of that name.
 func (c *Catalog) HasSequence(file Node, name string) bool {
-	return file.Usable() && names.Lookup(c.look(file.File).folded, name)
+	return file.Usable() && c.look(file.File).has(name)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
 )
@@ -99,7 +98,7 @@ func (r *refs) animation(s *tdf.Section, table *game.Table, fileKey *game.Key, f
 	}
 	for _, entry := range entries {
 		to := Node{Kind: Sequence, Name: entry.Value}
-		if names.Lookup(held.folded, entry.Value) {
+		if held.has(entry.Value) {
 			to.File = file.File
 		}
 		r.list = append(r.list, Ref{From: r.from, To: to, Key: entry.Key, Line: entry.Line, Within: file.File})

@@ -22,8 +22,11 @@ func (o Offer) Slot() Slot { return Slot{Page: game.PageOf(int(o.Menu)), Button:
 func (c *Catalog) Downloads() []*Doc { return c.downloads }
 
 // Offers returns their buttons, in the game's order.
-func (c *Catalog) Offers() (offers []Offer) {
-	for _, doc := range c.downloads {
+func (c *Catalog) Offers() []Offer { return c.allOffers }
+
+func readOffers(downloads []*Doc) []Offer {
+	offers := make([]Offer, 0, len(downloads))
+	for _, doc := range downloads {
 		for _, s := range doc.Text.Sections {
 			if unit := s.Value("UNITNAME"); unit != "" {
 				offers = append(offers, Offer{

@@ -76,17 +76,25 @@ func (c *checker) sayNoBase() {
 
 // overrides reports the files that lose where that is probably not meant.
 func (c *checker) overrides() error {
-	if len(c.FS.Sources()) < 2 {
-		return nil
-	}
 	isMod := func(l vfs.Layer) bool {
 		ext := names.Ext(l.Source.Name)
 		return l.Source.Mod || !c.modsOnly && (ext == ".ufo" || ext == ".ccx" && c.mendable(l.Source) == addOn)
 	}
-	contested := slices.DeleteFunc(c.FS.List(".", true), func(winner vfs.Layer) bool {
-		_, differs := install.OtherOrder(c.FS, winner)
-		return !differs && !slices.ContainsFunc(c.FS.Layers(winner.Path())[1:], isMod)
-	})
+	// Only Kingdoms has a second order. In TA nothing is contested unless a mod lies below another source.
+	canLose := func(s *vfs.Source) bool { return s.Priority > 0 && isMod(vfs.Layer{Source: s}) }
+	if !c.Kingdoms() && !slices.ContainsFunc(c.FS.Sources(), canLose) {
+		return nil
+	}
+	var contested []vfs.Layer
+	for _, winner := range c.files {
+		layers := c.FS.Layers(winner.Path())
+		if len(layers) < 2 {
+			continue
+		}
+		if _, differs := install.OtherOrder(c.FS, winner); differs || slices.ContainsFunc(layers[1:], isMod) {
+			contested = append(contested, winner)
+		}
+	}
 	layerings, err := parallel.Map(c.ctx, len(contested), func(i int) *install.Layering { return install.Which(c.ctx, c.FS, contested[i]) })
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
@@ -33,14 +34,14 @@ type flaw struct {
 type assetType struct {
 	folder  *game.Folder
 	kind    catalog.Kind
-	inspect func(data []byte) *flaw
+	inspect func(data []byte) *flaw // nil for a model, of which more is kept
 	// always is set if the game loads the folder's files though no definition names them.
 	always bool
 }
 
 var assetTypes = []assetType{
 	{folder: game.Scripts, kind: catalog.Script, inspect: inspectScript},
-	{folder: game.Models, kind: catalog.Model, inspect: inspectModel},
+	{folder: game.Models, kind: catalog.Model},
 	{folder: game.Anims, kind: catalog.Animation, inspect: inspectAnimation},
 	{folder: game.Textures, kind: catalog.Animation, inspect: inspectAnimation, always: true},
 	{folder: game.UnitPics, kind: catalog.Picture, inspect: inspectPicture},
@@ -53,11 +54,20 @@ var assetTypes = []assetType{
 
 // isAsset reports whether a file of this name is of a type that assets reads whole.
 func isAsset(p *vfs.Profile, name string) bool {
-	return slices.ContainsFunc(assetTypes, func(t assetType) bool { return t.folder.Ext(p) == names.Ext(name) })
+	ext := path.Ext(name)
+	return slices.ContainsFunc(assetTypes, func(t assetType) bool { return names.Equal(t.folder.Ext(p), ext) })
 }
 
-// assets decodes the binary files. It comes after references, which finds those that definitions name.
-func (c *checker) assets() error {
+// damage is a file with a flaw.
+type damage struct {
+	of   *assetType
+	flaw flaw
+	// user is the definition for which the game loads the file. Its Kind is empty if there is none.
+	user Party
+}
+
+// decodeAssets finds the flaws in binary files. It comes first, so that other rules find them unpacked.
+func (c *checker) decodeAssets() error {
 	type asset struct {
 		file vfs.Layer
 		of   *assetType
@@ -67,6 +77,7 @@ func (c *checker) assets() error {
 		if c.Kingdoms() && (t.kind == catalog.Picture || t.kind == catalog.Text) {
 			continue // what it takes for those is not established
 		}
+		all = slices.Grow(all, len(c.Files(t.folder)))
 		for _, l := range c.Files(t.folder) {
 			if l.Size() > 0 && c.deep(l) {
 				all = append(all, asset{file: l, of: &assetTypes[i]})
@@ -79,20 +90,24 @@ func (c *checker) assets() error {
 	}
 	for i, found := range flaws {
 		if found != nil {
-			c.damaged(all[i].file, all[i].of, *found)
+			c.flawed[all[i].file] = &damage{of: all[i].of, flaw: *found}
+		}
+	}
+	return nil
+}
+
+// assets reports those flaws. It comes after references, which finds the files that definitions name.
+func (c *checker) assets() error {
+	for l, d := range c.flawed {
+		if !c.reported[l] {
+			c.damaged(l, d)
 		}
 	}
 	return nil
 }
 
 func (c *checker) inspect(l vfs.Layer, t *assetType) *flaw {
-	found, err := filememo.Try(c.Memo, "flaw", l, func() (found *flaw, err error) {
-		err = c.Read(l, func(data []byte) error {
-			found = t.inspect(data)
-			return nil
-		})
-		return found, err
-	})
+	found, err := c.flawIn(l, t)
 	switch {
 	case err == nil:
 		return found
@@ -108,17 +123,47 @@ func (c *checker) inspect(l vfs.Layer, t *assetType) *flaw {
 	return &flaw{severity: Note, problem: "the file is not decoded, being larger than 16 MiB", fix: "nothing"}
 }
 
+func (c *checker) flawIn(l vfs.Layer, t *assetType) (*flaw, error) {
+	if t.inspect == nil {
+		m, err := c.readModel(l)
+		return m.flaw, err
+	}
+	return filememo.Try(c.Memo, "flaw", l, func() (found *flaw, err error) {
+		err = c.Read(l, func(data []byte) error {
+			found = t.inspect(data)
+			c.Learn(l, data)
+			return nil
+		})
+		return found, err
+	})
+}
+
+// modelFacts is all that the rules ask of a model, so that it is decoded once.
+type modelFacts struct {
+	flaw *flaw
+	// pieces holds their names, and is nil if the model does not decode.
+	pieces []string
+}
+
+func (c *checker) readModel(l vfs.Layer) (modelFacts, error) {
+	return filememo.Try(c.Memo, "model", l, func() (facts modelFacts, err error) {
+		err = c.Read(l, func(data []byte) error {
+			facts = inspectModel(data)
+			c.Learn(l, data)
+			return nil
+		})
+		return facts, err
+	})
+}
+
 // isCorruption reports whether err is for the rule about archives to report.
 func isCorruption(err error) bool {
 	_, inArchive := errors.AsType[*hpi.Error](err)
 	return inArchive
 }
 
-func (c *checker) damaged(l vfs.Layer, t *assetType, f flaw) {
-	if c.reported[l] {
-		return
-	}
-	user, named := c.loaded[l]
+func (c *checker) damaged(l vfs.Layer, d *damage) {
+	t, f, named := d.of, d.flaw, d.user.Kind != ""
 	// A file that replaces another is loaded by whatever loads that one, which may be the engine.
 	replaces := t.folder == game.Anims && len(c.FS.Layers(l.Path())) > 1
 	switch {
@@ -132,7 +177,7 @@ func (c *checker) damaged(l vfs.Layer, t *assetType, f flaw) {
 		f.severity = Warning
 	}
 	about := c.at(damagedFile.as(f.severity), l, 0, f.problem, f.fix)
-	about.Kind, about.Name = user.Kind, user.Name
+	about.Kind, about.Name = d.user.Kind, d.user.Name
 	about.Other = party(catalog.Node{Kind: t.kind, Name: l.Path(), File: l})
 }
 
@@ -151,17 +196,18 @@ func inspectScript(data []byte) *flaw {
 	return nil
 }
 
-func inspectModel(data []byte) *flaw {
+func inspectModel(data []byte) (facts modelFacts) {
 	m, err := model.Decode(data)
 	if err != nil {
-		return refused("model", err)
+		return modelFacts{flaw: refused("model", err)}
 	}
 	for i := range m.Pieces {
-		if err := checkPiece(&m.Pieces[i]); err != nil {
-			return refused("model", err)
+		facts.pieces = append(facts.pieces, m.Pieces[i].Name)
+		if err := checkPiece(&m.Pieces[i]); err != nil && facts.flaw == nil {
+			facts.flaw = refused("model", err)
 		}
 	}
-	return nil
+	return facts
 }
 
 func checkPiece(piece *model.Piece) error {
@@ -181,7 +227,7 @@ func checkPiece(piece *model.Piece) error {
 }
 
 func inspectAnimation(data []byte) *flaw {
-	if _, err := gaf.Decode(data); err != nil {
+	if err := gaf.Check(data); err != nil {
 		return refused("animation file", err)
 	}
 	if r, err := gaf.NewReader(bytes.NewReader(data), int64(len(data))); err == nil && r.Cut {

@@ -91,8 +91,9 @@ type checker struct {
 	findings   []Finding
 	notChecked int
 
-	loaded       map[vfs.Layer]user // the files that the game loads because a definition names them
-	reported     map[vfs.Layer]bool // the files that are known to be damaged
+	files        []vfs.Layer // all that win
+	flawed       map[vfs.Layer]*damage
+	reported     map[vfs.Layer]bool // the damaged files that have their finding
 	strays       []vfs.Layer        // the files that the game does not read where they are
 	straysByName map[string]vfs.Layer
 
@@ -136,7 +137,7 @@ func (c *checker) on(rule Rule, d *catalog.Def, key, message, fix string) *Topic
 }
 
 func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
-	c := &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), loaded: map[vfs.Layer]user{}, reported: map[vfs.Layer]bool{}}
+	c := &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), flawed: map[vfs.Layer]*damage{}, reported: map[vfs.Layer]bool{}}
 	c.deep = func(vfs.Layer) bool { return true }
 	c.baseAbsent = c.noBase()
 	return c
@@ -144,6 +145,10 @@ func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
 
 // run applies every rule but the one about corruption.
 func (c *checker) run() error {
+	if err := c.decodeAssets(); err != nil {
+		return err
+	}
+	c.files = c.FS.List(".", true)
 	c.mounting()
 	c.placement()
 	c.definitions()

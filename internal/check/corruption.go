@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -32,7 +31,9 @@ func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, modsO
 		if s.Reader == nil || !s.Mod && modsOnly {
 			continue
 		}
-		for _, e := range archive.Files(s.Reader) {
+		files := archive.Files(s.Reader)
+		later = slices.Grow(later, len(files))
+		for _, e := range files {
 			if store.Sound(e) {
 				continue
 			}
@@ -54,7 +55,10 @@ func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, modsO
 	go func() { done <- verify(now) }()
 	return func(c *checker) error {
 		later = slices.DeleteFunc(later, func(file stored) bool { return store.Sound(file.entry) })
-		if err := cmp.Or(verify(later), <-done); err != nil {
+		if err := verify(later); err != nil {
+			return err
+		}
+		if err := <-done; err != nil {
 			return err
 		}
 		for _, file := range slices.Concat(now, later) {

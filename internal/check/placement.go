@@ -31,7 +31,7 @@ func (c *checker) placement() {
 		name := names.Fold(folder.Name(c.profile))
 		folders[name] = append(folders[name], folder)
 	}
-	for _, l := range c.FS.List(".", true) {
+	for _, l := range c.files {
 		own := bySource[l.Source]
 		if own == nil {
 			own = &layout{source: l.Source}

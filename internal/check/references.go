@@ -49,7 +49,8 @@ func (c *checker) follow(roots []catalog.Node, seen map[catalog.Node]bool, loade
 		switch {
 		case to.Kind == catalog.Menu, to.Kind == catalog.Text && game.UnitLists.Holds(c.profile, to.Name):
 			texts = append(texts, to)
-		case !c.quick && (to.Kind == catalog.Model || to.Kind == catalog.Terrain):
+		case c.quick:
+		case to.Kind == catalog.Terrain, to.Kind == catalog.Model && (c.flawed[to.File] != nil || !c.deep(to.File)):
 			binaries = append(binaries, to)
 		}
 	}
@@ -73,17 +74,11 @@ func (c *checker) follow(roots []catalog.Node, seen map[catalog.Node]bool, loade
 	return nil
 }
 
-// noteLoaded remembers who names a file. References come in no set order, so of several it keeps the first by name.
+// noteLoaded remembers who names a damaged file. References come in no set order, so of several it keeps the first by name.
 func (c *checker) noteLoaded(file vfs.Layer, by catalog.Node) {
-	if known, ok := c.loaded[file]; !ok || by.Name < known.Name {
-		c.loaded[file] = user{Kind: by.Kind, Name: by.Name}
+	if d := c.flawed[file]; d != nil && (d.user.Kind == "" || by.Name < d.user.Name) {
+		d.user = Party{Kind: by.Kind, Name: by.Name}
 	}
-}
-
-// user is the definition that names a file.
-type user struct {
-	Kind catalog.Kind
-	Name string
 }
 
 // outcome gives the rule for a reference that leads nowhere, and what TA then does.
@@ -230,5 +225,10 @@ func (c *checker) unreadable(n catalog.Node, loaded bool, err error) {
 	c.reported[n.File] = true
 	rule, _ := c.consequence(&catalog.Ref{To: n}, loaded)
 	about := c.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, err), "save it again from its editor")
-	about.Kind, about.Name, about.Other = c.loaded[n.File].Kind, c.loaded[n.File].Name, party(n)
+	about.Other = party(n)
+	if n.Kind == catalog.Terrain {
+		about.Kind, about.Name = catalog.Map, names.Stem(n.Name)
+	} else if d := c.flawed[n.File]; d != nil {
+		about.Kind, about.Name = d.user.Kind, d.user.Name
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
@@ -122,11 +121,11 @@ func (c *checker) judge(analysis *lint.Analysis, l vfs.Layer, style bool) (findi
 	if !shape.Usable() {
 		return findings, false
 	}
-	pieces, err := c.pieceNames(shape.File)
-	if err != nil {
+	facts, err := c.readModel(shape.File)
+	if err != nil || facts.pieces == nil {
 		return findings, false
 	}
-	return append(findings, analysis.MissingPieces(shape.File.Name(), pieces)...), true
+	return append(findings, analysis.MissingPieces(shape.File.Name(), facts.pieces)...), true
 }
 
 func (c *checker) modelOf(l vfs.Layer, unit *catalog.Def) catalog.Node {
@@ -137,22 +136,6 @@ func (c *checker) modelOf(l vfs.Layer, unit *catalog.Def) catalog.Node {
 		return beside
 	}
 	return c.FileFor(catalog.Model, game.Models, names.Stem(l.Name()))
-}
-
-func (c *checker) pieceNames(l vfs.Layer) ([]string, error) {
-	return filememo.Try(c.Memo, "piece names", l, func() (list []string, err error) {
-		err = c.Read(l, func(data []byte) error {
-			m, err := model.Decode(data)
-			if err != nil {
-				return err
-			}
-			for _, piece := range m.Pieces {
-				list = append(list, piece.Name)
-			}
-			return nil
-		})
-		return list, err
-	})
 }
 
 func (c *checker) armament(unit *catalog.Def) (weapons []lint.Armament) {
