@@ -1,6 +1,7 @@
 package studio_test
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -138,6 +139,11 @@ func TestAFileOfTheEnginesArchiveIsExportedInAPatchedCopy(t *testing.T) {
 	if got := s.download("name=rev31.gp3&extension=.ufo"); !maps.Equal(got, map[string]string{"ai/a.txt": "new", "ai/b.txt": "kept"}) {
 		t.Errorf("the copy holds %q", got)
 	}
+	testkit.Write(s.work, "weapons/w.tdf", "[GUN]{")
+	page := s.reload("/export?name=rev31.gp3")
+	s.shows(page, "tdf-syntax")
+	place, _, _ := strings.Cut(s.address(page, "w.tdf&source"), "#")
+	s.shows(s.get(place), "[GUN]")
 }
 
 func TestKingdomsGoesByDateAndSignature(t *testing.T) {
@@ -179,4 +185,16 @@ func TestDownloadTakesTheNameJustTypedAndLeavesOutBackups(t *testing.T) {
 	tab.Fill("[name=name]", "other")
 	tab.Shows("As other.ufo", "Download other.ufo")
 	tab.Follow("Workspace", "As typed.ufo")
+}
+
+// BenchmarkWorkspacePage includes the forecast, which packs the workspace and checks the install twice.
+func BenchmarkWorkspacePage(b *testing.B) {
+	s := open(b, testkit.LargeInstall(b, 30, 100))
+	for i := range 100 {
+		testkit.Write(s.work, fmt.Sprintf("units/u%d.fbi", i), fbi(fmt.Sprint("U", i), "MaxDamage=1;"))
+	}
+	s.reload("/workspace")
+	for b.Loop() {
+		s.get("/workspace")
+	}
 }

@@ -62,6 +62,8 @@ func ExportName(f *vfs.FS, typed, extension string) (string, error) {
 		return "", fmt.Errorf("%s would not mount %s; end the name in %s", f.Profile().Title, name, strings.Join(extensions, " or "))
 	case existing != nil && install.IsBase(f.Profile(), existing):
 		return "", fmt.Errorf("a mod called %s would take the place of the game's own %s; choose another name", name, existing.Name)
+	case slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return s.Mod && names.Equal(s.Name, name) }):
+		return "", fmt.Errorf("a mod called %s would take the place of the archive that is open; choose another name", name)
 	}
 	return name, nil
 }
@@ -108,33 +110,45 @@ func Replaces(f *vfs.FS, name string) *Replacement {
 
 // Export writes the archive called name, and returns its size. f is a mount with [Workspace.Mod].
 func (w *Workspace) Export(ctx context.Context, f *vfs.FS, name string, to io.WriterAt) (int64, error) {
-	written, err := w.pack(ctx, f, name, archive.Format{}, to)
+	files := exported(f)
+	if len(files) == 0 {
+		return 0, ErrEmpty
+	}
+	original := patched(f, name)
+	if original == nil {
+		packed, err := w.pack(ctx, w.format(f), to)
+		if err != nil {
+			return 0, err
+		}
+		return packed.FileSize, nil
+	}
+	edits, err := asEdits(files)
+	if err != nil {
+		return 0, err
+	}
+	written, err := archive.Rewrite(ctx, to, original.Reader, edits, w.format(f))
 	if err != nil {
 		return 0, err
 	}
 	return written.FileSize, nil
 }
 
-func (w *Workspace) pack(ctx context.Context, f *vfs.FS, name string, format archive.Format, to io.WriterAt) (*archive.Written, error) {
-	files := exported(f)
-	if len(files) == 0 {
-		return nil, ErrEmpty
-	}
-	format.Version, format.CodePage = f.Profile().Version(), w.Spec.CodePage
-	if original := patched(f, name); original != nil {
-		edits := make([]vfs.Edit, len(files))
-		for i, c := range files {
-			data, err := read(c.File)
-			if err != nil {
-				return nil, err
-			}
-			edits[i] = vfs.Edit{Path: c.File.Path(), Data: data}
+func (w *Workspace) format(f *vfs.FS) archive.Format {
+	return archive.Format{Version: f.Profile().Version(), CodePage: w.Spec.CodePage}
+}
+
+func (w *Workspace) pack(ctx context.Context, format archive.Format, to io.WriterAt) (*archive.Packed, error) {
+	return archive.Pack(ctx, w.Dir, archive.PackOptions{Format: format, To: to, Exclude: backupPatterns, Confine: true})
+}
+
+func asEdits(files []Change) ([]vfs.Edit, error) {
+	edits := make([]vfs.Edit, len(files))
+	for i, c := range files {
+		data, err := read(c.File)
+		if err != nil {
+			return nil, err
 		}
-		return archive.Rewrite(ctx, to, original.Reader, edits, format)
+		edits[i] = vfs.Edit{Path: c.File.Path(), Data: data}
 	}
-	packed, err := archive.Pack(ctx, w.Dir, archive.PackOptions{Format: format, To: to, Exclude: backupPatterns, Confine: true})
-	if err != nil {
-		return nil, err
-	}
-	return &packed.Written, nil
+	return edits, nil
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
@@ -67,9 +66,12 @@ func (f *Forecast) Troubles() []string {
 }
 
 // Forecast packs the workspace as name, or with none under a name that wins, and
-// checks the install with that very archive in it. f is a mount with [Workspace.Mod].
+// checks the install with that archive in it. f is a mount with [Workspace.Mod].
 func (w *Workspace) Forecast(ctx context.Context, f *vfs.FS, memo *filememo.Store, name string) (*Forecast, error) {
 	files := exported(f)
+	if len(files) == 0 {
+		return nil, ErrEmpty
+	}
 	out := &Forecast{Name: name, Files: len(files), Place: -1}
 	if name == "" {
 		var err error
@@ -90,22 +92,20 @@ func (w *Workspace) Forecast(ctx context.Context, f *vfs.FS, memo *filememo.Stor
 	defer os.Remove(scratch.Name())
 	defer scratch.Close()
 	defer f.Close() // Windows removes no file that a mount has open
-	written, err := w.pack(ctx, f, out.Name, archive.Format{Method: new(hpi.Store)}, scratch)
+	mod, err := w.rehearse(ctx, f, out, files, scratch)
 	if err != nil {
 		return nil, err
 	}
-	out.Warnings = written.Warnings
-
 	before, err := w.mountWith(ctx, f, withoutExport(f, out.Name))
 	if err != nil {
 		return nil, err
 	}
-	landed, err := w.mountWith(ctx, f, vfs.Options{With: []vfs.Mod{{Path: scratch.Name(), Name: out.Name}}})
+	landed, err := w.mountWith(ctx, f, vfs.Options{With: []vfs.Mod{mod}})
 	if err != nil {
 		return nil, err
 	}
 	out.rank(before, landed)
-	if out.Loses, err = losses(ctx, landed, scratch.Name(), files); err != nil {
+	if out.Loses, err = losses(ctx, landed, mod.Path, files); err != nil {
 		return nil, err
 	}
 	if out.Proposal == nil {
@@ -114,6 +114,24 @@ func (w *Workspace) Forecast(ctx context.Context, f *vfs.FS, memo *filememo.Stor
 		}
 	}
 	return out, out.check(ctx, before, landed, memo, files)
+}
+
+// rehearse packs the workspace into scratch, uncompressed, and returns the export as a mod to mount.
+func (w *Workspace) rehearse(ctx context.Context, f *vfs.FS, out *Forecast, files []Change, scratch *os.File) (vfs.Mod, error) {
+	format := w.format(f)
+	format.Method = new(hpi.Store)
+	packed, err := w.pack(ctx, format, scratch)
+	if err != nil {
+		return vfs.Mod{}, err
+	}
+	out.Warnings = packed.Warnings
+	original := patched(f, out.Name)
+	if original == nil {
+		return vfs.Mod{Path: scratch.Name(), Name: out.Name}, nil
+	}
+	// In a real copy, the original's thousands of files would all have to be read afresh.
+	edits, err := asEdits(files)
+	return vfs.Mod{Path: original.Path, Name: original.Name, Edits: edits}, err
 }
 
 // withoutExport returns the install that an export called name is compared with.
