@@ -11,6 +11,14 @@ type labelled struct {
 	*stats.Column
 }
 
+// Unit returns what the column counts, unless its label says so.
+func (l labelled) Unit() string {
+	if l.Name == "dps" {
+		return ""
+	}
+	return l.Measure
+}
+
 // label pairs those words with the name of a key or figure.
 type label struct{ words, column string }
 

@@ -112,7 +112,7 @@ func (p *comparePage) fill(c *catalog.Catalog, rows []stats.Row) {
 		if played, err := schema.Column(inPlay(column.Name)); err == nil {
 			column.Column = played
 		}
-		line := comparedLine{Label: column.Label, Measure: column.Measure}
+		line := comparedLine{Label: column.Label, Measure: column.Unit()}
 		for _, r := range rows {
 			line.Cells = append(line.Cells, comparedCell{Text: column.Of(r).Text, Differs: column.Of(r) != column.Of(rows[0])})
 		}

@@ -76,6 +76,10 @@ func (q *request) edit() error {
 	if err != nil {
 		return err
 	}
+	// The editor knows its own findings by their path, so it takes the install's spelling.
+	if l, ok := q.view.FS.Winner(path); ok {
+		path = l.Path()
+	}
 	format := textFormatOf(path)
 	draft, err := format.open(q, path)
 	if err != nil {
@@ -100,7 +104,6 @@ func (q *request) findingsInWinner(path string) ([]check.Finding, error) {
 	var found []check.Finding
 	for _, f := range report.Findings {
 		if f.Source == l.Source.Name && names.Equal(f.Path, l.Path()) {
-			f.Path = path // the editor knows its own findings by the path as typed
 			found = append(found, f)
 		}
 	}

@@ -92,7 +92,9 @@ func TestTextOutlivesTheStudioAndTheTab(t *testing.T) {
 
 	s.stopped.Store(false)
 	second := first.NewTab()
-	openEditor(second, s.url+"/edit?path=d/f.txt")
+	second.Open(s.url + "/workspace")
+	second.Shows("holds unsaved text for d/f.txt")
+	second.Follow("d/f.txt")
 	second.Click(chromium.Text("Bring it here"))
 	pressSave(second)
 	second.Type("textarea", "!")

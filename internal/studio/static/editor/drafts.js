@@ -8,7 +8,7 @@
  * @property {string} version The server's name for the bytes that base came from.
  */
 
-/** @typedef {Draft & {key: string, time: number}} KeptDraft */
+/** @typedef {Draft & {key: string, path: string, time: number}} KeptDraft */
 
 const PREFIX = "hapi-draft-1";
 
@@ -19,9 +19,33 @@ function tabName() {
   return name;
 }
 
+/**
+ * @param {string} workspace
+ * @returns {string}
+ */
+function prefixOf(workspace) {
+  return JSON.stringify([PREFIX, workspace]);
+}
+
+/**
+ * @param {string} workspace
+ * @returns {KeptDraft[]} Its drafts from every tab, the newest first.
+ */
+export function allDrafts(workspace) {
+  try {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(prefixOf(workspace)))
+      .map((key) => ({ ...JSON.parse(localStorage.getItem(key) ?? ""), key }))
+      .sort((a, b) => b.time - a.time);
+  } catch {
+    return []; // the browser allows no storage
+  }
+}
+
 /** The drafts of one file: this tab's own, and those of other tabs, open or closed. */
 export class Drafts {
-  #prefix;
+  #workspace;
+  #path;
   /** Empty if the browser allows no storage. */
   ownKey = "";
 
@@ -30,9 +54,10 @@ export class Drafts {
    * @param {string} path
    */
   constructor(workspace, path) {
-    this.#prefix = JSON.stringify([PREFIX, workspace, path.toLowerCase()]);
+    this.#workspace = workspace;
+    this.#path = path;
     try {
-      this.ownKey = this.#prefix + tabName();
+      this.ownKey = prefixOf(workspace) + tabName() + path.toLowerCase();
     } catch {
       // keep() reports it when there is something to lose.
     }
@@ -40,11 +65,7 @@ export class Drafts {
 
   /** @returns {KeptDraft[]} The newest first. */
   list() {
-    if (!this.ownKey) return [];
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(this.#prefix))
-      .map((key) => ({ ...JSON.parse(localStorage.getItem(key) ?? ""), key }))
-      .sort((a, b) => b.time - a.time);
+    return allDrafts(this.#workspace).filter((draft) => draft.path.toLowerCase() === this.#path.toLowerCase());
   }
 
   /**
@@ -54,7 +75,7 @@ export class Drafts {
   keep({ text, base, version }) {
     if (!this.ownKey) return false;
     try {
-      localStorage.setItem(this.ownKey, JSON.stringify({ text, base, version, time: Date.now() }));
+      localStorage.setItem(this.ownKey, JSON.stringify({ text, base, version, path: this.#path, time: Date.now() }));
       return true;
     } catch {
       return false;
