@@ -47,7 +47,7 @@ func TestEngineIsToldFromTheFolder(t *testing.T) {
 func TestAContradictionIsSaidFirst(t *testing.T) {
 	t.Parallel()
 	u := patchedGame(t)
-	for line, code := range map[string]int{"engine": 1, "check": 1, "check mod": 1, "mount archives": 0, "defs units -C game --game escalation": 0} {
+	for line, code := range map[string]int{"engine": 1, "check": 1, "check mod": 1, "mount archives": 0, "diff ta ta": 0, "defs units -C game --game escalation": 0} {
 		first, _, _ := strings.Cut(u.run(code, binary, strings.Fields(line)...), "\n")
 		u.want(first, "TotalA.exe points to Total Mayhem", "hapi ctx detect", "--game")
 	}

@@ -81,3 +81,10 @@ func TestDamageInANewcomerIsSaid(t *testing.T) {
 		t.Errorf("got %+v", plan)
 	}
 }
+
+func TestAnEngineThatSearchesSubfoldersIsRefused(t *testing.T) {
+	t.Parallel()
+	spec := install.Spec{Context: config.Context{Path: testkit.Folder(t, "a.ufo", testkit.UFO("a", "")), Game: "mac"}}
+	_, err := Prepare(t.Context(), spec, Request{Action: Disable, Names: []string{"a"}})
+	testkit.WantError(t, err, "also loads archives in subfolders")
+}

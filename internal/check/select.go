@@ -55,10 +55,10 @@ type Filter struct {
 }
 
 // Selection is the part of a report that a [Filter] lets through. Its totals
-// and Rules include what is folded.
+// include what is folded.
 type Selection struct {
 	Report
-	// Rules counts the findings by rule, the worst and then the commonest first.
+	// Rules counts the listed findings by rule, the worst and then the commonest first.
 	Rules []RuleCount `json:"rules"`
 	// Folded is nil if nothing is.
 	Folded *Fold `json:"folded,omitempty"`
@@ -123,10 +123,10 @@ func (r *Report) Select(filter Filter) (*Selection, error) {
 	}
 	s.set(kept)
 	s.Mended = known.total()
-	s.Rules = countRules(s.Findings)
 	if filter.FoldBase && wanted == nil && len(r.subject.mods) == 0 {
 		s.fold()
 	}
+	s.Rules = countRules(s.Findings)
 	return s, nil
 }
 

@@ -55,7 +55,10 @@ func (a *app) openAsset(ctx context.Context, typed string, extensions []string) 
 	case err != nil:
 		return nil, l, err
 	case install.IsFile(typed):
-		return install.OpenDisk(ctx, spec, typed, func(string) bool { return true })
+		if f, l, err = install.OpenDisk(ctx, spec, typed, func(string) bool { return true }); err == nil {
+			a.warnOfDoubts(install.Doubts(f))
+		}
+		return f, l, err
 	case spec.Path == "":
 		return nil, l, fmt.Errorf("%s: no such file on disk, and %w", typed, install.ErrNone)
 	}

@@ -88,9 +88,7 @@ func (a *app) ctxAddCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, doubt := range doubts {
-			a.warn(doubt.String())
-		}
+		a.warnOfDoubts(doubts)
 		return a.changeContext(ctx, "Added", func(c *config.Config) (config.Named, error) { return c.Add(alias, entry, replace) })
 	})
 	cmd.Flags().StringVar(&alias, "alias", "", "the context's `name`")

@@ -30,6 +30,8 @@ func (a *app) diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.warnOfDoubts(before.Doubts(ctx))
+		a.warnOfDoubts(after.Doubts(ctx))
 		if defs || markdown {
 			log, err := stats.Diff(ctx, before, after, args[2:]...)
 			if err != nil {

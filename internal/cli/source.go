@@ -98,9 +98,7 @@ func (a *app) mount(ctx context.Context, spec install.Spec, options vfs.Options)
 	if err != nil {
 		return nil, err
 	}
-	for _, doubt := range install.Doubts(f) {
-		a.warn(doubt.String())
-	}
+	a.warnOfDoubts(install.Doubts(f))
 	if spec.Game == "" && f.Dir() != "" {
 		a.notef("note: taking %s as %s (%s); `hapi engine` says why, and --game names another", f.Dir(), f.Profile().Title, f.Profile().Name)
 	}
@@ -108,6 +106,12 @@ func (a *app) mount(ctx context.Context, spec install.Spec, options vfs.Options)
 		a.warn(problem.Error())
 	}
 	return f, nil
+}
+
+func (a *app) warnOfDoubts(doubts []install.Doubt) {
+	for _, doubt := range doubts {
+		a.warn(doubt.String())
+	}
 }
 
 // withInstall mounts the install that dir, the flags or the contexts name.

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -67,7 +68,7 @@ func Doubts(f *vfs.FS) []Doubt {
 			unread = append(unread, Doubt{Kind: Unread, Source: clue.File, Problem: problem, Remedy: "replace it with a sound copy"})
 		}
 	}
-	return slices.Concat(doubts, archivesBelow(f), unread)
+	return slices.Concat(doubts, archivesBelow(f), engineWithoutItsArchive(f), unread)
 }
 
 func contradiction(used *vfs.Profile, d vfs.Detection) []Doubt {
@@ -254,6 +255,26 @@ func unitsBySource(f *vfs.FS, dir string) map[*vfs.Source]int {
 		}
 	}
 	return counts
+}
+
+// engineWithoutItsArchive notices a patched engine that finds no unit, since its own archive is not there.
+func engineWithoutItsArchive(f *vfs.FS) []Doubt {
+	p := f.Profile()
+	stock := game.Units.Stock()
+	if len(p.Archives) == 0 || names.Equal(p.Folders.Units, stock) || len(f.List(p.Folders.Units, false)) > 0 || len(f.List(stock, false)) < largeModFiles {
+		return nil
+	}
+	own := p.Archives[0]
+	if slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return own.Matches(path.Base(s.Name)) }) {
+		return nil
+	}
+	return []Doubt{{
+		Kind:    Unread,
+		Source:  vfs.LooseName,
+		Problem: fmt.Sprintf("no unit is read: %s looks in %s/, and its archive %s is not mounted", p.Title, p.Folders.Units, own.Pattern),
+		Remedy:  "put that archive in the game's folder, or " + remedy.DetectEngine,
+		Grave:   true,
+	}}
 }
 
 // archivesBelow notices a game whose own archives all lie in a subfolder.

@@ -49,6 +49,7 @@ func TestDoubts(t *testing.T) {
 		"one that the game ignores too":   {files: []string{"x.gp3", large, "TotalA.exe", testkit.Executable()}, want: "unread x.gp3 false"},
 		"another engine's folder":         {files: []string{"totala1.hpi", large, "a.ufo", renamed}, want: "unread a.ufo true"},
 		"a retail pack beside a mod":      {files: []string{"TAESC.gp3", renamed, "a.ufo", large}, want: "unread a.ufo false"},
+		"an engine without its archive":   {game: "mayhem", files: []string{"totala1.hpi", large}, want: "unread (loose files) true"},
 		"the folder above the game":       {files: []string{"TA/totala1.hpi", large}, want: "unread TA/totala1.hpi true"},
 		"a Mac install":                   {game: "mac", files: []string{"TA/totala1.hpi", large}},
 		"a damaged loader":                {files: []string{"dplayx.dll", "junk"}, want: "unread dplayx.dll false"},

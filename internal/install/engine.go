@@ -47,6 +47,18 @@ func (s Spec) Describe(ctx context.Context) (*Engine, error) {
 	return DescribeEngine(f), nil
 }
 
+// Doubts is [Doubts] for a path that may also be a mod's, which has none.
+func (s Spec) Doubts(ctx context.Context) []Doubt {
+	if LikenessOf(s.Path) != IsGame {
+		return nil
+	}
+	e, err := s.Describe(ctx)
+	if err != nil {
+		return nil // whatever mounts it next will say why it cannot
+	}
+	return e.Doubts
+}
+
 // SaveProfile writes p as a profile file. Every key is spelt out, so that later
 // corrections to the built-in profiles leave it as it is.
 func SaveProfile(ctx context.Context, p *vfs.Profile, path string, overwrite bool) error {

@@ -44,9 +44,13 @@ func (s *Server) saveEngine(ctx context.Context, in saveEngineArgs) (out saveEng
 
 // doubts returns a warning for each reason why the install may be misread.
 func (s *Server) doubts(ctx context.Context, g Game) []string {
-	view, err := s.scope.view(ctx, g)
+	found, err := s.scope.game(g.GameData)
 	if err != nil {
 		return nil // a tool that works without an install has nothing to doubt
+	}
+	view, err := found.View(ctx, false)
+	if err != nil {
+		return nil // the tool has said so, if it needs the install
 	}
 	var warnings []string
 	for _, doubt := range view.Doubts() {
