@@ -42,11 +42,11 @@ func (p *Plan) foresee(ctx context.Context, spec install.Spec, before *vfs.FS) e
 		return err
 	}
 	store := new(filememo.Store)
-	old, oldReport, err := survey(ctx, before, store)
+	old, oldReport, err := check.SurveyMount(ctx, before, store)
 	if err != nil {
 		return err
 	}
-	now, newReport, err := survey(ctx, after, store)
+	now, newReport, err := check.SurveyMount(ctx, after, store)
 	if err != nil {
 		return err
 	}
@@ -84,15 +84,6 @@ func (p *Plan) mountOptions(ctx context.Context, spec install.Spec, before *vfs.
 		}
 	}
 	return options
-}
-
-func survey(ctx context.Context, f *vfs.FS, store *filememo.Store) (*catalog.Catalog, *check.Report, error) {
-	c, err := catalog.LoadWith(ctx, f, store)
-	if err != nil {
-		return nil, nil, err
-	}
-	r, err := check.Survey(ctx, c)
-	return c, r, err
 }
 
 // onlyIn names the definitions that the game takes from a and not from b.

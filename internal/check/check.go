@@ -213,6 +213,16 @@ func examine(ctx context.Context, f *vfs.FS, store *filememo.Store, modsOnly boo
 	return c.report(), nil
 }
 
+// SurveyMount is [Survey] for a mount whose definitions are not yet loaded. It returns those too.
+func SurveyMount(ctx context.Context, f *vfs.FS, store *filememo.Store) (*catalog.Catalog, *Report, error) {
+	cat, err := catalog.LoadWith(ctx, f, store)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := Survey(ctx, cat)
+	return cat, r, err
+}
+
 // Survey is [Install] without the search for corruption, which reads every file.
 // Of the binary files it decodes only those of mods.
 func Survey(ctx context.Context, cat *catalog.Catalog) (*Report, error) {

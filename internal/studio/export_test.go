@@ -12,7 +12,10 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/demo"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/studio"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/internal/testkit/chromium"
 )
@@ -118,6 +121,19 @@ func TestANameNeverOverwritesAnArchiveUnseen(t *testing.T) {
 	s.lacks(page, allIsWell)
 	s.send(http.StatusSeeOther, httptest.NewRequest(http.MethodGet, "/export/download?name=scouts&seen=mymod.ufo", nil))
 	s.download("name=scouts&seen=scouts.ufo")
+}
+
+func TestAnOpenArchiveIsOverriddenWithoutAWarningAndNeverOverwritten(t *testing.T) {
+	t.Parallel()
+	spec := install.Spec{
+		Context: config.Context{Path: demoGame(t)},
+		Mod:     filepath.Join(testkit.Folder(t, "open.ufo", testkit.UFO("ai/a.txt", "old")), "open.ufo"),
+	}
+	work := t.TempDir()
+	s := site{TB: t, Server: testkit.Must(studio.New(t.Context(), studio.Options{Spec: spec, Workspace: work})), work: work}
+	s.change("ai/a.txt", "old", "new")
+	s.shows(s.reload("/export"), allIsWell)
+	s.shows(s.reload("/export?name=OPEN"), "the archive that is open")
 }
 
 func TestAnEarlierExportHidesNoFault(t *testing.T) {

@@ -164,11 +164,11 @@ func (f *Forecast) rank(before, landed *vfs.FS) {
 }
 
 func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *filememo.Store, files []Change) error {
-	old, oldReport, err := survey(ctx, before, memo)
+	old, oldReport, err := check.SurveyMount(ctx, before, memo)
 	if err != nil {
 		return err
 	}
-	now, report, err := survey(ctx, landed, memo)
+	now, report, err := check.SurveyMount(ctx, landed, memo)
 	if err != nil {
 		return err
 	}
@@ -192,6 +192,10 @@ func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *file
 			f.Inherited = append(f.Inherited, finding)
 		}
 	}
+	// That another mod's copy loses to the workspace's is the whole point.
+	f.Report = f.Report.With(slices.DeleteFunc(f.Report.Findings, func(finding check.Finding) bool {
+		return finding.Source != f.Name && paths[names.Fold(finding.Path)]
+	}))
 	for i := range f.Report.Findings {
 		place(&f.Report.Findings[i])
 	}
@@ -206,15 +210,6 @@ func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *file
 		}
 	}
 	return nil
-}
-
-func survey(ctx context.Context, f *vfs.FS, memo *filememo.Store) (*catalog.Catalog, *check.Report, error) {
-	c, err := catalog.LoadWith(ctx, f, memo)
-	if err != nil {
-		return nil, nil, err
-	}
-	report, err := check.Survey(ctx, c)
-	return c, report, err
 }
 
 // whyUnused says why the game would not play by d, a definition of the mod's. It is empty if it would.
