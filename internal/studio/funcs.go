@@ -26,8 +26,11 @@ func link(route string, pairs ...string) string { return relink(route, url.Value
 func relink(route string, query url.Values, pairs ...string) string {
 	query = maps.Clone(query)
 	for i := 0; i+1 < len(pairs); i += 2 {
-		if query.Set(pairs[i], pairs[i+1]); pairs[i+1] == "" {
-			query.Del(pairs[i])
+		key, value := pairs[i], pairs[i+1]
+		if value == "" {
+			query.Del(key)
+		} else {
+			query.Set(key, value)
 		}
 	}
 	return strings.TrimSuffix(route+"?"+query.Encode(), "?")

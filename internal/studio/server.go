@@ -241,7 +241,8 @@ func (q *request) render(name, title string, page any) {
 	}
 	var body, whole bytes.Buffer
 	err := q.server.templates.ExecuteTemplate(&body, name+".html", page)
-	if f.Body = template.HTML(body.String()); err == nil { // the template has escaped it
+	if err == nil {
+		f.Body = template.HTML(body.String()) // the template has escaped it
 		err = q.server.templates.ExecuteTemplate(&whole, "frame.html", f)
 	}
 	if err != nil {

@@ -74,6 +74,7 @@ func (s site) post(want int, address string, pairs ...string) string {
 const hostile = `<script>alert(1)<script>"'&#`
 
 func TestEveryLinkLeadsSomewhereAndTextStaysText(t *testing.T) {
+	t.Parallel()
 	game := testkit.Folder(t, "x.ufo", testkit.UFO(hostile+"/"+hostile+".html", hostile, "features/f.tdf", "["+hostile+"]{description="+hostile+";}"))
 	testkit.Check(demo.Write(t.Context(), game))
 	s := open(t, game)
@@ -107,6 +108,7 @@ func TestEveryLinkLeadsSomewhereAndTextStaysText(t *testing.T) {
 }
 
 func TestACorruptEntrySpoilsOnlyItsPanel(t *testing.T) {
+	t.Parallel()
 	archive := []byte(testkit.UFO("d/good.txt", "fine", "d/bad.txt", strings.Repeat("x", 999)))
 	archive[len(archive)-40] ^= 1
 	s := open(t, testkit.Folder(t, "a.ufo", string(archive)))
@@ -116,6 +118,7 @@ func TestACorruptEntrySpoilsOnlyItsPanel(t *testing.T) {
 }
 
 func TestSaving(t *testing.T) {
+	t.Parallel()
 	s := open(t, testkit.Folder(t, "a.ufo", testkit.UFO("ansi", "caf\xe9\x81\nold\r\nx\n\x00", "wide", "\xff\xfeo\x00\n\x00")))
 	save := func(want int, name, text string, meanwhile ...string) string {
 		version := regexp.MustCompile(`name="version" value="(\w+)"`).FindStringSubmatch(s.get("/edit?path=" + name))[1]
@@ -139,6 +142,7 @@ func TestSaving(t *testing.T) {
 }
 
 func TestNothingLeadsOutOfTheWorkspace(t *testing.T) {
+	t.Parallel()
 	testkit.NeedLinux(t)
 	game, outside := testkit.Folder(t, "f", "x"), testkit.Folder(t, "secret", "x")
 	s := open(t, game)
