@@ -1,33 +1,16 @@
 package words
 
-import (
-	"github.com/agnivade/levenshtein"
-
-	"github.com/hapi/hapi/internal/base/names"
-)
+import "github.com/hapi/hapi/internal/base/near"
 
 // Nearest returns the first candidate that typed is most likely a slip for, or "". Letter case does not count.
 func Nearest(typed string, candidates []string) string {
-	const longest = 64
-	if len(typed) > longest {
-		return ""
-	}
-	best, limit := "", min(3, 1+len(typed)/4, len(typed)-1)
-	for _, candidate := range candidates {
-		if len(candidate) > len(typed)+limit {
-			continue
-		}
-		if distance := levenshtein.ComputeDistance(names.Fold(typed), names.Fold(candidate)); distance <= limit {
-			best, limit = candidate, distance-1
-		}
-	}
-	return best
+	return near.Within(min(3, 1+len(typed)/4, len(typed)-1), typed, candidates)
 }
 
 // DidYouMean returns "; did you mean X?" for the [Nearest] candidate, or "".
 func DidYouMean(typed string, candidates []string) string {
-	if near := Nearest(typed, candidates); near != "" {
-		return "; did you mean " + near + "?"
+	if meant := Nearest(typed, candidates); meant != "" {
+		return "; did you mean " + meant + "?"
 	}
 	return ""
 }
