@@ -198,7 +198,7 @@ func (c *Catalog) totalaMenus() []*BuildMenu {
 	return slices.DeleteFunc(menus, func(m *BuildMenu) bool { return m == nil })
 }
 
-// buildLists reads [CANBUILD], by the builders' folded names. Each list ends at its first gap.
+// buildLists reads [CANBUILD], by the builders' folded names.
 func (c *Catalog) buildLists() map[string][]Product {
 	lists := map[string][]Product{}
 	doc := c.GameData(game.SideData)
@@ -206,21 +206,28 @@ func (c *Catalog) buildLists() map[string][]Product {
 		return lists
 	}
 	for _, builder := range slices.Backward(doc.Text.Child(game.BuildLists).Sections) {
-		fields := map[string]tdf.Field{}
-		for _, f := range builder.Fields {
-			fields[names.Fold(f.Key)] = f
-		}
 		var list []Product
-		for {
-			f := fields[game.BuildListKey+strconv.Itoa(len(list)+1)]
-			if f.Value == "" {
-				break
-			}
+		for _, f := range BuildList(builder) {
 			list = append(list, Product{Name: f.Value, Unit: c.Find(Unit, f.Value), Doc: doc, Line: f.Line})
 		}
 		lists[names.Fold(builder.Name)] = list
 	}
 	return lists
+}
+
+// BuildList returns the entries that the game reads from a builder's section of [CANBUILD]: those before the first gap.
+func BuildList(builder *tdf.Section) (list []tdf.Field) {
+	fields := map[string]tdf.Field{}
+	for _, f := range builder.Fields {
+		fields[names.Fold(f.Key)] = f
+	}
+	for {
+		f := fields[game.BuildListKey+strconv.Itoa(len(list)+1)]
+		if f.Value == "" {
+			return list
+		}
+		list = append(list, f)
+	}
 }
 
 // place applies a download entry, which silently replaces what is on its button.

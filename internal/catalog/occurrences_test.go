@@ -9,6 +9,7 @@ import (
 
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/vfs"
 )
 
 // everywhere names the unit PW, the weapon GUN and the feature PW_dead in every place that can, and in some that only seem to.
@@ -79,5 +80,39 @@ func TestOccurrencesNameTheFilesThatTheyCannotRead(t *testing.T) {
 	testkit.WantError(t, found.Err(), "weapons/a.tdf", "never closed", "units/u.fbi", "comment")
 	if len(found.Unread) != 2 {
 		t.Errorf("got %v", found.Unread)
+	}
+}
+
+func TestCorpusOccurrencesCoverEveryReference(t *testing.T) {
+	t.Parallel()
+	options := vfs.Options{Profile: testkit.Must(vfs.LoadProfile("mayhem")), With: []vfs.Mod{{Path: testkit.ModSet(t)}}}
+	f := testkit.Must(vfs.Mount(t.Context(), "", options))
+	defer f.Close()
+	c := testkit.Must(catalog.Load(t.Context(), f))
+	type place struct {
+		file vfs.Layer
+		line int
+		key  string
+	}
+	found := map[place]bool{}
+	for _, l := range f.List(".", true) {
+		for _, o := range testkit.Must(c.OccurrencesIn(l)) {
+			found[place{l, o.Line, o.Key}] = true
+		}
+	}
+	keyed := 0
+	for _, n := range c.Roots(catalog.Kinds...) {
+		for _, ref := range c.Needs(n) {
+			if ref.Key == "" {
+				continue
+			}
+			keyed++
+			if !found[place{n.File, ref.Line, ref.Key}] {
+				t.Errorf("%s:%d: %s has no occurrence", n.File.Path(), ref.Line, ref.Key)
+			}
+		}
+	}
+	if keyed < 1000 {
+		t.Errorf("only %d references", keyed)
 	}
 }

@@ -21,7 +21,7 @@ const builders catalog.Kind = "builder"
 
 // nearest returns the existing name that is nearest to a missing one, or "".
 func (c *checker) nearest(s shelf, name string) string {
-	return c.indexes.Get(s, func() *near.Index { return near.NewIndex(c.namesOn(s)) }).Nearest(name)
+	return c.indexes.Get(s, func() *near.Index { return near.NewIndex(c.namesOn(s)) }).Nearest(strings.Trim(name, `"'`))
 }
 
 func (c *checker) namesOn(s shelf) (list []string) {

@@ -35,7 +35,7 @@ func BenchmarkModSet(b *testing.B) {
 func crowd(n int) files {
 	const perBuilder = 20
 	f := town()
-	rest := strings.Repeat("TEDClass=TANK;\n", 40) + "Side=ARM;BMcode=1;CanMove=1;TurnRate=9;BrakeRate=1;SightDistance=9;MovementClass=TANKSH2;"
+	rest := strings.Repeat("TEDClass=TANK;\n", 40) + "Side=ARM;BMcode=1;CanMove=1;MaxVelocity=1;TurnRate=9;BrakeRate=1;SightDistance=9;MovementClass=TANKSH2;"
 	for i := range n {
 		name, builder := fmt.Sprintf("u%05d", i), fmt.Sprintf("u%05d", i-i%perBuilder)
 		keys := rest + "Corpse=" + name + ";Weapon1=" + name

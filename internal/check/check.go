@@ -99,6 +99,7 @@ type checker struct {
 
 	indexes    memo.Map[shelf, *near.Index]
 	keyGuesses memo.Map[keyGuess, *game.Key]
+	categories map[string]bool       // the folded words of all units' Category
 	lastField  map[*game.Key]int     // scratch for one section
 	pictured   map[*catalog.Def]bool // the units whose button's picture is checked
 }

@@ -61,6 +61,11 @@ func (c *checker) engineFaults() {
 		case catalog.OtherCopyUsed:
 			c.fault(orderDiffers, c.turned(f), "to replace a weapon, use the path of the file that defines it; otherwise give this one a name and an ID of its own")
 		default:
+			if isLooseDamage(f.Def) {
+				c.fault(tdfSuspect, catalog.Fault{Doc: f.Doc, Line: f.Line, Message: "this [DAMAGE] stands outside its weapon's braces, so the game takes it for a weapon with no ID"},
+					"move the } above it to after it")
+				continue
+			}
 			f = c.turned(f)
 			if proposed[f.Def] == 0 && len(free) > 0 {
 				proposed[f.Def], free = free[0], free[1:]

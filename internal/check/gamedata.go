@@ -2,7 +2,9 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
@@ -23,6 +25,25 @@ func (c *checker) gameData() {
 	if doc := c.GameData(game.SideData); doc != nil && doc.Err == nil {
 		for _, side := range c.Sides() {
 			c.sideData(doc, side)
+		}
+		c.listGaps(doc)
+	}
+}
+
+// listGaps reports, in each of the computer player's lists, the first entry that comes after a gap.
+func (c *checker) listGaps(doc *catalog.Doc) {
+	lists := doc.Text.Child(game.BuildLists)
+	if lists == nil {
+		return
+	}
+	for _, list := range lists.Sections {
+		reached := len(catalog.BuildList(list))
+		for _, f := range list.Fields {
+			if n, ok := strings.CutPrefix(names.Fold(f.Key), game.BuildListKey); ok && int(tdf.ParseInt(n)) > reached && f.Value != "" {
+				c.at(tdfSuspect, doc.File, f.Line, fmt.Sprintf("the game stops reading the list of %s where %s%d is missing, so it ignores %s and any later entry",
+					brief(list.Name), game.BuildListKey, reached+1, brief(f.Value)), "number the entries without a gap")
+				break
+			}
 		}
 	}
 }

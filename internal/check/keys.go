@@ -39,11 +39,36 @@ func (c *checker) keys() {
 		for _, d := range c.All(kind) {
 			c.fields(blockOf(d, d.Section, c.Keys(kind)))
 		}
+		for _, doc := range c.Docs(kind) {
+			c.outside(doc, kind)
+		}
 	}
 	for _, doc := range c.Downloads() {
 		for _, s := range doc.Text.Sections {
 			topic := Topic{Kind: catalog.Unit, Name: s.Value("UNITNAME"), SectionLine: s.Line}
 			c.fields(block{doc: doc, section: s, table: game.OfferKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
+		}
+	}
+}
+
+// outside reports what a definition file holds where the game does not look.
+func (c *checker) outside(doc *catalog.Doc, kind catalog.Kind) {
+	if doc.Err != nil || len(doc.Text.Suspects) > 0 || len(c.DefinedIn(doc)) == 0 {
+		return // it follows from a mistake that has its finding
+	}
+	for _, f := range doc.Text.Fields {
+		if k := c.Keys(kind).Find(f.Key); k != nil && !k.Unread {
+			c.inText(tdfSuspect, doc, f.Line, fmt.Sprintf("%s stands outside the %s's braces, so the game ignores it", f.Key, kind), "move it before the closing }")
+		}
+	}
+	if kind != catalog.Unit {
+		return
+	}
+	first := c.DefinedIn(doc)[0].Section
+	for _, s := range doc.Text.Sections {
+		if s != first && names.Equal(s.Name, first.Name) {
+			c.inText(tdfSuspect, doc, s.Line, fmt.Sprintf("the game reads only a file's first [UNITINFO], so it ignores this one, for %s", brief(s.Value("UnitName"))),
+				"give each unit a file of its own, named after it")
 		}
 	}
 }
@@ -84,6 +109,10 @@ func (c *checker) unknownKey(b *block, f tdf.Field) {
 	if !b.table.Complete || misread(f.Key) || strings.ContainsAny(f.Key, "\r\n") {
 		return
 	}
+	if problem, fix := foreignKey(b.table, f); problem != "" {
+		c.onField(unknownKey, b, f, fmt.Sprintf("%s has the key %s, which the game ignores: %s", b.owner, f.Key, problem), fix)
+		return
+	}
 	meant := c.keyGuesses.Get(keyGuess{table: b.table, key: f.Key}, func() *game.Key {
 		var known []string
 		for _, k := range b.table.All() {
@@ -100,6 +129,23 @@ func (c *checker) unknownKey(b *block, f tdf.Field) {
 		return
 	}
 	c.onField(unknownKey, b, f, message, "write "+meant.Name).Proposed.Key = meant.Name
+}
+
+// foreignKey explains a key of a unit that is no slip of the pen but a wrong idea of the game.
+func foreignKey(table *game.Table, f tdf.Field) (problem, fix string) {
+	if table != game.UnitKeys || f.Value == "" || f.Value == "0" {
+		return "", ""
+	}
+	if slot, ok := strings.CutPrefix(names.Fold(f.Key), "weapon"); ok && tdf.ParseInt(slot) > 3 {
+		return "a unit has three weapons at most", "use Weapon1 to Weapon3"
+	}
+	if names.Equal(f.Key, "wter_BadTargetCategory") {
+		return "the third weapon's key starts with wspe_", "write wspe_BadTargetCategory"
+	}
+	if k := game.WeaponKeys.Find(f.Key); k != nil && !k.Unread {
+		return "it is a key of weapons", "move it to the weapon's section"
+	}
+	return "", ""
 }
 
 func (c *checker) repeated(b *block, k *game.Key, earlier, last tdf.Field) {

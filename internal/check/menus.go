@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
@@ -42,6 +43,13 @@ func (c *checker) downloadFile(doc *catalog.Doc) {
 		c.at(badButton.as(Error), doc.File, 0, "the download file has no section, which is reported to stop the game as it loads",
 			"delete the file; to hide another copy, leave this one at 0 bytes").Cause = NoSection
 	}
+	for _, s := range doc.Text.Sections {
+		builder := s.Value("UNITMENU")
+		if doc.Err == nil && len(doc.Text.Suspects) == 0 && builder != "" && !names.Equal(builder, game.NoBuilder) && s.Value("UNITNAME") == "" {
+			c.at(unknownProduct, doc.File, s.Line, fmt.Sprintf("[%s] has no UNITNAME, so it adds nothing to %s", brief(s.Name), brief(builder)),
+				"add UNITNAME, with the name of the unit to build").SectionLine = s.Line
+		}
+	}
 }
 
 // onOffer records a finding on a key of a download entry.
@@ -69,6 +77,10 @@ func (c *checker) offer(offer catalog.Offer) {
 		guess := c.nearest(shelf{kind: catalog.Unit}, offer.Unit)
 		c.onOffer(unknownProduct, offer, "UNITNAME", fmt.Sprintf("UNITNAME=%s is no unit, so the game skips this entry", brief(offer.Unit)),
 			didYouMean(guess, "add the unit, or delete the entry")).Proposed.Value = guess
+	}
+	if room := game.GadgetName.Length; product != nil && utf8.RuneCountInString(product.Name) > room {
+		c.on(oddValue, product, "UnitName", fmt.Sprintf("a build button keeps %d characters of a name, so that of %s names no unit", room, product.Name),
+			"give the unit a shorter name, with `hapi unit rename`")
 	}
 	switch {
 	case builder == nil && c.alone() && offer.Builder != "":

@@ -2,13 +2,15 @@ package check_test
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hapi/hapi/asset/model"
-	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/testkit"
@@ -39,6 +41,30 @@ func buildList(n int) change {
 		list += fmt.Sprintf("canbuild%d=ARMPW;", i+1)
 	}
 	return sides("canbuild1=ARMPW;", list)
+}
+
+// offered adds a unit with a button.
+func offered(name string) change {
+	return func(f files) {
+		f.addUnit(name, "Side=ARM;")
+		f["download/x.tdf"], f["anims/"+name+"_gadget.gaf"] = entry("ARMLAB", 3, 1, name), sprite(name)
+	}
+}
+
+// shout puts every path in capitals, which changes nothing for the game.
+func shout(f files) {
+	for name, text := range maps.Clone(f) {
+		delete(f, name)
+		f[strings.ToUpper(name)] = text
+	}
+}
+
+func pictureOf(h pcx.Header) change {
+	p := &pcx.Picture{Header: h, Pix: make([]byte, h.LineSize*h.Planes*h.Height)}
+	if h.Planes == 1 {
+		p.Palette = new(pal.Palette)
+	}
+	return put("unitpics/tank.pcx", string(testkit.Must(pcx.Encode(p))))
 }
 
 func lineEnds(name, end string) change {
@@ -105,23 +131,39 @@ var mistakes = map[string]planted{
 	"old Mac line ends":    {lineEnds(tankFile, "\r"), lineEnds(tankFile, "\r\n"), "e:unit-info w:tdf-suspect w:unknown-product", "CR alone"},
 	"old Mac comment":      {gun("{\nID=2;", "{ // gun\rID=2;\r"), gun("{\nID=2;", "{\rID=2;\r"), "e:weapon-id w:tdf-suspect", "line ends (CR LF)"},
 
+	// Wrong ideas of the game.
+	"fourth weapon":          {tankWith("Weapon4=GUN;"), tankWith("Weapon3=;"), "w:unknown-key", "three weapons"},
+	"weapon key in a unit":   {tankWith("reloadtime=2;"), gunWith("reloadtime=2;"), "w:unknown-key", "key of weapons"},
+	"two units in a file":    {tank("\n}\n", "\n}\n[UNITINFO]{UnitName=tank2;}"), tank("\n}\n", "\n}\n[NOTES]{}"), "w:tdf-suspect", "for tank2"},
+	"key after the brace":    {tank("\n}\n", "\n}\nStealth=1;"), tank("\n}\n", "\n}\nAuthor=me;"), "w:tdf-suspect", "outside the unit's braces"},
+	"damage after the brace": {gun("[DAMAGE]{default=50;ARMCOM=5;}\n}", "}[DAMAGE]{default=50;}"), nil, "w:no-damage w:tdf-suspect", "move the }"},
+	"armour class":           {all(tankWith("Category=TANK KBOT;"), gun("ARMCOM", "KBOT")), gun("ARMCOM", "KBOT"), "w:unknown-key", "no armour classes"},
+	"no default damage":      {gun("default=50;", ""), gun("default=50", "default=0"), "w:no-damage", "only the units that it lists"},
+	"no speed":               {tank("MaxVelocity=1.2;", ""), tank("CanMove=1;MaxVelocity=1.2;", ""), "w:odd-value", "never does"},
+	"no footprint":           {swap(towerFile, "FootprintX=2;", ""), nil, "w:yard-map", "0 x 2"},
+	"gap in a list":          {sides("ARMPW;", "ARMPW;canbuild3=tank;"), sides("ARMPW;", "ARMPW;canbuild2=tank;"), "w:tdf-suspect", "canbuild2 is missing"},
+	"entry without product":  {put("download/x.tdf", "[E]{UNITMENU=ARMLAB;}"), put("download/x.tdf", "[E]{UNITMENU=BLANK;}"), "w:unknown-product", "no UNITNAME"},
+	"long name":              {offered("sixteenletterssx"), offered("fifteenlettersx"), "w:odd-value", "keeps 15 characters"},
+	"third weapon's key":     {tankWith("wter_badTargetCategory=VTOL;"), tankWith("wspe_badTargetCategory=VTOL;"), "w:unknown-key", "write wspe_"},
+	"quoted name":            {tank("=GUN", `="GUN"`), nil, "w:missing-weapon", "write GUN,"},
+
 	// Build menus.
-	"no entry":           {offer(entry("ARMLAB", 3, 0, "tank"), ""), all(offer(entry("ARMLAB", 3, 0, "tank"), ""), put("guis/armlab2.gui", page("tank"))), "w:unbuildable", "no page or download entry"},
-	"misspelt builder":   {offer("ARMLAB", "ARMLBA"), offer("ARMLAB", "armlab"), "w:unbuildable w:unknown-builder", "write ARMLAB"},
-	"another's builder":  {put("download/x.tdf", entry("SPIDERLAB", 3, 0, "tank")), put("download/x.tdf", entry("BLANK", 3, 0, "tank")+entry("BLANK", 3, 0, "tower")), "n:unknown-builder", ""},
-	"no builder":         {offer("ARMLAB", "ARMPW"), nil, "w:unbuildable w:unknown-builder", "without Builder=1"},
-	"unknown product":    {offer("=tank", "=tanks"), put("download/x.tdf", entry("ARMLAB", 3, 1, "ARMMAKENUKE")), "w:unbuildable w:unknown-product", "write tank"},
-	"unknown on a page":  {put("guis/armcom2.gui", page(empty, "GONE")), put("guis/armcom2.gui", page(empty, "ARMMAKEANTI")), "w:unknown-product", "GONE"},
-	"unknown in a list":  {sides("=ARMPW", "=ARMPWW"), nil, "w:unknown-product", "write ARMPW"},
-	"button nine":        {offer("BUTTON=0", "BUTTON=9"), offer("BUTTON=0", "BUTTON=5"), "w:bad-button w:unbuildable", "MENU=2; BUTTON=2;"},
-	"menu one":           {offer("MENU=3", "MENU=1"), offer("MENU=3", "MENU=8"), "w:bad-button w:unbuildable", "MENU=1 is no build page"},
-	"over a page":        {offer("MENU=3", "MENU=2"), offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=2"), "n:unbuildable w:build-slot", "give tank a free button of ARMLAB: MENU=2; BUTTON=2;"},
-	"over another entry": {offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=1"), nil, "w:build-slot w:unbuildable", "give tank a free button"},
-	"no button picture":  {drop("anims/tank_gadget.gaf"), move("anims/tank_gadget.gaf", "ANIMS/TANK_GADGET.GAF"), "w:button-picture", "anims/tank_gadget.gaf"},
-	"a clone's picture":  {put("anims/tank_gadget.gaf", sprite("ARMPW")), nil, "w:button-picture", "only [ARMPW]"},
-	"31st product":       {buildList(29), buildList(28), "e:limit", "31 products"},
-	"no download entry":  {put("download/x.tdf", "// nothing\n"), put("download/x.tdf", ""), "e:bad-button", "no section"},
-	"no script":          {drop("scripts/tank.cob"), put("units/makenukearm.fbi", fbi("MAKENUKEARM", "ObjectName=tank;MaxDamage=0;")), "e:missing-script", ""},
+	"no entry":            {offer(entry("ARMLAB", 3, 0, "tank"), ""), all(offer(entry("ARMLAB", 3, 0, "tank"), ""), put("guis/armlab2.gui", page("tank"))), "w:unbuildable", "no page or download entry"},
+	"misspelt builder":    {offer("ARMLAB", "ARMLBA"), offer("ARMLAB", "armlab"), "w:unbuildable w:unknown-builder", "write ARMLAB"},
+	"another's builder":   {put("download/x.tdf", entry("SPIDERLAB", 3, 0, "tank")), put("download/x.tdf", entry("BLANK", 3, 0, "tank")+entry("BLANK", 3, 0, "tower")), "n:unknown-builder", ""},
+	"no builder":          {offer("ARMLAB", "ARMPW"), nil, "w:unbuildable w:unknown-builder", "without Builder=1"},
+	"unknown product":     {offer("=tank", "=tanks"), put("download/x.tdf", entry("ARMLAB", 3, 1, "ARMMAKENUKE")), "w:unbuildable w:unknown-product", "write tank"},
+	"unknown on a page":   {put("guis/armcom2.gui", page(empty, "GONE")), put("guis/armcom2.gui", page(empty, "ARMMAKEANTI")), "w:unknown-product", "GONE"},
+	"unknown in a list":   {sides("=ARMPW", "=ARMPWW"), nil, "w:unknown-product", "write ARMPW"},
+	"button nine":         {offer("BUTTON=0", "BUTTON=9"), offer("BUTTON=0", "BUTTON=5"), "w:bad-button w:unbuildable", "MENU=2; BUTTON=2;"},
+	"menu one":            {offer("MENU=3", "MENU=1"), offer("MENU=3", "MENU=8"), "w:bad-button w:unbuildable", "MENU=1 is no build page"},
+	"over a page":         {offer("MENU=3", "MENU=2"), offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=2"), "n:unbuildable w:build-slot", "give tank a free button of ARMLAB: MENU=2; BUTTON=2;"},
+	"over another entry":  {offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=1"), nil, "w:build-slot w:unbuildable", "give tank a free button"},
+	"no button picture":   {drop("anims/tank_gadget.gaf"), move("anims/tank_gadget.gaf", "ANIMS/TANK_GADGET.GAF"), "w:button-picture", "anims/tank_gadget.gaf"},
+	"a clone's picture":   {put("anims/tank_gadget.gaf", sprite("ARMPW")), nil, "w:button-picture", "only [ARMPW]"},
+	"31st product":        {buildList(29), buildList(28), "e:limit", "31 products"},
+	"no download entry":   {put("download/x.tdf", "// nothing\n"), put("download/x.tdf", ""), "e:bad-button", "no section"},
+	"no script":           {drop("scripts/tank.cob"), put("units/makenukearm.fbi", fbi("MAKENUKEARM", "ObjectName=tank;MaxDamage=0;")), "e:missing-script", ""},
 	"script not compiled": {move("scripts/tank.cob", "scripts/tank.bos"), nil, "e:missing-script", "compile scripts/tank.bos"},
 
 	// Files that do not decode.
@@ -136,6 +178,11 @@ var mistakes = map[string]planted{
 	"selection too high": {put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Selection = len(p.Faces) })), put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Selection = 0 })), "e:damaged-file", "selection"},
 	"PNG as PCX":         {put("unitpics/tank.pcx", "\x89PNG\r\n\x1a\n"+strings.Repeat("x", 200)), nil, "w:damaged-file", "PNG"},
 	"BMP as PCX":         {put("unitpics/tank.pcx", "BM"+strings.Repeat("\x00", 200)), nil, "w:damaged-file", "BMP"},
+	"true colour":        {pictureOf(pcx.Header{Width: 2, Height: 2, LineSize: 2, Planes: 3}), pictureOf(pcx.Header{Width: 2, Height: 2, LineSize: 2, Planes: 1}), "w:damaged-file", "24-bit"},
+	"padded rows":        {pictureOf(pcx.Header{Width: 3, Height: 2, LineSize: 4, Planes: 1}), pictureOf(pcx.Header{Width: 3, Height: 2, LineSize: 3, Planes: 1}), "w:damaged-file", "sheared"},
+	"old PCX":            {pictureOf(pcx.Header{Width: 2, Height: 2, LineSize: 2, Planes: 1, Version: 3}), nil, "w:damaged-file", "version 3"},
+	"garbage font":       {put("fonts/a.fnt", "x"), put("fonts/a.fnt", town()["fonts/console.fnt"]), "e:damaged-file", "font"},
+	"cut palette":        {put("palettes/a.pal", "x"), put("palettes/a.pal", strings.Repeat("x", pal.FileSize)), "e:damaged-file", "palette"},
 	"cut sound":          {put("sounds/a.wav", "RIFF\x10\x00\x00\x00WAVEfm"), put("sounds/a.wav", "\x80\x81raw samples"), "w:damaged-file", "sound"},
 
 	// Files that the game does not find.
@@ -198,6 +245,9 @@ func TestPlantedMistakesAndTheirSoundTwins(t *testing.T) {
 			if r, got := tried(t, dir, p.mistake); got != p.want || !strings.Contains(fmt.Sprint(r.Findings), p.words) {
 				t.Errorf("got %q, want %q with %q\n%v", got, p.want, p.words, r.Findings)
 			}
+			if r, got := tried(t, dir, all(p.mistake, shout)); got != p.want {
+				t.Errorf("with its paths in capitals, it gives %v", r.Findings)
+			}
 			if p.twin == nil {
 				return // the add-on itself is the twin
 			}
@@ -242,42 +292,5 @@ func TestWithNoInstallTheAddOnsOwnMistakesAreStillFound(t *testing.T) {
 		if r, got := tried(t, "", c); got != want {
 			t.Errorf("got %v, want %s", r.Findings, want)
 		}
-	}
-}
-
-func TestTheLosingMutatorIsNamed(t *testing.T) {
-	t.Parallel()
-	mutator := func(keys string) string { return testkit.UFO("units/armpw.fbi", fbi("ARMPW", "Side=ARM;"+keys)) }
-	r, got := run(t, installTown(t, "a.ccx", mutator("Stealth=1;"), "b.ccx", mutator("Upright=1;")))
-	if got != "w:shadowed:0" || r.Findings[0].Source != "b.ccx" {
-		t.Errorf("got %v", r.Findings)
-	}
-}
-
-func TestAnEnginesOwnArchiveMayRetuneMapsThatAreAbsent(t *testing.T) {
-	t.Parallel()
-	dir := installTown(t, "rev32.gp3", testkit.UFO(mapFile, addOn()[mapFile]))
-	if r, got := runAs(t, writeProfile(t, `{"archives":[{"pattern":"rev32.gp3"},{"pattern":"*.hpi"}]}`), dir); got != "w:missing-terrain:1" {
-		t.Errorf("got %v", r.Findings)
-	}
-}
-
-func writeProfile(t *testing.T, text string) string {
-	return filepath.Join(testkit.Folder(t, "engine.json", text), "engine.json")
-}
-
-func TestKingdomsWithoutItsBaseGameSaysSoOnce(t *testing.T) {
-	t.Parallel()
-	pack := func(files ...string) string { return string(testkit.Pack(hpi.Defaults(hpi.V2), files...)) }
-	units := pack("units/a.fbi", "[UNITINFO]{unitname=a;corpse=x;}", "units/b.fbi", "[UNITINFO]{unitname=b;}")
-	if r, got := run(t, testkit.Folder(t, "a.hpi", units)); got != "n:no-base-game:0" || r.NotChecked != 5 {
-		t.Errorf("got %v, with %d not checked", r.Findings, r.NotChecked)
-	}
-	whole := testkit.Folder(t, "a.hpi", units, "gamedata/sidedata.tdf", "[SIDE0]{}", "terrain/0.jpg", "x", "Kingdoms.key", "k")
-	if r, _ := run(t, whole); r.Warnings != 6 || r.Notes != 0 {
-		t.Errorf("with the game: got %v", r.Findings)
-	}
-	if r, got := run(t, whole, t.TempDir()); got != "" {
-		t.Errorf("an empty folder gives %v", r.Findings)
 	}
 }

@@ -85,6 +85,10 @@ func (c *checker) motion(d *catalog.Def) {
 	if number(d, "BMcode") == 0 || !s.Flag("CanMove") || s.Flag("CanFly") {
 		return
 	}
+	if number(d, "MaxVelocity") == 0 && !s.Flag("CanHover") {
+		c.on(oddValue, d, "MaxVelocity", fmt.Sprintf("the unit %s takes orders to move and has %s, so it never does", d.Name, stated(d, "MaxVelocity")),
+			"set MaxVelocity above 0, or delete CanMove")
+	}
 	for _, key := range []string{"TurnRate", "BrakeRate"} {
 		if number(d, key) == 0 {
 			c.on(fatalValue, d, key, fmt.Sprintf("the unit %s moves on land or sea and has %s, so the game crashes on its first route", d.Name, stated(d, key)),
@@ -139,6 +143,10 @@ func (c *checker) yard(d *catalog.Def) {
 	width, height := int64(ground.Int("FootprintX", 0)), int64(ground.Int("FootprintZ", 0))
 	cells := width * height
 	if width <= 0 || height <= 0 {
+		if f.Value != "" {
+			c.on(yardMap, d, "YardMap", fmt.Sprintf("the building %s has a YardMap but a footprint of %d x %d, so it takes up no ground", d.Name, width, height),
+				"set FootprintX and FootprintZ, in cells of 16 pixels")
+		}
 		return
 	}
 	yard := game.ReadYard(game.UnitKeys.Find("YardMap").Text(d.Section))

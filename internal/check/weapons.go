@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
@@ -54,7 +55,7 @@ func (c *checker) interceptorBursts(d *catalog.Def, key string, weapon *catalog.
 func (c *checker) weapons() {
 	uses := c.weaponUses()
 	for _, d := range c.All(catalog.Weapon) {
-		if id, ok := d.WeaponID(); d.Doc.Err != nil || d.Doc.File.Dropped(c.profile) || ok && id == game.NoWeapon {
+		if id, ok := d.WeaponID(); d.Doc.Err != nil || d.Doc.File.Dropped(c.profile) || ok && id == game.NoWeapon || isLooseDamage(d) {
 			continue
 		}
 		use := uses[d]
@@ -63,6 +64,12 @@ func (c *checker) weapons() {
 			c.flight(d, use.fired)
 		}
 	}
+}
+
+// isLooseDamage reports whether the game takes a [DAMAGE] for a weapon, since it stands after its weapon's }.
+func isLooseDamage(d *catalog.Def) bool {
+	_, hasID := d.WeaponID()
+	return !hasID && names.Equal(d.Name, game.DamageSection)
 }
 
 // flight checks what matters only to a weapon that is fired.
@@ -122,11 +129,22 @@ func (c *checker) damage(d *catalog.Def, use weaponUse) {
 			c.strayDamage(&b, f)
 		}
 	}
+	isDefault := func(f tdf.Field) bool {
+		return misread(f.Key) || near.Among(f.Key, []string{game.DefaultDamage.Name}) != ""
+	}
+	if len(table.Fields) > 0 && use.fired && !slices.ContainsFunc(table.Fields, isDefault) {
+		c.inText(noDamage, d.Doc, table.Line, fmt.Sprintf("the [DAMAGE] of %s has no default, so it hurts only the units that it lists", d.Name), "add default=N;, with 0 if that is meant")
+	}
 }
 
 // strayDamage reports a key of [DAMAGE] that is no unit's, if it was probably meant to be something else.
 // One for a unit that is just not installed is harmless.
 func (c *checker) strayDamage(b *block, f tdf.Field) {
+	if c.isCategory(f.Key) {
+		c.onField(unknownKey, b, f, fmt.Sprintf("the [DAMAGE] of %s has the category %s, which the game ignores: it has no armour classes", b.owner, f.Key),
+			"list each of those units by its UnitName")
+		return
+	}
 	meant := near.Among(f.Key, []string{game.DefaultDamage.Name})
 	rule := unknownKey
 	if meant == "" && !c.alone() {
@@ -137,6 +155,18 @@ func (c *checker) strayDamage(b *block, f tdf.Field) {
 	}
 	message := fmt.Sprintf("the [DAMAGE] of %s has the key %s, which is neither default nor a unit, so the game ignores it", b.owner, f.Key)
 	c.onField(rule, b, f, message, didYouMean(meant, "delete it")).Proposed.Key = meant
+}
+
+func (c *checker) isCategory(word string) bool {
+	if c.categories == nil {
+		c.categories = map[string]bool{}
+		for _, d := range c.Winners(catalog.Unit) {
+			for category := range strings.FieldsSeq(d.Section.Value("Category")) {
+				c.categories[names.Fold(category)] = true
+			}
+		}
+	}
+	return names.Lookup(c.categories, word)
 }
 
 func (c *checker) noDamage(d *catalog.Def, use weaponUse) {
