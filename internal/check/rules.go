@@ -68,6 +68,7 @@ var (
 	missingWeapon   = Rule{"missing-weapon", Warning, "Something names an undefined weapon"}
 	missingAsset    = Rule{"missing-asset", Warning, "A texture, sound, picture or animation is missing"}
 	buildSlot       = Rule{"build-slot", Warning, "Two units are on one build button"}
+	featureDropped  = Rule{"feature-dropped", Warning, "The game drops one of a map's features as it loads the map"}
 	mapUnplayable   = Rule{"map-unplayable", Warning, "A map cannot be chosen or started"}
 	shadowed        = Rule{"shadowed", Warning, "A mod's file or feature loses to a different copy"}
 	stalePatch      = Rule{"stale-patch", Warning, "A patch mends an add-on that has changed or gone"}
@@ -82,7 +83,7 @@ func Rules() []Rule {
 		engineMismatch, modUnread,
 		archiveSkipped, archiveCorrupt, wrongRoot, tdfSyntax, unitInfo, unitCopyright, unitVersion, unitName, looseDefinition,
 		missingModel, missingScript, missingFeature, missingTerrain, weaponID, limit,
-		tdfSuspect, missingWeapon, missingAsset, buildSlot, mapUnplayable, shadowed, stalePatch, hpiSlot, orderDiffers, unsigned,
+		tdfSuspect, missingWeapon, missingAsset, buildSlot, mapUnplayable, featureDropped, shadowed, stalePatch, hpiSlot, orderDiffers, unsigned,
 		fatalValue, gameData, damagedFile, mapBroken, oddValue, unknownKey, repeatedKey, unknownSide, unknownClass, yardMap, noDamage,
 		unbuildable, unknownProduct, unknownBuilder, badButton, buttonPicture, misplacedFile, noBaseGame,
 	}, scriptRules...)

@@ -17,21 +17,21 @@ type mapFiles struct {
 	terrain catalog.Node
 }
 
-// ground is what is kept of a terrain for judging start positions.
-type ground struct {
+// voidMap is what is kept of a terrain for judging start positions.
+type voidMap struct {
 	bounds image.Rectangle // in pixels
 	width  int             // in cells
 	voids  []byte          // a bit for each cell
 }
 
-func (g *ground) isVoid(at image.Point) bool {
+func (g *voidMap) isVoid(at image.Point) bool {
 	cell := at.Div(tnt.CellSize)
 	i := cell.Y*g.width + cell.X
 	return g.voids[i/8]&(1<<(i%8)) != 0
 }
 
 // readGround reads all of a terrain but the pictures of its tiles, which are most of the file and cannot be wrong.
-func readGround(l vfs.Layer) (*ground, error) {
+func readGround(l vfs.Layer) (*voidMap, error) {
 	f, err := l.Open()
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func readGround(l vfs.Layer) (*ground, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &ground{bounds: m.Bounds(), width: m.Width, voids: make([]byte, len(cells)/8+1)}
+	g := &voidMap{bounds: m.Bounds(), width: m.Width, voids: make([]byte, len(cells)/8+1)}
 	for i, cell := range cells {
 		if m.Version == tnt.VersionTA && cell.Feature == tnt.Void {
 			g.voids[i/8] |= 1 << (i % 8)
@@ -65,12 +65,12 @@ func readGround(l vfs.Layer) (*ground, error) {
 // terrains checks the maps' terrains, and the start positions on them.
 func (c *checker) terrains(maps []mapFiles) error {
 	type result struct {
-		ground *ground
+		ground *voidMap
 		err    error
 	}
 	results, err := parallel.Map(c.ctx, len(maps), func(i int) (r result) {
 		if terrain := maps[i].terrain; terrain.Usable() {
-			r.ground, r.err = filememo.Try(c.Memo, "ground", terrain.File, func() (*ground, error) { return readGround(terrain.File) })
+			r.ground, r.err = filememo.Try(c.Memo, "ground", terrain.File, func() (*voidMap, error) { return readGround(terrain.File) })
 		}
 		return r
 	})
@@ -88,7 +88,7 @@ func (c *checker) terrains(maps []mapFiles) error {
 	return nil
 }
 
-func (c *checker) startsOn(d *catalog.Def, g *ground) {
+func (c *checker) startsOn(d *catalog.Def, g *voidMap) {
 	for _, s := range catalog.Schemas(d.Section) {
 		for _, start := range s.Starts {
 			var problem string

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"image"
 	"sort"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -23,6 +24,9 @@ type Topic struct {
 	Cause Cause
 	// Proposed is what the advice proposes.
 	Proposed Proposal
+	// Spot is the place on a map, in pixels, if HasSpot is set.
+	Spot    image.Point
+	HasSpot bool
 }
 
 // Cause is a particular reason for a finding.

@@ -7,6 +7,7 @@ package ground
 
 import (
 	"image"
+	"slices"
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/asset"
@@ -54,7 +55,7 @@ func New(m *tnt.Map, setup Setup) *Ground {
 	surface := uint8(game.SchemaKeys.Number(setup.Schema.Section, "SurfaceMetal"))
 	for i, cell := range m.Cells {
 		g.heights[i] = cell.Height
-		g.void[i] = cell.Feature == tnt.Void
+		g.void[i] = cell.Feature == tnt.Void && m.Version != tnt.VersionEarly
 		g.metal[i] = surface
 	}
 	if setup.Feature != nil {
@@ -64,6 +65,13 @@ func New(m *tnt.Map, setup Setup) *Ground {
 		g.voidMargins(game.MapKeys.Is(setup.Header, "lavaworld"))
 	}
 	return g
+}
+
+// Clone returns a copy in which features can be placed and removed independently.
+func (g *Ground) Clone() *Ground {
+	c := *g
+	c.metal, c.holder, c.placed = slices.Clone(g.metal), slices.Clone(g.holder), slices.Clone(g.placed)
+	return &c
 }
 
 // voidMargins closes the free cells that a player could not see, and those under lava.

@@ -46,6 +46,16 @@ func ClassOf(c *catalog.Catalog, unit *tdf.Section) Class {
 	return ReadClass(unit)
 }
 
+// Commander returns the unit that the first side starts with, or nil.
+func Commander(c *catalog.Catalog) *catalog.Def {
+	for _, side := range c.Sides() {
+		if d := c.Played(catalog.Unit, side.Value("commander")); d != nil {
+			return d
+		}
+	}
+	return nil
+}
+
 // Going says what one cell is like for a class.
 type Going uint8
 
