@@ -1,0 +1,49 @@
+package stats
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/hapi/hapi/internal/base/names"
+)
+
+// WriteRows writes CSV that is no table of definitions, for [ReadSheet] to read again.
+func WriteRows(w io.Writer, rows [][]string) error {
+	out := csv.NewWriter(w)
+	for _, row := range rows {
+		guarded := make([]string, len(row))
+		for i, cell := range row {
+			guarded[i] = guard(cell)
+		}
+		if err := out.Write(guarded); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// EachRow calls visit with the cells of some columns, for each row below the header. An error is given its row.
+func (s *Sheet) EachRow(columns []string, visit func(cells []string) error) error {
+	places := make([]int, len(columns))
+	for i, column := range columns {
+		places[i] = slices.IndexFunc(s.header.cells, func(cell string) bool { return names.Equal(cell, column) })
+		if places[i] < 0 {
+			return fmt.Errorf("the header has no column %q", column)
+		}
+	}
+	for _, r := range s.records {
+		cells := make([]string, len(columns))
+		for i, place := range places {
+			if place < len(r.cells) {
+				cells[i] = unguard(r.cells[place])
+			}
+		}
+		if err := visit(cells); err != nil {
+			return fmt.Errorf("row %d: %w", r.line, err)
+		}
+	}
+	return nil
+}
