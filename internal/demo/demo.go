@@ -100,20 +100,27 @@ func baseGame() files {
 	}
 	f.addText("weapons/basic.tdf", weapon(1, "CANNON", "Cannon", 320, 60)+weapon(2, "LASER", "Light laser", 280, 25))
 	f.addText("gamedata/sound.tdf", "[MACHINE]\n{\n\tselect1=ready;\n}\n")
+	f.addWorld()
 	f.addText("features/island/scenery.tdf", `[Palm]
 {
+	world=island;
+	category=scenery;
 	description=Palm tree;
 	filename=scenery;
 	seqname=palm;
 	seqnameshad=shadow;
 	energy=250;
+	reclaimable=1;
 }
 [Boulder]
 {
+	world=island;
+	category=scenery;
 	description=Boulder;
 	filename=scenery;
 	seqname=boulder;
 	metal=80;
+	reclaimable=1;
 }
 `)
 	return f
