@@ -56,5 +56,6 @@ func (a *app) tntCommand() *cobra.Command {
 			return a.showReport(ctx, r, flags)
 		})
 	flags.flags(lint)
-	return group("tnt", "Look at maps", `tnt preview "Great Divide" --target map.png`, info, minimap, heightmap, full, lint)
+	commands := append([]*cobra.Command{info, minimap, heightmap, full, lint}, a.mapCommands()...)
+	return group("tnt", "Look at maps, make them and change them", `tnt preview "Great Divide" --target map.png`, commands...)
 }

@@ -40,6 +40,7 @@ func New(scope *Scope, version string) *Server {
 	s.addStatsTools()
 	s.addScriptTools()
 	s.addChangeTools()
+	s.addMapTools()
 	s.addModFileTools()
 	s.addModTools()
 	return s
