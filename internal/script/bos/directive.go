@@ -64,7 +64,7 @@ func (s *scanner) directive() bool {
 			s.skipBranch()
 		}
 	case "pragma":
-		s.push(line)
+		s.pragmaLine = line
 		s.tok = token{kind: pragma, text: "#pragma", at: at}
 		return true
 	case "error":

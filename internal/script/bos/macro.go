@@ -15,6 +15,8 @@ type scanner struct {
 	frame frame
 	outer []frame
 	names nameTable
+	// pragmaLine is the rest of the line, when the token is a pragma.
+	pragmaLine frame
 
 	declaring bool // a hyphen joins any two words
 	literal   bool // macros are not expanded

@@ -21,6 +21,7 @@ type override[T string | uint32] struct {
 
 // pragma obeys a #pragma, which says what plain source cannot.
 func (c *compiler) pragma() {
+	c.push(c.pragmaLine)
 	c.literal = true
 	c.advanceToName()
 	which := c.tok

@@ -26,7 +26,7 @@ var (
 		"start-script Killed($E, $E, $E);", "call-script Own();", "x = $E;", "s = $E;", "++y;", "return $E;", "return;", "return 0;", ";",
 		`play-sound("a", $E);`, `play-sound("b", $E);`, `x = Mission-Command("c", $E);`,
 	}
-	nested = []string{"if ($E) $S", "if ($E) $S else $S", "while ($E) $W", "for (x = $E; $E; --x) $F", "{ $S $S }", "{ $S $S $S }", "{}"}
+	nested = []string{"if ($E) $S", "if ($E) $S else $S", "while ($E) { $W }", "for (x = $E; $E; --x) { $F }", "{ $S $S }", "{ $S $S $S }", "{}"}
 )
 
 type generator struct{ *rapid.T }
