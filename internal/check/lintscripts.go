@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -57,7 +56,7 @@ func (r *Linted) Add(ctx context.Context, g script.Group, o ScriptOptions) error
 		if !o.hadModel {
 			r.NoModel++
 		}
-		if c.unitOf(g.Files[i]) == nil {
+		if c.unitOf(g.Files[i].Path()) == nil {
 			r.NoUnit++
 		}
 	}
@@ -79,57 +78,74 @@ func (r *Linted) Unchecked() (notes []string) {
 }
 
 func (c *checker) lintFile(compiler *script.Compiler, l vfs.Layer, style bool) (hadModel bool) {
-	p, err := compiler.Load(l)
-	if failure, ok := errors.AsType[*bos.Error](err); ok {
-		c.diagnostics(l, failure.Diagnostics)
-		return false
+	var findings []lineFinding
+	var err error
+	if script.IsSource(l.Name()) {
+		var compiled *bos.Result
+		if compiled, err = compiler.Layer(l); err == nil {
+			findings, hadModel = c.lintSource(l.Path(), compiled, style)
+		}
+	} else {
+		findings, hadModel, err = c.lintCompiled(compiler, l, style)
 	}
 	if err != nil {
 		c.at(damagedFile, l, 0, "the script cannot be loaded: "+err.Error(), "compile it again, or replace it")
-		return false
 	}
-	if p.Compiled != nil {
-		return c.lintSource(l, p.Compiled, style)
-	}
-	findings, hadModel := c.judge(lint.Analyze(p.Script), l, style)
-	for _, f := range slices.Concat(findings, c.stale(compiler, l)) {
-		c.inScript(l, 0, f)
-	}
-	return hadModel
-}
-
-// lintSource reports, at its lines, on a source that stands for the script l.
-func (c *checker) lintSource(l vfs.Layer, compiled *bos.Result, style bool) (hadModel bool) {
-	c.diagnostics(l, compiled.Diagnostics)
-	if compiled.Script == nil {
-		return false
-	}
-	findings, hadModel := c.judge(lint.Analyze(compiled.Script), l, style)
 	for _, f := range findings {
-		line := 0
-		if f.InCode {
-			line = compiled.MainLine(f.Address)
-		}
-		c.inScript(l, line, f)
+		c.inScript(l, f.line, f.Finding)
 	}
 	return hadModel
 }
 
-// diagnostics turns the compiler's messages into findings, at the lines of the main source.
-func (c *checker) diagnostics(l vfs.Layer, list []bos.Diagnostic) {
-	for _, d := range list {
-		f := lint.Finding{Rule: lint.Source, Severity: lint.Severity(d.Severity), Message: d.Message, Fix: d.Suggestion}
-		line := d.Line
-		if chain := d.IncludedFrom; len(chain) > 0 {
-			f.Message, line = fmt.Sprintf("in %s:%d: %s", d.File, d.Line, d.Message), chain[len(chain)-1].Line
-		}
-		c.inScript(l, line, f)
-	}
+// lineFinding is a finding at a line of a main source, or at 0 if there is none to name.
+type lineFinding struct {
+	lint.Finding
+	line int
 }
 
-// Source returns the findings on a source that has been compiled to stand for l, a script of the catalogue's install.
-func Source(ctx context.Context, cat *catalog.Catalog, l vfs.Layer, compiled *bos.Result) []Finding {
+func (c *checker) lintCompiled(compiler *script.Compiler, l vfs.Layer, style bool) (findings []lineFinding, hadModel bool, err error) {
+	analysis, err := c.analyze(l)
+	if err != nil {
+		return nil, false, err
+	}
+	judged, hadModel := c.judge(analysis, l.Path(), style)
+	for _, f := range slices.Concat(judged, c.stale(compiler, l)) {
+		findings = append(findings, lineFinding{Finding: f})
+	}
+	return findings, hadModel, nil
+}
+
+// lintSource returns the findings on a source, which may have failed to compile, that stands for the script at a path.
+func (c *checker) lintSource(path string, compiled *bos.Result, style bool) (findings []lineFinding, hadModel bool) {
+	for _, d := range compiled.Diagnostics {
+		f := lineFinding{Finding: lint.Finding{Rule: lint.Source, Severity: lint.Severity(d.Severity), Message: d.Message, Fix: d.Suggestion}, line: d.Line}
+		if chain := d.IncludedFrom; len(chain) > 0 {
+			f.Message, f.line = fmt.Sprintf("in %s:%d: %s", d.File, d.Line, d.Message), chain[len(chain)-1].Line
+		}
+		findings = append(findings, f)
+	}
+	if compiled.Script == nil {
+		return findings, false
+	}
+	judged, hadModel := c.judge(lint.Analyze(compiled.Script), path, style)
+	for _, f := range judged {
+		found := lineFinding{Finding: f}
+		if f.InCode {
+			found.line = compiled.MainLine(f.Address)
+		}
+		findings = append(findings, found)
+	}
+	return findings, hadModel
+}
+
+// Source returns the findings on the text of a script, which is to be at a path of the install, in the source of that name.
+func Source(ctx context.Context, cat *catalog.Catalog, source, path string, compiled *bos.Result) []Finding {
 	c := newChecker(ctx, cat)
-	c.lintSource(l, compiled, false)
-	return c.report().Findings
+	findings, _ := c.lintSource(path, compiled, false)
+	for _, f := range findings {
+		c.add(scriptRule(f.Finding), &vfs.Source{Name: source}, path, f.line, f.Message, f.Fix)
+	}
+	var r Report
+	r.set(c.findings)
+	return r.Findings
 }

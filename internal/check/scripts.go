@@ -39,7 +39,7 @@ func (c *checker) scripts() error {
 	compiler := &script.Compiler{Install: c.FS}
 	found, err := parallel.Map(c.ctx, len(files), func(i int) []lint.Finding {
 		findings := c.stale(compiler, files[i])
-		if unit := c.unitOf(files[i]); unit != nil && !c.quick && c.mayHaveChanged(files[i], unit) {
+		if unit := c.unitOf(files[i].Path()); unit != nil && !c.quick && c.mayHaveChanged(files[i], unit) {
 			findings = append(findings, c.ofUnit(files[i])...)
 		}
 		return findings
@@ -61,7 +61,7 @@ func (c *checker) ofUnit(l vfs.Layer) []lint.Finding {
 	if err != nil {
 		return nil // a file that cannot be read or decoded has a rule of its own
 	}
-	findings, _ := c.judge(analysis, l, false)
+	findings, _ := c.judge(analysis, l.Path(), false)
 	return findings
 }
 
@@ -75,7 +75,7 @@ func (c *checker) mayHaveChanged(l vfs.Layer, unit *catalog.Def) bool {
 			return true
 		}
 	}
-	shape := c.modelOf(l, unit)
+	shape := c.modelOf(l.Path(), unit)
 	return shape.Found() && c.deep(shape.File)
 }
 
@@ -85,14 +85,14 @@ func (c *checker) weaponOf(unit *catalog.Def, slot int) *catalog.Def {
 
 func (c *checker) inScript(l vfs.Layer, line int, f lint.Finding) {
 	about := c.at(scriptRule(f), l, line, f.Message, f.Fix)
-	if unit := c.unitOf(l); unit != nil {
+	if unit := c.unitOf(l.Path()); unit != nil {
 		about.Kind, about.Name = unit.Kind, unit.Name
 	}
 }
 
 // unitOf returns the unit that runs a script, or nil.
-func (c *checker) unitOf(l vfs.Layer) *catalog.Def {
-	name := names.Stem(l.Name())
+func (c *checker) unitOf(path string) *catalog.Def {
+	name := names.Stem(path)
 	return cmp.Or(c.Played(catalog.Unit, name), c.Find(catalog.Unit, name))
 }
 
@@ -107,9 +107,9 @@ func (c *checker) analyze(l vfs.Layer) (*lint.Analysis, error) {
 }
 
 // judge returns the findings on a script, and whether there was a model to hold its pieces against.
-func (c *checker) judge(analysis *lint.Analysis, l vfs.Layer, style bool) (findings []lint.Finding, hadModel bool) {
+func (c *checker) judge(analysis *lint.Analysis, path string, style bool) (findings []lint.Finding, hadModel bool) {
 	findings = analysis.Findings(lint.Setting{Kingdoms: c.Kingdoms(), Patched: script.HasPatchedPorts(c.profile), Style: style})
-	unit := c.unitOf(l)
+	unit := c.unitOf(path)
 	switch {
 	case c.Kingdoms():
 	case unit != nil:
@@ -117,7 +117,7 @@ func (c *checker) judge(analysis *lint.Analysis, l vfs.Layer, style bool) (findi
 	default:
 		findings = append(findings, analysis.AnyWeapon()...)
 	}
-	shape := c.modelOf(l, unit)
+	shape := c.modelOf(path, unit)
 	if !shape.Usable() {
 		return findings, false
 	}
@@ -128,14 +128,16 @@ func (c *checker) judge(analysis *lint.Analysis, l vfs.Layer, style bool) (findi
 	return append(findings, analysis.MissingPieces(shape.File.Name(), facts.pieces)...), true
 }
 
-func (c *checker) modelOf(l vfs.Layer, unit *catalog.Def) catalog.Node {
+func (c *checker) modelOf(path string, unit *catalog.Def) catalog.Node {
 	if unit != nil {
 		return c.FileFor(catalog.Model, game.Models, cmp.Or(unit.Section.Value("ObjectName"), unit.Name))
 	}
-	if beside := c.Beside(l, catalog.Model, ".3do"); beside.Found() {
-		return beside
+	if l, ok := c.FS.Winner(path); ok {
+		if beside := c.Beside(l, catalog.Model, ".3do"); beside.Found() {
+			return beside
+		}
 	}
-	return c.FileFor(catalog.Model, game.Models, names.Stem(l.Name()))
+	return c.FileFor(catalog.Model, game.Models, names.Stem(path))
 }
 
 func (c *checker) armament(unit *catalog.Def) (weapons []lint.Armament) {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -53,6 +54,24 @@ func (c *Compiler) Compare(source vfs.Layer, compiled *cob.Script) (Match, error
 		return Match{}, failure
 	}
 	return match, nil
+}
+
+// StandsFor reports whether to compile a source in the safe dialect would change nothing that matters in a script.
+func (c *Compiler) StandsFor(source vfs.Layer, compiled []byte) bool {
+	r, err := c.Layer(source)
+	if err != nil || r.Script == nil {
+		return false
+	}
+	if bytes.Equal(r.Bytes, compiled) {
+		return true
+	}
+	// With no warning, the dialects agree on all but the last digits of angles.
+	stored, err := cob.Decode(compiled)
+	if err != nil || len(r.Diagnostics) > 0 {
+		return false
+	}
+	match, err := c.Compare(source, stored)
+	return err == nil && match.Difference == ""
 }
 
 // Cause returns the gist of an error of [Compiler.Compare], with no path in it that depends on where the files are.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
@@ -28,12 +29,19 @@ func textFormatOf(path string) textFormat {
 	switch names.Ext(path) {
 	case ".tdf", ".fbi", ".ota", ".gui":
 		return plainText("tdf")
+	case ".bos", ".h":
+		return plainText("bos")
+	case ".cob":
+		return compiledScript()
 	}
 	return plainText("")
 }
 
 // isEditable reports whether a file of this name may be one for the editor.
-func isEditable(path string) bool { return render.KindOf(path) == "" }
+func isEditable(path string) bool {
+	kind := render.KindOf(path)
+	return kind == "" || kind == render.Script
+}
 
 func plainText(language string) textFormat {
 	return textFormat{
@@ -135,7 +143,12 @@ func (q *request) save() error {
 	if page.Unchecked = q.refresh(); page.Unchecked == nil {
 		checked, page.Unchecked = q.findingsInWinner(path)
 	}
-	page.Findings = append(page.Findings, checked...)
+	for _, f := range checked {
+		// Saving may have found the same, and knows its line.
+		if !slices.ContainsFunc(page.Findings, func(own check.Finding) bool { return f.Line == 0 && own.Message == f.Message }) {
+			page.Findings = append(page.Findings, f)
+		}
+	}
 	q.render("edit", "Edit "+path, page)
 	return nil
 }

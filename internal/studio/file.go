@@ -140,6 +140,9 @@ func (q *request) preview(page *filePage) error {
 	if err == nil {
 		page.Summary, err = describe.File(q.view.Renderer, l)
 	}
+	if err == nil && page.Kind == render.Script {
+		return q.scriptSource(page)
+	}
 	if err != nil || !page.Kind.Visible() {
 		return err
 	}
@@ -212,17 +215,21 @@ func (q *request) text(page *filePage) error {
 	if err != nil {
 		return err
 	}
+	page.Encoding = workspace.EncodingOf(data)
+	q.showLines(page, text.Decode(data))
+	return nil
+}
+
+func (q *request) showLines(page *filePage, content string) {
 	if page.Line > 0 {
 		q.query.Set("page", strconv.Itoa((page.Line-1)/linesPerPage+1))
 	}
-	page.Encoding = workspace.EncodingOf(data)
-	all := strings.Split(strings.TrimSuffix(text.Decode(data), "\n"), "\n")
+	all := strings.Split(strings.TrimSuffix(content, "\n"), "\n")
 	var from, to int
 	from, to, page.Pager = q.page(len(all), linesPerPage)
 	for i := from; i < to; i++ {
 		page.Lines = append(page.Lines, line{Number: i + 1, Text: names.PrintableText(strings.TrimSuffix(all[i], "\r"))})
 	}
-	return nil
 }
 
 func (q *request) hex(page *filePage) error {

@@ -19,7 +19,7 @@ const LOOK_BACK = 2000;
  * @param {RegExp} tokens Each named group is a class in editor.css.
  * @returns {DocumentFragment}
  */
-function colour(text, start, tokens) {
+export function colour(text, start, tokens) {
   const spans = new DocumentFragment();
   let done = start;
   for (const match of text.matchAll(tokens)) {
