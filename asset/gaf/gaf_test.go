@@ -102,7 +102,7 @@ func TestRefusals(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"out of range":      testkit.Patched(sprites, 12, 1<<31),
 		"cycle":             testkit.Patched(sprites, 16, 38),
-		"33 million pixels": testkit.Patched(sprites, 62, 16000<<16|16000),
+		"16 million pixels": testkit.Patched(sprites, 62, 16000<<16|16000),
 		"TA3D":              testkit.Patched(sprites, 0, 0x10101),
 		"pixel format 7":    testkit.Patched(sprites, 70, 0x709),
 	} {

@@ -101,11 +101,11 @@ func decode(data []byte, checkOnly bool) (*File, error) {
 		return nil, err
 	}
 	// Real files hold under ten pixels a byte, but a clear row of any width takes two bytes.
-	const pixelsPerByte, mostPixels = 32, 1 << 28
+	const pixelsPerByte = 32
 	d := decoder{
 		Reader:     r,
 		checkOnly:  checkOnly,
-		pixelsLeft: min(mostPixels, asset.MaxPixels+pixelsPerByte*int64(len(data))),
+		pixelsLeft: min(asset.MaxFilePixels, asset.MaxPixels+pixelsPerByte*int64(len(data))),
 		pixels:     map[pixelKey]*Image{},
 		images:     map[uint32]knownImage{},
 	}

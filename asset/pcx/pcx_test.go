@@ -56,7 +56,7 @@ func TestRunIsClippedAtTheRowsEnd(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	t.Parallel()
 	for want, data := range map[string][]byte{
-		"33 million pixels": testkit.Patched(indexed, 8, 0xfffefffe),
+		"16 million pixels": testkit.Patched(indexed, 8, 0xfffefffe),
 		"too short":         testkit.Patched(indexed, 8, 0x10001000),
 		"it is a BMP":       []byte("BM4("),
 		"it is a PNG":       []byte("\x89PNG\r\n"),

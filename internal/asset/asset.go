@@ -14,9 +14,12 @@ import (
 // ErrEmpty is the error for a file of no bytes.
 var ErrEmpty = errors.New("the file is empty; mods ship empty files to hide lower copies")
 
-// MaxPixels is the limit on a picture's size. The dearest kind, a progressive
-// JPEG in four inks, takes 24 bytes a pixel to decode, and must fit in 2 GB.
-const MaxPixels = 1 << 25
+// MaxPixels is the limit on a picture's size. Of 2 GB of address space, Go's runtime and its
+// threads can leave as little as 250 MB, and a conversion takes up to 14 bytes a pixel.
+const MaxPixels = 1 << 24
+
+// MaxFilePixels is the limit on all the pictures of one sprite file together.
+const MaxFilePixels = 1 << 27
 
 // longestName is how much is read of a name that only its NUL ends.
 const longestName = 256

@@ -124,15 +124,15 @@ func (m mapper) index(img image.Image) (*indexed, error) {
 	if m.matcher == nil {
 		return nil, errNoPalette
 	}
-	src := toNRGBA(img)
 	// Dithering must not see the alpha, which package draw would multiply in.
 	var opaque *image.RGBA
 	if m.converter.Dither {
 		opaque = image.NewRGBA(image.Rectangle{Max: size})
 	}
 	for y := range size.Y {
+		src := rowOf(img, y)
 		for x := range size.X {
-			c := src.NRGBAAt(src.Rect.Min.X+x, src.Rect.Min.Y+y)
+			c := src.NRGBAAt(src.Rect.Min.X+x, src.Rect.Min.Y)
 			out.setAlpha(y*size.X+x, c.A)
 			if opaque != nil {
 				opaque.SetRGBA(x, y, color.RGBA{c.R, c.G, c.B, 0xff})
@@ -148,6 +148,8 @@ func (m mapper) index(img image.Image) (*indexed, error) {
 	return out, nil
 }
 
+const keptIndicesNote = "the game's palette is not known, so indexed pictures keep their indices; the game shows those in its own colours"
+
 // translate maps a picture entry by entry. An index stays if the palette has
 // that colour there, so that equal colours keep their separate places. It
 // returns false if the picture has other colours and is to be dithered.
@@ -155,7 +157,7 @@ func (m mapper) translate(out *indexed, img *image.Paletted) bool {
 	own := paletteOf(img)
 	keepAll := m.matcher == nil || showsIndices(own)
 	if m.matcher == nil && !showsIndices(own) {
-		m.converter.Notes.Addf("the game's palette is not known, so indexed pictures keep their indices; the game shows those in its own colours")
+		m.converter.Notes.Addf(keptIndicesNote)
 	}
 	var table [256]uint8
 	var foreign [256]bool
@@ -200,6 +202,18 @@ func paletteOf(img *image.Paletted) *pal.Palette {
 		}
 	}
 	return &p
+}
+
+// part returns a rectangle of a picture, sharing its pixels. Every decoder's type of image can do that.
+func part(img image.Image, r image.Rectangle) image.Image {
+	return img.(interface {
+		SubImage(image.Rectangle) image.Image
+	}).SubImage(r.Add(img.Bounds().Min))
+}
+
+// rowOf spares a large picture a whole second copy.
+func rowOf(img image.Image, y int) *image.NRGBA {
+	return toNRGBA(part(img, image.Rect(0, y, img.Bounds().Dx(), y+1)))
 }
 
 func toNRGBA(img image.Image) *image.NRGBA {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"io/fs"
 	"os"
@@ -135,6 +136,24 @@ func FromBytes(name string, data []byte) Source {
 	}}
 }
 
+// Picture decodes a source that is one picture.
+func (s Source) Picture() (image.Image, error) { return readPicture(s, s.Name) }
+
+// ReadFile reads a file on disk, which errors call name.
+func ReadFile(name, onDisk string) ([]byte, error) {
+	info, err := os.Stat(onDisk)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, disk.Cause(err))
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a file", name)
+	}
+	return tree.FromDisk(name, onDisk, info).Read()
+}
+
+// Anywhere lets [FromDisk] read whatever a source refers to.
+func Anywhere(string) bool { return true }
+
 // FromDisk returns a file or a folder on disk. allowed says whether a file that it refers to may be read.
 func FromDisk(ctx context.Context, name string, allowed func(path string) bool) (Source, error) {
 	info, err := os.Stat(name)
@@ -151,14 +170,7 @@ func FromDisk(ctx context.Context, name string, allowed func(path string) bool) 
 		if !allowed(onDisk) {
 			return nil, fmt.Errorf("%s lies outside what may be read", path)
 		}
-		info, err := os.Stat(onDisk)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, disk.Cause(err))
-		}
-		if !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s is not a file", path)
-		}
-		return tree.FromDisk(path, onDisk, info).Read()
+		return ReadFile(path, onDisk)
 	}
 	s.List = func() (paths []string, err error) {
 		scanned, err := disk.Scan(ctx, dir, disk.Options{})

@@ -13,7 +13,7 @@ import (
 func (m mapper) gafImage(picture image.Image, format gaf.Format, key uint8) (*gaf.Image, error) {
 	img := &gaf.Image{Width: picture.Bounds().Dx(), Height: picture.Bounds().Dy(), Format: format, Key: key}
 	if !format.Indexed() {
-		img.Pix = packTrueColor(toNRGBA(picture), format)
+		img.Pix = packTrueColor(picture, format)
 		return img, nil
 	}
 	mapped, err := m.index(picture)
@@ -69,12 +69,13 @@ func (m mapper) chooseKey(picture *indexed, preferred uint8) uint8 {
 	return preferred
 }
 
-func packTrueColor(src *image.NRGBA, format gaf.Format) []byte {
+func packTrueColor(picture image.Image, format gaf.Format) []byte {
 	narrow := func(level uint8, most uint16) uint16 { return (uint16(level)*most + 127) / 255 }
-	pix := make([]byte, 0, 2*src.Rect.Dx()*src.Rect.Dy())
-	for y := src.Rect.Min.Y; y < src.Rect.Max.Y; y++ {
+	pix := make([]byte, 0, 2*picture.Bounds().Dx()*picture.Bounds().Dy())
+	for y := range picture.Bounds().Dy() {
+		src := rowOf(picture, y)
 		for x := src.Rect.Min.X; x < src.Rect.Max.X; x++ {
-			c := src.NRGBAAt(x, y)
+			c := src.NRGBAAt(x, src.Rect.Min.Y)
 			v := narrow(c.A, 1)<<15 | narrow(c.R, 31)<<10 | narrow(c.G, 31)<<5 | narrow(c.B, 31)
 			if format == gaf.ARGB4444 {
 				v = narrow(c.A, 15)<<12 | narrow(c.R, 15)<<8 | narrow(c.G, 15)<<4 | narrow(c.B, 15)

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/image/bmp"
 
 	"github.com/hapi/hapi/asset/pcx"
-	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/render"
 )
@@ -35,7 +34,7 @@ func ReadPicture(data []byte) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := asset.CheckSize(int64(config.Width), int64(config.Height), asset.MaxPixels); err != nil {
+	if err := render.CheckPictureSize(config, data); err != nil {
 		return nil, err
 	}
 	img, _, err := image.Decode(bytes.NewReader(data))
@@ -59,13 +58,18 @@ func readPicture(s Source, name string) (image.Image, error) {
 
 // Picture converts a picture to the format that the target's extension names.
 func (c *Converter) Picture(s Source, target string) (*Output, error) {
-	img, err := readPicture(s, s.Name)
+	img, err := s.Picture()
 	if err != nil {
 		return nil, err
 	}
+	return c.Image(img, target)
+}
+
+// Image is [Converter.Picture] for one that is in memory.
+func (c *Converter) Image(img image.Image, target string) (*Output, error) {
 	var b bytes.Buffer
 	if err := c.WritePicture(&b, img, target); err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Name, err)
+		return nil, err
 	}
 	size := img.Bounds().Size()
 	return &Output{Target: target, Summary: fmt.Sprintf("%d x %d", size.X, size.Y), Files: []File{{target, b.Bytes()}}}, nil
@@ -95,6 +99,16 @@ func (c *Converter) WritePicture(w io.Writer, img image.Image, target string) er
 
 // PCX encodes a picture as the game needs it: in its palette, with no padding.
 func (c *Converter) PCX(img image.Image, target string) ([]byte, error) {
+	mapped, err := c.Indexed(img, target)
+	if err != nil {
+		return nil, err
+	}
+	header := pcx.Header{Width: mapped.Rect.Dx(), Height: mapped.Rect.Dy(), DPI: [2]uint16{72, 72}}
+	return pcx.Encode(&pcx.Picture{Header: header, Pix: mapped.Pix, Palette: paletteOf(mapped)})
+}
+
+// Indexed returns a picture, with no clear pixels, in the palette that the game has for the target.
+func (c *Converter) Indexed(img image.Image, target string) (*image.Paletted, error) {
 	colors := c.gamePalette(target)
 	mapped, err := c.newMapper(colors).index(img)
 	if err != nil {
@@ -113,6 +127,5 @@ func (c *Converter) PCX(img image.Image, target string) ([]byte, error) {
 			}
 		}
 	}
-	header := pcx.Header{Width: mapped.size.X, Height: mapped.size.Y, DPI: [2]uint16{72, 72}}
-	return pcx.Encode(&pcx.Picture{Header: header, Pix: mapped.pix, Palette: colors})
+	return &image.Paletted{Pix: mapped.pix, Stride: mapped.size.X, Rect: image.Rectangle{Max: mapped.size}, Palette: colors.Colors()}, nil
 }

@@ -106,6 +106,18 @@ func TestWithoutAPaletteNoColourIsGuessed(t *testing.T) {
 	}
 }
 
+func TestProgressiveJPEGHasALowerLimit(t *testing.T) {
+	t.Parallel()
+	// A comment that holds a marker's bytes, then the frame of a grey picture of 3,000 x 3,000, and the start of a scan.
+	const start, frame = "\xff\xd8\xff\xfe\x00\x04\xff\xc0", "\x00\x0b\x08\x0b\xb8\x0b\xb8\x01\x01\x11\x00\xff\xda\x00\x08"
+	_, err := convert.ReadPicture([]byte(start + "\xff\xc2" + frame))
+	testkit.WantError(t, err, "4 million pixels for a progressive JPEG")
+	_, err = convert.ReadPicture([]byte(start + "\xff\xc0" + frame))
+	if err == nil || strings.Contains(err.Error(), "limit") {
+		t.Errorf("a baseline one that is cut short gives %v", err)
+	}
+}
+
 func TestPalettesComeBackFromEachFormat(t *testing.T) {
 	t.Parallel()
 	for target, start := range map[string]string{"a.gpl": "GIMP Palette\n", "a.pal": "JASC-PAL\r\n0100\r\n256\r\n0 0 0\r\n", "palettes/a.pal": "\x00\x00\x00\x00", "a.pcx": "\x0a"} {

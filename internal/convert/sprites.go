@@ -14,8 +14,15 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
+)
+
+// How long a frame lasts if nobody says.
+const (
+	spriteTicks  = 2
+	textureTicks = 10
 )
 
 // SpriteOptions fills in what a source does not say.
@@ -79,23 +86,10 @@ type spriteBuilder struct {
 
 // Sprites makes a GAF or TAF of a folder with a manifest, a bare folder of pictures, a GIF, or one picture or sheet.
 func (c *Converter) Sprites(ctx context.Context, s Source, target string, o SpriteOptions) (*Output, error) {
-	const mostPixels, mostTicks = 1 << 28, 1<<16 - 1
-	if o.Ticks < 0 || o.Ticks > mostTicks {
-		return nil, fmt.Errorf("a frame lasts from 1 to %d ticks", mostTicks)
+	b, err := c.newSpriteBuilder(ctx, s, target, o)
+	if err != nil {
+		return nil, err
 	}
-	o.Textures = o.Textures || names.Equal(folderOf(target), game.Textures.Stock())
-	o.Name = cmp.Or(o.Name, sequenceName(target))
-	b := spriteBuilder{ctx: ctx, source: s, mapper: c.newMapper(c.gamePalette(target)), format: gaf.RunLength, pixelsLeft: mostPixels}
-	switch {
-	case names.Ext(target) == ".taf":
-		b.format = gaf.ARGB4444
-	case names.Ext(target) != ".gaf":
-		return nil, fmt.Errorf("%s must end in .gaf or .taf", target)
-	case o.Textures:
-		b.format, o.Ticks = gaf.Raw, cmp.Or(o.Ticks, 10)
-	}
-	o.Ticks = cmp.Or(o.Ticks, 2)
-	b.options = o
 	if err := b.addSource(); err != nil {
 		return nil, err
 	}
@@ -106,11 +100,36 @@ func (c *Converter) Sprites(ctx context.Context, s Source, target string, o Spri
 		}
 		seen[names.Fold(sequence.Name)] = true
 	}
-	data, err := gaf.Encode(&b.file)
+	return spriteOutput(&b.file, target)
+}
+
+func spriteOutput(file *gaf.File, target string) (*Output, error) {
+	data, err := gaf.Encode(file)
 	if err != nil {
 		return nil, err
 	}
-	return &Output{Target: target, Summary: summarise(&b.file), Files: []File{{target, data}}}, nil
+	return &Output{Target: target, Summary: summarise(file), Files: []File{{target, data}}}, nil
+}
+
+func (c *Converter) newSpriteBuilder(ctx context.Context, s Source, target string, o SpriteOptions) (*spriteBuilder, error) {
+	const mostTicks = 1<<16 - 1
+	if o.Ticks < 0 || o.Ticks > mostTicks {
+		return nil, fmt.Errorf("a frame lasts from 1 to %d ticks", mostTicks)
+	}
+	o.Textures = o.Textures || names.Equal(folderOf(target), game.Textures.Stock())
+	o.Name = cmp.Or(o.Name, sequenceName(target))
+	b := &spriteBuilder{ctx: ctx, source: s, mapper: c.newMapper(c.gamePalette(target)), format: gaf.RunLength, pixelsLeft: asset.MaxFilePixels}
+	switch {
+	case names.Ext(target) == ".taf":
+		b.format = gaf.ARGB4444
+	case names.Ext(target) != ".gaf":
+		return nil, fmt.Errorf("%s must end in .gaf or .taf", target)
+	case o.Textures:
+		b.format, o.Ticks = gaf.Raw, cmp.Or(o.Ticks, textureTicks)
+	}
+	o.Ticks = cmp.Or(o.Ticks, spriteTicks)
+	b.options = o
+	return b, nil
 }
 
 // sequenceName is the file's own name, but in a button's file that of the unit.
@@ -218,10 +237,7 @@ func (b *spriteBuilder) addSheet(sequence *gaf.Sequence, data []byte) error {
 		return fmt.Errorf("%d cells are more than the limit of %d frames", count, mostFrames)
 	}
 	cellAt := func(i int) image.Image {
-		corner := img.Bounds().Min.Add(image.Pt(i%columns*cell.X, i/columns*cell.Y))
-		return img.(interface {
-			SubImage(image.Rectangle) image.Image
-		}).SubImage(image.Rectangle{Max: cell}.Add(corner))
+		return part(img, image.Rectangle{Max: cell}.Add(image.Pt(i%columns*cell.X, i/columns*cell.Y)))
 	}
 	for count > 1 && isBlank(cellAt(count-1)) {
 		count--
@@ -266,7 +282,7 @@ func (b *spriteBuilder) defaultAnchor(img *gaf.Image) image.Point {
 func (b *spriteBuilder) store(picture image.Image, format gaf.Format, key uint8) (*gaf.Image, error) {
 	b.pixelsLeft -= int64(picture.Bounds().Dx()) * int64(picture.Bounds().Dy())
 	if b.pixelsLeft < 0 {
-		return nil, errors.New("all frames together are past the limit of 268 million pixels")
+		return nil, errors.New("all frames together are past the limit of 134 million pixels")
 	}
 	if err := b.ctx.Err(); err != nil {
 		return nil, err

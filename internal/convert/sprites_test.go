@@ -189,7 +189,7 @@ func TestGIFPastTheLimitIsRefusedUnread(t *testing.T) {
 	dot := indexedRow(color.Palette{color.Black}, 0)
 	g := &gif.GIF{Image: slices.Repeat([]*image.Paletted{dot}, 40), Delay: make([]int, 40), Config: image.Config{Width: 1000, Height: 1000}}
 	_, err := inGame(t).Sprites(t.Context(), gifOf(g), "a.gaf", convert.SpriteOptions{})
-	testkit.WantError(t, err, "1000 x 40000", "33 million")
+	testkit.WantError(t, err, "1000 x 40000", "16 million")
 }
 
 func TestManifestByHand(t *testing.T) {

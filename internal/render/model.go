@@ -132,8 +132,8 @@ func marker(bounds image.Rectangle, square int) *image.NRGBA {
 	return img
 }
 
-// Texture returns the first frame of a texture, or a chequered marker if it cannot be had.
-func (p *Renderer) Texture(c *catalog.Catalog, name string, notes *Notes) *image.NRGBA {
+// Texture returns the first frame of a texture, or adds a note and returns false.
+func (p *Renderer) Texture(c *catalog.Catalog, name string, notes *Notes) (*image.NRGBA, bool) {
 	type loaded struct {
 		a   *Animation
 		err error
@@ -154,11 +154,11 @@ func (p *Renderer) Texture(c *catalog.Catalog, name string, notes *Notes) *image
 			for _, note := range t.a.Notes {
 				notes.Addf("%s", note)
 			}
-			return t.a.Frames[0]
+			return t.a.Frames[0], true
 		}
 		notes.Addf("unreadable texture: %s: %v", name, cmp.Or(t.err, asset.ErrEmpty))
 	}
-	return marker(image.Rect(0, 0, 2, 2), 1)
+	return nil, false
 }
 
 // drawingBudget is how many pixels a drawing may test, beyond what its size earns it: about a third of a second's work.
@@ -197,7 +197,10 @@ func (p *Renderer) rasterize(ctx context.Context, l vfs.Layer, faces []mesh.Poly
 			skin = image.NewNRGBA(image.Rect(0, 0, 1, 1))
 			skin.SetNRGBA(0, 0, colors()[f.Color])
 		} else if skin == nil {
-			skin = p.Texture(c, f.Texture, notes)
+			var ok bool
+			if skin, ok = p.Texture(c, f.Texture, notes); !ok {
+				skin = marker(image.Rect(0, 0, 2, 2), 1)
+			}
 			textures[f.Texture] = skin
 		}
 		skins[i] = skin

@@ -4,6 +4,7 @@ package render
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -76,6 +77,11 @@ const maxMapPixels = 1 << 28
 // New returns a Renderer for f. ctx governs the reading of its definitions.
 func New(ctx context.Context, f *vfs.FS) *Renderer {
 	return &Renderer{FS: f, MaxPixels: maxMapPixels, Catalog: sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.Load(ctx, f) })}
+}
+
+// ForCatalog returns a Renderer for an install whose definitions have been read.
+func ForCatalog(c *catalog.Catalog) *Renderer {
+	return &Renderer{FS: c.FS, MaxPixels: maxMapPixels, Catalog: func() (*catalog.Catalog, error) { return c, nil }}
 }
 
 // Notes says what had to be guessed or was missing.
@@ -180,10 +186,38 @@ func DecodePicture(name string, data []byte) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := asset.CheckSize(int64(c.Width), int64(c.Height), asset.MaxPixels); err != nil {
+	if err := CheckPictureSize(c, data); err != nil {
 		return nil, err
 	}
 	return read(bytes.NewReader(data))
+}
+
+// CheckPictureSize refuses a picture that would take too much memory to decode.
+func CheckPictureSize(c image.Config, data []byte) error {
+	if !isProgressiveJPEG(data) {
+		return asset.CheckSize(int64(c.Width), int64(c.Height), asset.MaxPixels)
+	}
+	// Package jpeg holds all its coefficients, at up to 16 bytes a pixel.
+	if err := asset.CheckSize(int64(c.Width), int64(c.Height), asset.MaxPixels/4); err != nil {
+		return fmt.Errorf("%w for a progressive JPEG; save it as a baseline one, or as PNG", err)
+	}
+	return nil
+}
+
+func isProgressiveJPEG(data []byte) bool {
+	const baseline, extended, progressive = 0xc0, 0xc1, 0xc2
+	rest, isJPEG := bytes.CutPrefix(data, []byte{0xff, 0xd8})
+	for isJPEG && len(rest) >= 4 {
+		switch marker := rest[1]; {
+		case rest[0] != 0xff || marker == 0xff || marker == 0 || marker >= 0xd0 && marker <= 0xd7:
+			rest = rest[1:] // the decoder passes over these too
+		case marker == baseline || marker == extended || marker == progressive:
+			return marker == progressive
+		default:
+			rest = rest[min(len(rest), 2+int(binary.BigEndian.Uint16(rest[2:]))):]
+		}
+	}
+	return false
 }
 
 func swatches(data []byte) (*Picture, error) {

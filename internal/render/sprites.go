@@ -207,12 +207,18 @@ func (p *Renderer) Still(l vfs.Layer, which string) (*Picture, error) {
 	return a.Sheet(), nil
 }
 
+// SheetSize returns the size of [Animation.Sheet] for so many frames.
+func SheetSize(cell image.Point, frames int) image.Point {
+	const widest = 2048
+	columns := min(frames, max(1, widest/cell.X))
+	return image.Pt(columns*cell.X, (frames+columns-1)/columns*cell.Y)
+}
+
 // Sheet lays the frames out by rows, in equal cells with the anchor at one place in each.
 func (a *Animation) Sheet() *Picture {
-	const widest = 2048
 	cell := a.Bounds.Size()
-	columns := min(len(a.Frames), max(1, widest/cell.X))
-	sheet := image.NewNRGBA(image.Rect(0, 0, columns*cell.X, (len(a.Frames)+columns-1)/columns*cell.Y))
+	sheet := image.NewNRGBA(image.Rectangle{Max: SheetSize(cell, len(a.Frames))})
+	columns := sheet.Rect.Dx() / cell.X
 	for i, f := range a.Frames {
 		shift := image.Pt(i%columns*cell.X, i/columns*cell.Y).Sub(a.Bounds.Min)
 		draw.Draw(sheet, f.Rect.Add(shift), f, f.Rect.Min, draw.Src)
