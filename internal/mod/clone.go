@@ -34,7 +34,7 @@ func (o Clone) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
-	if err := checkNewUnitName(cat, o.Name); err != nil {
+	if err := CheckUnitName(cat, o.Name); err != nil {
 		return err
 	}
 	builders, err := findBuilders(cat, o.Builders)

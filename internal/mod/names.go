@@ -69,8 +69,8 @@ func freePath(d *change.Draft, wanted string) string {
 
 var unitName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 
-// checkNewUnitName refuses a name that a new unit cannot have.
-func checkNewUnitName(c *catalog.Catalog, name string) error {
+// CheckUnitName refuses a name that a new unit cannot have.
+func CheckUnitName(c *catalog.Catalog, name string) error {
 	switch {
 	case !unitName.MatchString(name) || name != names.ForWindows(name):
 		return fmt.Errorf("%q cannot be a unit's name, which also names its files: use letters, digits, _ and -", name)

@@ -82,7 +82,7 @@ func (o Port) decide(c *carrier) (units []*item, _ error) {
 		units = append(units, c.items[thingCalled(catalog.Unit, unit.Name)])
 	}
 	if o.Name != "" {
-		if err := checkNewUnitName(c.to, o.Name); err != nil {
+		if err := CheckUnitName(c.to, o.Name); err != nil {
 			return nil, err
 		}
 		c.force(catalog.Unit, units[0].name, o.Name)

@@ -29,7 +29,7 @@ func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
-	if err := checkNewUnitName(c, o.Name); err != nil {
+	if err := CheckUnitName(c, o.Name); err != nil {
 		return err
 	}
 	r := renames{thingCalled(catalog.Unit, unit.Name): o.Name}
