@@ -35,9 +35,9 @@ func Protect(spec install.Spec, path string) error {
 	return nil
 }
 
-// protect is [Protect], but allows an add-on's archive in the game's folder:
+// CheckWritable is [Protect], but allows an add-on's archive in the game's folder:
 // that is where a patch has to go. f is the install without the target.
-func (t Target) protect(f *vfs.FS) error {
+func (t Target) CheckWritable(f *vfs.FS) error {
 	err := Protect(t.Spec, t.Path)
 	if !errors.Is(err, ErrProtected) {
 		return err

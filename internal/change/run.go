@@ -33,7 +33,7 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	}
 	// The later mounts reuse this one, so it closes their archives too.
 	defer plain.Close()
-	if err := t.protect(plain); err != nil {
+	if err := t.CheckWritable(plain); err != nil {
 		return nil, err
 	}
 	var s *session
