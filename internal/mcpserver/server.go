@@ -41,6 +41,8 @@ func New(scope *Scope, version string) *Server {
 	s.addScriptTools()
 	s.addChangeTools()
 	s.addMapTools()
+	s.addConvertTools()
+	s.addBuildTools()
 	s.addModFileTools()
 	s.addModTools()
 	return s
