@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/catalog"
@@ -72,10 +73,17 @@ func (a *app) paletteFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.palette, "palette", "", "take the colours from this .pal, .pcx or .gpl `file`")
 }
 
-func (a *app) renderer(ctx context.Context, f *vfs.FS) (p *render.Renderer, err error) {
-	if p = render.New(ctx, f); a.palette != "" {
-		p.Palette, err = render.LoadPalette(a.palette)
+// loadPalette returns the palette that --palette names, or nil.
+func (a *app) loadPalette() (*pal.Palette, error) {
+	if a.palette == "" {
+		return nil, nil
 	}
+	return render.LoadPalette(a.palette)
+}
+
+func (a *app) renderer(ctx context.Context, f *vfs.FS) (p *render.Renderer, err error) {
+	p = render.New(ctx, f)
+	p.Palette, err = a.loadPalette()
 	return p, err
 }
 

@@ -52,7 +52,7 @@ func (a *app) withRenderer(ctx context.Context, use func(*render.Renderer) error
 
 // convertSource is [app.convert] for a file or folder on disk that is not in the game's formats.
 func (a *app) convertSource(ctx context.Context, typed string, overwrite bool, run func(*convert.Converter, convert.Source) (*convert.Output, error)) error {
-	source, err := convert.FromDisk(ctx, typed, func(string) bool { return true })
+	source, err := convert.FromDisk(ctx, typed, convert.Anywhere)
 	if err != nil {
 		return err
 	}

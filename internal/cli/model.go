@@ -26,5 +26,5 @@ func (a *app) modelCommand() *cobra.Command {
 		extensions, ".png", func(ctx context.Context, s asset) (*render.Picture, error) { return s.Render(ctx, s.file, view) })
 	draw.Flags().Float64Var(&view.Angle, "angle", view.Angle, "turn the model by this many `degrees`; at 0 it faces you")
 	draw.Flags().IntVar(&view.Size, "size", view.Size, "the picture's side in `pixels`")
-	return group("model", "Look at 3DO models", "model render armcom --target armcom.png", info, draw)
+	return group("model", "Look at, export and import 3DO models", "model render armcom --target armcom.png", info, draw, a.modelExportCommand(), a.modelImportCommand())
 }

@@ -44,17 +44,26 @@ func (r *reportFlags) flags(cmd *cobra.Command) {
 	})
 }
 
-func (a *app) showReport(ctx context.Context, r *check.Report, flags reportFlags) (err error) {
+func (a *app) showReport(ctx context.Context, r *check.Report, flags reportFlags) error {
+	s, err := a.selectFindings(ctx, r, &flags)
+	if err != nil {
+		return err
+	}
+	return a.showSelection(ctx, s, flags)
+}
+
+// selectFindings applies the flags, settles the format, and fails the command if errors remain.
+func (a *app) selectFindings(ctx context.Context, r *check.Report, flags *reportFlags) (_ *check.Selection, err error) {
 	r.Ignore(flags.ignore...)
 	if flags.saveBaseline != "" {
 		if err := r.Baseline().Save(ctx, flags.saveBaseline); err != nil {
-			return err
+			return nil, err
 		}
 		flags.baseline = flags.saveBaseline
 	}
 	if flags.baseline != "" {
 		if flags.filter.Baseline, err = check.LoadBaseline(flags.baseline); err != nil {
-			return fmt.Errorf("%w; --save-baseline writes one", err)
+			return nil, fmt.Errorf("%w; --save-baseline writes one", err)
 		}
 	}
 	if !a.json && !flags.sarif {
@@ -63,9 +72,13 @@ func (a *app) showReport(ctx context.Context, r *check.Report, flags reportFlags
 	flags.filter.FoldBase = !flags.all && !a.json && !flags.sarif
 	s, err := r.Select(flags.filter)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	a.failed = a.failed || s.Errors > 0
+	return s, nil
+}
+
+func (a *app) showSelection(ctx context.Context, s *check.Selection, flags reportFlags) error {
 	if flags.output == "" {
 		return a.printReport(s, flags.sarif)
 	}

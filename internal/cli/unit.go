@@ -14,6 +14,7 @@ func (a *app) unitCommand() *cobra.Command {
 		a.unitPortCommand(),
 		a.unitRenameCommand(),
 		a.unitRemoveCommand(),
+		a.unitPictureCommand(),
 	)
 }
 
