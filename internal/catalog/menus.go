@@ -94,9 +94,11 @@ func (m *Menus) ButtonsFor(unit string) []*Button { return names.Lookup(m.byProd
 
 // Products returns the units that a person can build from the menu, each once, in the order of their buttons.
 func (m *BuildMenu) Products() (units []*Def) {
+	seen := map[*Def]bool{}
 	for _, page := range m.Pages {
 		for _, b := range page.Buttons {
-			if b.Unit != nil && !b.Stockpile() && !slices.Contains(units, b.Unit) {
+			if b.Unit != nil && !b.Stockpile() && !seen[b.Unit] {
+				seen[b.Unit] = true
 				units = append(units, b.Unit)
 			}
 		}

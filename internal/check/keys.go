@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
@@ -82,13 +83,17 @@ func (c *checker) fields(b block) {
 		c.lastField = map[*game.Key]int{}
 	}
 	clear(c.lastField)
+	var unknown []tdf.Field
 	// Backwards, since the game reads the last of a repeated key.
 	for i := len(b.section.Fields) - 1; i >= 0; i-- {
 		f := b.section.Fields[i]
 		k := b.table.Find(f.Key)
+		if k != nil && k.Localized && !k.Unread {
+			c.shownText(&b, f)
+		}
 		switch {
 		case k == nil:
-			c.unknownKey(&b, f)
+			unknown = append(unknown, f)
 		case k.Unread || len(f.Key) != len(k.Name): // the latter is a translation
 		case c.lastField[k] != 0:
 			c.repeated(&b, k, f, b.section.Fields[c.lastField[k]])
@@ -97,6 +102,19 @@ func (c *checker) fields(b block) {
 			c.value(&b, k, f)
 		}
 	}
+	for _, f := range unknown {
+		c.unknownKey(&b, f)
+	}
+}
+
+// shownText reports text for players that an editor has saved as UTF-8.
+func (c *checker) shownText(b *block, f tdf.Field) {
+	stored, err := names.CodePage{}.Encode(f.Value)
+	if err != nil || len(stored) == len(f.Value) || !utf8.ValidString(stored) || misread(stored) {
+		return
+	}
+	c.onField(tdfSuspect, b, f, fmt.Sprintf("%s is saved as UTF-8, so the game shows %q as %q", f.Key, brief(stored), brief(f.Value)),
+		`save the file as "ANSI" (Windows-1252)`)
 }
 
 // keyGuess identifies the search for the key that an unknown one was meant to be.
@@ -124,7 +142,7 @@ func (c *checker) unknownKey(b *block, f tdf.Field) {
 		return
 	}
 	message := fmt.Sprintf("%s has the key %s, which the game does not know and ignores; it knows %s", b.owner, f.Key, meant.Name)
-	if _, isSet := b.section.Lookup(meant.Name); isSet {
+	if _, isSet := c.lastField[meant]; isSet {
 		c.onField(unknownKey.as(Note), b, f, message, "delete it; "+meant.Name+" is set already")
 		return
 	}

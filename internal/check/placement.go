@@ -147,7 +147,7 @@ func (c *checker) misplacedFiles(own *layout) {
 			continue
 		}
 		key := [2]string{top, names.Ext(l.Name())}
-		if _, judged := meant[key]; judged {
+		if _, judged := meant[key]; judged || c.Kingdoms() { // its folders are not all established
 			continue
 		}
 		folder := c.folderMeant(top, key[1])

@@ -128,6 +128,7 @@ var mistakes = map[string]planted{
 	"short yard, bad end":  {yard("ox"), nil, "w:yard-map", "garbage for the rest"},
 	"long yard":            {yard("ooooo"), nil, "n:yard-map", "surplus"},
 	"no damage":            {gun("[DAMAGE]", "[DAMAGES]"), gun("[DAMAGE]", "[damage]"), "w:no-damage", "in place of [DAMAGES]"},
+	"accents in UTF-8":     {tankWith("GermanName=Späher;"), tankWith("GermanName=Sp\xe4her;"), "w:tdf-suspect", `"Späher" as "SpÃ¤her"`},
 	"old Mac line ends":    {lineEnds(tankFile, "\r"), lineEnds(tankFile, "\r\n"), "e:unit-info w:tdf-suspect w:unknown-product", "CR alone"},
 	"old Mac comment":      {gun("{\nID=2;", "{ // gun\rID=2;\r"), gun("{\nID=2;", "{\rID=2;\r"), "e:weapon-id w:tdf-suspect", "line ends (CR LF)"},
 

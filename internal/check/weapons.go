@@ -125,8 +125,10 @@ func (c *checker) damage(d *catalog.Def, use weaponUse) {
 		} else {
 			c.value(&b, k, f)
 		}
-		if k == game.UnitDamage && !misread(f.Key) && c.Find(catalog.Unit, f.Key) == nil {
-			c.strayDamage(&b, f)
+	}
+	for _, f := range table.Fields {
+		if !names.Equal(f.Key, game.DefaultDamage.Name) && !misread(f.Key) && c.Find(catalog.Unit, f.Key) == nil {
+			c.strayDamage(&b, f, last)
 		}
 	}
 	isDefault := func(f tdf.Field) bool {
@@ -139,7 +141,7 @@ func (c *checker) damage(d *catalog.Def, use weaponUse) {
 
 // strayDamage reports a key of [DAMAGE] that is no unit's, if it was probably meant to be something else.
 // One for a unit that is just not installed is harmless.
-func (c *checker) strayDamage(b *block, f tdf.Field) {
+func (c *checker) strayDamage(b *block, f tdf.Field, byKey map[string]tdf.Field) {
 	if c.isCategory(f.Key) {
 		c.onField(unknownKey, b, f, fmt.Sprintf("the [DAMAGE] of %s has the category %s, which the game ignores: it has no armour classes", b.owner, f.Key),
 			"list each of those units by its UnitName")
@@ -150,7 +152,7 @@ func (c *checker) strayDamage(b *block, f tdf.Field) {
 	if meant == "" && !c.alone() {
 		meant, rule = c.nearest(shelf{kind: catalog.Unit}, f.Key), unknownKey.as(Note)
 	}
-	if _, isSet := b.section.Lookup(meant); meant == "" || isSet {
+	if _, isSet := byKey[names.Fold(meant)]; meant == "" || isSet {
 		return
 	}
 	message := fmt.Sprintf("the [DAMAGE] of %s has the key %s, which is neither default nor a unit, so the game ignores it", b.owner, f.Key)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -20,9 +21,9 @@ func Inputs(f *vfs.FS) map[Kind][]vfs.Layer {
 		switch {
 		case kind == Colors, !onePalette && (kind == Bitmap || ext == ".tdf" || ext == ".ota"):
 			palettes = append(palettes, l)
-		case kind == Sprites && names.Equal(path.Dir(l.Path()), "textures"):
+		case kind == Sprites && names.Equal(path.Dir(l.Path()), game.Textures.Stock()):
 			textures = append(textures, l)
-		case kind == Sprites, kind == Model, ext == ".ota", names.HasPrefix(l.Path(), "features/"):
+		case kind == Sprites, kind == Model, ext == ".ota", names.HasPrefix(l.Path(), game.Features.Stock()+"/"):
 			scenery = append(scenery, l)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -111,7 +112,7 @@ func (p *Renderer) statedPalette(name, kingdom string) *pal.Palette {
 // withClearIndex applies Kingdoms' rule that one index of a texture is clear, whatever a frame's key says.
 func (p *Renderer) withClearIndex(name string, colors *pal.Palette) *pal.Palette {
 	const transparent = 5
-	if p.FS.Profile().Engine != vfs.Kingdoms || !names.Equal(path.Dir(name), "textures") {
+	if p.FS.Profile().Engine != vfs.Kingdoms || !names.Equal(path.Dir(name), game.Textures.Stock()) {
 		return colors
 	}
 	colors = new(*colors)
@@ -150,7 +151,7 @@ func (p *Renderer) kingdomsPalettes(name, kingdom string) []string {
 			if prefix := side.Value("nameprefix"); prefix == "" || !names.HasPrefix(stem, prefix) {
 				continue
 			}
-			if KindOf(name) == Model || names.Equal(path.Dir(name), "textures") {
+			if KindOf(name) == Model || names.Equal(path.Dir(name), game.Textures.Stock()) {
 				stems = append(stems, "palettes/"+names.Stem(side.Value("palette")))
 			}
 			stems = append(stems, "palettes/"+side.Value("name")+"_features", "palettes/"+side.Value("name"))
