@@ -70,6 +70,12 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
+	// The rounds leave other add-ons' binary files unread, but what is left must be all that a check would show.
+	if !o.OwnOnly && o.One == "" {
+		if report, err = check.Install(ctx, m.cat); err != nil {
+			return err
+		}
+	}
 	o.Left = []Left{}
 	var inBase int64
 	for _, f := range report.Findings {

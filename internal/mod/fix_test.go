@@ -90,12 +90,15 @@ func TestWhatIsLeftIsExplained(t *testing.T) {
 	for id := 3; id < 256; id++ {
 		full += weapon(fmt.Sprint("W", id), id, 1, "")
 	}
-	w := newWorld(t, "fixes.ufo", "a.ccx", testkit.UFO("units/UA.fbi", "[UNITINFO]{UnitName=UA;}"),
+	w := newWorld(t, "fixes.ufo", "a.ccx", testkit.UFO("units/UA.fbi", "[UNITINFO]{UnitName=UA;}", "scripts/UA.cob", "junk"),
 		"x.ufo", testkit.UFO("weapons/full.tdf", full), "y.ufo", testkit.UFO(rival("UB", 50)...))
 	o := new(mod.Fix)
 	w.fix(o)
 	wantSaid(t, blocked(o), "no ID is free")
 	wantSaid(t, blocked(o), "cannot beat units/UA.fbi in a.ccx; named 000fixes.ccx it would win")
+	if !slices.ContainsFunc(o.Left, func(l mod.Left) bool { return l.Rule == "damaged-file" && l.Source == "a.ccx" }) {
+		t.Error("a damaged file that a check shows is not among what is left")
+	}
 }
 
 // mistakes are add-ons with one unit UA, each kept from working by something with a sure repair.

@@ -125,6 +125,9 @@ func (o Port) finish(ctx context.Context, c *carrier, builders []string) error {
 	if now, err = c.draft.Catalog(ctx); err != nil {
 		return err
 	}
+	if err := c.restorePagePictures(now); err != nil {
+		return err
+	}
 	b := newButtons(c.draft, now)
 	if err := c.restoreButtons(b, builders); err != nil {
 		return err

@@ -2,6 +2,7 @@ package mod
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,6 +124,61 @@ func (c *carrier) emptyUnknownButtons(now *catalog.Catalog) error {
 		}
 	}
 	return nil
+}
+
+// restorePagePictures adds to the pictures of a new builder's pages those that the source kept in a file for all pages.
+func (c *carrier) restorePagePictures(now *catalog.Catalog) error {
+	for _, it := range c.newUnits() {
+		ours, theirs := c.from.Menus().Of(it.name), now.Menus().Of(it.newName)
+		if ours == nil || theirs == nil || now.Kingdoms() {
+			continue
+		}
+		for _, page := range theirs.Pages {
+			var lacking []gaf.Sequence
+			for i := range page.Buttons {
+				button, was := &page.Buttons[i], ours.At(page.Buttons[i].Slot)
+				if button.Name == "" || button.Offered || was == nil || c.picture(now, button) != nil {
+					continue
+				}
+				if s := c.picture(c.from, was); s != nil {
+					s.Name = button.Name
+					lacking = append(lacking, *s)
+				}
+			}
+			if err := c.addSequences(game.Anims.Path(c.draft.Profile, game.PageName(it.newName, page.Number)), lacking); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// picture returns what a button shows, or nil. A file that does not read has none, and the check names it.
+func (c *carrier) picture(cat *catalog.Catalog, button *catalog.Button) *gaf.Sequence {
+	file := cat.PictureOf(button)
+	if !file.Usable() {
+		return nil
+	}
+	s, _ := c.sprites.sequence(file.File, button.Name)
+	return s
+}
+
+func (c *carrier) addSequences(path string, sequences []gaf.Sequence) error {
+	if len(sequences) == 0 {
+		return nil
+	}
+	f := new(gaf.File)
+	if c.has(path) {
+		data, err := c.draft.Read(path)
+		if err != nil {
+			return err
+		}
+		if f, err = gaf.Decode(data); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	f.Sequences = append(f.Sequences, sequences...)
+	return c.putSprites(path, f)
 }
 
 // restoreDamage makes each weapon hurt a new unit as it did in the source. Unless

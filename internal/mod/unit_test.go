@@ -132,10 +132,10 @@ func TestRemoveFollowsEveryReference(t *testing.T) {
 func otherEngine(t *testing.T) string {
 	compiled := bos.Compile(bos.Source{Name: "ant.bos", Text: "piece base; Create() { var n; n = get 71; }"}, bos.Options{})
 	files := slices.Concat(
-		unit("LAB", "L", "Builder=1;"), unit("TANK", "T", "Weapon1=GUN;Corpse=TANK_dead;"), unit("ANT", "a", "Weapon1=BIG;SoundCategory=BUG;MovementClass=LEGS;MaxSlope=3;"),
+		unit("LAB", "L", "Builder=1;"), unit("TANK", "T", "Weapon1=GUN;Corpse=TANK_dead;")[:10], unit("ANT", "a", "Weapon1=BIG;SoundCategory=BUG;MovementClass=LEGS;MaxSlope=3;"),
 		[]string{
 			"scripts/ANT.cob", string(testkit.Must(cob.Encode(compiled.Script))),
-			"guis/LAB1.gui", page("TANK", "ANT"), "anims/LAB1.gaf", sprites("TANK", "B", "ANT", "a"),
+			"guis/LAB1.gui", page("TANK", "ANT"), "anims/LAB1.gaf", sprites("ANT", "a"), "anims/commongui.gaf", sprites("TANK", "B"),
 			"weapons/all.tdf", weapon("GUN", 1, 77, "") + weapon("OTHER", 7, 1, "") + strings.Replace(weapon("BIG", 3000, 9, ""), "ID", "explosiongaf=fx;explosionart=big;ID", 1),
 			"anims/fx.gaf", sprites("big", "x", "other", "y"), "features/all/f.tdf", "[TANK_dead]{object=TANK;metal=5;}\n[tree]{}",
 			"gamedata/sound.tdf", "[BUG]{select1=chirp;}\n[COW]{select1=moo;}", "sounds/chirp.wav", "chirp", "sounds/moo.wav", "moo",
