@@ -32,9 +32,9 @@ const (
 	NamePicture Repair = "name-picture" // give the file's one sequence the unit's name
 )
 
-// Key tells a finding from the others of its report, and is the same in the next unless the finding has changed.
+// Key identifies a finding that has a repair, under whatever name its mod is checked.
 func (f Finding) Key() string {
-	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d %q", f.Rule, f.Source, f.Path, f.Line, f.Message)))
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q %q", f.Rule, names.Fold(f.Path), f.Line, f.About.Name, f.About.Other.Name)))
 }
 
 // markRepairs gives each finding its repair, if it has one and is in something that a user can mend.

@@ -70,6 +70,9 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
+	if o.One != "" && !m.met {
+		return errors.New("that finding is no longer there, or only arises where the exported mod lands")
+	}
 	// The rounds leave other add-ons' binary files unread, but what is left must be all that a check would show.
 	if !o.OwnOnly && o.One == "" {
 		if report, err = check.Install(ctx, m.cat); err != nil {
@@ -117,6 +120,8 @@ type mender struct {
 	// patch is nil if only the target's own files can change.
 	patch *patchList
 
+	// met is set once a wanted finding with a repair has come up.
+	met bool
 	// obstacles holds, by finding, why its repair was not made.
 	obstacles map[string]string
 
@@ -178,6 +183,7 @@ func (m *mender) repairAll(ctx context.Context, report *check.Report, s stage) (
 		if !ok || repair.stage != s || !m.wants(f) {
 			continue
 		}
+		m.met = true
 		err := repair.make(m, ctx, f)
 		if o, blocked := errors.AsType[obstacle](err); blocked {
 			m.obstacles[f.Key()] = o.Error()

@@ -228,7 +228,7 @@ type frame struct {
 	Body   template.HTML
 }
 
-var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace"}
+var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "proposal": "workspace"}
 
 func (q *request) render(name, title string, page any) {
 	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}
