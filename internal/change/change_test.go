@@ -215,6 +215,15 @@ func TestTheInstallIsNotWritten(t *testing.T) {
 	run(t, target, setting("range", "2"))
 }
 
+func TestAFileIsNotBlamedForWhatItHadBefore(t *testing.T) {
+	t.Parallel()
+	target := newTarget(t, "a.ufo")
+	testkit.Write(target.Spec.Path, "b.ufo", testkit.UFO("scripts/x.cob", "junk"))
+	if r := run(t, target, writing("scripts/x.cob", "junk", "scripts/y.cob", "junk")); len(r.Findings) != 1 || r.Findings[0].Path != "scripts/y.cob" {
+		t.Errorf("the findings are %+v", r.Findings)
+	}
+}
+
 func TestTheResultIsChecked(t *testing.T) {
 	t.Parallel()
 	target := newTarget(t, "mod.ufo")

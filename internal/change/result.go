@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
+	"golang.org/x/sync/errgroup"
 )
 
 // Result is what a change did, or would do.
@@ -89,12 +90,12 @@ func (d *Draft) describe(c *Change, step Step, withDiff bool) (err error) {
 
 // checkResult checks the install with the target where it will really land, with and without the plan.
 func (d *Draft) checkResult(ctx context.Context, p *Plan, r *Result) error {
+	var paths []string
+	for _, step := range p.Steps {
+		paths = append(paths, step.Path)
+	}
 	mod := d.Target.Mod()
 	old, err := d.load(ctx, mod)
-	if err != nil {
-		return err
-	}
-	before, err := check.Survey(ctx, old)
 	if err != nil {
 		return err
 	}
@@ -103,8 +104,17 @@ func (d *Draft) checkResult(ctx context.Context, p *Plan, r *Result) error {
 	if err != nil {
 		return err
 	}
-	after, err := check.Survey(ctx, landed)
-	if err != nil {
+	var before, after *check.Report
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		before, err = check.Around(ctx, old, paths)
+		return err
+	})
+	both.Go(func() (err error) {
+		after, err = check.Around(ctx, landed, paths)
+		return err
+	})
+	if err := both.Wait(); err != nil {
 		return err
 	}
 	r.Findings = after.Since(before).Findings

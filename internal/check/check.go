@@ -233,6 +233,21 @@ func Survey(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
 	return c.report(), err
 }
 
+// Around is [Survey], but decodes the binary files at some paths and no others.
+// Two states of an install can be compared only if each is looked at as closely.
+func Around(ctx context.Context, cat *catalog.Catalog, paths []string) (*Report, error) {
+	folded := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		folded[names.Fold(path)] = true
+	}
+	c := newChecker(ctx, cat)
+	c.deep = func(l vfs.Layer) bool { return names.Lookup(folded, l.Path()) }
+	if err := c.run(); err != nil {
+		return nil, err
+	}
+	return c.report(), nil
+}
+
 // survey is examine without the search for corruption.
 func survey(ctx context.Context, f *vfs.FS, store *filememo.Store, adjust func(*checker)) (*Report, error) {
 	cat, err := catalog.LoadWith(ctx, f, store)

@@ -74,7 +74,9 @@ func (c *checker) repairOf(f Finding, s *vfs.Source) Repair {
 			return MoveFile
 		}
 	case buildSlot.ID, badButton.ID:
-		if f.About.SectionLine > 0 {
+		// Add-ons put a unit that has a button elsewhere on no page on purpose, for the computer player or for Spring.
+		isHidden := f.Rule == badButton.ID && f.About.Key == "MENU" && len(c.Menus().ButtonsFor(f.About.Name)) > 0
+		if f.About.SectionLine > 0 && !isHidden {
 			return FreeButton
 		}
 	default:

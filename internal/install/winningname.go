@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,26 +20,33 @@ func (s Spec) NameThatWins(ctx context.Context, f *vfs.FS, mod vfs.Mod, paths []
 	if mod.Name == "" {
 		stem = names.Stem(filepath.Base(mod.Path))
 	}
-	var rival vfs.Layer
 	mod.OnTop = false
 	mod.Edits = slices.Clone(mod.Edits)
 	for i := range mod.Edits {
 		mod.Edits[i].Modified = time.Now()
 	}
-	for _, mod.Name = range strongerNames(f.Profile(), stem) {
-		if slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return !s.Mod && names.Equal(s.Name, mod.Name) }) {
-			continue
-		}
+	free := slices.DeleteFunc(strongerNames(f.Profile(), stem), func(name string) bool {
+		return slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return !s.Mod && names.Equal(s.Name, name) })
+	})
+	if len(free) == 0 {
+		return "", vfs.Layer{}, fmt.Errorf("the install has every name that can be made from %s", stem)
+	}
+	// The strongest goes first, since if that loses they all do.
+	strongest := free[len(free)-1]
+	for i, name := range slices.Concat([]string{strongest}, free[:len(free)-1]) {
+		mod.Name = name
 		trial, err := s.Mount(ctx, vfs.Options{Profile: f.Profile(), With: []vfs.Mod{mod}, Reuse: f})
 		if err != nil {
 			return "", vfs.Layer{}, err
 		}
-		var loses bool
-		if rival, loses = firstLoss(trial, mod, paths); !loses {
-			return mod.Name, vfs.Layer{}, nil
+		switch rival, loses := firstLoss(trial, mod, paths); {
+		case loses && i == 0:
+			return "", rival, nil
+		case !loses && i > 0:
+			return name, vfs.Layer{}, nil
 		}
 	}
-	return "", rival, nil
+	return strongest, vfs.Layer{}, nil
 }
 
 func firstLoss(f *vfs.FS, mod vfs.Mod, paths []string) (vfs.Layer, bool) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hapi/hapi/asset/gaf"
 	models "github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/change"
@@ -125,5 +126,27 @@ func TestCorpusIsFixed(t *testing.T) {
 		if p.Played(catalog.Weapon, d.Name) == nil {
 			t.Errorf("%s is still lost; left is %q", d.Name, blocked(o))
 		}
+	}
+}
+
+// BenchmarkModSet makes and writes each change, with the corpus's mod set as the engine's own archive.
+func BenchmarkModSet(b *testing.B) {
+	set, game := testkit.ModSet(b), b.TempDir()
+	testkit.Must(archive.Pack(b.Context(), set, archive.PackOptions{Target: filepath.Join(game, "mayhem.gp3")}))
+	addOns := []string{filepath.Join(testkit.Corpus(b), "archives", "ARACH.ufo"), filepath.Join(testkit.Corpus(b), "archives", "armagedon.ufo")}
+	for name, operation := range map[string]change.Operation{
+		"fix":    new(mod.Fix).Draft,
+		"merge":  mod.Merge{Sources: addOns}.Draft,
+		"clone":  mod.Clone{Unit: "corraid", Name: "cormaul", Own: true}.Draft,
+		"port":   mod.Port{From: specOf(game), Units: []string{"corkrog"}, Name: "giant"}.Draft,
+		"rename": mod.Rename{Unit: "corraid", Name: "cormaul"}.Draft,
+		"remove": mod.Remove{Units: []string{"corraid"}}.Draft,
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				target := change.Target{Path: filepath.Join(b.TempDir(), "mod.ufo"), Spec: specOf(game)}
+				testkit.Must(change.Run(b.Context(), target, change.Options{}, operation))
+			}
+		})
 	}
 }

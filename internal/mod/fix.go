@@ -73,11 +73,16 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 	if o.One != "" && !m.met {
 		return errors.New("that finding is no longer there, or only arises where the exported mod lands")
 	}
-	// The rounds leave other add-ons' binary files unread, but what is left must be all that a check would show.
-	if !o.OwnOnly && o.One == "" {
-		if report, err = check.Install(ctx, m.cat); err != nil {
-			return err
-		}
+	// The rounds leave binary files unread, but what is left must be all that a check would show.
+	switch {
+	case o.One != "":
+	case o.OwnOnly:
+		report, err = check.Survey(ctx, m.cat)
+	default:
+		report, err = check.Install(ctx, m.cat)
+	}
+	if err != nil {
+		return err
 	}
 	o.Left = []Left{}
 	var inBase int64
@@ -148,7 +153,7 @@ func (m *mender) run(ctx context.Context) (*check.Report, error) {
 		if m.cat, err = m.load(ctx); err != nil {
 			return nil, err
 		}
-		report, err := check.Survey(ctx, m.cat)
+		report, err := check.Around(ctx, m.cat, nil)
 		if err != nil || round > mostRounds {
 			return report, err
 		}

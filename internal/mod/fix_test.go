@@ -196,9 +196,9 @@ func TestAPatchFollowsItsAddOns(t *testing.T) {
 	}
 }
 
-func TestFilesPutAsideStayThere(t *testing.T) {
+func TestWhatIsPutAsideStaysThere(t *testing.T) {
 	w := newWorld(t, "000.ufo", "a.ufo", testkit.UFO(append(rival("UA", 100),
-		"units/old/UB.fbi", unitText("UB", ""), "units/TANK.fbi.txt", unitText("TANK", ""))...))
+		"download/hidden.tdf", entry("LAB", 0, 2, "UA"), "units/old/UB.fbi", unitText("UB", ""), "units/TANK.fbi.txt", unitText("TANK", ""))...))
 	w.wantNoChange(new(mod.Fix).Draft)
 }
 

@@ -22,7 +22,7 @@ func TestActionsInTheBrowser(t *testing.T) {
 
 	// One finding is mended by its button, and only after the preview.
 	tab.Open(s.url+"/check?rule=weapon-id", "POPGUN")
-	tab.Follow("Fix it", "POPGUN gets ID", "0 new findings")
+	tab.Follow("Fix it", "POPGUN gets ID", "1 mended")
 	if len(files()) > 0 {
 		t.Fatal("the preview has written")
 	}
@@ -53,8 +53,8 @@ func TestActionsInTheBrowser(t *testing.T) {
 	tab.Follow("Merge", "Twin Isles.tnt", "take these out")
 	tab.Follow("Cancel", "Port units")
 
-	s.shows("/action/port?units=heron&name=crane&from="+url.QueryEscape(game), "units/crane.fbi")
-	s.shows("/action/fix", "units/stilt.fbi")
+	s.shows(s.get("/action/port?units=heron&name=crane&from="+url.QueryEscape(game)), "units/crane.fbi")
+	s.shows(s.get("/action/fix"), "units/stilt.fbi")
 	s.send(http.StatusUnprocessableEntity, httptest.NewRequest(http.MethodGet, "/action/fix?finding=gone", nil))
 	s.send(http.StatusNotFound, httptest.NewRequest(http.MethodGet, "/action/merge?source=totala1.hpi", nil))
 }
