@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"path"
+	"slices"
 
 	"github.com/hapi/hapi/internal/base/words"
 
@@ -22,7 +24,44 @@ func CanReplace(name string) bool {
 	return kind == render.Bitmap || kind == render.Sprites || kind == render.Model
 }
 
-// Replace converts a source into what takes the place of a picture, a model, or one
+// Replacement returns the source among files that were handed over together, to replace the one
+// called name: a model with its parts, one picture, or the frames of a sequence.
+func Replacement(name string, files []File) (Source, error) {
+	if len(files) == 0 {
+		return Source{}, errors.New("there is no file to convert")
+	}
+	kind, fits, wanted := render.KindOf(name), IsPicture, "a picture"
+	if kind == render.Model {
+		fits, wanted = IsModel, "a .glb, .gltf or .obj model"
+	}
+	var fitting []string
+	for _, f := range files {
+		if fits(f.Path) {
+			fitting = append(fitting, f.Path)
+		}
+	}
+	switch {
+	case len(fitting) == 0:
+		return Source{}, fmt.Errorf("%s is not %s", files[0].Path, wanted)
+	case len(fitting) > 1 && kind != render.Sprites:
+		return Source{}, fmt.Errorf("%s and %s cannot both replace %s", fitting[0], fitting[1], name)
+	}
+	slices.SortFunc(fitting, compareNumbered)
+	return Source{
+		Name: fitting[0],
+		List: func() ([]string, error) { return fitting, nil },
+		// The files have come without their folders.
+		Read: func(wanted string) ([]byte, error) {
+			i := slices.IndexFunc(files, func(f File) bool { return names.Equal(f.Path, path.Base(wanted)) })
+			if i < 0 {
+				return nil, fmt.Errorf("it needs %s; hand that over with it", wanted)
+			}
+			return files[i].Data, nil
+		},
+	}, nil
+}
+
+// Replace converts a [Replacement] into what takes the place of a picture, a model, or one
 // sequence of a sprite file. The paths of its output are those in the install.
 func (c *Converter) Replace(ctx context.Context, l vfs.Layer, sequence int, s Source) (*Output, error) {
 	switch render.KindOf(l.Name()) {
@@ -80,6 +119,10 @@ func (c *Converter) replaceSequence(ctx context.Context, l vfs.Layer, index int,
 	if err != nil {
 		return nil, err
 	}
+	pictures, err := s.List()
+	if err != nil {
+		return nil, err
+	}
 	b, err := c.newSpriteBuilder(ctx, s, l.Path(), optionsLike(old, picture.Bounds().Size()))
 	if err != nil {
 		return nil, err
@@ -87,7 +130,7 @@ func (c *Converter) replaceSequence(ctx context.Context, l vfs.Layer, index int,
 	if len(old.Frames) > 0 {
 		b.format = old.Frames[0].Image.Format
 	}
-	if looksLikeButton(old) && b.options.Cell == (image.Point{}) && names.Ext(s.Name) != ".gif" {
+	if looksLikeButton(old) && len(pictures) == 1 && b.options.Cell == (image.Point{}) && names.Ext(s.Name) != ".gif" {
 		button, err := c.Button(picture, old.Name)
 		if err != nil {
 			return nil, err
@@ -95,7 +138,7 @@ func (c *Converter) replaceSequence(ctx context.Context, l vfs.Layer, index int,
 		old.Frames = button.Frames
 		return spriteOutput(file, l.Path())
 	}
-	if err := b.addSequence(old.Name, []string{s.Name}); err != nil {
+	if err := b.addSequence(old.Name, pictures); err != nil {
 		return nil, err
 	}
 	frames := b.file.Sequences[0].Frames

@@ -101,7 +101,7 @@ func templateFuncs() template.FuncMap {
 		"ext":        names.Ext,
 		"number":     func(n int) string { return humanize.Comma(int64(n)) },
 		"visible":    func(name string) bool { return render.KindOf(name).Visible() },
-		"pageOf":     func(index int) int { return index/pageSize + 1 },
+		"pageOf":     pageOf,
 		"title":      capitalize,
 		"list":       func(items ...string) []string { return items },
 	}

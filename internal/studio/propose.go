@@ -19,6 +19,8 @@ type proposal struct {
 	back, next string
 	// report, if set, says more about a preview than its result does.
 	report func() []string
+	// pictures, if set, shows art before and after.
+	pictures *comparison
 }
 
 type proposalPage struct {
@@ -27,9 +29,10 @@ type proposalPage struct {
 	Fields       url.Values
 	Files        []proposedFile
 	// Hidden counts the files that are not shown.
-	Hidden  int
-	Report  []string
-	Problem error
+	Hidden   int
+	Report   []string
+	Pictures *comparison
+	Problem  error
 }
 
 type proposedFile struct {
@@ -44,7 +47,7 @@ func (q *request) propose(p proposal) error {
 	if p.over != nil {
 		target = p.over(target)
 	}
-	page := proposalPage{Action: q.r.URL.Path, Back: p.back, Fields: p.fields}
+	page := proposalPage{Action: q.r.URL.Path, Back: p.back, Fields: p.fields, Pictures: p.pictures}
 	if plan := q.r.PostFormValue("plan"); plan != "" {
 		_, page.Problem = change.Run(ctx, target, change.Options{Title: p.title, Only: plan}, p.operation)
 		if page.Problem == nil {

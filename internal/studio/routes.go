@@ -45,6 +45,11 @@ func routes() map[string]handler {
 		"GET /workspace/history": (*request).history,
 		"POST /workspace/undo":   (*request).undo,
 
+		"POST /replace/drop":   (*request).dropArt,
+		"GET /replace":         (*request).replaceArt,
+		"POST /replace":        (*request).replaceArt,
+		"GET /replace/picture": (*request).replacedPicture,
+
 		"GET /actions":        (*request).actions,
 		"GET /action/{name}":  (*request).action,
 		"POST /action/{name}": (*request).action,

@@ -55,6 +55,7 @@ type Server struct {
 	startProblem string
 	// uploads is the folder, made on first use, of the add-ons that wait to be added.
 	uploads string
+	drops   drops
 	// throwaway is the workspace that is deleted, or nil.
 	throwaway *workspace.Workspace
 }
