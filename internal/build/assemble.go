@@ -52,6 +52,10 @@ func assemble(s *sources, jobs []*job, products []*product) *contents {
 				m.incomplete = true
 				m.messages = append(m.messages, Message{Severity: Error, Path: j.source, Text: fmt.Sprintf("it gives %s, and so does %s; rename one", f.path, other.source)})
 			}
+			if plain, ok := s.byFolded[names.Fold(f.path)]; ok && f.path != j.target {
+				m.incomplete = true
+				m.messages = append(m.messages, Message{Severity: Error, Path: j.source, Text: fmt.Sprintf("its textures would replace %s; rename that", plain.path)})
+			}
 			madeBy[names.Fold(f.path)] = j
 			m.files = append(m.files, archive.Versioned{File: tree.FromBytes(f.path, f.data), Version: f.sum})
 			m.edits = append(m.edits, vfs.Edit{Path: f.path, Data: f.data, Modified: fileDate})

@@ -159,6 +159,7 @@ func TestSourceErrorsLeaveTheTargetAlone(t *testing.T) {
 		"scripts/c.bos:2 ":             {"scripts/c.bos", "piece base;\nCreate() { sleep nap; }"},
 		"unitpics/a.png:0 not a PNG":   {"unitpics/a.png", "text"},
 		"it gives textures/a.gaf, and": {"textures/a.png", picture(1, 1, 1)},
+		"would replace textures/A.gaf": {"textures/A.gaf", "by hand"},
 		"outside the source tree":      {"objects3d/a.mtl", "newmtl m\nmap_Kd ../../skin.png"},
 	} {
 		o := build.Options{Dir: tree(t), Target: filepath.Join(t.TempDir(), "mod.ufo")}

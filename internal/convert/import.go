@@ -47,7 +47,7 @@ func (c *Converter) ImportModel(ctx context.Context, source Source, target strin
 	}
 	textures := cmp.Or(o.Textures, texturesBeside(target))
 	i := importer{converter: c, scale: o.Scale, surfaces: map[int]*surface{}, skin: skin{
-		converter: c, mapper: c.newMapper(c.gamePalette(game.Textures.Stock() + "/" + filepath.Base(textures))), prefix: texturePrefix(target),
+		converter: c, mapper: c.newMapper(c.gamePalette(inInstall(textures))), prefix: texturePrefix(target),
 		images: map[*byte]*image.NRGBA{}, byPlace: map[place]string{}, byPixels: map[string]string{},
 	}}
 	out, err := i.run(ctx, source, data, target, textures)
@@ -56,6 +56,9 @@ func (c *Converter) ImportModel(ctx context.Context, source Source, target strin
 	}
 	return out, nil
 }
+
+// inInstall returns where the game will find a file of textures.
+func inInstall(textures string) string { return game.Textures.Stock() + "/" + filepath.Base(textures) }
 
 func texturesBeside(target string) string {
 	dir := filepath.Dir(target)
@@ -120,6 +123,9 @@ func (i *importer) run(ctx context.Context, source Source, data []byte, target, 
 	}
 	out = &Output{Target: target, Summary: summariseModel(m), Files: []File{{target, data}}}
 	if count := len(i.skin.textures.Sequences); count > 0 {
+		if err := i.skin.keepHidden(inInstall(textures)); err != nil {
+			return nil, err
+		}
 		data, err = gaf.Encode(&i.skin.textures)
 		out.Files = append(out.Files, File{textures, data})
 		out.Summary += fmt.Sprintf(", %s in %s", words.Count(count, "texture"), textures)

@@ -158,6 +158,20 @@ func TestRepaintedTextureBecomesANewOne(t *testing.T) {
 	}
 }
 
+func TestSecondImportLosesNoTexture(t *testing.T) {
+	t.Parallel()
+	plain := func(name string, index byte) sample.Sequence {
+		return sample.Sequence{Name: name, Frames: []sample.Frame{{Image: &image.Paletted{Pix: bytes.Repeat([]byte{index}, 4), Stride: 2, Rect: image.Rect(0, 0, 2, 2)}}}}
+	}
+	m := tank()
+	m.Pieces[0].Faces[0].Texture = "new_7"
+	c := withModel(t, m, "textures/new.gaf", string(sample.GAF(plain("new_7", red), plain("rust", blue))))
+	got, textures := imported(t, c, export(t, c, "x.glb").source("x.glb"))
+	if want := "new_0: 10[ 196 196 196 196 ]; rust: 0[ 21 21 21 21 ]; "; outline(textures) != want || got.Pieces[0].Faces[0].Texture != "new_0" {
+		t.Errorf("got %s and %s", outline(textures), shape(got))
+	}
+}
+
 func toImage(data []byte) *image.RGBA { return testkit.Must(convert.ReadPicture(data)).(*image.RGBA) }
 
 // atlas is a model as an artist would make it: two squares side by side that face the front, in triangles,

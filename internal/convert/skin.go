@@ -8,11 +8,14 @@ import (
 	"image/color"
 	"math"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/mesh"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/convert/scene"
 	"github.com/hapi/hapi/internal/render"
 )
@@ -92,9 +95,32 @@ func (s *skin) decode(data []byte) (*image.NRGBA, error) {
 	return s.images[&data[0]], nil
 }
 
+// isOwn reports whether a texture's name is of the kind that this import gives. One from an earlier import is about to be replaced.
+func (s *skin) isOwn(name string) bool {
+	return names.HasPrefix(name, s.prefix) && strings.Trim(name[len(s.prefix):], "0123456789") == ""
+}
+
+// keepHidden adds the textures of the install's file that the new one would hide.
+func (s *skin) keepHidden(path string) error {
+	l, ok := s.converter.Renderer.FS.Winner(path)
+	if !ok || l.Size() == 0 {
+		return nil
+	}
+	old, err := render.Decode(l, gaf.Decode)
+	if err != nil {
+		return err
+	}
+	kept := slices.DeleteFunc(old.Sequences, func(sequence gaf.Sequence) bool { return s.isOwn(sequence.Name) })
+	if len(kept) > 0 {
+		s.converter.Notes.Addf("the new textures hide the install's %s, so they include its %s", l.Path(), words.Count(len(kept), "texture"))
+	}
+	s.textures.Sequences = append(s.textures.Sequences, kept...)
+	return nil
+}
+
 // knownTexture returns name if the image is the game's texture of that name, unchanged.
 func (s *skin) knownTexture(name string, surface *surface) (string, error) {
-	if colorOf(surface.Color) != colorOf(scene.White) {
+	if s.isOwn(name) || colorOf(surface.Color) != colorOf(scene.White) {
 		return "", nil
 	}
 	if surface.Mark == markOf(name, surface.Image) {
@@ -103,10 +129,6 @@ func (s *skin) knownTexture(name string, surface *surface) (string, error) {
 	defs, err := s.converter.Renderer.Catalog()
 	if err != nil {
 		return "", err
-	}
-	// A name that this very import gives may be in the install only because of an earlier one.
-	if names.HasPrefix(name, s.prefix) {
-		return "", nil
 	}
 	theirs, ok := s.converter.Renderer.Texture(defs, name, new(render.Notes))
 	if ok && theirs.Rect.Size() == surface.image.Rect.Size() && bytes.Equal(theirs.Pix, surface.image.Pix) {
