@@ -90,7 +90,7 @@ func parseFileList(data []byte) (*FileList, error) {
 	switch {
 	case l.Version > fileListVersion:
 		return nil, fmt.Errorf("it has version %d, from a newer hapi; upgrade to read it", l.Version)
-	case l.Version == 0 && l.Hash != "":
+	case l.Version == 0 && l.Hash != "" && len(l.Files) == 0:
 		return nil, errors.New("it holds only the totals; ask the other player to save the whole list")
 	case err != nil:
 		return nil, err

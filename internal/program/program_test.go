@@ -74,7 +74,7 @@ func TestSettingsAsPeopleSaveThem(t *testing.T) {
 	t.Parallel()
 	const clean = "[Preferences] ; caf\u00e9\n;UnitType = 1;\nUnitType = 16000;\nweapontype=4000 IDs\nMultiGameWeapon = TRUE;\nstray words\n[REG]\n\"Sound Mode\" = dword:2\n"
 	utf16 := testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))
-	for _, saved := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n"), "\xef\xbb\xbf" + clean, utf16} {
+	for _, saved := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), "\xef\xbb\xbf" + clean, utf16} {
 		got, err := ReadSettings(strings.NewReader(saved))
 		if want := (Settings{UnitTypes: 16000, WeaponIDs: 4000, MultiplayerIDs: true}); got != want || err != nil {
 			t.Errorf("%q gives %+v, %v", saved, got, err)

@@ -57,5 +57,6 @@ func count(section *ini.Section, key string) (int, error) {
 
 func parseINI(data []byte) (*ini.File, error) {
 	options := ini.LoadOptions{Insensitive: true, SkipUnrecognizableLines: true, IgnoreContinuation: true, KeyValueDelimiters: "="}
-	return ini.LoadSources(options, []byte(strings.TrimRight(text.Decode(data), "\x00")))
+	lines := strings.ReplaceAll(text.Decode(data), "\r", "\n") // Windows ends a line at either
+	return ini.LoadSources(options, []byte(strings.TrimRight(lines, "\x00")))
 }
