@@ -15,8 +15,8 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/ground"
 	"github.com/hapi/hapi/internal/mapedit"
-	"github.com/hapi/hapi/internal/mapedit/maptest"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/internal/testkit/maptest"
 )
 
 // editor is a meadow of 64 x 64 cells, whose centre is at 31, 28.

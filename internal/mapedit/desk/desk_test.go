@@ -15,8 +15,8 @@ import (
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/mapedit"
 	"github.com/hapi/hapi/internal/mapedit/desk"
-	"github.com/hapi/hapi/internal/mapedit/maptest"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/internal/testkit/maptest"
 	"github.com/hapi/hapi/internal/workspace"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/hapi/hapi/internal/convert"
 	"github.com/hapi/hapi/internal/mapedit"
 	"github.com/hapi/hapi/internal/mapedit/folder"
-	"github.com/hapi/hapi/internal/mapedit/maptest"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/internal/testkit/maptest"
 )
 
 func unpack(t *testing.T, l *mapedit.Library, name string) string {

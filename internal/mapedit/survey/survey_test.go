@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/internal/mapedit"
-	"github.com/hapi/hapi/internal/mapedit/maptest"
 	"github.com/hapi/hapi/internal/mapedit/survey"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/internal/testkit/maptest"
 )
 
 // strait has 128 x 128 cells, a start at cell 20, 40 and one at 100, 40, and a channel between them from cell 60 to 67.
