@@ -98,7 +98,7 @@ func (l *Library) flattest(ctx context.Context, world string) (string, error) {
 		if err != nil {
 			return math.MaxInt
 		}
-		low, high := int(slices.Min(piece.Heights)), int(slices.Max(piece.Heights))
+		low, high := piece.Span()
 		flaw := 4 * (high - low)
 		if low <= usualSea {
 			flaw += 60 // it may be the sea floor
@@ -235,7 +235,9 @@ func (l *Library) spread(m *Map, players int) (starts []image.Point, notes []str
 		starts = append(starts, at)
 	}
 	regions, first := tight.Regions(), starts[0].Div(tnt.CellSize)
-	if slices.ContainsFunc(starts, func(at image.Point) bool { return regions[m.cell(at.Div(tnt.CellSize).Sub(image.Pt(1, 1)))] != regions[m.cell(first.Sub(image.Pt(1, 1)))] }) {
+	if slices.ContainsFunc(starts, func(at image.Point) bool {
+		return regions[m.cell(at.Div(tnt.CellSize).Sub(image.Pt(1, 1)))] != regions[m.cell(first.Sub(image.Pt(1, 1)))]
+	}) {
 		notes = append(notes, "water or cliffs keep tanks from going between some of the start positions")
 	}
 	return starts, notes, nil

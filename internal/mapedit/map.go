@@ -109,6 +109,9 @@ func (g *Grid) Corner(x, z int) int {
 	return int(g.Heights[max(0, min(z, g.Height-1))*g.Width+max(0, min(x, g.Width-1))])
 }
 
+// Span returns the lowest and the highest of all heights.
+func (g *Grid) Span() (low, high int) { return int(slices.Min(g.Heights)), int(slices.Max(g.Heights)) }
+
 func cellsOf(squares image.Rectangle) image.Rectangle {
 	return image.Rectangle{Min: squares.Min.Mul(CellsPerSquare), Max: squares.Max.Mul(CellsPerSquare)}
 }

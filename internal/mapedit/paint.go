@@ -27,9 +27,7 @@ var reducedStart = [MaxLevel + 2]int{keptLevel: 0, 64, 80, 84, 85}
 // Painter draws a map's picture at any level, in time that goes by the size of
 // the result. It serves one map and its snapshots, and is not safe for concurrent use.
 type Painter struct {
-	// Notes names what could not be drawn.
-	Notes render.Notes
-
+	notes    render.Notes
 	renderer *render.Renderer
 	colors   [256]uint32 // red in the lowest byte
 	small    []*reduced
@@ -43,7 +41,7 @@ func (l *Library) Painter(m *Map) *Painter {
 	if colors == nil {
 		colors = render.Grey()
 		if !m.Kingdoms {
-			p.Notes.Addf("the install has no palette, so the ground is shown in grey")
+			p.notes.Addf("the install has no palette, so the ground is shown in grey")
 		}
 	}
 	p.colors = packColors(colors)
@@ -72,6 +70,19 @@ func (p *Painter) Paint(m *Map, squares image.Rectangle, level int) *image.RGBA 
 		}
 	}
 	return img
+}
+
+// Lacks says what of a map's picture cannot be drawn.
+func (p *Painter) Lacks(m *Map) []string {
+	tried := map[uint32]bool{}
+	for _, b := range m.Blocks {
+		if !tried[b.Key] {
+			tried[b.Key] = true
+			p.sheet(b.Key)
+		}
+	}
+	const most = 5
+	return p.notes[:min(most, len(p.notes))]
 }
 
 // Fit draws all of a map at the finest level at which it has at most side pixels each way, or else at the coarsest.
@@ -151,12 +162,12 @@ func (p *Painter) sheet(key uint32) *image.RGBA {
 	path := game.Ground.Path(p.renderer.FS.Profile(), fmt.Sprintf("%08x", key))
 	file, ok := p.renderer.FS.Winner(path)
 	if !ok {
-		p.Notes.Addf("%s is missing, so that ground is blank", path)
+		p.notes.Addf("%s is missing, so that ground is blank", path)
 		return p.sheets[key]
 	}
 	picture, err := p.renderer.Bitmap(file)
 	if err != nil {
-		p.Notes.Addf("%v", err)
+		p.notes.Addf("%v", err)
 		return p.sheets[key]
 	}
 	sheet := image.NewRGBA(picture.Image.Bounds())

@@ -54,6 +54,26 @@ func routes() map[string]handler {
 		"GET /action/{name}":  (*request).action,
 		"POST /action/{name}": (*request).action,
 
+		"GET /mapping":          (*request).mapping,
+		"POST /mapping/new":     (*request).newMap,
+		"POST /mapping/discard": (*request).discardDraft,
+		"GET /map":              (*request).mapEditor,
+		"GET /map/download":     (*request).downloadMap,
+
+		"GET /api/map":          onMap((*request).mapState),
+		"PATCH /api/map":        onMap((*request).changeMap),
+		"POST /api/map/save":    onMap((*request).saveMap),
+		"GET /api/map/picture":  onMap((*request).paintMap),
+		"GET /api/map/obstacle": onMap((*request).obstacle),
+		"GET /api/map/check":    onMap((*request).checkMap),
+		"GET /api/map/overlay":  onMap((*request).overlay),
+		"GET /api/map/fairness": onMap((*request).fairness),
+		"PUT /api/map/copied":   onMap((*request).copyArea),
+		"GET /api/map/library":  inLibrary((*request).mapLibrary),
+		"GET /api/map/feature":  inLibrary((*request).featureArt),
+		"GET /api/map/section":  inLibrary((*request).sectionArt),
+		"POST /api/map/section": inLibrary((*request).importSection),
+
 		"GET /export":          (*request).forecast,
 		"GET /export/download": (*request).export,
 

@@ -64,6 +64,7 @@ type Server struct {
 type project struct {
 	*live.Install
 	workspace *workspace.Workspace
+	maps      *mapRoom
 }
 
 // New returns the studio, having checked that its install mounts.
@@ -117,8 +118,9 @@ func (s *Server) open(ctx context.Context, spec install.Spec) error {
 	if s.options.Throwaway && s.throwaway == nil {
 		s.throwaway = w
 	}
-	if old := s.project.Swap(&project{Install: &live.Install{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, workspace: w}); old != nil {
+	if old := s.project.Swap(&project{Install: &live.Install{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, workspace: w, maps: newMapRoom(w)}); old != nil {
 		old.Release()
+		return old.maps.desk.Close(old.workspace == s.throwaway)
 	}
 	return nil
 }
@@ -126,6 +128,9 @@ func (s *Server) open(ctx context.Context, spec install.Spec) error {
 // Close drops the uploads, and what the studio has kept among the user's settings for a workspace that is thrown away.
 func (s *Server) Close() error {
 	err := os.RemoveAll(s.uploads)
+	if p := s.project.Load(); p != nil {
+		err = errors.Join(err, p.maps.desk.Close(p.workspace == s.throwaway))
+	}
 	if s.throwaway != nil {
 		err = errors.Join(err, s.throwaway.Target().Forget())
 	}
@@ -229,7 +234,7 @@ type frame struct {
 	Body   template.HTML
 }
 
-var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "proposal": "workspace"}
+var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "proposal": "workspace", "map": "mapping"}
 
 func (q *request) render(name, title string, page any) {
 	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}

@@ -89,6 +89,9 @@ func (s *Session) State(l *mapedit.Library, since int64) *State {
 	defer s.mu.Unlock()
 	state := s.state(l, since, s.notes)
 	s.notes = nil
+	if state.Whole {
+		state.Notes = append(state.Notes, s.painterFor(l).Lacks(s.m)...)
+	}
 	return state
 }
 
@@ -161,7 +164,6 @@ func (s *State) addSchema(l *mapedit.Library, m *mapedit.Map, schema catalog.Sch
 func featureOf(m *mapedit.Map, f *ground.Feature, kind int, cell image.Point) Feature {
 	return Feature{Kind: kind, Cell: mapedit.PointOf(cell), Drawn: mapedit.PointOf(f.Drawn(cell, m.Corner))}
 }
-
 
 func fieldsOf(s *tdf.Section) []Field {
 	fields := []Field{}
