@@ -136,6 +136,15 @@ func TestAnOpenArchiveIsOverriddenWithoutAWarningAndNeverOverwritten(t *testing.
 	s.shows(s.reload("/export?name=OPEN"), "the archive that is open")
 }
 
+func TestWarningsThatAFileAlreadyHadAreSaidAndNotBlamed(t *testing.T) {
+	t.Parallel()
+	s := open(t, demoGame(t))
+	s.change("units/ferret.fbi", "MaxDamage=", "MaxDamage=1")
+	page := s.reload("/workspace")
+	s.shows(page, allIsWell, "that they had before")
+	s.shows(s.get(s.address(page, "/check?source")), "tdf-suspect")
+}
+
 func TestAnEarlierExportHidesNoFault(t *testing.T) {
 	t.Parallel()
 	game := demoGame(t)

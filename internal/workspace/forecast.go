@@ -34,6 +34,8 @@ type Forecast struct {
 	// Report has the findings that the mod causes, and Inherited the errors that its files had before.
 	Report    *check.Report
 	Inherited []check.Finding
+	// OldWarnings counts the warnings that they had before, which are no trouble of the mod's.
+	OldWarnings int
 
 	// Proposal is a better name. If no name was asked for, it is the one in use.
 	Proposal *Proposal
@@ -188,8 +190,12 @@ func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *file
 	}
 	f.Report = report.Since(oldReport)
 	for _, finding := range report.Since(f.Report).Findings {
-		if finding.Severity == check.Error && place(&finding) {
+		switch {
+		case !place(&finding):
+		case finding.Severity == check.Error:
 			f.Inherited = append(f.Inherited, finding)
+		case finding.Severity == check.Warning:
+			f.OldWarnings++
 		}
 	}
 	// That another mod's copy loses to the workspace's is the whole point.
