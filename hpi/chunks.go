@@ -2,7 +2,6 @@ package hpi
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/codec/sqsh"
 )
@@ -13,9 +12,9 @@ func chunkCount(size int64) int64 { return (size + chunkSize - 1) / chunkSize }
 
 // chunks is the content of a packed version 1 file.
 type chunks struct {
-	entry   *Entry
-	bounds  []int64 // where each chunk starts, and the last one ends
-	noAdler *atomic.Bool
+	entry  *Entry
+	bounds []int64 // where each chunk starts, and the last one ends
+	adlers *adlers
 
 	// The last chunk that was read in part, for the next small read.
 	mu     sync.Mutex
@@ -23,13 +22,13 @@ type chunks struct {
 	cache  *[chunkSize]byte
 }
 
-func openChunks(e *Entry, noAdler *atomic.Bool) (*chunks, error) {
+func openChunks(e *Entry, adlers *adlers) (*chunks, error) {
 	n := int(chunkCount(e.Size))
 	table := make([]byte, 4*n)
 	if err := e.archive.readAt(table, int64(e.offset)); err != nil {
 		return nil, err
 	}
-	c := &chunks{entry: e, bounds: make([]int64, n+1), noAdler: noAdler, cached: -1}
+	c := &chunks{entry: e, bounds: make([]int64, n+1), adlers: adlers, cached: -1}
 	c.bounds[0] = int64(e.offset) + int64(len(table))
 	for i := range n {
 		length := int64(le.Uint32(table[4*i:]))
@@ -100,10 +99,8 @@ func (c *chunks) decode(dst []byte, i int) error {
 	if err != nil {
 		return err
 	}
-	noAdler, err := sqsh.Decode(dst, h, payload)
-	if noAdler {
-		c.noAdler.Store(true)
-	}
+	adler, err := sqsh.Decode(dst, h, payload)
+	c.adlers.note(c.entry, adler)
 	return chunkFault(i, err)
 }
 

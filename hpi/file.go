@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/base/fsview"
 	"github.com/hapi/hapi/internal/base/parallel"
@@ -36,7 +35,7 @@ type File struct {
 	entry   *Entry
 	content content
 	pos     int64
-	noAdler atomic.Bool
+	adlers  adlers
 }
 
 // Open opens the file, even if it is hidden.
@@ -48,9 +47,9 @@ func (e *Entry) Open() (*File, error) {
 	case !e.packed || e.Size == 0:
 		f.content = span{e.archive, int64(e.offset)}
 	case e.archive.Version() == V1:
-		f.content, err = openChunks(e, &f.noAdler)
+		f.content, err = openChunks(e, &f.adlers)
 	default:
-		f.content = &stream{entry: e, noAdler: &f.noAdler}
+		f.content = &stream{entry: e, adlers: &f.adlers}
 	}
 	if err != nil {
 		return nil, e.blame(err)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -41,6 +42,7 @@ type Reader struct {
 	codePage names.CodePage
 	salvage  bool
 	damage   []error
+	doubtful sync.Map // the entries that were read with a wrong Adler-32, as keys
 	root     Entry
 }
 

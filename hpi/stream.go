@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"sync"
-	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/codec/sqsh"
 )
@@ -15,8 +14,8 @@ const heldWhole = 4 << 20
 // stream is the content of a packed version 2 file. That is one chunk of any
 // size in every known archive, but the format allows several in a row.
 type stream struct {
-	entry   *Entry
-	noAdler *atomic.Bool
+	entry  *Entry
+	adlers *adlers
 
 	mu    sync.Mutex
 	whole []byte
@@ -90,9 +89,7 @@ func (s *stream) read(p []byte) error {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return chunkFault(s.index-1, err)
 		}
-		if s.chunk.NoAdler {
-			s.noAdler.Store(true)
-		}
+		s.adlers.note(s.entry, s.chunk.Adler)
 		p, s.pos = p[n:], s.pos+int64(n)
 	}
 	return nil
@@ -129,9 +126,7 @@ func (s *stream) decodeSmall(dst []byte, h sqsh.Header, payload io.Reader) error
 	if _, err := io.ReadFull(payload, b[:h.Packed]); err != nil {
 		return err
 	}
-	noAdler, err := sqsh.Decode(dst, h, b[:h.Packed])
-	if noAdler {
-		s.noAdler.Store(true)
-	}
+	adler, err := sqsh.Decode(dst, h, b[:h.Packed])
+	s.adlers.note(s.entry, adler)
 	return chunkFault(s.index-1, err)
 }

@@ -41,6 +41,8 @@ func (e *Entry) Packing() (Packing, error) {
 type Quirks struct {
 	// NoAdler is set if a zlib stream ends without its Adler-32.
 	NoAdler bool
+	// WrongAdler is set if a zlib stream has the right length and byte sum, but the wrong Adler-32.
+	WrongAdler bool
 	// NoChecksum is set if a version 2 file has 0 for its checksum.
 	NoChecksum bool
 }
@@ -64,7 +66,7 @@ func (e *Entry) verify(ctx context.Context) (quirks Quirks, checksum uint32, err
 			pos += int64(len(p))
 		}
 	}})
-	quirks = Quirks{NoAdler: f.noAdler.Load(), NoChecksum: e.checksum == 0 && checksum != 0}
+	quirks = Quirks{NoAdler: f.adlers.missing.Load(), WrongAdler: f.adlers.wrong.Load(), NoChecksum: e.checksum == 0 && checksum != 0}
 	if err == nil && e.checksum != 0 && e.checksum != checksum {
 		err = e.blame(damaged("bad checksum: the file sums to %#08x, the directory says %#08x", checksum, e.checksum))
 	}

@@ -1,6 +1,7 @@
 package archive_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -89,5 +90,61 @@ func TestPackingNamesThatDifferInCase(t *testing.T) {
 	if got := contents(packed.Target); packed.Files != 3 || !maps.Equal(got, map[string]string{"Units/a.fbi": "lower", "Units/b.fbi": "b"}) ||
 		!strings.HasSuffix(packed.Warnings[0], "the game reads "+filepath.Join(dir, "units/a.fbi")) {
 		t.Errorf("got %v, %v", got, packed.Warnings)
+	}
+}
+
+// withWrongAdler returns an archive of one file, f, whose stream has all but its Adler-32 right.
+func withWrongAdler(version hpi.Version, data string) string {
+	options := hpi.Defaults(version)
+	options.Method, options.Key, options.Scramble = hpi.Zlib, 0, false
+	b := testkit.Pack(options, "f", data)
+	chunk := b[bytes.Index(b, []byte("SQSH")):]
+	h := testkit.Must(sqsh.ParseHeader(chunk, int64(len(chunk))))
+	payload := chunk[sqsh.HeaderSize:][:h.Packed]
+	payload[len(payload)-1]++
+	h.Packed, h.Sum = 0, 0
+	h.Seal(payload)
+	h.Put(chunk)
+	return string(b)
+}
+
+func TestAWrongAdlerIsReadWithAWarning(t *testing.T) {
+	t.Parallel()
+	data := string(testkit.Mixed(1, 600_000))
+	for _, version := range []hpi.Version{hpi.V1, hpi.V2} {
+		name := filepath.Join(testkit.Folder(t, "k.hpi", withWrongAdler(version, data)), "k.hpi")
+		r := testkit.Must(archive.Open(name, nil))
+		if testkit.Contents(r)["f"] != data || !strings.Contains(fmt.Sprint(archive.Warnings(r)), "k.hpi: f: bad checksum: the Adler-32") {
+			t.Errorf("version %d: the file differs, or the warnings are %q", version, archive.Warnings(r))
+		}
+		testkit.Check(r.Close())
+		if v := verified(t, name); v.OK || len(v.Failures) != 1 || v.Failures[0].Path != "f" {
+			t.Errorf("version %d: verify gives %+v", version, v)
+		}
+		repacked := testkit.Must(archive.Repack(t.Context(), []string{name}, archive.RepackOptions{Target: name}))
+		repaired := testkit.Must(archive.Repair(t.Context(), name, name, false, archive.Format{}))
+		if len(repacked.Warnings) != 1 || len(repaired.Warnings) != 1 || !verified(t, name).OK || contents(name)["f"] != data {
+			t.Errorf("version %d: repack gives %+v, and repair %+v", version, repacked, repaired)
+		}
+	}
+}
+
+func verified(t *testing.T, name string) *archive.Verified {
+	r := testkit.Must(archive.Open(name, nil))
+	defer r.Close()
+	return testkit.Must(archive.Verify(t.Context(), r, nil))
+}
+
+func TestRepairRenamesUnsafeNames(t *testing.T) {
+	t.Parallel()
+	options := hpi.Defaults(hpi.V1)
+	options.Key = 0
+	sound := string(testkit.Pack(options, "QQ/up", "1", "dir/aXb.txt", "2", "dir/A_B.txt", "3", "dir/aYb.txt", "4"))
+	unsafe := strings.NewReplacer("QQ\x00", "..\x00", "aXb", `a\b`, "aYb", "a/b").Replace(sound)
+	name := filepath.Join(testkit.Folder(t, "u.ufo", unsafe), "u.ufo")
+	repaired := testkit.Must(archive.Repair(t.Context(), name, name, false, archive.Format{}))
+	want := map[string]string{"__/up": "1", "dir/a_b~2.txt": "2", "dir/A_B.txt": "3", "dir/a_b~3.txt": "4"}
+	if got := contents(name); !maps.Equal(got, want) || len(repaired.Fixes) != 3 || !verified(t, name).OK {
+		t.Errorf("got %v after %q", got, repaired.Fixes)
 	}
 }

@@ -30,6 +30,15 @@ func Damage(r *hpi.Reader) []tree.Failure {
 	return tree.Failures(r.Damage(), func(int) string { return "" })
 }
 
+// Warnings words [hpi.Reader.Warnings].
+func Warnings(r *hpi.Reader) []string {
+	var warnings []string
+	for _, err := range r.Warnings() {
+		warnings = append(warnings, err.Error())
+	}
+	return warnings
+}
+
 // Entries lists all entries in stored order.
 func Entries(r *hpi.Reader) (list []*hpi.Entry) {
 	_ = r.Walk(func(e *hpi.Entry) error {

@@ -72,6 +72,11 @@ func Repack(ctx context.Context, paths []string, o RepackOptions) (*Repacked, er
 		if err := cmp.Or(err, cmp.Or(errs...)); err != nil {
 			return err
 		}
+		for _, s := range sources {
+			if s.reader != nil {
+				out.Warnings = append(out.Warnings, Warnings(s.reader)...)
+			}
+		}
 		options := o.options(like)
 		return out.write(ctx, dst, options, func(w *hpi.Writer) error {
 			add := w.Copy

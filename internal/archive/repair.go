@@ -1,11 +1,16 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
@@ -40,17 +45,17 @@ func Repair(ctx context.Context, name, target string, overwrite bool, format For
 		if inPlace && !overwrite && len(out.Failures) > 0 {
 			return fmt.Errorf("%s; repairing in place would discard it for good, so %s", out.Failures[0].Error, remedy.OverwriteOrCopy)
 		}
+		entries := slices.DeleteFunc(Entries(r), func(e *hpi.Entry) bool { return lost[e] })
+		safePaths := out.renameUnsafe(entries)
 		format.Method = new(hpi.Zlib)
 		return out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {
 			return addEntries(func(name string, e *hpi.Entry) error {
-				switch {
-				case lost[e]:
-					return nil
-				case packAnew[e]:
+				name = cmp.Or(safePaths[e], name)
+				if packAnew[e] {
 					return w.Recompress(name, e, true)
 				}
 				return w.Copy(name, e)
-			}, Entries(r))
+			}, entries)
 		})
 	})
 }
@@ -72,6 +77,9 @@ func (out *Repaired) diagnose(ctx context.Context, r *hpi.Reader) (lost, packAne
 		case errs[i] != nil:
 			lost[e] = true
 			continue
+		case quirks[i].WrongAdler:
+			packAnew[e] = true
+			out.Fixes = append(out.Fixes, "replaced the wrong Adler-32 of "+e.FullPath())
 		case quirks[i].NoAdler:
 			packAnew[e] = true
 			adlers++
@@ -86,6 +94,49 @@ func (out *Repaired) diagnose(ctx context.Context, r *hpi.Reader) (lost, packAne
 	if checksums > 0 {
 		out.Fixes = append(out.Fixes, "added the checksum to "+words.Count(checksums, "file"))
 	}
+	out.Warnings = append(out.Warnings, Warnings(r)...)
 	out.Failures = append(Damage(r), tree.Failures(errs, func(i int) string { return files[i].FullPath() })...)
 	return lost, packAnew, ctx.Err()
+}
+
+// renameUnsafe finds a free path for each entry whose own cannot be extracted.
+// The game cannot open those either, so nothing refers to them.
+func (out *Repaired) renameUnsafe(entries []*hpi.Entry) map[*hpi.Entry]string {
+	taken := map[string]bool{}
+	for _, e := range entries {
+		if e.Safe() {
+			taken[names.Fold(e.FullPath())] = true
+		}
+	}
+	paths := map[*hpi.Entry]string{}
+	folders := map[*hpi.Entry]string{} // the new path of each entry's folder
+	tries := map[string]int{}
+	for _, e := range entries {
+		path := e.FullPath()
+		if !e.Safe() {
+			wanted := names.Join(cmp.Or(folders[e], "."), plainName(e.Name))
+			for path = wanted; taken[names.Fold(path)]; {
+				tries[wanted]++
+				ext := filepath.Ext(wanted)
+				path = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(wanted, ext), tries[wanted]+1, ext)
+			}
+			taken[names.Fold(path)], paths[e] = true, path
+		}
+		if !names.Plain(e.Name) {
+			out.Fixes = append(out.Fixes, fmt.Sprintf("renamed %q, whose name is unsafe, to %s", e.FullPath(), path))
+		}
+		for child := range e.Children() {
+			folders[child] = path
+		}
+	}
+	return paths
+}
+
+// plainName turns what makes a name unsafe into "_".
+func plainName(name string) string {
+	name = strings.NewReplacer("/", "_", `\`, "_").Replace(name)
+	if !names.Plain(name) {
+		return strings.Repeat("_", max(1, len(name)))
+	}
+	return name
 }

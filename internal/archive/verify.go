@@ -2,6 +2,7 @@ package archive
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 
@@ -55,6 +56,13 @@ func Verify(ctx context.Context, r *hpi.Reader, progress tree.Progress) (*Verifi
 		}
 	}
 	v.Failures = append(Damage(r), tree.Failures(errs, func(i int) string { return files[i].FullPath() })...)
+	for _, err := range r.Warnings() {
+		failure := tree.Failure{Error: err.Error() + "; `hapi repair` gives it a new sum"}
+		if about, ok := errors.AsType[*hpi.Error](err); ok {
+			failure.Path = about.Entry
+		}
+		v.Failures = append(v.Failures, failure)
+	}
 	v.OK = len(v.Failures) == 0
 	note := func(what string, has func(i int) bool) {
 		var found []*hpi.Entry

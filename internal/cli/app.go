@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
 )
@@ -47,6 +48,8 @@ type app struct {
 
 	started bool // the arguments were accepted
 	failed  bool // something has been reported that makes the exit code 1
+	// reportedOn is an archive whose warnings are part of the command's result.
+	reportedOn *hpi.Reader
 }
 
 // usageError is a mistake in the command line.
@@ -73,8 +76,9 @@ func run(ctx context.Context, args []string) int {
 	root := a.rootCommand(args)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	if flushErr := a.out.Flush(); err == nil {
-		err = flushErr
+	// A failed write sticks, so this also reports the ones that cobra passes over.
+	if flushErr := a.out.Flush(); flushErr != nil && (err == nil || errors.Is(err, flushErr)) {
+		a.started, err = true, flushErr
 	}
 	_, isUsage := errors.AsType[usageError](err)
 	switch {
@@ -120,6 +124,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(a.out)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "code `page` of the names in archives (default windows-1252)")
 	// Accepted before the command's name too, as git's -C is.
@@ -151,7 +156,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	addMissingExamples(root)
+	finishBuiltins(root)
 	return root
 }
 
@@ -162,14 +167,18 @@ func (a *app) archiveCommands() []*cobra.Command {
 	}
 }
 
-// addMissingExamples gives one to each of the commands that cobra supplies.
-func addMissingExamples(root *cobra.Command) {
+// finishBuiltins gives the commands that cobra supplies an example each, and makes an unknown help topic wrong usage.
+func finishBuiltins(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		switch cmd.Name() {
 		case "help":
 			cmd.Example = "  hapi help pack"
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
 		case "completion":
 			cmd.Example = "  hapi completion powershell"
 			for _, shell := range cmd.Commands() {

@@ -47,6 +47,7 @@ func (a *app) extractCommand() *cobra.Command {
 			if stop(); err != nil {
 				return err
 			}
+			result.Warnings, a.reportedOn = append(result.Warnings, archive.Warnings(r)...), r
 			result.Failures = append(archive.Damage(r), result.Failures...)
 			return show(a, a.complain(result), func() {
 				for _, path := range result.OnDisk {

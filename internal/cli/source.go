@@ -47,6 +47,7 @@ func (a *app) withArchive(name string, use func(*hpi.Reader) error) error {
 			return err
 		}
 		defer r.Close()
+		defer a.warnOfReading(r)
 		return use(r)
 	}
 	// The format needs random access, so a pipe is spooled to disk.
@@ -64,7 +65,15 @@ func (a *app) withArchive(name string, use func(*hpi.Reader) error) error {
 	if err != nil {
 		return err
 	}
+	defer a.warnOfReading(r)
 	return use(r)
+}
+
+// warnOfReading names the files that were read in spite of a fault, unless the command has reported on them itself.
+func (a *app) warnOfReading(r *hpi.Reader) {
+	if r != nil && r != a.reportedOn {
+		a.warn(archive.Warnings(r)...)
+	}
 }
 
 func (a *app) installFlags(flags *pflag.FlagSet) {
@@ -125,7 +134,11 @@ func (a *app) withInstall(ctx context.Context, dir []string, use func(*vfs.FS) e
 		return err
 	}
 	defer f.Close()
-	return use(f)
+	err = use(f)
+	for _, s := range f.Sources() {
+		a.warnOfReading(s.Reader)
+	}
+	return err
 }
 
 // expand does for * and ? in file names what Windows' shells leave to the program.

@@ -29,6 +29,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			err := a.withArchive(name, func(r *hpi.Reader) (err error) {
 				update, stop := a.progress("verifying")
 				defer stop()
+				a.reportedOn = r
 				v, err = archive.Verify(ctx, r, update)
 				return err
 			})

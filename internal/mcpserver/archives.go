@@ -83,8 +83,9 @@ type extractArgs struct {
 }
 
 type extractResult struct {
-	Output       string `json:"output"`
-	BytesWritten int64  `json:"bytes_written"`
+	Output       string   `json:"output"`
+	BytesWritten int64    `json:"bytes_written"`
+	Warnings     []string `json:"warnings,omitempty"`
 }
 
 func (s *Server) extract(ctx context.Context, in extractArgs) (extractResult, error) {
@@ -97,7 +98,9 @@ func (s *Server) extract(ctx context.Context, in extractArgs) (extractResult, er
 			return out, err
 		}
 		out.BytesWritten = e.Size
-		return out, safefile.Write(ctx, out.Output, in.Overwrite, func(f *safefile.File) error { return tree.FromEntry(e).CopyTo(ctx, f) })
+		err = safefile.Write(ctx, out.Output, in.Overwrite, func(f *safefile.File) error { return tree.FromEntry(e).CopyTo(ctx, f) })
+		out.Warnings = archive.Warnings(r)
+		return out, err
 	})
 }
 

@@ -18,12 +18,22 @@ func errTooShort(got int64, h Header) error {
 	return fmt.Errorf("wrong length: the data gives %d bytes, its header says %d", got, h.Size)
 }
 
-// Decode checks payload, which it overwrites, and expands it into dst, which
-// must be h.Size long. noAdler reports a zlib stream that ends without its
-// Adler-32: early versions of HPIZ wrote those, and the game plays them.
-func Decode(dst []byte, h Header, payload []byte) (noAdler bool, err error) {
+// Adler is the state of the sum that ends a zlib stream. The game never looks at it.
+type Adler int
+
+const (
+	// AdlerSound is a right sum, or a method that has none.
+	AdlerSound Adler = iota
+	// AdlerMissing is what early versions of HPIZ wrote.
+	AdlerMissing
+	// AdlerWrong does not match the data.
+	AdlerWrong
+)
+
+// Decode checks payload, which it overwrites, and expands it into dst, which must be h.Size long.
+func Decode(dst []byte, h Header, payload []byte) (Adler, error) {
 	if err := h.CheckSum(wordwise.Sum(payload)); err != nil {
-		return false, err
+		return AdlerSound, err
 	}
 	if h.Scrambled {
 		wordwise.Unscramble(payload, 0)
@@ -34,31 +44,31 @@ func Decode(dst []byte, h Header, payload []byte) (noAdler bool, err error) {
 	n, err := lz77.Decode(dst, payload)
 	switch {
 	case errors.Is(err, lz77.ErrOverrun):
-		return false, errTooLong
+		return AdlerSound, errTooLong
 	case err == nil && n < len(dst):
-		return false, errTooShort(int64(n), h)
+		return AdlerSound, errTooShort(int64(n), h)
 	}
-	return false, err
+	return AdlerSound, err
 }
 
 var inflaters = sync.Pool{New: func() any { return new(inflate.Decoder) }}
 
-func decodeZlib(dst []byte, h Header, payload []byte) (noAdler bool, err error) {
+func decodeZlib(dst []byte, h Header, payload []byte) (Adler, error) {
 	if err := checkZlibHeader(payload); err != nil {
-		return false, err
+		return AdlerSound, err
 	}
 	z := inflaters.Get().(*inflate.Decoder)
 	defer inflaters.Put(z)
 	n, rest, err := z.Decode(dst, payload[len(zlibHeader):])
 	switch {
 	case errors.Is(err, inflate.ErrOverrun):
-		return false, errTooLong
+		return AdlerSound, errTooLong
 	case err != nil:
-		return false, brokenStream(err, h)
+		return AdlerSound, brokenStream(err, h)
 	case n < len(dst):
-		return false, errTooShort(int64(n), h)
+		return AdlerSound, errTooShort(int64(n), h)
 	}
-	return checkAdler(rest, wordwise.Adler32(1, dst))
+	return checkAdler(rest, wordwise.Adler32(1, dst)), nil
 }
 
 func checkZlibHeader(b []byte) error {
@@ -104,12 +114,12 @@ func brokenStream(err error, h Header) error {
 	return err
 }
 
-func checkAdler(b []byte, sum uint32) (missing bool, err error) {
-	if len(b) < adlerSize {
-		return true, nil
+func checkAdler(b []byte, sum uint32) Adler {
+	switch {
+	case len(b) < adlerSize:
+		return AdlerMissing
+	case binary.BigEndian.Uint32(b) != sum:
+		return AdlerWrong
 	}
-	if stored := binary.BigEndian.Uint32(b); stored != sum {
-		return false, fmt.Errorf("bad checksum: the Adler-32 is %#08x, the stream says %#08x", sum, stored)
-	}
-	return false, nil
+	return AdlerSound
 }

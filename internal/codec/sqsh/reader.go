@@ -13,8 +13,8 @@ import (
 // Reader expands a chunk that is too large to hold in memory. The sums can
 // only be checked at the end, so the Read that reaches it may fail.
 type Reader struct {
-	// NoAdler is as for [Decode], and is known once all has been read.
-	NoAdler bool
+	// Adler is known once all has been read.
+	Adler Adler
 
 	h       Header
 	payload payloadReader
@@ -85,7 +85,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 func (r *Reader) finish() (err error) {
 	if err = expectEnd(r.plain, r.h); err == nil && r.h.Method == Zlib {
 		rest, _ := r.src.Peek(adlerSize)
-		r.NoAdler, err = checkAdler(rest, r.adler)
+		r.Adler = checkAdler(rest, r.adler)
 	}
 	return err
 }

@@ -14,20 +14,20 @@ import (
 )
 
 // decode expands a chunk both ways, and insists that they agree.
-func decode(chunk []byte) (data []byte, noAdler bool, err error) {
+func decode(chunk []byte) (data []byte, adler sqsh.Adler, err error) {
 	h, err := sqsh.ParseHeader(chunk, int64(len(chunk)))
 	if err != nil {
-		return nil, false, err
+		return nil, sqsh.AdlerSound, err
 	}
 	payload := chunk[sqsh.HeaderSize:][:h.Packed]
 	r := sqsh.NewReader(h, bytes.NewReader(payload))
 	streamed, streamErr := io.ReadAll(r)
 	data = make([]byte, h.Size)
-	noAdler, err = sqsh.Decode(data, h, bytes.Clone(payload))
-	if err == nil && streamErr == nil && (!bytes.Equal(data, streamed) || noAdler != r.NoAdler) || (err == nil) != (streamErr == nil) {
+	adler, err = sqsh.Decode(data, h, bytes.Clone(payload))
+	if err == nil && streamErr == nil && (!bytes.Equal(data, streamed) || adler != r.Adler) || (err == nil) != (streamErr == nil) {
 		panic(fmt.Sprintf("Decode (%v) and Reader (%v) disagree", err, streamErr))
 	}
-	return data, noAdler, err
+	return data, adler, err
 }
 
 func seal(method byte, size int, payload []byte) []byte {
@@ -49,7 +49,7 @@ func TestSegmentsJoinIntoOneChunk(t *testing.T) {
 			chunk = j.Append(chunk, testkit.Must(z.AppendSegment(nil, data[from:to], at-from, to == len(data))), data[at:to], to == len(data))
 		}
 		j.Header.Put(chunk)
-		if got, noAdler, err := decode(chunk); err != nil || noAdler || !bytes.Equal(got, data) {
+		if got, adler, err := decode(chunk); err != nil || adler != sqsh.AdlerSound || !bytes.Equal(got, data) {
 			t.Fatalf("the chunk does not decode: %v", err)
 		}
 	})
@@ -60,14 +60,16 @@ func TestZlibStreams(t *testing.T) {
 	data := testkit.Mixed(1, 5000)
 	clean := testkit.Must((&sqsh.Encoder{Method: sqsh.Zlib, Level: 6}).AppendChunk(nil, data, false))[sqsh.HeaderSize:]
 	end := len(clean) - 4
-	if got, noAdler, err := decode(seal(sqsh.Zlib, len(data), clean[:end])); err != nil || !noAdler || !bytes.Equal(got, data) {
-		t.Errorf("without an Adler-32: %v, %v", noAdler, err)
+	if got, adler, err := decode(seal(sqsh.Zlib, len(data), clean[:end])); err != nil || adler != sqsh.AdlerMissing || !bytes.Equal(got, data) {
+		t.Errorf("without an Adler-32: %v, %v", adler, err)
 	}
-	if _, noAdler, err := decode(seal(sqsh.Zlib, len(data), slices.Concat(clean, []byte("slack")))); err != nil || noAdler {
-		t.Errorf("with bytes after the stream: %v, %v", noAdler, err)
+	if _, adler, err := decode(seal(sqsh.Zlib, len(data), slices.Concat(clean, []byte("slack")))); err != nil || adler != sqsh.AdlerSound {
+		t.Errorf("with bytes after the stream: %v, %v", adler, err)
+	}
+	if got, adler, err := decode(seal(sqsh.Zlib, len(data), slices.Concat(clean[:end], []byte("nope")))); err != nil || adler != sqsh.AdlerWrong || !bytes.Equal(got, data) {
+		t.Errorf("with a wrong Adler-32: %v, %v", adler, err)
 	}
 	for want, chunk := range map[string][]byte{
-		"Adler-32":           seal(sqsh.Zlib, len(data), slices.Concat(clean[:end], []byte("nope"))),
 		"bad header":         seal(sqsh.Zlib, len(data), clean[2:]),
 		"broken zlib stream": seal(sqsh.Zlib, len(data), clean[:end/2]),
 		"is longer":          seal(sqsh.Zlib, len(data)-1, clean),
