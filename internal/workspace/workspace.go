@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
@@ -39,7 +40,7 @@ func Open(dir string, spec install.Spec) (*Workspace, error) {
 		return nil, err
 	}
 	if dir == "" {
-		if dir, err = config.FolderFor("workspaces", game); err != nil {
+		if dir, err = defaultFolder(cmp.Or(spec.Mod, spec.Path), game); err != nil {
 			return nil, fmt.Errorf("%w; %s", err, remedy.NameWorkspace)
 		}
 	}
@@ -53,6 +54,19 @@ func Open(dir string, spec install.Spec) (*Workspace, error) {
 		return nil, fmt.Errorf("the workspace %s cannot be made: %w; %s", dir, disk.Cause(err), remedy.NameWorkspace)
 	}
 	return &Workspace{Dir: dir, Spec: spec}, nil
+}
+
+// defaultFolder names the workspace after the install's resolved path. The first
+// release left a final junction in that path, and a workspace that it made stays in use.
+func defaultFolder(typed, resolved string) (string, error) {
+	absolute, _ := filepath.Abs(typed) // it has just been resolved
+	if former, err := filepath.EvalSymlinks(absolute); err == nil && former != resolved {
+		dir, err := config.FolderFor("workspaces", former)
+		if _, missing := os.Stat(dir); err == nil && missing == nil {
+			return dir, nil
+		}
+	}
+	return config.FolderFor("workspaces", resolved)
 }
 
 // Mod returns the workspace as it is laid over the install.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-// Resolve returns the absolute path of name, free of symbolic links.
+// Resolve returns the absolute path of name, free of symbolic links and junctions.
 func Resolve(name string) (string, error) {
 	if !filepath.IsAbs(name) {
 		var err error
@@ -15,7 +15,7 @@ func Resolve(name string) (string, error) {
 			return "", err
 		}
 	}
-	return filepath.EvalSymlinks(name)
+	return evalLinks(name)
 }
 
 // Inside reports whether path is dir or lies below it. Both must be resolved.
@@ -41,9 +41,12 @@ func Holds(dir, path string) bool {
 	}
 }
 
-// Cause strips the operation and path from an error of package os.
+// Cause strips the operation and paths from an error of package os.
 func Cause(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
 		return e.Err
 	}
 	return err
@@ -55,10 +58,14 @@ func ResolveNew(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	resolved, err := filepath.EvalSymlinks(name)
+	resolved, err := evalLinks(name)
 	if _, missing := os.Lstat(name); !errors.Is(missing, fs.ErrNotExist) || filepath.Dir(name) == name {
 		return resolved, err // which fails for a link that dangles
 	}
 	resolved, err = ResolveNew(filepath.Dir(name))
 	return filepath.Join(resolved, filepath.Base(name)), err
 }
+
+// IsFile reports whether info describes a file with contents. Windows calls one
+// irregular if a driver supplies them, as OneDrive's does.
+func IsFile(info fs.FileInfo) bool { return info.Mode().Type()&^fs.ModeIrregular == 0 }

@@ -28,7 +28,7 @@ type Node struct {
 
 // Options adjusts a scan.
 type Options struct {
-	// Confine refuses symbolic links that lead out of the folder.
+	// Confine refuses symbolic links and junctions that lead out of the folder.
 	Confine bool
 	// Shallow leaves subfolders unread.
 	Shallow bool
@@ -58,7 +58,7 @@ type scanner struct {
 	entries int
 }
 
-// Scan reads the names and sizes below dir, following symbolic links.
+// Scan reads the names and sizes below dir, following symbolic links and junctions.
 func Scan(ctx context.Context, dir string, options Options) (*Tree, error) {
 	top, err := Resolve(dir)
 	if err != nil {
@@ -144,7 +144,7 @@ func (s *scanner) describe(n *Node, entry fs.DirEntry, above []string) (resolved
 		return "", err
 	case info.IsDir():
 		n.IsDir = true
-	case info.Mode().IsRegular():
+	case IsFile(info):
 		n.Size, n.Modified = info.Size(), info.ModTime()
 	default:
 		return "", errors.New("not a regular file")
