@@ -59,13 +59,13 @@ func (p *Plan) make(ctx context.Context, m Move) error {
 	case m.From == "":
 		return copyFile(ctx, m.Original, to)
 	case m.To == "":
-		return disk.Cause(os.Remove(from))
+		return safefile.Remove(from)
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return disk.Cause(err)
 	}
-	if err := os.Rename(from, to); err != nil {
-		return fmt.Errorf("%w; if the game is running, close it", errors.Unwrap(err))
+	if err := safefile.Rename(from, to); err != nil {
+		return err
 	}
 	if folder := filepath.Dir(from); folder != p.dir && isEmptyFolder(folder) {
 		_ = os.Remove(folder) // it does no harm if it stays

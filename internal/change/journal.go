@@ -191,7 +191,7 @@ func (j journal) settle(s store) error {
 			return err
 		}
 		if made {
-			err = os.Rename(j.file(id, pendingSuffix), j.file(id, doneSuffix))
+			err = safefile.Rename(j.file(id, pendingSuffix), j.file(id, doneSuffix))
 		} else {
 			err = os.Remove(j.file(id, pendingSuffix))
 		}

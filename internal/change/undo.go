@@ -10,6 +10,8 @@ import (
 	"os"
 	"strconv"
 	"time"
+
+	"github.com/hapi/hapi/internal/base/safefile"
 )
 
 // Entry is a change that was made.
@@ -105,7 +107,7 @@ func (t Target) Undo(ctx context.Context, o UndoOptions) (*Undone, error) {
 	if err := s.prepareUndo(r); err != nil {
 		return nil, err
 	}
-	if err := os.Rename(j.file(r.ID, doneSuffix), j.file(r.ID, pendingSuffix)); err != nil {
+	if err := safefile.Rename(j.file(r.ID, doneSuffix), j.file(r.ID, pendingSuffix)); err != nil {
 		return nil, err
 	}
 	if err := s.finish(ctx); err != nil {

@@ -99,6 +99,9 @@ func saveFolder(ctx context.Context, out *Output) error {
 		return err
 	}
 	defer root.Close()
+	if _, err := safefile.Sweep(root, "."); err != nil {
+		return err
+	}
 	dir, err := safefile.OpenDir(root, ".")
 	if err != nil {
 		return err

@@ -2,12 +2,20 @@ package safefile
 
 import (
 	"crypto/rand"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
@@ -16,6 +24,7 @@ import (
 // again. It is safe for concurrent use.
 type Dir struct {
 	raw   *rawDir
+	path  string
 	stem  string
 	count atomic.Int64
 }
@@ -26,14 +35,47 @@ func OpenDir(root *os.Root, path string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Dir{raw: raw, stem: names.TempPrefix + rand.Text()[:8]}, nil
+	return &Dir{raw: raw, path: filepath.Join(root.Name(), path), stem: names.TempPrefix + rand.Text()[:8]}, nil
 }
 
 // Close closes the folder.
 func (d *Dir) Close() { d.raw.close() }
 
+// leftover matches the temporary names of a Dir, and none of a [File] or a [Folder].
+var leftover = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^" + regexp.QuoteMeta(names.TempPrefix) + "[A-Z2-7]{8}[0-9]+$")
+})
+
+// Sweep removes the temporary files that a killed [Dir.Put] has left in the folder
+// at path in root, and returns the other names there.
+func Sweep(root *os.Root, path string) ([]string, error) {
+	dir, err := root.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	found, err := dir.Readdirnames(-1)
+	return slices.DeleteFunc(found, func(name string) bool {
+		return strings.HasPrefix(name, names.TempPrefix) && leftover().MatchString(name) && root.Remove(filepath.Join(path, name)) == nil
+	}), err
+}
+
+var errSwept = errors.New("another program keeps removing it while it is written")
+
 // Put replaces the file called name with what fill writes. A zero time means now.
-func (d *Dir) Put(name string, modified time.Time, fill func(io.Writer) error) error {
+// It calls fill again if another run's [Sweep] takes the file for a leftover,
+// which costs less than locking every folder would.
+func (d *Dir) Put(name string, modified time.Time, fill func(io.Writer) error) (err error) {
+	const mostTries = 16
+	for range mostTries {
+		if err = d.put(name, modified, fill); !errors.Is(err, errSwept) {
+			break
+		}
+	}
+	return err
+}
+
+func (d *Dir) put(name string, modified time.Time, fill func(io.Writer) error) error {
 	temp := d.stem + strconv.FormatInt(d.count.Add(1), 10)
 	w, err := d.raw.create(temp)
 	if err != nil {
@@ -43,14 +85,26 @@ func (d *Dir) Put(name string, modified time.Time, fill func(io.Writer) error) e
 	if closeErr := w.Close(); err == nil {
 		err = closeErr
 	}
-	if err == nil && !modified.IsZero() {
-		err = d.raw.setTime(temp, modified)
-	}
 	if err == nil {
-		err = d.raw.rename(temp, name)
+		err = d.place(temp, name, modified)
 	}
 	if err != nil {
 		d.raw.remove(temp)
 	}
 	return err
+}
+
+func (d *Dir) place(temp, name string, modified time.Time) error {
+	err := insist(func() error {
+		if !modified.IsZero() {
+			if err := d.raw.setTime(temp, modified); err != nil {
+				return err
+			}
+		}
+		return d.raw.rename(temp, name)
+	}, d.path+string(filepath.Separator)+name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errSwept
+	}
+	return disk.Cause(err)
 }

@@ -141,7 +141,10 @@ func (f *Folder) stage(ctx context.Context, edits []Edit) error {
 		e := edits[i]
 		old, err := f.Root.Lstat(e.Path)
 		if err == nil && old.IsDir() {
-			return f.blame(e.Path, errors.New("it is a folder"))
+			return f.blame(e.Path, errFolder)
+		}
+		if err := checkReplaceable(filepath.Join(f.dir, e.Path)); err != nil {
+			return f.blame(e.Path, err)
 		}
 		if e.Remove {
 			return nil
@@ -178,7 +181,7 @@ func (f *Folder) swap(edits []Edit) error {
 		return cannotWrite(f.dir, err)
 	}
 	for i, e := range edits {
-		err := f.Root.Rename(e.Path, oldCopy(i))
+		err := f.rename(e.Path, oldCopy(i))
 		if errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
@@ -189,7 +192,7 @@ func (f *Folder) swap(edits []Edit) error {
 			return f.blame(e.Path, err)
 		}
 	}
-	if err := f.Root.Remove(stageList); err != nil {
+	if err := f.removeList(); err != nil {
 		return cannotWrite(f.dir, err)
 	}
 	for _, e := range edits {
@@ -217,17 +220,25 @@ func (f *Folder) writeList(edits []Edit) error {
 	if err := f.writeSynced(stageList+".new", data); err != nil {
 		return err
 	}
-	if err := f.Root.Rename(stageList+".new", stageList); err != nil {
+	if err := f.rename(stageList+".new", stageList); err != nil {
 		return err
 	}
 	syncDir(filepath.Join(f.dir, stage))
 	return nil
 }
 
+func (f *Folder) rename(from, to string) error {
+	return insist(func() error { return f.Root.Rename(from, to) }, filepath.Join(f.dir, to), filepath.Join(f.dir, from))
+}
+
+func (f *Folder) removeList() error {
+	return insist(func() error { return f.Root.Remove(stageList) })
+}
+
 func (f *Folder) move(from, to string) error {
 	err := f.Root.MkdirAll(path.Dir(to), 0o777)
 	if err == nil {
-		err = f.Root.Rename(from, to)
+		err = f.rename(from, to)
 	}
 	if err != nil {
 		f.prune(path.Dir(to))
@@ -267,7 +278,7 @@ func (f *Folder) takeBack() error {
 			return f.blame(file.Path, err)
 		}
 	}
-	if err := f.Root.Remove(stageList); err != nil {
+	if err := f.removeList(); err != nil {
 		return err
 	}
 	return f.Root.RemoveAll(stage)
@@ -278,7 +289,7 @@ func (f *Folder) swapBack(i int, file staged) error {
 	if file.Sum != "" && !f.exists(newCopy(i)) {
 		now, err := f.Root.ReadFile(file.Path)
 		if err == nil && Sum(now) == file.Sum {
-			err = f.Root.Rename(file.Path, newCopy(i))
+			err = f.rename(file.Path, newCopy(i))
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

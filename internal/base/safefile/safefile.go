@@ -30,7 +30,8 @@ type File struct {
 }
 
 // Begin starts to write the file called name. Unless overwrite is set, it
-// refuses to replace one. Defer [File.Abort].
+// refuses to replace one. On Windows it also refuses one that is read-only or
+// open, in this process too. Defer [File.Abort].
 func Begin(ctx context.Context, name string, overwrite bool) (*File, error) {
 	f := &File{name: name, target: name}
 	if resolved, err := disk.Resolve(name); err == nil {
@@ -61,10 +62,13 @@ func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
-	case !f.before.Mode().IsRegular():
+	case !disk.IsFile(f.before):
 		return errors.New("it is a folder or a device, not a file")
 	case !overwrite:
 		return ErrExists
+	}
+	if err := checkReplaceable(f.target); err != nil {
+		return err
 	}
 	_ = os.Remove(stem + ".tmp")
 	if f.File, err = os.OpenFile(stem+".tmp", os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666); err == nil && f.before != nil {
@@ -78,7 +82,11 @@ func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
 func acquire(ctx context.Context, name string) (*flock.Flock, error) {
 	for {
 		lock := flock.New(name)
-		if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		err := insist(func() error {
+			_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 		held, err := lock.Stat()
@@ -114,9 +122,6 @@ func cannotWrite(name string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
-	if link, ok := errors.AsType[*os.LinkError](err); ok {
-		err = link.Err
-	}
 	return fmt.Errorf("cannot write %s: %w", name, disk.Cause(err))
 }
 
@@ -135,7 +140,7 @@ func (f *File) Commit() error {
 	if now, err := os.Stat(f.target); err == nil && !Same(f.before, now) {
 		return f.Blame(errors.New("another program changed it meanwhile; try again"))
 	}
-	if err := os.Rename(f.Name(), f.target); err != nil {
+	if err := Rename(f.Name(), f.target); err != nil {
 		return f.Blame(err)
 	}
 	f.File = nil
@@ -144,7 +149,7 @@ func (f *File) Commit() error {
 }
 
 // Remove deletes the target in place of replacing it.
-func (f *File) Remove() error { return f.Blame(os.Remove(f.target)) }
+func (f *File) Remove() error { return f.Blame(Remove(f.target)) }
 
 // syncDir makes renames last through a power cut, on the systems that can sync a folder.
 func syncDir(name string) {

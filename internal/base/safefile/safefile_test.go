@@ -60,6 +60,26 @@ func TestPutLeavesNoHalfFile(t *testing.T) {
 	wantFiles(t, dir, "a", "old")
 }
 
+func TestPutOutlivesAnotherRunsSweep(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	root := testkit.Must(os.OpenRoot(dir))
+	defer root.Close()
+	d := testkit.Must(safefile.OpenDir(root, "."))
+	defer d.Close()
+	tries := 0
+	testkit.Check(d.Put("a", time.Unix(1e9, 0), func(w io.Writer) error {
+		if tries++; tries == 1 {
+			testkit.Must(safefile.Sweep(root, "."))
+		}
+		_, err := w.Write([]byte("whole"))
+		return err
+	}))
+	if wantFiles(t, dir, "a", "whole"); tries != 2 {
+		t.Errorf("the file was written %d times", tries)
+	}
+}
+
 func TestReplaceTakesBackAFailure(t *testing.T) {
 	t.Parallel()
 	dir := testkit.Folder(t, "a", "old", "b", "gone", "file", "in the way")

@@ -2,9 +2,11 @@ package extract_test
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/hapi/hapi/hpi"
@@ -38,5 +40,37 @@ func TestExtractFollowsNoLinkOut(t *testing.T) {
 	r := testkit.Must(extract.To(t.Context(), listing("dir/f", "theirs", "f", "theirs"), dir, extract.Options{Force: true}))
 	if got := testkit.Contents(os.DirFS(outside)); !maps.Equal(got, map[string]string{"f": "mine"}) || len(r.Failures) != 1 {
 		t.Errorf("got %v, %v", got, r.Failures)
+	}
+}
+
+func TestRunsAtOnceIntoOneNewFolder(t *testing.T) {
+	t.Parallel()
+	var pairs []string
+	want := map[string]string{}
+	for i := range 100 {
+		name := fmt.Sprintf("d%d/e/f", i)
+		pairs, want[name] = append(pairs, name, name), name
+	}
+	l, dir := listing(pairs...), filepath.Join(t.TempDir(), "new")
+	var runs sync.WaitGroup
+	for range 4 {
+		runs.Go(func() {
+			if r := testkit.Must(extract.To(t.Context(), l, dir, extract.Options{})); len(r.Failures)+len(r.Warnings) > 0 {
+				t.Errorf("%d files fail: %.300s", len(r.Failures), fmt.Sprint(r.Failures, r.Warnings))
+			}
+		})
+	}
+	runs.Wait()
+	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, want) {
+		t.Errorf("the folder holds %d files, want %d", len(got), len(want))
+	}
+}
+
+func TestTheNextRunClearsWhatAKillLeft(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Folder(t, ".hapi-ABCD23451", "half", "units/.hapi-ABCD234517", "half", "units/a.fbi", "1", ".hapi-lock", "another writer's")
+	testkit.Must(extract.To(t.Context(), listing("units/a.fbi", "1"), dir, extract.Options{}))
+	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, map[string]string{"units/a.fbi": "1", ".hapi-lock": "another writer's"}) {
+		t.Errorf("the folder holds %q", got)
 	}
 }

@@ -3,6 +3,7 @@ package extract
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 )
 
 // layout decides the name on disk of everything extracted, and makes the folders.
@@ -48,15 +50,13 @@ func (l *layout) open(onDisk string, exists bool) *outFolder {
 	l.order = append(l.order, dir)
 	if !exists {
 		dir.err = l.root.Mkdir(filepath.FromSlash(onDisk), 0o777)
-		return dir
+		// Another run may have made it since the folder above was read.
+		if !errors.Is(dir.err, fs.ErrExist) {
+			return dir
+		}
 	}
-	f, err := l.root.Open(filepath.FromSlash(onDisk))
-	if dir.err = err; err != nil {
-		return dir
-	}
-	defer f.Close()
 	var found []string
-	found, dir.err = f.Readdirnames(-1)
+	found, dir.err = safefile.Sweep(l.root, filepath.FromSlash(onDisk))
 	for _, name := range found {
 		// Of several spellings, take the one that a mount of this folder would.
 		if key := l.key(name); name > dir.existing[key] {

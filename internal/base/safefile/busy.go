@@ -1,0 +1,57 @@
+package safefile
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"github.com/hapi/hapi/internal/base/disk"
+)
+
+var (
+	errInUse  = errors.New("another program has it open; close the game, or whatever else is using it, and try again")
+	errFolder = errors.New("it is a folder")
+)
+
+// patience outlasts a virus scanner's or the indexer's look at a new file.
+const patience = 2 * time.Second
+
+// insist repeats op, which changes the files called names, for as long as Windows
+// may only be refusing for a moment. Its error then says what is in the way.
+func insist(op func() error, names ...string) error {
+	deadline := time.Now().Add(patience)
+	for pause := time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
+		err := op()
+		if !isRefusal(err) {
+			return err
+		}
+		for _, name := range names {
+			cause := obstacle(name)
+			if cause != nil && !errors.Is(cause, errInUse) {
+				return cause
+			}
+			if cause != nil {
+				err = cause
+			}
+		}
+		if time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// checkReplaceable fails if the file called name could not be replaced now, so that no work is spent on its successor.
+func checkReplaceable(name string) error {
+	return insist(func() error { return obstacle(name) })
+}
+
+// Rename is [os.Rename], with patience for a file that is open for a moment. Its error holds no path.
+func Rename(from, to string) error {
+	return disk.Cause(insist(func() error { return os.Rename(from, to) }, to, from))
+}
+
+// Remove is to [os.Remove] as [Rename] is to [os.Rename].
+func Remove(name string) error {
+	return disk.Cause(insist(func() error { return os.Remove(name) }, name))
+}
