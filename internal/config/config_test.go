@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/hapi/hapi/internal/config"
@@ -27,5 +28,17 @@ func TestStoredFiles(t *testing.T) {
 	for text, want := range map[string]string{"": "damaged", "{}": "damaged", `{"version": 1, "current": "x", "contexts": {}}`: "names no context", format1[:40]: "cut off", `{"version": 2, "new": 1}`: "newer hapi"} {
 		_, err := load(text)
 		testkit.WantError(t, err, want)
+	}
+}
+
+func TestAFileInAnotherEncodingIsRefusedAndKept(t *testing.T) {
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, t.TempDir())
+	}
+	path, saved := testkit.Must(config.Path()), "{\"version\": 1,\n\"contexts\": {\"ta\": {\"path\": \"/jeux/caf\xe9\"}}}"
+	testkit.Write("", path, saved)
+	testkit.WantError(t, config.Update(t.Context(), func(*config.Config) error { return nil }), path, "line 2", "UTF-8")
+	if got := string(testkit.Must(os.ReadFile(path))); got != saved {
+		t.Errorf("the file now holds %q", got)
 	}
 }

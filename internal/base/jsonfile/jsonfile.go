@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/text"
 )
@@ -15,6 +16,9 @@ import (
 // Unmarshal reads data into v, and names the line of a mistake. With strict
 // set, an unknown key is an error.
 func Unmarshal(data []byte, v any, strict bool) error {
+	if err := checkEncoding(data); err != nil {
+		return err
+	}
 	data = []byte(text.DecodeUTF8(data))
 	d := json.NewDecoder(bytes.NewReader(data))
 	if strict {
@@ -36,6 +40,20 @@ func Unmarshal(data []byte, v any, strict bool) error {
 	}
 	if _, err := d.Token(); !errors.Is(err, io.EOF) {
 		return fmt.Errorf("line %d: text follows the end of the JSON", line(d.InputOffset()))
+	}
+	return nil
+}
+
+// checkEncoding refuses the bytes that decoding would replace, and the next write would lose.
+func checkEncoding(data []byte) error {
+	if text.IsUTF16(data) {
+		return nil
+	}
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; !utf8.Valid(line) {
+			return fmt.Errorf("line %d is not valid UTF-8, the encoding that the file must be saved in", number)
+		}
 	}
 	return nil
 }
