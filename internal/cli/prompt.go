@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/hapi/hapi/internal/base/console"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
@@ -22,7 +24,12 @@ import (
 func (a *app) runShell(ctx context.Context, f *vfs.FS) error {
 	s := &shell{app: a, fs: f, dir: "."}
 	if a.terminal && isTerminal(a.stdin) {
-		return s.converse(ctx)
+		restore, takesEscapes := console.TakeEscapes(os.Stdout)
+		defer restore()
+		if takesEscapes {
+			return s.converse(ctx, s.lineEditor())
+		}
+		return s.converse(ctx, s.plainPrompt())
 	}
 	lines := bufio.NewScanner(transform.NewReader(a.stdin, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	for lines.Scan() {
@@ -33,7 +40,21 @@ func (a *app) runShell(ctx context.Context, f *vfs.FS) error {
 	return lines.Err()
 }
 
-func (s *shell) converse(ctx context.Context) error {
+// prompter asks a person for one line.
+type prompter func(prompt string) (string, error)
+
+// plainPrompt leaves editing to the console.
+func (s *shell) plainPrompt() prompter {
+	s.notef("Type help for the commands.")
+	lines := bufio.NewReader(s.stdin)
+	return func(prompt string) (string, error) {
+		fmt.Fprint(s.stdout, prompt)
+		line, err := lines.ReadString('\n')
+		return strings.TrimRight(line, "\r\n"), err
+	}
+}
+
+func (s *shell) lineEditor() prompter {
 	s.notef("Type help for the commands. Tab completes, and the arrow keys recall.")
 	t := term.NewTerminal(struct {
 		io.Reader
@@ -50,8 +71,12 @@ func (s *shell) converse(ctx context.Context) error {
 		}
 		return done + line[pos:], len(done), true
 	}
+	return func(prompt string) (string, error) { return readLine(t, prompt) }
+}
+
+func (s *shell) converse(ctx context.Context, ask prompter) error {
 	for {
-		line, err := readLine(t, names.Printable(s.where())+"> ")
+		line, err := ask(names.Printable(s.where()) + "> ")
 		if err != nil || !s.execute(ctx, line) {
 			if s.failed = false; errors.Is(err, io.EOF) { // the person has seen each mistake already
 				err = nil
