@@ -78,6 +78,9 @@ func TestAKillLeavesTheOldFileOrTheNew(t *testing.T) {
 				}
 			}
 		})
+		if u.hapi(append(args, "--force")...); !maps.Equal(testkit.Contents(os.DirFS(u.path("out"))), want) {
+			t.Errorf("the next %s leaves what a kill left", args[0])
+		}
 	}
 }
 
@@ -102,6 +105,17 @@ func TestAFullDiskLeavesTheOldFile(t *testing.T) {
 	limited("0", "ctx", "delete", "kept")
 	u.want(u.hapi("ctx"), "kept")
 	u.want(u.run(1, "sh", "-c", "hapi list old.ufo > /dev/full"), "no space left")
+}
+
+func TestHelpThatCannotBeWrittenFails(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	for _, args := range []string{"", "help", "help pack", "pack --help", "mount --help", "gaf", "--version", "completion bash"} {
+		if out := u.run(1, "sh", "-c", "hapi "+args+" > /dev/full"); strings.Count(out, "no space left") != 1 {
+			t.Errorf("hapi %s says %q", args, out)
+		}
+	}
+	u.want(u.run(2, "sh", "-c", "hapi help nonesuch > /dev/null"), "nonesuch")
 }
 
 func TestInterruptCleansUp(t *testing.T) {
