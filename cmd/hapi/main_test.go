@@ -23,6 +23,11 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	// Under Wine there is no go command to build it with.
+	if binary = os.Getenv("HAPI_TEST_PROGRAM"); binary != "" {
+		m.Run()
+		return
+	}
 	dir := testkit.Must(os.MkdirTemp("", "hapi-test-"))
 	defer os.RemoveAll(dir)
 	if binary = filepath.Join(dir, "hapi"); runtime.GOOS == "windows" {
