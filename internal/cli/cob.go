@@ -34,7 +34,7 @@ type compilerFlags struct {
 func (f *compilerFlags) flags(cmd *cobra.Command) {
 	var dialect string
 	cmd.Flags().StringArrayVarP(&f.folders, "include", "I", nil, "also look for included files in this `folder`")
-	cmd.Flags().StringVar(&dialect, "dialect", "safe", "whose bytes to write where compilers differ: safe, scriptor or cavedog")
+	cmd.Flags().StringVar(&dialect, "dialect", "safe", "whose bytes to write where compilers differ: safe, scriptor, cavedog or cobbler")
 	cmd.Flags().Float64Var(&f.angleScale, "angle-scale", 0, "the value of <1>; mods use 182 and 182.0444 (default: 65536/360, and 182 for scriptor)")
 	beforeRun(cmd, func() (err error) {
 		if f.dialect, err = bos.ParseDialect(dialect); err != nil {

@@ -126,7 +126,7 @@ type compileArgs struct {
 	Output     string   `json:"output,omitempty" jsonschema:"the .cob to write; leave it out only to see the errors"`
 	Overwrite  bool     `json:"overwrite,omitempty" jsonschema:"replace the output if it exists"`
 	Include    []string `json:"include,omitempty" jsonschema:"more folders to look for included files in"`
-	Dialect    string   `json:"dialect,omitempty" jsonschema:"safe (the default), scriptor or cavedog"`
+	Dialect    string   `json:"dialect,omitempty" jsonschema:"safe (the default), scriptor, cavedog or cobbler"`
 	AngleScale float64  `json:"angle_scale,omitempty" jsonschema:"the value of one degree; mods use 182 and 182.0444"`
 	Game
 }

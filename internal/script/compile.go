@@ -223,7 +223,7 @@ func baseName(source string) string {
 
 func decodeSource(name string, data []byte) (bos.Source, error) {
 	if !text.Is(data) {
-		return bos.Source{}, fmt.Errorf("%s is not text; if it is a compiled script, decompile it", name)
+		return bos.Source{}, fmt.Errorf("%s holds NUL bytes, so it is not text; if it is a compiled script, decompile it", name)
 	}
 	return bos.Source{Name: name, Text: text.Decode(data)}, nil
 }

@@ -35,7 +35,11 @@ func (c *Compiler) Compare(source vfs.Layer, compiled *cob.Script) (Match, error
 	furthest := -1
 	options := c.options()
 	options.Kingdoms = compiled.Version == cob.VersionKingdoms
-	for _, dialect := range []bos.Dialect{bos.Scriptor, bos.Cavedog, bos.Safe} {
+	dialects := []bos.Dialect{bos.Scriptor, bos.Cavedog, bos.Safe, bos.Cobbler}
+	if slices.Contains(compiled.Code, bytecode.BannerStart) {
+		slices.Reverse(dialects) // the likeliest first
+	}
+	for _, dialect := range dialects {
 		options.Dialect, options.AngleScale = dialect, bos.ScriptorScale
 		narrow := bos.Compile(text, options)
 		if failure = narrow.Err(); failure != nil {

@@ -23,6 +23,8 @@ const (
 	Safe     Dialect = "safe" // every function returns, and what Scriptor would read differently gets a warning
 	Scriptor Dialect = "scriptor"
 	Cavedog  Dialect = "cavedog"
+	// Cobbler is the safe dialect with that compiler's reading of <v>. It does not give its very bytes.
+	Cobbler Dialect = "cobbler"
 )
 
 // ParseDialect returns the dialect that has the name. No name means [Safe].
@@ -31,8 +33,8 @@ func ParseDialect(name string) (Dialect, error) {
 	if d == "" {
 		return Safe, nil
 	}
-	if !slices.Contains([]Dialect{Safe, Scriptor, Cavedog}, d) {
-		return "", fmt.Errorf("unknown dialect %q; use safe, scriptor or cavedog", name)
+	if !slices.Contains([]Dialect{Safe, Scriptor, Cavedog, Cobbler}, d) {
+		return "", fmt.Errorf("unknown dialect %q; use safe, scriptor, cavedog or cobbler", name)
 	}
 	return d, nil
 }

@@ -60,6 +60,7 @@ func TestStatements(t *testing.T) {
 		"turn gun to x-axis a + 1 speed <45>;":           "8192 x21s:0 1 x31 x02:1:0",
 		"turn gun to y-axis <-90> now;":                  "-16384 x0C:1:1",
 		"spin gun around y-axis speed 5 accelerate 6;":   "6 5 x03:1:1",
+		"turn gun to y-axis 1 speed now;":                "1 x0C:1:1",
 		"spin gun around y-axis speed 5;":                "0 5 x03:1:1",
 		"stop-spin gun around x-axis;":                   "0 x04:1:0",
 		"stop-spin gun around x-axis decelerate 7;":      "7 x04:1:0",
@@ -119,7 +120,8 @@ func TestExpressions(t *testing.T) {
 func TestDialects(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ text, safe, scriptor, cavedog, warning string }{
-		{"F() { sleep <90>; }", "16384 x13 0 x65", "16380 x13 0 x65", "", ""},
+		{"F() { return <90>; }", "16384 x65", "16380 x65", "", ""},
+		{"F() { sleep <1>; }", "182 x13 0 x65", "182 x13 0 x65", "", "only Cobbler takes it for milliseconds"},
 		{"F() { return; }", "0 x65", "x22 x65", "", ""},
 		{"F() { return 1; } G() {}", "1 x65 0 x65", "1 x65", "", "final return of G"},
 		{"F() { if (1) { return 2; } }", "1 x66:7 2 x65 0 x65", "1 x66:7 2 x65", "1 x66:7 2 x65", "final return of F"},
@@ -143,6 +145,14 @@ func TestDialects(t *testing.T) {
 	}
 	if got := body(t, "sleep <90>;", bos.Options{Dialect: bos.Scriptor, AngleScale: 182.0444}); got != "16383 x13" {
 		t.Errorf("the scale gives %s", got)
+	}
+}
+
+func TestCobblerTakesBracketsByTheirStatement(t *testing.T) {
+	t.Parallel()
+	got := body(t, "MOVE gun to x-axis <-2> SPEED <1>; SLEEP <600>; TURN gun to x-axis <45> NOW;", bos.Options{Dialect: bos.Cobbler})
+	if want := "163840 -327680 x01:1:0 600 x13 8192 x0C:1:0"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -196,6 +206,7 @@ func TestPreprocessor(t *testing.T) {
 		"#include \"SFXtype.h\"\n#if SFXTYPE_WAKE2 == 3\nsleep 1;\n#endif":                       "1",
 		"#define A 9\nsleep A; sleep a;":                                                         "9 x21s:0",
 		"sleep 1; // ends with a bare CR\rsleep `2;":                                             "1 2",
+		"if (1)) sleep 2; }": "1 x66:7 2",
 	} {
 		got := listing(t, compile(heading+"F() {\n"+text+"\n}", bos.Options{}, files...))
 		if got = strings.ReplaceAll(strings.TrimSuffix(got, " 0 x65"), " x13", ""); got != want {

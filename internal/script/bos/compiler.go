@@ -3,6 +3,7 @@ package bos
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
@@ -20,6 +21,9 @@ type compiler struct {
 	previous token // the last one taken, after which a missing one belongs
 	lost     bool  // a syntax error has been reported, and no statement has started since
 	nesting  int
+	// within is the operation of the statement being read, if it is named after one.
+	within          bytecode.Op
+	warnedOfCobbler bool
 	// waiting are the operators whose right side is being read, and asScriptor those that would be in Scriptor.
 	waiting, asScriptor []bytecode.Op
 
@@ -60,6 +64,8 @@ func newCompiler(source Source, options Options) *compiler {
 	c.frame = frame{file: &file{Source: source}, text: source.Text, whole: true}
 	if len(source.Text) > MaxSource {
 		c.stopAt(c.here(), fmt.Sprintf("the source is larger than the limit of %d MiB", MaxSource>>20), "make sure that this is a script")
+	} else if strings.TrimSpace(source.Text) == "" {
+		c.stopAt(c.here(), "the source is empty", "make sure that it was saved")
 	}
 	return c
 }
@@ -192,7 +198,7 @@ func (c *compiler) mark(at position) {
 	c.marks = append(c.marks, mark{address: c.address(), at: at})
 }
 
-// differs warns, in the safe dialect, of something that Scriptor reads in another way.
+// differs warns, in the safe dialect, of something that an old compiler reads in another way.
 func (c *compiler) differs(at position, message, suggestion string) {
 	if c.options.Dialect == Safe {
 		c.warnAt(at, message, suggestion)

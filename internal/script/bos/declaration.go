@@ -21,6 +21,9 @@ func (c *compiler) program() {
 			c.pragma()
 		case c.tok.kind == ';':
 			c.advanceToName()
+		case c.tok.kind == '}' && !c.lost:
+			c.warnAt(c.tok.at, "the stray } is ignored", "remove it, or add the { that it should close")
+			c.advanceToName()
 		case c.tok.kind == word && (c.peek() == '(' || c.touches('-') || c.tok.macro != nil):
 			c.functionDefinition()
 		case c.expandAnyCase():

@@ -180,7 +180,13 @@ func (r *reporter) sorted() []Diagnostic {
 	return list
 }
 
+// mostCandidates is more names than any real source has. Each error would compare with them all.
+const mostCandidates = 10_000
+
 func didYouMean(typed string, candidates []string, otherwise string) string {
+	if len(candidates) > mostCandidates {
+		return otherwise
+	}
 	// Sorted, since some come from maps, and the first of the nearest wins.
 	if meant := near.Among(typed, slices.Sorted(slices.Values(candidates))); meant != "" {
 		return fmt.Sprintf("did you mean %s?", meant)

@@ -98,6 +98,7 @@ func TestRunawayTextIsRefused(t *testing.T) {
 		"nested more than 2000":       "F() { sleep " + strings.Repeat("(", 100_000),
 		"2000 levels deep":            "F() " + strings.Repeat("{", 100_000),
 		"stopping after 20 errors":    "F() {" + strings.Repeat("x = 1;\n", 1000) + "}",
+		"the source is empty":         "\r\n",
 		"cannot be stored":            "piece " + strings.Repeat("p", 300) + ";",
 	} {
 		r := compile(text, bos.Options{}, "self.h", "#include \"self.h\"\n#include \"self.h\"")

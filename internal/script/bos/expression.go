@@ -123,8 +123,7 @@ func (c *compiler) anyOperand() {
 	case number:
 		c.emitPush(c.plainNumber())
 	case '<':
-		c.angles = append(c.angles, c.address())
-		c.emitPush(c.measure('>', c.options.angleScale()))
+		c.angle()
 	case '[':
 		c.emitPush(c.measure(']', Distances))
 	case '(':
@@ -203,6 +202,9 @@ func (c *compiler) unknownValue() {
 	t := c.tok
 	known := append(c.variableNames(), c.script.Pieces...)
 	for _, n := range c.names.bySpelling {
+		if len(known) > mostCandidates {
+			break
+		}
 		for _, m := range n.macros {
 			known = append(known, m.name)
 		}

@@ -83,6 +83,12 @@ func (c *compiler) motion(gradual, atOnce bytecode.Op) {
 		return
 	}
 	c.expectKeyword(kwSpeed, "speed", forms[gradual])
+	if c.keyword() == kwNow && !c.tok.name.isValue() {
+		c.warnAt(c.tok.at, "speed now is taken for now", "remove the word speed")
+		c.advance()
+		c.emit(atOnce, piece, axis)
+		return
+	}
 	speed := c.address()
 	c.expression()
 	c.swap(target, speed)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/script/bytecode"
 	"github.com/hapi/hapi/internal/script/std"
 )
 
@@ -73,6 +74,31 @@ var (
 
 // Of returns what the compiler makes of a number in brackets, before it cuts that toward zero.
 func (s Scale) Of(value float64) float64 { return value * s.Numerator / s.Denominator }
+
+// angle reads a value in angle brackets. Cobbler takes that in the unit of its statement, and the others always as degrees.
+func (c *compiler) angle() {
+	scale, unit := Distances, "a [distance]"
+	switch c.within {
+	case bytecode.Move:
+	case bytecode.Sleep:
+		scale, unit = Scale{Numerator: 1, Denominator: 1}, "milliseconds"
+	default:
+		unit = ""
+	}
+	if unit != "" && c.options.Dialect == Cobbler {
+		c.emitPush(c.measure('>', scale))
+		return
+	}
+	at := c.tok.at
+	c.angles = append(c.angles, c.address())
+	value := c.measure('>', c.options.angleScale())
+	c.emitPush(value)
+	if unit != "" && value != 0 && !c.warnedOfCobbler {
+		c.warnedOfCobbler = true
+		c.differs(at, fmt.Sprintf("this <angle> stands in a %s and gives %d; only Cobbler takes it for %s", c.within.Info().Name, value, unit),
+			"write "+unit+", or if the source was written for Cobbler, use the cobbler dialect")
+	}
+}
 
 // measure reads an <angle> or a [distance].
 func (c *compiler) measure(closing kind, scale Scale) int32 {

@@ -100,7 +100,7 @@ func textEnd(s string, i int) (end int, closed bool) {
 func blankEnd(s string, i int) int {
 	for i < len(s) {
 		switch c := s[i]; {
-		case c <= ' ' && c != endOfDOSText:
+		case c == ' ', c <= '\r':
 			i++
 		case c == '/', c == '\\':
 			next := gapEnd(s, i)

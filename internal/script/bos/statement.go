@@ -108,7 +108,9 @@ func (c *compiler) anyStatement() (returns bool) {
 func (c *compiler) simpleStatement() {
 	switch k := c.keyword(); {
 	case k == kwInstruction:
-		c.instruction(c.tok.name.op)
+		c.within = c.tok.name.op
+		c.instruction(c.within)
+		c.within = bytecode.Unknown
 	case k == kwPlaySound, k == kwMissionCommand, k == kwGet, k == kwRand:
 		c.expression()
 		c.emit(bytecode.Discard)
