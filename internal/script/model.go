@@ -5,7 +5,6 @@ import (
 
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/asset/mesh"
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/internal/script/vm"
 )
@@ -20,22 +19,14 @@ type Body struct {
 
 // Fit gives a unit that has yet to be created its model, which says which pieces start visible and where each is.
 func Fit(u *vm.Unit, m *model.Model) *Body {
-	const fewestVertices = 3
-	b := &Body{model: m, machine: u.Machine, inModel: make([]int, len(u.Machine.Pieces)), moverOf: make([]int, len(m.Pieces))}
-	byName := map[string]int{}
-	for i := len(m.Pieces) - 1; i >= 0; i-- {
-		byName[names.Fold(m.Pieces[i].Name)] = i
-		b.moverOf[i] = model.None
+	pieces := make([]string, len(u.Machine.Pieces))
+	for i, piece := range u.Machine.Pieces {
+		pieces[i] = piece.Name
 	}
-	for i := range u.Machine.Pieces {
-		piece := &u.Machine.Pieces[i]
-		found, ok := byName[names.Fold(piece.Name)]
-		if !ok {
-			b.inModel[i], piece.Visible = model.None, false
-			continue
-		}
-		b.inModel[i], b.moverOf[found] = found, i
-		piece.Visible = len(m.Pieces[found].Vertices) >= fewestVertices
+	b := &Body{model: m, machine: u.Machine}
+	b.inModel, b.moverOf = Pair(pieces, m)
+	for i, piece := range b.inModel {
+		u.Machine.Pieces[i].Visible = StartsVisible(m, piece)
 	}
 	u.Locate = b.locate
 	return b

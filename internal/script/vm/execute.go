@@ -14,6 +14,9 @@ func (m *Machine) run(t *thread) {
 			m.fail(t, "the thread runs past the end of the code")
 			return
 		}
+		if m.Before != nil {
+			m.Before(t.slot, t.address)
+		}
 		in := bytecode.Decode(m.script, t.address)
 		if cause := m.objection(t, in); cause != "" {
 			m.fail(t, cause)

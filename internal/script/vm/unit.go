@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/script/bytecode"
 	"github.com/hapi/hapi/internal/script/std"
 )
@@ -39,7 +40,7 @@ func UnpackXZ(packed int32) (x, z int32) {
 }
 
 func atan(a, b int32) int32 {
-	return int32(math.Round(math.Atan2(float64(a), float64(b))*std.FullTurn/(2*math.Pi))) & angleMask
+	return int32(fixed.Atan2(fixed.Number(a), fixed.Number(b)))
 }
 
 func hypot(a, b int32) int32 {

@@ -66,6 +66,8 @@ type Machine struct {
 	Pieces []Piece
 	// Trace, if set, hears of all that the threads do.
 	Trace func(Event)
+	// Before, if set, is called before each instruction. A debugger stops the machine by not returning.
+	Before func(slot int, address uint32)
 
 	script  *cob.Script
 	host    Host
