@@ -1,0 +1,201 @@
+package sim
+
+import (
+	"image"
+
+	"github.com/hapi/hapi/internal/base/fixed"
+)
+
+// arrival is how near a waypoint is dropped.
+const arrival = 5 * fixed.One
+
+// course is where a unit of the ground or the sea is going.
+type course struct {
+	route []fixed.Vector
+	// turning has a unit with no route turn to facing.
+	turning bool
+	facing  fixed.Angle
+	// blocked counts the ticks since it last entered a cell in which it was kept out of the next.
+	blocked int
+
+	// goal is what the route was planned for, at the tick planned. short is set if it ends before that.
+	goal    fixed.Vector
+	hasGoal bool
+	planned int
+	short   bool
+	// nearest is the least distance from the goal so far, and setbacks counts the detours since.
+	nearest  fixed.Number
+	setbacks int
+}
+
+// speedOnSlope is the share of the top speed in percent, for each step of 2048 in pitch from −5 to 5.
+var speedOnSlope = [...]fixed.Number{25, 55, 70, 85, 100, 100, 75, 50, 25, 20, 15}
+
+// drive moves a unit of the ground or the sea by one tick.
+func (u *Unit) drive() {
+	c, t := &u.course, u.Type
+	if len(c.route) > 0 && within(u.At, c.route[0], arrival) {
+		c.route = c.route[1:]
+	}
+	before := u.Heading
+	change := -t.brakeRate
+	switch {
+	case len(c.route) > 0:
+		to := c.route[0].Sub(u.At)
+		wanted := Bearing(to)
+		turnRoom := 2 * u.Speed * fixed.Number((wanted - u.Heading).Size()) / fixed.Number(t.turnRate)
+		brakeRoom := u.Speed.Share(u.Speed, 2*t.brakeRate)
+		if to.Level() > turnRoom && c.route[min(1, len(c.route)-1)].Sub(u.At).Level() > brakeRoom {
+			change = t.acceleration
+		}
+		u.Heading = u.Heading.Toward(wanted, t.turnRate)
+	case c.turning:
+		u.Heading = u.Heading.Toward(c.facing, t.turnRate)
+	}
+	u.Speed = max(0, min(u.Speed+change, u.speedLimit()))
+
+	from, held := u.At, false
+	if u.Speed > 0 {
+		held = !u.step(u.At.Add(ahead(u.Heading, u.Speed)))
+	}
+	moved := u.Speed > 0 || u.Heading != before
+	if moved {
+		u.rest()
+		u.announceMedium()
+	}
+	u.Velocity = u.At.Sub(from)
+	u.announceSpeed(moved && !held)
+}
+
+func (u *Unit) speedLimit() fixed.Number {
+	const steepest = len(speedOnSlope) / 2
+	limit := u.Type.topSpeed * speedOnSlope[steepest+max(-steepest, min(u.Pitch.Signed()>>11, steepest))] / 100
+	if u.At.Y < u.world.sea && !u.Type.floats && !u.Type.hovers {
+		limit /= 2
+	}
+	return limit
+}
+
+// step moves the unit to a point, or as far as its present cell goes if the way is barred.
+func (u *Unit) step(to fixed.Vector) bool {
+	w, area := u.world, u.Type.areaAt(to)
+	if area == u.area {
+		u.At = to
+		return true
+	}
+	if !u.canEnter(area) {
+		const slack = cellSize/2 - 1
+		centre := Centre(u.area)
+		u.At.X, u.At.Z = max(centre.X-slack, min(to.X, centre.X+slack)), max(centre.Z-slack, min(to.Z, centre.Z+slack))
+		u.Speed = min(u.Speed, u.Type.topSpeed/2)
+		u.course.blocked++
+		return false
+	}
+	w.uncover(u)
+	u.At, u.area, u.course.blocked = to, area, 0
+	w.cover(u)
+	if u.factory != nil && !area.Overlaps(u.factory.area) {
+		u.factory = nil
+	}
+	return true
+}
+
+func (u *Unit) canEnter(area image.Rectangle) bool {
+	w, passage := u.world, u.world.passage(u.Type.Class)
+	// A unit on which a wreck has fallen, or that a factory has made on bad ground, can get off it.
+	if !passage.Open(area.Min) && (passage.Open(u.area.Min) || !area.In(w.bounds) || u.factory == nil && !u.nearerToOpen(area)) {
+		return false
+	}
+	return w.obstacle(area, u) == nil
+}
+
+func (u *Unit) nearerToOpen(area image.Rectangle) bool {
+	const reach = 4
+	_, ok := u.world.passage(u.Type.Class).Nearest(area.Min, reach)
+	return ok
+}
+
+// announceSpeed tells the script when the unit starts, stops or changes its band of speed.
+func (u *Unit) announceSpeed(moving bool) {
+	band := 0
+	switch {
+	case !moving:
+	case u.Speed <= u.Type.moveRates[0]:
+		band = 1
+	case u.Speed <= u.Type.moveRates[1]:
+		band = 2
+	default:
+		band = 3
+	}
+	was := u.band
+	if band == was {
+		return
+	}
+	u.band = band
+	if was == 0 {
+		u.startNow("StartMoving")
+	}
+	u.startNow([...]string{"StopMoving", "MoveRate1", "MoveRate2", "MoveRate3"}[band])
+}
+
+// rest sets the height and the tilt that the ground gives the unit.
+func (u *Unit) rest() {
+	w, t := u.world, u.Type
+	height := func(p fixed.Vector) fixed.Number {
+		if t.hovers {
+			return w.Surface(p).Y
+		}
+		return w.heightAt(p)
+	}
+	switch {
+	case t.floats && !t.hovers:
+		u.At.Y = max(w.sea-t.waterLine, w.heightAt(u.At))
+	case t.upright, !t.Shape.hasPlate:
+		u.At.Y = height(u.At)
+	default:
+		var under [4]fixed.Number
+		sin, cos, plate := u.Heading.Sin(), u.Heading.Cos(), &t.Shape.plate
+		for i, corner := range plate {
+			under[i] = height(u.At.Add(fixed.Vector{X: cos.Mul(corner.X) - sin.Mul(corner.Z), Z: -sin.Mul(corner.X) - cos.Mul(corner.Z)}))
+		}
+		u.At.Y = (under[0] + under[1] + under[2] + under[3]) / 4
+		u.Pitch = fixed.Atan2((under[2]+under[3]-under[0]-under[1])/2, plate[0].Sub(plate[3]).Level())
+		u.Roll = fixed.Atan2(under[0]-under[1], plate[0].Sub(plate[1]).Level())
+	}
+}
+
+// The arguments of setSFXoccupy, as real scripts test them.
+const (
+	wading int32 = 1 + iota
+	afloat
+	underWater
+	onLand
+)
+
+// announceMedium tells a mobile unit's script when it enters or leaves the water.
+func (u *Unit) announceMedium() {
+	medium := wading
+	switch w := u.world; {
+	case u.Flying, w.heightAt(u.At) >= w.sea:
+		medium = onLand
+	case u.submerged():
+		medium = underWater
+	case u.Type.floats, u.Type.hovers:
+		medium = afloat
+	}
+	if medium != u.medium && u.Type.Mobile {
+		u.medium = medium
+		u.start("setSFXoccupy", medium)
+	}
+}
+
+// halt drops the route. The unit brakes by itself.
+func (u *Unit) halt() {
+	u.course = course{}
+	u.flight.hasGoal = false
+}
+
+// face halts the unit and turns it to a point.
+func (u *Unit) face(p fixed.Vector) {
+	u.course = course{turning: true, facing: Bearing(p.Sub(u.At))}
+}

@@ -1,0 +1,173 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/hapi/hapi/internal/game"
+)
+
+// Hold is a reason why a weapon is not firing.
+type Hold int
+
+// The reasons. [Unit.Why] puts them into words.
+const (
+	NoTarget Hold = iota
+	Free
+	NeverFires
+	NoAimFunction
+	NoThread
+	Aiming
+	AimEnded
+	AimRefused
+	Drifted
+	NoArc
+	TooLow
+	NotFacing
+	NotLevel
+	NotOverTarget
+	OutOfRange
+	Reloading
+	NoRound
+	NoMetal
+	NoEnergy
+	SkyFull
+	Trained
+	NeedsAir
+	NeedsWater
+	TargetSubmerged
+	Submerged
+	NotLaunched
+)
+
+var holdWords = map[Hold]string{
+	Free:            "firing",
+	NeverFires:      "it can never fire: it needs turret with lineofsight or ballistic, or else vlaunch, lineofsight, selfprop or dropped",
+	NoThread:        "it cannot start to aim: all 8 of the script's threads are busy",
+	Drifted:         "the target has moved beyond its tolerance, so it aims again",
+	NoArc:           "no arc of 45° or less reaches the target at its weaponvelocity",
+	TooLow:          "the target lies below its minbarrelangle",
+	NotFacing:       "it has no turret, and the hull does not face the target within its tolerance",
+	NotLevel:        "it has no turret, and the target is too far above or below the hull for its tolerance",
+	NotOverTarget:   "it is not at the point of release",
+	OutOfRange:      "the target is out of range",
+	Reloading:       "reloading",
+	NoRound:         "its round is still being made",
+	NoMetal:         "its side lacks the metal for a shot",
+	NoEnergy:        "its side lacks the energy for a shot",
+	SkyFull:         "300 shots are in flight, which is the game's limit",
+	Trained:         "aimed, and ready to fire",
+	NeedsAir:        "it is a toairweapon, and the target is not flying",
+	NeedsWater:      "it is a waterweapon, and the target is not in the water",
+	TargetSubmerged: "the target is under water, and it is no waterweapon",
+	Submerged:       "its unit is under water, and it is no waterweapon",
+	NotLaunched:     "FireWeapon has not set WEAPON_LAUNCH_NOW",
+}
+
+// Usual reports whether a weapon in good order passes through the state in the course of a fight.
+func (h Hold) Usual() bool {
+	switch h {
+	case NoTarget, Free, Aiming, Drifted, NotFacing, NotOverTarget, OutOfRange, Reloading, Trained, NotLaunched:
+		return true
+	}
+	return false
+}
+
+// Stuck reports whether a weapon is held by something that waiting is not likely to mend.
+func (u *Unit) Stuck(slot int) bool {
+	const patience = 10 * game.TicksPerSecond
+	arm := &u.Arms[slot]
+	return u.Fault != nil || !arm.Hold.Usual() || arm.aim != nil && arm.Hold == Aiming && u.world.Ticks-arm.aim.since > patience
+}
+
+// Trouble is [Unit.Why] for a weapon that is held by more than the course of a fight, and otherwise "".
+func (u *Unit) Trouble(slot int) string {
+	if u.Stuck(slot) {
+		return u.Why(slot)
+	}
+	if u.Arms[slot].Hold != NoTarget || !u.active() {
+		return ""
+	}
+	weapon := u.Type.Weapons[slot]
+	if weapon.interceptor || weapon.commandFire && u.mainSlot >= 0 && u.mainSlot != slot {
+		return u.Why(slot)
+	}
+	if enemy := u.nearestEnemy(anywhere, func(*Unit) bool { return true }); enemy != nil && u.limit(weapon, At(enemy)) != Free {
+		return holdWords[u.limit(weapon, At(enemy))]
+	}
+	return ""
+}
+
+// Why says what a weapon is doing, or why it is not firing.
+func (u *Unit) Why(slot int) string {
+	arm, function := &u.Arms[slot], callsOf[slot].aim
+	kingdoms := u.Type.Weapons[slot].aiming == byKingdoms
+	if kingdoms {
+		function = kingdomsAim
+	}
+	switch {
+	case u.Dead:
+		return "its unit is dead"
+	case !u.Finished():
+		return "its unit is not finished"
+	case u.Paralysed():
+		return "its unit is paralysed"
+	case u.Fault != nil && arm.Hold != Free && arm.Hold != Reloading:
+		return "the script has stopped: " + u.Fault.Cause
+	case arm.Hold == NoTarget:
+		return u.whyNoTarget(slot)
+	case arm.Hold == NoAimFunction:
+		return "the script has no " + function + ", in that letter case"
+	case arm.Hold == AimEnded:
+		return function + " was ended, as by a signal, before it returned, and the game goes on waiting for it"
+	case arm.Hold == AimRefused && kingdoms:
+		return function + " has set WEAPON_AIM_ABORTED"
+	case arm.Hold == AimRefused:
+		return function + " returned 0; it must return 1 for the weapon to fire"
+	case arm.Hold == Aiming && kingdoms:
+		return function + " has not set WEAPON_READY"
+	case arm.Hold == Aiming && u.Stuck(slot):
+		return function + " has not returned in over 10 s"
+	case arm.Hold == Aiming:
+		return "waiting for " + function + " to return"
+	}
+	return holdWords[arm.Hold]
+}
+
+func (u *Unit) whyNoTarget(slot int) string {
+	weapon := u.Type.Weapons[slot]
+	switch {
+	case u.stage != nil:
+		return "it has no target"
+	case weapon.interceptor:
+		return "it is an interceptor, and those are not modelled"
+	case weapon.commandFire && u.Type.commands:
+		return "it is a D-gun, which only the stage fires"
+	}
+	if u.quarry.Set {
+		if hold := u.limit(weapon, u.quarry); hold != Free {
+			return holdWords[hold]
+		}
+		if !u.inRange(weapon, u.quarry) {
+			return holdWords[OutOfRange]
+		}
+	}
+	switch {
+	case weapon.commandFire || weapon.aiming == byDropping:
+		return "it fires only on an order to attack"
+	case u.Type.fireOrder < fireAtWill:
+		return fmt.Sprintf("its unit's StandingFireOrder is %d, so it does not look for targets", u.Type.fireOrder)
+	}
+	for _, other := range u.world.Units {
+		if other.Side == u.Side || !u.inRange(weapon, At(other)) {
+			continue
+		}
+		if hold := u.limit(weapon, At(other)); hold != Free {
+			return holdWords[hold]
+		}
+		if !u.minds(other) {
+			return other.Type.Name + " is in range, but lacks ShootMe"
+		}
+		return "about to choose a target"
+	}
+	return "no enemy is in range"
+}
