@@ -17,5 +17,5 @@ func (u user) callScriptTools(call func(fails bool, tool string, in args, want .
 	call(false, "cob_compile", args{"path": "s/spy.bos"}, "hidden.h is not found")
 	call(true, "cob_lint", args{"path": u.path("secret")}, "outside")
 	call(false, "cob_lint", args{"path": "s/hang.bos"}, "script-loop", `"line":4`, "want of a model")
-	call(false, "cob_roundtrip", nil, `"identical":7`)
+	call(false, "cob_roundtrip", nil, `"identical":8`)
 }

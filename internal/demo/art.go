@@ -60,18 +60,45 @@ func still(name string, bounds image.Rectangle, at func(x, y int) uint8) sample.
 	return sample.Sequence{Name: name, Ticks: 10, Frames: []sample.Frame{{Image: paint(bounds, at), Packed: true}}}
 }
 
+var textureBounds = image.Rect(0, 0, 32, 32)
+
+func plate(name string, ramp int) sample.Sequence {
+	return still(name, textureBounds, func(x, y int) uint8 {
+		if x%31 == 0 || y%31 == 0 || y == 15 || x%24 == 4 && y%24 == 4 {
+			return shade(ramp, 0.3)
+		}
+		return shade(ramp, 0.48+grain(x, y)/8)
+	})
+}
+
 func textures() []byte {
-	square := image.Rect(0, 0, 32, 32)
-	plate := func(name string, ramp int) sample.Sequence {
-		return still(name, square, func(x, y int) uint8 {
-			if x%31 == 0 || y%31 == 0 || y == 15 || x%24 == 4 && y%24 == 4 {
-				return shade(ramp, 0.3)
-			}
-			return shade(ramp, 0.48+grain(x, y)/8)
-		})
-	}
 	return sample.GAF(plate("steel", steel), plate("olive", olive), plate("blue", blue), plate("red", red), plate("gold", gold),
-		still("track", square, func(x, y int) uint8 { return shade(steel, 0.1+0.12*float64((x/3)%2)) }))
+		still("track", textureBounds, func(x, y int) uint8 { return shade(steel, 0.1+0.12*float64((x/3)%2)) }))
+}
+
+// teamColours has a frame for each of the ten players.
+func teamColours() []byte {
+	const violet, teal = 13, 14
+	team := sample.Sequence{Name: "team", Ticks: 10}
+	for _, ramp := range []int{blue, red, steel, grass, water, violet, gold, rock, teal, sand} {
+		team.Frames = append(team.Frames, plate("", ramp).Frames...)
+	}
+	return sample.GAF(team)
+}
+
+// effects has those of the game's own sprites that the demo's weapons need.
+func effects() []byte {
+	smoke := sample.Sequence{Name: "smoke 1", Ticks: 3}
+	for i := range 6 {
+		smoke.Frames = append(smoke.Frames, still("", image.Rect(-10, -10, 10, 10), func(x, y int) uint8 {
+			if grain(x+20, y+20+i) < float64(i)/7 {
+				return sample.Clear
+			}
+			return ball(steel, float64(x), float64(y), float64(4+i), 0.3)
+		}).Frames...)
+	}
+	shell := still("cannonshell", image.Rect(-4, -4, 4, 4), func(x, y int) uint8 { return ball(gold, float64(x), float64(y), 3, 0) })
+	return sample.GAF(shell, smoke)
 }
 
 // ball draws a lumpy sphere that is lit from the top left.

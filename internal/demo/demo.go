@@ -52,7 +52,7 @@ func Write(ctx context.Context, dir string) error {
 		}
 	}
 	homemade := files{}
-	homemade.addText("weapons/mortar.tdf", weapon(40, "MORTAR", "Mortar", 700, 120))
+	homemade.addText("weapons/mortar.tdf", weapon(40, "MORTAR", "Mortar", 700, 120, shell))
 	return cmp.Or(
 		homemade.pack(ctx, filepath.Join(dir, "homemade.ufo"), archive.Format{Trailer: new("")}),
 		homemade.pack(ctx, filepath.Join(dir, "Backup", "old.ufo"), archive.Format{}),
@@ -69,7 +69,7 @@ func (f files) addPortraits(ctx context.Context, dir, source string) error {
 	p, colors := render.New(ctx, install), palette()
 	for _, name := range slices.Collect(maps.Keys(f)) {
 		for _, l := range install.Layers(name) {
-			if l.Source.Name != source || render.KindOf(name) != render.Model {
+			if l.Source.Name != source || render.KindOf(name) != render.Model || f["units/"+names.Stem(name)+".fbi"] == nil {
 				continue
 			}
 			model, err := p.Render(ctx, l, render.View{Angle: render.DefaultView.Angle, Size: side})
@@ -85,6 +85,7 @@ func (f files) addPortraits(ctx context.Context, dir, source string) error {
 			img.Palette = colors.Colors()
 			draw.Draw(img, img.Rect, model.Image, image.Point{}, draw.Over)
 			f["unitpics/"+names.Stem(name)+".pcx"] = sample.PCX(img, colors)
+			f.addButton(names.Stem(name), img)
 		}
 	}
 	return nil
@@ -94,11 +95,15 @@ func baseGame() files {
 	f := files{
 		"palettes/palette.pal": pal.Encode(palette()), "textures/plates.gaf": textures(), "anims/scenery.gaf": scenery(), "anims/burst.gaf": explosion(),
 		"sounds/shot.wav": tone(220, 0.5), "sounds/ready.wav": tone(880, 0.3),
+		"textures/logos.gaf": teamColours(), "anims/fx.gaf": effects(), "objects3d/wreck.3do": encodeModel(wreckShape, 2),
 	}
 	for _, u := range base {
 		f.addUnit(u)
 	}
-	f.addText("weapons/basic.tdf", weapon(1, "CANNON", "Cannon", 320, 60)+weapon(2, "LASER", "Light laser", 280, 25))
+	for _, m := range baseMenus {
+		f.addMenu(m)
+	}
+	f.addText("weapons/basic.tdf", weapon(1, "CANNON", "Cannon", 320, 60, shell)+weapon(2, "LASER", "Light laser", 280, 25, beam))
 	f.addText("gamedata/sound.tdf", "[MACHINE]\n{\n\tselect1=ready;\n}\n")
 	f.addWorld()
 	f.addText("features/island/scenery.tdf", `[Palm]
@@ -111,6 +116,9 @@ func baseGame() files {
 	seqnameshad=shadow;
 	energy=250;
 	reclaimable=1;
+	blocking=1;
+	height=30;
+	damage=50;
 }
 [Boulder]
 {
@@ -121,6 +129,20 @@ func baseGame() files {
 	seqname=boulder;
 	metal=80;
 	reclaimable=1;
+	blocking=1;
+	height=12;
+	damage=2000;
+}
+[Wreck]
+{
+	description=Wreckage;
+	object=wreck;
+	footprintx=2;
+	footprintz=2;
+	metal=40;
+	blocking=1;
+	height=8;
+	damage=300;
 }
 `)
 	return f
@@ -129,7 +151,7 @@ func baseGame() files {
 func heavyTanks() files {
 	f := files{}
 	f.addUnit(heavyBadger)
-	f.addText("weapons/twin_cannon.tdf", weapon(20, "TWIN_CANNON", "Twin cannon", 380, 110))
+	f.addText("weapons/twin_cannon.tdf", weapon(20, "TWIN_CANNON", "Twin cannon", 380, 110, shell))
 	return f
 }
 
@@ -138,9 +160,10 @@ func scouts() files {
 	f := files{}
 	f.addUnit(ferret)
 	f.addUnit(stilt)
+	f.addMenu(scoutMenu)
 	f.addText("units/ferret.fbi", strings.Replace(ferret.fbi(), "BuildCostMetal=35;", "BuildCostMetal=35", 1))
 	f.addText("units/stilt.fbi", strings.Replace(stilt.fbi(), "Humongous Entertainment", "Stilt Works", 1))
-	f.addText("weapons/popgun.tdf", weapon(2, "POPGUN", "Popgun", 150, 8))
+	f.addText("weapons/popgun.tdf", weapon(2, "POPGUN", "Popgun", 150, 8, beam))
 	return f
 }
 
@@ -156,6 +179,7 @@ func mapPack() files {
 	missiondescription=Two islands across a shallow strait.;
 	numplayers=2;
 	size=3 x 2;
+	gravity=112;
 	[Schema 0]
 	{
 		Type=Network 1;

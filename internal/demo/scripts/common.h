@@ -1,4 +1,4 @@
-// What every unit of the demo does. BODY is its main piece.
+// What every unit of the demo does. BODY is its main piece, and TOP one that flies off when it dies.
 
 #include "exptype.h"
 
@@ -9,6 +9,11 @@ SweetSpot(piecenum)
 
 Killed(severity, corpsetype)
 {
-	corpsetype = 0;
-	explode BODY type SHATTER | BITMAP1;
+	explode TOP type FALL | SMOKE | BITMAP1;
+	corpsetype = 1;
+	if (severity > 50)
+	{
+		explode BODY type SHATTER | BITMAP1;
+		corpsetype = 0;
+	}
 }

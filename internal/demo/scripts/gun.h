@@ -1,4 +1,4 @@
-// A weapon whose TURRET swings round, and whose BARREL kicks back.
+// A weapon whose TURRET swings round, and whose BARREL rises and kicks back. Shots leave from FLARE.
 
 #define SIG_AIM 2
 
@@ -7,7 +7,9 @@ AimPrimary(heading, pitch)
 	signal SIG_AIM;
 	set-signal-mask SIG_AIM;
 	turn TURRET to y-axis heading speed <120>;
+	turn BARREL to x-axis <0> - pitch speed <90>;
 	wait-for-turn TURRET around y-axis;
+	wait-for-turn BARREL around x-axis;
 	return (TRUE);
 }
 
@@ -18,7 +20,7 @@ AimFromPrimary(piecenum)
 
 QueryPrimary(piecenum)
 {
-	piecenum = BARREL;
+	piecenum = FLARE;
 }
 
 FirePrimary()
