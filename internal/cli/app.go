@@ -142,6 +142,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		{"Installs:", []*cobra.Command{a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
 		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand()}},
 		{"Building:", []*cobra.Command{a.newCommand(), a.buildCommand()}},
+		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand(), a.duelCommand()}},
 		{"Changes:", []*cobra.Command{
 			a.setCommand(),
 			a.fixCommand(), a.mergeCommand(), a.unitCommand(),

@@ -45,6 +45,7 @@ func New(scope *Scope, version string) *Server {
 	s.addBuildTools()
 	s.addModFileTools()
 	s.addModTools()
+	s.addDuelTools()
 	return s
 }
 

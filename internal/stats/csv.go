@@ -20,8 +20,8 @@ var (
 	guardedStart = regexp.MustCompile(`(^|;)'([ "']*[-+=@])`)
 )
 
-// guard keeps a text from being taken for a formula, by an apostrophe, or for a command to a terminal.
-func guard(cell string) string {
+// Guard keeps a text from being taken for a formula, by an apostrophe, or for a command to a terminal.
+func Guard(cell string) string {
 	return formulaStart.ReplaceAllString(names.Printable(cell), "$1'$2")
 }
 
@@ -33,7 +33,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 	for _, line := range lines {
 		for i, cell := range line {
 			if !t.Columns[i].Numeric || !tdf.IsNumber(cell) {
-				line[i] = guard(cell)
+				line[i] = Guard(cell)
 			}
 		}
 	}

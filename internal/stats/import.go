@@ -85,7 +85,7 @@ func (in *importer) note(d *change.Draft) {
 func importerFor(c *catalog.Catalog, sheet *Sheet, kind catalog.Kind) *importer {
 	in := &importer{sheet: sheet, schema: SchemaOf(c, kind), rows: map[string]Row{}, given: map[cellID]givenCell{}, ignored: map[int]int{}}
 	for _, r := range in.schema.rows {
-		in.rows[names.Fold(guard(r.Name))] = r
+		in.rows[names.Fold(Guard(r.Name))] = r
 	}
 	for _, r := range in.schema.rows {
 		in.rows[names.Fold(r.Name)] = r
@@ -268,7 +268,7 @@ func (in *importer) readCell(row Row, line, index int, cell string) error {
 // value returns a cell as it would be written to the file.
 func (in *importer) value(column *Column, cell string, current Cell) (value string, differs bool, err error) {
 	switch {
-	case cell == strings.TrimSpace(current.Text) || cell == strings.TrimSpace(guard(current.Text)):
+	case cell == strings.TrimSpace(current.Text) || cell == strings.TrimSpace(Guard(current.Text)):
 		return current.Text, false, nil
 	case strings.ContainsRune(cell, utf8.RuneError):
 		return "", false, fmt.Errorf(`%.40q is not UTF-8; save the spreadsheet as "CSV UTF-8"`, cell)
