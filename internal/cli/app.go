@@ -140,9 +140,8 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	}{
 		{"Archives:", append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))},
 		{"Installs:", []*cobra.Command{a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
-		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand()}},
-		{"Building:", []*cobra.Command{a.newCommand(), a.buildCommand()}},
 		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand(), a.duelCommand()}},
+		{"Building:", []*cobra.Command{a.newCommand(), a.buildCommand()}},
 		{"Changes:", []*cobra.Command{
 			a.setCommand(),
 			a.fixCommand(), a.mergeCommand(), a.unitCommand(),
