@@ -10,6 +10,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/workspace"
 )
 
@@ -48,7 +49,26 @@ func (q *request) landing() landing {
 	if err != nil {
 		return landing{Problem: err}
 	}
+	q.keepRepairsInReach(forecast.Report.Findings, forecast.Inherited)
 	return landing{Forecast: forecast}
+}
+
+// keepRepairsInReach takes the Fix button off the findings that arise only where the mod
+// lands. A repair is drafted with the workspace on top, and would not find those.
+func (q *request) keepRepairsInReach(lists ...[]check.Finding) {
+	onTop := map[string]bool{}
+	if report, err := q.view.Report(); err == nil {
+		for _, f := range report.Findings {
+			onTop[f.Key()] = true
+		}
+	}
+	for _, list := range lists {
+		for i, f := range list {
+			if !onTop[f.Key()] {
+				list[i].Repair = ""
+			}
+		}
+	}
 }
 
 type exportPage struct {

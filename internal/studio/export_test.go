@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -143,6 +144,20 @@ func TestWarningsThatAFileAlreadyHadAreSaidAndNotBlamed(t *testing.T) {
 	page := s.reload("/workspace")
 	s.shows(page, allIsWell, "that they had before")
 	s.shows(s.get(s.address(page, "/check?source")), "tdf-suspect")
+}
+
+func TestTheForecastOffersOnlyRepairsThatCanBeMade(t *testing.T) {
+	t.Parallel()
+	s := open(t, armoury(t))
+	s.change("units/tank.fbi", "Humongous", "My")
+	s.shows(s.get(s.address(s.reload("/workspace"), "/action/fix")), "Apply")
+
+	// The last weapon with an ID takes it, so under this name ZIP clashes otherwise than it does on top.
+	s = open(t, armoury(t))
+	testkit.Write(s.work, "weapons/zip.tdf", "[ZIP]{ID=2;turret=1;[DAMAGE]{default=1;}}")
+	for _, found := range regexp.MustCompile(`/action/fix\?finding=\w+`).FindAllString(s.reload("/export?name=zip.hpi"), -1) {
+		s.shows(s.get(found), "Apply")
+	}
 }
 
 func TestAnEarlierExportHidesNoFault(t *testing.T) {
