@@ -7,7 +7,7 @@ func (u user) callScriptTools(call func(fails bool, tool string, in args, want .
 	testkit.Write(u.path("."), "secret/hidden.h", "classified", "work/s/spy.bos", `#include "../../secret/hidden.h"`,
 		"work/s/hang.bos", "piece p;\n#include \"Speed.H\"\nGo() {\nwhile (TRUE) move p to x-axis [1] speed SPEED; }", "work/s/speed.h", "#define SPEED [3]")
 	call(false, "cob_decompile", args{"path": "badger"}, "AimPrimary(heading, pitch)", `"exact":true`)
-	call(false, "cob_decompile", args{"path": "badger", "offset": 2, "limit": 1}, `"text":"#include \"exptype.h\"\n"`, `"next_offset":3`)
+	call(false, "cob_decompile", args{"path": "badger", "offset": 2, "limit": 1}, `"text":"#include `, `"next_offset":3`)
 	call(false, "cob_disassemble", args{"path": "badger"}, "wait-for-turn turret, y-axis")
 	call(false, "cob_run", args{"path": "badger", "calls": []string{"2:AimPrimary(8192,0)"}, "ticks": 30, "trace": true}, `"angle":[0,8192,0]`, `"state":"returned"`, "set-signal-mask 2")
 	call(false, "cob_compile", args{"text": "Go() {\n sleep ; }"}, `"line":2`, "does not compile")

@@ -77,6 +77,7 @@ func (f Finder) Each(ctx context.Context, paths []string, use func(Group) error)
 // place is files of one folder on disk, or a mod, or with neither, files of the install.
 type place struct {
 	folder, mod string
+	alone       bool     // the mod is read by itself, and not over the install
 	names       []string // none means every compiled script
 }
 
@@ -105,7 +106,7 @@ func (f Finder) placeOf(typed string) (place, error) {
 	p := place{folder: path}
 	for _, e := range entries {
 		if e.IsDir() || isArchiveName(e.Name()) {
-			return place{mod: path}, nil
+			return place{mod: path, alone: holdsArchives(entries)}, nil
 		}
 		if IsCompiled(e.Name()) {
 			p.names = append(p.names, e.Name())
@@ -127,7 +128,7 @@ func (f Finder) open(ctx context.Context, p place, use func(Group) error) error 
 		var mod vfs.Mod
 		mod, prefix = f.around(p)
 		options.With = []vfs.Mod{mod}
-	case p.mod != "" && holdsArchives(p.mod):
+	case p.alone:
 		spec = install.Spec{CodePage: spec.CodePage, Confine: spec.Confine}
 		spec.Path = p.mod
 	case p.mod != "":
@@ -138,6 +139,10 @@ func (f Finder) open(ctx context.Context, p place, use func(Group) error) error 
 		return err
 	}
 	defer mounted.Close()
+	// An archive that this game would not mount still has its scripts.
+	if slices.ContainsFunc(mounted.Skipped(), func(s vfs.Skipped) bool { return s.Mod }) && p.mod != "" && !p.alone {
+		return f.open(ctx, place{mod: p.mod, alone: true}, use)
+	}
 
 	g := Group{FS: mounted}
 	for _, name := range p.names {
@@ -151,11 +156,6 @@ func (f Finder) open(ctx context.Context, p place, use func(Group) error) error 
 		g.Files = slices.DeleteFunc(mounted.List(".", true), func(l vfs.Layer) bool {
 			return !IsCompiled(l.Name()) || len(options.With) > 0 && !l.Source.Mod
 		})
-	}
-	for _, skipped := range mounted.Skipped() {
-		if skipped.Mod {
-			return fmt.Errorf("%s cannot be mounted: %s", p.mod, skipped.Reason)
-		}
 	}
 	if len(g.Files) == 0 {
 		return fmt.Errorf("%s: %w", cmp.Or(p.mod, spec.Path), errNoScripts)
@@ -208,8 +208,7 @@ func isArchive(path string) bool {
 }
 
 // holdsArchives tells the folder of an install from that of a mod.
-func holdsArchives(path string) bool {
-	entries, _ := os.ReadDir(path) // an archive has none
+func holdsArchives(entries []os.DirEntry) bool {
 	has := func(match func(name string) bool) bool {
 		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return match(e.Name()) })
 	}
