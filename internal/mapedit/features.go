@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
@@ -44,60 +42,6 @@ func (c *Place) apply(e *edit) error {
 		}
 	}
 	return nil
-}
-
-// Scatter strews features under a brush. With one seed, going over a place again adds nothing.
-type Scatter struct {
-	Features []string `json:"features" jsonschema:"each place gets one of these at random"`
-	Dabs
-	Density int    `json:"density" jsonschema:"how many cells in 1,000 get one, if there is room"`
-	Seed    uint32 `json:"seed,omitempty"`
-	// Anywhere is for what belongs on the sea floor or on cliffs.
-	Anywhere bool `json:"anywhere,omitempty" jsonschema:"also under water and on steep ground"`
-}
-
-func (c *Scatter) apply(e *edit) error {
-	if err := errors.Join(c.check(), within("the density", c.Density, 1, 1000), within("the number of features", len(c.Features), 1, 256)); err != nil {
-		return err
-	}
-	var features []*ground.Feature
-	for _, name := range c.Features {
-		f, err := e.library.defined(name)
-		if err != nil {
-			return err
-		}
-		features = append(features, f)
-	}
-	room := e.room()
-	var random rand.PCG
-	for _, at := range c.At {
-		for _, r := range e.under([]image.Point{at.Pt()}, c.Radius, tnt.CellSize/2) {
-			const spread = 0x9e3779b97f4a7c15 // neighbouring seeds would give related numbers
-			random.Seed(uint64(c.Seed)*spread, uint64(e.cell(r.cell))*spread)
-			if random.Uint64()%1000 >= uint64(c.Density) {
-				continue
-			}
-			f := features[random.Uint64()%uint64(len(features))]
-			cell := r.cell.Sub(f.Size.Div(2))
-			if !c.Anywhere && !e.isGentleLand(f.At(cell)) {
-				continue
-			}
-			if _, err := room.placeAll(f, cell); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// isGentleLand reports whether an area is dry and no cliff.
-func (m *Map) isGentleLand(area image.Rectangle) bool {
-	const steepest = 12 // for each cell of its longer side
-	low, high := 255, 0
-	for p := range ground.Cells(image.Rectangle{Min: area.Min, Max: area.Max.Add(image.Pt(1, 1))}.Intersect(m.CellBounds())) {
-		low, high = min(low, m.Corner(p.X, p.Y)), max(high, m.Corner(p.X, p.Y))
-	}
-	return low >= m.SeaLevel && high-low <= steepest*max(area.Dx(), area.Dy())
 }
 
 // chosen is a feature that a command names, or its image under a turn.

@@ -125,6 +125,10 @@ func TestStampAndFill(t *testing.T) {
 	if e.colorAt(14, 10) != 48 || e.colorAt(15, 10) >= 48 || e.colorAt(10, 11) >= 48 || e.Corner(20, 20) != 85 {
 		t.Error("wrong fill")
 	}
+	e.do(`{'stamp':{'section':'sea','at':[{'x':20,'z':20},{'x':-50}],'meet':true,'raise':-2}}`)
+	if e.Corner(43, 43) != 83 {
+		t.Errorf("it meets the ground at %d", e.Corner(43, 43))
+	}
 	e.refuses(`{'stamp':{'section':'broken','at':[{}]}}`, "broken.sct")
 	e.refuses(`{'stamp':{'at':[{}]}}`, "copy an area")
 	e.refuses(`{'sea_level':1,'symmetrize':{}}`, "asks for 2")
@@ -187,9 +191,10 @@ func TestFeaturesNeverOverlap(t *testing.T) {
 	if again := e.do(scatter); !again.Patch.Empty() || len(e.features()) < 100 || len(e.features()) > 250 {
 		t.Errorf("scattered %d", len(e.features()))
 	}
-	for cell := range e.features() {
-		if e.Corner(cell.X, cell.Y) < e.SeaLevel {
-			t.Errorf("%v is under water", cell)
+	for cell, name := range e.features() {
+		nearOre, nearStart := cell.In(image.Rect(9, 8, 16, 15)), cell.In(image.Rect(41, 37, 54, 50))
+		if name != "Ore" && (e.Corner(cell.X, cell.Y) < e.SeaLevel || nearOre || nearStart || cell.Y < 3) {
+			t.Errorf("%v is under water, in the way or out of sight", cell)
 		}
 	}
 	if lost := testkit.Must(e.library.Ground(e.Map, 0)).Lost; len(lost) > 0 {

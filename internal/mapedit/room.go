@@ -3,6 +3,7 @@ package mapedit
 import (
 	"fmt"
 	"image"
+	"iter"
 	"slices"
 
 	"github.com/hapi/hapi/asset/tnt"
@@ -32,17 +33,17 @@ func (r *room) catchUp() {
 	}
 }
 
-// covering returns a feature that overlaps an area, or one whose Feature is nil.
-func (r *room) covering(area image.Rectangle) ground.Placed {
+// overlapping yields the features that overlap an area.
+func (r *room) overlapping(area image.Rectangle) iter.Seq[*ground.Feature] {
 	anchors := image.Rectangle{Min: area.Min.Sub(r.largest).Add(image.Pt(1, 1)), Max: area.Max}.Intersect(r.CellBounds())
-	for z := anchors.Min.Y; z < anchors.Max.Y; z++ {
-		for x, mark := range r.Marks[z*r.Width:][anchors.Min.X:anchors.Max.X] {
-			if cell := image.Pt(anchors.Min.X+x, z); mark < firstMarker && r.footings[mark].At(cell).Overlaps(area) {
-				return ground.Placed{Feature: r.footings[mark], Cell: cell}
+	return func(yield func(*ground.Feature) bool) {
+		for cell := range ground.Cells(anchors) {
+			mark := r.Marks[r.cell(cell)]
+			if mark < firstMarker && r.footings[mark].At(cell).Overlaps(area) && !yield(r.footings[mark]) {
+				return
 			}
 		}
 	}
-	return ground.Placed{}
 }
 
 // obstacle says what keeps a feature from an area, as the end of a sentence about it, or is empty.
@@ -55,8 +56,8 @@ func (r *room) obstacle(area image.Rectangle) string {
 			return string(ground.OnVoid)
 		}
 	}
-	if other := r.covering(area); other.Feature != nil {
-		return "overlaps " + other.Feature.Name
+	for other := range r.overlapping(area) {
+		return "overlaps " + other.Name
 	}
 	return ""
 }

@@ -131,14 +131,14 @@ type Pictures struct {
 // ReadPictures decodes the files of [Pictures]. heights may be nil.
 func ReadPictures(ground, heights *convert.File, dither bool) (p Pictures, err error) {
 	p = Pictures{Level: UsualLevel, Dither: dither}
-	p.Ground, err = convert.ReadPicture(ground.Data)
+	p.Ground, err = convert.ReadGround(ground.Data)
 	if err != nil {
 		return p, fmt.Errorf("%s: %w", ground.Path, err)
 	}
 	if heights == nil {
 		return p, nil
 	}
-	p.Heights, err = convert.ReadPicture(heights.Data)
+	p.Heights, err = convert.ReadGround(heights.Data)
 	if err != nil {
 		return p, fmt.Errorf("%s: %w", heights.Path, err)
 	}

@@ -18,6 +18,7 @@ type Piece struct {
 	KeepHeights bool   `json:"keep_heights,omitempty" jsonschema:"change only the picture"`
 	KeepPicture bool   `json:"keep_picture,omitempty" jsonschema:"change only the heights"`
 	Raise       int    `json:"raise,omitempty" jsonschema:"added to the section's heights"`
+	Meet        bool   `json:"meet,omitempty" jsonschema:"also raise or lower it so that its rim meets the ground that is there"`
 	// Copied is taken if there is no Section. Its voids and features replace the map's.
 	Copied *Map `json:"-"`
 }
@@ -66,14 +67,33 @@ func (s *stamper) stamp(at image.Point, clip image.Rectangle) error {
 		}
 	}
 	if !s.KeepHeights {
+		raise := s.Raise
+		if s.Meet {
+			raise += s.step(cells, corner)
+		}
 		for p := range ground.Cells(cells) {
-			s.Heights[s.cell(p)] = toHeight(int(s.from.Heights[s.from.cell(p.Sub(corner))]) + s.Raise)
+			s.Heights[s.cell(p)] = toHeight(int(s.from.Heights[s.from.cell(p.Sub(corner))]) + raise)
 		}
 	}
 	if s.Copied == nil || s.KeepHeights || s.KeepPicture && !s.Kingdoms {
 		return nil
 	}
 	return s.pasteMarks(cells, corner)
+}
+
+// step returns the median by which the ground lies above the piece, along the rim of the cells that it will cover.
+func (s *stamper) step(cells image.Rectangle, corner image.Point) int {
+	var steps []int
+	for p := range ground.Cells(cells) {
+		if !p.In(cells.Inset(1)) {
+			steps = append(steps, int(s.Heights[s.cell(p)])-int(s.from.Heights[s.from.cell(p.Sub(corner))]))
+		}
+	}
+	if len(steps) == 0 {
+		return 0
+	}
+	slices.Sort(steps)
+	return steps[len(steps)/2]
 }
 
 func toHeight(n int) uint8 { return uint8(max(0, min(n, 255))) }

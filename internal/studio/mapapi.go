@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/png"
 	"io"
 	"net/http"
 	"strconv"
@@ -216,9 +217,9 @@ func (q *request) isCached() bool {
 	return true
 }
 
-func (q *request) sendPNG(picture *render.Picture) error {
+func (q *request) sendPNG(img image.Image) error {
 	q.w.Header().Set("Content-Type", "image/png")
-	_ = picture.WritePNG(q.w) // the browser has gone if this fails
+	_ = (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(q.w, img) // the browser has gone if this fails
 	return nil
 }
 
@@ -238,7 +239,7 @@ func (q *request) featureArt(l *mapedit.Library) error {
 		return render.ErrNoPortrait
 	}
 	q.setPair("Hapi-Corner", img.Rect.Min)
-	return q.sendPNG(&render.Picture{Image: img})
+	return q.sendPNG(img)
 }
 
 // sectionArt draws a section, or with no path what was copied.
@@ -259,7 +260,7 @@ func (q *request) sectionArt(l *mapedit.Library) (err error) {
 	const largest = 2048
 	q.setPair("Hapi-Size", piece.SquareBounds().Size())
 	q.setPair("Hapi-Heights", image.Pt(piece.Span()))
-	return q.sendPNG(&render.Picture{Image: l.Painter(piece).Fit(piece, min(q.number("side"), largest))})
+	return q.sendPNG(l.Painter(piece).Fit(piece, min(q.number("side"), largest)))
 }
 
 // formPicture returns an uploaded file, or nil if none was chosen.

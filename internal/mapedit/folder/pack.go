@@ -116,7 +116,7 @@ func (p *packer) picture(name string, size image.Point) (image.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	img, err := convert.ReadPicture(data)
+	img, err := convert.ReadGround(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -197,7 +197,7 @@ func (job Job) Into(overwrite bool) change.Operation {
 		if err != nil {
 			return err
 		}
-		l, err := mapedit.NewLibrary(&render.Renderer{FS: c.FS, Catalog: func() (*catalog.Catalog, error) { return c, nil }})
+		l, err := mapedit.NewLibrary(render.ForCatalog(c))
 		if err != nil {
 			return err
 		}
@@ -257,7 +257,8 @@ func (job Job) WithPalette(file string) Job {
 			return nil, err
 		}
 		own := *l
-		own.Renderer = &render.Renderer{FS: l.Renderer.FS, Catalog: l.Renderer.Catalog, Palette: colors}
+		own.Renderer = render.ForCatalog(l.Catalog)
+		own.Renderer.Palette = colors
 		return job(ctx, &own)
 	}
 }

@@ -30,6 +30,7 @@ export class Editor {
   /** @type {(() => void)[]} */
   onFrame = [];
   #frame = 0;
+  #sceneChanged = true;
   #sending = false;
 
   /**
@@ -56,7 +57,7 @@ export class Editor {
       problem: complain,
       busy: (busy) => {
         this.#sending = busy;
-        this.redraw();
+        this.redrawMarks();
       },
     });
     new ResizeObserver(() => this.redraw()).observe(part("view"));
@@ -118,6 +119,12 @@ export class Editor {
   }
 
   redraw() {
+    this.#sceneChanged = true;
+    this.redrawMarks();
+  }
+
+  /** Is enough where only the pointer or a tool has changed. */
+  redrawMarks() {
     part("view").ariaBusy = "true";
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
@@ -127,13 +134,13 @@ export class Editor {
 
   #draw() {
     const { camera, marks } = this;
+    const sceneChanged = this.#sceneChanged;
+    this.#sceneChanged = false;
     camera.step();
     const features = input("show-features").checked ? this.featuresIn(camera.visible, this.schema.features) : [];
     const onHeights = this.tab === "heights";
-    this.scene.draw(this.canvas, features, {
-      sea: onHeights || input("show-sea").checked,
-      contours: onHeights || input("show-contours").checked ? input("contour-step").valueAsNumber || 0 : 0,
-    });
+    const contours = onHeights || input("show-contours").checked ? input("contour-step").valueAsNumber || 0 : 0;
+    if (sceneChanged) this.scene.draw(this.canvas, features, { sea: onHeights || input("show-sea").checked, contours });
     marks.begin();
     this.#markGround();
     this.#markFeatures(features);

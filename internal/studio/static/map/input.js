@@ -53,7 +53,7 @@ export function listen(editor, shortcuts) {
       working = editor.tool;
       working.down?.(point(event));
     }
-    editor.redraw();
+    editor.redrawMarks();
   });
   view.addEventListener("pointermove", (event) => {
     if (!event.isPrimary) return;
@@ -64,20 +64,20 @@ export function listen(editor, shortcuts) {
       panning = now;
     } else if (working) working.drag?.(pointer);
     else editor.tool.hover?.(pointer);
-    editor.redraw();
+    editor.redrawMarks();
   });
   /** @param {PointerEvent} event */
   const release = (event) => {
     working?.up?.(point(event));
     [working, panning] = [null, null];
     view.classList.remove("panning");
-    editor.redraw();
+    editor.redrawMarks();
   };
   view.addEventListener("pointerup", release);
   view.addEventListener("lostpointercapture", release);
   view.addEventListener("pointerleave", () => {
     editor.pointer = null;
-    editor.redraw();
+    editor.redrawMarks();
   });
   view.addEventListener("contextmenu", (event) => event.preventDefault());
   view.addEventListener(
@@ -117,7 +117,7 @@ export function listen(editor, shortcuts) {
       keys[key]();
     }
     event.preventDefault();
-    editor.redraw();
+    editor.redrawMarks();
   });
   addEventListener("keyup", (event) => event.key === " " && (spaceHeld = false));
   addEventListener("blur", () => (spaceHeld = false));

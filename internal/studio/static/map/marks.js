@@ -1,7 +1,7 @@
 /** @import {Area, Point} from "./types.js" */
 /** @import {Camera} from "./camera.js" */
 
-export const INK = { chosen: "#5ee0ff", good: "#7dff8a", bad: "#ff5555", faint: "#ffffff70", grid: "#00000055", missing: "#ff30ff" };
+export const INK = { chosen: "#5ee0ff", good: "#7dff8a", bad: "#ff5555", faint: "#ffffffa0", grid: "#00000055", missing: "#ff30ff" };
 
 /** Draws lines and labels over the scene. Places are in pixels of the map's picture. */
 export class Marks {
@@ -30,6 +30,10 @@ export class Marks {
    * @param {number} width in pixels of the screen
    */
   #stroke(ink, width) {
+    // A dark rim lets a light line show on sand and snow.
+    this.pen.strokeStyle = "#00000050";
+    this.pen.lineWidth = (width + 2) / this.camera.zoom;
+    if (ink !== INK.grid) this.pen.stroke();
     this.pen.strokeStyle = ink;
     this.pen.lineWidth = width / this.camera.zoom;
     this.pen.stroke();

@@ -25,7 +25,7 @@ export function addMinimap(editor) {
     const all = { x: 0, z: 0, width: Math.floor(model.size.x / SQUARE), height: Math.floor(model.size.z / SQUARE) };
     const pixels = await paint(editor.name, all, level).catch(() => null); // the session tells of a failure
     if (pixels) picture = await createImageBitmap(pixels);
-    editor.redraw();
+    editor.redrawMarks();
   });
   editor.onState.push((state) => (state.whole || state.blocks.some((block) => block.picture)) && refresh());
 

@@ -76,7 +76,7 @@ export class Survey {
     /** @type {Checked} */
     const { findings, lost, foreign } = await ask("/check", this.#query);
     this.editor.lost = new Set(lost.map(keyOf));
-    this.editor.redraw();
+    this.editor.redrawMarks();
     const most = 8;
     part("foreign").textContent =
       foreign.length === 0 ? "All its features are in the base game." : `The base game lacks ${foreign.slice(0, most).join(", ")}${foreign.length > most ? " and more" : ""}.`;
@@ -94,6 +94,7 @@ export class Survey {
   async #legend() {
     const { editor } = this;
     const kind = chosen("overlay");
+    if (!kind && !this.#overlay) return [];
     this.#overlay = null;
     try {
       if (!kind) return [];

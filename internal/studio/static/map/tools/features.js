@@ -53,7 +53,7 @@ export class Features {
     part("feature-facts").textContent = entries.length === 1 ? describe(entries[0]) : `A mixture of ${entries.map((entry) => entry.name).join(", ")}`;
     if (entries.length > 1) choose("features-tool", "scatter");
     else if (chosen("features-tool") === "select" && this.#selected.length === 0) choose("features-tool", "place");
-    this.editor.redraw();
+    this.editor.redrawMarks();
   }
 
   get #selected() {
@@ -106,7 +106,7 @@ export class Features {
     const moved = at.map((cell) => ({ x: cell.x + by.x, z: cell.z + by.z }));
     this.#selection = moved;
     if (!(await this.editor.sendSymmetric({ move: { at, by } }))) this.#selection = at;
-    this.editor.redraw();
+    this.editor.redrawMarks();
   }
 
   /**
@@ -133,7 +133,7 @@ export class Features {
       if (!entry || !editor.pointer) return;
       // A click is judged by itself, so a failure here only leaves the outline green.
       obstacle = await ask("/obstacle", { name: editor.name, feature: entry.name, ...cellFor(entry, editor.pointer.ground) }).catch(() => "");
-      editor.redraw();
+      editor.redrawMarks();
     });
     /** @type {{last: Point, entry: FeatureEntry, add: (...points: Point[]) => void} | null} */
     let stroke = null;

@@ -56,7 +56,8 @@ export class Terrain {
   /** @param {Piece} piece */
   #options({ section }) {
     const layers = this.editor.model.state.kingdoms ? "heights" : select("layers").value;
-    return { section, keep_heights: layers === "picture", keep_picture: layers === "heights", raise: Math.round(input("raise").valueAsNumber || 0) };
+    const raise = Math.round(input("raise").valueAsNumber || 0);
+    return { section, keep_heights: layers === "picture", keep_picture: layers === "heights", raise, meet: input("meet").checked };
   }
 
   #fill() {

@@ -1,0 +1,168 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/internal/testkit/chromium"
+)
+
+// mapper works in the map editor, on a map of 1,024 pixels a side that is shown whole.
+type mapper struct{ *chromium.Tab }
+
+func (m mapper) settle() { m.Until(`document.querySelector('#view[aria-busy="false"]')`) }
+
+func (m mapper) pick(label string) {
+	m.Click(`//div[@id="map-editor"]//label[normalize-space()="` + label + `"]`)
+}
+
+// drag presses the left button at the first of some pixels of the picture, and lets go at the last.
+func (m mapper) drag(pixels ...int) {
+	m.settle()
+	view := chromium.Eval[[3]float64](m.Tab, `(b => [b.x + b.width / 2, b.y + b.height / 2, 0.96 * Math.min(b.width, b.height) / 1024])(view.getBoundingClientRect())`)
+	at := func(kind input.DispatchMouseEventType, i int) chromium.Action {
+		x, y := view[0]+float64(pixels[i]-512)*view[2], view[1]+float64(pixels[i+1]-512)*view[2]
+		return chromedp.MouseEvent(kind, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1))
+	}
+	actions := []chromium.Action{at(input.DispatchMouseEventTypeMousePressed, 0)}
+	for i := 2; i < len(pixels); i += 2 {
+		actions = append(actions, at(input.DispatchMouseEventTypeMouseMoved, i))
+	}
+	m.Do(append(actions, at(input.DispatchMouseEventTypeMouseReleased, len(pixels)-2))...)
+	m.settle()
+}
+
+func (m mapper) control(key string) {
+	m.Do(chromedp.KeyEvent(key, chromedp.KeyModifiers(chromedp.ModifierCtrl), func(p *input.DispatchKeyEventParams) { p.Text, p.UnmodifiedText = "", "" }))
+	m.settle()
+}
+
+// shows waits until WebGL draws a pixel of the picture in a colour that meets a condition on r, g and b.
+func (m mapper) shows(x, z int, condition string) {
+	m.Until(fmt.Sprintf(`(() => {
+		const scale = 0.96 * Math.min(scene.width, scene.height) / 1024, pen = new OffscreenCanvas(1, 1).getContext("2d");
+		view.dispatchEvent(new Event("change", {bubbles: true}));
+		requestAnimationFrame(() => {
+			pen.drawImage(scene, scene.width / 2 + (%[1]d - 512) * scale, scene.height / 2 + (%[2]d - 512) * scale, 1, 1, 0, 0, 1, 1);
+			window["at %[1]d %[2]d"] = pen.getImageData(0, 0, 1, 1).data;
+		});
+		const [r, g, b] = window["at %[1]d %[2]d"] ?? [];
+		return %[3]s;
+	})()`, x, z, condition))
+}
+
+func TestFromNewMapToArchive(t *testing.T) {
+	t.Parallel()
+	m := mapper{chromium.Start(t)}
+	u := newUser(t).withDemo()
+	first := u.command(binary, "studio", "game", "--no-open", "--workspace", "work")
+	address := u.serve(first, "http://")
+
+	m.Open(address+"mapping", "Twin Isles")
+	m.Fill(`[name="width"]`, "2")
+	m.Fill(`[name="height"]`, "2")
+	m.Enter(`[name="name"]`, "Pond")
+	m.Shows("not saved", "Choose a section")
+
+	// A dragged row of sea is one step to undo. One square of it is then copied.
+	m.Click(`#sections [title$="sea.sct"]`)
+	m.drag(448, 448, 580, 448, 704, 448)
+	m.shows(704, 448, "b > g")
+	m.control("z")
+	m.shows(448, 448, "g > b")
+	m.control("y")
+	m.pick("Select area")
+	m.drag(400, 400, 500, 500)
+	m.control("c")
+	m.control("v")
+	m.drag(192, 704)
+
+	m.Fill("#symmetry", "half-turn")
+	m.pick("Heights")
+	m.Fill("#level", "95")
+	m.pick("Level")
+	m.drag(800, 100)
+
+	// Ground of height 85 is drawn 42 pixels north of its place.
+	m.pick("Features")
+	m.Click(`#features [title^="Ore"]`)
+	m.drag(328, 328-42)
+	m.drag(344, 328-42)
+	m.Shows("overlaps Ore, so the game would drop a feature")
+	m.pick("Select")
+	m.drag(328, 328-42, 328, 264-42)
+	m.Do(chromedp.KeyEvent(kb.ArrowRight))
+	m.Click(`#features [title^="Palm"]`)
+	m.pick("Scatter")
+	m.drag(500, 120, 560, 120)
+
+	m.pick("Starts")
+	m.drag(700, 200)
+	m.Shows("4 at")
+
+	// A finding appears, leads to its spot, and goes with its cause.
+	m.pick("Heights")
+	m.pick("Void")
+	m.drag(240, 208-42)
+	m.Click(chromium.Text("Start position 1 at 240, 208 is on a void"))
+	m.Until(`location.hash.includes("x=240&z=166&zoom=1.000")`)
+	m.control("z")
+	m.Until(`document.querySelector("#map-findings").innerText == "None"`)
+
+	// Another tab changes a setting, and this one follows.
+	other := mapper{m.NewTab()}
+	other.Open(address + "map?name=pond#tab=settings")
+	other.settle()
+	other.Fill(`[data-key="gravity"]`, "99")
+	m.Until(`document.querySelector('[data-key="gravity"]').value == "99"`)
+	other.Open("about:blank")
+
+	// The studio is killed with nothing saved.
+	testkit.Check(first.Process.Kill())
+	_ = first.Wait()
+	u.studio("game", "--workspace", "work", "--port", testkit.Must(url.Parse(address)).Port())
+	m.Load(chromedp.Reload())
+	m.Shows("not saved")
+	m.pick("Survey")
+	m.pick("Reach")
+	m.Shows("Reaches", "Deposits", "Gap")
+	m.control("s")
+	m.Shows("Saved in the workspace")
+	m.Click(chromium.Text("Download"))
+	archive := m.Download("Get the archive")
+
+	u.want(u.hapi("-C", "game", "check", archive), "0 errors, 0 warnings")
+	u.hapi("extract", archive, "-t", "out")
+	data := testkit.Must(os.ReadFile(u.path("out/maps/Pond.tnt")))
+	if string(data) != string(testkit.Must(os.ReadFile(u.path("work/maps/Pond.tnt")))) {
+		t.Error("the download is not what was saved")
+	}
+	u.want(string(testkit.Must(os.ReadFile(u.path("out/maps/Pond.ota")))), "gravity=99;", "numplayers=4;")
+	terrain := testkit.Must(tnt.Decode(data))
+	for cell, want := range map[image.Point]string{
+		{24, 24}: "45", {47, 31}: "45", {48, 31}: "85", {12, 44}: "95", {9, 41}: "95", {15, 40}: "45", {50, 9}: "95",
+		{20, 15}: "85 Ore", {39, 38}: "85 Ore", {19, 19}: "85",
+	} {
+		c := terrain.Cells[cell.Y*terrain.Width+cell.X]
+		got := fmt.Sprint(c.Height)
+		if c.Feature == 0 || c.Feature == 1 {
+			got += " " + terrain.Features[c.Feature]
+		}
+		if strings.TrimSuffix(got, " Palm") != want {
+			t.Errorf("cell %v has %s, want %s", cell, got, want)
+		}
+	}
+	if len(terrain.Features) != 2 || terrain.Minimap == nil {
+		t.Errorf("features %v", terrain.Features)
+	}
+}
