@@ -150,7 +150,7 @@ func TestFromNewMapToArchive(t *testing.T) {
 	u.want(string(testkit.Must(os.ReadFile(u.path("out/maps/Pond.ota")))), "gravity=99;", "numplayers=4;")
 	terrain := testkit.Must(tnt.Decode(data))
 	for cell, want := range map[image.Point]string{
-		{24, 24}: "45", {47, 31}: "45", {48, 31}: "85", {12, 44}: "95", {9, 41}: "95", {15, 40}: "45", {50, 9}: "95",
+		{24, 24}: "45", {47, 31}: "45", {48, 31}: "85", {12, 44}: "95", {10, 43}: "95", {9, 41}: "45", {15, 40}: "45", {50, 9}: "95",
 		{20, 15}: "85 Ore", {39, 38}: "85 Ore", {19, 19}: "85",
 	} {
 		c := terrain.Cells[cell.Y*terrain.Width+cell.X]

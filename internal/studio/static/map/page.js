@@ -43,7 +43,7 @@ export const form = (id) => find(document, `#${id}`, HTMLFormElement);
  */
 export function offer(list, choices) {
   if (String(choices) === String([...list.options].map((option) => [option.value, option.textContent]))) return;
-  const kept = list.value;
+  const kept = list.selectedOptions[0]?.value;
   list.replaceChildren(...choices.map(([value, label]) => new Option(label, value, false, value === kept)));
 }
 
