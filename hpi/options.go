@@ -13,8 +13,9 @@ import (
 	"github.com/hapi/hapi/internal/codec/sqsh"
 )
 
-// Level trades time for size. Levels 1 to 9 are zlib's; LZ77 has one quick
-// parser for 1 to 3 and one thorough parser for 4 to 9.
+// Level trades time for size, from 1 to 9 as in zlib. Zlib's levels 6 to 9 give
+// the same bytes. LZ77 has one quick parser for 1 to 3 and one thorough parser
+// for 4 to 9.
 type Level int
 
 // The named levels.

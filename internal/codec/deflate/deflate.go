@@ -1,8 +1,8 @@
-// Package deflate is a DEFLATE (RFC 1951) encoder that spends time to save
-// bytes. It is made for inputs of up to a few hundred kilobytes, which it holds
-// whole: it finds all matches once, then takes turns at choosing the cheapest
-// tokens for the current codes, the best codes for those tokens, and the
-// places where new codes pay for their header.
+// Package deflate has two DEFLATE (RFC 1951) encoders for inputs of up to a few
+// hundred kilobytes, which they hold whole. [Quick] makes one pass. [Encoder]
+// spends time to save bytes: it finds all matches once, then takes turns at
+// choosing the cheapest tokens for the current codes, the best codes for those
+// tokens, and the places where new codes pay for their header.
 package deflate
 
 import "slices"
@@ -45,18 +45,9 @@ func (z *Encoder) Encode(dst, src []byte, start int, last bool) []byte {
 	w := bitWriter{out: dst}
 	blocks := z.plan(src, start)
 	for i := range blocks {
-		b, final := &blocks[i], last && i == len(blocks)-1
-		if b.bits() < b.code.bits {
-			w.stored(src[b.from:b.to], final)
-		} else {
-			w.coded(b.tokens, &b.code, final)
-		}
+		w.block(&blocks[i], src, last && i == len(blocks)-1, planBest)
 	}
-	if !last {
-		w.stored(nil, false)
-	}
-	w.align()
-	return w.out
+	return w.finish(last)
 }
 
 func (z *Encoder) plan(src []byte, start int) []block {

@@ -17,8 +17,22 @@ import (
 	"github.com/hapi/hapi/internal/testkit"
 )
 
-func roundTrip(z *deflate.Encoder, data []byte) error {
-	stream := z.Encode(nil, data, 0, true)
+type encoder interface {
+	Encode(dst, src []byte, start int, last bool) []byte
+}
+
+func encoders() []encoder { return []encoder{new(deflate.Encoder), new(deflate.Quick)} }
+
+func roundTrip(all []encoder, data []byte) error {
+	for _, z := range all {
+		if err := checkStream(z.Encode(nil, data, 0, true), data); err != nil {
+			return fmt.Errorf("%T: %w", z, err)
+		}
+	}
+	return nil
+}
+
+func checkStream(stream, data []byte) error {
 	for name, r := range map[string]io.Reader{"Go": stdflate.NewReader(bytes.NewReader(stream)), "klauspost": flate.NewReader(bytes.NewReader(stream))} {
 		if got, err := io.ReadAll(r); err != nil || !bytes.Equal(got, data) {
 			return errors.Join(fmt.Errorf("%s's decoder does not get the input back", name), err)
@@ -45,14 +59,14 @@ var edges = [][]byte{nil, {7}, make([]byte, 1<<16), testkit.Noise(1, 70000), ske
 
 func TestRoundTrip(t *testing.T) {
 	t.Parallel()
-	var z deflate.Encoder
+	all := encoders()
 	for i, data := range edges {
-		if err := roundTrip(&z, data); err != nil {
+		if err := roundTrip(all, data); err != nil {
 			t.Errorf("edge %d: %v", i, err)
 		}
 	}
 	testkit.Property(t, func(t *rapid.T) {
-		if err := roundTrip(&z, testkit.Bytes(1<<16).Draw(t, "data")); err != nil {
+		if err := roundTrip(all, testkit.Bytes(1<<16).Draw(t, "data")); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -65,11 +79,13 @@ func TestCZlibAccepts(t *testing.T) {
 	if err != nil {
 		t.Skip("python3 is not installed")
 	}
-	var z deflate.Encoder
+	all := encoders()
 	var in, want bytes.Buffer
 	add := func(data []byte) {
-		fmt.Fprintf(&in, "%x\n", z.Encode(nil, data, 0, true))
-		want.Write(data)
+		for _, z := range all {
+			fmt.Fprintf(&in, "%x\n", z.Encode(nil, data, 0, true))
+			want.Write(data)
+		}
 	}
 	for _, data := range edges {
 		add(data)
@@ -96,12 +112,36 @@ func TestSmallerThanLevelNine(t *testing.T) {
 	}
 }
 
+func TestQuickCutsAMatchIntoThePadding(t *testing.T) {
+	t.Parallel()
+	// The input ends on the start of an earlier stretch, which goes on in zeros as the padding does.
+	for kept := range 8 {
+		data := append(append(testkit.Noise(1, 8)[:kept:kept], make([]byte, 300)...), testkit.Mixed(1, 2000)...)
+		data = append(data, data[:kept]...)
+		if err := checkStream(new(deflate.Quick).Encode(nil, data, 0, true), data); err != nil {
+			t.Errorf("%d bytes: %v", kept, err)
+		}
+	}
+}
+
+func TestQuickStartsABlockWhereTheDataChanges(t *testing.T) {
+	t.Parallel()
+	low, high := testkit.Noise(1, 1<<15), testkit.Noise(2, 1<<15)
+	for i := range low {
+		low[i], high[i] = low[i]&63, high[i]|192
+	}
+	// Each half takes six bits a byte under a code of its own, and seven under one for both.
+	if got, most := len(new(deflate.Quick).Encode(nil, append(low, high...), 0, true)), 1<<16*65/80; got > most {
+		t.Errorf("%d bytes, want at most %d", got, most)
+	}
+}
+
 func FuzzEncode(f *testing.F) {
 	f.Add(testkit.Mixed(1, 3000))
 	f.Add(make([]byte, 600))
-	var z deflate.Encoder
+	all := encoders()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if err := roundTrip(&z, data[:min(len(data), 1<<16)]); err != nil {
+		if err := roundTrip(all, data[:min(len(data), 1<<16)]); err != nil {
 			t.Fatal(err)
 		}
 	})

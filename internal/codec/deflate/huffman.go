@@ -23,7 +23,7 @@ func buildLengths(lengths []uint8, counts []uint32, limit int) {
 			leaves = append(leaves, uint32(s))
 		}
 	}
-	slices.Sort(leaves)
+	sortLeaves(leaves)
 	var depths [numLitLen]uint8
 	if huffmanDepths(&depths, leaves); int(depths[0]) > limit {
 		packageMerge(&depths, leaves, limit)
@@ -32,6 +32,32 @@ func buildLengths(lengths []uint8, counts []uint32, limit int) {
 	for i, leaf := range leaves {
 		lengths[leaf&(1<<symbolBits-1)] = depths[i]
 	}
+}
+
+// sortLeaves sorts leaves that come in the order of their symbols. Most counts
+// are small, and a counting sort places those without a comparison.
+func sortLeaves(leaves []uint32) {
+	const large = 255
+	if len(leaves) <= numDist {
+		slices.Sort(leaves)
+		return
+	}
+	var unsorted [numLitLen]uint32
+	var next [large + 2]uint16
+	for i, leaf := range leaves {
+		unsorted[i] = leaf
+		next[min(leaf>>symbolBits, large)+1]++
+	}
+	for count := range large {
+		next[count+1] += next[count]
+	}
+	firstLarge := next[large]
+	for _, leaf := range unsorted[:len(leaves)] {
+		at := &next[min(leaf>>symbolBits, large)]
+		leaves[*at] = leaf
+		*at++
+	}
+	slices.Sort(leaves[firstLarge:])
 }
 
 // huffmanDepths merges from two queues: the sorted leaves, and the inner

@@ -15,9 +15,9 @@ const (
 func estimate(before, after *histogram) int64 {
 	table := logTable()
 	cost := int64(headerBase)
-	for _, alphabet := range [2][2]int{{0, numLitLen}, {numLitLen, len(after)}} {
+	for _, alphabet := range alphabets {
 		var total uint32
-		for s := alphabet[0]; s < alphabet[1]; s++ {
+		for s := alphabet.from; s < alphabet.to; s++ {
 			n := after[s] - before[s]
 			total += n
 			cost += int64(min(n, 1))*headerPerSymbol - int64(n)*log2(table, n)

@@ -23,7 +23,11 @@ const (
 	stepBits   = lengthBits + 5 // length and distance symbol together
 )
 
-func literalToken(c byte) token { return token(c)<<stepBits | 1 }
+// noDist is the distance symbol of a literal. With it, the loops over tokens
+// can treat both kinds alike, and need no branch.
+const noDist = numDist
+
+func literalToken(c byte) token { return token(c)<<stepBits | noDist<<lengthBits | 1 }
 
 func matchToken(length, dist int) token {
 	return token((dist-1)<<stepBits | distSymbol(dist)<<lengthBits | length)
@@ -33,15 +37,22 @@ func (t token) length() int     { return int(t & (1<<lengthBits - 1)) }
 func (t token) distSymbol() int { return int(t >> lengthBits & 31) }
 func (t token) value() int      { return int(t >> stepBits) }
 
+// head numbers a token's first symbol with its extra bits: a byte, or 256 plus a length.
+func (t token) head() int {
+	// The compiler would turn an if into a branch here, which no processor could predict.
+	isLiteral := (t.length() - 2) >> lengthBits
+	return (endOfBlock + t.length() + (t.value()-endOfBlock-1)&isLiteral) & (numHeads - 1)
+}
+
+// numHeads is a power of two, which spares tables of that size a bounds check.
+const numHeads = 1024
+
 func (t token) withLength(n int) token { return t&^(1<<lengthBits-1) | token(n) }
 
 func distSymbol(dist int) int {
-	d := uint(dist - 1)
-	if d < 4 {
-		return int(d)
-	}
-	top := bits.Len(d) - 1
-	return 2*top + int(d>>(top-1)&1)
+	d := uint32(dist - 1)
+	extra := (bits.Len32(d|2) - 2) & 15
+	return 2*extra + int(d>>extra)
 }
 
 func distExtra(symbol int) int { return max(0, symbol/2-1) }
@@ -58,6 +69,13 @@ func lengthSymbol(length int) int {
 	return 257 + 4*extra + int(n>>extra)
 }
 
+var lengthSymbols = func() (table [maxMatch + 1]uint16) {
+	for n := minMatch; n <= maxMatch; n++ {
+		table[n] = uint16(lengthSymbol(n))
+	}
+	return table
+}()
+
 func lengthExtra(symbol int) int {
 	if symbol < 265 || symbol == 285 {
 		return 0
@@ -68,15 +86,37 @@ func lengthExtra(symbol int) int {
 // A histogram counts a block's literal and length symbols, then its distance symbols.
 type histogram [numLitLen + numDist]uint32
 
-func (h *histogram) add(tokens []token) {
+var alphabets = [2]struct{ from, to int }{{0, numLitLen}, {numLitLen, numLitLen + numDist}}
+
+// A tally counts tokens in the form that is quickest to count.
+type tally struct {
+	heads [numHeads]uint32
+	dists [32]uint32
+}
+
+func (c *tally) add(tokens []token) {
 	for _, t := range tokens {
-		if n := t.length(); n == 1 {
-			h[byte(t.value())]++
-		} else {
-			h[lengthSymbol(n)]++
-			h[numLitLen+t.distSymbol()]++
-		}
+		c.heads[t.head()]++
+		c.dists[t.distSymbol()]++
 	}
+}
+
+func (h *histogram) addTally(c *tally) {
+	for s, n := range c.heads[:endOfBlock] {
+		h[s] += n
+	}
+	for length := minMatch; length <= maxMatch; length++ {
+		h[lengthSymbols[length]] += c.heads[endOfBlock+length]
+	}
+	for s, n := range c.dists[:numDist] {
+		h[numLitLen+s] += n
+	}
+}
+
+func (h *histogram) add(tokens []token) {
+	var c tally
+	c.add(tokens)
+	h.addTally(&c)
 }
 
 func countBlock(tokens []token) (h histogram) {

@@ -1,5 +1,10 @@
 package deflate
 
+import (
+	"encoding/binary"
+	"slices"
+)
+
 // bitWriter packs bits from the low end of each byte.
 type bitWriter struct {
 	out     []byte
@@ -66,7 +71,32 @@ func (w *bitWriter) header(h *header) {
 	}
 }
 
-func (w *bitWriter) coded(tokens []token, c *code, final bool) {
+type headerEffort int
+
+const (
+	planQuickly headerEffort = iota
+	planBest
+)
+
+// block writes b, which lies in src, coded or else stored.
+func (w *bitWriter) block(b *block, src []byte, final bool, effort headerEffort) {
+	if b.bits() < b.code.bits {
+		w.stored(src[b.from:b.to], final)
+	} else {
+		w.coded(b.tokens, &b.code, final, effort)
+	}
+}
+
+// finish ends on a byte boundary, with an empty block if the stream stays open.
+func (w *bitWriter) finish(last bool) []byte {
+	if !last {
+		w.stored(nil, false)
+	}
+	w.align()
+	return w.out
+}
+
+func (w *bitWriter) coded(tokens []token, c *code, final bool, effort headerEffort) {
 	var codes [numLitLen + 2 + numDist]uint16
 	litLens := c.lengths[:numLitLen:numLitLen]
 	if c.fixed {
@@ -74,23 +104,68 @@ func (w *bitWriter) coded(tokens []token, c *code, final bool) {
 		litLens = append(litLens, 8, 8) // two symbols that never occur still take up codes
 	} else {
 		var h header
-		h.plan(&c.lengths)
+		if effort == planQuickly {
+			h.planQuick(&c.lengths)
+		} else {
+			h.plan(&c.lengths)
+		}
 		w.open(dynamicBlock, final)
 		w.header(&h)
 	}
 	canonicalCodes(codes[:], litLens)
 	canonicalCodes(codes[numLitLen:], c.lengths[numLitLen:])
-	symbol := func(s int) { w.put(int(codes[s]), int(c.lengths[s])) }
-	for _, t := range tokens {
-		if t.length() == 1 {
-			symbol(t.value())
-			continue
-		}
-		s := lengthSymbol(t.length())
-		symbol(s)
-		w.put(t.length()-minMatch, lengthExtra(s))
-		symbol(numLitLen + t.distSymbol())
-		w.put(t.value(), distExtra(t.distSymbol()))
+	var book codebook
+	book.fill(codes[:], &c.lengths)
+	const longestToken = 6 // bytes
+	w.out = slices.Grow(w.out, longestToken*len(tokens)+8)
+	w.tokens(tokens, &book)
+	w.put(int(codes[endOfBlock]), int(c.lengths[endOfBlock]))
+}
+
+// A codebook has the bits of both halves of every token.
+type codebook struct {
+	heads [numHeads]uint32 // the bits, above 8 that hold their count
+	dists [32]distCode
+}
+
+type distCode struct {
+	code              uint32
+	extraMask         uint16
+	length, withExtra uint8
+}
+
+func (b *codebook) fill(codes []uint16, lengths *codeLengths) {
+	for c := range endOfBlock {
+		b.heads[c] = uint32(codes[c])<<8 | uint32(lengths[c])
 	}
-	symbol(endOfBlock)
+	for n := minMatch; n <= maxMatch; n++ {
+		s := int(lengthSymbols[n])
+		extra := lengthExtra(s)
+		value := uint32(n-minMatch) & (1<<extra - 1)
+		b.heads[endOfBlock+n] = (uint32(codes[s])|value<<lengths[s])<<8 | uint32(int(lengths[s])+extra)
+	}
+	for s := range numDist {
+		d, extra := &b.dists[s], distExtra(s)
+		d.code, d.extraMask = uint32(codes[numLitLen+s]), 1<<extra-1
+		d.length = lengths[numLitLen+s]
+		d.withExtra = d.length + uint8(extra)
+	}
+}
+
+// tokensPortable stores a whole word for each token, so w.out must have room for the
+// result and eight bytes more.
+func (w *bitWriter) tokensPortable(tokens []token, book *codebook) {
+	out, at := w.out[:cap(w.out)], len(w.out)
+	pending, count := w.pending, w.count
+	for _, t := range tokens {
+		head, d := book.heads[t.head()], &book.dists[t.distSymbol()]
+		tail := uint64(d.code) | uint64(uint16(t.value())&d.extraMask)<<(d.length&63)
+		pending |= (uint64(head>>8) | tail<<(head&63)) << (count & 63)
+		count += uint(uint8(head) + d.withExtra)
+		binary.LittleEndian.PutUint64(out[at:at+8:at+8], pending)
+		at += int(count >> 3)
+		pending >>= count & 56
+		count &= 7
+	}
+	w.out, w.pending, w.count = out[:at], pending, count
 }

@@ -15,7 +15,9 @@ import (
 	"github.com/hapi/hapi/internal/codec/wordwise"
 )
 
-// Levels run from 1 to 9 as zlib's do. BestLevel selects the optimal parsers.
+// Levels run from 1 to 9 as zlib's do. From DefaultLevel on, zlib takes
+// [deflate.Quick], whose output is smaller than that of klauspost's level 9.
+// BestLevel selects the optimal parsers.
 const (
 	FastLevel    = 1
 	DefaultLevel = 6
@@ -33,6 +35,7 @@ type Encoder struct {
 
 	lz77    *lz77.Encoder
 	flate   *flate.Writer
+	quick   *deflate.Quick
 	optimal *deflate.Encoder
 	sink    bytes.Buffer
 	checker io.ReadCloser
@@ -68,6 +71,11 @@ func (z *Encoder) AppendSegment(dst, src []byte, start int, last bool) ([]byte, 
 		return z.appendLZ77(dst, src, start)
 	case z.Level == BestLevel:
 		return z.appendOptimal(dst, src, start, last)
+	case z.Level >= DefaultLevel:
+		if z.quick == nil {
+			z.quick = new(deflate.Quick)
+		}
+		return z.quick.Encode(dst, src, start, last), nil
 	}
 	z.sink.Reset()
 	if z.flate == nil {
