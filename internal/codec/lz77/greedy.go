@@ -1,6 +1,9 @@
 package lz77
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Effort trades time for size.
 type Effort int
@@ -12,18 +15,22 @@ const (
 	Best
 )
 
-const hashBits = 14
+const (
+	hashBits     = 14
+	defaultDepth = 32
+)
 
 // Encoder compresses one input after another, reusing its tables. The zero
 // value is ready. It is not safe for concurrent use.
 type Encoder struct {
 	text []byte // the input, padded so that whole words can be read at its end
 
-	// Tables hold positions plus base. Raising base by more than a window
+	// head holds positions plus base. Raising base by more than a window
 	// retires every entry without clearing anything.
-	base  int32
-	head  [1 << hashBits]int32
-	chain [Window]int32
+	base int32
+	head [1 << hashBits]int32
+	// chain has the last position with the same hash before each, or else one out of reach.
+	chain []int32
 
 	optimal *optimal
 }
@@ -44,7 +51,7 @@ func (z *Encoder) Encode(dst, src []byte, start int, effort Effort) []byte {
 	case Fast:
 		z.greedy(&e, start, len(src), 1)
 	default:
-		z.greedy(&e, start, len(src), 32)
+		z.greedy(&e, start, len(src), defaultDepth)
 	}
 	return e.finish()
 }
@@ -82,21 +89,26 @@ func (z *Encoder) greedy(e *emitter, start, end, depth int) {
 	if wrapped {
 		clear(z.head[:])
 	}
-	text := z.text
-	insert := func(p int) int32 {
-		h := hash3(le.Uint32(text[p : p+4]))
-		older := z.head[h]
-		z.chain[p&(Window-1)], z.head[h] = older, base+int32(p)
-		return older
+	z.chain = slices.Grow(z.chain[:0], end)[:end]
+	z.link(base)
+	z.greedyPortable(e, z.greedyGroups(e, start, end, depth), end, depth)
+}
+
+// linkPortable fills the chain. Doing so ahead of the search spares a loop,
+// of a length that cannot be predicted, over the bytes of each match.
+func (z *Encoder) linkPortable(base int32) {
+	for p := range z.chain {
+		head := &z.head[hash3(le.Uint32(z.text[p:]))]
+		z.chain[p], *head = *head-base, base+int32(p)
 	}
-	for p := max(0, start-Window); p < start; p++ {
-		insert(p)
-	}
+}
+
+func (z *Encoder) greedyPortable(e *emitter, start, end, depth int) {
+	text, chain := z.text, z.chain
 	for p := start; p < end; {
 		here := (*[maxMatch]byte)(text[p:])
 		best, from := 0, 0
-		c := int(insert(p) - base)
-		for tries := depth; p-c < Window; c = int(z.chain[c&(Window-1)] - base) {
+		for c, tries := int(chain[p]), depth; p-c < Window; c = int(chain[c]) {
 			if n := commonLength(here, (*[maxMatch]byte)(text[c:])); n > best && usable(c) {
 				best, from = n, c
 			}
@@ -111,9 +123,6 @@ func (z *Encoder) greedy(e *emitter, start, end, depth int) {
 			continue
 		}
 		e.match(matchCode(from, best))
-		for q := p + 1; q < p+best; q++ {
-			insert(q)
-		}
 		p += best
 	}
 }

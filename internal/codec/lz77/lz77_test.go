@@ -79,6 +79,18 @@ func TestRoundTrip(t *testing.T) {
 	})
 }
 
+func TestDefaultAgreesWithPortableGo(t *testing.T) {
+	t.Parallel()
+	var z lz77.Encoder
+	testkit.Property(t, func(t *rapid.T) {
+		data := testkit.Bytes(1<<16).Draw(t, "data")
+		start := rapid.IntRange(0, len(data)).Draw(t, "start")
+		if !bytes.Equal(z.Encode(nil, data, start, lz77.Default), lz77.EncodePortable(data, start)) {
+			t.Fatal("the two differ")
+		}
+	})
+}
+
 // shortest tries every source and length that the format allows.
 func shortest(data []byte) int {
 	bits := make([]int, len(data)+1)

@@ -1,0 +1,11 @@
+package lz77
+
+// EncodePortable is [Encoder.Encode] at the default effort, with no assembly.
+func EncodePortable(src []byte, start int) []byte {
+	z := Encoder{text: make([]byte, len(src)+32), chain: make([]int32, len(src))}
+	copy(z.text, src)
+	z.linkPortable(Window)
+	e := newEmitter(nil, len(src))
+	z.greedyPortable(&e, start, len(src), defaultDepth)
+	return e.finish()
+}
