@@ -136,8 +136,11 @@ func UnendedValue(f tdf.Field) (string, bool) {
 
 func hasUnendedValue(s *tdf.Section, line int) bool {
 	isUnended := func(f tdf.Field) bool {
+		if f.Line != line {
+			return false
+		}
 		_, ok := UnendedValue(f)
-		return ok && f.Line == line
+		return ok
 	}
 	return slices.ContainsFunc(s.Fields, isUnended) || slices.ContainsFunc(s.Sections, func(child *tdf.Section) bool { return hasUnendedValue(child, line) })
 }
