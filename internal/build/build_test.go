@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -252,6 +253,10 @@ func modSet(b *testing.B) build.Options {
 	dir := b.TempDir()
 	testkit.Check(exec.CommandContext(b.Context(), "tar", "xzf", filepath.Join(testkit.Corpus(b), "bench.tar.gz"), "-C", dir, "mod").Run())
 	testkit.Check(exec.CommandContext(b.Context(), "tar", "xzf", filepath.Join(testkit.Corpus(b), "scripts.tar.gz"), "-C", filepath.Join(dir, "mod")).Run())
+	// A file that was written just now is never taken to be unchanged.
+	testkit.Check(filepath.WalkDir(dir, func(name string, _ fs.DirEntry, _ error) error {
+		return os.Chtimes(name, time.Time{}, time.Unix(1e9, 0))
+	}))
 	return build.Options{Dir: filepath.Join(dir, "mod"), Target: filepath.Join(dir, "mod.ufo"), Spec: install.Spec{Context: config.Context{Path: os.Getenv("HAPI_GAME")}}}
 }
 

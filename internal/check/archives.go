@@ -95,18 +95,18 @@ func (c *checker) overrides() error {
 			contested = append(contested, winner)
 		}
 	}
-	layerings, err := parallel.Map(c.ctx, len(contested), func(i int) *install.Layering { return install.Which(c.ctx, c.FS, contested[i]) })
+	equal, err := parallel.Map(c.ctx, len(contested), func(i int) map[vfs.Layer]bool { return c.equalCopies(contested[i]) })
 	if err != nil {
 		return err
 	}
 	for i, winner := range contested {
-		if other := layerings[i].OtherOrder; other != "" {
-			c.at(orderDiffers, winner, 0, "this copy wins in the order shown, but "+install.OtherOrderNote(c.FS, other),
+		if other, differs := install.OtherOrder(c.FS, winner); differs && !equal[i][other] {
+			c.at(orderDiffers, winner, 0, "this copy wins in the order shown, but "+install.OtherOrderNote(c.FS, other.Source.Name),
 				"give the copy that should win the newest date, and an archive name that sorts last")
 		}
 		top, _, _ := strings.Cut(winner.Path(), "/")
-		for k, l := range c.FS.Layers(winner.Path())[1:] {
-			if !isMod(l) || layerings[i].Layers[k+1].Equal || !l.Source.Mod && (winner.Size() == 0 || winner.Source.Mod || !c.IsContentFolder(top)) {
+		for _, l := range c.FS.Layers(winner.Path())[1:] {
+			if !isMod(l) || equal[i][l] || !l.Source.Mod && (winner.Size() == 0 || winner.Source.Mod || !c.IsContentFolder(top)) {
 				continue
 			}
 			fix := "remove one of the two, or rename this archive so that it ranks higher; `hapi mount archives` shows the order"
