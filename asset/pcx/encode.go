@@ -30,8 +30,12 @@ func Encode(p *Picture) ([]byte, error) {
 	if err := asset.CheckCount("bytes of pixels", len(p.Pix), lineSize*planes*p.Height); err != nil {
 		return nil, err
 	}
+	version := p.Version
+	if version == 0 && p.LineSize == 0 {
+		version = 5
+	}
 	var b asset.Builder
-	b.Bytes(magic, cmp.Or(p.Version, 5), 1, 8)
+	b.Bytes(magic, version, 1, 8)
 	b.Shorts(uint16(p.Origin.X), uint16(p.Origin.Y), uint16(right), uint16(bottom), p.DPI[0], p.DPI[1])
 	b.Bytes(p.Reserved[:49]...)
 	b.Bytes(byte(planes))

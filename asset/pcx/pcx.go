@@ -16,13 +16,13 @@ const (
 	longestRun  = 63
 )
 
-// Header describes a picture. In writing, a zero Version, Planes or LineSize
-// stands for what TA needs.
+// Header describes a picture. To write one as TA needs it, set only Width and Height:
+// a zero LineSize means no padding, and then a zero Version means 5.
 type Header struct {
 	Width, Height int
 	// Version is 5 in every picture that TA accepts.
 	Version uint8
-	// Planes is 1 for 256 colours, and 3 for red, green and blue. TA reads only 1.
+	// Planes is 1 for 256 colours, and 3 for red, green and blue. TA reads only 1, which zero also means.
 	Planes int
 	// LineSize is the bytes in one plane of one row. TA assumes that it is
 	// Width, so it shears a picture whose rows are padded.
