@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/asset/wav"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
@@ -173,13 +174,26 @@ func build(ctx context.Context, p *render.Renderer, c *catalog.Catalog, d *catal
 		case to.Kind == catalog.SoundClass:
 			refs = append(refs, c.Needs(to)...)
 		case to.Kind == catalog.Sound:
-			f := tree.FromLayer(to.File)
+			f := playable(tree.FromLayer(to.File))
 			if f.Path = "sounds/" + fileName(names.Stem(f.Path)) + ".wav"; !slices.Contains(out.record.Sounds, f.Path) {
 				out.files, out.record.Sounds = append(out.files, f), append(out.record.Sounds, f.Path)
 			}
 		}
 	}
 	return out
+}
+
+// playable gives raw and DIGI samples the header that a browser needs. A file that does not read is left to fail where it is written.
+func playable(f tree.File) tree.File {
+	const riff = "RIFF"
+	if head, err := f.ReadRange(0, int64(len(riff))); err != nil || string(head) == riff {
+		return f
+	}
+	data, err := f.Read()
+	if err != nil {
+		return f
+	}
+	return tree.FromBytes(f.Path, wav.Playable(data))
 }
 
 const pictureSide = 256

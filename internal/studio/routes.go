@@ -21,6 +21,7 @@ func routes() map[string]handler {
 		"GET /files":   (*request).files,
 		"GET /file":    (*request).file,
 		"GET /raw":     (*request).raw,
+		"GET /sound":   (*request).sound,
 		"GET /zip":     (*request).zip,
 		"GET /picture": (*request).picture,
 
