@@ -32,7 +32,7 @@ func TestAssistantConvertsAndBuilds(t *testing.T) {
 	a.call(false, "model_import", args{"path": "b.glb", "output": "b.3do"}, "pieces")
 	a.call(true, "model_import", args{"path": "out.obj", "output": "c.3do"}, "outside")
 	a.call(true, "model_import", args{"path": "b.glb", "output": "../game/b.3do"}, "outside")
-	a.call(false, "unit_picture", args{"target": "art", "unit": "badger", "from": "b.png"}, "BADGER_gadget.gaf")
+	a.call(false, "unit_picture", args{"target": "art", "unit": "badger", "from": "b.png"}, "badger_gadget.gaf")
 	a.call(false, "mod_new", args{"output": "pepper"}, "PEPPERGUN")
 	a.call(false, "mod_build", args{"path": "pepper", "output": "pepper.ufo"}, `"errors":0`, `"converted":4`)
 	a.call(true, "mod_build", args{"path": "pepper", "output": "pepper.ufo"}, "set overwrite")

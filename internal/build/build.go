@@ -19,6 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
@@ -33,6 +34,8 @@ import (
 // Options says what to build, and how.
 type Options struct {
 	Dir, Target string
+	// Overwrite allows a target that exists before the first build.
+	Overwrite bool
 	// Spec is the install that the mod is for. Its Path is empty if there is none.
 	Spec   install.Spec
 	Format archive.Format
@@ -109,6 +112,9 @@ func New(ctx context.Context, o Options) (b *Builder, err error) {
 	target := change.Target{Path: o.Target, Spec: o.Spec}
 	if !target.IsArchive() {
 		return nil, fmt.Errorf("%s is not an archive; name one such as mymod.ufo", o.Target)
+	}
+	if _, err := os.Lstat(o.Target); err == nil && !o.Overwrite {
+		return nil, fmt.Errorf("cannot write %s: %w", o.Target, safefile.ErrExists)
 	}
 	f, err := o.Spec.Mount(ctx, vfs.Options{})
 	if err != nil {

@@ -58,6 +58,7 @@ func tree(t testing.TB) string {
 }
 
 func open(t testing.TB, o build.Options) *build.Builder {
+	o.Overwrite = true
 	b := testkit.Must(build.New(t.Context(), o))
 	t.Cleanup(func() { testkit.Check(b.Close()) })
 	return b
@@ -201,7 +202,7 @@ func TestResultIsCheckedWithoutTheLastBuild(t *testing.T) {
 	if r := run(t, open(t, o)); r.Check.Errors == 0 || !strings.Contains(strings.ToLower(r.Check.Findings[0].Message), "peppergun.3do") {
 		t.Errorf("without its model it gives %+v", r.Check.Findings)
 	}
-	o.Target = filepath.Join(game, "totala1.hpi")
+	o.Target, o.Overwrite = filepath.Join(game, "totala1.hpi"), true
 	_, err := build.New(t.Context(), o)
 	testkit.WantError(t, err, "base game")
 }

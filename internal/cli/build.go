@@ -39,8 +39,7 @@ func (a *app) buildCommand() *cobra.Command {
 		}
 		return a.build(ctx, &o)
 	})
-	o.output.flags(cmd, "the `archive` to write or replace (default: DIR.ufo)")
-	_ = cmd.Flags().MarkHidden("force") // a build always replaces its target
+	o.flags(cmd, "the `archive` to write or replace (default: DIR.ufo, replaced only with --force)")
 	o.format.allFlags(cmd)
 	o.report.flags(cmd)
 	a.paletteFlag(cmd)
@@ -67,6 +66,7 @@ func (a *app) build(ctx context.Context, o *buildFlags) (err error) {
 		return err
 	}
 	o.options.Target, o.options.Dither = cmp.Or(o.target, archive.DefaultTarget(o.options.Dir)), a.dither
+	o.options.Overwrite = o.force || o.target != ""
 	target, err := a.changeTarget(ctx, &changeFlags{target: o.options.Target})
 	if err != nil {
 		return err
@@ -182,7 +182,8 @@ func (a *app) newCommand() *cobra.Command {
 			for _, path := range r.Files {
 				a.linef("%s", path)
 			}
-			a.linef("Started %s with the unit %s%s; `hapi build %[1]s` makes the archive", r.Dir, r.Unit, when(r.Builder != "", ", which "+r.Builder+" builds"))
+			a.linef("Started %s with the unit %s%s; `hapi build %[1]s -t %[4]s` makes the archive",
+				r.Dir, r.Unit, when(r.Builder != "", ", which "+r.Builder+" builds"), archive.DefaultTarget(r.Dir))
 		})
 	})
 	cmd.Flags().StringVar(&o.Unit, "unit", "", "the unit's `name` (default: from the folder's)")

@@ -2,10 +2,7 @@ package mcpserver
 
 import (
 	"context"
-	"fmt"
-	"os"
 
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/build"
 	"github.com/hapi/hapi/internal/check"
 )
@@ -50,7 +47,7 @@ func (s *Server) addBuildTools() {
 }
 
 func (s *Server) buildOptions(ctx context.Context, in buildArgs) (o build.Options, err error) {
-	o = build.Options{Dither: in.Dither, Confine: true}
+	o = build.Options{Overwrite: in.Overwrite, Dither: in.Dither, Confine: true}
 	o.Format.CodePage = s.scope.Like.CodePage
 	if o.Spec, err = s.scope.spec(in.Game); err != nil {
 		return o, err
@@ -60,9 +57,6 @@ func (s *Server) buildOptions(ctx context.Context, in buildArgs) (o build.Option
 	}
 	if o.Target, err = s.scope.toWrite(in.Output); err != nil {
 		return o, err
-	}
-	if _, err := os.Lstat(o.Target); err == nil && !in.Overwrite {
-		return o, fmt.Errorf("cannot write %s: %w", o.Target, safefile.ErrExists)
 	}
 	o.Palette, err = s.scope.palette(ctx, in.Game, in.Palette)
 	return o, err
