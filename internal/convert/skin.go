@@ -123,7 +123,7 @@ func (s *skin) knownTexture(name string, surface *surface) (string, error) {
 	if s.isOwn(name) || colorOf(surface.Color) != colorOf(scene.White) {
 		return "", nil
 	}
-	if surface.Mark == markOf(name, surface.Image) {
+	if surface.Mark != "" && surface.Mark == markOf(name, surface.Image) {
 		return name, nil
 	}
 	defs, err := s.converter.Renderer.Catalog()

@@ -87,9 +87,14 @@ func ForCatalog(c *catalog.Catalog) *Renderer {
 // Notes says what had to be guessed or was missing.
 type Notes []string
 
-// Addf adds a note, unless it is there already.
+// Addf adds a note, unless it is there already. A damaged file can give any number, so there is a limit.
 func (n *Notes) Addf(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(*n, note) {
+	const most = 1000
+	switch note := fmt.Sprintf(format, args...); {
+	case len(*n) > most || slices.Contains(*n, note):
+	case len(*n) == most:
+		*n = append(*n, "further notes are left out")
+	default:
 		*n = append(*n, note)
 	}
 }

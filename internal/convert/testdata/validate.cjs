@@ -1,5 +1,5 @@
 // Prints, as JSON, the errors and warnings that Khronos's validator finds in each file of a folder.
-/* global require, process */
+/* global process */
 const fs = require("node:fs");
 const path = require("node:path");
 
