@@ -71,6 +71,18 @@ func (s site) post(want int, address string, pairs ...string) string {
 	return s.send(want, r).Body.String()
 }
 
+// localAddresses lists what a page links to and loads. A regular expression would take minutes under the race detector.
+func localAddresses(page string) (list []string) {
+	for _, attribute := range []string{`href="/`, `src="/`} {
+		for _, rest := range strings.Split(page, attribute)[1:] {
+			value, _, _ := strings.Cut(rest, `"`)
+			address, _, _ := strings.Cut(html.UnescapeString(value), "#")
+			list = append(list, "/"+address)
+		}
+	}
+	return list
+}
+
 const hostile = `<script>alert(1)<script>"'&#`
 
 func TestEveryLinkLeadsSomewhereAndTextStaysText(t *testing.T) {
@@ -79,18 +91,19 @@ func TestEveryLinkLeadsSomewhereAndTextStaysText(t *testing.T) {
 	testkit.Check(demo.Write(t.Context(), game))
 	s := open(t, game)
 	s.post(http.StatusSeeOther, "/workspace/copy?path=units/mole.fbi")
-	links, seen := regexp.MustCompile(`(?:href|src)="(/[^"]*)"`), map[string]bool{"/": true}
+	seen := map[string]bool{"/": true}
 	for queue := []string{"/"}; len(queue) > 0; queue = queue[1:] {
 		w := s.send(http.StatusOK, httptest.NewRequest(http.MethodGet, queue[0], nil))
 		if !strings.HasPrefix(w.Header().Get("Content-Type"), "text/html") {
 			continue
 		}
-		page := w.Body.String()
+		// An alert that is hidden and empty is only a place for a script to write in.
+		page := strings.ReplaceAll(w.Body.String(), `role="alert" hidden></`, "")
 		if strings.Contains(page, "<script>") || strings.Contains(page, `role="alert"`) || !strings.Contains(w.Header().Get("Content-Security-Policy"), "script-src 'self';") {
 			t.Errorf("%s has an inline script, an error, or no policy", queue[0])
 		}
-		for _, m := range links.FindAllStringSubmatch(page, -1) {
-			if address, _, _ := strings.Cut(html.UnescapeString(m[1]), "#"); !seen[address] {
+		for _, address := range localAddresses(page) {
+			if !seen[address] {
 				seen[address], queue = true, append(queue, address)
 			}
 		}
