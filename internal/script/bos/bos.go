@@ -87,6 +87,8 @@ type Result struct {
 	Diagnostics []Diagnostic
 	// Includes names each file that was included, once, even if there were errors.
 	Includes []string
+	// Statics names the static variables, by their numbers.
+	Statics []string
 
 	marks  []mark
 	angles []uint32 // the addresses of their pushes, in order
@@ -182,5 +184,5 @@ func Compile(source Source, options Options) *Result {
 	defer spare.Put(c)
 	c.program()
 	script, data := c.finish()
-	return &Result{Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, marks: slices.Clone(c.marks), angles: slices.Clone(c.angles)}
+	return &Result{Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, Statics: slices.Clone(c.statics), marks: slices.Clone(c.marks), angles: slices.Clone(c.angles)}
 }

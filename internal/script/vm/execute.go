@@ -10,6 +10,9 @@ import (
 // run runs a thread until it blocks or ends.
 func (m *Machine) run(t *thread) {
 	for steps := 0; t.state == ready && m.fault == nil; steps++ {
+		if m.Before == nil && m.Trace == nil {
+			steps += m.sprint(t)
+		}
 		if t.address >= uint32(len(m.script.Code)) {
 			m.fail(t, "the thread runs past the end of the code")
 			return
@@ -142,6 +145,7 @@ func (m *Machine) animate(t *thread, in bytecode.Instruction, values []int32) bo
 	if in.Op.Info().A != bytecode.Piece {
 		return false
 	}
+	m.stirring = true
 	switch p := &m.Pieces[in.A]; in.Op {
 	case bytecode.Move:
 		p.move(in.B, values[1], values[0])

@@ -75,6 +75,8 @@ type Machine struct {
 	threads [Threads]thread
 	tick    int
 	fault   *Fault
+	// stirring is false if no piece is in motion.
+	stirring bool
 }
 
 // New returns a machine with every piece at rest and nothing started.
@@ -141,9 +143,14 @@ func (m *Machine) Tick() error {
 	if err := m.visitAll(1); err != nil {
 		return err
 	}
+	if !m.stirring {
+		return nil
+	}
+	m.stirring = false
 	for i := range m.Pieces {
-		if m.Pieces[i].inMotion {
-			m.Pieces[i].step()
+		if p := &m.Pieces[i]; p.inMotion {
+			p.step()
+			m.stirring = m.stirring || p.inMotion
 		}
 	}
 	return nil
