@@ -48,7 +48,7 @@ func (u *Unit) refusalToBuild(o Order) error {
 		return nil
 	}
 	// Units may have gone by the time that the builder is there, but the ground will not have changed.
-	if _, misfit := u.world.Ground.Site(o.Product.Yard, o.Product.areaAt(o.Target.Point).Min); misfit != "" && !o.Product.Mobile {
+	if _, misfit := u.world.Ground.Site(o.Product.Yard, o.Product.AreaAt(o.Target.Point).Min); misfit != "" && !o.Product.Mobile {
 		return fmt.Errorf("%s cannot stand there: the site %s", o.Product.Name, misfit)
 	}
 	return nil
@@ -104,10 +104,10 @@ const longWait = 20 * game.TicksPerSecond
 
 // beginSite takes a mobile builder to its site, off it, and lays the frame down.
 func (u *Unit) beginSite(o Order) bool {
-	w, area := u.world, o.Product.areaAt(o.Target.Point)
+	w, area := u.world, o.Product.AreaAt(o.Target.Point)
 	switch {
 	case u.area.Overlaps(area) && !u.Type.Flies:
-		if !u.course.hasGoal || u.Type.areaAt(u.course.goal).Overlaps(area) {
+		if !u.course.hasGoal || u.Type.AreaAt(u.course.goal).Overlaps(area) {
 			u.plan(u.spotOutside(area))
 		}
 		return u.goTo(u.course.goal) || u.giveUp("cannot get off the site of "+o.Product.Name)
@@ -176,7 +176,7 @@ func (u *Unit) runFactory(product *UnitType) bool {
 		heading += turned.Heading
 	}
 	if u.job.frame == nil {
-		if last := u.job.last; last != nil && !last.Dead && last.area.Overlaps(u.area) || w.moverIn(product.areaAt(pad), nil) != nil {
+		if last := u.job.last; last != nil && !last.Dead && last.area.Overlaps(u.area) || w.moverIn(product.AreaAt(pad), nil) != nil {
 			return true
 		}
 		if !product.Mobile {
@@ -252,6 +252,14 @@ func (u *Unit) addWork(steps int) {
 	}
 	u.Health += healthAt(u.work+steps) - healthAt(u.work)
 	u.work += steps
+}
+
+// Progress is the share of the unit that has been built.
+func (u *Unit) Progress() float64 {
+	if !u.unfinished {
+		return 1
+	}
+	return float64(u.work) / float64(max(1, u.Type.buildTime))
 }
 
 // percentLeft is 100 for a new frame, and 0 only for a finished unit.

@@ -78,7 +78,7 @@ func (u *Unit) speedLimit() fixed.Number {
 
 // step moves the unit to a point, or as far as its present cell goes if the way is barred.
 func (u *Unit) step(to fixed.Vector) bool {
-	w, area := u.world, u.Type.areaAt(to)
+	w, area := u.world, u.Type.AreaAt(to)
 	if area == u.area {
 		u.At = to
 		return true
@@ -148,7 +148,7 @@ func (u *Unit) rest() {
 		return w.heightAt(p)
 	}
 	switch {
-	case t.floats && !t.hovers:
+	case t.floats && !t.hovers && !t.upright:
 		u.At.Y = max(w.sea-t.waterLine, w.heightAt(u.At))
 	case t.upright, !t.Shape.hasPlate:
 		u.At.Y = height(u.At)

@@ -72,6 +72,14 @@ func (s *Side) spend(cost Resources) {
 // inDebt reports whether the unit must wait until what it has used is paid for.
 func (u *Unit) inDebt() bool { return u.debt != Resources{} }
 
+// Owes returns a resource for which the unit is waiting.
+func (u *Unit) Owes() (Resource, bool) {
+	if u.debt[Metal] > 0 {
+		return Metal, true
+	}
+	return Energy, u.debt[Energy] > 0
+}
+
 // consume charges the unit for some steps of a job of so many, of which done are behind it.
 func (u *Unit) consume(cost Resources, done, steps, whole int) {
 	for r := range cost {

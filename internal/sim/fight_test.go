@@ -349,7 +349,7 @@ func (w *World) sum() (sum int64) {
 	return sum
 }
 
-// The sum is the same on amd64, 386 and arm64. A change of any rule changes it.
+// The sum must be the same on every processor. A change of any rule changes it.
 func TestASeedDecidesEverything(t *testing.T) {
 	t.Parallel()
 	plain, watched, other := armies(t, 20, 1), armies(t, 20, 1), armies(t, 20, 2)

@@ -70,7 +70,7 @@ func (u *Unit) fly() {
 	climb := max(fixed.One, u.Speed/4)
 	v.Y = max(-climb, min(height-u.At.Y, climb))
 	u.Velocity, u.At = v, w.Inside(u.At.Add(v))
-	u.area, u.factory = t.areaAt(u.At), nil
+	u.area, u.factory = t.AreaAt(u.At), nil
 	u.bank(fixed.Vector{X: v.X - before.X, Z: v.Z - before.Z})
 
 	if landing && u.At.Y == height {

@@ -54,8 +54,8 @@ func (w *World) buildingIn(area image.Rectangle, mover *Unit) *Unit {
 // moverIn returns a mobile unit other than except that is in an area, or nil.
 func (w *World) moverIn(area image.Rectangle, except *Unit) *Unit {
 	for cell := range ground.Cells(area.Intersect(w.bounds)) {
-		if other := w.Find(int(w.movers[w.index(cell)])); other != nil && other != except {
-			return other
+		if id := int(w.movers[w.index(cell)]); id != 0 && (except == nil || id != except.ID) {
+			return w.Find(id)
 		}
 	}
 	return nil

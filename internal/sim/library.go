@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hapi/hapi/asset/cob"
@@ -22,6 +23,8 @@ type Library struct {
 	Kingdoms bool
 	// Script, if set before first use, may give a unit's script in place of the install's, or else nil.
 	Script func(unit string) *cob.Script
+	// KeepDropped, if set before first use, gives a unit that the game would drop, with a note, in place of an error.
+	KeepDropped bool
 
 	patched bool
 	feature func(name string) *ground.Feature
@@ -61,13 +64,20 @@ func (l *Library) Unit(name string) (*UnitType, error) {
 		return nil, err
 	}
 	d := l.Catalog.Played(catalog.Unit, winner.Name)
+	var dropped error
 	if d == nil {
-		return nil, fmt.Errorf("the game drops %s: %s", winner.Name, l.whyDropped(winner))
+		d, dropped = winner, fmt.Errorf("the game drops %s: %s", winner.Name, l.whyDropped(winner))
+	}
+	if dropped != nil && !l.KeepDropped {
+		return nil, dropped
 	}
 	loaded := l.units.Get(d, func() loadedUnit {
 		t, err := l.load(d)
 		if err != nil {
 			return loadedUnit{err: fmt.Errorf("%s cannot be made: %w", d.Name, err)}
+		}
+		if dropped != nil {
+			t.Notes = append(t.Notes, dropped.Error())
 		}
 		return loadedUnit{unit: t}
 	})
@@ -96,11 +106,8 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 	t.Yard = ground.ReadBuilding(t.Class, d.Section)
 
 	var err error
-	objectName := d.Section.Value("ObjectName")
-	if objectName == "" {
-		objectName = d.Name
-	}
-	if t.Shape, err = l.Shape(objectName); err != nil {
+	t.ModelName = cmp.Or(d.Section.Value("ObjectName"), d.Name)
+	if t.Shape, err = l.Shape(t.ModelName); err != nil {
 		return nil, err
 	}
 	if t.Script, err = l.scriptOf(d.Name); err != nil {
@@ -128,7 +135,7 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 func (l *Library) ModelFile(name string) (vfs.Layer, error) {
 	node := l.Catalog.FileFor(catalog.Model, game.Models, name)
 	if !node.Usable() {
-		return vfs.Layer{}, fmt.Errorf("its model %s is missing", node.Name)
+		return vfs.Layer{}, fmt.Errorf("the model %s is missing", node.Name)
 	}
 	return node.File, nil
 }

@@ -58,6 +58,9 @@ func (u *Unit) retype(t *UnitType) {
 	u.work = int(int64(u.work) * int64(max(1, t.buildTime)) / int64(max(1, old.buildTime)))
 	u.Flying = u.Flying && t.Flies
 	u.course.hasGoal = false
+	if t.Mobile != old.Mobile {
+		u.Stop()
+	}
 	if !t.Moves() {
 		u.Speed = 0
 		u.Orders = slices.DeleteFunc(u.Orders, func(o Order) bool { return o.Kind == Move || o.Kind == Patrol })

@@ -43,7 +43,7 @@ func (u *Unit) goTo(goal fixed.Vector) bool {
 			c.nearest, c.setbacks = distance, 0
 		}
 		// Next to a goal that another unit stands on, there is nothing more to try.
-		crowded := distance < 3*u.reach && u.world.obstacle(u.Type.areaAt(goal), u) != nil
+		crowded := distance < 3*u.reach && u.world.obstacle(u.Type.AreaAt(goal), u) != nil
 		if c.setbacks > mostSetbacks || crowded {
 			u.halt()
 			return false
@@ -86,13 +86,21 @@ func (u *Unit) detour() {
 		rejoin, rest = u.At.Add(to.Resized(lookAhead)), c.route
 	}
 	f := finder{unit: u, passage: w.passage(u.Type.Class), avoidsMovers: true}
-	round, arrives := f.route(rejoin, detourCells)
+	// An attacker that is hemmed in stands behind its own front rank, and can only wait for that to fall.
+	attacks, budget := u.quarry.Set, detourCells
+	if attacks {
+		budget /= 3
+	}
+	round, arrives := f.route(rejoin, budget)
 	if !arrives && len(rest) == 0 {
 		rest = c.route
 	}
 	c.route = slices.Concat(round, rest)
 	// Two that meet would otherwise step aside in the same tick, again and again.
 	c.blocked = -w.rand(2 * patience)
+	if attacks && !arrives {
+		c.blocked -= game.TicksPerSecond
+	}
 }
 
 // finder looks for one unit's way. Its cells are the north-west ones of the unit's footprint.
@@ -117,7 +125,7 @@ func (f *finder) open(cell image.Point) bool {
 // route returns waypoints to a goal, or else to the nearest place that was found within a budget of cells.
 func (f *finder) route(goal fixed.Vector, budget int) (route []fixed.Vector, arrives bool) {
 	u := f.unit
-	start, end := u.area.Min, u.Type.areaAt(goal).Min
+	start, end := u.area.Min, u.Type.AreaAt(goal).Min
 	if !f.passage.Open(start) {
 		const reach = 8
 		if free, ok := f.passage.Nearest(start, reach); ok {

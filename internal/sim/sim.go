@@ -126,6 +126,12 @@ func (w *World) Surface(p fixed.Vector) fixed.Vector {
 	return p
 }
 
+// OnGround returns the point of the ground, dry or not, above or below p.
+func (w *World) OnGround(p fixed.Vector) fixed.Vector {
+	p.Y = w.heightAt(p)
+	return p
+}
+
 // floorOf returns the height of a cell's lowest corner.
 func (w *World) floorOf(cell image.Point) fixed.Number {
 	low, _ := w.Ground.Span(cell)

@@ -18,6 +18,7 @@ type Stage struct {
 
 	// triggered says which weapons are to fire once they can.
 	triggered [Slots]bool
+	chosen    int // the slot that was last told to fire, or -1
 	dying     bool
 }
 
@@ -27,7 +28,7 @@ func NewStage(l *Library, t *UnitType, water bool) *Stage {
 	water = water || t.NeedsWater()
 	w := New(l, Open(image.Pt(side, side), water, water), 1)
 	w.Sides[0].Unlimited = true
-	at := Centre(t.areaAt(Centre(w.bounds)))
+	at := Centre(t.AreaAt(Centre(w.bounds)))
 	at.Y = w.heightAt(at)
 	if t.Flies {
 		at = w.Surface(at)
@@ -36,7 +37,7 @@ func NewStage(l *Library, t *UnitType, water bool) *Stage {
 		at.Y = w.sea - t.waterLine
 	}
 	u, _ := w.create(t, 0, at, fixed.Half) // an empty world has room
-	s := &Stage{World: w, Unit: u}
+	s := &Stage{World: w, Unit: u, chosen: -1}
 	u.stage, u.Health = s, t.MaxHealth
 
 	distance := max(3*u.reach, 6*cellSize)
@@ -57,6 +58,15 @@ func (s *Stage) Create() {
 	s.Unit.complete()
 }
 
+// Resume makes the calls again that a script which has been reloaded may have missed.
+func (s *Stage) Resume() {
+	s.retarget()
+	if u := s.Unit; s.Building && u.Type.Mobile && !u.job.started {
+		s.Building = false
+		s.Build(true)
+	}
+}
+
 // Move starts or ends a walk on the spot. An aircraft takes off or lands.
 func (s *Stage) Move(on bool) {
 	u := s.Unit
@@ -75,7 +85,7 @@ func (s *Stage) Move(on bool) {
 func (s *Stage) Aim(on bool) {
 	s.Aiming = on
 	if !on {
-		s.triggered = [Slots]bool{}
+		s.triggered, s.chosen = [Slots]bool{}, -1
 	}
 	s.retarget()
 }
@@ -86,17 +96,17 @@ func (s *Stage) MovePoint(p fixed.Vector) {
 	s.Aim(true)
 }
 
-// retarget aims the weapons that have been told to fire, or else the first that aims by the script.
-// Two at once often end each other's threads, which the game avoids by what it chooses to fire.
+// retarget aims the weapon that was last told to fire, or before that all that would fire unasked.
+// A D-gun and a laser, or two of Kingdoms' spells, would end each other's threads.
 func (s *Stage) retarget() {
-	chosen := s.triggered
+	first := true
 	for slot, weapon := range s.Unit.Type.Weapons {
 		if weapon == nil {
 			continue
 		}
-		inUse := s.triggered == [Slots]bool{} && !weapon.commandFire && (weapon.aiming != byKingdoms || chosen == [Slots]bool{})
-		chosen[slot] = chosen[slot] || inUse
-		if s.Aiming && chosen[slot] {
+		unasked := first || !weapon.commandFire && weapon.aiming != byKingdoms
+		first = false
+		if s.Aiming && (slot == s.chosen || s.chosen < 0 && unasked) {
 			s.Unit.setTarget(slot, AtPoint(s.Point))
 		} else {
 			s.Unit.setTarget(slot, Target{})
@@ -110,6 +120,7 @@ func (s *Stage) Fire(slot int) {
 	if slot < 0 || slot >= Slots || u.Type.Weapons[slot] == nil {
 		return
 	}
+	s.triggered, s.chosen = [Slots]bool{}, slot
 	s.triggered[slot] = true
 	u.Arms[slot].reload, u.Arms[slot].rounds = 0, 1
 	if u.Stuck(slot) {

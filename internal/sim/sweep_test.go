@@ -76,7 +76,7 @@ func sweepWorld(l *Library, kind *UnitType) (*World, *Unit) {
 		place.X += 45 * cellSize
 	}
 	// A geothermal plant needs no vent for this.
-	u := testkit.Must(w.create(kind, 0, Centre(kind.areaAt(place)), fixed.Half))
+	u := testkit.Must(w.create(kind, 0, Centre(kind.AreaAt(place)), fixed.Half))
 	if !kind.Mobile || kind.Flies {
 		u.At.Y = w.heightAt(u.At)
 		if kind.Yard.Yard[0].OnWater() {

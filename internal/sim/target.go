@@ -119,7 +119,7 @@ func (u *Unit) choose(slot int) Target {
 	var best Target
 	var lowest int64
 	for _, other := range u.world.Units {
-		if !u.minds(other) || !u.canShoot(weapon, At(other)) {
+		if other.Side == u.Side || !within(u.At, other.At, weapon.Range) || !u.minds(other) || !u.canShoot(weapon, At(other)) {
 			continue
 		}
 		score := u.world.rand64(squaredLevel(u.At, other.At) >> 16)
@@ -174,10 +174,10 @@ func (u *Unit) nearestEnemy(reach fixed.Number, passes func(*Unit) bool) *Unit {
 	var nearest *Unit
 	least := squaredLevel(fixed.Vector{X: reach}, fixed.Vector{})
 	for _, other := range u.world.Units {
-		if !u.minds(other) || other.Dead {
+		if other.Side == u.Side {
 			continue
 		}
-		if d := squaredLevel(u.At, other.At); d < least && passes(other) {
+		if d := squaredLevel(u.At, other.At); d < least && !other.Dead && u.minds(other) && passes(other) {
 			nearest, least = other, d
 		}
 	}

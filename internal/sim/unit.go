@@ -77,13 +77,14 @@ func (u *Unit) healthPercent() int { return int(100 * int64(u.Health) / int64(u.
 // rank is the veteran level, from 0 to 5.
 func (u *Unit) rank() int { return min(u.Kills/5, 5) }
 
-func (t *UnitType) areaAt(p fixed.Vector) image.Rectangle {
+// AreaAt returns the cells that such a unit covers at a point.
+func (t *UnitType) AreaAt(p fixed.Vector) image.Rectangle {
 	return ground.Footprint(pixelOf(p), t.Class.Size)
 }
 
 // Spot returns where a unit would stand if it were put at a point, or why it cannot be.
 func (w *World) Spot(t *UnitType, p fixed.Vector) (fixed.Vector, error) {
-	area := t.areaAt(p)
+	area := t.AreaAt(p)
 	switch {
 	case t.Flies:
 		return w.Surface(w.Inside(p)), nil
@@ -114,7 +115,7 @@ func (w *World) SpotNear(t *UnitType, p fixed.Vector, reach int) (fixed.Vector, 
 	if refusal == nil {
 		return spot, nil
 	}
-	own := t.areaAt(p)
+	own := t.AreaAt(p)
 	for step := range rings(reach) {
 		area := own.Add(step)
 		if t.Mobile && (!w.passage(t.Class).Open(area.Min) || w.obstacle(area, nil) != nil) {
@@ -187,7 +188,7 @@ func (w *World) create(t *UnitType, side int, at fixed.Vector, heading fixed.Ang
 // enter puts the unit on the map's grids.
 func (u *Unit) enter() {
 	w := u.world
-	u.area, u.reach = u.Type.areaAt(u.At), u.Type.half().Level()+fixed.One
+	u.area, u.reach = u.Type.AreaAt(u.At), u.Type.half().Level()+fixed.One
 	u.metalBelow = w.Ground.Metal(u.area)
 	if u.Type.Flies {
 		w.aircraft = append(w.aircraft, u)

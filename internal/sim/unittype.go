@@ -20,6 +20,7 @@ const Slots = 3
 type UnitType struct {
 	Name      string
 	Def       *catalog.Def
+	ModelName string
 	Shape     *Shape
 	Script    *cob.Script
 	Class     ground.Class

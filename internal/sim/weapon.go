@@ -122,6 +122,9 @@ func motionOf(k keys) motion {
 	return motionless
 }
 
+// IsBeam reports whether a shot has a tail that follows it.
+func (w *Weapon) IsBeam() bool { return w.beam }
+
 // launchSpeed is that of a shot as it leaves.
 func (w *Weapon) launchSpeed() fixed.Number {
 	switch {
