@@ -35,6 +35,9 @@ func routes() map[string]handler {
 		"GET /portrait/{kind}": (*request).portrait,
 		"GET /button":          (*request).buttonPicture,
 
+		"GET /field": (*request).field,
+		"GET /duel":  (*request).duel,
+
 		"GET /edit":  (*request).edit,
 		"POST /edit": (*request).save,
 

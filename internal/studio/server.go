@@ -50,6 +50,7 @@ type Server struct {
 	project   atomic.Pointer[project]
 	writing   sync.Mutex
 	drawing   chan struct{} // limits how many pictures are drawn at once
+	scenes    scenes
 
 	// startProblem says why the remembered install did not open.
 	startProblem string
@@ -74,6 +75,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 	for route, handle := range routes() {
 		s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, handle) })
 	}
+	s.addSandboxRoutes()
 	s.mux.Handle("GET /static/", http.FileServerFS(assets))
 	for route, handle := range setupRoutes() {
 		s.mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) { s.serveSetup(w, r, handle) })

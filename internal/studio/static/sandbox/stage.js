@@ -1,0 +1,237 @@
+// One unit, driven by its script, on the unit's own page.
+
+import { find } from "../dom.js";
+import { Program } from "../gl.js";
+import { Camera } from "./camera.js";
+import { Inspector } from "./inspector.js";
+import { Painter } from "./painter.js";
+import { clearedPen, setText, showWeapons } from "./panels.js";
+import { Recorder } from "./recorder.js";
+import { fail, isPressed, messageOf, press, Session } from "./session.js";
+import * as shaders from "./shaders.js";
+
+/** @import { Frame, StageState, Vector } from "./types.js" */
+
+const RING = 14;
+const LAND = [0.45, 0.5, 0.42];
+const WATER = [0.2, 0.42, 0.58];
+
+class Stage {
+  yaw = -0.45;
+  pitch = 0.55;
+  closeness = 1;
+  /** @type {StageState | undefined} */
+  state;
+  /** The height of the land or the sea. */
+  surface = 0;
+  /** @type {Recorder | undefined} */
+  recorder;
+  stepLine = false;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    this.unit = root.dataset.unit ?? "";
+    this.marks = find(root, "[data-layer=marks]", HTMLCanvasElement);
+    this.camera = new Camera(this.marks);
+    this.painter = new Painter(find(root, "[data-layer=picture]", HTMLCanvasElement), this.camera);
+    this.painter.relief = 0.6;
+    this.board = new Program(this.painter.gl, shaders.floorVertex, shaders.boardFragment);
+    this.inspector = new Inspector(find(root, ".inspector", HTMLDetailsElement), () => this.session.refresh());
+    this.session = new Session(root, this);
+    this.height = find(root, "[name=height]", HTMLInputElement);
+    this.listenToButtons();
+    this.listenToPointer();
+    this.marks.addEventListener("keydown", (event) => this.key(event));
+    new ResizeObserver(() => this.draw()).observe(this.marks);
+    void this.session.open(`?${new URLSearchParams({ unit: this.unit })}`, "");
+  }
+
+  /** @param {string} selector */
+  button(selector) {
+    return find(this.root, selector, HTMLButtonElement);
+  }
+
+  listenToButtons() {
+    const { root, session } = this;
+    for (const verb of ["move", "switch", "aim", "build", "restart"]) {
+      const toggle = this.button(`[data-toggle=${verb}]`);
+      toggle.addEventListener("click", () => session.send({ do: verb, on: !isPressed(toggle) }));
+    }
+    const severity = find(root, "input[name=severity]", HTMLInputElement);
+    severity.addEventListener("input", () => setText(find(root, "output[name=severity]", HTMLElement), severity.value));
+    const actions = {
+      hit: () => session.send({ do: "hit" }),
+      die: () => session.send({ do: "die", value: severity.valueAsNumber }),
+      restart: () => session.send({ do: "restart", on: this.state?.water ?? false }),
+      continue: () => session.pause(false),
+      next: () => {
+        this.stepLine = true;
+        session.refresh();
+      },
+      record: () => this.record(!this.recorder),
+    };
+    for (const [name, act] of Object.entries(actions)) this.button(`[data-do=${name}]`).addEventListener("click", act);
+    const side = find(root, "[name=side]", HTMLSelectElement);
+    side.addEventListener("change", () => {
+      this.painter.sideShift = Number(side.value);
+      this.draw();
+    });
+    this.height.addEventListener("input", () => this.state && this.aimAt(this.state.point));
+  }
+
+  listenToPointer() {
+    const { marks, camera } = this;
+    /** @type {"point" | "camera" | undefined} */
+    let dragging;
+    /** @param {PointerEvent} event */
+    const onRing = (event) => {
+      const ring = this.ring();
+      return Math.hypot(event.offsetX - ring.x, event.offsetY - ring.y) < 1.5 * RING;
+    };
+    marks.addEventListener("pointerdown", (event) => {
+      dragging = onRing(event) ? "point" : "camera";
+      marks.setPointerCapture(event.pointerId);
+    });
+    marks.addEventListener("lostpointercapture", () => (dragging = undefined));
+    marks.addEventListener("pointermove", (event) => {
+      marks.style.cursor = onRing(event) ? "move" : "grab";
+      if (dragging === "point") this.aimAt(camera.unproject(event.offsetX, event.offsetY, this.surface + this.height.valueAsNumber));
+      if (dragging === "camera") this.turn(-event.movementX / 120, event.movementY / 120);
+    });
+    marks.addEventListener("wheel", (event) => {
+      // Otherwise the page could not be scrolled past the stage.
+      if (document.activeElement !== marks) return;
+      event.preventDefault();
+      this.zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15);
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const across = Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft");
+    const down = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "+" || event.key === "-") {
+      this.zoom(event.key === "+" ? 1.15 : 1 / 1.15);
+    } else if (!across && !down) {
+      return;
+    } else if (event.shiftKey) {
+      const ring = this.ring();
+      this.aimAt(this.camera.unproject(ring.x + 20 * across, ring.y + 20 * down, this.surface + this.height.valueAsNumber));
+    } else {
+      this.turn(-across / 8, down / 8);
+    }
+    event.preventDefault();
+  }
+
+  /**
+   * @param {number} yaw
+   * @param {number} pitch
+   */
+  turn(yaw, pitch) {
+    this.yaw += yaw;
+    this.pitch = Math.max(0.05, Math.min(this.pitch + pitch, Math.PI / 2));
+    this.draw();
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.closeness = Math.max(0.05, Math.min(this.closeness * factor, 6));
+    this.draw();
+  }
+
+  /** @param {Vector} point */
+  aimAt([x, , z]) {
+    this.session.send({ do: "point", at: [x, this.surface + this.height.valueAsNumber, z] });
+  }
+
+  /** Where the target's handle is. It stays at the edge while the target is out of view. */
+  ring() {
+    const { x, y } = this.camera.project(this.state?.point ?? [0, 0, 0]);
+    return { x: Math.max(RING, Math.min(x, this.marks.clientWidth - RING)), y: Math.max(RING, Math.min(y, this.marks.clientHeight - RING)) };
+  }
+
+  /** @param {boolean} on */
+  record(on) {
+    const button = this.button("[data-do=record]");
+    press(button, on);
+    setText(button, on ? "Stop and save" : "Record a GIF");
+    this.recorder?.download(`${this.unit}.gif`).catch((error) => this.session.say(messageOf(error), "error"));
+    this.recorder = on ? new Recorder(this.painter.canvas) : undefined;
+    this.session.refresh();
+  }
+
+  wishes() {
+    const wishes = { inspect: this.inspector.root.open, breakpoints: this.inspector.breakpoints, step_line: this.stepLine };
+    this.stepLine = false;
+    return wishes;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Uint8Array<ArrayBuffer>} data
+   */
+  show(frame, data) {
+    const state = frame.stage;
+    if (!state) return;
+    const pointMoved = String(state.point) !== String(this.state?.point);
+    if (state.held >= 0 && state.stops !== this.state?.stops) this.session.pause(true);
+    this.state = state;
+    this.surface = Math.max(state.floor, frame.sea);
+    if (this.painter.take(frame, data) || pointMoved || this.recorder) this.draw();
+    this.recorder?.capture(frame.tick);
+    if (this.recorder?.full) this.record(false);
+
+    const pressed = { move: state.moving, switch: state.unit.on, aim: state.aiming, build: state.building, restart: state.water };
+    for (const [verb, on] of Object.entries(pressed)) press(this.button(`[data-toggle=${verb}]`), on);
+    this.button("[data-toggle=move]").disabled = !state.mobile;
+    this.button("[data-toggle=aim]").disabled = state.unit.weapons.length === 0;
+    this.button("[data-toggle=build]").disabled = !state.builder;
+    this.button("[data-do=continue]").disabled = state.held < 0;
+    this.button("[data-do=next]").disabled = state.held < 0;
+    showWeapons(find(this.root, ".weapons", HTMLElement), state.unit.weapons, (slot) => this.session.send({ do: "fire", value: slot }));
+    setText(find(this.root, "[data-show=health]", HTMLElement), state.dead ? "Dead." : `Health ${state.unit.health} of ${state.unit.max_health}.`);
+    this.inspector.show(state);
+  }
+
+  draw() {
+    const { state, camera, painter, marks } = this;
+    if (!state || marks.clientHeight === 0) return;
+    camera.centre = state.centre;
+    camera.zoom = (this.closeness * Math.min(marks.clientHeight, marks.clientWidth)) / (2.2 * state.radius + 50);
+    camera.orbit(this.yaw, this.pitch);
+    painter.draw(() => {
+      const half = 2048;
+      painter.use(this.board);
+      painter.gl.uniform4f(this.board.uniform("square"), state.centre[0] - half, this.surface, state.centre[2] - half, 2 * half);
+      painter.gl.uniform3fv(this.board.uniform("paint"), this.surface > state.floor ? WATER : LAND);
+      painter.gl.drawArrays(painter.gl.TRIANGLE_STRIP, 0, 4);
+    });
+
+    const pen = clearedPen(marks);
+    const ring = this.ring();
+    const top = camera.project(state.point);
+    const foot = camera.project([state.point[0], this.surface, state.point[2]]);
+    pen.strokeStyle = "#ffd84a";
+    pen.lineWidth = 2;
+    pen.arc(ring.x, ring.y, RING - 3, 0, 2 * Math.PI);
+    pen.rect(top.x - 1, top.y - 1, 2, 2);
+    pen.moveTo(top.x, top.y);
+    pen.lineTo(foot.x, foot.y);
+    pen.stroke();
+  }
+}
+
+const root = find(document, "#stage", HTMLElement);
+// Drawing takes memory, so it starts only once the stage has been scrolled to.
+const watcher = new IntersectionObserver((entries) => {
+  if (!entries.some((entry) => entry.isIntersecting)) return;
+  watcher.disconnect();
+  try {
+    new Stage(root);
+  } catch (error) {
+    fail(root, error);
+  }
+});
+watcher.observe(root);
