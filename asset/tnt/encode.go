@@ -37,6 +37,8 @@ func encodeTA(out *asset.Builder, m *Map, cellSize int) error {
 	if err := asset.CheckTiles(m.TileMap, m.Tiles, int(m.squares())); err != nil {
 		return err
 	}
+	const forTheRest = 1 << 17 // the header, a usual minimap, and padding
+	out.Grow(2*len(m.TileMap) + cellSize*len(m.Cells) + len(m.Tiles) + featureRecordSize*len(m.Features) + forTheRest)
 	out.Zeros(headerSize)
 	tileMap := out.Shorts(m.TileMap...)
 	out.Zeros(int(-out.Len() % alignment))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -16,6 +17,9 @@ type Builder struct{ data []byte }
 
 // Len returns the offset of whatever is appended next.
 func (b *Builder) Len() uint32 { return uint32(len(b.data)) }
+
+// Grow makes room for n more bytes, so that a large file is not copied as it grows.
+func (b *Builder) Grow(n int) { b.data = slices.Grow(b.data, n) }
 
 // Bytes appends bytes.
 func (b *Builder) Bytes(values ...byte) uint32 {

@@ -52,7 +52,7 @@ func (l *Library) encode(m *Map, t *tnt.Map) (data []byte, written Written, err 
 		data, err = tnt.Encode(t)
 		return data, written, err
 	}
-	t.TileMap, t.Tiles, written, err = l.tiles(m)
+	t.TileMap, t.Tiles, written, err = l.tiles(m, MaxTiles)
 	if err != nil {
 		return nil, written, err
 	}
@@ -89,7 +89,7 @@ func (m *Map) blocks() []tnt.Block {
 }
 
 // tiles numbers the tiles that are in use, in the order of their first squares.
-func (l *Library) tiles(m *Map) (tileMap []uint16, pixels []byte, written Written, err error) {
+func (l *Library) tiles(m *Map, most int) (tileMap []uint16, pixels []byte, written Written, err error) {
 	uses := make([]int, len(m.Tiles))
 	for _, n := range m.Squares {
 		if uses[n] == 0 {
@@ -98,11 +98,11 @@ func (l *Library) tiles(m *Map) (tileMap []uint16, pixels []byte, written Writte
 		uses[n]++
 	}
 	var standIn []uint32
-	if written.Tiles > MaxTiles {
+	if written.Tiles > most {
 		if l.Colors(m) == nil {
-			return nil, nil, written, fmt.Errorf("the map has %s and a file holds %d; merging similar ones needs the game's palette", words.Count(written.Tiles, "tile"), MaxTiles)
+			return nil, nil, written, fmt.Errorf("the map has %s and a file holds %d; merging similar ones needs the game's palette", words.Count(written.Tiles, "tile"), most)
 		}
-		standIn, written = l.Painter(m).merge(m, uses, MaxTiles)
+		standIn, written = l.Painter(m).merge(m, uses, most)
 	}
 	tileMap, pixels = make([]uint16, len(m.Squares)), make([]byte, 0, written.Tiles*tileBytes)
 	numbers := make([]uint32, len(m.Tiles)) // each 1 more than it is, or 0

@@ -408,3 +408,30 @@ func TestKingdoms(t *testing.T) {
 	}
 	e.refuses(`{'resize':{'width':2,'height':2}}`, "Kingdoms")
 }
+
+func TestTooManyTilesAreMerged(t *testing.T) {
+	t.Parallel()
+	e := newEditor(t)
+	e.do(`{'stamp':{'section':'ramp','at':[{}]}}`)
+	tileMap, tiles, written, err := mapedit.Tiles(e.library, e.Map, 16)
+	if err != nil || len(tiles) != 16*1024 || written.Merged != 16 || !strings.Contains(written.Notes()[0], "16 tiles gave way") {
+		t.Fatalf("%+v, %v", written, err)
+	}
+	for i, n := range tileMap {
+		if change := int(tiles[int(n)*1024]) - int(e.colorAt(i%32, i/32)); max(change, -change) > 4 {
+			t.Fatalf("square %d changes by %d", i, change)
+		}
+	}
+}
+
+func BenchmarkLargeMapWithTooManyTiles(b *testing.B) {
+	l := maptest.Library(b, maptest.Game(b))
+	m := maptest.Large(b, l)
+	m.Cut(image.Rect(0, 0, 128, 256), &image.Paletted{Pix: testkit.Noise(9, 4096*8192), Stride: 4096, Rect: image.Rect(0, 0, 4096, 8192)})
+	for b.Loop() {
+		data, written, err := l.Encode(m)
+		if err != nil || written.Merged == 0 || len(testkit.Must(tnt.Decode(data)).Tiles) != mapedit.MaxTiles*1024 {
+			b.Fatalf("%+v, %v", written, err)
+		}
+	}
+}

@@ -104,7 +104,7 @@ func (l *Library) SectionPath(world, category, name string) (string, error) {
 
 // EncodeSection writes a piece's picture and heights as a .sct file.
 func (l *Library) EncodeSection(m *Map) ([]byte, Written, error) {
-	tileMap, tiles, written, err := l.tiles(m)
+	tileMap, tiles, written, err := l.tiles(m, MaxTiles)
 	if err != nil {
 		return nil, written, err
 	}

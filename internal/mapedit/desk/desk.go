@@ -4,6 +4,8 @@ package desk
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +23,7 @@ import (
 	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/mapedit"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/workspace"
 	"github.com/hapi/hapi/vfs"
 )
@@ -178,12 +181,24 @@ func (s *Session) begin(ctx context.Context, draft string) (err error) {
 
 func originIn(f *vfs.FS, stem mapedit.Stem) (o origin, err error) {
 	if file, ok := f.Winner(stem.TNT()); ok {
-		o.TNT, err = workspace.Version(file)
+		o.TNT, err = sumOf(file)
 	}
 	if file, ok := f.Winner(stem.OTA()); ok && err == nil {
-		o.OTA, err = workspace.Version(file)
+		o.OTA, err = sumOf(file)
 	}
 	return o, err
+}
+
+// sumOf gives the [change.Sum] of a file without holding all of it.
+func sumOf(l vfs.Layer) (string, error) {
+	file, err := l.Open()
+	if err != nil {
+		return "", tree.Blame(l, err)
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), tree.Blame(l, err)
 }
 
 // Add opens a map that is in no file yet. No other may have its name.

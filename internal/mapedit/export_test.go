@@ -1,0 +1,3 @@
+package mapedit
+
+var Tiles = (*Library).tiles
