@@ -10,13 +10,14 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/ground"
 )
 
 // sprite is a feature in the map's palette, with its anchor at 0, 0.
 type sprite struct {
-	bounds    image.Rectangle
-	pixels    []int16 // an index, or one of the two values below
-	footprint image.Point
+	bounds  image.Rectangle
+	pixels  []int16 // an index, or one of the two values below
+	feature *ground.Feature
 }
 
 const (
@@ -64,33 +65,39 @@ func (p *Renderer) placeFeatures(ctx context.Context, s *scene, schema catalog.S
 		s.darker[i] = index(color.NRGBA{R: c.R / 2, G: c.G / 2, B: c.B / 2})
 	}
 	sprites := map[string]*sprite{}
-	place := func(name string, cell image.Point) {
+	corner := func(x, z int) int {
+		return int(s.cells[max(0, min(z, s.Height-1))*s.Width+max(0, min(x, s.Width-1))].Height)
+	}
+	place := func(name string, cell image.Point, isListed bool) {
 		sp := sprites[names.Fold(name)]
 		if sp == nil {
 			sp = p.featureSprite(ctx, c, s, name, index, notes)
 			sprites[names.Fold(name)] = sp
 		}
-		s.stamps = append(s.stamps, stamp{sp, s.ground(cell.Mul(tnt.CellSize).Add(sp.footprint.Mul(tnt.CellSize / 2)))})
+		if isListed {
+			cell = sp.feature.Listed(cell)
+		}
+		s.stamps = append(s.stamps, stamp{sprite: sp, at: sp.feature.Drawn(cell, corner)})
 	}
 	for i, cell := range s.cells {
 		if int(cell.Feature) < len(s.Features) {
-			place(s.Features[cell.Feature], image.Pt(i%s.Width, i/s.Width))
+			place(s.Features[cell.Feature], image.Pt(i%s.Width, i/s.Width), false)
 		}
 	}
 	for _, extra := range schema.Children("features") {
-		place(extra.Value("Featurename"), catalog.Position(extra)) // in cells, unlike start positions
+		place(extra.Value("Featurename"), catalog.Position(extra), true) // in cells, unlike start positions
 	}
 	slices.SortStableFunc(s.stamps, func(a, b stamp) int { return a.at.Y - b.at.Y })
 	return ctx.Err()
 }
 
 func (p *Renderer) featureSprite(ctx context.Context, c *catalog.Catalog, s *scene, name string, index func(color.NRGBA) uint8, notes *Notes) *sprite {
-	sp := &sprite{footprint: image.Pt(1, 1)}
+	sp := &sprite{feature: &ground.Feature{Size: image.Pt(1, 1)}}
 	var body, shadow image.Image
 	if d := c.Find(catalog.Feature, name); d == nil {
 		notes.Addf("missing feature: %s", name)
 	} else {
-		sp.footprint = image.Pt(int(d.Section.Int("footprintx", 1)), int(d.Section.Int("footprintz", 1)))
+		sp.feature = ground.ReadFeature(d.Section)
 		var err error
 		if body, shadow, err = p.featureArt(ctx, c, s, d, notes); err != nil {
 			notes.Addf("feature %s cannot be drawn: %v", name, err)
