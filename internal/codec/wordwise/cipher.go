@@ -1,5 +1,5 @@
 // Package wordwise holds the ciphers and sums of the archive formats, each
-// worked eight bytes at a time in portable Go.
+// worked eight bytes at a time in portable Go, and most of them 32 at a time on amd64.
 package wordwise
 
 import "encoding/binary"
@@ -29,7 +29,9 @@ func subBytes(a, b uint64) uint64 { return ((a | highs) - (b &^ highs)) ^ ((a ^ 
 // Position applies the position cipher to b, whose first byte lies at offset
 // pos of the archive. The cipher is its own inverse.
 func Position(b []byte, pos int64, key byte) {
-	i, k := int(pos&255), uint64(key)*ones
+	done := positionVectors(b, pos, key)
+	b = b[done:]
+	i, k := int(pos&255)+done, uint64(key)*ones
 	for ; len(b) >= 32; b, i = b[32:], i+32 {
 		r := rampAt(i)
 		le.PutUint64(b, le.Uint64(b)^le.Uint64(r[:])^k)
@@ -44,7 +46,9 @@ func Position(b []byte, pos int64, key byte) {
 
 // Scramble applies the chunk scramble to b, which starts at index pos of a payload.
 func Scramble(b []byte, pos int64) {
-	i := int(pos & 255)
+	done := scrambleVectors(b, pos)
+	b = b[done:]
+	i := int(pos&255) + done
 	for ; len(b) >= 16; b, i = b[16:], i+16 {
 		r := rampAt(i)
 		r0, r1 := le.Uint64(r[:]), le.Uint64(r[8:])
@@ -58,7 +62,9 @@ func Scramble(b []byte, pos int64) {
 
 // Unscramble undoes [Scramble].
 func Unscramble(b []byte, pos int64) {
-	i := int(pos & 255)
+	done := unscrambleVectors(b, pos)
+	b = b[done:]
+	i := int(pos&255) + done
 	for ; len(b) >= 16; b, i = b[16:], i+16 {
 		r := rampAt(i)
 		r0, r1 := le.Uint64(r[:]), le.Uint64(r[8:])

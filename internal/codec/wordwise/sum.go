@@ -12,8 +12,18 @@ func total(w uint64) uint32 {
 // laneBytes is the most input whose pairs cannot overflow a 16-bit lane.
 const laneBytes = 1024
 
+// longestRun is the most input that sumVectors takes, and that Adler32 adds up between two divisions.
+const longestRun = 1 << 20
+
 // Sum adds up the bytes of b.
 func Sum(b []byte) (sum uint32) {
+	for {
+		done, part, _ := sumVectors(b[:min(len(b), longestRun)])
+		if done == 0 {
+			break
+		}
+		b, sum = b[done:], sum+uint32(part)
+	}
 	for len(b) >= 32 {
 		run := b[:min(len(b)&^31, laneBytes)]
 		b = b[len(run):]
@@ -76,8 +86,10 @@ func Adler32(sum uint32, b []byte) uint32 {
 	)
 	lo, hi := uint64(sum&0xffff), uint64(sum>>16)
 	for len(b) > 0 {
-		run := b[:min(len(b), 1<<20)]
+		run := b[:min(len(b), longestRun)]
 		b = b[len(run):]
+		done, plain, weighted := sumVectors(run)
+		run, lo, hi = run[done:], lo+plain, hi+uint64(done)*lo+weighted
 		for ; len(run) >= 16; run = run[16:] {
 			w0, w1 := le.Uint64(run), le.Uint64(run[8:])
 			e0, o0, e1, o1 := w0&evens, w0>>8&evens, w1&evens, w1>>8&evens
