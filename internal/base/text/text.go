@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"io"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -18,6 +19,11 @@ func decode(data []byte, fallback encoding.Encoding) []byte {
 
 // Decode reads a game file: Windows-1252, unless a byte order mark says otherwise.
 func Decode(data []byte) string { return string(decode(data, charmap.Windows1252)) }
+
+// NewDecoder returns a writer that passes what [Decode] would give on to w. It must be closed.
+func NewDecoder(w io.Writer) io.WriteCloser {
+	return transform.NewWriter(w, unicode.BOMOverride(charmap.Windows1252.NewDecoder()))
+}
 
 // DecodeUTF8 reads a file of today's: UTF-8, unless a byte order mark says otherwise.
 func DecodeUTF8(data []byte) string { return string(decode(data, unicode.UTF8)) }

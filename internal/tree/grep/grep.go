@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"regexp"
 	"regexp/syntax"
 	"runtime"
@@ -36,9 +37,9 @@ type Searched struct {
 // Search is a compiled regular expression, to match line by line.
 type Search struct {
 	re *regexp.Regexp
-	// Every match contains one of these, in lower case if fold is set. Finding
+	// Every match contains one of these, in either case if fold is set. Finding
 	// them is many times quicker than running the expression on each line.
-	needles [][]byte
+	needles []needle
 	fold    bool
 	// Most, unless 0, ends the search of a file after so many matches.
 	Most int
@@ -58,11 +59,8 @@ func Compile(expr string, ignoreCase bool) (*Search, error) {
 		return nil, err
 	}
 	s := &Search{re: re}
-	for _, needle := range s.required(parsed) {
-		if s.fold {
-			needle = names.Fold(needle)
-		}
-		s.needles = append(s.needles, []byte(needle))
+	for _, text := range s.required(parsed) {
+		s.needles = append(s.needles, needle{text: text, fold: s.fold})
 	}
 	return s, nil
 }
@@ -105,10 +103,12 @@ func (s *Search) Run(ctx context.Context, files []tree.File, found func(Match) e
 	errs := make([]error, len(files))
 	workers := runtime.GOMAXPROCS(0)
 	err := parallel.Ordered(ctx, len(files), workers, 256*workers, func(i int) ([]Match, error) {
-		scan := scanner{search: s, file: &files[i]}
+		room := tree.GetBuffer()
+		defer tree.PutBuffer(room)
+		scan := scanner{search: s, file: &files[i], partial: room[:0]}
 		err := files[i].CopyTo(ctx, &scan)
 		if err == nil {
-			err = scan.lines(scan.partial)
+			err = scan.finish()
 		}
 		if !errors.Is(err, errEnough) {
 			errs[i] = err
@@ -132,23 +132,50 @@ type scanner struct {
 	search          *Search
 	file            *tree.File
 	started, binary bool
+	decoder         io.WriteCloser // for a file with a byte order mark; it gives scan UTF-8
 	line            int
 	partial         []byte
 	matches         []Match
 }
 
 func (s *scanner) Write(p []byte) (int, error) {
-	n := len(p)
 	if !s.started {
 		s.started, s.binary = true, !text.Is(p)
+		if text.Mark(p) != nil {
+			s.decoder = text.NewDecoder(writerFunc(s.scan))
+		}
 	}
+	if s.decoder != nil {
+		return s.decoder.Write(p)
+	}
+	return s.scan(p)
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func (s *scanner) finish() error {
+	if s.decoder != nil {
+		if err := s.decoder.Close(); err != nil {
+			return err
+		}
+	}
+	return s.lines(s.partial)
+}
+
+func (s *scanner) scan(p []byte) (int, error) {
+	n := len(p)
 	if end := bytes.IndexByte(p, '\n') + 1; len(s.partial) > 0 && end > 0 {
 		if err := s.lines(append(s.partial, p[:end]...)); err != nil {
 			return 0, err
 		}
 		s.partial, p = s.partial[:0], p[end:]
 	}
-	end := bytes.LastIndexByte(p, '\n') + 1
+	end := 0
+	if bytes.IndexByte(p, '\n') >= 0 { // which is far quicker at finding none
+		end = bytes.LastIndexByte(p, '\n') + 1
+	}
 	if err := s.lines(p[:end]); err != nil {
 		return 0, err
 	}
@@ -164,21 +191,13 @@ func (s *scanner) Write(p []byte) (int, error) {
 }
 
 func (s *scanner) lines(block []byte) error {
-	hay := block
-	if s.search.fold && len(s.search.needles) > 0 {
-		b := tree.GetBuffer()
-		defer tree.PutBuffer(b)
-		hay = names.AppendFolded(b[:0], block)
-	}
 	next := slices.Repeat([]int{-1}, len(s.search.needles)) // where each needle next occurs
 	counted := 0
 	for at := 0; at < len(block); {
 		hit := at
 		for i, needle := range s.search.needles {
 			if next[i] < at {
-				if next[i] = at + bytes.Index(hay[at:], needle); next[i] < at {
-					next[i] = len(block)
-				}
+				next[i] = at + needle.index(block[at:])
 			}
 		}
 		if len(next) > 0 {
@@ -201,7 +220,10 @@ func (s *scanner) lines(block []byte) error {
 }
 
 func (s *scanner) try(raw []byte) error {
-	line := names.CodePage{}.Decode(string(bytes.TrimSuffix(raw, []byte("\r"))))
+	line := string(bytes.TrimSuffix(raw, []byte("\r")))
+	if s.decoder == nil {
+		line = names.CodePage{}.Decode(line)
+	}
 	if !s.search.re.MatchString(line) {
 		return nil
 	}
