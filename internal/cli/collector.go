@@ -12,6 +12,6 @@ func delayCollection() {
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 4*usual)
 }
 
-// collectOften keeps the heap nearer to what is in use, which for packing and
-// extracting is a record for each file. They make little garbage, so it costs little.
+// collectOften keeps the heap nearer to what is in use, which for packing,
+// extracting and comparing is a record for each file. They make little garbage, so it costs little.
 func collectOften() { debug.SetGCPercent(40) }

@@ -108,11 +108,11 @@ type Impact struct {
 // Compare says what changes between two mounts of one install.
 func Compare(ctx context.Context, before, after *vfs.FS) (*Impact, error) {
 	// A path that comes from the same file on disk both times need not be read.
-	moved := func(from, to *vfs.FS) []tree.File {
-		return tree.FromLayers(slices.DeleteFunc(from.List(".", true), func(l vfs.Layer) bool {
+	moved := func(from, to *vfs.FS) []vfs.Layer {
+		return slices.DeleteFunc(from.List(".", true), func(l vfs.Layer) bool {
 			other, ok := to.Winner(l.Path())
 			return ok && other.Source.Path == l.Source.Path
-		}))
+		})
 	}
 	now := moved(after, before)
 	d, err := compare.Diff(ctx, moved(before, after), now, false)

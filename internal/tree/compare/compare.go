@@ -8,10 +8,12 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/vfs"
 )
 
 // Equal reports whether two files hold the same bytes.
@@ -80,51 +82,116 @@ type Differences struct {
 	Failures  []tree.Failure `json:"failures"`
 }
 
-// Diff compares two lists of files by path, in any letter case, and by content.
-func Diff(ctx context.Context, before, after []tree.File, withPatch bool) (*Differences, error) {
-	type pair struct{ before, after tree.File }
-	index := make(map[string]int, len(before))
+// A pair has the indexes of one path on both sides, or absent. There may be
+// hundreds of thousands, so nothing more is kept of a file that is unchanged.
+type pair struct {
+	before, after int32
+	differs       bool
+}
+
+const absent = -1
+
+func pairUp(before, after []vfs.Layer) []pair {
+	index := make(map[string]int32, len(before))
 	pairs := make([]pair, len(before))
-	for i, f := range before {
-		pairs[i].before, index[names.Fold(f.Path)] = f, i
+	for i, l := range before {
+		pairs[i] = pair{before: int32(i), after: absent}
+		index[names.Fold(l.Path())] = int32(i)
 	}
-	for _, f := range after {
-		if i, ok := index[names.Fold(f.Path)]; ok {
-			pairs[i].after = f
+	for i, l := range after {
+		if at, ok := index[names.Fold(l.Path())]; ok {
+			pairs[at].after = int32(i)
 		} else {
-			pairs = append(pairs, pair{after: f})
+			pairs = append(pairs, pair{before: absent, after: int32(i)})
 		}
 	}
-	errs := make([]error, len(pairs))
-	changes, err := parallel.Map(ctx, len(pairs), func(i int) Change {
-		a, b := pairs[i].before, pairs[i].after
-		c := Change{Path: cmp.Or(b.Path, a.Path), Status: Changed, OldSize: a.Size, NewSize: b.Size, OldSource: a.Source, NewSource: b.Source}
-		var same bool
-		switch {
-		case a.Open == nil:
-			c.Status = Added
-		case b.Open == nil:
-			c.Status = Removed
-		default:
-			if same, errs[i] = Equal(ctx, a, b); same || errs[i] != nil {
-				c.Status = ""
-			}
+	return pairs
+}
+
+// A comparison holds two sides, and the failures met between them.
+type comparison struct {
+	before, after []vfs.Layer
+
+	mu       sync.Mutex
+	failures []tree.Failure
+}
+
+// files gives the zero File for a side that lacks the path.
+func (c *comparison) files(p pair) (a, b tree.File) {
+	if p.before != absent {
+		a = tree.FromLayer(c.before[p.before])
+	}
+	if p.after != absent {
+		b = tree.FromLayer(c.after[p.after])
+	}
+	return a, b
+}
+
+func (c *comparison) fail(path string, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.failures = append(c.failures, tree.Failure{Path: path, Error: err.Error()})
+}
+
+// differs is false for files that cannot be read.
+func (c *comparison) differs(ctx context.Context, p pair) bool {
+	if p.before == absent || p.after == absent {
+		return true
+	}
+	a, b := c.files(p)
+	same, err := Equal(ctx, a, b)
+	if err != nil {
+		c.fail(b.Path, err)
+	}
+	return !same && err == nil
+}
+
+func (c *comparison) change(p pair, withPatch bool) Change {
+	a, b := c.files(p)
+	change := Change{Path: cmp.Or(b.Path, a.Path), Status: Changed, OldSize: a.Size, NewSize: b.Size, OldSource: a.Source, NewSource: b.Source}
+	if p.before == absent {
+		change.Status = Added
+	} else if p.after == absent {
+		change.Status = Removed
+	}
+	if withPatch {
+		var err error
+		if change.Patch, err = Patch(a, b, "a/"+change.Path, "b/"+change.Path); err != nil {
+			c.fail(change.Path, err)
 		}
-		if withPatch && c.Status != "" {
-			c.Patch, errs[i] = Patch(a, b, "a/"+c.Path, "b/"+c.Path)
-		}
-		return c
+	}
+	return change
+}
+
+// Diff compares two lists of files by path, in any letter case, and by content.
+func Diff(ctx context.Context, before, after []vfs.Layer, withPatch bool) (*Differences, error) {
+	c := comparison{before: before, after: after, failures: []tree.Failure{}}
+	d := &Differences{Changes: []Change{}}
+	pairs := pairUp(before, after)
+	err := parallel.Each(ctx, len(pairs), func(i int) error {
+		pairs[i].differs = c.differs(ctx, pairs[i])
+		return nil
 	})
-	d := &Differences{Changes: []Change{}, Failures: tree.Failures(errs, func(i int) string { return changes[i].Path })}
-	counts := map[string]*int{Added: &d.Added, Removed: &d.Removed, Changed: &d.Changed}
-	for i, c := range changes {
-		if c.Status != "" {
-			d.Changes = append(d.Changes, c)
-			*counts[c.Status]++
-		} else if errs[i] == nil {
-			d.Unchanged++
+	if err != nil {
+		return d, err
+	}
+	paths := len(pairs)
+	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !p.differs })
+	d.Unchanged = paths - len(pairs) - len(c.failures)
+
+	d.Changes, err = parallel.Map(ctx, len(pairs), func(i int) Change { return c.change(pairs[i], withPatch) })
+	for i := range d.Changes {
+		switch d.Changes[i].Status {
+		case Added:
+			d.Added++
+		case Removed:
+			d.Removed++
+		case Changed:
+			d.Changed++
 		}
 	}
 	slices.SortFunc(d.Changes, func(a, b Change) int { return names.Compare(a.Path, b.Path) })
+	d.Failures = c.failures
+	slices.SortFunc(d.Failures, func(a, b tree.Failure) int { return names.Compare(a.Path, b.Path) })
 	return d, cmp.Or(err, ctx.Err())
 }
