@@ -21,6 +21,7 @@ type peers struct {
 type bench struct {
 	hapi, work string
 	runs       int
+	best       bool
 	peers
 }
 
@@ -43,6 +44,9 @@ func main() {
 	mapFile := flag.String("map", "", "also preview this `.tnt` at full size and at the default scale")
 	levels := flag.Bool("levels", false, "also print size against time for every level")
 	memory := flag.Int64("memory", 0, "also measure peak memory on this many `megabytes` made from the first set")
+	word := flag.String("grep", "", "also compare grep for this `word`, which the first set must hold, with verify")
+	entries := flag.Int("diff", 0, "also measure diff's peak memory on two archives of this many `entries`")
+	flag.BoolVar(&b.best, "best", true, "include the best level beside the peers")
 	empty := flag.String("empty", "", "also compare start-up with this empty `program`")
 	flag.Usage = func() {
 		log.Print("usage: bench [flags] SET...\nEach SET is a folder to pack.")
@@ -63,6 +67,12 @@ func main() {
 	}
 	if *game != "" {
 		b.checking(flag.Arg(0), *game)
+	}
+	if *word != "" {
+		b.searching(flag.Arg(0), *word)
+	}
+	if *entries > 0 {
+		b.diffing(*entries)
 	}
 	if *mapFile != "" {
 		b.previewing(flag.Arg(0), *mapFile)
@@ -107,6 +117,9 @@ func (b *bench) compare(set string) {
 		row("verify, "+m.name, b.runs, job{b.hapi + " verify {archive}", "", archive, ""}, job{b.verify, "", archive, ""})
 		row("extract, "+m.name, b.runs, job{b.hapi + " extract {archive} -t {dir}", out, archive, out}, job{b.extract, out, archive, out})
 		row("pack, "+m.name, b.runs/2+1, b.packing(b.packCommand("--method "+m.name), set), b.packing(m.peer, set))
+		if !b.best {
+			continue
+		}
 		runs := b.runs/2 + 1
 		if m.bestPeer == b.packZopfli {
 			runs = 1

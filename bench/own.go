@@ -30,6 +30,17 @@ func (b *bench) checking(set, profile string) {
 	}
 }
 
+func (b *bench) searching(set, word string) {
+	for _, method := range []string{"lz77", "zlib"} {
+		packing := b.packing(b.packCommand("--method "+method), set)
+		packing.run()
+		reading := func(arguments string) job { return job{command: b.hapi + " " + arguments, archive: packing.archive} }
+		r := race(2*b.runs, reading("verify {archive}"), reading("grep "+word+" -C {archive}"), reading("grep -i "+word+" -C {archive}"))
+		verify := r[0].wall.Seconds()
+		fmt.Printf("\nWith %s, grep takes %s, %.2f× verify's %s; with -i, %.2f×.\n", method, r[1].took(), r[1].wall.Seconds()/verify, r[0].took(), r[2].wall.Seconds()/verify)
+	}
+}
+
 func (b *bench) previewing(install, mapFile string) {
 	out := filepath.Join(b.work, "map.png")
 	command := b.hapi + " tnt preview {archive} -C {dir} --target " + out

@@ -37,7 +37,10 @@ func (j job) run() result {
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Stderr = &complaints
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
+	err := cmd.Run()
+	// diff exits with 1, and says nothing on stderr, when it finds differences.
+	found := cmd.ProcessState.ExitCode() == 1 && slices.Index(words, "diff") == 1 && complaints.Len() == 0
+	if err != nil && !found {
 		log.Fatalf("%s: %v\n%s", cmd, err, &complaints)
 	}
 	r := result{wall: time.Since(start), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peak: peakMemory(cmd.ProcessState)}
