@@ -138,7 +138,8 @@ func (c *Converter) bake(m *model.Model, s *cob.Script, call script.Call) ([][]m
 	if i := slices.IndexFunc(functions, func(name string) bool { return names.Equal(name, function) }); i >= 0 && !slices.Contains(functions, function) {
 		function = functions[i]
 	}
-	if names.Equal(function, "walk") && slices.Contains(functions, startMoving) {
+	walks := slices.ContainsFunc(functions, func(name string) bool { return names.HasPrefix(name, "walk") })
+	if walks && names.Equal(function, "walk") && slices.Contains(functions, startMoving) {
 		frames, err := c.record(m, s, startMoving, nil)
 		if !errors.Is(err, errStill) {
 			return frames, err

@@ -106,6 +106,13 @@ func TestCallsThatCannotBeBaked(t *testing.T) {
 	}
 }
 
+func TestUnitThatDrivesHasNoWalk(t *testing.T) {
+	t.Parallel()
+	c := withScript(t, "piece hull, gun; StartMoving() { spin gun around y-axis speed <90>; }")
+	_, err := c.ExportModel(t.Context(), layer(c, "tank.3do"), "x.glb", convert.ExportOptions{Animate: []string{"walk"}})
+	testkit.WantError(t, err, "no such function; it has StartMoving")
+}
+
 func TestPhotographShowsTheUnitAsItsScriptLeavesIt(t *testing.T) {
 	t.Parallel()
 	photograph := func(create string) []byte {
