@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/live"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/vfs"
@@ -103,25 +103,20 @@ func (s *Server) check(ctx context.Context, in checkArgs) (out checkResult, err 
 	if err != nil {
 		return out, err
 	}
-	var mods []vfs.Mod
+	var mod string
 	if in.Path != "" {
-		path, err := s.scope.onDisk(ctx, in.Game, in.Path)
-		if err != nil {
+		if mod, err = s.scope.onDisk(ctx, in.Game, in.Path); err != nil {
 			return out, err
 		}
-		mods = install.Mods([]string{path}, true)
 	} else if spec.Path == "" {
 		return out, errNoGame
 	}
-	f, err := spec.Mount(ctx, vfs.Options{With: mods})
+	kept, err := s.checks.report(ctx, spec, mod)
 	if err != nil {
 		return out, err
 	}
-	defer f.Close()
-	r, err := check.Mount(ctx, spec, f)
-	if err != nil {
-		return out, err
-	}
+	r := *kept
+	r.Findings = slices.Clone(r.Findings)
 	r.Ignore(in.Ignore...)
 	selected, err := r.Select(filter)
 	if err != nil {

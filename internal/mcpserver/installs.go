@@ -203,6 +203,10 @@ func (s *Server) read(ctx context.Context, in readArgs) (out readResult, err err
 		if !text.Is(head) {
 			return fmt.Errorf("%s is not text; try preview, or hpi_extract_file", f.Path)
 		}
+		// Escapes can make a byte thirteen in the reply. An even length keeps UTF-16 in step.
+		for weight(text.Decode(append(text.Mark(head), data...))) > pageBytes {
+			data = data[:len(data)*3/4&^1]
+		}
 		if end := in.Offset + len(data); int64(end) < f.Size {
 			out.NextOffset = end
 		}

@@ -52,7 +52,14 @@ func Guard(next http.Handler) http.Handler {
 
 // Serve answers requests behind [Guard] until ctx ends.
 func Serve(ctx context.Context, l net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: Guard(handler), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+	server := &http.Server{
+		Handler:     Guard(handler),
+		BaseContext: func(net.Listener) context.Context { return ctx },
+		// These free a connection that its client has abandoned. None limits the time for an answer.
+		ReadHeaderTimeout: time.Minute,
+		ReadTimeout:       5 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
 		return err
