@@ -130,6 +130,10 @@ func TestScripts(t *testing.T) {
 			"demo": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(demo.Write(context.Background(), ts.MkAbs(args[0])))
 			},
+			// savegame FILE MAP writes a saved game.
+			"savegame": func(ts *testscript.TestScript, _ bool, args []string) {
+				testkit.Write("", ts.MkAbs(args[0]), testkit.SavedGame("Last stand", args[1]))
+			},
 			// patch FILE OLD NEW replaces bytes, given with Go's escapes.
 			"patch": func(ts *testscript.TestScript, _ bool, args []string) {
 				unquote := func(s string) string { return testkit.Must(strconv.Unquote(`"` + s + `"`)) }

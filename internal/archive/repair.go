@@ -114,7 +114,7 @@ func (out *Repaired) renameUnsafe(entries []*hpi.Entry) map[*hpi.Entry]string {
 	for _, e := range entries {
 		path := e.FullPath()
 		if !e.Safe() {
-			wanted := names.Join(cmp.Or(folders[e], "."), plainName(e.Name))
+			wanted := names.Join(cmp.Or(folders[e], "."), names.MakePlain(e.Name))
 			for path = wanted; taken[names.Fold(path)]; {
 				tries[wanted]++
 				ext := filepath.Ext(wanted)
@@ -130,13 +130,4 @@ func (out *Repaired) renameUnsafe(entries []*hpi.Entry) map[*hpi.Entry]string {
 		}
 	}
 	return paths
-}
-
-// plainName turns what makes a name unsafe into "_".
-func plainName(name string) string {
-	name = strings.NewReplacer("/", "_", `\`, "_").Replace(name)
-	if !names.Plain(name) {
-		return strings.Repeat("_", max(1, len(name)))
-	}
-	return name
 }

@@ -147,7 +147,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 			a.fixCommand(), a.mergeCommand(), a.unitCommand(),
 			a.undoCommand(),
 		}},
-		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.tntCommand(), a.sctCommand(), a.modelCommand(), a.cobCommand(), a.exportCommand()}},
+		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.tntCommand(), a.sctCommand(), a.modelCommand(), a.cobCommand(), a.saveCommand(), a.exportCommand()}},
 		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})

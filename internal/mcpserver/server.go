@@ -33,6 +33,7 @@ func New(scope *Scope, version string) *Server {
 	s.addInstallTools()
 	s.addEngineTools()
 	s.addPlayerTools()
+	s.addSaveTools()
 	s.addDefinitionTools()
 	s.addStatsTools()
 	s.addScriptTools()

@@ -18,6 +18,9 @@ func routes() map[string]handler {
 		"GET /mods/fingerprint": (*request).downloadFingerprint,
 		"POST /mods/compare":    (*request).compareFingerprint,
 
+		"GET /saves":       (*request).saves,
+		"GET /saves/radar": (*request).radar,
+
 		"GET /files":   (*request).files,
 		"GET /file":    (*request).file,
 		"GET /raw":     (*request).raw,

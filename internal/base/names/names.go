@@ -113,6 +113,15 @@ func Plain(name string) bool {
 	return name != "" && name != "." && name != ".." && strings.IndexByte(name, '/') < 0 && strings.IndexByte(name, '\\') < 0
 }
 
+// MakePlain puts "_" for whatever keeps name from being [Plain].
+func MakePlain(name string) string {
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "/", "_"), `\`, "_")
+	if !Plain(name) {
+		return strings.Repeat("_", max(1, len(name)))
+	}
+	return name
+}
+
 // AmbiguousError reports a bare name that several files have.
 type AmbiguousError struct {
 	Name       string

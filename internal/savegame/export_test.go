@@ -1,0 +1,3 @@
+package savegame
+
+var RadarOf = (*Bank).radar
