@@ -13,14 +13,16 @@ var (
 	errFolder = errors.New("it is a folder")
 )
 
-// patience outlasts a virus scanner's or the indexer's look at a new file.
-const patience = 2 * time.Second
+// The pauses come to two seconds, which outlasts a virus scanner's or the indexer's look at a new file.
+const (
+	mostPauses   = 25
+	longestPause = 100 * time.Millisecond
+)
 
 // insist repeats op, which changes the files called names, for as long as Windows
 // may only be refusing for a moment. Its error then says what is in the way.
 func insist(op func() error, names ...string) error {
-	deadline := time.Now().Add(patience)
-	for pause := time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
+	for pauses := 0; ; pauses++ {
 		err := op()
 		if !isRefusal(err) {
 			return err
@@ -34,10 +36,10 @@ func insist(op func() error, names ...string) error {
 				err = cause
 			}
 		}
-		if time.Now().After(deadline) {
+		if pauses == mostPauses {
 			return err
 		}
-		time.Sleep(pause)
+		time.Sleep(min(time.Millisecond<<pauses, longestPause))
 	}
 }
 

@@ -66,6 +66,9 @@ var errSwept = errors.New("another program keeps removing it while it is written
 // It calls fill again if another run's [Sweep] takes the file for a leftover,
 // which costs less than locking every folder would.
 func (d *Dir) Put(name string, modified time.Time, fill func(io.Writer) error) (err error) {
+	if err := checkReplaceable(d.onDisk(name)); err != nil {
+		return err
+	}
 	const mostTries = 16
 	for range mostTries {
 		if err = d.put(name, modified, fill); !errors.Is(err, errSwept) {
@@ -74,6 +77,8 @@ func (d *Dir) Put(name string, modified time.Time, fill func(io.Writer) error) (
 	}
 	return err
 }
+
+func (d *Dir) onDisk(name string) string { return d.path + string(filepath.Separator) + name }
 
 func (d *Dir) put(name string, modified time.Time, fill func(io.Writer) error) error {
 	temp := d.stem + strconv.FormatInt(d.count.Add(1), 10)
@@ -102,7 +107,7 @@ func (d *Dir) place(temp, name string, modified time.Time) error {
 			}
 		}
 		return d.raw.rename(temp, name)
-	}, d.path+string(filepath.Separator)+name)
+	}, d.onDisk(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return errSwept
 	}
