@@ -199,7 +199,7 @@ func TestTheInstallIsNotWritten(t *testing.T) {
 	game := target.Spec.Path
 	original := testkit.Contents(os.DirFS(game))
 	paths := []string{game, filepath.Dir(game), filepath.Join(game, "mymod"), filepath.Join(game, "totala1.hpi"), filepath.Join(game, "rev31.gp3")}
-	if link := filepath.Join(t.TempDir(), "link.ufo"); os.Symlink(filepath.Join(game, "totala1.hpi"), link) == nil {
+	if link := filepath.Join(t.TempDir(), "link.ufo"); testkit.Symlink(filepath.Join(game, "totala1.hpi"), link) {
 		paths = append(paths, link)
 	}
 	for _, target.Path = range paths {

@@ -38,6 +38,7 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	}
 	var s *session
 	if !o.DryRun {
+		_ = plain.Close() // it may hold the target, which on Windows nobody could then replace
 		if s, err = t.lock(ctx); err != nil {
 			return nil, err
 		}

@@ -196,3 +196,12 @@ func LargeInstall(t testing.TB, archives, each int) string {
 	}
 	return dir
 }
+
+// Symlink reports whether it could make the link. Windows asks for a privilege, and Wine 8 only claims to have made one.
+func Symlink(target, link string) bool {
+	if os.Symlink(target, link) != nil {
+		return false
+	}
+	_, err := os.Readlink(link)
+	return err == nil
+}
