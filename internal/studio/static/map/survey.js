@@ -80,7 +80,9 @@ export class Survey {
     const most = 8;
     part("foreign").textContent =
       foreign.length === 0 ? "All its features are in the base game." : `The base game lacks ${foreign.slice(0, most).join(", ")}${foreign.length > most ? " and more" : ""}.`;
-    return findings.length > 0 ? findings.map((finding) => this.#finding(finding)) : [element("li", "good", "None")];
+    const rows = findings.map((finding) => this.#finding(finding));
+    if (this.editor.model.state.kingdoms) rows.push(element("li", "", "Only references are checked: Kingdoms' rules on ground and start positions are not known."));
+    return rows.length > 0 ? rows : [element("li", "good", "None")];
   }
 
   /** @param {Finding} finding */
