@@ -35,7 +35,9 @@ func (a *app) sctCommand() *cobra.Command {
 			})
 		})
 	picture := a.pictureCommand(usage{use: "image SECTION", short: "Write a section's picture", examples: []string{"sct image Pool01 -t pool.png"}},
-		extensions, ".png", func(_ context.Context, s asset) (*render.Picture, error) { return mapedit.SectionPicture(s.Renderer, s.file) })
+		extensions, ".png", func(_ context.Context, s asset) (*render.Picture, error) {
+			return mapedit.SectionPicture(s.Renderer, s.file)
+		})
 	heightmap := a.pictureCommand(usage{use: "heightmap SECTION", short: "Write a section's heights as shades of grey", examples: []string{"sct heightmap Pool01"}},
 		extensions, "-heightmap.png", func(_ context.Context, s asset) (*render.Picture, error) {
 			return mapedit.SectionHeightmap(s.Renderer, s.file)

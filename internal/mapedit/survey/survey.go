@@ -74,9 +74,13 @@ type Unit struct {
 	Building bool   `json:"building"`
 }
 
-func isBuilding(c *catalog.Catalog, d *catalog.Def) bool { return !c.Keys(catalog.Unit).Is(d.Section, "BMcode") }
+func isBuilding(c *catalog.Catalog, d *catalog.Def) bool {
+	return !c.Keys(catalog.Unit).Is(d.Section, "BMcode")
+}
 
-func flies(c *catalog.Catalog, d *catalog.Def) bool { return c.Keys(catalog.Unit).Is(d.Section, "CanFly") }
+func flies(c *catalog.Catalog, d *catalog.Def) bool {
+	return c.Keys(catalog.Unit).Is(d.Section, "CanFly")
+}
 
 // Units lists all but the aircraft, by name.
 func Units(c *catalog.Catalog) []Unit {
