@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/base/names"
 )
@@ -25,42 +26,62 @@ type folder struct {
 	parts []Layer // the folder in each source that has it, by priority
 
 	merged sync.Once
+	isKept atomic.Bool      // nodes is set
 	nodes  map[string]*node // by folded name
 }
 
 func (f *folder) children() map[string]*node {
-	f.merged.Do(f.merge)
+	f.merged.Do(func() {
+		f.nodes = f.merge()
+		f.isKept.Store(true)
+	})
 	return f.nodes
+}
+
+// childrenOnce is for a single pass. It does not keep what it merges for a
+// folder of one source that holds only files, where nothing leads back to the
+// nodes. They are most of the memory of a walk over every path.
+func (f *folder) childrenOnce() map[string]*node {
+	if len(f.parts) != 1 || f.isKept.Load() {
+		return f.children()
+	}
+	for l := range f.parts[0].children(f) {
+		if l.isDir() {
+			return f.children()
+		}
+	}
+	return f.merge()
 }
 
 func (f *folder) child(name string) *node { return names.Lookup(f.children(), name) }
 
-func (f *folder) merge() {
+func (f *folder) merge() map[string]*node {
 	count := 0
 	for _, part := range f.parts {
 		for range part.children(f) {
 			count++
 		}
 	}
-	f.nodes = make(map[string]*node, count)
+	byName := make(map[string]*node, count)
 	nodes, firsts := make([]node, count), make([]Layer, count)
 	for _, part := range f.parts {
 		for l := range part.children(f) {
 			key := names.Fold(l.Name())
-			n := f.nodes[key]
+			n := byName[key]
 			if n == nil {
-				i := len(f.nodes)
+				i := len(byName)
 				n, nodes[i].layers = &nodes[i], firsts[i:i:i+1]
-				f.nodes[key] = n
+				byName[key] = n
 			}
 			n.add(l, f)
 		}
 	}
 	if f.order == Date {
-		for _, n := range f.nodes {
+		for _, n := range byName {
 			slices.SortStableFunc(n.layers, byDate)
 		}
 	}
+	return byName
 }
 
 func (n *node) add(l Layer, in *folder) {
@@ -119,8 +140,9 @@ func (f *FS) find(name string) *node {
 func (f *folder) list(out []Layer, part Layer, recursive bool) []Layer {
 	// A name stored twice is listed at its first place, and opens the last copy.
 	var listed map[*node]bool
+	nodes := f.childrenOnce()
 	for l := range part.children(f) {
-		n := f.child(l.Name())
+		n := names.Lookup(nodes, l.Name())
 		switch {
 		case l.isDir():
 			if recursive && n.folder != nil && n.folder.has(l) {
