@@ -35,8 +35,8 @@ func TestIntervals(t *testing.T) {
 	for name, c := range map[string][2]Estimate{
 		"Wilson's for 45 of 100": {wilson(45, 100), {Mean: 0.45, Low: 0.356, High: 0.548}},
 		"Wilson's for 0 of 10":   {wilson(0, 10), {High: 0.278}},
-		"Student's":              {meanOf(8, 0, 10, func(i int) float64 { return values[i] }), {Mean: 5, Low: 3.212, High: 6.788}},
-		"one run":                {meanOf(1, 0, 10, func(int) float64 { return 3 }), {Mean: 3, High: 10}},
+		"Student's":              {meanOf(8, 10, func(i int) float64 { return values[i] }), {Mean: 5, Low: 3.212, High: 6.788}},
+		"one run":                {meanOf(1, 10, func(int) float64 { return 3 }), {Mean: 3, High: 10}},
 		"two runs that turn":     {shift([]outcome{lost, lost}, []outcome{won, won}), {Mean: 1, Low: -0.193, High: 1}},
 	} {
 		if d := c[0].Low - c[1].Low + c[1].High - c[0].High; c[0].Mean != c[1].Mean || max(d, -d) > 0.004 {

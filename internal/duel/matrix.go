@@ -23,7 +23,7 @@ type Matrix struct {
 	// With a mod, they are those with it, and Shifts has what it has added. An army does not play itself.
 	Scores [][]float64 `json:"scores"`
 	Shifts [][]float64 `json:"shifts,omitempty"`
-	// Margin is how far a score of a half may be from the true one, at 95% confidence. The others are surer.
+	// Margin is the farthest that any score may be from the true one, at 95% confidence.
 	Margin float64 `json:"margin"`
 	// Duels has the first army's against each later one, then the second's, and so on.
 	Duels   []*Result `json:"duels"`
@@ -57,8 +57,7 @@ func RunMatrix(ctx context.Context, in Installs, armies []string, o Options) (*M
 	if m.Duels, err = runAll(ctx, in, pairs, o); err != nil {
 		return nil, err
 	}
-	even := wilson(m.Duels[0].Runs/2, m.Duels[0].Runs)
-	m.Margin = estimate((even.High-even.Low)/2, 0, 0).Mean
+	m.Margin = widestMargin(m.Duels[0].Runs)
 	m.Scores = m.table(0.5, func(r *Result) float64 { return r.latest().Score() })
 	if in.Changed != nil {
 		m.Shifts = m.table(0, func(r *Result) float64 { return r.With.Shift.Mean })
@@ -67,6 +66,14 @@ func RunMatrix(ctx context.Context, in Installs, armies []string, o Options) (*M
 		m.Notes, m.Faulted = addNew(m.Notes, r.latest().Notes...), m.Faulted || r.latest().Faulted
 	}
 	return m, nil
+}
+
+func widestMargin(runs int) (margin float64) {
+	for wins := range runs + 1 {
+		e := wilson(wins, runs)
+		margin = max(margin, e.High-e.Mean)
+	}
+	return estimate(margin, 0, 0).Mean
 }
 
 func (r *Result) latest() *Tally {

@@ -109,21 +109,21 @@ func student(freedom int) float64 {
 	return z95 + 2.37/n + 3.3/(n*n)
 }
 
-// meanOf estimates the mean of a measure that lies from least to most. One run says nothing of the spread.
-func meanOf(runs int, least, most float64, measure func(run int) float64) Estimate {
+// meanOf estimates the mean of a measure that lies from 0 to most. One run says nothing of the spread.
+func meanOf(runs int, most float64, measure func(run int) float64) Estimate {
 	var sum, squares float64
 	for run := range runs {
 		sum += measure(run)
 	}
 	mean := sum / float64(runs)
 	if runs == 1 {
-		return estimate(mean, least, most)
+		return estimate(mean, 0, most)
 	}
 	for run := range runs {
 		squares += (measure(run) - mean) * (measure(run) - mean)
 	}
 	margin := student(runs-1) * math.Sqrt(squares/float64(runs-1)/float64(runs))
-	return estimate(mean, max(least, mean-margin), min(most, mean+margin))
+	return estimate(mean, max(0, mean-margin), min(most, mean+margin))
 }
 
 func (o outcome) score() float64 { return [...]float64{0.5, 1, 0}[o.winner()+1] }
@@ -156,12 +156,12 @@ func (f *Fight) tally(outcomes []outcome) Tally {
 		t.Notes = addNew(t.Notes, o.notes...)
 	}
 	t.Draws = runs - t.Wins[0] - t.Wins[1]
-	t.Seconds = meanOf(runs, 0, float64(f.seconds()), func(run int) float64 { return float64(outcomes[run].ticks) / game.TicksPerSecond })
+	t.Seconds = meanOf(runs, float64(f.seconds()), func(run int) float64 { return float64(outcomes[run].ticks) / game.TicksPerSecond })
 	for side, a := range f.armies {
 		t.Armies[side] = Army{
 			Name: a.String(), Units: a.size(), Metal: a.metal(), WinRate: wilson(t.Wins[side], runs),
-			Survivors: meanOf(runs, 0, float64(a.size()), func(run int) float64 { return float64(outcomes[run].survivors[side]) }),
-			MetalLost: meanOf(runs, 0, float64(a.metal()), func(run int) float64 { return float64(a.metal() - outcomes[run].metalLeft[side]) }),
+			Survivors: meanOf(runs, float64(a.size()), func(run int) float64 { return float64(outcomes[run].survivors[side]) }),
+			MetalLost: meanOf(runs, float64(a.metal()), func(run int) float64 { return float64(a.metal() - outcomes[run].metalLeft[side]) }),
 		}
 		t.Notes = addNew(t.Notes, silentWeapons(a, side, outcomes)...)
 	}

@@ -180,12 +180,13 @@ func (f *field) state(r Request, d *drawing) *FieldState {
 // focus is the middle of the units, or else the first start position, or else the middle of the map.
 func (f *field) focus() (p fixed.Vector) {
 	w := f.session.world
-	for _, u := range w.Units {
-		p.X += u.At.X / fixed.Number(len(w.Units))
-		p.Z += u.At.Z / fixed.Number(len(w.Units))
-	}
 	switch {
 	case len(w.Units) > 0:
+		var all image.Rectangle
+		for _, u := range w.Units {
+			all = all.Union(u.Area())
+		}
+		p = sim.Centre(all)
 	case len(w.Terrain.Starts) > 0:
 		p = fixed.Vector{X: fixed.Int(w.Terrain.Starts[0].X), Z: fixed.Int(w.Terrain.Starts[0].Y)}
 	default:

@@ -90,7 +90,7 @@ func (u *Unit) kingdomsPort(port int32) int32 {
 
 func (u *Unit) setKingdomsPort(port, value int32) {
 	name := std.NameOf(std.KingdomsPorts, port)
-	if name == "FINISHED_DYING" {
+	if name == "FINISHED_DYING" || name == "MAGIC_DEATH" {
 		u.finishedDying = true
 	}
 	if value < 0 || value >= Slots || u.Arms[value].aim == nil {

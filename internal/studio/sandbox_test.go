@@ -114,7 +114,8 @@ func TestDuelPage(t *testing.T) {
 	testkit.Check(demo.Write(t.Context(), game))
 	s := serve(t, game)
 	fetch := func(path string) string {
-		response := testkit.Must(http.Get(s.url + path))
+		response, err := http.Get(s.url + path)
+		testkit.Check(err)
 		defer response.Body.Close()
 		return fmt.Sprint(response.StatusCode, " ", string(testkit.Must(io.ReadAll(response.Body))))
 	}
