@@ -38,15 +38,6 @@ func editSection(d *change.Draft, parsed *catalog.Doc, s *tdf.Section, reason st
 	return doc, found, err
 }
 
-// setKey sets a key of a top-level section of the draft's latest catalogue.
-func setKey(d *change.Draft, parsed *catalog.Doc, s *tdf.Section, key, value, reason string) error {
-	doc, found, err := editSection(d, parsed, s, reason)
-	if err != nil {
-		return err
-	}
-	return doc.Set(found, key, value)
-}
-
 // placed is a weapon that is now in one of the draft's documents.
 type placed struct {
 	doc     *tdf.Document
