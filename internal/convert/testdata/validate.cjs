@@ -1,7 +1,7 @@
 // Prints, as JSON, the errors and warnings that Khronos's validator finds in each file of a folder.
-/* global process */
 const fs = require("node:fs");
 const path = require("node:path");
+const process = require("node:process");
 
 async function main(validator, dir) {
   const warning = 1;
