@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
+	"github.com/hapi/hapi/internal/base/text"
 )
 
 // Engine names the game whose rules a profile follows.
@@ -189,6 +190,8 @@ func LoadProfile(name string) (*Profile, error) {
 }
 
 func parseProfile(data []byte, name string, derived bool) (*Profile, error) {
+	// Notepad saves a title's accents as ANSI. A profile is never written back, so replacing them loses nothing.
+	data = []byte(text.DecodeUTF8(data))
 	var head struct{ Format int }
 	if jsonfile.Unmarshal(data, &head, false) == nil && head.Format > 1 {
 		return nil, fmt.Errorf("it has format %d, from a newer hapi; upgrade to read it", head.Format)

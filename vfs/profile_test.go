@@ -68,3 +68,11 @@ func FuzzProfile(f *testing.F) {
 		}
 	})
 }
+
+func TestAProfileSavedAsANSIStillOpens(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Folder(t, "mine.json", "{\"title\": \"Caf\xe9\", \"folders\": {\"units\": \"unitsC\"}}")
+	if p := testkit.Must(LoadProfile(filepath.Join(dir, "mine.json"))); p.Folders.Units != "unitsC" {
+		t.Errorf("it reads as %+v", p)
+	}
+}
