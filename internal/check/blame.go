@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
+	"golang.org/x/sync/errgroup"
 )
 
 // identity tells a finding across two states of an install. It holds nothing
@@ -75,21 +76,22 @@ func (r *Report) Since(before *Report) *Report {
 // caused checks f and, if it has mods, leaves out what is found without them too.
 func caused(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.Store) (*Report, error) {
 	mods := modNames(f)
-	r, err := examine(ctx, f, store, len(mods) > 0, func() (*catalog.Catalog, error) { return catalog.LoadWith(ctx, f, store) })
-	if err != nil || len(mods) == 0 || f.Dir() == "" || len(r.Findings) == 0 {
-		return r, err
+	load := func() (*catalog.Catalog, error) { return catalog.LoadWith(ctx, f, store) }
+	if len(mods) == 0 || f.Dir() == "" {
+		return examine(ctx, f, store, len(mods) > 0, load)
 	}
-	base, err := spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: installedCopies(f, mods), Reuse: f})
-	if err != nil {
-		return nil, err
-	}
-	defer base.Close()
-	before, err := survey(ctx, base, store, func(c *checker) {
-		c.modsOnly = true
-		// What the mods replace is looked at as closely as they were.
-		c.deep = func(l vfs.Layer) bool { return slices.ContainsFunc(f.Layers(l.Path()), inMod) }
+	// Most rules use one core, so the two checks run side by side.
+	var r, before *Report
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		r, err = examine(ctx, f, store, true, load)
+		return err
 	})
-	if err != nil {
+	both.Go(func() (err error) {
+		before, err = withoutMods(ctx, spec, f, store)
+		return err
+	})
+	if err := both.Wait(); err != nil {
 		return nil, err
 	}
 	var own []Finding
@@ -108,6 +110,20 @@ func caused(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.S
 	}
 	r.set(own)
 	return r, nil
+}
+
+// withoutMods checks the install that f's mods lie over.
+func withoutMods(ctx context.Context, spec install.Spec, f *vfs.FS, store *filememo.Store) (*Report, error) {
+	base, err := spec.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: installedCopies(f, modNames(f)), Reuse: f})
+	if err != nil {
+		return nil, err
+	}
+	defer base.Close()
+	return survey(ctx, base, store, func(c *checker) {
+		c.modsOnly = true
+		// What the mods replace is looked at as closely as they were.
+		c.deep = func(l vfs.Layer) bool { return slices.ContainsFunc(f.Layers(l.Path()), inMod) }
+	})
 }
 
 func modNames(f *vfs.FS) (mods []string) {

@@ -65,7 +65,15 @@ func (r *Report) set(findings []Finding) {
 		if a.Severity != b.Severity {
 			return a.Severity.rank() - b.Severity.rank()
 		}
-		return cmp.Or(names.Compare(a.Source, b.Source), names.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
+		switch {
+		case a.Source != b.Source:
+			return names.Compare(a.Source, b.Source)
+		case a.Path != b.Path:
+			return names.Compare(a.Path, b.Path)
+		case a.Line != b.Line:
+			return a.Line - b.Line
+		}
+		return cmp.Compare(a.Message, b.Message)
 	})
 	r.Findings, r.Errors, r.Warnings, r.Notes = append([]Finding{}, slices.Compact(findings)...), 0, 0, 0
 	counts := map[Severity]*int{Error: &r.Errors, Warning: &r.Warnings, Note: &r.Notes}
