@@ -172,10 +172,7 @@ func (s *scanner) scan(p []byte) (int, error) {
 		}
 		s.partial, p = s.partial[:0], p[end:]
 	}
-	end := 0
-	if bytes.IndexByte(p, '\n') >= 0 { // which is far quicker at finding none
-		end = bytes.LastIndexByte(p, '\n') + 1
-	}
+	end := lastLineStart(p)
 	if err := s.lines(p[:end]); err != nil {
 		return 0, err
 	}
@@ -188,6 +185,16 @@ func (s *scanner) scan(p []byte) (int, error) {
 		s.partial = append(s.partial[:0], s.partial[len(s.partial)-overlap:]...)
 	}
 	return n, nil
+}
+
+// lastLineStart returns the place after the last line feed, or 0. A picture may
+// have none for pages, and bytes.IndexByte passes those far quicker than bytes.LastIndexByte.
+func lastLineStart(p []byte) int {
+	const window = 256
+	for len(p) > window && bytes.IndexByte(p[len(p)-window:], '\n') < 0 {
+		p = p[:len(p)-window]
+	}
+	return bytes.LastIndexByte(p, '\n') + 1
 }
 
 func (s *scanner) lines(block []byte) error {
@@ -205,7 +212,7 @@ func (s *scanner) lines(block []byte) error {
 				break
 			}
 		}
-		start := at + bytes.LastIndexByte(block[at:hit], '\n') + 1
+		start := at + lastLineStart(block[at:hit])
 		line, _, _ := bytes.Cut(block[start:], []byte("\n"))
 		at = start + len(line) + 1
 		s.line, counted = s.line+bytes.Count(block[counted:start], []byte("\n")), start

@@ -56,3 +56,23 @@ func TestSearchAgreesWithALineByLineOne(t *testing.T) {
 		}
 	})
 }
+
+// The search takes many bytes at a step, so each offset from a line's start is another case.
+func TestAWordIsFoundAtEveryOffset(t *testing.T) {
+	t.Parallel()
+	for expr, word := range map[string]string{"word": "word", "(?i)word": "WorD", "w": "w"} {
+		search := testkit.Must(grep.Compile(expr, false))
+		for offset := range 600 {
+			line := strings.Repeat("x", offset) + word + strings.Repeat("x", offset%70)
+			var got []grep.Match
+			file := tree.FromBytes("f", []byte("first\n"+line+"\nlast"))
+			testkit.Must(search.Run(t.Context(), []tree.File{file}, func(m grep.Match) error {
+				got = append(got, m)
+				return nil
+			}))
+			if want := []grep.Match{{Path: "f", Line: 2, Text: line}}; !slices.Equal(got, want) {
+				t.Fatalf("%s at offset %d: got %v", expr, offset, got)
+			}
+		}
+	}
+}

@@ -10,8 +10,9 @@ import (
 const (
 	ones  = 0x0101010101010101
 	highs = 0x8080808080808080
-	// caseBits are those by which eight capitals differ from their small letters.
-	caseBits = 0x20 * ones
+	// caseBit is that by which a capital differs from its small letter.
+	caseBit  = 0x20
+	caseBits = caseBit * ones
 )
 
 // A needle is an ASCII string that is not empty.
@@ -21,14 +22,15 @@ type needle struct {
 }
 
 // index returns where the needle first occurs in hay, or len(hay). It tries
-// eight places at once, by their first and last bytes. bytes.Index would need a
+// many places at once, by their first and last bytes. bytes.Index would need a
 // copy of hay in lower case, and slows down where the first byte is common.
 func (n needle) index(hay []byte) int {
 	gap := len(n.text) - 1
-	first, last := uint64(n.text[0])*ones, uint64(n.text[gap])*ones
+	first, last := n.text[0], n.text[gap]
 	at := 0
 	for at+gap < len(hay) {
-		at += skip(hay[at:], hay[at+gap:], first, last)
+		at += skipVectors(hay[at:], hay[at+gap:], first, last)
+		at += skipWords(hay[at:], hay[at+gap:], uint64(first)*ones, uint64(last)*ones)
 		if at+gap < len(hay) && n.is(hay[at:][:len(n.text)]) {
 			return at
 		}
@@ -44,8 +46,8 @@ func (n needle) is(b []byte) bool {
 	return string(b) == n.text
 }
 
-// skip counts the places in which starts and ends cannot hold first and last, in either case.
-func skip(starts, ends []byte, first, last uint64) int {
+// skipWords counts the places in which starts and ends cannot hold first and last, in either case.
+func skipWords(starts, ends []byte, first, last uint64) int {
 	const stride = 16
 	le := binary.LittleEndian
 	at := 0
