@@ -5,13 +5,18 @@ import (
 	"runtime/debug"
 )
 
-// delayCollection puts off the first garbage collection from 4 MB to 48, and makes
-// later ones rarer. Most of what a check allocates lives to its end, so they are wasted work.
-func delayCollection() {
-	usual := debug.SetGCPercent(1200)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 4*usual)
-}
+// Go first collects garbage at 4 MB, and would do so a dozen times in a job of half a second.
+// Both functions here put that off, and differ in what follows.
 
-// collectOften keeps the heap nearer to what is in use, which for packing,
-// extracting and comparing is a record for each file. They make little garbage, so it costs little.
-func collectOften() { debug.SetGCPercent(40) }
+// delayCollection waits for 48 MB, and then collects rarely. Most of what a check allocates lives to its end.
+func delayCollection() { collectFrom(48, 400) }
+
+// collectTightly waits for 32 MB, and then keeps the heap near to what is in use, which
+// for packing, extracting, searching and comparing is a record for each file.
+func collectTightly() { collectFrom(32, 30) }
+
+func collectFrom(megabytes, percentThen int) {
+	const firstAtFull = 4 // megabytes, at 100 per cent
+	debug.SetGCPercent(100 * megabytes / firstAtFull)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, percentThen)
+}

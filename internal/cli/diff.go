@@ -39,7 +39,7 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 			return a.showChangelog(log, markdown)
 		}
-		collectOften()
+		collectTightly()
 		r, err := install.Diff(ctx, before, after, patch, args[2:]...)
 		if err != nil {
 			return err

@@ -31,6 +31,7 @@ func (a *app) extractCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		collectTightly()
 		return a.withArchive(args[0], func(r *hpi.Reader) error {
 			l, err := tree.List(r)
 			if err == nil {
@@ -38,9 +39,6 @@ func (a *app) extractCommand() *cobra.Command {
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", r.Name(), err)
-			}
-			if manyFiles := 20_000; len(l.Files) > manyFiles {
-				collectOften()
 			}
 			update, stop := a.progress("extracting")
 			result, err := extract.To(ctx, l, to.target, extract.Options{Source: r.Name(), Force: to.force, Progress: update})
