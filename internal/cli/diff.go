@@ -39,20 +39,7 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 			return a.showChangelog(log, markdown)
 		}
-		collectTightly()
-		r, err := install.Diff(ctx, before, after, patch, args[2:]...)
-		if err != nil {
-			return err
-		}
-		a.failed = a.failed || len(r.Changes) > 0
-		defer a.fail(r.Failures)
-		return show(a, r, func() {
-			for _, c := range r.Changes {
-				a.linef("%-8s %s", c.Status, c.Path)
-				fmt.Fprint(a.out, names.PrintableText(c.Patch))
-			}
-			a.printTotals(r)
-		})
+		return a.diffFiles(ctx, before, after, patch, args[2:])
 	})
 	cmd.Flags().BoolVar(&patch, "patch", false, "show the changed lines of text files")
 	cmd.Flags().BoolVar(&defs, "defs", false, "compare definitions by name and not files, and print a changelog")
@@ -60,6 +47,24 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("patch", "defs")
 	cmd.MarkFlagsMutuallyExclusive("patch", "markdown")
 	return cmd
+}
+
+func (a *app) diffFiles(ctx context.Context, before, after install.Spec, patch bool, patterns []string) error {
+	collectTightly()
+	options := compare.Options{Patch: patch}
+	if !a.json {
+		options.Found = func(c compare.Change) {
+			a.linef("%-8s %s", c.Status, c.Path)
+			fmt.Fprint(a.out, names.PrintableText(c.Patch))
+		}
+	}
+	r, err := install.Diff(ctx, before, after, options, patterns...)
+	if err != nil {
+		return err
+	}
+	a.failed = a.failed || r.Added+r.Removed+r.Changed > 0
+	defer a.fail(r.Failures)
+	return show(a, r, func() { a.printTotals(r) })
 }
 
 func (a *app) showChangelog(log *stats.Changelog, markdown bool) error {

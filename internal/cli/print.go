@@ -61,22 +61,25 @@ func show[T any](a *app, result T, plain func()) error {
 }
 
 func writeJSON[T any](w io.Writer, result T) error {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
+	e := json.NewEncoder(controlEscaper{w})
 	e.SetIndent("", "  ")
 	e.SetEscapeHTML(false)
-	if err := e.Encode(result); err != nil {
-		return err
-	}
-	// The encoder lets DEL and the C1 controls through, which terminals act on.
-	for rest := b.Bytes(); ; {
+	return e.Encode(result)
+}
+
+// controlEscaper escapes DEL and the C1 controls, which the JSON encoder lets through and terminals act on.
+// The encoder writes a value in one call, so no character is split.
+type controlEscaper struct{ w io.Writer }
+
+func (c controlEscaper) Write(p []byte) (int, error) {
+	for rest := p; ; {
 		i := bytes.IndexFunc(rest, func(r rune) bool { return r >= 0x7f && r <= 0x9f })
 		if i < 0 {
-			_, err := w.Write(rest)
-			return err
+			_, err := c.w.Write(rest)
+			return len(p), err
 		}
 		r, size := utf8.DecodeRune(rest[i:])
-		fmt.Fprintf(w, `%s\u%04x`, rest[:i], r)
+		fmt.Fprintf(c.w, `%s\u%04x`, rest[:i], r)
 		rest = rest[i+size:]
 	}
 }

@@ -115,7 +115,7 @@ func Compare(ctx context.Context, before, after *vfs.FS) (*Impact, error) {
 		})
 	}
 	now := moved(after, before)
-	d, err := compare.Diff(ctx, moved(before, after), now, false)
+	d, err := compare.Diff(ctx, moved(before, after), now, compare.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Diff compares what two installs load, or the paths that the patterns pick. Either may be a lone archive or a plain folder.
-func Diff(ctx context.Context, before, after Spec, withPatch bool, patterns ...string) (*compare.Differences, error) {
+func Diff(ctx context.Context, before, after Spec, o compare.Options, patterns ...string) (*compare.Differences, error) {
 	var sides [2][]vfs.Layer
 	var problems []error
 	for side, spec := range []Spec{before, after} {
@@ -28,7 +28,7 @@ func Diff(ctx context.Context, before, after Spec, withPatch bool, patterns ...s
 			return nil, err
 		}
 	}
-	d, err := compare.Diff(ctx, sides[0], sides[1], withPatch)
+	d, err := compare.Diff(ctx, sides[0], sides[1], o)
 	d.Failures = append(d.Failures, tree.Failures(problems, func(int) string { return "" })...)
 	return d, err
 }

@@ -333,7 +333,7 @@ func (s *Server) diff(ctx context.Context, in diffArgs) (out diffResult, err err
 	if err != nil {
 		return out, err
 	}
-	d, err := install.Diff(ctx, specs[0], specs[1], in.Patch, in.Patterns...)
+	d, err := install.Diff(ctx, specs[0], specs[1], compare.Options{Patch: in.Patch}, in.Patterns...)
 	if err != nil {
 		return out, err
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -163,8 +164,37 @@ func (c *comparison) change(p pair, withPatch bool) Change {
 	return change
 }
 
+// inPathOrder sorts pairs by the path that their change will have.
+func (c *comparison) inPathOrder(pairs []pair) {
+	type named struct {
+		path string
+		pair pair
+	}
+	list := make([]named, len(pairs))
+	for i, p := range pairs {
+		if p.after != absent {
+			list[i] = named{path: c.after[p.after].Path(), pair: p}
+		} else {
+			list[i] = named{path: c.before[p.before].Path(), pair: p}
+		}
+	}
+	slices.SortFunc(list, func(a, b named) int { return names.Compare(a.path, b.path) })
+	for i := range list {
+		pairs[i] = list[i].pair
+	}
+}
+
+// Options adjusts [Diff].
+type Options struct {
+	// Patch asks for the changed lines of text files.
+	Patch bool
+	// Found, if set, gets the changes in order, and [Differences.Changes] stays
+	// empty. Memory then does not grow with the patches.
+	Found func(Change)
+}
+
 // Diff compares two lists of files by path, in any letter case, and by content.
-func Diff(ctx context.Context, before, after []vfs.Layer, withPatch bool) (*Differences, error) {
+func Diff(ctx context.Context, before, after []vfs.Layer, o Options) (*Differences, error) {
 	c := comparison{before: before, after: after, failures: []tree.Failure{}}
 	d := &Differences{Changes: []Change{}}
 	pairs := pairUp(before, after)
@@ -178,20 +208,34 @@ func Diff(ctx context.Context, before, after []vfs.Layer, withPatch bool) (*Diff
 	paths := len(pairs)
 	pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !p.differs })
 	d.Unchanged = paths - len(pairs) - len(c.failures)
+	c.inPathOrder(pairs)
 
-	d.Changes, err = parallel.Map(ctx, len(pairs), func(i int) Change { return c.change(pairs[i], withPatch) })
-	for i := range d.Changes {
-		switch d.Changes[i].Status {
-		case Added:
-			d.Added++
-		case Removed:
-			d.Removed++
-		case Changed:
-			d.Changed++
-		}
+	if o.Found == nil {
+		d.Changes = make([]Change, 0, len(pairs))
+		o.Found = func(change Change) { d.Changes = append(d.Changes, change) }
 	}
-	slices.SortFunc(d.Changes, func(a, b Change) int { return names.Compare(a.Path, b.Path) })
+	workers := 1
+	if o.Patch {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	describe := func(i int) (Change, error) { return c.change(pairs[i], o.Patch), nil }
+	err = parallel.Ordered(ctx, len(pairs), workers, 8*workers, describe, func(_ int, change Change) error {
+		d.count(change)
+		o.Found(change)
+		return nil
+	})
 	d.Failures = c.failures
 	slices.SortFunc(d.Failures, func(a, b tree.Failure) int { return names.Compare(a.Path, b.Path) })
 	return d, cmp.Or(err, ctx.Err())
+}
+
+func (d *Differences) count(c Change) {
+	switch c.Status {
+	case Added:
+		d.Added++
+	case Removed:
+		d.Removed++
+	case Changed:
+		d.Changed++
+	}
 }
