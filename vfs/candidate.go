@@ -30,10 +30,6 @@ type candidate struct {
 	err      error
 }
 
-func hasArchiveExtension(name string) bool {
-	return slices.Contains([]string{".hpi", ".ufo", ".ccx", ".gp3"}, names.Ext(name))
-}
-
 // startsLikeArchive spots an archive under a name that the game ignores.
 func startsLikeArchive(n *disk.Node) bool {
 	f, err := os.Open(n.Path)

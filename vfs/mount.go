@@ -173,7 +173,7 @@ func (f *FS) takeArchives(root *disk.Node) (list []*candidate) {
 		return nil
 	}
 	root.Children = slices.DeleteFunc(root.Children, func(n *disk.Node) bool {
-		is := !n.IsDir && (hasArchiveExtension(n.Name) || f.profile != nil && f.profile.group(n.Name) >= 0 || startsLikeArchive(n))
+		is := !n.IsDir && (names.IsGameArchive(n.Name) || f.profile != nil && f.profile.group(n.Name) >= 0 || startsLikeArchive(n))
 		if is {
 			list = append(list, &candidate{name: n.Name, node: n})
 		}
@@ -280,7 +280,7 @@ func (f *FS) mountBelow(ctx context.Context, root *disk.Node) error {
 				packs = append(packs, new(c))
 				return false
 			}
-			stray := hasArchiveExtension(n.Name) || f.profile.group(n.Name) >= 0
+			stray := names.IsGameArchive(n.Name) || f.profile.group(n.Name) >= 0
 			if stray {
 				f.skip(&c, "it is in a subfolder, and the game only mounts archives at the top of its folder", true)
 			}

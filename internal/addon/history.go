@@ -153,5 +153,5 @@ func sameBytes(ctx context.Context, a, b string) bool {
 		files = append(files, tree.FromDisk(filepath.Base(name), name, info))
 	}
 	same, err := compare.Equal(ctx, files[0], files[1])
-	return same && err == nil && !sameFile(a, b)
+	return same && err == nil && !disk.Same(a, b)
 }

@@ -58,7 +58,7 @@ func locate(f *vfs.FS) (found []located, base []string) {
 		case install.IsDisabled(s.Name):
 			found = append(found, located{name: path.Base(s.Name), path: s.Path})
 		case install.NamedAsBase(f.Profile(), s.Name):
-		case names.Plain(s.Name) && (install.HasArchiveExtension(s.Name) || !s.Stray):
+		case names.Plain(s.Name) && (names.IsGameArchive(s.Name) || !s.Stray):
 			found = append(found, located{name: s.Name, path: s.Path, enabled: true, problem: s.Reason})
 		}
 	}

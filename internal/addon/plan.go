@@ -204,7 +204,7 @@ func (p *Plan) add(f *vfs.FS, request Request) error {
 			if !names.Equal(old.name, names.Compose(name)) {
 				continue
 			}
-			if sameFile(old.path, original) {
+			if disk.Same(old.path, original) {
 				return fmt.Errorf("%s is already in the game's folder; enable or disable it instead", file)
 			}
 			if !request.Overwrite {
@@ -236,15 +236,6 @@ func checkNewcomer(f *vfs.FS, file string) (string, error) {
 		return "", fmt.Errorf("%s does not look for an archive called %s; rename it %s.ufo", f.Profile().Title, name, names.Stem(name))
 	}
 	return filepath.Abs(file)
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }
 
 // spareName returns a free path in folder for a file called name, such as "mod (replaced 2).ufo".

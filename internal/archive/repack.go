@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/tree"
 )
@@ -50,7 +51,7 @@ type source struct {
 // a path wins. Without a method or level, entries are copied as they are.
 func Repack(ctx context.Context, paths []string, o RepackOptions) (*Repacked, error) {
 	out := &Repacked{Written: Written{Target: o.Target}, Clashes: []Clash{}}
-	overwrite := o.Overwrite || slices.ContainsFunc(paths, func(p string) bool { return sameFile(p, o.Target) })
+	overwrite := o.Overwrite || slices.ContainsFunc(paths, func(p string) bool { return disk.Same(p, o.Target) })
 	err := out.replace(ctx, overwrite, func(dst io.WriterAt) error {
 		sources := make([]source, len(paths))
 		var like *hpi.Reader
@@ -103,12 +104,6 @@ func addEntries(add func(string, *hpi.Entry) error, entries []*hpi.Entry) error 
 		}
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func (out *Repacked) open(ctx context.Context, s *source, name string, o RepackOptions) (err error) {

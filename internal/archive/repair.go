@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
@@ -27,7 +28,7 @@ type Repaired struct {
 // Repair writes a sound archive of all that can be read of a damaged one.
 func Repair(ctx context.Context, name, target string, overwrite bool, format Format) (*Repaired, error) {
 	out := &Repaired{Written: Written{Target: target}, Fixes: []string{}}
-	inPlace := sameFile(name, target)
+	inPlace := disk.Same(name, target)
 	return out, out.replace(ctx, overwrite || inPlace, func(dst io.WriterAt) error {
 		r, err := Open(name, format.CodePage)
 		if err != nil {

@@ -124,11 +124,11 @@ func newStarter(c *catalog.Catalog, o StarterOptions, result *Started) (*starter
 		result.Notes = append(result.Notes, "with no install, the weapon's ID and the button's place suit stock TA, and the art has only Windows' standard colours")
 		return s, nil
 	}
-	free := c.FreeWeaponIDs(1)
-	if len(free) == 0 {
+	id, ok := c.UnusedWeaponIDs().Lowest()
+	if !ok {
 		return nil, errors.New("the install has no free weapon ID")
 	}
-	s.WeaponID = free[0]
+	s.WeaponID = id
 	builder, err := builderOf(c, o.Builder)
 	if err != nil {
 		return nil, err

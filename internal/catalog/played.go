@@ -1,9 +1,6 @@
 package catalog
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 )
@@ -43,21 +40,4 @@ func (d *Def) Damage(unit string) int {
 		}
 	}
 	return game.Damage(d.Section, "")
-}
-
-// FreeWeaponIDs returns up to n IDs that no weapon asks for, lowest first: patched
-// engines have fewer slots than their settings say. ID 0 means no weapon.
-func (c *Catalog) FreeWeaponIDs(n int) (free []int) {
-	taken := map[int]bool{}
-	for _, d := range c.All(Weapon) {
-		id, _ := d.WeaponID()
-		taken[id] = true
-	}
-	end := cmp.Or(c.FS.Profile().Limits.WeaponIDs, len(taken)+n+1)
-	for id := 1; id < end && len(free) < n; id++ {
-		if !taken[id] {
-			free = append(free, id)
-		}
-	}
-	return slices.Clip(free)
 }

@@ -27,7 +27,12 @@ func TestPlayedIsTheEnginesCopy(t *testing.T) {
 	if thief := c.Played(catalog.Weapon, "thief"); thief.Damage("armcom") != 7 || thief.Damage("ARMPW") != 9 {
 		t.Errorf("the damages are %d and %d", thief.Damage("armcom"), thief.Damage("ARMPW"))
 	}
-	if free := c.FreeWeaponIDs(3); !slices.Equal(free, []int{1, 4, 6}) || len(c.FreeWeaponIDs(999)) != 252 {
+	var free []int
+	ids := c.UnusedWeaponIDs()
+	for id, ok := ids.Lowest(); ok; id, ok = ids.Lowest() {
+		free = append(free, id)
+	}
+	if len(free) != 252 || !slices.Equal(free[:3], []int{1, 4, 6}) {
 		t.Errorf("the free IDs are %v", free)
 	}
 }

@@ -3,8 +3,8 @@ package change
 import (
 	"context"
 	"fmt"
-	"os"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
@@ -84,18 +84,9 @@ func newDraft(ctx context.Context, t Target, plain *vfs.FS) (*Draft, error) {
 	d := &Draft{Target: t, Profile: f.Profile(), Before: f, memo: new(filememo.Store), files: map[string]*draftFile{}}
 	own, _ := sourceAt(f, t.Path) // mounting has made sure of it
 	for _, s := range plain.Sources() {
-		if names.Equal(s.Name, own.Name) && !sameFile(s.Path, t.Path) {
+		if names.Equal(s.Name, own.Name) && !disk.Same(s.Path, t.Path) {
 			d.Notef("%s is read as taking the place of the install's %s", t.Path, s.Name)
 		}
 	}
 	return d, nil
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }

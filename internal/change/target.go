@@ -38,11 +38,7 @@ func (t Target) IsArchive() bool {
 	if info, err := os.Stat(t.Path); err == nil {
 		return !info.IsDir()
 	}
-	switch names.Ext(filepath.Base(t.Path)) {
-	case ".ufo", ".hpi", ".ccx", ".gp3", ".kmp":
-		return true
-	}
-	return false
+	return names.IsArchive(filepath.Base(t.Path))
 }
 
 // Mod returns the target as it is mounted where it will really land.

@@ -26,7 +26,7 @@ func (c *checker) mendable(s *vfs.Source) int {
 		return checkedMod
 	case install.IsBase(c.profile, s):
 		return baseGame
-	case names.Ext(s.Name) == ".gp3":
+	case install.IsFoundation(c.profile, s):
 		return enginesOwn
 	}
 	return addOn
@@ -39,7 +39,7 @@ func (c *checker) shouldYield(a, b vfs.Layer) bool {
 
 // engineFaults adds a rule and a fix to each thing that the catalogue saw the engine lose.
 func (c *checker) engineFaults() {
-	free := c.FreeWeaponIDs(len(c.Faults))
+	free := c.UnusedWeaponIDs()
 	// A weapon that displaces several others needs only one new ID.
 	proposed := map[*catalog.Def]int{}
 	for _, f := range c.Faults {
@@ -67,8 +67,8 @@ func (c *checker) engineFaults() {
 				continue
 			}
 			f = c.turned(f)
-			if proposed[f.Def] == 0 && len(free) > 0 {
-				proposed[f.Def], free = free[0], free[1:]
+			if proposed[f.Def] == 0 {
+				proposed[f.Def], _ = free.Lowest()
 			}
 			c.badID(f, proposed[f.Def])
 		}

@@ -171,12 +171,7 @@ func unreadArchives(f *vfs.FS) []Doubt {
 
 // isSetAside reports whether a name is one that people give an archive to turn it off, such as mod.ufo.bak.
 func isSetAside(name string) bool {
-	return slices.Contains([]string{".bak", ".old", ".off"}, names.Ext(name)) || HasArchiveExtension(names.Stem(name))
-}
-
-// HasArchiveExtension reports whether name ends as the stock engines' archives do.
-func HasArchiveExtension(name string) bool {
-	return slices.Contains([]string{".hpi", ".ufo", ".ccx", ".gp3"}, names.Ext(name))
+	return slices.Contains([]string{".bak", ".old", ".off"}, names.Ext(name)) || names.IsGameArchive(names.Stem(name))
 }
 
 // measure counts an archive's files and its bytes on disk. What cannot be read counts as nothing.

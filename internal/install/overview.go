@@ -87,6 +87,11 @@ func IsBase(p *vfs.Profile, s *vfs.Source) bool {
 	return s.Reader.Signed() || s.Kind == vfs.Disc || NamedAsBase(p, s.Name)
 }
 
+// IsFoundation reports whether every player of an engine has s: the base game, or the engine's own archive.
+func IsFoundation(p *vfs.Profile, s *vfs.Source) bool {
+	return IsBase(p, s) || !s.Mod && names.Ext(s.Name) == ".gp3"
+}
+
 // DisabledFolder is the subfolder of an install that holds the add-ons that are turned off.
 const DisabledFolder = "Disabled"
 

@@ -71,18 +71,13 @@ func newCarrier(ctx context.Context, d *change.Draft, from *catalog.Catalog, rea
 	}, nil
 }
 
-// isFoundation reports whether every player of an engine has s: the base game, or the engine's own archive.
-func isFoundation(p *vfs.Profile, s *vfs.Source) bool {
-	return install.IsBase(p, s) || !s.Mod && names.Ext(s.Name) == ".gp3"
-}
-
 // takes reports whether l is the carrier's to bring.
 func (c *carrier) takes(l vfs.Layer) bool { return c.addOn == nil || l.Source == c.addOn }
 
 // overrides reports whether a file written at path would rightly hide the one that is there.
 func (c *carrier) overrides(path string) bool {
 	l, ok := c.to.FS.Winner(path)
-	return ok && c.addOn != nil && isFoundation(c.draft.Profile, l.Source)
+	return ok && c.addOn != nil && install.IsFoundation(c.draft.Profile, l.Source)
 }
 
 func (c *carrier) translate(path string) string {
@@ -317,19 +312,19 @@ func (c *carrier) settleWithBase(it *item) bool {
 // baseCopy returns the form that the base game has of n, which may be n.
 func baseCopy(c *catalog.Catalog, n catalog.Node) catalog.Node {
 	p := c.FS.Profile()
-	if isFoundation(p, n.File.Source) {
+	if install.IsFoundation(p, n.File.Source) {
 		return n
 	}
 	if n.Def != nil {
 		for _, d := range append([]*catalog.Def{c.Find(n.Kind, n.Name)}, c.Hidden(c.Find(n.Kind, n.Name))...) {
-			if isFoundation(p, d.Doc.File.Source) {
+			if install.IsFoundation(p, d.Doc.File.Source) {
 				return d.Node()
 			}
 		}
 		return catalog.Node{}
 	}
 	for _, l := range c.FS.Layers(n.File.Path()) {
-		if isFoundation(p, l.Source) && (n.Kind != catalog.SoundClass || c.Doc(l).Text.Child(n.Name) != nil) {
+		if install.IsFoundation(p, l.Source) && (n.Kind != catalog.SoundClass || c.Doc(l).Text.Child(n.Name) != nil) {
 			return catalog.Node{Kind: n.Kind, Name: n.Name, File: l}
 		}
 	}

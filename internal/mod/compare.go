@@ -8,6 +8,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -58,7 +59,7 @@ func compareBytes(data []byte, l vfs.Layer) (likeness, error) {
 	if int64(len(data)) != l.Size() {
 		return different, nil
 	}
-	other, err := read(l)
+	other, err := tree.Read(l)
 	return sameIf(bytes.Equal(data, other)), err
 }
 

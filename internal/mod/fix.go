@@ -132,7 +132,7 @@ type mender struct {
 
 	// The rest are those of one round.
 	cat     *catalog.Catalog
-	ids     *ids
+	ids     *catalog.WeaponIDs
 	buttons *buttons
 	// moved holds the sections that have been given another ID or button.
 	moved map[string]bool
@@ -210,7 +210,7 @@ func (m *mender) left(f check.Finding) Left {
 }
 
 func (m *mender) inFoundation(f check.Finding) bool {
-	return slices.ContainsFunc(m.cat.FS.Sources(), func(s *vfs.Source) bool { return s.Name == f.Source && isFoundation(m.draft.Profile, s) })
+	return slices.ContainsFunc(m.cat.FS.Sources(), func(s *vfs.Source) bool { return s.Name == f.Source && install.IsFoundation(m.draft.Profile, s) })
 }
 
 // fileOf returns the copy that a finding is in.
@@ -227,7 +227,7 @@ func (m *mender) fileOf(source, path string) (vfs.Layer, error) {
 func (m *mender) reach(ctx context.Context, l vfs.Layer) error {
 	switch {
 	case m.draft.Owns(l):
-	case isFoundation(m.draft.Profile, l.Source):
+	case install.IsFoundation(m.draft.Profile, l.Source):
 		return obstaclef("%s is part of the base game or the engine, which is never changed", catalog.Where(l))
 	case !m.beats(l):
 		advice, err := m.draft.AdviseName(ctx, l.Path())

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -24,7 +25,7 @@ type Merge struct {
 
 // AddOns returns the archives of an install that can be merged, in mount order.
 func AddOns(f *vfs.FS) []*vfs.Source {
-	return slices.DeleteFunc(f.Sources(), func(s *vfs.Source) bool { return s.Reader == nil || s.Mod || isFoundation(f.Profile(), s) })
+	return slices.DeleteFunc(f.Sources(), func(s *vfs.Source) bool { return s.Reader == nil || s.Mod || install.IsFoundation(f.Profile(), s) })
 }
 
 // Describe says what the change is.

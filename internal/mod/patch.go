@@ -6,6 +6,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -24,7 +25,7 @@ func readPatchList(d *change.Draft) (*patchList, error) {
 	if !d.Owns(l) {
 		return p, nil
 	}
-	data, err := read(l)
+	data, err := tree.Read(l)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +38,7 @@ func readPatchList(d *change.Draft) (*patchList, error) {
 		if !d.Owns(own) {
 			continue
 		}
-		if data, err = read(own); err != nil {
+		if data, err = tree.Read(own); err != nil {
 			return nil, err
 		}
 		p.files[names.Fold(file.Path)] = file
@@ -58,7 +59,7 @@ func (p *patchList) note(path string, original vfs.Layer) error {
 		}
 		return nil
 	}
-	data, err := read(original)
+	data, err := tree.Read(original)
 	if err != nil {
 		return obstacle{err}
 	}

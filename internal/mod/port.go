@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/script/lint"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -145,7 +146,7 @@ func (c *carrier) notePorts(unit *item) {
 	if !file.Usable() {
 		return
 	}
-	data, err := read(file.File)
+	data, err := tree.Read(file.File)
 	if err != nil {
 		return
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -82,7 +83,7 @@ func removeUnit(ctx context.Context, d *change.Draft, name string) error {
 }
 
 func removeLines(d *change.Draft, inFile []catalog.Occurrence, reason string) error {
-	data, err := read(inFile[0].File)
+	data, err := tree.Read(inFile[0].File)
 	if err != nil {
 		return err
 	}

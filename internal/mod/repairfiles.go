@@ -13,6 +13,8 @@ import (
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -26,7 +28,7 @@ func (m *mender) reachable(ctx context.Context, f check.Finding) (vfs.Layer, []b
 	if err := m.reach(ctx, l); err != nil {
 		return l, nil, err
 	}
-	data, err := read(l)
+	data, err := tree.Read(l)
 	if err != nil {
 		return l, nil, obstacle{err}
 	}
@@ -148,12 +150,12 @@ func (m *mender) moveOne(l vfs.Layer, path string) (bool, error) {
 	if !m.mayChange(l) {
 		return false, obstaclef("%s is not the mod's own", catalog.Where(l))
 	}
-	data, err := read(l)
+	data, err := tree.Read(l)
 	if err != nil {
 		return false, obstacle{err}
 	}
 	// The base game's file is there to be replaced, but another add-on's is not, nor is the target's own.
-	if there, ok := m.cat.FS.Winner(path); ok && !isFoundation(m.draft.Profile, there.Source) {
+	if there, ok := m.cat.FS.Winner(path); ok && !install.IsFoundation(m.draft.Profile, there.Source) {
 		if m.draft.Owns(there) && !m.draft.Owns(l) {
 			return false, nil
 		}

@@ -172,15 +172,11 @@ func (m *mender) renumber(ctx context.Context, name string, like *catalog.Def) e
 
 func (m *mender) lowestID() (int, error) {
 	if m.ids == nil {
-		m.ids = newIDs(m.draft.Profile)
-		for _, d := range m.cat.All(catalog.Weapon) {
-			id, _ := d.WeaponID()
-			m.ids.claim(id)
-		}
+		m.ids = m.cat.UnusedWeaponIDs()
 	}
-	id, ok := m.ids.lowest()
+	id, ok := m.ids.Lowest()
 	if !ok {
-		return 0, obstaclef("no ID is free: %s has %d; remove some weapons, or use an engine that has more", m.draft.Profile.Title, m.ids.limit)
+		return 0, obstaclef("no ID is free: %s has %d; remove some weapons, or use an engine that has more", m.draft.Profile.Title, m.draft.Profile.Limits.WeaponIDs)
 	}
 	return id, nil
 }

@@ -13,11 +13,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-func read(l vfs.Layer) ([]byte, error) {
-	data, err := tree.FromLayer(l).Read()
-	return data, tree.Blame(l, err)
-}
-
 // rewritten is a file with names changed in it.
 type rewritten struct {
 	path string
@@ -45,7 +40,7 @@ func rewrite(l vfs.Layer, occurrences []catalog.Occurrence, r renames) (rewritte
 	for _, o := range inPath {
 		out.path = out.path[:o.Span.Start] + r.of(o.Kind, o.Name) + out.path[o.Span.End:]
 	}
-	data, err := read(l)
+	data, err := tree.Read(l)
 	if err != nil {
 		return out, err
 	}

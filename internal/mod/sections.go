@@ -185,15 +185,15 @@ func (c *carrier) replaceSection(it *item, text []byte) error {
 
 // giveIDs lets each weapon keep its ID if that is free, the earlier ones first, and gives the others the lowest.
 func (c *carrier) giveIDs(weapons []placed) error {
-	ids := newIDs(c.draft.Profile)
+	ids := catalog.NewWeaponIDs(c.draft.Profile)
 	for _, d := range c.to.All(catalog.Weapon) {
 		if id, ok := d.WeaponID(); ok && !c.written[names.Fold(d.Doc.File.Path())] {
-			ids.taken[id] = true
+			ids.Claim(id)
 		}
 	}
 	var lacking []placed
 	for _, w := range weapons {
-		if !ids.claim(int(w.section.Int("ID", -1))) {
+		if !ids.Claim(int(w.section.Int("ID", -1))) {
 			lacking = append(lacking, w)
 		}
 	}
@@ -201,10 +201,10 @@ func (c *carrier) giveIDs(weapons []placed) error {
 		return fmt.Errorf("%s needs a free weapon ID, and which are free depends on the game; %s", lacking[0].section.Name, remedy.NameInstall)
 	}
 	for i, w := range lacking {
-		id, ok := ids.lowest()
+		id, ok := ids.Lowest()
 		if !ok {
 			return fmt.Errorf("no weapon ID is free for %s: all %d of %s are taken, and %d more are needed; remove some weapons, or use an engine that has more",
-				w.section.Name, ids.limit, c.draft.Profile.Title, len(lacking)-i)
+				w.section.Name, c.draft.Profile.Limits.WeaponIDs, c.draft.Profile.Title, len(lacking)-i)
 		}
 		if err := w.doc.Set(w.section, "ID", strconv.Itoa(id)); err != nil {
 			return err

@@ -17,7 +17,7 @@ type sprites map[vfs.Layer]*gaf.Reader
 // sequence returns the first sequence of a name in l, or nil if it has none.
 func (s sprites) sequence(l vfs.Layer, name string) (*gaf.Sequence, error) {
 	if s[l] == nil {
-		data, err := read(l)
+		data, err := tree.Read(l)
 		if err != nil {
 			return nil, err
 		}

@@ -105,7 +105,7 @@ func (f Finder) placeOf(typed string) (place, error) {
 	}
 	p := place{folder: path}
 	for _, e := range entries {
-		if e.IsDir() || isArchiveName(e.Name()) {
+		if e.IsDir() || names.IsArchive(e.Name()) {
 			return place{mod: path, alone: holdsArchives(entries)}, nil
 		}
 		if IsCompiled(e.Name()) {
@@ -195,16 +195,12 @@ func (f Finder) around(p place) (mod vfs.Mod, prefix string) {
 	return mod, ""
 }
 
-func isArchiveName(name string) bool {
-	return slices.Contains([]string{".hpi", ".ufo", ".ccx", ".gp3", ".kmp"}, names.Ext(name))
-}
-
 func isArchive(path string) bool {
 	r, err := hpi.OpenReader(path)
 	if err == nil {
 		r.Close()
 	}
-	return err == nil || isArchiveName(path)
+	return err == nil || names.IsArchive(path)
 }
 
 // holdsArchives tells the folder of an install from that of a mod.
@@ -212,5 +208,5 @@ func holdsArchives(entries []os.DirEntry) bool {
 	has := func(match func(name string) bool) bool {
 		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return match(e.Name()) })
 	}
-	return has(isArchiveName) && !has(IsCompiled)
+	return has(names.IsArchive) && !has(IsCompiled)
 }

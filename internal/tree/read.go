@@ -23,6 +23,12 @@ func (f File) Read() ([]byte, error) {
 	return f.ReadRange(0, f.Size)
 }
 
+// Read returns the bytes of an install's file, or an error that names it.
+func Read(l vfs.Layer) ([]byte, error) {
+	data, err := FromLayer(l).Read()
+	return data, Blame(l, err)
+}
+
 // ReadRange returns up to n bytes from offset off.
 func (f File) ReadRange(off, n int64) ([]byte, error) {
 	r, err := f.Open()

@@ -9,6 +9,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/change"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -42,7 +43,7 @@ func readText(f *vfs.FS, name string) ([]byte, error) {
 	if l.Size() > text.MaxSize {
 		return nil, fmt.Errorf("%s is past the limit of 4 MiB for editing", name)
 	}
-	data, err := read(l)
+	data, err := tree.Read(l)
 	if err == nil && (!text.Is(data) || strings.Contains(strings.TrimRight(decode(data), "\x00"), "\x00")) {
 		err = fmt.Errorf("%s is not text; change it in its own editor, and upload it", name)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -144,7 +145,7 @@ func (w *Workspace) pack(ctx context.Context, format archive.Format, to io.Write
 func asEdits(files []Change) ([]vfs.Edit, error) {
 	edits := make([]vfs.Edit, len(files))
 	for i, c := range files {
-		data, err := read(c.File)
+		data, err := tree.Read(c.File)
 		if err != nil {
 			return nil, err
 		}

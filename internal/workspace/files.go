@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/change"
+	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -81,7 +82,7 @@ func isFolder(f *vfs.FS, name string) bool {
 
 // Copy gives the workspace one of the install's files.
 func (w *Workspace) Copy(ctx context.Context, f *vfs.FS, l vfs.Layer) error {
-	data, err := read(l)
+	data, err := tree.Read(l)
 	if err != nil {
 		return err
 	}
@@ -138,7 +139,7 @@ func (w *Workspace) relocate(ctx context.Context, f *vfs.FS, typedFrom, typedTo 
 		if len(parts) < depth || !names.Equal(path.Join(parts[:depth]...), from) {
 			continue
 		}
-		data, err := read(c.File)
+		data, err := tree.Read(c.File)
 		if err != nil {
 			return err
 		}

@@ -106,13 +106,8 @@ func Changes(f *vfs.FS) (changes []Change) {
 
 // Version identifies the content of a file, so that a page can say which one it showed.
 func Version(l vfs.Layer) (string, error) {
-	data, err := read(l)
+	data, err := tree.Read(l)
 	return change.Sum(data), err
-}
-
-func read(l vfs.Layer) ([]byte, error) {
-	data, err := tree.FromLayer(l).Read()
-	return data, tree.Blame(l, err)
 }
 
 // Replace returns the step that gives the workspace data at path, in place of any copy that it has in f.

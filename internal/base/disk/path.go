@@ -41,6 +41,16 @@ func Holds(dir, path string) bool {
 	}
 }
 
+// Same reports whether two paths lead to one file that exists.
+func Same(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
+
 // Cause strips the operation and paths from an error of package os.
 func Cause(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
