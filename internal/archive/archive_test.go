@@ -1,7 +1,6 @@
 package archive_test
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -93,26 +92,11 @@ func TestPackingNamesThatDifferInCase(t *testing.T) {
 	}
 }
 
-// withWrongAdler returns an archive of one file, f, whose stream has all but its Adler-32 right.
-func withWrongAdler(version hpi.Version, data string) string {
-	options := hpi.Defaults(version)
-	options.Method, options.Key, options.Scramble = hpi.Zlib, 0, false
-	b := testkit.Pack(options, "f", data)
-	chunk := b[bytes.Index(b, []byte("SQSH")):]
-	h := testkit.Must(sqsh.ParseHeader(chunk, int64(len(chunk))))
-	payload := chunk[sqsh.HeaderSize:][:h.Packed]
-	payload[len(payload)-1]++
-	h.Packed, h.Sum = 0, 0
-	h.Seal(payload)
-	h.Put(chunk)
-	return string(b)
-}
-
 func TestAWrongAdlerIsReadWithAWarning(t *testing.T) {
 	t.Parallel()
 	data := string(testkit.Mixed(1, 600_000))
 	for _, version := range []hpi.Version{hpi.V1, hpi.V2} {
-		name := filepath.Join(testkit.Folder(t, "k.hpi", withWrongAdler(version, data)), "k.hpi")
+		name := filepath.Join(testkit.Folder(t, "k.hpi", testkit.WithWrongAdler(version, "f", data)), "k.hpi")
 		r := testkit.Must(archive.Open(name, nil))
 		if testkit.Contents(r)["f"] != data || !strings.Contains(fmt.Sprint(archive.Warnings(r)), "k.hpi: f: bad checksum: the Adler-32") {
 			t.Errorf("version %d: the file differs, or the warnings are %q", version, archive.Warnings(r))

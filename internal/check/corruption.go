@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 
@@ -27,10 +28,8 @@ type stored struct {
 // read wait for the end, so as not to be unpacked twice.
 func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, modsOnly bool) (finish func(*checker) error) {
 	var now, later []stored
-	for _, s := range f.Sources() {
-		if s.Reader == nil || !s.Mod && modsOnly {
-			continue
-		}
+	archives := slices.DeleteFunc(f.Sources(), func(s *vfs.Source) bool { return s.Reader == nil || !s.Mod && modsOnly })
+	for _, s := range archives {
 		files := archive.Files(s.Reader)
 		later = slices.Grow(later, len(files))
 		for _, e := range files {
@@ -66,7 +65,19 @@ func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, modsO
 				c.corrupt(file)
 			}
 		}
+		for _, s := range archives {
+			c.readAnyway(s)
+		}
 		return nil
+	}
+}
+
+// readAnyway reports the files of s that were read in spite of a wrong sum, as the game reads them.
+func (c *checker) readAnyway(s *vfs.Source) {
+	for _, err := range s.Reader.Warnings() {
+		if about, ok := errors.AsType[*hpi.Error](err); ok {
+			c.add(archiveCorrupt.as(Warning), s, about.Entry, 0, about.Err.Error(), "get the archive again; if the file is sound, `hapi repair` gives it a new sum")
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/codec/sqsh"
 )
 
 // Corpus returns the folder of real archives that HAPI_CORPUS names, or skips the test.
@@ -126,6 +127,21 @@ func (b *Buffer) WriteAt(p []byte, off int64) (int, error) {
 // Input returns content as the writer takes it, with no way to seek.
 func Input(content string) hpi.Input {
 	return hpi.Input{Size: int64(len(content)), Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil }}
+}
+
+// WithWrongAdler returns an archive of one file, whose first stream has all but its Adler-32 right.
+func WithWrongAdler(version hpi.Version, path, data string) string {
+	options := hpi.Defaults(version)
+	options.Method, options.Key, options.Scramble = hpi.Zlib, 0, false
+	b := Pack(options, path, data)
+	chunk := b[bytes.Index(b, []byte("SQSH")):]
+	h := Must(sqsh.ParseHeader(chunk, int64(len(chunk))))
+	payload := chunk[sqsh.HeaderSize:][:h.Packed]
+	payload[len(payload)-1]++
+	h.Packed, h.Sum = 0, 0
+	h.Seal(payload)
+	h.Put(chunk)
+	return string(b)
 }
 
 // Pack makes an archive of pairs of path and content, in that order.
