@@ -4,54 +4,43 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/ground"
-	"github.com/hapi/hapi/vfs"
 )
 
-func readCells(l vfs.Layer) (*tnt.Map, error) {
-	f, err := l.Open()
+// asLoaded checks maps of TA as the game has them once they are loaded.
+func (c *checker) asLoaded(pairs []mapFiles) error {
+	if c.Kingdoms() {
+		return nil
+	}
+	commander := ground.Commander(c.Catalog)
+	rules := loadRules{feature: ground.Features(c.Catalog)}
+	if commander != nil {
+		rules.commander = ground.ClassOf(c.Catalog, commander.Section)
+	}
+	results, err := parallel.Map(c.ctx, len(pairs), func(i int) *loadedMap { return rules.remembered(c.Memo, pairs[i]) })
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer f.Close()
-	r, err := tnt.NewReader(f, l.Size())
-	if err != nil {
-		return nil, err
-	}
-	cells, err := r.Cells()
-	return &tnt.Map{Header: r.Header, Cells: cells}, err
-}
-
-// asLoaded checks a map of TA as the game has it once it is loaded. That takes too long to do for a whole install.
-func (c *checker) asLoaded(pair mapFiles) {
-	if c.Kingdoms() || pair.def == nil || !pair.terrain.Usable() {
-		return
-	}
-	m, err := readCells(pair.terrain.File)
-	if err != nil {
-		return // terrains has reported it
-	}
-	features := ground.Features(c.Catalog)
-	var g *ground.Ground
-	var lost []ground.Loss
-	hadOwn := false
-	for _, s := range catalog.Schemas(pair.def.Section) {
-		hasOwn := len(s.Children("features")) > 0
-		if g == nil || hasOwn || hadOwn {
-			g = ground.New(m, ground.Setup{Feature: features, Header: pair.def.Section, Schema: s})
-			lost = append(lost, g.Lost...)
-			c.models(pair, g)
+	for i, loaded := range results {
+		if loaded == nil {
+			continue
 		}
-		hadOwn = hasOwn
-		if s.Network() {
-			c.footings(pair.def, s, m, g)
+		pair := pairs[i]
+		if loaded.models > ground.MaxModels {
+			message := fmt.Sprintf("%d of the map's features are models, and the game has room for %d, wrecks included", loaded.models, ground.MaxModels)
+			c.at(limit, pair.terrain.File, 0, message, "delete some, or use features that are sprites").set(pair.def, "")
 		}
+		for _, s := range loaded.stuck {
+			message := fmt.Sprintf("the ground at start position %d of [%s] is %s for %s, which cannot move from there", s.start.Number, s.schema, s.going, commander.Name)
+			c.at(mapUnplayable, pair.def.Doc.File, s.start.Line, message, "move it onto open ground inside the playable area").onSpot(pair.def, s.start.At)
+		}
+		c.lostFeatures(pair, loaded.lost, rules.feature)
 	}
-	c.lostFeatures(pair, lost, features)
+	return nil
 }
 
 func (t *Topic) onSpot(d *catalog.Def, pixel image.Point) {
@@ -82,42 +71,6 @@ func (c *checker) lostFeatures(pair mapFiles, lost []ground.Loss, features func(
 		if count > listed {
 			message := "the game also drops " + words.Count(count-listed, "other feature")
 			c.at(rule, pair.terrain.File, 0, message, "the studio's map editor marks them all").set(pair.def, "")
-		}
-	}
-}
-
-func (c *checker) models(pair mapFiles, g *ground.Ground) {
-	count := 0
-	for _, p := range g.Features() {
-		if p.Feature.Model {
-			count++
-		}
-	}
-	if count > ground.MaxModels {
-		message := fmt.Sprintf("%d of the map's features are models, and the game has room for %d, wrecks included", count, ground.MaxModels)
-		c.at(limit, pair.terrain.File, 0, message, "delete some, or use features that are sprites").set(pair.def, "")
-	}
-}
-
-// footings reports the start positions around which the commander cannot stand.
-func (c *checker) footings(d *catalog.Def, s catalog.Schema, m *tnt.Map, g *ground.Ground) {
-	commander := ground.Commander(c.Catalog)
-	if commander == nil {
-		return
-	}
-	class := ground.ClassOf(c.Catalog, commander.Section)
-	for _, start := range s.Starts {
-		if cell := start.At.Div(game.CellSize); !start.At.In(m.Bounds()) || m.Cells[cell.Y*m.Width+cell.X].Feature == tnt.Void {
-			continue // startsOn has reported it
-		}
-		corner, free := ground.Footprint(start.At, class.Size).Min, false
-		for near := range ground.Cells(image.Rect(-1, -1, 2, 2).Add(corner)) {
-			free = free || g.Standing(&class, near).Passable()
-		}
-		if !free {
-			message := fmt.Sprintf("the ground at start position %d of [%s] is %s for %s, which cannot move from there",
-				start.Number, s.Section.Name, g.Standing(&class, corner), commander.Name)
-			c.at(mapUnplayable, d.Doc.File, start.Line, message, "move it onto open ground inside the playable area").onSpot(d, start.At)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// Map checks one map, given either of its files, by the rules of a full check and by those that load its ground.
+// Map checks one map, given either of its files, by the rules of a full check.
 func Map(ctx context.Context, cat *catalog.Catalog, file vfs.Layer) (*Report, error) {
 	c := newChecker(ctx, cat)
 	ota, terrain := cat.Beside(file, catalog.Map, ".ota"), cat.Beside(file, catalog.Terrain, ".tnt")
@@ -34,7 +34,6 @@ func Map(ctx context.Context, cat *catalog.Catalog, file vfs.Layer) (*Report, er
 	if err := c.terrains([]mapFiles{pair}); err != nil {
 		return nil, err
 	}
-	c.asLoaded(pair)
 	return c.report(), nil
 }
 

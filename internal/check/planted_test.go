@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"image"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,15 @@ func isle(old, text string) change  { return swap(mapFile, old, text) }
 func yard(text string) change       { return swap(towerFile, "oo oy", text) }
 func tankWith(keys string) change   { return tank("Side=ARM;", "Side=ARM;"+keys) }
 func gunWith(keys string) change    { return gun("ID=2;", "ID=2;"+keys) }
+
+// withWrecks lists a wreck in the map's schema at each cell.
+func withWrecks(cells ...image.Point) change {
+	var list strings.Builder
+	for _, cell := range cells {
+		fmt.Fprintf(&list, "[f]{Featurename=tank_dead;XPos=%d;ZPos=%d;}", cell.X, cell.Y)
+	}
+	return isle("[specials]", "[features]{"+list.String()+"}[specials]")
+}
 
 func sides(old, text string) change {
 	return put("gamedata/sidedata.tdf", strings.Replace(sideData, old, text, 1))
@@ -200,8 +210,10 @@ var mistakes = map[string]planted{
 	"no header":          {isle("GlobalHeader", "Header"), isle("GlobalHeader", "globalheader"), "e:map-broken", "no map can be chosen"},
 	"no first start":     {isle("StartPos1", "StartPos3"), all(isle("StartPos2", "StartPos1"), isle("StartPos1;XPos=16", "StartPos2;XPos=16")), "e:map-broken", "no StartPos1"},
 	"gap in the starts":  {isle("StartPos2", "StartPos3"), nil, "e:map-broken", "no StartPos2"},
-	"one spot for two":   {isle("XPos=200;ZPos=200", "XPos=16;ZPos=16"), isle("XPos=200", "XPos=16"), "w:map-unplayable", "both at 16, 16"},
-	"start off the map":  {isle("XPos=200", "XPos=256"), isle("XPos=200", "XPos=255"), "w:map-unplayable", "off the map"},
+	"one spot for two":   {isle("XPos=200;ZPos=100", "XPos=16;ZPos=16"), isle("XPos=200", "XPos=16"), "w:map-unplayable", "both at 16, 16"},
+	"start off the map":  {isle("XPos=200", "XPos=256"), nil, "w:map-unplayable", "off the map"},
+	"start at the edge":  {isle("XPos=200", "XPos=255"), isle("XPos=200", "XPos=216"), "w:map-unplayable", "obstructed for ARMCOM"},
+	"feature on a void":  {withWrecks(image.Pt(5, 5)), withWrecks(image.Pt(8, 5)), "n:feature-dropped", "tank_dead at cell 4, 5"},
 	"start on a void":    {isle("XPos=16;ZPos=16", "XPos=85;ZPos=85"), isle("XPos=16;ZPos=16", "XPos=96;ZPos=85"), "w:map-unplayable", "void"},
 	"second schema":      {isle("}}}}", "}}}[Schema 1]{Type=Network 2;[specials]{[s]{specialwhat=StartPos1;XPos=999;}}}}"), isle("}}}}", "}}}[Schema 1]{Type=Easy;}}"), "w:map-unplayable", "off the map"},
 	"gap in the schemas": {isle("}}}}", "}}}[Schema 2]{Type=Easy;}}"), nil, "w:map-unplayable", "[Schema 1] is missing"},

@@ -62,7 +62,7 @@ func readGround(l vfs.Layer) (*voidMap, error) {
 	return g, nil
 }
 
-// terrains checks the maps' terrains, and the start positions on them.
+// terrains checks the maps' terrains, and the start positions and features on them.
 func (c *checker) terrains(maps []mapFiles) error {
 	type result struct {
 		ground *voidMap
@@ -85,7 +85,7 @@ func (c *checker) terrains(maps []mapFiles) error {
 			c.startsOn(maps[i].def, r.ground)
 		}
 	}
-	return nil
+	return c.asLoaded(maps)
 }
 
 func (c *checker) startsOn(d *catalog.Def, g *voidMap) {

@@ -102,7 +102,7 @@ func addOn() files {
 		wreckFile: "[tank_dead]{object=tank;metal=50;footprintx=2;}",
 		offerFile: entry("ARMLAB", 3, 0, "tank") + entry("ARMCOM", 3, 0, "tower"),
 		mapFile: "[GlobalHeader]{numplayers=2;gravity=112;[Schema 0]{Type=Network 1;[specials]{\n" +
-			"[s]{specialwhat=StartPos1;XPos=16;ZPos=16;}\n[s]{specialwhat=StartPos2;XPos=200;ZPos=200;}}}}",
+			"[s]{specialwhat=StartPos1;XPos=16;ZPos=16;}\n[s]{specialwhat=StartPos2;XPos=200;ZPos=100;}}}}",
 		"maps/isle.tnt": island, "anims/tank_gadget.gaf": sprite("TANK"), "anims/tower_gadget.gaf": sprite("tower"),
 	}
 	f.addUnit("tank", "Side=ARM;\nMaxDamage=900;\nBuildTime=90;\nBMcode=1;CanMove=1;MaxVelocity=1.2;TurnRate=400;BrakeRate=0.1;\n"+
