@@ -10,7 +10,6 @@ import (
 
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
@@ -178,15 +177,20 @@ type Listed struct {
 // List describes the saves in any folder of p's install, the newest first.
 func List(ctx context.Context, p *render.Renderer) (Listed, error) {
 	files := slices.DeleteFunc(p.FS.List(".", true), func(l vfs.Layer) bool { return names.Ext(l.Name()) != Extension })
-	rows, err := parallel.Map(ctx, len(files), func(i int) Row {
-		row := Row{Path: files[i].Path(), Modified: files[i].Modified(), Summary: Summary{MapState: NotChecked}}
-		if info, err := Describe(p, files[i]); err != nil {
+	rows := make([]Row, 0, len(files))
+	// One at a time: a save within the limits may take hundreds of megabytes, which must not be multiplied by the cores.
+	for _, file := range files {
+		if err := ctx.Err(); err != nil {
+			return Listed{}, err
+		}
+		row := Row{Path: file.Path(), Modified: file.Modified(), Summary: Summary{MapState: NotChecked}}
+		if info, err := Describe(p, file); err != nil {
 			row.Problem = err.Error()
 		} else {
 			row.Summary = info.Summary
 		}
-		return row
-	})
+		rows = append(rows, row)
+	}
 	slices.SortStableFunc(rows, func(a, b Row) int { return b.Modified.Compare(a.Modified) })
-	return Listed{Saves: append([]Row{}, rows...)}, err
+	return Listed{Saves: rows}, nil
 }
