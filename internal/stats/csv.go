@@ -71,11 +71,11 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 	above, start := 0, 0
 	for line := range strings.Lines(content) {
 		for _, separator := range ",;\t|" {
+			if err := checkExtent(line, separator, above); err != nil {
+				return nil, err
+			}
 			header, _ := newCSVReader(line, separator).Read()
 			if at := slices.IndexFunc(header, isNameHeader); at >= 0 && len(header) > 1 {
-				if len(header) > mostColumns {
-					return nil, fmt.Errorf("the header has %d columns, past the limit of %d", len(header), mostColumns)
-				}
 				sheet := &Sheet{nameIndex: at, separator: separator}
 				return sheet, sheet.read(content[start:], above)
 			}
@@ -86,15 +86,38 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 			break
 		}
 	}
-	return nil, errors.New(`the file has no header with a column called "name" and at least one more, as in: name,MaxDamage`)
+	return nil, fmt.Errorf(`the first %d rows have no header with a column called "name" and at least one more, as in: name,MaxDamage`, mostTitleRows)
 }
 
 const (
 	// mostTitleRows is how far down the header is looked for.
 	mostTitleRows = 100
-	// mostColumns is as many as a spreadsheet has.
+	// mostColumns and mostRows are as many as a spreadsheet has.
 	mostColumns = 16384
+	mostRows    = 1 << 20
 )
+
+// checkExtent refuses a text, which has so many lines above it, if it is wider or longer than a spreadsheet.
+// It comes before the CSV reader, which takes a hundred bytes for each cell of a row, even an empty one.
+func checkExtent(content string, separator rune, above int) error {
+	row, columns, quoted := above+1, 1, false
+	for _, r := range content {
+		switch {
+		case row > mostRows:
+			return fmt.Errorf("the file has more rows than the limit of %d", mostRows)
+		case r == '"':
+			quoted = !quoted
+		case quoted:
+		case r == '\n':
+			row, columns = row+1, 1
+		case r == separator && columns == mostColumns:
+			return fmt.Errorf("row %d has more columns than the limit of %d", row, mostColumns)
+		case r == separator:
+			columns++
+		}
+	}
+	return nil
+}
 
 func isNameHeader(cell string) bool { return names.Equal(strings.TrimSpace(cell), nameColumn.Name) }
 
@@ -108,6 +131,9 @@ func newCSVReader(content string, separator rune) *csv.Reader {
 
 // read takes the text from the header on, which has so many lines above it.
 func (s *Sheet) read(content string, above int) error {
+	if err := checkExtent(content, s.separator, above); err != nil {
+		return err
+	}
 	r := newCSVReader(content, s.separator)
 	for {
 		cells, err := r.Read()

@@ -157,7 +157,11 @@ func (in *importer) column(header string) *Column {
 }
 
 func (in *importer) fail(line, column int, err error) {
-	in.problems.add(fmt.Errorf("%s: %w", in.sheet.place(line, column), err))
+	// Those past the first few are only counted, and a file may hold millions.
+	if !in.problems.full() {
+		err = fmt.Errorf("%s: %w", in.sheet.place(line, column), err)
+	}
+	in.problems.add(err)
 }
 
 func (in *importer) readHeader() {

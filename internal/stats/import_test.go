@@ -113,3 +113,26 @@ func TestOneBadCellWritesNothing(t *testing.T) {
 		g.refuses(err, words...)
 	}
 }
+
+func TestASheetIsNoLargerThanASpreadsheet(t *testing.T) {
+	t.Parallel()
+	const header = "name,MaxDamage\n"
+	for refusal, c := range map[string]struct {
+		before, repeated, after string
+		most                    int
+	}{
+		"row 1 has more columns than the limit of 16384": {before: "Title", repeated: ";", after: "\n" + header, most: 16383},
+		"row 2 has more columns than the limit of 16384": {before: header + `BOT,"1,5"`, repeated: ",", most: 16382},
+		"more rows than the limit of 1048576":            {before: header, repeated: "\n", after: "BOT,1\n", most: 1<<20 - 2},
+		"the first 100 rows have no header":              {repeated: "Title\n", after: header, most: 99},
+	} {
+		read := func(n int) error {
+			_, err := stats.ReadSheet(strings.NewReader(c.before + strings.Repeat(c.repeated, n) + c.after))
+			return err
+		}
+		if err := read(c.most); err != nil {
+			t.Errorf("just short of %q: %v", refusal, err)
+		}
+		testkit.WantError(t, read(c.most+1), refusal)
+	}
+}
