@@ -41,6 +41,10 @@ func (a *app) buildCommand() *cobra.Command {
 	})
 	o.flags(cmd, "the `archive` to write or replace (default: DIR.ufo, replaced only with --force)")
 	o.format.allFlags(cmd)
+	// A build has no source archive to take its defaults from.
+	cmd.Flag("format").Usage = "v1 for TA or v2 for Kingdoms (default: the install's, else v1)"
+	cmd.Flag("method").Usage = "lz77, zlib or none (default: lz77 for v1 and zlib for v2)"
+	cmd.Flag("key").Usage = "v1's cipher key, 0 to 254 (default: 0xBF)"
 	o.report.flags(cmd)
 	a.paletteFlag(cmd)
 	a.ditherFlag(cmd)
