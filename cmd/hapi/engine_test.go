@@ -47,7 +47,7 @@ func TestEngineIsToldFromTheFolder(t *testing.T) {
 func TestAContradictionIsSaidFirst(t *testing.T) {
 	t.Parallel()
 	u := patchedGame(t)
-	for line, code := range map[string]int{"engine": 1, "check": 1, "check mod": 1, "mount archives": 0, "diff ta ta": 0, "defs units -C game --game escalation": 0} {
+	for line, code := range map[string]int{"engine": 1, "check": 1, "check mod": 1, "mount archives": 0, "diff ta ta": 0, "cob lint": 1, "cob decompile absent": 1, "defs units -C game --game escalation": 0} {
 		first, _, _ := strings.Cut(u.run(code, binary, strings.Fields(line)...), "\n")
 		u.want(first, "TotalA.exe points to Total Mayhem", "hapi ctx detect", "--game")
 	}
@@ -73,6 +73,7 @@ func TestEngineOverMCP(t *testing.T) {
 	const warning = "warning: the install is read as"
 	u.want(call("defs", args{"kind": "units"}), warning)
 	u.want(call("refs", args{"name": "U1"}), warning)
+	u.want(call("diff", args{"a": "game", "b": "mod"}), warning)
 	u.want(call("engine_save", args{"output": "e.json"}), "Total Mayhem")
 	u.want(call("engine_save", args{"output": "e.json"}), "set overwrite")
 	u.want(u.read("mod/e.json"), `"unitsM"`, `"format": 1`)

@@ -57,6 +57,7 @@ func (a *app) eachScript(ctx context.Context, args []string, use func(script.Gro
 	if err != nil {
 		return err
 	}
+	a.warnOfDoubts(spec.Doubts(ctx))
 	return script.Finder{Spec: spec, Extensions: []string{".cob"}}.Each(ctx, expand(args), func(g script.Group) error {
 		for _, problem := range g.FS.Problems() {
 			a.warn(problem.Error())

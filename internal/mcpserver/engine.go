@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hapi/hapi/internal/install"
 )
@@ -52,8 +53,21 @@ func (s *Server) doubts(ctx context.Context, g Game) []string {
 	if err != nil {
 		return nil // the tool has said so, if it needs the install
 	}
+	return s.warningsOf(view.Doubts())
+}
+
+// doubtsOfBoth is doubts for the sides of a comparison, either of which may be an install.
+func (s *Server) doubtsOfBoth(ctx context.Context, in DiffSides) []string {
+	specs, err := s.sides(ctx, in)
+	if err != nil {
+		return nil // the tool has said so
+	}
+	return s.warningsOf(slices.Concat(specs[0].Doubts(ctx), specs[1].Doubts(ctx)))
+}
+
+func (s *Server) warningsOf(doubts []install.Doubt) []string {
 	var warnings []string
-	for _, doubt := range view.Doubts() {
+	for _, doubt := range doubts {
 		warnings = append(warnings, "warning: "+s.scope.reword(doubt.String()))
 	}
 	return warnings

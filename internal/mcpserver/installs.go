@@ -302,6 +302,8 @@ type DiffSides struct {
 	Patterns []string `json:"patterns,omitempty" jsonschema:"compare only the paths that these pick"`
 }
 
+func (d DiffSides) compared() DiffSides { return d }
+
 type diffArgs struct {
 	DiffSides
 	Patch bool `json:"patch,omitempty" jsonschema:"include a unified diff of each text file"`

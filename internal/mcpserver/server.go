@@ -88,8 +88,11 @@ func addTool[In, Out any](s *Server, name string, e effect, description string, 
 		defer s.scope.release()
 		out, err := run(ctx, in)
 		var warnings []string
-		if about, ok := any(in).(interface{ game() Game }); ok {
+		switch about := any(in).(type) {
+		case interface{ game() Game }:
 			warnings = s.doubts(ctx, about.game())
+		case interface{ compared() DiffSides }:
+			warnings = s.doubtsOfBoth(ctx, about.compared())
 		}
 		if err != nil {
 			return nil, out, errors.New(strings.Join(append(warnings, s.scope.reword(err.Error())), "\n"))
