@@ -104,6 +104,9 @@ func (d *Draft) Catalog(ctx context.Context) (_ *catalog.Catalog, err error) {
 		mod := d.edited()
 		mod.OnTop = true
 		d.current, err = d.load(ctx, mod)
+		if err == nil {
+			d.memo.Keep(d.current.FS) // what was read of an unwritten file holds on to its whole mount
+		}
 	}
 	return d.current, err
 }

@@ -61,6 +61,7 @@ func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
 		if err != nil {
 			return err
 		}
+		c.to = nil // each holds all the sources before it, so memory would grow with their square
 		carriers = append(carriers, c)
 		maps.Copy(written, c.written)
 	}
@@ -73,6 +74,7 @@ func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
 	}
 	b := newButtons(d, now)
 	for _, c := range carriers {
+		c.to = now
 		if err := c.restoreButtons(b, nil); err != nil {
 			return err
 		}
