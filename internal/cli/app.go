@@ -50,6 +50,7 @@ type app struct {
 	failed  bool // something has been reported that makes the exit code 1
 	// reportedOn is an archive whose warnings are part of the command's result.
 	reportedOn *hpi.Reader
+	collect    collector
 }
 
 // usageError is a mistake in the command line.
@@ -73,6 +74,7 @@ func Run(ctx context.Context, args []string) int {
 
 func run(ctx context.Context, args []string) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, out: bufio.NewWriterSize(os.Stdout, 64<<10), terminal: isTerminal(os.Stdout)}
+	a.collect.watch()
 	root := a.rootCommand(args)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

@@ -60,7 +60,7 @@ func (a *app) buildCommand() *cobra.Command {
 }
 
 func (a *app) build(ctx context.Context, o *buildFlags) (err error) {
-	delayCollection()
+	a.collect.rarely()
 	o.options.Format, err = o.format.parse(a)
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func (a *app) checkCommand() *cobra.Command {
 			"check mymod --ignore missing-asset --baseline accepted.json --output check.sarif",
 		}, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
-		delayCollection()
+		a.collect.rarely()
 		spec, err := a.resolve()
 		if len(args) > 0 {
 			spec, err = a.resolveOptional()

@@ -242,7 +242,7 @@ func (a *app) cobRoundtripCommand() *cobra.Command {
 		long:     "A path is a script, a folder, an archive or an install. With none, take the install.\nNothing is written.",
 		examples: []string{"cob roundtrip mymod/scripts", "cob roundtrip -C ta"}, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
-		delayCollection()
+		a.collect.rarely()
 		r := script.NewRoundtrips()
 		if err := a.eachScript(ctx, args, func(g script.Group) error { return r.Add(ctx, g.Files) }); err != nil {
 			return err
@@ -275,7 +275,7 @@ func (a *app) cobLintCommand() *cobra.Command {
 			"Units and models are found in the mod around a scripts folder, and in the install.\nThe exit code is 1 if there are errors.",
 		examples: []string{"cob lint mymod/scripts/armcom.bos", "cob lint mymod.ufo -C ta --style"}, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
-		delayCollection()
+		a.collect.rarely()
 		var r check.Linted
 		err := a.eachScript(ctx, args, func(g script.Group) error {
 			return r.Add(ctx, g, check.ScriptOptions{Compiler: how.compiler, Style: style})

@@ -3,20 +3,52 @@ package cli
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
 )
 
-// Go first collects garbage at 4 MB, and would do so a dozen times in a job of half a second.
-// Both functions here put that off, and differ in what follows.
+// A collector says how far the heap may grow between garbage collections.
+type collector struct {
+	// percent is the growth that is wanted, of what is in use. Unless a command has its own, it is GOGC.
+	percent atomic.Int64
+}
 
-// delayCollection waits for 48 MB, and then collects rarely. Most of what a check allocates lives to its end.
-func delayCollection() { collectFrom(48, 400) }
+const (
+	// Go's first collection comes at 4 MB for every 100 per cent.
+	firstMegabytes = 4
+	// tightPercent keeps the heap near to what is in use.
+	tightPercent = 30
+	// mostGrowth is in bytes. Go's usual doubling would let a job that needs one gigabyte take two.
+	mostGrowth = 256 << 20
+)
 
-// collectTightly waits for 32 MB, and then keeps the heap near to what is in use, which
-// for packing, extracting, searching and comparing is a record for each file.
-func collectTightly() { collectFrom(32, 30) }
+// watch sets the distance to the next collection after each one.
+func (c *collector) watch() {
+	runtime.AddCleanup(new([64]byte), func(c *collector) {
+		state := []metrics.Sample{{Name: "/gc/gogc:percent"}, {Name: "/gc/heap/live:bytes"}}
+		metrics.Read(state)
+		now, live := int64(state[0].Value.Uint64()), int64(state[1].Value.Uint64())
+		c.percent.CompareAndSwap(0, now)
+		if next := growth(c.percent.Load(), live); next != now {
+			debug.SetGCPercent(int(next))
+		}
+		c.watch()
+	}, c)
+}
 
-func collectFrom(megabytes, percentThen int) {
-	const firstAtFull = 4 // megabytes, at 100 per cent
-	debug.SetGCPercent(100 * megabytes / firstAtFull)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, percentThen)
+// growth returns the wanted percentage, or less for a large heap.
+func growth(wanted, live int64) int64 {
+	return min(wanted, max(tightPercent, 100*mostGrowth/max(1, live)))
+}
+
+// rarely suits a check, most of whose allocations live to its end.
+func (c *collector) rarely() { c.startAt(48, 400) }
+
+// tightly suits packing, extracting, searching and comparing, which keep a record for each file.
+func (c *collector) tightly() { c.startAt(32, tightPercent) }
+
+// startAt puts off the first collection. A job of half a second would otherwise have a dozen.
+func (c *collector) startAt(megabytes int, percentThen int64) {
+	c.percent.Store(percentThen)
+	debug.SetGCPercent(100 * megabytes / firstMegabytes)
 }

@@ -50,7 +50,7 @@ func (a *app) diffCommand() *cobra.Command {
 }
 
 func (a *app) diffFiles(ctx context.Context, before, after install.Spec, patch bool, patterns []string) error {
-	collectTightly()
+	a.collect.tightly()
 	options := compare.Options{Patch: patch}
 	if !a.json {
 		options.Found = func(c compare.Change) {

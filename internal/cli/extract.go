@@ -31,7 +31,7 @@ func (a *app) extractCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		collectTightly()
+		a.collect.tightly()
 		return a.withArchive(args[0], func(r *hpi.Reader) error {
 			l, err := tree.List(r)
 			if err == nil {

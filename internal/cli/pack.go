@@ -44,7 +44,7 @@ func (a *app) packCommand() *cobra.Command {
 }
 
 func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) {
-	collectTightly()
+	a.collect.tightly()
 	options := archive.PackOptions{Target: cmp.Or(o.target, archive.DefaultTarget(dir)), Overwrite: o.force || o.target != "", Exclude: o.exclude}
 	if o.against != "" {
 		if options.Against, err = a.mountWithout(ctx, o.against, filepath.Base(options.Target)); err != nil {

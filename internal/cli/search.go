@@ -88,7 +88,7 @@ func (a *app) grepCommand() *cobra.Command {
 		if namesOnly {
 			search.Most = 1
 		}
-		collectTightly()
+		a.collect.tightly()
 		return a.withInstall(ctx, nil, func(f *vfs.FS) error { return a.grep(ctx, f, search, args[1:], namesOnly) })
 	})
 	cmd.Flags().BoolVarP(&ignoreCase, "ignore-case", "i", false, "match in any letter case")
