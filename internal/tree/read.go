@@ -8,17 +8,18 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/vfs"
 )
 
 // MaxRead is the largest file that is read into memory whole.
 const MaxRead = 256 << 20
 
+var errTooLarge = errors.New("larger than the limit of 256 MiB for a file to be looked into")
+
 // Read returns the file's bytes.
 func (f File) Read() ([]byte, error) {
 	if f.Size > MaxRead {
-		return nil, fmt.Errorf("%s: %s is past the limit of 256 MiB for a file to be looked into", f.Path, words.Size(f.Size))
+		return nil, &hpi.Error{Archive: f.Source, Entry: f.Path, Err: errTooLarge}
 	}
 	return f.ReadRange(0, f.Size)
 }
