@@ -51,8 +51,9 @@ func capReplies(next mcp.MethodHandler) mcp.MethodHandler {
 // fit shrinks the heaviest part of a reply until the whole is small enough, and says what it cut.
 func fit(reply *mcp.CallToolResult) error {
 	cuts := map[string]bool{}
-	for len(encode(reply)) > resultBytes {
-		part, err := shrink(reply)
+	for size := len(encode(reply)); size > resultBytes; size = len(encode(reply)) {
+		// Each round encodes all of it, so one that is far too large loses more than half.
+		part, err := shrink(reply, max(2, size/(8*resultBytes)))
 		if err != nil {
 			return err
 		}
@@ -67,7 +68,8 @@ func fit(reply *mcp.CallToolResult) error {
 	return nil
 }
 
-func shrink(reply *mcp.CallToolResult) (part string, err error) {
+// shrink cuts the heaviest text or list to one part in parts, or scales the picture down.
+func shrink(reply *mcp.CallToolResult, parts int) (part string, err error) {
 	const mostTexts = 50
 	if len(reply.Content) > mostTexts {
 		reply.Content = reply.Content[:mostTexts]
@@ -92,10 +94,10 @@ func shrink(reply *mcp.CallToolResult) (part string, err error) {
 		return "the picture", err
 	case *mcp.TextContent:
 		if heaviest != resultText {
-			content.Text = firstHalf(content.Text)
+			content.Text = firstPart(content.Text, parts)
 			return "the message", nil
 		}
-		shorter, part := halve(result, "result")
+		shorter, part := trim(result, "result", parts)
 		if len(shorter) < len(result) {
 			reply.StructuredContent, content.Text = shorter, string(shorter)
 			return part, nil
@@ -104,24 +106,24 @@ func shrink(reply *mcp.CallToolResult) (part string, err error) {
 	return "", fmt.Errorf("the reply cannot be cut to %d KB; ask for less", replyBytes/1000)
 }
 
-func firstHalf(s string) string { return strings.ToValidUTF8(s[:len(s)/2], "") }
+func firstPart(s string, parts int) string { return strings.ToValidUTF8(s[:len(s)/parts], "") }
 
-// halve drops the second half of the longest text or list in value, and returns the path
+// trim keeps the first of some parts of the longest text or list in value, and returns the path
 // to it. A record keeps all its keys, so that the result still fits the tool's schema.
-func halve(value json.RawMessage, path string) (json.RawMessage, string) {
+func trim(value json.RawMessage, path string, parts int) (json.RawMessage, string) {
 	const mostKeysInARecord = 100
 	var text string
 	var list []json.RawMessage
 	var object map[string]json.RawMessage
 	switch {
 	case json.Unmarshal(value, &text) == nil:
-		return encode(firstHalf(text)), path
+		return encode(firstPart(text, parts)), path
 	case json.Unmarshal(value, &list) == nil && len(list) > 0:
 		i := longest(list)
 		if len(list) > 1 && 2*len(list[i]) < len(value) {
-			return encode(list[:len(list)/2]), path
+			return encode(list[:max(1, len(list)/parts)]), path
 		}
-		list[i], path = halve(list[i], fmt.Sprintf("%s[%d]", path, i))
+		list[i], path = trim(list[i], fmt.Sprintf("%s[%d]", path, i), parts)
 		return encode(list), path
 	case json.Unmarshal(value, &object) == nil && len(object) > 0:
 		keys := slices.Sorted(maps.Keys(object))
@@ -132,12 +134,12 @@ func halve(value json.RawMessage, path string) (json.RawMessage, string) {
 		i := longest(values)
 		// So many keys, or such long ones, are names from the user's files.
 		if len(keys) > mostKeysInARecord || len(encode(keys)) > len(encode(values)) {
-			for _, key := range keys[len(keys)/2:] {
+			for _, key := range keys[len(keys)/parts:] {
 				delete(object, key)
 			}
 			return encode(object), path
 		}
-		object[keys[i]], path = halve(values[i], path+"."+keys[i])
+		object[keys[i]], path = trim(values[i], path+"."+keys[i], parts)
 		return encode(object), path
 	}
 	return value, path
