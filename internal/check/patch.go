@@ -35,8 +35,12 @@ type Mended struct {
 	FromSum string `json:"from_sum"`
 }
 
-// ParsePatch reads a [PatchFile].
-func ParsePatch(data []byte) (*Patch, error) {
+// ReadPatch reads a [PatchFile].
+func ReadPatch(l vfs.Layer) (*Patch, error) {
+	data, err := tree.Read(l)
+	if err != nil {
+		return nil, err
+	}
 	p := new(Patch)
 	if err := jsonfile.Unmarshal(data, p, false); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", PatchFile, err)
@@ -72,11 +76,7 @@ func (c *checker) patches() {
 	dealtWith := map[place]bool{}
 	for _, list := range c.FS.Layers(PatchFile) {
 		dealtWith[place{list.Source.Name, names.Fold(PatchFile)}] = true
-		data, err := tree.FromLayer(list).Read()
-		var patch *Patch
-		if err == nil {
-			patch, err = ParsePatch(data)
-		}
+		patch, err := ReadPatch(list)
 		if err != nil {
 			c.at(stalePatch, list, 0, "whether the patch still fits the add-ons is not checked: "+err.Error(), "delete the patch, and run `hapi fix` again")
 			continue

@@ -22,7 +22,7 @@ func (a *app) mergeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, err := change.Run(ctx, o.Over(target), flags.options(o.Describe()), o.Draft)
+		r, err := change.Run(ctx, o.Over(ctx, target), flags.options(o.Describe()), o.Draft)
 		if err != nil {
 			return err
 		}

@@ -92,7 +92,7 @@ func (s *Server) merge(ctx context.Context, in mergeArgs) (ChangeResult, error) 
 	if err != nil {
 		return ChangeResult{}, err
 	}
-	r, err := change.Run(ctx, o.Over(target), in.options(o.Describe()), o.Draft)
+	r, err := change.Run(ctx, o.Over(ctx, target), in.options(o.Describe()), o.Draft)
 	if err != nil {
 		return ChangeResult{}, err
 	}

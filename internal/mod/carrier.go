@@ -37,6 +37,8 @@ type carrier struct {
 	sprites sprites
 	// written holds the folded paths of the files that it has given the draft.
 	written map[string]bool
+	// leftOut holds the draft's files that stand for equal ones of no item.
+	leftOut []vfs.Layer
 }
 
 // item is a thing that the carrier has met.

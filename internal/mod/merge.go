@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/change"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
@@ -37,16 +38,40 @@ func (o Merge) Describe() string {
 	return "Merge " + strings.Join(list, ", ")
 }
 
-// Over returns the target with the install's copies of the sources taken out, since the pack is to replace them.
-func (o Merge) Over(t change.Target) change.Target {
+// Over returns the target with the install's copies of the sources taken out, and
+// the patches of those, since the pack is to replace them.
+func (o Merge) Over(ctx context.Context, t change.Target) change.Target {
+	replaced := o.patches(ctx, t.Spec)
+	for _, source := range o.Sources {
+		replaced = append(replaced, filepath.Base(source))
+	}
 	entries, _ := os.ReadDir(t.Spec.Path) // mounting reports a folder that cannot be read
 	for _, e := range entries {
-		isSource := slices.ContainsFunc(o.Sources, func(source string) bool { return names.Equal(filepath.Base(source), e.Name()) })
-		if isSource && !e.IsDir() && !names.Equal(e.Name(), filepath.Base(t.Path)) {
+		isReplaced := slices.ContainsFunc(replaced, func(name string) bool { return names.Equal(name, e.Name()) })
+		if isReplaced && !e.IsDir() && !names.Equal(e.Name(), filepath.Base(t.Path)) {
 			t.Without = append(t.Without, e.Name())
 		}
 	}
 	return t
+}
+
+// patches names the install's archives that hold a mended copy of a source's file.
+func (o Merge) patches(ctx context.Context, spec install.Spec) (found []string) {
+	f, err := spec.Mount(ctx, vfs.Options{With: install.Mods(o.Sources, true)})
+	if err != nil {
+		return nil // the merge itself will say why
+	}
+	defer f.Close()
+	mendsSource := func(file check.Mended) bool {
+		return slices.ContainsFunc(f.Layers(file.From), func(l vfs.Layer) bool { return l.Source.Mod })
+	}
+	for _, list := range f.Layers(check.PatchFile) {
+		// The check reports a list that does not read.
+		if patch, err := check.ReadPatch(list); err == nil && slices.ContainsFunc(patch.Files, mendsSource) {
+			found = append(found, list.Source.Name)
+		}
+	}
+	return found
 }
 
 // Draft is the operation. Its target must come from [Merge.Over].
@@ -109,7 +134,33 @@ func mergeOne(ctx context.Context, d *change.Draft, source string) (*carrier, er
 		return nil, err
 	}
 	c.noteRenames(addOn.Name)
-	return c, c.writeRest()
+	if err := c.writeRest(); err != nil {
+		return nil, err
+	}
+	c.noteLeftToOthers()
+	return c, nil
+}
+
+// noteLeftToOthers names what the pack needs beside it: the add-ons that stay, and already hold some of this one.
+func (c *carrier) noteLeftToOthers() {
+	holders := map[string]bool{}
+	add := func(theirs vfs.Layer) {
+		if s := theirs.Source; s != nil && !s.Mod && !install.IsFoundation(c.draft.Profile, s) {
+			holders[s.Name] = true
+		}
+	}
+	for _, it := range c.order {
+		if it.fate == shared && c.takes(it.node.File) {
+			add(find(c.to, it.node.Kind, it.newName).File)
+		}
+	}
+	for _, l := range c.leftOut {
+		add(l)
+	}
+	if len(holders) > 0 {
+		c.draft.Notef("what %s has in common with %s is left out, so the pack is whole only beside that",
+			c.addOn.Name, strings.Join(slices.Sorted(maps.Keys(holders)), " and "))
+	}
 }
 
 // ownFiles returns the add-on's files. It is on top, so they are listed first.
@@ -153,7 +204,7 @@ func (c *carrier) writeRest() error {
 	for _, l := range c.ownFiles() {
 		_, err := change.CleanPath(l.Path())
 		switch {
-		case done[l]:
+		case done[l], names.Equal(l.Path(), check.PatchFile):
 		case err != nil:
 			if !slices.ContainsFunc(strings.Split(l.Path(), "/"), names.Litter) {
 				c.draft.Notef("%s is left out: no file can have that name", catalog.Where(l))
@@ -211,8 +262,12 @@ func (c *carrier) writeOther(l vfs.Layer) error {
 		return nil
 	}
 	found, err := compareBytes(out.data, theirs)
-	if found == same || err != nil {
+	if err != nil {
 		return err
+	}
+	if found == same {
+		c.leftOut = append(c.leftOut, theirs)
+		return nil
 	}
 	top, _, _ := strings.Cut(out.path, "/")
 	if game.FolderCalled(c.draft.Profile, top) != nil {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hapi/hapi/internal/catalog"
@@ -22,7 +23,7 @@ func (w *world) merge(addOns ...[]string) (mod.Merge, *change.Result) {
 		testkit.Write(w.Spec.Path, name, testkit.UFO(files...))
 		o.Sources = append(o.Sources, filepath.Join(w.Spec.Path, name))
 	}
-	w.Target = o.Over(w.Target)
+	w.Target = o.Over(w.Context(), w.Target)
 	return o, w.run(o.Draft)
 }
 
@@ -47,6 +48,36 @@ func TestEveryUnitKeepsWhatIsItsOwn(t *testing.T) {
 	wantSaid(t, r.Notes, "ANT → ANT2")
 	wantSaid(t, r.Notes, "take these out of the game's folder")
 	w.wantNoChange(o.Draft)
+}
+
+func TestAPatchOfTheSourcesCountsAsTakenOut(t *testing.T) {
+	w := newWorld(t, "pack.ufo")
+	testkit.Write(w.Spec.Path, "a.ufo", testkit.UFO(rival("ANT", 100)...), "b.ufo", testkit.UFO(rival("BEE", 100)...))
+	patch := w
+	patch.Target.Path = filepath.Join(t.TempDir(), "000fixes.ufo")
+	patch.fix(new(mod.Fix))
+	testkit.Write(w.Spec.Path, "000fixes.ufo", string(testkit.Must(os.ReadFile(patch.Target.Path))))
+
+	_, r := w.merge(rival("ANT", 100), rival("BEE", 100))
+	wantSaid(t, r.Notes, "when the pack goes in: 000fixes.ufo, a.ufo, b.ufo")
+	p := w.played()
+	p.wantPortrait("ANT", armed)
+	p.wantPortrait("BEE", armed)
+	p.wantPortrait("BEE2", "absent")
+}
+
+func TestWhatAnAddOnThatStaysHoldsIsLeftOutWithANote(t *testing.T) {
+	t.Parallel()
+	for name, files := range map[string][]string{"a unit": rival("ANT", 100), "another file": {"ai/mine.txt", "plan"}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "pack.ufo", "stays.ufo", testkit.UFO(files...))
+			_, r := w.merge(files, addOn("BEE", "b", 2))
+			wantSaid(t, r.Notes, "what a.ufo has in common with stays.ufo is left out")
+			if said := strings.Join(r.Notes, "\n"); strings.Contains(said, "what b.ufo") {
+				t.Errorf("b.ufo has nothing that stays.ufo has, but the notes are:\n%s", said)
+			}
+		})
+	}
 }
 
 func TestARenamedUnitIsHurtAsBefore(t *testing.T) {

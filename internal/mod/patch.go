@@ -25,11 +25,7 @@ func readPatchList(d *change.Draft) (*patchList, error) {
 	if !d.Owns(l) {
 		return p, nil
 	}
-	data, err := tree.Read(l)
-	if err != nil {
-		return nil, err
-	}
-	patch, err := check.ParsePatch(data)
+	patch, err := check.ReadPatch(l)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +34,8 @@ func readPatchList(d *change.Draft) (*patchList, error) {
 		if !d.Owns(own) {
 			continue
 		}
-		if data, err = tree.Read(own); err != nil {
+		data, err := tree.Read(own)
+		if err != nil {
 			return nil, err
 		}
 		p.files[names.Fold(file.Path)] = file

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 
@@ -12,7 +13,7 @@ type proposal struct {
 	title     string
 	operation change.Operation
 	// over, if set, adjusts the target for the operation.
-	over func(change.Target) change.Target
+	over func(context.Context, change.Target) change.Target
 	// fields are those of the form, which the preview sends again to the same address.
 	fields url.Values
 	// back is the page that it came from, and next the one to go on to, if not the workspace.
@@ -45,7 +46,7 @@ type proposedFile struct {
 func (q *request) propose(p proposal) error {
 	ctx, target := q.r.Context(), q.project.workspace.Target()
 	if p.over != nil {
-		target = p.over(target)
+		target = p.over(ctx, target)
 	}
 	page := proposalPage{Action: q.r.URL.Path, Back: p.back, Fields: p.fields, Pictures: p.pictures}
 	if plan := q.r.PostFormValue("plan"); plan != "" {
