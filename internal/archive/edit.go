@@ -91,7 +91,7 @@ func addOver(w *hpi.Writer, r *hpi.Reader, kept []*hpi.Entry, files []tree.File)
 			edits = append(edits, Edit{Action: "replaced", Path: old.FullPath()})
 		default:
 			added = append(added, f)
-			edits = append(edits, Edit{Action: "added", Path: f.Path})
+			edits = append(edits, Edit{Action: "added", Path: spelledAs(r, f.Path)})
 		}
 	}
 	err := addEntries(func(name string, e *hpi.Entry) error {
