@@ -150,8 +150,8 @@ func (c *Compiler) descend(folder, part string) string {
 	return exact
 }
 
-// MaxSize is that of the largest compiled script that is read. Real ones stay under 200 kB.
-const MaxSize = 2 << 20
+// MaxSize is that of the largest compiled script that is read.
+const MaxSize = bos.MaxScript
 
 func checkSize(name string, size int64) error {
 	limit := int64(bos.MaxSource)

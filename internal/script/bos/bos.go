@@ -165,6 +165,8 @@ func Constant(text string) (int32, bool) {
 const (
 	// MaxSource is the size of the largest source.
 	MaxSource = 32 << 20
+	// MaxScript is the size of the largest compiled script. Real ones stay under 200 kB.
+	MaxScript = 2 << 20
 	// MaxNesting is how deep statements and expressions may lie in one another.
 	MaxNesting = 2000
 

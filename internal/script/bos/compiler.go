@@ -71,8 +71,16 @@ func newCompiler(source Source, options Options) *compiler {
 }
 
 func (c *compiler) advance() {
+	// Checking as it grows keeps a huge source from taking gigabytes. Each of these is at least a word of the file.
+	if len(c.script.Code)+len(c.script.Functions)+len(c.script.Pieces) > MaxScript/4 {
+		c.stopAsTooLarge()
+	}
 	c.previous = c.tok
 	c.next()
+}
+
+func (c *compiler) stopAsTooLarge() {
+	c.stopAt(c.tok.at, fmt.Sprintf("the compiled script would be larger than the limit of %d MiB", MaxScript>>20), "move repeated statements into a function or a loop")
 }
 
 // advanceToName is advance where a new name may come, which may hold hyphens.
@@ -195,6 +203,9 @@ func (c *compiler) land(jumps ...uint32) {
 }
 
 func (c *compiler) mark(at position) {
+	if last := len(c.marks) - 1; last >= 0 && c.marks[last].address == c.address() {
+		c.marks = c.marks[:last] // only an address's last mark is ever looked up
+	}
 	c.marks = append(c.marks, mark{address: c.address(), at: at})
 }
 
@@ -237,6 +248,10 @@ func (c *compiler) finish() (*cob.Script, []byte) {
 	data, err := cob.Encode(s)
 	if err != nil {
 		c.errorAt(c.tok.at, "the script cannot be stored: "+err.Error(), "use fewer, shorter or plainer names")
+		return nil, nil
+	}
+	if len(data) > MaxScript {
+		c.stopAsTooLarge()
 		return nil, nil
 	}
 	script := *s

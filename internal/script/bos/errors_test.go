@@ -98,6 +98,8 @@ func TestRunawayTextIsRefused(t *testing.T) {
 		"nested more than 2000":       "F() { sleep " + strings.Repeat("(", 100_000),
 		"2000 levels deep":            "F() " + strings.Repeat("{", 100_000),
 		"stopping after 20 errors":    "F() {" + strings.Repeat("x = 1;\n", 1000) + "}",
+		"limit of 2 MiB":              "F() {" + strings.Repeat("sleep 1;", 200_000) + "\n#error the text is still being read\n}",
+		"would be larger":             "F() {" + strings.Repeat("sleep 1;", bos.MaxScript/12-2) + "}",
 		"the source is empty":         "\r\n",
 		"cannot be stored":            "piece " + strings.Repeat("p", 300) + ";",
 	} {
