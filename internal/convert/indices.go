@@ -1,28 +1,10 @@
 package convert
 
 import (
-	"bytes"
 	"image"
 
 	"github.com/hapi/hapi/asset/pal"
-	"github.com/hapi/hapi/internal/asset"
 )
-
-// MaxGroundPixels is the limit on a picture of a map's ground: 32 size units a side.
-const MaxGroundPixels = 1 << 28
-
-// ReadGround is [ReadPicture] with the limit for maps.
-func ReadGround(data []byte) (image.Image, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil || int64(config.Width)*int64(config.Height) <= asset.MaxPixels {
-		return ReadPicture(data)
-	}
-	if err := asset.CheckSize(int64(config.Width), int64(config.Height), MaxGroundPixels); err != nil {
-		return nil, err
-	}
-	img, _, err := image.Decode(bytes.NewReader(data))
-	return img, err
-}
 
 // Indices puts a picture into a palette, whatever its transparency. With no
 // palette, only an indexed picture can be taken. The result starts at 0, 0.
@@ -41,6 +23,7 @@ func (c *Converter) Indices(img image.Image, colors *pal.Palette) (*image.Palett
 			return nil, err
 		}
 		copy(result.Pix[y*result.Stride:], out.pix)
+		collectBeside(bounds.Size())
 	}
 	return result, nil
 }

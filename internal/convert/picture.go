@@ -22,9 +22,12 @@ func IsPicture(name string) bool {
 	return render.KindOf(name) == render.Bitmap || names.Ext(name) == ".gif"
 }
 
+// pcxMark is the first byte of a PCX.
+const pcxMark = 0x0a
+
 // ReadPicture decodes a PNG, JPEG, GIF, BMP or PCX, whatever the file is called.
 func ReadPicture(data []byte) (image.Image, error) {
-	if len(data) == 0 || data[0] == 0x0a {
+	if len(data) == 0 || data[0] == pcxMark {
 		return render.DecodePicture(".pcx", data)
 	}
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))

@@ -117,7 +117,11 @@ func (l *Library) flattest(ctx context.Context, world string) (string, error) {
 // Import makes a map from pictures.
 func (l *Library) Import(b Basics, p Pictures) (*Map, []string, error) {
 	const least = 256
-	if size := p.Ground.Bounds().Size(); min(size.X, size.Y) < least {
+	size, err := p.Size()
+	if err != nil {
+		return nil, nil, err
+	}
+	if min(size.X, size.Y) < least {
 		return nil, nil, fmt.Errorf("the picture has %d x %d pixels, and a map needs at least %d a side; a small one has 4,096", size.X, size.Y, least)
 	}
 	m, notes, err := l.FromPictures(p)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"image"
 	"image/color"
+	"image/png"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/convert"
 	"github.com/hapi/hapi/internal/ground"
 	"github.com/hapi/hapi/internal/mapedit"
 	"github.com/hapi/hapi/internal/testkit"
@@ -363,6 +365,12 @@ func TestEncodeTidiesAndMakesTheMinimap(t *testing.T) {
 	}
 }
 
+func pngFile(img image.Image) *convert.File {
+	var b bytes.Buffer
+	testkit.Check(png.Encode(&b, img))
+	return &convert.File{Path: "picture.png", Data: b.Bytes()}
+}
+
 func TestImport(t *testing.T) {
 	t.Parallel()
 	l := maptest.Library(t, maptest.Game(t))
@@ -375,7 +383,7 @@ func TestImport(t *testing.T) {
 	for p := range ground.Cells(image.Rect(5, 0, 8, 8)) {
 		heights.SetGray(p.X, p.Y, color.Gray{Y: 90})
 	}
-	m, notes, err := l.Import(mapedit.Basics{Name: "East", Players: 3, SeaLevel: new(60)}, mapedit.Pictures{Ground: picture, Heights: heights})
+	m, notes, err := l.Import(mapedit.Basics{Name: "East", Players: 3, SeaLevel: new(60)}, mapedit.Pictures{Ground: pngFile(picture), Heights: pngFile(heights)})
 	testkit.Check(err)
 	if m.Width != 64 || len(m.Tiles) != 1 || m.Tiles[0][0] != 100 || len(notes) != 2 || len(m.Schemas()[0].Starts) != 3 {
 		t.Errorf("%d cells, colour %d, notes %q", m.Width, m.Tiles[0][0], notes)

@@ -6,8 +6,6 @@ import (
 	"image"
 	"slices"
 
-	"golang.org/x/image/draw"
-
 	"github.com/hapi/hapi/asset/sct"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/asset"
@@ -119,38 +117,37 @@ func (l *Library) EncodeSection(m *Map) ([]byte, Written, error) {
 	return data, written, err
 }
 
-// Pictures are what a piece of ground is made from.
+// Pictures are the files that a piece of ground is made from. They are decoded in turn, since each may take a gigabyte.
 type Pictures struct {
-	Ground image.Image
-	// Heights is stretched over the ground, black being 0 and white 255. If it is nil, all is at Level.
-	Heights image.Image
-	Level   uint8
+	Ground *convert.File
+	// Heights is stretched over the ground, black being 0 and white 255. If it is nil, all is at [UsualLevel].
+	Heights *convert.File
 	Dither  bool
 }
 
-// ReadPictures decodes the files of [Pictures]. heights may be nil.
-func ReadPictures(ground, heights *convert.File, dither bool) (p Pictures, err error) {
-	p = Pictures{Level: UsualLevel, Dither: dither}
-	p.Ground, err = convert.ReadGround(ground.Data)
+// Size returns that of the ground, unless a picture is past a limit.
+func (p Pictures) Size() (image.Point, error) {
+	size, err := convert.GroundSize(p.Ground.Data)
 	if err != nil {
-		return p, fmt.Errorf("%s: %w", ground.Path, err)
+		return size, fmt.Errorf("%s: %w", p.Ground.Path, err)
 	}
-	if heights == nil {
-		return p, nil
+	const longest = MaxUnits * CellsPerUnit * tnt.CellSize
+	if max(size.X, size.Y) > longest {
+		return size, fmt.Errorf("the picture has %d x %d pixels, and the game's limit is %d a side", size.X, size.Y, longest)
 	}
-	p.Heights, err = convert.ReadGround(heights.Data)
-	if err != nil {
-		return p, fmt.Errorf("%s: %w", heights.Path, err)
+	if p.Heights != nil {
+		if _, err := convert.GroundSize(p.Heights.Data); err != nil {
+			return size, fmt.Errorf("%s: %w", p.Heights.Path, err)
+		}
 	}
-	return p, nil
+	return size, nil
 }
 
 // FromPictures makes a piece whose sides are rounded up to whole squares. The notes say what had to be adjusted.
 func (l *Library) FromPictures(p Pictures) (*Map, []string, error) {
-	size := p.Ground.Bounds().Size()
-	const longest = MaxUnits * CellsPerUnit * tnt.CellSize
-	if max(size.X, size.Y) > longest {
-		return nil, nil, fmt.Errorf("the picture has %d x %d pixels, and the game's limit is %d a side", size.X, size.Y, longest)
+	size, err := p.Size()
+	if err != nil {
+		return nil, nil, err
 	}
 	if l.Catalog.Kingdoms() {
 		return nil, nil, errKingdomsPicture
@@ -158,9 +155,9 @@ func (l *Library) FromPictures(p Pictures) (*Map, []string, error) {
 	squares := size.Add(image.Pt(tnt.TileSize-1, tnt.TileSize-1)).Div(tnt.TileSize)
 	m := &Map{Grid: newGrid(squares.Mul(CellsPerSquare))}
 	c := convert.Converter{Renderer: l.Renderer, Dither: p.Dither}
-	picture, err := c.Indices(p.Ground, l.Colors(m))
+	picture, err := c.GroundIndices(p.Ground.Data, l.Colors(m))
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("%s: %w", p.Ground.Path, err)
 	}
 	m.Cut(m.SquareBounds(), picture)
 	if whole := m.PixelBounds().Size(); whole != size {
@@ -168,18 +165,17 @@ func (l *Library) FromPictures(p Pictures) (*Map, []string, error) {
 	}
 	if p.Heights == nil {
 		for i := range m.Heights {
-			m.Heights[i] = p.Level
+			m.Heights[i] = UsualLevel
 		}
 		return m, c.Notes, nil
 	}
-	heights := m.Heightmap()
-	from := p.Heights.Bounds()
-	if from.Size() == heights.Rect.Size() {
-		draw.Draw(heights, heights.Rect, p.Heights, from.Min, draw.Src)
-		return m, c.Notes, nil
+	from, err := convert.StretchShades(p.Heights.Data, m.Heightmap())
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", p.Heights.Path, err)
 	}
-	draw.BiLinear.Scale(heights, heights.Rect, p.Heights, from, draw.Src, nil)
-	c.Notes.Addf("the heights were scaled from %d x %d to %d x %d, one for each cell", from.Dx(), from.Dy(), m.Width, m.Height)
+	if from != m.CellBounds().Size() {
+		c.Notes.Addf("the heights were scaled from %d x %d to %d x %d, one for each cell", from.X, from.Y, m.Width, m.Height)
+	}
 	return m, c.Notes, nil
 }
 

@@ -199,7 +199,7 @@ func DecodePicture(name string, data []byte) (image.Image, error) {
 
 // CheckPictureSize refuses a picture that would take too much memory to decode.
 func CheckPictureSize(c image.Config, data []byte) error {
-	if !isProgressiveJPEG(data) {
+	if !IsProgressiveJPEG(data) {
 		return asset.CheckSize(int64(c.Width), int64(c.Height), asset.MaxPixels)
 	}
 	// Package jpeg holds all its coefficients, at up to 16 bytes a pixel.
@@ -209,7 +209,8 @@ func CheckPictureSize(c image.Config, data []byte) error {
 	return nil
 }
 
-func isProgressiveJPEG(data []byte) bool {
+// IsProgressiveJPEG reports whether a file is a JPEG that is stored in several scans.
+func IsProgressiveJPEG(data []byte) bool {
 	const baseline, extended, progressive = 0xc0, 0xc1, 0xc2
 	rest, isJPEG := bytes.CutPrefix(data, []byte{0xff, 0xd8})
 	for isJPEG && len(rest) >= 4 {

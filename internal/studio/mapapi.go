@@ -296,11 +296,7 @@ func (q *request) importSection(l *mapedit.Library) error {
 	if _, taken := q.view.FS.Winner(path); taken {
 		return fmt.Errorf("there is already a section %s; give this one another name", path)
 	}
-	pictures, err := mapedit.ReadPictures(ground, heights, q.r.FormValue("dither") != "")
-	if err != nil {
-		return err
-	}
-	data, notes, err := l.ImportSection(pictures)
+	data, notes, err := l.ImportSection(mapedit.Pictures{Ground: ground, Heights: heights, Dither: q.r.FormValue("dither") != ""})
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/draw"
 	"io/fs"
 	"math"
 	"slices"
@@ -110,28 +109,28 @@ func (p *packer) begin() (info manifest, err error) {
 	return info, nil
 }
 
-// picture reads one, which must have the given size unless that is zero.
-func (p *packer) picture(name string, size image.Point) (image.Image, error) {
+// picture returns the file of one, which must have the given size unless that is zero.
+func (p *packer) picture(name string, size image.Point) ([]byte, error) {
 	data, err := p.read(name)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	img, err := convert.ReadGround(data)
+	has, err := convert.GroundSize(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if has := img.Bounds().Size(); size != (image.Point{}) && has != size {
+	if size != (image.Point{}) && has != size {
 		return nil, fmt.Errorf("%s has %d x %d pixels, and the size in %s needs %d x %d", name, has.X, has.Y, manifestFile, size.X, size.Y)
 	}
-	return img, nil
+	return data, nil
 }
 
 func (p *packer) indices(name string, size image.Point) (*image.Paletted, error) {
-	img, err := p.picture(name, size)
+	data, err := p.picture(name, size)
 	if err != nil {
 		return nil, err
 	}
-	indices, err := p.converter.Indices(img, p.colors)
+	indices, err := p.converter.GroundIndices(data, p.colors)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -139,11 +138,14 @@ func (p *packer) indices(name string, size image.Point) (*image.Paletted, error)
 }
 
 func (p *packer) shades(name string, into *image.Gray) error {
-	img, err := p.picture(name, into.Rect.Size())
-	if err == nil {
-		draw.Draw(into, into.Rect, img, img.Bounds().Min, draw.Src)
+	data, err := p.picture(name, into.Rect.Size())
+	if err != nil {
+		return err
 	}
-	return err
+	if _, err := convert.StretchShades(data, into); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
 }
 
 // optional forgives a file that is absent.

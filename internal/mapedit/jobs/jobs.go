@@ -97,7 +97,7 @@ func LoadPictures(ctx context.Context, ground, heights string, dither bool) (p m
 			return p, err
 		}
 	}
-	return mapedit.ReadPictures(files[0], files[1], dither)
+	return mapedit.Pictures{Ground: files[0], Heights: files[1], Dither: dither}, nil
 }
 
 // Source is a map as it was read.
@@ -277,6 +277,9 @@ func Section(c *convert.Converter, p mapedit.Pictures, target string) (*convert.
 		return nil, err
 	}
 	c.Notes = append(c.Notes, notes...)
-	size := p.Ground.Bounds().Size()
+	size, err := p.Size()
+	if err != nil {
+		return nil, err
+	}
 	return &convert.Output{Target: target, Summary: fmt.Sprintf("%d x %d", size.X, size.Y), Files: []convert.File{{Path: target, Data: data}}}, nil
 }
