@@ -17,6 +17,9 @@ func Encode(m *Map) ([]byte, error) {
 	if int64(len(m.Cells)) != int64(m.Width)*int64(m.Height) {
 		return nil, fmt.Errorf("there are %d cells in a map of %d x %d", len(m.Cells), m.Width, m.Height)
 	}
+	if err := checkPlaced(m.Cells, len(m.Features)); err != nil {
+		return nil, err
+	}
 	var out asset.Builder
 	if m.Version == VersionKingdoms {
 		err = encodeKingdoms(&out, m)

@@ -112,7 +112,29 @@ func (r *Reader) Cells() ([]Cell, error) {
 			cells[i] = Cell{Height: b[4*i], Feature: le.Uint16(b[4*i+1:])}
 		}
 	}
+	if err := checkPlaced(cells, len(r.Features)); err != nil {
+		return nil, err
+	}
 	return cells, nil
+}
+
+// checkPlaced refuses more features than the largest map that the game reaches has cells.
+// Each takes four bytes in the file, and over a hundred in whatever lays the map out.
+func checkPlaced(cells []Cell, names int) error {
+	const most = 2048 * 2048
+	if len(cells) <= most {
+		return nil
+	}
+	placed := 0
+	for _, c := range cells {
+		if int(c.Feature) < names {
+			placed++
+		}
+	}
+	if placed > most {
+		return fmt.Errorf("%d placed features are more than the limit of %d", placed, most)
+	}
+	return nil
 }
 
 func (r *Reader) reserved() ([]byte, error) {

@@ -2,6 +2,7 @@ package tnt_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"slices"
 	"testing"
@@ -82,6 +83,25 @@ func TestRefusals(t *testing.T) {
 	m.Cells[0].Feature = 300
 	_, err := tnt.Encode(m)
 	testkit.WantError(t, err, "300 does not fit")
+}
+
+func TestPlacedFeaturesAreLimited(t *testing.T) {
+	t.Parallel()
+	m := small(tnt.VersionTA)
+	m.Width, m.Height = 2048, 2050
+	m.Cells, m.TileMap = make([]tnt.Cell, 2048*2050), make([]uint16, 1024*1025)
+	_, err := tnt.Encode(m)
+	testkit.WantError(t, err, "limit of 4194304")
+
+	for i := range 2 * m.Width {
+		m.Cells[i].Feature = tnt.None
+	}
+	data := testkit.Must(tnt.Encode(m))
+	testkit.Must(tnt.Decode(data))
+	firstCell := binary.LittleEndian.Uint32(data[16:])
+	clear(data[firstCell:][:4])
+	_, err = tnt.Decode(data)
+	testkit.WantError(t, err, "4194305 placed features")
 }
 
 func FuzzTNT(f *testing.F) { codec.Fuzz(f, ta, early, kingdoms) }
