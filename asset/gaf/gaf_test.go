@@ -122,6 +122,19 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestClearFramesAreLimitedByTheFileSize(t *testing.T) {
+	t.Parallel()
+	const side = 3000
+	var frames []gaf.Frame
+	for i := range 2 {
+		pixels := side * (side + i)
+		img := &gaf.Image{Width: side, Height: side + i, Format: gaf.RunLength, Pix: make([]byte, pixels), Clear: slices.Repeat([]bool{true}, pixels)}
+		frames = append(frames, gaf.Frame{Image: img})
+	}
+	data := testkit.Must(gaf.Encode(&gaf.File{Sequences: []gaf.Sequence{{Name: "clear", Frames: frames}}}))
+	testkit.WantError(t, gaf.Check(data), "this file's limit of 17 million pixels")
+}
+
 func TestCheckRefusesWhatDecodeDoes(t *testing.T) {
 	t.Parallel()
 	whole := sprites

@@ -76,7 +76,7 @@ func isCutAndEmpty(d asset.Data, at uint32) bool {
 
 // Frame decodes one frame of a sequence, both counted from 0.
 func (r *Reader) Frame(sequence, frame int) (Frame, error) {
-	d := decoder{Reader: r, pixelsLeft: asset.MaxPixels, pixels: map[pixelKey]*Image{}}
+	d := decoder{Reader: r, mostPixels: asset.MaxPixels, pixels: map[pixelKey]*Image{}}
 	return d.frame(sequence, frame)
 }
 
@@ -105,7 +105,7 @@ func decode(data []byte, checkOnly bool) (*File, error) {
 	d := decoder{
 		Reader:     r,
 		checkOnly:  checkOnly,
-		pixelsLeft: min(asset.MaxFilePixels, asset.MaxPixels+pixelsPerByte*int64(len(data))),
+		mostPixels: min(asset.MaxFilePixels, asset.MaxPixels+pixelsPerByte*int64(len(data))),
 		pixels:     map[pixelKey]*Image{},
 		images:     map[uint32]knownImage{},
 	}
@@ -131,8 +131,9 @@ func decode(data []byte, checkOnly bool) (*File, error) {
 type decoder struct {
 	*Reader
 	// pixels is nil if none are wanted.
-	pixels     map[pixelKey]*Image
-	pixelsLeft int64
+	pixels map[pixelKey]*Image
+	// pixelsRead counts toward mostPixels.
+	pixelsRead, mostPixels int64
 	// checkOnly is set if pixels are only to be found, and not kept.
 	checkOnly bool
 	// images holds the records already read, by offset. It is nil for a single frame.
@@ -249,9 +250,9 @@ func (d *decoder) readPixels(img *Image, at uint32) (err error) {
 	if err := asset.CheckSize(width, height, asset.MaxPixels); err != nil {
 		return err
 	}
-	d.pixelsLeft -= width * height
-	if d.pixelsLeft < 0 {
-		return errors.New("together with the pictures before it, it is past the limit on pixels")
+	d.pixelsRead += width * height
+	if d.pixelsRead > d.mostPixels {
+		return fmt.Errorf("together with the pictures before it, it is past this file's limit of %d million pixels", d.mostPixels/1e6)
 	}
 	switch img.Format {
 	case Raw:

@@ -207,6 +207,22 @@ f -6/1 -5/2 -2/5
 	}
 }
 
+func TestTooManyTexturesAreRefusedAsSuch(t *testing.T) {
+	t.Parallel()
+	const side = 190
+	noise := image.NewPaletted(image.Rect(0, 0, side+1, side+1), colors.Colors())
+	noise.Pix = testkit.Noise(1, len(noise.Pix))
+	var obj strings.Builder
+	obj.WriteString("mtllib x.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n")
+	for i := range side * side {
+		u, v, step := float64(i%side)/(side+1), float64(i/side)/(side+1), 2.0/(side+1)
+		fmt.Fprintf(&obj, "vt %g %g\nvt %g %[2]g\nvt %[3]g %g\nvt %[1]g %[4]g\nf 1/-4 2/-3 3/-2 4/-1\n", u, v, u+step, v+step)
+	}
+	files := folder{"x.obj": []byte(obj.String()), "x.mtl": []byte("newmtl skin\nmap_Kd skin.png\n"), "skin.png": pngOf(noise)}
+	_, err := inGame(t).ImportModel(t.Context(), files.source("x.obj"), "objects3d/new.3do", convert.ImportOptions{})
+	testkit.WantError(t, err, "more textures than a GAF's limit of 32767")
+}
+
 func TestTrianglesAreJoinedAndTheImageIsCut(t *testing.T) {
 	t.Parallel()
 	c := inGame(t)

@@ -169,6 +169,9 @@ func (s *skin) cut(p place) (string, error) {
 	}
 	content := fmt.Sprint(img.Width, img.Key, ":") + string(img.Pix)
 	if s.byPixels[content] == "" {
+		if len(s.textures.Sequences) == math.MaxInt16 {
+			return "", fmt.Errorf("the faces need more textures than a GAF's limit of %d; use fewer faces, or flat colours", math.MaxInt16)
+		}
 		s.byPixels[content] = fmt.Sprint(s.prefix, len(s.textures.Sequences))
 		frames := []gaf.Frame{{Image: img, Ticks: textureTicks}}
 		s.textures.Sequences = append(s.textures.Sequences, gaf.Sequence{Name: s.byPixels[content], Loops: true, Frames: frames})

@@ -62,7 +62,7 @@ func (d *Desk) claim(name string) (string, *flock.Flock, error) {
 	lock := flock.New(path + ".lock")
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
-		err = fmt.Errorf("%s is open in another studio; stop that one first, so that %w", name, change.ErrConflict)
+		err = fmt.Errorf("%s is open in another studio, so %w; stop that one first", name, change.ErrConflict)
 	}
 	return path, lock, err
 }

@@ -131,7 +131,7 @@ func TestTwoTabsAndTwoStudios(t *testing.T) {
 		t.Errorf("%v; %v", changeErr, saveErr)
 	}
 	_, err := desk.New(s.workspace).Open(t.Context(), s.library, "Meadow")
-	testkit.WantError(t, err, "another studio")
+	testkit.WantError(t, err, "another studio, so nothing was overwritten; stop that one first")
 	_, err = s.desk.Add(t.Context(), s.library, "maps/MEADOW", maptest.Meadow(t, s.library, 1))
 	testkit.WantError(t, err, "already a map")
 }
