@@ -41,7 +41,7 @@ type stuckStart struct {
 // remembered is load, unless store has a result that still holds: a server checks again
 // after each saved file, and an install may have hundreds of maps.
 func (r loadRules) remembered(store *filememo.Store, pair mapFiles) *loadedMap {
-	if pair.def == nil || pair.def.Section == nil || !pair.terrain.Usable() {
+	if pair.def.Section == nil {
 		return nil
 	}
 	latest := filememo.Get(store, "loaded", pair.terrain.File, func() *atomic.Pointer[loadedMap] { return new(atomic.Pointer[loadedMap]) })
@@ -50,7 +50,7 @@ func (r loadRules) remembered(store *filememo.Store, pair mapFiles) *loadedMap {
 	}
 	m, err := readCells(pair.terrain.File)
 	if err != nil {
-		return nil // terrains has reported it
+		return nil // it has changed since terrains read it
 	}
 	loaded := r.load(m, pair.def.Section)
 	latest.Store(loaded)

@@ -12,8 +12,10 @@ import (
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/sample"
 	"github.com/hapi/hapi/internal/testkit"
 )
 
@@ -38,6 +40,12 @@ func withWrecks(cells ...image.Point) change {
 		fmt.Fprintf(&list, "[f]{Featurename=tank_dead;XPos=%d;ZPos=%d;}", cell.X, cell.Y)
 	}
 	return isle("[specials]", "[features]{"+list.String()+"}[specials]")
+}
+
+// strip is a flat terrain as tall as the island, and so many cells wide.
+func strip(cells int) string {
+	picture := image.NewPaletted(image.Rect(0, 0, 16*cells, 256), nil)
+	return string(sample.TNT(sample.Map{Picture: picture, Cell: func(int, int) (uint8, uint16) { return 0, tnt.None }}))
 }
 
 func sides(old, text string) change {
@@ -219,6 +227,7 @@ var mistakes = map[string]planted{
 	"gap in the schemas": {isle("}}}}", "}}}[Schema 2]{Type=Easy;}}"), nil, "w:map-unplayable", "[Schema 1] is missing"},
 	"too many players":   {isle("numplayers=2", "numplayers=2, 4"), nil, "w:map-unplayable", "offers 4"},
 	"terrain alone":      {drop(mapFile), put(mapFile, ""), "w:map-unplayable", "isle.ota is missing"},
+	"too wide a map":     {put("maps/isle.tnt", strip(2048)), put("maps/isle.tnt", strip(2046)), "w:limit", "2048 x 16 cells"},
 	"cut terrain":        {cut("maps/isle.tnt", 700), nil, "e:missing-terrain", "damaged"},
 
 	// Advice.

@@ -1,12 +1,15 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"image"
 
 	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
 )
@@ -30,6 +33,13 @@ func (g *voidMap) isVoid(at image.Point) bool {
 	return g.voids[i/8]&(1<<(i%8)) != 0
 }
 
+// oversized is the error for a terrain that is larger than the game's positions reach.
+type oversized struct{ width, height int }
+
+func (o oversized) Error() string {
+	return fmt.Sprintf("the map has %d x %d cells, and the game's 16-bit positions reach only %d a side", o.width, o.height, game.MaxCells)
+}
+
 // readGround reads all of a terrain but the pictures of its tiles, which are most of the file and cannot be wrong.
 func readGround(l vfs.Layer) (*voidMap, error) {
 	f, err := l.Open()
@@ -48,6 +58,9 @@ func readGround(l vfs.Layer) (*voidMap, error) {
 	}
 	if _, err := m.Minimap(); err != nil {
 		return nil, err
+	}
+	if m.Version != tnt.VersionKingdoms && max(m.Width, m.Height) > game.MaxCells {
+		return nil, oversized{width: m.Width, height: m.Height}
 	}
 	cells, err := m.Cells()
 	if err != nil {
@@ -77,15 +90,21 @@ func (c *checker) terrains(maps []mapFiles) error {
 	if err != nil {
 		return err
 	}
+	var sound []mapFiles
 	for i, r := range results {
+		_, isOversized := errors.AsType[oversized](r.err)
 		switch {
+		case isOversized:
+			about := c.at(limit.as(Warning), maps[i].terrain.File, 0, r.err.Error()+"; its ground and start positions are not checked", "make it smaller with `hapi tnt resize`")
+			about.Kind, about.Name = catalog.Map, names.Stem(maps[i].terrain.Name)
 		case r.err != nil:
 			c.unreadable(maps[i].terrain, true, r.err)
 		case r.ground != nil && maps[i].def != nil:
 			c.startsOn(maps[i].def, r.ground)
+			sound = append(sound, maps[i])
 		}
 	}
-	return c.asLoaded(maps)
+	return c.asLoaded(sound)
 }
 
 func (c *checker) startsOn(d *catalog.Def, g *voidMap) {

@@ -3,7 +3,10 @@
 // what a value refers to. It reads no file itself.
 package game
 
-import "regexp"
+import (
+	"math"
+	"regexp"
+)
 
 // Kind is a kind of definition, or of thing that one refers to.
 type Kind string
@@ -40,6 +43,8 @@ const (
 	FullTurn       = 1 << 16 // in units of angle
 	// MaxHealth is the most that a unit can have, or lose in one hit: health is a signed 16-bit number.
 	MaxHealth = 1<<15 - 1
+	// MaxCells is the longest side of a map that signed 16-bit positions, in pixels, reach across.
+	MaxCells = math.MaxInt16 / CellSize
 	// MaxPlayers is also the number of the last start position.
 	MaxPlayers = 10
 	// MaxSides is more than any engine has.

@@ -12,14 +12,15 @@ import (
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
 )
 
 // The measures of a map.
 const (
 	CellsPerSquare = tnt.TileSize / tnt.CellSize
 	CellsPerUnit   = 32
-	// MaxUnits is the longest side that the game's 16-bit positions reach across.
-	MaxUnits = 63
+	// MaxUnits is the longest side of a map that is made.
+	MaxUnits = game.MaxCells / CellsPerUnit
 	// maxCells is the longest side of a map that is opened.
 	maxCells = 4096
 	// firstMarker is the lowest of the marks that are not features.
