@@ -44,7 +44,7 @@ func growth(wanted, live int64) int64 {
 // rarely suits a check, most of whose allocations live to its end.
 func (c *collector) rarely() { c.startAt(48, 400) }
 
-// tightly suits packing, extracting, searching and comparing, which keep a record for each file.
+// tightly suits the commands that go through all of an archive, and keep a record for each file.
 func (c *collector) tightly() { c.startAt(32, tightPercent) }
 
 // startAt puts off the first collection. A job of half a second would otherwise have a dozen.

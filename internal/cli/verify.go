@@ -21,6 +21,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.collect.tightly()
 		var result struct {
 			Archives []*archive.Verified `json:"archives"`
 		}

@@ -8,18 +8,38 @@ import (
 	"github.com/hapi/hapi/internal/codec/wordwise"
 )
 
-// shuffleOf[Window-d] is half the offset from the last of [wordwise.Repeat],
-// which changes nothing, to the shuffle for a match at distance d.
-//
-//nolint:unused // The assembly reads it.
-var shuffleOf = [Window]int8{Window - 15: -8, -16, -24, -32, -40, -48, -56, -64, -72, -80, -88, -96, -104, -112, -120}
+// A layout is where a tag puts its eight items, in the bytes that follow it.
+type layout struct {
+	// matches is the byte shuffle that gives each match its two bytes, and each literal 0.
+	matches [16]byte
+	// literals is 0 for a match. For a literal it is its place plus groupOut, where the assembly puts a copy of the input.
+	literals [8]uint16
+}
+
+var layouts = func() (table [256]layout) {
+	const zero = 0x80 // to a shuffle
+	for tag := range table {
+		l, at := &table[tag], byte(0)
+		for item := range 8 {
+			if tag>>item&1 == 0 {
+				l.matches[2*item], l.matches[2*item+1] = zero, zero
+				l.literals[item] = groupOut + uint16(at)
+				at++
+			} else {
+				l.matches[2*item], l.matches[2*item+1] = at, at+1
+				at += 2
+			}
+		}
+	}
+	return table
+}()
 
 //go:noescape
-func groupsSSSE3(dst, src []byte, d, s int, repeat *[16][16]byte) (nextD, nextS int)
+func groupsAVX2(dst, src []byte, d, s int, layouts *[256]layout, repeat *[16][16]byte) (nextD, nextS int)
 
 func decodeGroups(dst, src []byte, d, s int) (nextD, nextS int) {
-	if !cpu.X86.HasSSSE3 {
+	if !cpu.X86.HasAVX2 {
 		return groupsPortable(dst, src, d, s)
 	}
-	return groupsSSSE3(dst, src, d, s, &wordwise.Repeat)
+	return groupsAVX2(dst, src, d, s, &layouts, &wordwise.Repeat)
 }

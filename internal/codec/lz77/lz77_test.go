@@ -2,9 +2,11 @@ package lz77_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -47,6 +49,37 @@ func TestStreams(t *testing.T) {
 	testkit.WantError(t, err, "no end mark")
 	_, err = guarded([]byte("\x0c\x41\x42\x14\x00\x00\x00"), 7)
 	testkit.WantError(t, err, "longer")
+}
+
+// An encoder writes only some of the possible streams. These have matches of every length
+// at every short distance, from before the output too, and run past 65,536 bytes.
+func TestAnyStreamDecodesAsTheRingDoes(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		farthest := []int{3, 20, lz77.Window}[seed%3]
+		var stream []byte
+		for size := 0; size < 70_000; {
+			tag := byte(random.Uint32() & random.Uint32())
+			stream = append(stream, tag)
+			for item := range 8 {
+				if tag>>item&1 == 0 {
+					stream = append(stream, byte(random.Uint32()))
+					size++
+					continue
+				}
+				slot, extra := max(1, (size-random.IntN(farthest))&(lz77.Window-1)), random.IntN(16)
+				stream = binary.LittleEndian.AppendUint16(stream, uint16(slot<<4|extra))
+				size += extra + 2
+			}
+		}
+		// The end mark comes in the middle of a group, with enough after it for the quick loop.
+		stream = append(append(stream, 0x02, 'x', 0, 0), make([]byte, 64)...)
+		want := testkit.Must(viaRing(stream))
+		if got, err := guarded(stream, len(want)+200); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("seed %d: %d bytes for %d, or others: %v", seed, len(got), len(want), err)
+		}
+	}
 }
 
 func roundTrip(z *lz77.Encoder, data []byte) error {
