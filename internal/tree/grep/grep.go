@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -103,8 +104,8 @@ func (s *Search) Run(ctx context.Context, files []tree.File, found func(Match) e
 	errs := make([]error, len(files))
 	workers := runtime.GOMAXPROCS(0)
 	err := parallel.Ordered(ctx, len(files), workers, 256*workers, func(i int) ([]Match, error) {
-		room := tree.GetBuffer()
-		defer tree.PutBuffer(room)
+		room := rooms.Get().(*lineRoom)
+		defer rooms.Put(room)
 		scan := scanner{search: s, file: &files[i], partial: room[:0]}
 		err := files[i].CopyTo(ctx, &scan)
 		if err == nil {
@@ -127,6 +128,14 @@ func (s *Search) Run(ctx context.Context, files []tree.File, found func(Match) e
 
 var errEnough = errors.New("enough matches")
 
+// A line that is longer is searched in overlapping parts.
+const longestLine, overlap = 1 << 20, 4 << 10
+
+// lineRoom holds an unfinished line. Pictures have very long ones, and a slice that grew anew for each would cost more than the search.
+type lineRoom [longestLine + len(tree.Buffer{})]byte
+
+var rooms = sync.Pool{New: func() any { return new(lineRoom) }}
+
 // scanner searches a file as it is written.
 type scanner struct {
 	search          *Search
@@ -143,6 +152,8 @@ func (s *scanner) Write(p []byte) (int, error) {
 		s.started, s.binary = true, !text.Is(p)
 		if text.Mark(p) != nil {
 			s.decoder = text.NewDecoder(writerFunc(s.scan))
+		} else if int64(len(p)) == s.file.Size {
+			return len(p), s.lines(p) // most files come whole, so no line is unfinished
 		}
 	}
 	if s.decoder != nil {
@@ -176,9 +187,7 @@ func (s *scanner) scan(p []byte) (int, error) {
 	if err := s.lines(p[:end]); err != nil {
 		return 0, err
 	}
-	// An endless line is searched in overlapping parts.
-	const longest, overlap = 1 << 20, 4 << 10
-	if s.partial = append(s.partial, p[end:]...); len(s.partial) > longest {
+	if s.partial = append(s.partial, p[end:]...); len(s.partial) > longestLine {
 		if err := s.lines(s.partial); err != nil {
 			return 0, err
 		}
