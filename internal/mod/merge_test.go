@@ -54,9 +54,9 @@ func TestAPatchOfTheSourcesCountsAsTakenOut(t *testing.T) {
 	w := newWorld(t, "pack.ufo")
 	testkit.Write(w.Spec.Path, "a.ufo", testkit.UFO(rival("ANT", 100)...), "b.ufo", testkit.UFO(rival("BEE", 100)...))
 	patch := w
-	patch.Target.Path = filepath.Join(t.TempDir(), "000fixes.ufo")
+	patch.Path = filepath.Join(t.TempDir(), "000fixes.ufo")
 	patch.fix(new(mod.Fix))
-	testkit.Write(w.Spec.Path, "000fixes.ufo", string(testkit.Must(os.ReadFile(patch.Target.Path))))
+	testkit.Write(w.Spec.Path, "000fixes.ufo", string(testkit.Must(os.ReadFile(patch.Path))))
 
 	_, r := w.merge(rival("ANT", 100), rival("BEE", 100))
 	wantSaid(t, r.Notes, "when the pack goes in: 000fixes.ufo, a.ufo, b.ufo")
