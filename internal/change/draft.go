@@ -155,8 +155,7 @@ func (d *Draft) Read(path string) ([]byte, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s is neither in the mod nor in the install", path)
 	}
-	data, err := tree.FromLayer(l).Read()
-	return data, tree.Blame(l, err)
+	return tree.Read(l)
 }
 
 // touch returns the draft's file at path, spelled as the install already spells it.
@@ -235,8 +234,8 @@ func (d *Draft) plan(title string) (*Plan, error) {
 		var old []byte
 		if found && (d.Owns(l) || f.opened) {
 			var err error
-			if old, err = tree.FromLayer(l).Read(); err != nil {
-				return nil, tree.Blame(l, err)
+			if old, err = tree.Read(l); err != nil {
+				return nil, err
 			}
 		}
 		if d.Owns(l) {

@@ -96,6 +96,6 @@ func (l *Library) Read(file vfs.Layer) (*Map, error) {
 	if !ota.Usable() {
 		return m, m.writeOTA(names.Stem(file.Name()), "")
 	}
-	m.OTA, err = tree.FromLayer(ota.File).Read()
-	return m, tree.Blame(ota.File, err)
+	m.OTA, err = tree.Read(ota.File)
+	return m, err
 }
