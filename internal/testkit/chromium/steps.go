@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -212,16 +211,4 @@ func (b *Tab) Download(text string) string {
 		return nil
 	})
 	return path
-}
-
-// Screenshot saves the whole page as a PNG file.
-func (b *Tab) Screenshot(path string) {
-	b.t.Helper()
-	b.step("taking a screenshot", func(ctx context.Context) error {
-		picture, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(path, picture, 0o666)
-	})
 }
