@@ -10,7 +10,7 @@ import (
 
 func TestStatsOverMCP(t *testing.T) {
 	t.Parallel()
-	u := releasedUser(t, "work/t.csv", "name;MaxVelocity\nmole;2,5\n", "secret.csv", "name,MaxDamage\nmole,1\n",
+	u := userOf(t, "54f1550", "work/t.csv", "name;MaxVelocity\nmole;2,5\n", "secret.csv", "name,MaxDamage\nmole,1\n",
 		"game/yard.ufo", testkit.UFO("units/yard.fbi", "[UNITINFO] { UnitName=YARD; Builder=1; }"))
 	a := u.assistant("--game-data", "ta=game", "--mount", "work")
 	a.call(false, "table", args{"kind": "units", "where": "dps>0", "keys": []string{"MaxDamage", "build_seconds"}, "sort": []string{"-MaxDamage"}, "limit": 1},
