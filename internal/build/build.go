@@ -42,7 +42,11 @@ type Options struct {
 	// Palette, if set, is used in place of the tree's own and the install's.
 	Palette *pal.Palette
 	Dither  bool
-	Dialect bos.Dialect
+	// Dialect may be empty, and LinearScale 0.
+	Dialect     bos.Dialect
+	LinearScale float64
+	// Recompile takes a source that does not give the compiled script beside it for an edit, and builds it.
+	Recompile bool
 	// Exclude adds to the patterns of [IgnoreFile].
 	Exclude []string
 	// Confine refuses links and includes that lead out of the tree.
@@ -80,9 +84,12 @@ type Result struct {
 }
 
 // SourceErrors counts the messages that are errors.
-func (r *Result) SourceErrors() (n int) {
+func (r *Result) SourceErrors() int { return r.Count(Error) }
+
+// Count counts the messages of a severity.
+func (r *Result) Count(severity string) (n int) {
 	for _, m := range r.Messages {
-		if m.Severity == Error {
+		if m.Severity == severity {
 			n++
 		}
 	}
@@ -226,7 +233,10 @@ func (b *Builder) runJobs(ctx context.Context, s *sources, jobs []*job, result *
 	}
 	recolored := (colors == nil) != (b.palette == nil) || colors != nil && *colors != *b.palette
 	r.renderer.Palette = colors
-	r.compiler = &script.Compiler{Dialect: b.options.Dialect, Folders: []string{filepath.Join(b.dir, game.Scripts.Stock())}, Install: b.install, MayRead: b.mayRead}
+	r.compiler = &script.Compiler{
+		Dialect: b.options.Dialect, LinearScale: b.options.LinearScale,
+		Folders: []string{filepath.Join(b.dir, game.Scripts.Stock())}, Install: b.install, MayRead: b.mayRead,
+	}
 
 	products := make([]*product, len(jobs))
 	var stale []int

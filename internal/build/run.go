@@ -14,7 +14,6 @@ import (
 	"github.com/hapi/hapi/internal/convert"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/script"
-	"github.com/hapi/hapi/internal/script/bos"
 )
 
 // product is what a job gave.
@@ -120,31 +119,6 @@ func (b *Builder) mayRead(onDisk string) bool {
 	}
 	resolved, err := disk.ResolveNew(onDisk)
 	return err == nil && disk.Inside(b.dir, resolved)
-}
-
-func (r *runner) compile(j *job, p *product) {
-	onDisk := r.sources.byFolded[names.Fold(j.source)].Path
-	p.read[onDisk] = r.stampOf(onDisk)
-	result, err := r.compiler.File(onDisk)
-	if err != nil {
-		p.fail(j.source, err)
-		return
-	}
-	for _, included := range result.Includes {
-		p.read[included] = r.stampOf(included)
-	}
-	for _, d := range result.Diagnostics {
-		severity := Warning
-		if d.Severity == bos.SeverityError {
-			severity = Error
-		}
-		d.File = r.builder.relative(d.File)
-		p.messages = append(p.messages, Message{Severity: severity, Path: d.File, Line: d.Line, Text: d.Message, Detail: d.Lines()[1:]})
-	}
-	p.failed = result.Bytes == nil
-	if !p.failed {
-		p.add(j.target, result.Bytes)
-	}
 }
 
 // relative returns the path from the tree of a file on disk, if it lies there.

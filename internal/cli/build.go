@@ -51,7 +51,9 @@ func (a *app) buildCommand() *cobra.Command {
 	cmd.Flags().BoolVarP(&o.watch, "watch", "w", false, "build again after each change, until Ctrl-C")
 	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "list every warning and note on the sources")
 	cmd.Flags().StringArrayVar(&o.options.Exclude, "exclude", nil, "leave out what matches this `pattern`, as "+build.IgnoreFile+" does")
-	cmd.Flags().StringVar(&o.dialect, "dialect", "", "whose bytes the compiler writes: safe, scriptor or cavedog (default safe)")
+	cmd.Flags().StringVar(&o.dialect, "dialect", "", "that of new and changed scripts: safe, scriptor, cavedog or cobbler (default: the .cob's, else safe)")
+	cmd.Flags().BoolVar(&o.options.Recompile, "recompile", false, "build the sources that no longer give the .cob beside them")
+	linearScaleFlag(cmd, &o.options.LinearScale)
 	beforeRun(cmd, func() (err error) {
 		o.options.Dialect, err = bos.ParseDialect(o.dialect)
 		return err
@@ -129,8 +131,10 @@ func (a *app) showBuild(ctx context.Context, r *build.Result, o *buildFlags) err
 	if err := a.showSelection(ctx, s, flags); err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("Built %s: %s, %s; %s converted%s%s", r.Archive.Target, words.Count(r.Archive.Files, "file"), words.Size(r.Archive.FileSize),
-		words.Count(r.Converted, "source"), when(r.Reused > 0, ", "+number(r.Reused)+" unchanged"), when(s.Errors > 0, "; it fails the check"))
+	warnings := r.Count(build.Warning)
+	summary := fmt.Sprintf("Built %s: %s, %s; %s converted%s%s%s", r.Archive.Target, words.Count(r.Archive.Files, "file"), words.Size(r.Archive.FileSize),
+		words.Count(r.Converted, "source"), when(r.Reused > 0, ", "+number(r.Reused)+" unchanged"),
+		when(warnings > 0, "; "+words.Count(warnings, "warning")+" on the sources"), when(s.Errors > 0, "; it fails the check"))
 	if flags.sarif && flags.output == "" {
 		a.notef("%s", summary)
 	} else {
@@ -155,7 +159,7 @@ func (a *app) printMessages(messages []build.Message, all bool) {
 			hidden++
 			continue
 		}
-		a.notef("%s%s: %s: %s", m.Path, when(m.Line > 0, fmt.Sprint(":", m.Line)), m.Severity, m.Text)
+		a.notef("%s%s: %s: %s", m.Path, when(m.Line > 0, fmt.Sprint(":", m.Line)), m.Severity, withFlags(m.Text))
 		for _, line := range m.Detail {
 			fmt.Fprintln(a.stderr, names.PrintableText(line))
 		}

@@ -26,15 +26,17 @@ func (a *app) cobCommand() *cobra.Command {
 
 // compilerFlags say how sources are compiled.
 type compilerFlags struct {
-	dialect    bos.Dialect
-	angleScale float64
-	folders    []string
+	dialect     bos.Dialect
+	angleScale  float64
+	linearScale float64
+	folders     []string
 }
 
 func (f *compilerFlags) flags(cmd *cobra.Command) {
 	var dialect string
 	cmd.Flags().StringArrayVarP(&f.folders, "include", "I", nil, "also look for included files in this `folder`")
-	cmd.Flags().StringVar(&dialect, "dialect", "safe", "whose bytes to write where compilers differ: safe, scriptor, cavedog or cobbler")
+	cmd.Flags().StringVar(&dialect, "dialect", "", "whose bytes to write: safe, scriptor, cavedog or cobbler (default: the replaced script's, else safe)")
+	linearScaleFlag(cmd, &f.linearScale)
 	cmd.Flags().Float64Var(&f.angleScale, "angle-scale", 0, "the value of <1>; mods use 182 and 182.0444 (default: 65536/360, and 182 for scriptor)")
 	beforeRun(cmd, func() (err error) {
 		if f.dialect, err = bos.ParseDialect(dialect); err != nil {
@@ -47,8 +49,18 @@ func (f *compilerFlags) flags(cmd *cobra.Command) {
 	})
 }
 
+func linearScaleFlag(cmd *cobra.Command, scale *float64) {
+	cmd.Flags().Float64Var(scale, "linear-scale", 0, "the value of [1] in scripts; some mods use 81920 or 65536 (default: 163840)")
+	beforeRun(cmd, func() error {
+		if cmd.Flags().Changed("linear-scale") {
+			return bos.CheckLinearScale(*scale)
+		}
+		return nil
+	})
+}
+
 func (f *compilerFlags) compiler(install *vfs.FS) *script.Compiler {
-	return &script.Compiler{Dialect: f.dialect, AngleScale: f.angleScale, Folders: f.folders, Install: install, FollowDisk: true}
+	return &script.Compiler{Dialect: f.dialect, AngleScale: f.angleScale, LinearScale: f.linearScale, Folders: f.folders, Install: install, FollowDisk: true}
 }
 
 // eachScript calls use with the scripts that the arguments name.
@@ -95,7 +107,7 @@ func (a *app) cobCompileCommand() *cobra.Command {
 	cmd := a.command(usage{
 		use: "compile FILE.bos...", short: "Compile sources into scripts",
 		long: "Included files are found beside the source, then in each -I, then in the install.\n" +
-			"Each script goes beside its source unless --target says otherwise. One that is\nthere and differs is replaced only with --force.",
+			"Each script goes beside its source unless --target says otherwise. One that is\nthere and differs is replaced only with --force, and keeps its dialect.",
 		examples: []string{"cob compile armcom.bos --force", "cob compile scripts/*.bos -t out -I headers", "cob compile armcom.bos --dialect scriptor --angle-scale 182.0444"},
 		min:      1, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
@@ -132,7 +144,7 @@ func (a *app) showCompiled(r *script.Compilations) error {
 			case s.Unchanged:
 				a.linef("%s is up to date", s.Target)
 			default:
-				a.linef("Wrote %s (%s)", s.Target, words.Count(s.Size, "byte"))
+				a.linef("Wrote %s (%s)%s", s.Target, words.Count(s.Size, "byte"), when(s.Reading != "", " in "+s.Reading))
 			}
 		}
 		if len(r.Scripts) > 1 {

@@ -25,6 +25,8 @@ var flagWording = strings.NewReplacer(append([]string{
 	remedy.NameWorkspace, "name another folder with --workspace",
 	remedy.NameBuilder, "give it a button with --builder",
 	remedy.NamePalette, "name an install with -C, or a .pal or .pcx file with --palette",
+	remedy.Recompile, "pass --recompile",
+	remedy.NameLinearScale, "say which is meant with --linear-scale",
 	remedy.DetectEngine, "leave out --game, or update the saved context with `hapi ctx detect`",
 	remedy.DateOrder, remedy.DateOrder + " (--order date)",
 	remedy.OverlayOrder, remedy.OverlayOrder + " (--order overlay)",

@@ -5,12 +5,15 @@ import (
 
 	"github.com/hapi/hapi/internal/build"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/script/bos"
 )
 
 type buildArgs struct {
-	Path      string `json:"path" jsonschema:"the folder of sources"`
-	Output    string `json:"output" jsonschema:"the archive to write, in a writable folder"`
-	Overwrite bool   `json:"overwrite,omitempty"`
+	Path        string  `json:"path" jsonschema:"the folder of sources"`
+	Output      string  `json:"output" jsonschema:"the archive to write, in a writable folder"`
+	Overwrite   bool    `json:"overwrite,omitempty"`
+	Recompile   bool    `json:"recompile,omitempty" jsonschema:"build the sources that no longer give the .cob beside them, as that was compiled"`
+	LinearScale float64 `json:"linear_scale,omitempty" jsonschema:"the value of [1] in scripts; 163840 by default"`
 	ColorArgs
 	Game
 }
@@ -47,7 +50,12 @@ func (s *Server) addBuildTools() {
 }
 
 func (s *Server) buildOptions(ctx context.Context, in buildArgs) (o build.Options, err error) {
-	o = build.Options{Overwrite: in.Overwrite, Dither: in.Dither, Confine: true}
+	o = build.Options{Overwrite: in.Overwrite, Dither: in.Dither, Confine: true, Recompile: in.Recompile, LinearScale: in.LinearScale}
+	if in.LinearScale != 0 {
+		if err := bos.CheckLinearScale(in.LinearScale); err != nil {
+			return o, err
+		}
+	}
 	o.Format.CodePage = s.scope.Like.CodePage
 	if o.Spec, err = s.scope.spec(in.Game); err != nil {
 		return o, err

@@ -121,13 +121,14 @@ func (s *Server) disassemble(ctx context.Context, in linesArgs) (out disassemble
 }
 
 type compileArgs struct {
-	Path       string   `json:"path,omitempty" jsonschema:"the source, in the install or on disk"`
-	Text       string   `json:"text,omitempty" jsonschema:"the source itself, in place of path"`
-	Output     string   `json:"output,omitempty" jsonschema:"the .cob to write; leave it out only to see the errors"`
-	Overwrite  bool     `json:"overwrite,omitempty" jsonschema:"replace the output if it exists"`
-	Include    []string `json:"include,omitempty" jsonschema:"more folders to look for included files in"`
-	Dialect    string   `json:"dialect,omitempty" jsonschema:"safe (the default), scriptor, cavedog or cobbler"`
-	AngleScale float64  `json:"angle_scale,omitempty" jsonschema:"the value of one degree; mods use 182 and 182.0444"`
+	Path        string   `json:"path,omitempty" jsonschema:"the source, in the install or on disk"`
+	Text        string   `json:"text,omitempty" jsonschema:"the source itself, in place of path"`
+	Output      string   `json:"output,omitempty" jsonschema:"the .cob to write; leave it out only to see the errors"`
+	Overwrite   bool     `json:"overwrite,omitempty" jsonschema:"replace the output if it exists"`
+	Include     []string `json:"include,omitempty" jsonschema:"more folders to look for included files in"`
+	Dialect     string   `json:"dialect,omitempty" jsonschema:"safe, scriptor, cavedog or cobbler; the default is that of the script in output, else safe"`
+	AngleScale  float64  `json:"angle_scale,omitempty" jsonschema:"the value of one degree; mods use 182 and 182.0444"`
+	LinearScale float64  `json:"linear_scale,omitempty" jsonschema:"the value of [1]; 163840 by default"`
 	Game
 }
 
@@ -149,15 +150,15 @@ func (s *Server) compile(ctx context.Context, in compileArgs) (out script.Compil
 		if view, err := s.scope.view(ctx, in.Game); err == nil {
 			c.Install = view.FS
 		}
-		out = to.Store(ctx, "text", c.Source(bos.Source{Name: script.InInstall + "text", Text: in.Text}))
+		out = c.Into(ctx, "text", bos.Source{Name: script.InInstall + "text", Text: in.Text}, to)
 		out.Error = s.scope.reword(out.Error)
 		return out, nil
 	}
 	err = s.scope.oneScript(ctx, ScriptFile{Path: in.Path, Game: in.Game}, func(f *vfs.FS, l vfs.Layer) error {
 		c.Install = f
-		r, err := c.Layer(l)
+		source, err := c.SourceOf(l)
 		if err == nil {
-			out = to.Store(ctx, in.Path, r)
+			out = c.Into(ctx, in.Path, source, to)
 			out.Error = s.scope.reword(out.Error)
 		}
 		return err
@@ -170,7 +171,12 @@ func (s *Server) configuredCompiler(ctx context.Context, in compileArgs) (c *scr
 	if c.Dialect, err = bos.ParseDialect(in.Dialect); err != nil {
 		return nil, err
 	}
-	c.AngleScale = in.AngleScale
+	c.AngleScale, c.LinearScale = in.AngleScale, in.LinearScale
+	if in.LinearScale != 0 {
+		if err := bos.CheckLinearScale(in.LinearScale); err != nil {
+			return nil, err
+		}
+	}
 	if in.AngleScale != 0 {
 		if err := bos.CheckAngleScale(in.AngleScale); err != nil {
 			return nil, err

@@ -93,7 +93,9 @@ type Compilation struct {
 	Target string `json:"target"`
 	Size   int    `json:"size"`
 	// Unchanged says that the target had those bytes already.
-	Unchanged   bool             `json:"unchanged"`
+	Unchanged bool `json:"unchanged"`
+	// Reading names the settings that were taken over from the script in the target.
+	Reading     string           `json:"reading,omitempty"`
 	Includes    []string         `json:"includes"`
 	Diagnostics []bos.Diagnostic `json:"diagnostics"`
 	// Error, if not empty, is why nothing was written.
@@ -119,11 +121,11 @@ func (c *Compiler) CompileAll(ctx context.Context, sources []string, to Output) 
 	}
 	r := &Compilations{}
 	r.Scripts, err = parallel.Map(ctx, len(sources), func(i int) Compilation {
-		compiled, err := c.named(sources[i])
+		source, err := c.named(sources[i])
 		if err != nil {
 			return Compilation{Source: sources[i], Target: targets[i], Includes: []string{}, Diagnostics: []bos.Diagnostic{}, Error: err.Error()}
 		}
-		return Output{Target: targets[i], Overwrite: to.Overwrite}.Store(ctx, sources[i], compiled)
+		return c.Into(ctx, sources[i], source, Output{Target: targets[i], Overwrite: to.Overwrite})
 	})
 	for _, s := range r.Scripts {
 		if s.Error != "" {
@@ -133,17 +135,24 @@ func (c *Compiler) CompileAll(ctx context.Context, sources []string, to Output) 
 	return r, err
 }
 
-// Store writes a compiled source into the target, a file, unless it had errors or there is no target.
-func (o Output) Store(ctx context.Context, source string, r *bos.Result) Compilation {
-	done := Compilation{Source: source, Target: o.Target, Size: len(r.Bytes), Includes: append([]string{}, r.Includes...), Diagnostics: r.Diagnostics}
-	var err error
+// Into compiles a source into the target, a file, unless it has errors or there is no target.
+// With no dialect or angle scale named, it goes by the script that is there.
+func (c *Compiler) Into(ctx context.Context, name string, source bos.Source, to Output) Compilation {
+	var earlier []byte
+	if c.Dialect == "" && c.AngleScale == 0 {
+		earlier, _ = ReadFile(to.Target) // there may be none
+	}
+	r, err := c.Succeed(source, earlier)
+	done := Compilation{Source: name, Target: to.Target, Size: len(r.Bytes), Reading: r.Reading, Includes: append([]string{}, r.Includes...), Diagnostics: r.Diagnostics}
 	switch {
+	case err != nil:
+		err = fmt.Errorf("%s: %w", name, err)
 	case r.Script == nil:
-		err = errors.New(source + " does not compile")
-	case IsSource(o.Target):
-		err = errors.New(o.Target + " is the name of a source; name a .cob")
-	case o.Target != "":
-		done.Unchanged, err = o.save(ctx, o.Target, r.Bytes)
+		err = errors.New(name + " does not compile")
+	case IsSource(to.Target):
+		err = errors.New(to.Target + " is the name of a source; name a .cob")
+	case to.Target != "":
+		done.Unchanged, err = to.save(ctx, to.Target, r.Bytes)
 	}
 	if err != nil {
 		done.Error = err.Error()
@@ -151,15 +160,15 @@ func (o Output) Store(ctx context.Context, source string, r *bos.Result) Compila
 	return done
 }
 
-func (c *Compiler) named(typed string) (*bos.Result, error) {
+func (c *Compiler) named(typed string) (bos.Source, error) {
 	if _, err := os.Stat(typed); err == nil || c.Install == nil {
-		return c.File(typed)
+		return ReadSource(typed)
 	}
 	l, err := install.Locate(c.Install, typed, ".bos")
 	if err != nil {
-		return nil, err
+		return bos.Source{}, err
 	}
-	return c.Layer(l)
+	return c.SourceOf(l)
 }
 
 // Decompilations is the result of decompiling scripts into files.

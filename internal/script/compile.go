@@ -27,9 +27,10 @@ const InInstall = "install:"
 // Folders, then in the install. It remembers those files, so make a new one to see changes.
 // It is safe for concurrent use.
 type Compiler struct {
-	Dialect    bos.Dialect
-	AngleScale float64
-	Folders    []string
+	Dialect     bos.Dialect
+	AngleScale  float64
+	LinearScale float64
+	Folders     []string
 	// Install may be nil. It also says which game a source is for, unless the source does.
 	Install *vfs.FS
 	// FollowDisk lets a source that the install has from a folder include files from outside the install.
@@ -54,18 +55,9 @@ func (c *Compiler) once(name string, load func() (bos.Source, error)) (bos.Sourc
 	return l.source, l.err
 }
 
-// File compiles a source on disk. The error is for one that cannot be read.
-func (c *Compiler) File(name string) (*bos.Result, error) {
-	source, err := readDisk(name)
-	if err != nil {
-		return nil, err
-	}
-	return c.Source(source), nil
-}
-
 // Layer compiles a source of the install.
 func (c *Compiler) Layer(l vfs.Layer) (*bos.Result, error) {
-	source, err := c.sourceOf(l)
+	source, err := c.SourceOf(l)
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +65,19 @@ func (c *Compiler) Layer(l vfs.Layer) (*bos.Result, error) {
 }
 
 // Source compiles a text. Its name is a path on disk, or [InInstall] and a path there.
-func (c *Compiler) Source(source bos.Source) *bos.Result { return bos.Compile(source, c.options()) }
+// With no dialect named it takes the safe one, unless the text can only be meant for Cobbler.
+func (c *Compiler) Source(source bos.Source) *bos.Result {
+	options := c.options()
+	r := bos.Compile(source, options)
+	if c.Dialect == "" && r.SleepsInBrackets {
+		options.Dialect = bos.Cobbler
+		return bos.Compile(source, options)
+	}
+	return r
+}
 
 func (c *Compiler) options() bos.Options {
-	return bos.Options{Dialect: c.Dialect, AngleScale: c.AngleScale, Kingdoms: isKingdoms(c.Install), Include: c.include}
+	return bos.Options{Dialect: c.Dialect, AngleScale: c.AngleScale, LinearScale: c.LinearScale, Kingdoms: isKingdoms(c.Install), Include: c.include}
 }
 
 func isKingdoms(f *vfs.FS) bool { return f != nil && f.Profile().Engine == vfs.Kingdoms }
@@ -98,14 +99,14 @@ func (c *Compiler) include(from, name string) (bos.Source, error) {
 	}
 	for _, folder := range folders {
 		if found := c.findOnDisk(folder, name); found != "" {
-			return c.once(found, func() (bos.Source, error) { return readDisk(found) })
+			return c.once(found, func() (bos.Source, error) { return ReadSource(found) })
 		}
 	}
 	if c.Install != nil {
 		inInstall = append(inInstall, path.Join(game.Scripts.Name(c.Install.Profile()), name))
 		for _, candidate := range inInstall {
 			if l, ok := c.Install.Winner(candidate); ok {
-				return c.once(InInstall+l.Path(), func() (bos.Source, error) { return c.sourceOf(l) })
+				return c.once(InInstall+l.Path(), func() (bos.Source, error) { return c.SourceOf(l) })
 			}
 		}
 	}
@@ -170,7 +171,8 @@ func IsCompiled(name string) bool { return names.Ext(name) == ".cob" }
 // IsSource reports whether a name is that of a script's source.
 func IsSource(name string) bool { return names.Ext(name) == ".bos" }
 
-func readDisk(name string) (bos.Source, error) {
+// ReadSource reads a source on disk.
+func ReadSource(name string) (bos.Source, error) {
 	data, err := ReadFile(name)
 	if err != nil {
 		return bos.Source{}, err
@@ -205,9 +207,10 @@ func ReadLayer(l vfs.Layer) ([]byte, error) {
 	return tree.FromLayer(l).Read()
 }
 
-func (c *Compiler) sourceOf(l vfs.Layer) (bos.Source, error) {
+// SourceOf reads a source of the install.
+func (c *Compiler) SourceOf(l vfs.Layer) (bos.Source, error) {
 	if c.FollowDisk && l.DiskPath() != "" {
-		return readDisk(l.DiskPath())
+		return ReadSource(l.DiskPath())
 	}
 	data, err := ReadLayer(l)
 	if err != nil {

@@ -3,11 +3,14 @@ package script_test
 import (
 	"bytes"
 	"io/fs"
+	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/script"
@@ -81,6 +84,40 @@ func TestCorpusSourcesGiveTheirScripts(t *testing.T) {
 	}
 	if pairs != 485 || same < 453 {
 		t.Errorf("%d of %d sources give the very bytes, want 453 of 485", same, pairs)
+	}
+}
+
+// An edit leaves the rest of a script as it was, whichever compiler made it.
+func TestCorpusSourcesKeepTheirMeaningWhenEdited(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	files, _ := mayhem(t)
+	for name, data := range files {
+		testkit.Write(dir, name, string(data))
+	}
+	c, edited := new(script.Compiler), 0
+	for name := range files {
+		earlier := files[strings.TrimSuffix(name, ".bos")+".cob"]
+		if !script.IsSource(name) {
+			continue
+		}
+		source := testkit.Must(script.ReadSource(filepath.Join(dir, name)))
+		if !testkit.Must(c.Succeed(source, earlier)).Same {
+			continue
+		}
+		edited++
+		source.Text = strings.TrimRight(source.Text, "\x1a") + "\nAdded() { sleep 5; }\n"
+		next := testkit.Must(c.Succeed(source, earlier))
+		was := testkit.Must(cob.Decode(earlier)).Code
+		if next.Same || next.Script == nil || !slices.EqualFunc(next.Script.Code[:len(was)], was, func(a, b uint32) bool {
+			// Angles may differ in their last digits.
+			return a == b || a>>24 != 0x10 && math.Abs(float64(int32(a-b))) <= 1+math.Abs(float64(int32(b)))/4000
+		}) {
+			t.Errorf("%s changes in %s", name, next.Reading)
+		}
+	}
+	if edited < 473 {
+		t.Errorf("only %d sources give their scripts", edited)
 	}
 }
 

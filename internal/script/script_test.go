@@ -44,7 +44,7 @@ func TestSourcesAsPeopleSaveThem(t *testing.T) {
 		"Windows-1252":    "// T\xfcrm\n" + strings.ReplaceAll(gun, " ", "\xa0"),
 		"UTF-16":          testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(commented)),
 	} {
-		r := testkit.Must(new(script.Compiler).File(filepath.Join(testkit.Folder(t, "u.bos", content), "u.bos")))
+		r := new(script.Compiler).Source(testkit.Must(script.ReadSource(filepath.Join(testkit.Folder(t, "u.bos", content), "u.bos"))))
 		if !bytes.Equal(r.Bytes, compile(gun, bos.Options{}).Bytes) {
 			t.Errorf("%s: %v", name, r.Diagnostics)
 		}

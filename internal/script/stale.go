@@ -2,6 +2,7 @@ package script
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,39 +27,42 @@ const widestScale = 182.045
 
 // Compare holds a compiled script against its source. The error is for a source that cannot be read or compiled.
 func (c *Compiler) Compare(source vfs.Layer, compiled *cob.Script) (Match, error) {
-	text, err := c.sourceOf(source)
+	text, err := c.SourceOf(source)
 	if err != nil {
 		return Match{}, err
 	}
-	var match Match
-	var failure error
+	match, fresh := c.compare(text, compiled)
+	return match, fresh.Err()
+}
+
+// compare also returns the compilation that comes closest, which has errors if all do.
+func (c *Compiler) compare(source bos.Source, compiled *cob.Script) (match Match, closest *bos.Result) {
 	furthest := -1
 	options := c.options()
 	options.Kingdoms = compiled.Version == cob.VersionKingdoms
 	dialects := []bos.Dialect{bos.Scriptor, bos.Cavedog, bos.Safe, bos.Cobbler}
-	if slices.Contains(compiled.Code, bytecode.BannerStart) {
+	if hasBanner(compiled) {
 		slices.Reverse(dialects) // the likeliest first
 	}
 	for _, dialect := range dialects {
 		options.Dialect, options.AngleScale = dialect, bos.ScriptorScale
-		narrow := bos.Compile(text, options)
-		if failure = narrow.Err(); failure != nil {
+		narrow := bos.Compile(source, options)
+		if narrow.Script == nil {
+			closest = cmp.Or(closest, narrow)
 			continue
 		}
-		match.Includes = narrow.Includes
 		difference, reached := differ(narrow, compiled)
 		if difference == "" {
-			return Match{Includes: narrow.Includes}, nil
+			return Match{Includes: narrow.Includes}, narrow
 		}
 		if reached > furthest {
-			match.Difference, furthest = difference, reached
+			match, closest, furthest = Match{Difference: difference, Includes: narrow.Includes}, narrow, reached
 		}
 	}
-	if furthest < 0 {
-		return Match{}, failure
-	}
-	return match, nil
+	return match, closest
 }
+
+func hasBanner(s *cob.Script) bool { return slices.Contains(s.Code, bytecode.BannerStart) }
 
 // StandsFor reports whether to compile a source in the safe dialect would change nothing that matters in a script.
 func (c *Compiler) StandsFor(source vfs.Layer, compiled []byte) bool {
@@ -97,6 +101,9 @@ func differ(fresh *bos.Result, stored *cob.Script) (difference string, reached i
 	if !slices.EqualFunc(s.Pieces, stored.Pieces, names.Equal) {
 		return "they have different pieces", 0
 	}
+	if s.Version != stored.Version {
+		return "they are for different games", 0
+	}
 	code, shift := withoutBanner(stored)
 	for at := uint32(0); at < uint32(len(s.Code)); {
 		in := bytecode.Decode(s, at)
@@ -111,6 +118,8 @@ func differ(fresh *bos.Result, stored *cob.Script) (difference string, reached i
 		return "their functions end differently", len(s.Code)
 	case !slices.EqualFunc(s.Sounds, stored.Sounds, names.Equal):
 		return "they have different sounds", len(s.Code)
+	case s.Statics > stored.Statics:
+		return "the source has more static variables", len(s.Code)
 	}
 	return "", len(s.Code)
 }
@@ -125,8 +134,10 @@ func sameInstruction(fresh *bos.Result, in bytecode.Instruction, stored []uint32
 		return lengthsDiffer || in.A == shift(stored[1])
 	case slices.Equal(own, stored):
 		return true
-	case in.Op != bytecode.Push || !fresh.IsAngle(in.At):
+	case in.Op != bytecode.Push:
 		return false
+	case !fresh.IsAngle(in.At):
+		return int32(stored[1]) == inHundredths(int32(in.A))
 	}
 	least, found := float64(int32(in.A)), float64(int32(stored[1]))
 	if least < 0 || least == 0 && found < 0 {
@@ -134,6 +145,10 @@ func sameInstruction(fresh *bos.Result, in bytecode.Instruction, stored []uint32
 	}
 	return found >= least && found < (least+1)*widestScale/bos.ScriptorScale
 }
+
+// inHundredths returns what Cobbler 3.0 writes for a distance. It works out a
+// hundred times the value in 32 bits, so that <300> wraps to about [37.856].
+func inHundredths(distance int32) int32 { return distance * 100 / 100 }
 
 // withoutBanner returns the code that a compiler other than Cobbler would write, and what that makes of an address.
 func withoutBanner(s *cob.Script) (code []uint32, shift func(uint32) uint32) {

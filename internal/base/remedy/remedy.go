@@ -16,6 +16,9 @@ const (
 	NameBuilder    = "name a builder to give it a button"
 	NamePalette    = "name an install, or a .pal or .pcx file to take colours from"
 
+	Recompile       = "ask to recompile changed sources"
+	NameLinearScale = "name the linear scale that is meant"
+
 	DetectEngine = "let the folder's evidence decide: name no profile, or update a saved install with `hapi ctx detect`"
 	NameEngine   = "name the profile of the engine that it is for"
 	DateOrder    = "the engine's newest-date rule"

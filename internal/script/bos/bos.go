@@ -8,6 +8,7 @@ package bos
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
@@ -27,13 +28,10 @@ const (
 	Cobbler Dialect = "cobbler"
 )
 
-// ParseDialect returns the dialect that has the name. No name means [Safe].
+// ParseDialect returns the dialect that has the name. No name leaves the choice open.
 func ParseDialect(name string) (Dialect, error) {
 	d := Dialect(names.Fold(name))
-	if d == "" {
-		return Safe, nil
-	}
-	if !slices.Contains([]Dialect{Safe, Scriptor, Cavedog, Cobbler}, d) {
+	if !slices.Contains([]Dialect{"", Safe, Scriptor, Cavedog, Cobbler}, d) {
 		return "", fmt.Errorf("unknown dialect %q; use safe, scriptor, cavedog or cobbler", name)
 	}
 	return d, nil
@@ -50,6 +48,14 @@ func CheckAngleScale(scale float64) error {
 	return nil
 }
 
+// CheckLinearScale refuses a value for [1] that makes no sense.
+func CheckLinearScale(scale float64) error {
+	if !(scale > 0 && scale <= math.MaxInt32) {
+		return fmt.Errorf("the linear scale %v is not between 0 and %d; mods use %d, 81920 and 65536", scale, math.MaxInt32, std.PerDistance)
+	}
+	return nil
+}
+
 // Source is the text of a file, and the name that messages give it.
 type Source struct {
 	Name string
@@ -61,6 +67,8 @@ type Options struct {
 	Dialect Dialect
 	// AngleScale is the value of <1>. If it is 0, the dialect decides.
 	AngleScale float64
+	// LinearScale is the value of [1]. If it is 0, that is [Distances].
+	LinearScale float64
 	// Kingdoms is the game of a source that defines neither TA nor TAK.
 	Kingdoms bool
 	// Include returns the file that a line of the source called from names, with
@@ -78,6 +86,13 @@ func (o Options) angleScale() Scale {
 	return Degrees
 }
 
+func (o Options) linearScale() Scale {
+	if o.LinearScale != 0 {
+		return Scale{Numerator: o.LinearScale, Denominator: 1}
+	}
+	return Distances
+}
+
 // Result is what a compilation gives.
 type Result struct {
 	// Script and Bytes, its file, are nil if there were errors.
@@ -89,6 +104,8 @@ type Result struct {
 	Includes []string
 	// Statics names the static variables, by their numbers.
 	Statics []string
+	// SleepsInBrackets says that the source has a sleep <v>, which makes sense only to Cobbler.
+	SleepsInBrackets bool
 
 	marks  []mark
 	angles []uint32 // the addresses of their pushes, in order
@@ -186,5 +203,8 @@ func Compile(source Source, options Options) *Result {
 	defer spare.Put(c)
 	c.program()
 	script, data := c.finish()
-	return &Result{Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, Statics: slices.Clone(c.statics), marks: slices.Clone(c.marks), angles: slices.Clone(c.angles)}
+	return &Result{
+		Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, Statics: slices.Clone(c.statics),
+		SleepsInBrackets: c.sleepsInBrackets, marks: slices.Clone(c.marks), angles: slices.Clone(c.angles),
+	}
 }

@@ -22,8 +22,9 @@ type compiler struct {
 	lost     bool  // a syntax error has been reported, and no statement has started since
 	nesting  int
 	// within is the operation of the statement being read, if it is named after one.
-	within          bytecode.Op
-	warnedOfCobbler bool
+	within           bytecode.Op
+	warnedOfCobbler  bool
+	sleepsInBrackets bool
 	// waiting are the operators whose right side is being read, and asScriptor those that would be in Scriptor.
 	waiting, asScriptor []bytecode.Op
 

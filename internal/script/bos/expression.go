@@ -125,7 +125,7 @@ func (c *compiler) anyOperand() {
 	case '<':
 		c.angle()
 	case '[':
-		c.emitPush(c.measure(']', Distances))
+		c.emitPush(c.measure(']', c.options.linearScale()))
 	case '(':
 		c.advance()
 		c.expression()

@@ -77,11 +77,12 @@ func (s Scale) Of(value float64) float64 { return value * s.Numerator / s.Denomi
 
 // angle reads a value in angle brackets. Cobbler takes that in the unit of its statement, and the others always as degrees.
 func (c *compiler) angle() {
-	scale, unit := Distances, "a [distance]"
+	scale, unit := c.options.linearScale(), "a [distance]"
 	switch c.within {
 	case bytecode.Move:
 	case bytecode.Sleep:
 		scale, unit = Scale{Numerator: 1, Denominator: 1}, "milliseconds"
+		c.sleepsInBrackets = true
 	default:
 		unit = ""
 	}
