@@ -49,6 +49,10 @@ type Options struct {
 	Recompile bool
 	// Exclude adds to the patterns of [IgnoreFile].
 	Exclude []string
+	// Reports names the files that the caller reads or writes about the build, and Logs those that it
+	// has open for its output. They are no part of the mod, even if they lie in the tree.
+	Reports []string
+	Logs    []*os.File
 	// Confine refuses links and includes that lead out of the tree.
 	Confine bool
 }
@@ -99,8 +103,8 @@ func (r *Result) Count(severity string) (n int) {
 // Builder builds one tree, and remembers enough to do only what has changed the next time.
 type Builder struct {
 	options Options
-	// dir and target are absolute, and free of links.
-	dir, target string
+	// dir is absolute, and free of links.
+	dir string
 
 	install  *vfs.FS
 	archives map[string]stamp // the install's
@@ -134,10 +138,6 @@ func New(ctx context.Context, o Options) (b *Builder, err error) {
 	b = &Builder{options: o, updater: archive.Updater{Format: o.Format, Target: o.Target}}
 	b.updater.Format.Version = cmp.Or(o.Format.Version, f.Profile().Version())
 	b.dir, err = disk.Resolve(o.Dir)
-	if err != nil {
-		return nil, err
-	}
-	b.target, err = disk.ResolveNew(o.Target)
 	return b, err
 }
 

@@ -249,6 +249,68 @@ func TestWatchFollowsSavesMistakesAndNewFolders(t *testing.T) {
 	}
 }
 
+func TestWatchFollowsAMovedFolderAndALinkedSource(t *testing.T) {
+	t.Parallel()
+	dir, outside := testkit.Folder(t, "ai/one.txt", "1"), testkit.Folder(t, "two.txt", "2")
+	if err := os.Symlink(filepath.Join(outside, "two.txt"), filepath.Join(dir, "ai", "two.txt")); err != nil {
+		t.Skip(err)
+	}
+	target := filepath.Join(t.TempDir(), "mod.ufo")
+	next := watch(t, open(t, build.Options{Dir: dir, Target: target}))
+	until := func(name, want string) {
+		for next() == nil || testkit.Contents(testkit.Must(testkit.Open(testkit.Must(os.ReadFile(target)))))[name] != want {
+			t.Log("a build came between two writes")
+		}
+	}
+	until("ai/two.txt", "2")
+	testkit.Write(outside, "two.txt", "linked")
+	until("ai/two.txt", "linked")
+	away := filepath.Join(t.TempDir(), "away")
+	testkit.Check(os.Rename(dir, away))
+	if r := next(); r != nil {
+		t.Fatalf("with no folder, got %+v", r)
+	}
+	testkit.Check(os.Rename(away, dir))
+	until("ai/one.txt", "1")
+	testkit.Write(dir, "ai/one.txt", "back")
+	until("ai/one.txt", "back")
+}
+
+func TestWatchIsNotWokenByItsReportsOrByLeftovers(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Folder(t, "ai/one.txt", "1")
+	log := testkit.Must(os.Create(filepath.Join(dir, "build.log")))
+	defer log.Close()
+	o := build.Options{Dir: dir, Target: filepath.Join(dir, "mod.ufo"), Reports: []string{filepath.Join(dir, "report.txt")}, Logs: []*os.File{log}}
+	ctx, stop := context.WithTimeout(t.Context(), 1500*time.Millisecond)
+	defer stop()
+	builds := 0
+	testkit.Check(open(t, o).Watch(ctx, func(*build.Result, error) {
+		builds++
+		for _, name := range []string{"report.txt", "build.log", "ai/one.txt.BAK", "ai/one.txt~"} {
+			testkit.Write(dir, name, strings.Repeat("x", builds))
+		}
+	}))
+	if builds != 1 {
+		t.Errorf("there were %d builds", builds)
+	}
+}
+
+func TestConfinedBuildReadsNoIgnoreFileFromOutside(t *testing.T) {
+	t.Parallel()
+	dir, outside := testkit.Folder(t, "ai/one.txt", "1", "ai/two.txt", "2"), testkit.Folder(t, "list", "two.txt")
+	if err := os.Symlink(filepath.Join(outside, "list"), filepath.Join(dir, build.IgnoreFile)); err != nil {
+		t.Skip(err)
+	}
+	o := build.Options{Dir: dir, Target: filepath.Join(t.TempDir(), "mod.ufo")}
+	if r := run(t, open(t, o)); r.Archive.Files != 1 {
+		t.Errorf("unconfined, it packs %d files", r.Archive.Files)
+	}
+	o.Confine = true
+	_, err := open(t, o).Build(t.Context())
+	testkit.WantError(t, err, "leads out of the folder")
+}
+
 // modSet returns the corpus's mod with its scripts. HAPI_GAME may name an install to check it against.
 func modSet(b *testing.B) build.Options {
 	dir := b.TempDir()

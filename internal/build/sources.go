@@ -38,12 +38,22 @@ type sources struct {
 	byFolded map[string]source
 }
 
+// leftovers match what editors, patch tools and earlier builds leave in a tree. The game reads no such file.
+var leftovers = []string{"*.bak", "*~", "~$*", "#*#", "*.swp", "*.tmp", "*.orig", "*.rej", "*.blend1", "*.sarif"}
+
 func (b *Builder) ignored() ([]pattern.Pattern, error) {
-	data, err := os.ReadFile(filepath.Join(b.dir, IgnoreFile))
+	list := filepath.Join(b.dir, IgnoreFile)
+	if !b.mayRead(list) {
+		return nil, fmt.Errorf("%s is a link that leads out of the folder", list)
+	}
+	data, err := os.ReadFile(list)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var patterns []pattern.Pattern
+	for _, name := range leftovers {
+		patterns = append(patterns, pattern.New(name))
+	}
 	for _, line := range slices.Concat(strings.FieldsFunc(text.DecodeUTF8(data), func(r rune) bool { return r == '\n' || r == '\r' }), b.options.Exclude) {
 		if line = strings.Trim(strings.TrimSpace(line), `/\`); line != "" && line[0] != '#' {
 			patterns = append(patterns, pattern.New(line))
@@ -52,15 +62,40 @@ func (b *Builder) ignored() ([]pattern.Pattern, error) {
 	return patterns, nil
 }
 
+// outputs returns a test for the files that are written by or about the build, however a path leads to them.
+func (b *Builder) outputs() func(name string) bool {
+	var files []fs.FileInfo
+	var bases []string
+	for _, name := range append([]string{b.options.Target}, b.options.Reports...) {
+		if info, err := os.Stat(name); err == nil {
+			files, bases = append(files, info), append(bases, names.Fold(names.Compose(info.Name())))
+		}
+	}
+	anyName := false // an open file does not tell its name
+	for _, f := range b.options.Logs {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			files, anyName = append(files, info), true
+		}
+	}
+	return func(name string) bool {
+		if !anyName && !slices.Contains(bases, names.Fold(path.Base(name))) {
+			return false
+		}
+		info, err := os.Stat(filepath.Join(b.dir, name))
+		return err == nil && slices.ContainsFunc(files, func(f fs.FileInfo) bool { return os.SameFile(f, info) })
+	}
+}
+
 func (b *Builder) scan(ctx context.Context) (*sources, error) {
 	patterns, err := b.ignored()
 	if err != nil {
 		return nil, err
 	}
 	s := &sources{byFolded: map[string]source{}, folders: []string{b.dir}}
+	isOutput := b.outputs()
 	var mu sync.Mutex
 	scanned, err := disk.Scan(ctx, b.dir, disk.Options{Confine: b.options.Confine, Skip: func(name string) bool {
-		skip := path.Base(name)[0] == '.' || filepath.Join(b.dir, name) == b.target ||
+		skip := path.Base(name)[0] == '.' || isOutput(name) ||
 			slices.ContainsFunc(patterns, func(p pattern.Pattern) bool { return p.Match(name) })
 		if skip {
 			mu.Lock()

@@ -2,9 +2,7 @@ package build
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
+	"maps"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,8 +12,13 @@ import (
 	"github.com/hapi/hapi/internal/script"
 )
 
-// quiet is how long the tree must rest before a build, since an editor's save is several events.
-const quiet = 15 * time.Millisecond
+const (
+	// quiet is how long the tree must rest before a build, since an editor's save is several events.
+	quiet = 15 * time.Millisecond
+	// patrol is how often the tree is looked at with no event. None comes from
+	// behind a link, from a folder that was moved back, or from some shared drives.
+	patrol = time.Second
+)
 
 // Watch builds now, and again after each change to the sources, until ctx ends. report hears of each build.
 func (b *Builder) Watch(ctx context.Context, report func(*Result, error)) error {
@@ -24,75 +27,92 @@ func (b *Builder) Watch(ctx context.Context, report func(*Result, error)) error 
 		return err
 	}
 	defer w.Close()
+	now := b.look(ctx, w)
 	for {
-		if _, err := b.watchFolders(ctx, w); err != nil {
-			return err
-		}
-		result, buildErr := b.Build(ctx)
+		result, err := b.Build(ctx)
 		if ctx.Err() != nil {
 			return nil
 		}
-		report(result, buildErr)
-		// What was saved in a folder before it was watched has sent no event.
-		if more, err := b.watchFolders(ctx, w); err != nil {
-			return err
-		} else if more {
-			continue
+		read := map[string]stamp{}
+		if err == nil {
+			read = b.filesRead(w)
 		}
-		if err := b.awaitChange(ctx, w); err != nil || ctx.Err() != nil {
-			return err
-		}
-	}
-}
-
-// watchFolders watches the tree's folders and those of its includes, and reports whether any is new.
-func (b *Builder) watchFolders(ctx context.Context, w *fsnotify.Watcher) (more bool, err error) {
-	folders := map[string]bool{b.dir: true}
-	s := b.sources
-	if s == nil {
-		s, _ = b.scan(ctx) // the build says what is wrong
-	}
-	if s != nil {
-		for _, dir := range s.folders {
-			folders[dir] = true
-		}
-	}
-	for _, p := range b.products {
-		for onDisk := range p.read {
-			if !strings.HasPrefix(onDisk, script.InInstall) {
-				folders[filepath.Dir(onDisk)] = true
+		report(result, err)
+		for built := now; now.equal(built) && unchanged(read); now = b.look(ctx, w) {
+			if !pause(ctx, w) {
+				return nil
 			}
 		}
 	}
-	before := w.WatchList()
-	for _, dir := range before {
-		delete(folders, dir)
-	}
-	for dir := range folders {
-		if err := w.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return false, fmt.Errorf("cannot watch %s: %w", dir, err)
-		}
-	}
-	return len(w.WatchList()) > len(before), nil
 }
 
-func (b *Builder) awaitChange(ctx context.Context, w *fsnotify.Watcher) error {
+// snapshot is the tree's files by their paths on disk, or why it cannot be read.
+type snapshot struct {
+	files   map[string]stamp
+	problem string
+}
+
+func (s snapshot) equal(other snapshot) bool {
+	return s.problem == other.problem && maps.Equal(s.files, other.files)
+}
+
+// look takes a snapshot, and watches the folders that it finds.
+func (b *Builder) look(ctx context.Context, w *fsnotify.Watcher) snapshot {
+	s, err := b.scan(ctx)
+	if err != nil {
+		return snapshot{problem: err.Error()}
+	}
+	for _, dir := range s.folders {
+		_ = w.Add(dir) // the patrol covers one that cannot be watched
+	}
+	files := make(map[string]stamp, len(s.files))
+	for _, f := range s.files {
+		files[f.Path] = f.stamp()
+	}
+	return snapshot{files: files}
+}
+
+// filesRead returns what the last build's products came from, which may lie outside the tree, and watches it.
+func (b *Builder) filesRead(w *fsnotify.Watcher) map[string]stamp {
+	read, folders := map[string]stamp{}, map[string]bool{}
+	for _, p := range b.products {
+		for onDisk, was := range p.read {
+			if !strings.HasPrefix(onDisk, script.InInstall) {
+				read[onDisk], folders[filepath.Dir(onDisk)] = was, true
+			}
+		}
+	}
+	for dir := range folders {
+		_ = w.Add(dir) // as in look
+	}
+	return read
+}
+
+func unchanged(files map[string]stamp) bool {
+	for onDisk, was := range files {
+		if stampOf(onDisk) != was {
+			return false
+		}
+	}
+	return true
+}
+
+// pause waits until it is worth looking at the tree again. It returns false if ctx ends first.
+func pause(ctx context.Context, w *fsnotify.Watcher) bool {
+	due := time.After(patrol)
 	var rested <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
+			return false
+		case <-due:
+			return true
 		case <-rested:
-			return nil
-		case err := <-w.Errors:
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				return err
-			}
+			return true
+		case <-w.Errors: // events were lost
 			rested = time.After(quiet)
-		case e := <-w.Events:
-			if name := filepath.Base(e.Name); e.Name != b.target && (name[0] != '.' || name == IgnoreFile) {
-				rested = time.After(quiet)
-			}
+		case <-w.Events:
+			rested = time.After(quiet)
 		}
 	}
 }

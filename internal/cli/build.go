@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -73,6 +74,8 @@ func (a *app) build(ctx context.Context, o *buildFlags) (err error) {
 	}
 	o.options.Target, o.options.Dither = cmp.Or(o.target, archive.DefaultTarget(o.options.Dir)), a.dither
 	o.options.Overwrite = o.force || o.target != ""
+	o.options.Reports = []string{o.report.output, o.report.baseline, o.report.saveBaseline}
+	o.options.Logs = []*os.File{os.Stdout, os.Stderr}
 	target, err := a.changeTarget(ctx, &changeFlags{target: o.options.Target})
 	if err != nil {
 		return err
