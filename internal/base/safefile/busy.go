@@ -2,6 +2,7 @@ package safefile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"time"
 
@@ -11,7 +12,11 @@ import (
 var (
 	errInUse  = errors.New("another program has it open; close the game, or whatever else is using it, and try again")
 	errFolder = errors.New("it is a folder")
+	// errReadOnly holds on every system, though only Windows itself refuses to replace such a file.
+	errReadOnly = errors.New("it is read-only; make it writable, and try again")
 )
+
+func isReadOnly(info fs.FileInfo) bool { return info.Mode()&0o200 == 0 }
 
 // The pauses come to two seconds, which outlasts a virus scanner's or the indexer's look at a new file.
 const (

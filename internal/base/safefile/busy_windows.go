@@ -7,8 +7,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-var errReadOnly = errors.New("it is read-only; clear that in its properties, and try again")
-
 // isRefusal reports whether err may come of another program's open handle.
 // Renaming over an open file is "access denied", and so is opening one that is being deleted.
 func isRefusal(err error) bool {
@@ -23,7 +21,7 @@ func obstacle(name string) error {
 		return nil //nolint:nilerr // What is not there is not in the way.
 	case info.IsDir():
 		return errFolder
-	case info.Mode()&0o200 == 0:
+	case isReadOnly(info):
 		return errReadOnly
 	}
 	wide, err := windows.UTF16PtrFromString(name)

@@ -27,10 +27,11 @@ type File struct {
 	name, target string
 	lock         *flock.Flock
 	before       fs.FileInfo
+	finished     bool
 }
 
 // Begin starts to write the file called name. Unless overwrite is set, it
-// refuses to replace one. On Windows it also refuses one that is read-only or
+// refuses to replace one. It also refuses one that is read-only or, on Windows,
 // open, in this process too. Defer [File.Abort].
 func Begin(ctx context.Context, name string, overwrite bool) (*File, error) {
 	f := &File{name: name, target: name}
@@ -46,6 +47,9 @@ func Begin(ctx context.Context, name string, overwrite bool) (*File, error) {
 
 // ErrExists is the refusal to replace a file.
 var ErrExists = errors.New("it already exists; " + remedy.Overwrite)
+
+// ErrNoFile is the refusal to write a file in the place of something else.
+var ErrNoFile = errors.New("it is a folder or a device, not a file")
 
 func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
 	if err := os.MkdirAll(filepath.Dir(f.target), 0o777); err != nil {
@@ -63,9 +67,11 @@ func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
 	case err != nil:
 		return err
 	case !disk.IsFile(f.before):
-		return errors.New("it is a folder or a device, not a file")
+		return ErrNoFile
 	case !overwrite:
 		return ErrExists
+	case isReadOnly(f.before):
+		return errReadOnly
 	}
 	if err := checkReplaceable(f.target); err != nil {
 		return err
@@ -132,10 +138,19 @@ func (f *File) WriteAt(p []byte, off int64) (int, error) {
 	return n, f.Blame(err)
 }
 
+// Finish ends the writing. The file then has the size and date that the target will have.
+func (f *File) Finish() error {
+	if f.finished {
+		return nil
+	}
+	f.finished = true
+	return f.Blame(errors.Join(f.Sync(), f.Close()))
+}
+
 // Commit puts the file in place. On Windows the target must not be open.
 func (f *File) Commit() error {
-	if err := errors.Join(f.Sync(), f.Close()); err != nil {
-		return f.Blame(err)
+	if err := f.Finish(); err != nil {
+		return err
 	}
 	if now, err := os.Stat(f.target); err == nil && !Same(f.before, now) {
 		return f.Blame(errors.New("another program changed it meanwhile; try again"))
@@ -190,6 +205,22 @@ func Write(ctx context.Context, name string, overwrite bool, fill func(*File) er
 		return err
 	}
 	return f.Commit()
+}
+
+// Content is what a file on disk is to hold.
+type Content struct {
+	Path string
+	Data []byte
+}
+
+// CheckAbsent refuses if any of the files exists.
+func CheckAbsent(files []Content) error {
+	for _, f := range files {
+		if _, err := os.Lstat(f.Path); err == nil {
+			return cannotWrite(f.Path, ErrExists)
+		}
+	}
+	return nil
 }
 
 // Write is [os.File.Write] with the target's name in its error.

@@ -1,0 +1,19 @@
+package disk
+
+import (
+	"fmt"
+	"os"
+
+	"golang.org/x/sys/windows"
+)
+
+func identify(name string) (Identity, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return Identity{}, err
+	}
+	defer f.Close()
+	var info windows.ByHandleFileInformation
+	err = windows.GetFileInformationByHandle(windows.Handle(f.Fd()), &info)
+	return Identity{Volume: uint64(info.VolumeSerialNumber), Folder: fmt.Sprint(info.FileIndexHigh, info.FileIndexLow)}, err
+}
