@@ -184,3 +184,18 @@ func TestFUSE(t *testing.T) {
 		t.Errorf("Ctrl-C does not unmount: %v", err)
 	}
 }
+
+func TestPackingWithNoSettingsFolder(t *testing.T) {
+	t.Parallel()
+	theirs := testkit.UFO("theirs", "")
+	u := newUser(t, "mod/a.txt", "a", "theirs.ufo", theirs)
+	homeless := func(code int, args string) string {
+		return u.run(code, "sh", "-c", "unset HOME XDG_CONFIG_HOME; hapi "+args)
+	}
+	homeless(0, "pack mod -t new.ufo")
+	u.want(homeless(1, "pack mod -t theirs.ufo"), "could not be brought back", "--force")
+	if u.read("theirs.ufo") != theirs {
+		t.Error("the archive is lost")
+	}
+	u.wantNot(homeless(0, "pack mod -t theirs.ufo --force"), "undo")
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/testkit"
@@ -33,8 +34,8 @@ func TestAFailedMoveTakesBackTheOthers(t *testing.T) {
 	if after := testkit.Contents(os.DirFS(dir)); !maps.Equal(before, after) || plan.Applied {
 		t.Errorf("the folder holds %v", slices.Collect(maps.Keys(after)))
 	}
-	if moves := testkit.Must(Latest(dir)); moves != nil {
-		t.Errorf("the history holds %v", moves)
+	if latest := testkit.Must(Latest(t.Context(), dir)); latest != nil {
+		t.Errorf("the history holds %v", latest)
 	}
 }
 
@@ -46,7 +47,7 @@ func TestAStalePlanIsRefused(t *testing.T) {
 	testkit.WantError(t, second.Apply(t.Context()), "cannot move a.ufo")
 	undo := prepare(t, dir, Undo)
 	testkit.Check(prepare(t, dir, Disable, "b").Apply(t.Context()))
-	testkit.WantError(t, undo.Apply(t.Context()), "changed meanwhile")
+	testkit.WantError(t, undo.Apply(t.Context()), "the latest change is now another")
 }
 
 func TestNamesThatDifferOnlyInCase(t *testing.T) {
@@ -54,7 +55,7 @@ func TestNamesThatDifferOnlyInCase(t *testing.T) {
 	testkit.NeedLinux(t)
 	dir := testkit.Folder(t, "TADEMO.ufo", testkit.UFO("features/a.tdf", "[Upper]{}"), "tademo.ufo", testkit.UFO("features/b.tdf", "[Lower]{}"), "disabled/readme.txt", "")
 	plan := prepare(t, dir, Disable, "tademo.ufo")
-	if !slices.Equal(plan.Moves, []Move{{From: "tademo.ufo", To: "disabled/tademo.ufo"}}) || !slices.Equal(plan.Definitions[0].Lost, []string{"Lower"}) {
+	if !slices.Equal(plan.Moves, []change.Move{{From: "tademo.ufo", To: "disabled/tademo.ufo"}}) || !slices.Equal(plan.Definitions[0].Lost, []string{"Lower"}) {
 		t.Errorf("got %+v", plan)
 	}
 }

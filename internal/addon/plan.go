@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/disk"
@@ -16,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
@@ -42,42 +42,17 @@ type Request struct {
 	Overwrite bool
 }
 
-// Move is one file's way. Paths count from the game's folder and use slashes.
-type Move struct {
-	// From is empty for a file that is added, and To for one that is taken out again.
-	From string `json:"from"`
-	To   string `json:"to"`
-	// Original is the file outside the install that an added one is a copy of.
-	Original string `json:"original,omitempty"`
-}
-
-func (m Move) String() string {
-	switch {
-	case m.From == "":
-		return "copy " + m.Original + " into the game's folder"
-	case m.To == "":
-		return "delete " + m.From + ", a copy of " + m.Original
-	}
-	return "move " + m.From + " to " + m.To
-}
-
-// Brief is [Move.String] without the original's folder.
-func (m Move) Brief() string {
-	m.Original = filepath.Base(m.Original)
-	return m.String()
-}
-
 // Plan is what a request would do.
 type Plan struct {
-	Action  Action `json:"action"`
-	Moves   []Move `json:"moves"`
-	Applied bool   `json:"applied"`
+	Action  Action        `json:"action"`
+	Moves   []change.Move `json:"moves"`
+	Applied bool          `json:"applied"`
 	Effect
 	Notes []string `json:"notes"`
 
-	dir string
-	// undoes is the entry of the history that the plan takes back.
-	undoes *entry
+	folder change.Target
+	// undoes is the [change.Entry.Stamp] of the change that the plan takes back.
+	undoes string
 }
 
 // Prepare works out a request's moves and what they would break. It changes nothing.
@@ -93,12 +68,12 @@ func Prepare(ctx context.Context, spec install.Spec, request Request) (*Plan, er
 	if f.Profile().Searches(install.DisabledFolder) {
 		return nil, fmt.Errorf("%s also loads archives in subfolders, so move add-ons in and out of its folder yourself", f.Profile().Title)
 	}
-	p := &Plan{Action: request.Action, Moves: []Move{}, Notes: []string{}}
-	if p.dir, err = disk.Resolve(f.Dir()); err != nil {
+	p := &Plan{Action: request.Action, Moves: []change.Move{}, Notes: []string{}}
+	if p.folder.Path, err = disk.Resolve(f.Dir()); err != nil {
 		return nil, err
 	}
-	if folder, err := disk.Resolve(p.onDisk(install.DisabledFolder)); err == nil && spec.Confine && !disk.Inside(p.dir, folder) {
-		return nil, fmt.Errorf("%s is a link that leads out of the install", install.DisabledFolder)
+	if folder, err := disk.Resolve(p.onDisk(install.DisabledFolder)); err == nil && !disk.Inside(p.folder.Path, folder) {
+		return nil, fmt.Errorf("%s is a link that leads out of the install; make it a real folder", install.DisabledFolder)
 	}
 	switch request.Action {
 	case Enable, Disable:
@@ -113,16 +88,20 @@ func Prepare(ctx context.Context, spec install.Spec, request Request) (*Plan, er
 	if err != nil {
 		return nil, err
 	}
-	if err := p.checkPlaces(); err != nil {
+	if err := p.folder.CheckMoves(p.Moves); err != nil {
 		return nil, err
 	}
 	return p, p.foresee(ctx, spec, f)
 }
 
 // ID differs between plans that would move other files, or in another install.
-func (p *Plan) ID() string { return safefile.Sum(fmt.Appendf(nil, "%q %q", p.dir, p.Moves)) }
+func (p *Plan) ID() string {
+	return safefile.Sum(fmt.Appendf(nil, "%q %q %q", p.folder.Path, p.Moves, p.undoes))
+}
 
-func (p *Plan) onDisk(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
+func (p *Plan) onDisk(name string) string {
+	return filepath.Join(p.folder.Path, filepath.FromSlash(name))
+}
 
 func (p *Plan) notef(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
@@ -163,7 +142,7 @@ func (p *Plan) switchOver(f *vfs.FS, request Request) error {
 			p.notef("%s is already %sd", typed, request.Action)
 		}
 		for _, l := range picked {
-			move := Move{From: l.place(), To: filepath.Base(l.path)}
+			move := change.Move{From: l.place(), To: filepath.Base(l.path)}
 			if !enable {
 				move.To = disabledFolder(f) + "/" + move.To
 			}
@@ -210,9 +189,9 @@ func (p *Plan) add(f *vfs.FS, request Request) error {
 			if !request.Overwrite {
 				return fmt.Errorf("the install already has %s; %s", old.place(), remedy.Overwrite)
 			}
-			p.Moves = append(p.Moves, Move{From: old.place(), To: p.spareName(disabledFolder(f), old.name, "replaced")})
+			p.Moves = append(p.Moves, change.Move{From: old.place(), To: p.folder.SpareName(p.Moves, disabledFolder(f), old.name, "replaced")})
 		}
-		p.Moves = append(p.Moves, Move{To: name, Original: original})
+		p.Moves = append(p.Moves, change.Move{To: name, Original: original})
 	}
 	return nil
 }
@@ -238,36 +217,43 @@ func checkNewcomer(f *vfs.FS, file string) (string, error) {
 	return filepath.Abs(file)
 }
 
-// spareName returns a free path in folder for a file called name, such as "mod (replaced 2).ufo".
-func (p *Plan) spareName(folder, name, why string) string {
-	for n := 1; ; n++ {
-		label := strings.TrimSuffix(fmt.Sprintf("%s %d", why, n), " 1")
-		spare := fmt.Sprintf("%s/%s (%s)%s", folder, names.Stem(name), label, path.Ext(name))
-		_, err := os.Lstat(p.onDisk(spare))
-		if err != nil && !slices.ContainsFunc(p.Moves, func(m Move) bool { return names.Equal(m.To, spare) }) {
-			return spare
-		}
+// undo plans the reverse of the latest change in the game's folder.
+func (p *Plan) undo(ctx context.Context) error {
+	undone, err := p.folder.Undo(ctx, change.UndoOptions{DryRun: true})
+	if errors.Is(err, change.ErrNoHistory) {
+		return errors.New("there is nothing to undo: no add-on has been turned on, off or added here")
 	}
-}
-
-// checkPlaces makes sure that every move has its file, and that none lands on another.
-func (p *Plan) checkPlaces() error {
-	vacated, filled := map[string]bool{}, map[string]bool{}
-	for _, m := range p.Moves {
-		if m.From != "" {
-			if _, err := os.Lstat(p.onDisk(m.From)); err != nil {
-				return fmt.Errorf("cannot %s: %w", m, disk.Cause(err))
-			}
-			vacated[names.Fold(m.From)] = true
-		}
-		if m.To == "" {
-			continue
-		}
-		_, err := os.Lstat(p.onDisk(m.To))
-		if filled[m.To] || err == nil && !vacated[names.Fold(m.To)] {
-			return fmt.Errorf("cannot %s: %s is taken; rename or delete one of the two", m, m.To)
-		}
-		filled[m.To] = true
+	if err != nil {
+		return err
+	}
+	p.undoes = undone.Stamp()
+	p.Moves, p.Notes = append(p.Moves, undone.Back...), append(p.Notes, undone.Notes...)
+	if len(undone.Moves) == 0 {
+		p.notef("the latest change in the game's folder is no move, but %q; that is the one to be taken back", undone.Title)
 	}
 	return nil
+}
+
+// Apply makes all the moves or none. Other processes wait their turn. On
+// Windows no mount of the install may hold an archive open meanwhile.
+func (p *Plan) Apply(ctx context.Context) (err error) {
+	switch {
+	case p.undoes != "":
+		_, err = p.folder.Undo(ctx, change.UndoOptions{Only: p.undoes})
+	case len(p.Moves) > 0:
+		err = p.folder.Move(ctx, p.Moves)
+	default:
+		return nil
+	}
+	p.Applied = err == nil
+	return err
+}
+
+// Latest returns the change that [Undo] would take back in the game's folder, or nil.
+func Latest(ctx context.Context, dir string) (*change.Entry, error) {
+	history, err := change.Target{Path: dir}.History(ctx)
+	if err != nil || len(history) == 0 {
+		return nil, err
+	}
+	return &history[0], nil
 }

@@ -11,9 +11,16 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/codec/sqsh"
+	"github.com/hapi/hapi/internal/packing"
 	"github.com/hapi/hapi/internal/testkit"
 )
+
+func TestMain(m *testing.M) {
+	defer testkit.OwnSettings()()
+	m.Run()
+}
 
 func contents(name string) map[string]string {
 	r := testkit.Must(hpi.OpenReader(name))
@@ -28,7 +35,7 @@ func TestCorpusSurvivesEveryRepack(t *testing.T) {
 		want := contents(name)
 		for _, how := range [][3]string{{}, {"", "none"}, {"v1", "lz77", "fast"}, {"v2", "zlib", "fast"}} {
 			format := testkit.Must(archive.ParseFormat(how[0], how[1], how[2]))
-			testkit.Must(archive.Repack(t.Context(), []string{name}, archive.RepackOptions{Format: format, Target: target, Overwrite: true, AllowGrowth: true}))
+			testkit.Must(packing.Repack(t.Context(), []string{name}, packing.Output{Path: target, Overwrite: true}, archive.RepackOptions{Format: format, AllowGrowth: true}))
 			if !maps.Equal(contents(target), want) {
 				t.Errorf("%s differs after %q", name, how)
 			}
@@ -61,7 +68,7 @@ func TestQuirksAreNotesThatRepairRemoves(t *testing.T) {
 	}
 	want := contents(name)
 	testkit.WantError(t, errors.New(state()), "true", "without an Adler-32", "without a checksum", "date 0", "would refuse")
-	testkit.Must(archive.Repair(t.Context(), name, name, false, archive.Format{}))
+	testkit.Must(packing.Repair(t.Context(), name, packing.Output{Path: name}, archive.Format{}))
 	if got := state(); strings.Contains(got, "without") || strings.Contains(got, "refuse") || !maps.Equal(contents(name), want) {
 		t.Errorf("after repair: %s", got)
 	}
@@ -73,7 +80,7 @@ func TestEditingKeepsDatesAndWarnsOfASignature(t *testing.T) {
 	signed[28] = 32
 	t.Setenv("SOURCE_DATE_EPOCH", "")
 	name := filepath.Join(testkit.Folder(t, "k.hpi", string(signed)), "k.hpi")
-	edited := testkit.Must(archive.Move(t.Context(), name, "a", "dir/c", false, archive.Format{}))
+	edited := testkit.Must(packing.Edit(t.Context(), change.Target{Path: name}, change.Options{Force: true}, archive.Format{}, archive.Move("a", "dir/c", false)))
 	r := testkit.Must(hpi.OpenReader(name))
 	defer r.Close()
 	if r.Find("dir/c").Modified().Unix() != 777 || !strings.Contains(fmt.Sprint(edited.Warnings), "signature is lost") {
@@ -85,7 +92,7 @@ func TestPackingNamesThatDifferInCase(t *testing.T) {
 	t.Parallel()
 	testkit.NeedLinux(t)
 	dir := testkit.Folder(t, "Units/A.fbi", "upper", "units/a.fbi", "lower", "units/b.fbi", "b", "mod.ufo", "the last build")
-	packed := testkit.Must(archive.Pack(t.Context(), dir, archive.PackOptions{Target: filepath.Join(dir, "mod.ufo"), Overwrite: true}))
+	packed := testkit.Must(packing.Pack(t.Context(), dir, packing.Output{Path: filepath.Join(dir, "mod.ufo"), Overwrite: true}, archive.PackOptions{}, nil))
 	if got := contents(packed.Target); packed.Files != 3 || !maps.Equal(got, map[string]string{"Units/a.fbi": "lower", "Units/b.fbi": "b"}) ||
 		!strings.HasSuffix(packed.Warnings[0], "the game reads "+filepath.Join(dir, "units/a.fbi")) {
 		t.Errorf("got %v, %v", got, packed.Warnings)
@@ -105,8 +112,8 @@ func TestAWrongAdlerIsReadWithAWarning(t *testing.T) {
 		if v := verified(t, name); v.OK || len(v.Failures) != 1 || v.Failures[0].Path != "f" {
 			t.Errorf("version %d: verify gives %+v", version, v)
 		}
-		repacked := testkit.Must(archive.Repack(t.Context(), []string{name}, archive.RepackOptions{Target: name}))
-		repaired := testkit.Must(archive.Repair(t.Context(), name, name, false, archive.Format{}))
+		repacked := testkit.Must(packing.Repack(t.Context(), []string{name}, packing.Output{Path: name}, archive.RepackOptions{}))
+		repaired := testkit.Must(packing.Repair(t.Context(), name, packing.Output{Path: name}, archive.Format{}))
 		if len(repacked.Warnings) != 1 || len(repaired.Warnings) != 1 || !verified(t, name).OK || contents(name)["f"] != data {
 			t.Errorf("version %d: repack gives %+v, and repair %+v", version, repacked, repaired)
 		}
@@ -126,7 +133,7 @@ func TestRepairRenamesUnsafeNames(t *testing.T) {
 	sound := string(testkit.Pack(options, "QQ/up", "1", "dir/aXb.txt", "2", "dir/A_B.txt", "3", "dir/aYb.txt", "4"))
 	unsafe := strings.NewReplacer("QQ\x00", "..\x00", "aXb", `a\b`, "aYb", "a/b").Replace(sound)
 	name := filepath.Join(testkit.Folder(t, "u.ufo", unsafe), "u.ufo")
-	repaired := testkit.Must(archive.Repair(t.Context(), name, name, false, archive.Format{}))
+	repaired := testkit.Must(packing.Repair(t.Context(), name, packing.Output{Path: name}, archive.Format{}))
 	want := map[string]string{"__/up": "1", "dir/a_b~2.txt": "2", "dir/A_B.txt": "3", "dir/a_b~3.txt": "4"}
 	if got := contents(name); !maps.Equal(got, want) || len(repaired.Fixes) != 3 || !verified(t, name).OK {
 		t.Errorf("got %v after %q", got, repaired.Fixes)

@@ -31,42 +31,41 @@ type Edited struct {
 	Edits []Edit `json:"edits"`
 }
 
-func edit(ctx context.Context, name string, format Format, change func(*Edited, *hpi.Reader, *hpi.Writer) error) (*Edited, error) {
-	if _, err := os.Stat(name); err != nil {
-		return nil, err
-	}
-	out := &Edited{Written: Written{Target: name}, Edits: []Edit{}}
-	return out, out.replace(ctx, true, func(dst io.WriterAt) error {
+// Editor changes the archive called name, and writes the result to dst.
+type Editor func(ctx context.Context, dst io.WriterAt, name string, format Format) (*Edited, error)
+
+func edit(change func(context.Context, *Edited, *hpi.Reader, *hpi.Writer) error) Editor {
+	return func(ctx context.Context, dst io.WriterAt, name string, format Format) (*Edited, error) {
 		r, err := hpi.OpenReader(name, hpi.WithCodePage(format.CodePage))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		defer r.Close()
+		out := &Edited{Written: Written{Target: name}, Edits: []Edit{}}
 		out.warnIfSigned(r)
-		return out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {
-			if err := change(out, r, w); err != nil {
+		return out, out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {
+			if err := change(ctx, out, r, w); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 			return nil
 		})
-	})
+	}
 }
 
 // Add puts files and folders into an archive, each under its path as typed or,
 // if that is absolute or climbs, under its base name. as overrides the path; it
 // is a folder if there are several or it ends in a slash. A file that the
 // archive already has is replaced where it stands.
-func Add(ctx context.Context, name string, sources []string, as string, format Format) (*Edited, error) {
-	var files []tree.File
-	for _, source := range sources {
-		found, err := filesToAdd(ctx, source, name, destination(source, as, len(sources) > 1))
-		if err != nil {
-			return nil, err
+func Add(sources []string, as string) Editor {
+	return edit(func(ctx context.Context, out *Edited, r *hpi.Reader, w *hpi.Writer) (err error) {
+		var files []tree.File
+		for _, source := range sources {
+			found, err := filesToAdd(ctx, source, out.Target, destination(source, as, len(sources) > 1))
+			if err != nil {
+				return err
+			}
+			files = append(files, found...)
 		}
-		files = append(files, found...)
-	}
-	return edit(ctx, name, format, func(out *Edited, r *hpi.Reader, w *hpi.Writer) error {
-		var err error
 		out.Edits, err = addOver(w, r, Entries(r), files)
 		return err
 	})
@@ -168,8 +167,8 @@ func withoutEmptied(entries []*hpi.Entry, leaves func(*hpi.Entry) bool) []*hpi.E
 }
 
 // Remove deletes the entries that the patterns pick. Each must pick some.
-func Remove(ctx context.Context, name string, patterns []string, format Format) (*Edited, error) {
-	return edit(ctx, name, format, func(out *Edited, r *hpi.Reader, w *hpi.Writer) error {
+func Remove(patterns []string) Editor {
+	return edit(func(_ context.Context, out *Edited, r *hpi.Reader, w *hpi.Writer) error {
 		entries := Entries(r)
 		picked, err := pattern.Select(withoutEmptied(entries, func(*hpi.Entry) bool { return false }), (*hpi.Entry).FullPath, patterns...)
 		if err != nil {
@@ -185,8 +184,8 @@ func Remove(ctx context.Context, name string, patterns []string, format Format) 
 
 // Move renames a file or folder, or moves it into a folder that exists or ends
 // in a slash. It replaces a file only if overwrite is set.
-func Move(ctx context.Context, name, from, to string, overwrite bool, format Format) (*Edited, error) {
-	return edit(ctx, name, format, func(out *Edited, r *hpi.Reader, w *hpi.Writer) error {
+func Move(from, to string, overwrite bool) Editor {
+	return edit(func(_ context.Context, out *Edited, r *hpi.Reader, w *hpi.Writer) error {
 		source, target := r.Find(names.Compose(names.Clean(from))), names.Compose(names.Clean(to))
 		if source == nil || source == r.Root() {
 			return fmt.Errorf("there is no entry called %s", from)

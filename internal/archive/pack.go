@@ -25,10 +25,9 @@ import (
 // PackOptions adjusts [Pack].
 type PackOptions struct {
 	Format
-	Target    string
-	Overwrite bool
-	// To, if set, receives the archive in place of Target.
+	// To receives the archive, and Target is the file that it will be, if any.
 	To      io.WriterAt
+	Target  string
 	Exclude []string
 	// Against leaves out the files that this install already loads, byte for byte.
 	Against *vfs.FS
@@ -82,18 +81,20 @@ func PackFiles(ctx context.Context, files []tree.File, o PackOptions) (*Written,
 	return out, out.pack(ctx, tree.Listing{Files: files}, o)
 }
 
+// Generate packs files into target, which hapi has made up and keeps no history of.
+func Generate(ctx context.Context, target string, overwrite bool, files []tree.File, format Format) error {
+	return safefile.Write(ctx, target, overwrite, func(f *safefile.File) error {
+		_, err := PackFiles(ctx, files, PackOptions{Format: format, To: f, Target: target})
+		return err
+	})
+}
+
 func (out *Written) pack(ctx context.Context, l tree.Listing, o PackOptions) error {
 	out.warnOfNames(l)
-	build := func(dst io.WriterAt) error {
-		return out.write(ctx, dst, o.options(nil), func(w *hpi.Writer) error {
-			defer func() { l = tree.Listing{} }() // the writer has what it needs
-			return addListing(w, l)
-		})
-	}
-	if o.To != nil {
-		return build(o.To)
-	}
-	return out.replace(ctx, o.Overwrite, build)
+	return out.write(ctx, o.To, o.options(nil), func(w *hpi.Writer) error {
+		defer func() { l = tree.Listing{} }() // the writer has what it needs
+		return addListing(w, l)
+	})
 }
 
 func addListing(w *hpi.Writer, l tree.Listing) error {

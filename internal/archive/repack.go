@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/tree"
 )
@@ -17,9 +16,8 @@ import (
 // RepackOptions adjusts [Repack].
 type RepackOptions struct {
 	Format
+	// Target is the file that the archive will be.
 	Target string
-	// Overwrite is needed to replace a file that is not one of the sources.
-	Overwrite bool
 	// AllowGrowth applies the method even to entries that it makes larger.
 	AllowGrowth bool
 }
@@ -49,49 +47,46 @@ type source struct {
 
 // Repack makes one archive from archives and folders. The first source to hold
 // a path wins. Without a method or level, entries are copied as they are.
-func Repack(ctx context.Context, paths []string, o RepackOptions) (*Repacked, error) {
+func Repack(ctx context.Context, dst io.WriterAt, paths []string, o RepackOptions) (*Repacked, error) {
 	out := &Repacked{Written: Written{Target: o.Target}, Clashes: []Clash{}}
-	overwrite := o.Overwrite || slices.ContainsFunc(paths, func(p string) bool { return disk.Same(p, o.Target) })
-	err := out.replace(ctx, overwrite, func(dst io.WriterAt) error {
-		sources := make([]source, len(paths))
-		var like *hpi.Reader
-		var used []*hpi.Entry
-		owners := owners{}
-		for i, name := range paths {
-			s := &sources[i]
-			if err := out.open(ctx, s, name, o); err != nil {
-				return err
-			}
-			if s.reader != nil {
-				defer s.reader.Close()
-			}
-			like = cmp.Or(like, s.reader)
-			out.Clashes = append(out.Clashes, owners.admit(s, i == 0)...)
-			used = append(used, s.entries...)
+	sources := make([]source, len(paths))
+	var like *hpi.Reader
+	var used []*hpi.Entry
+	owners := owners{}
+	for i, name := range paths {
+		s := &sources[i]
+		if err := out.open(ctx, s, name, o); err != nil {
+			return nil, err
 		}
-		_, errs, err := verifyEach(ctx, slices.DeleteFunc(used, func(e *hpi.Entry) bool { return e.IsDir }), nil)
-		if err := cmp.Or(err, cmp.Or(errs...)); err != nil {
-			return err
+		if s.reader != nil {
+			defer s.reader.Close()
+		}
+		like = cmp.Or(like, s.reader)
+		out.Clashes = append(out.Clashes, owners.admit(s, i == 0)...)
+		used = append(used, s.entries...)
+	}
+	_, errs, err := verifyEach(ctx, slices.DeleteFunc(used, func(e *hpi.Entry) bool { return e.IsDir }), nil)
+	if err := cmp.Or(err, cmp.Or(errs...)); err != nil {
+		return nil, err
+	}
+	for _, s := range sources {
+		if s.reader != nil {
+			out.Warnings = append(out.Warnings, Warnings(s.reader)...)
+		}
+	}
+	options := o.options(like)
+	err = out.write(ctx, dst, options, func(w *hpi.Writer) error {
+		add := w.Copy
+		if o.Method != nil || o.Level != nil {
+			mayGrow := o.AllowGrowth || options.Method == hpi.Store
+			add = func(name string, e *hpi.Entry) error { return w.Recompress(name, e, mayGrow) }
 		}
 		for _, s := range sources {
-			if s.reader != nil {
-				out.Warnings = append(out.Warnings, Warnings(s.reader)...)
+			if err := cmp.Or(addEntries(add, s.entries), addListing(w, s.listing)); err != nil {
+				return err
 			}
 		}
-		options := o.options(like)
-		return out.write(ctx, dst, options, func(w *hpi.Writer) error {
-			add := w.Copy
-			if o.Method != nil || o.Level != nil {
-				mayGrow := o.AllowGrowth || options.Method == hpi.Store
-				add = func(name string, e *hpi.Entry) error { return w.Recompress(name, e, mayGrow) }
-			}
-			for _, s := range sources {
-				if err := cmp.Or(addEntries(add, s.entries), addListing(w, s.listing)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		return nil
 	})
 	out.Saved = out.SourceSize - out.FileSize
 	return out, err

@@ -10,9 +10,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/tree"
 )
@@ -26,38 +24,32 @@ type Repaired struct {
 }
 
 // Repair writes a sound archive of all that can be read of a damaged one.
-func Repair(ctx context.Context, name, target string, overwrite bool, format Format) (*Repaired, error) {
+func Repair(ctx context.Context, dst io.WriterAt, name, target string, format Format) (*Repaired, error) {
 	out := &Repaired{Written: Written{Target: target}, Fixes: []string{}}
-	inPlace := disk.Same(name, target)
-	return out, out.replace(ctx, overwrite || inPlace, func(dst io.WriterAt) error {
-		r, err := Open(name, format.CodePage)
-		if err != nil {
-			return err
-		}
-		defer r.Close()
-		out.warnIfSigned(r)
-		if _, err := r.Trailer(); err != nil {
-			out.Fixes = append(out.Fixes, fmt.Sprintf("restored the trailer (%v)", err))
-		}
-		lost, packAnew, err := out.diagnose(ctx, r)
-		if err != nil {
-			return err
-		}
-		if inPlace && !overwrite && len(out.Failures) > 0 {
-			return fmt.Errorf("%s; repairing in place would discard it for good, so %s", out.Failures[0].Error, remedy.OverwriteOrCopy)
-		}
-		entries := slices.DeleteFunc(Entries(r), func(e *hpi.Entry) bool { return lost[e] })
-		safePaths := out.renameUnsafe(entries)
-		format.Method = new(hpi.Zlib)
-		return out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {
-			return addEntries(func(name string, e *hpi.Entry) error {
-				name = cmp.Or(safePaths[e], name)
-				if packAnew[e] {
-					return w.Recompress(name, e, true)
-				}
-				return w.Copy(name, e)
-			}, entries)
-		})
+	r, err := Open(name, format.CodePage)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	out.warnIfSigned(r)
+	if _, err := r.Trailer(); err != nil {
+		out.Fixes = append(out.Fixes, fmt.Sprintf("restored the trailer (%v)", err))
+	}
+	lost, packAnew, err := out.diagnose(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	entries := slices.DeleteFunc(Entries(r), func(e *hpi.Entry) bool { return lost[e] })
+	safePaths := out.renameUnsafe(entries)
+	format.Method = new(hpi.Zlib)
+	return out, out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {
+		return addEntries(func(name string, e *hpi.Entry) error {
+			name = cmp.Or(safePaths[e], name)
+			if packAnew[e] {
+				return w.Recompress(name, e, true)
+			}
+			return w.Copy(name, e)
+		}, entries)
 	})
 }
 

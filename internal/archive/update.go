@@ -21,6 +21,8 @@ type Updater struct {
 	// written is the target as it was left, and versions those of its files by folded path.
 	written  fs.FileInfo
 	versions map[string]string
+	// next holds the versions in the latest archive, which may not have become the target.
+	next map[string]string
 }
 
 // Versioned is a file, and a text that is the same only while its bytes are. An empty one is never the same.
@@ -29,8 +31,9 @@ type Versioned struct {
 	Version string
 }
 
-// Pack replaces the target with an archive of the files, whose paths must differ in more than case.
-func (u *Updater) Pack(ctx context.Context, files []Versioned) (*Written, error) {
+// Pack writes to dst the target's next version, of files whose paths must differ in more than case.
+// Call [Updater.Landed] once that has become the target.
+func (u *Updater) Pack(ctx context.Context, dst io.WriterAt, files []Versioned) (*Written, error) {
 	out := &Written{Target: u.Target}
 	var plain tree.Listing
 	versions := make(map[string]string, len(files))
@@ -39,20 +42,20 @@ func (u *Updater) Pack(ctx context.Context, files []Versioned) (*Written, error)
 		versions[names.Fold(f.Path)] = f.Version
 	}
 	out.warnOfNames(plain)
-	err := out.replace(ctx, true, func(dst io.WriterAt) error {
-		earlier := u.earlier()
-		if earlier == nil {
-			return out.write(ctx, dst, u.Format.options(nil), func(w *hpi.Writer) error { return addListing(w, plain) })
-		}
-		defer earlier.Close()
-		return out.write(ctx, dst, u.Format.options(nil), func(w *hpi.Writer) error { return u.add(w, earlier, files) })
-	})
-	if err != nil {
-		return nil, err
+	u.next = versions
+	earlier := u.earlier()
+	if earlier == nil {
+		return out, out.write(ctx, dst, u.Format.options(nil), func(w *hpi.Writer) error { return addListing(w, plain) })
 	}
-	u.versions = versions
+	defer earlier.Close()
+	return out, out.write(ctx, dst, u.Format.options(nil), func(w *hpi.Writer) error { return u.add(w, earlier, files) })
+}
+
+// Landed says that the target is now what the latest [Updater.Pack] wrote.
+func (u *Updater) Landed() (err error) {
+	u.versions = u.next
 	u.written, err = os.Stat(u.Target)
-	return out, err
+	return err
 }
 
 // earlier opens the target if it is still what this wrote, and otherwise returns nil.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -99,6 +98,10 @@ type Written struct {
 	// Kept counts the files left as they were because they would have grown.
 	Kept     int      `json:"kept"`
 	Warnings []string `json:"warnings"`
+	// Replaced says that it took the place of another archive, which undoing brings back.
+	Replaced bool `json:"replaced,omitempty"`
+	// Enciphered says that it has version 1's position cipher.
+	Enciphered bool `json:"-"`
 }
 
 // write builds an archive in dst from what fill adds.
@@ -113,6 +116,7 @@ func (out *Written) write(ctx context.Context, dst io.WriterAt, options hpi.Writ
 	if err := w.CloseContext(ctx); err != nil {
 		return err
 	}
+	out.Enciphered = options.Version == hpi.V1 && options.Key != 0
 	s := w.Stats()
 	out.Version, out.Files, out.Bytes, out.FileSize, out.Shared, out.Kept = int(options.Version), s.Files, s.Unpacked, s.Size, s.Shared, s.Kept
 	if out.Warnings = append(sizeWarnings(s.Size), out.Warnings...); !hpi.ValidTrailer(options.Trailer) {
@@ -123,13 +127,6 @@ func (out *Written) write(ctx context.Context, dst io.WriterAt, options hpi.Writ
 
 func (out *Written) warnf(format string, args ...any) {
 	out.Warnings = append(out.Warnings, fmt.Sprintf(format, args...))
-}
-
-// replace runs build, which must close its sources before it returns: Windows
-// cannot rename over an open file. The target is locked from before they are
-// opened, so two edits of one archive take turns.
-func (out *Written) replace(ctx context.Context, overwrite bool, build func(dst io.WriterAt) error) error {
-	return safefile.Write(ctx, out.Target, overwrite, func(f *safefile.File) error { return build(f) })
 }
 
 func (out *Written) warnIfSigned(r *hpi.Reader) {

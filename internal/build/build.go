@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path"
@@ -36,6 +37,10 @@ type Options struct {
 	Dir, Target string
 	// Overwrite allows a target that exists before the first build.
 	Overwrite bool
+	// Force is [change.Options.Force]. It also writes a build that fails its check.
+	Force bool
+	// Passes says whether a build's check allows it. The default is that it has no error.
+	Passes func(*check.Report) (bool, error)
 	// Spec is the install that the mod is for. Its Path is empty if there is none.
 	Spec   install.Spec
 	Format archive.Format
@@ -76,7 +81,8 @@ type Message struct {
 
 // Result is what one build did.
 type Result struct {
-	// Archive is nil if an error in a source leaves the mod without a file. Nothing is then written or checked.
+	// Archive is nil if nothing was written: an error in a source has left the mod without a file, and Check is nil too;
+	// or the build fails its check, and would replace an archive or lie in a game's folder.
 	Archive *archive.Written `json:"archive"`
 	// Converted counts the sources that were compiled or converted, and Reused those that had not changed.
 	Converted int `json:"converted"`
@@ -132,7 +138,8 @@ func New(ctx context.Context, o Options) (b *Builder, err error) {
 		return nil, err
 	}
 	defer f.Close()
-	if err := target.CheckWritable(f); err != nil {
+	// The file itself is looked at when it is replaced, as it may be an earlier build.
+	if err := target.CheckWritable(f, true); err != nil {
 		return nil, err
 	}
 	b = &Builder{options: o, updater: archive.Updater{Format: o.Format, Target: o.Target}}
@@ -175,16 +182,57 @@ func (b *Builder) Build(ctx context.Context) (*Result, error) {
 	if len(m.files) == 0 {
 		return nil, errors.New(b.options.Dir + " holds no files to build")
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		result.Archive, err = b.updater.Pack(ctx, m.files)
-		return err
+	return result, b.write(ctx, m, result)
+}
+
+var errFailsCheck = errors.New("the build fails its check")
+
+func (b *Builder) write(ctx context.Context, m *contents, result *Result) error {
+	o := b.options
+	target := change.Target{Path: o.Target, Spec: o.Spec}
+	var written *archive.Written
+	replaced, err := target.Replace(ctx, change.Replacement{
+		Title: "Build " + o.Dir, Source: b.dir, Overwrite: true, Force: o.Force,
+		Write: func(dst io.WriterAt) (*archive.Written, []change.Change, error) {
+			both, ctx := errgroup.WithContext(ctx)
+			both.Go(func() (err error) {
+				written, err = b.updater.Pack(ctx, dst, m.files)
+				return err
+			})
+			both.Go(func() (err error) {
+				result.Check, err = b.check(ctx, m)
+				return err
+			})
+			if err := both.Wait(); err != nil {
+				return nil, nil, err
+			}
+			return written, nil, b.admit(target, result.Check)
+		},
 	})
-	group.Go(func() (err error) {
-		result.Check, err = b.check(ctx, m)
+	if errors.Is(err, errFailsCheck) {
+		return nil
+	}
+	if err != nil {
 		return err
-	})
-	return result, group.Wait()
+	}
+	result.Archive, written.Replaced = written, replaced.Kept
+	return b.updater.Landed()
+}
+
+// admit lets a build that fails its check be written only where it can do no harm.
+func (b *Builder) admit(target change.Target, r *check.Report) (err error) {
+	passes := r.Errors == 0
+	if b.options.Passes != nil {
+		passes, err = b.options.Passes(r)
+	}
+	if err != nil || passes || b.options.Force {
+		return err
+	}
+	_, inGame := target.Game()
+	if _, err := os.Stat(target.Path); err == nil || inGame {
+		return errFailsCheck
+	}
+	return nil
 }
 
 // distinct drops the repeats of a mistake in a header that many scripts include.

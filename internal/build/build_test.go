@@ -199,11 +199,11 @@ func TestResultIsCheckedWithoutTheLastBuild(t *testing.T) {
 		t.Errorf("the starter gives %+v and %+v", r.Messages, r.Check.Findings)
 	}
 	testkit.Check(os.Remove(filepath.Join(o.Dir, "objects3d/peppergun.gltf")))
-	if r := run(t, open(t, o)); r.Check.Errors == 0 || !strings.Contains(strings.ToLower(r.Check.Findings[0].Message), "peppergun.3do") {
+	if r := testkit.Must(open(t, o).Build(t.Context())); r.Archive != nil || r.Check.Errors == 0 || !strings.Contains(strings.ToLower(r.Check.Findings[0].Message), "peppergun.3do") {
 		t.Errorf("without its model it gives %+v", r.Check.Findings)
 	}
 	o.Target, o.Overwrite = filepath.Join(game, "totala1.hpi"), true
-	_, err := build.New(t.Context(), o)
+	_, err := open(t, o).Build(t.Context())
 	testkit.WantError(t, err, "base game")
 }
 

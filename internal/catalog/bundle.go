@@ -2,37 +2,13 @@ package catalog
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/hapi/hapi/internal/archive"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
-
-// PackBundle packs the [Catalog.Bundle] of the roots into an archive for the install's game.
-func (c *Catalog) PackBundle(ctx context.Context, roots []Node, o archive.PackOptions) (*archive.Written, error) {
-	files, missing, err := c.Bundle(ctx, roots)
-	if err != nil {
-		return nil, err
-	}
-	if len(files) == 0 {
-		return nil, errors.New("it all comes with the base game, so there is nothing to pack")
-	}
-	o.Version = c.FS.Profile().Version()
-	w, err := archive.PackFiles(ctx, files, o)
-	if err != nil {
-		return nil, err
-	}
-	for _, ref := range missing {
-		w.Warnings = append(w.Warnings, fmt.Sprintf("%s needs the %s %s, which the install lacks", ref.From.Name, ref.To.Kind, ref.To.Name))
-	}
-	return w, nil
-}
 
 // Bundle returns the files that the roots need from outside the base game,
 // and the references that lead nowhere.

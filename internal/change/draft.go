@@ -29,6 +29,7 @@ type Draft struct {
 	order    []*draftFile
 	notes    []string
 	warnings []string
+	harms    []string
 	current  *catalog.Catalog // nil if a file has changed since it was loaded
 }
 
@@ -223,6 +224,12 @@ func (d *Draft) Notef(format string, args ...any) {
 // Warnf tells the user why the game may not take the change as meant.
 func (d *Draft) Warnf(format string, args ...any) {
 	d.warnings = append(d.warnings, fmt.Sprintf(format, args...))
+}
+
+// Harmf is [Draft.Warnf] for what is sure: the change does nothing in the game, or more than was asked.
+// It is then not written into a game's folder.
+func (d *Draft) Harmf(format string, args ...any) {
+	d.harms = append(d.harms, fmt.Sprintf(format, args...))
 }
 
 // plan returns the steps that change something.

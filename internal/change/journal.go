@@ -3,18 +3,15 @@ package change
 import (
 	"archive/zip"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -25,53 +22,37 @@ import (
 // change to one target: a record, and the old content of each file. While a
 // change or its undoing is under way the file is pending, and whoever next
 // holds the target's lock looks at the mod to see which way it went.
-type journal struct{ dir string }
+type journal struct {
+	dir string
+	// missing says why there is no settings folder, if there is none. The journal is then empty.
+	missing error
+}
 
 const (
-	journalVersion = 1
-	recordName     = "record.json"
-	doneSuffix     = ".zip"
-	pendingSuffix  = ".pending"
+	recordName    = "record.json"
+	doneSuffix    = ".zip"
+	pendingSuffix = ".pending"
+	repeatsSuffix = ".repeats"
 
 	// The latest change is kept whatever its size.
 	mostChanges = 100
 	mostBytes   = 1 << 30
 )
 
-// record is the stored form of a change.
-type record struct {
-	Version int `json:"version"`
-	Entry
-	Target     string   `json:"target"`
-	MadeTarget bool     `json:"made_target"`
-	Files      []onDisk `json:"files"`
-}
+// errUnkept matches a failure to put a change in the history.
+var errUnkept = errors.New("the history of changes cannot be kept")
 
-// onDisk is what a change does to a file of a folder, or to an archive. An empty sum means no file.
-type onDisk struct {
-	Name     string    `json:"name"`
-	Before   string    `json:"before"`
-	After    string    `json:"after"`
-	Modified time.Time `json:"modified,omitzero"`
-}
-
-func newRecord(s *session, p *Plan, files []onDisk) *record {
-	r := &record{Version: journalVersion, MadeTarget: s.store.isNew(), Files: files}
-	r.Target, _ = filepath.Abs(s.target.Path) // only for a person who looks into the journal
-	r.Entry = Entry{Time: time.Now().Truncate(time.Second), Title: p.Title, Changes: p.summary()}
-	return r
-}
-
-func (t Target) journal() (journal, error) {
+func (t Target) journal(ctx context.Context) (journal, error) {
 	path, err := disk.ResolveNew(t.Path)
 	if err != nil {
 		return journal{}, err
 	}
 	dir, err := config.FolderFor("journal", path)
 	if err != nil {
-		return journal{}, fmt.Errorf("there is no settings folder to keep the history of changes in: %w", err)
+		return journal{missing: err}, nil //nolint:nilerr // Only writing needs the folder.
 	}
-	return journal{dir: dir}, nil
+	j := journal{dir: dir}
+	return j, j.takeInAddOnHistory(ctx, path)
 }
 
 func (j journal) file(id int, suffix string) string {
@@ -80,6 +61,9 @@ func (j journal) file(id int, suffix string) string {
 
 // ids lists the changes that are done, or pending, the latest first.
 func (j journal) ids(suffix string) ([]int, error) {
+	if info, err := os.Stat(j.dir); err != nil || !info.IsDir() {
+		return nil, nil //nolint:nilerr // There is no history yet; writing one says what is in the way.
+	}
 	entries, err := os.ReadDir(j.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -95,8 +79,20 @@ func (j journal) ids(suffix string) ([]int, error) {
 	return ids, nil
 }
 
+// latest returns the latest change that is done, or nil.
+func (j journal) latest() (*record, error) {
+	ids, err := j.ids(doneSuffix)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return j.read(ids[0], doneSuffix)
+}
+
 // begin stores r as pending, with the files that it will replace.
 func (j journal) begin(ctx context.Context, s store, r *record) error {
+	if j.missing != nil {
+		return fmt.Errorf("%w, as there is no settings folder: %w", errUnkept, j.missing)
+	}
 	ids, err := j.ids(doneSuffix)
 	if err != nil {
 		return err
@@ -105,10 +101,11 @@ func (j journal) begin(ctx context.Context, s store, r *record) error {
 	if len(ids) > 0 {
 		r.ID = ids[0] + 1
 	}
-	return safefile.Write(ctx, j.file(r.ID, pendingSuffix), true, func(f *safefile.File) error {
-		z := zip.NewWriter(f)
+	_ = os.Remove(j.file(r.ID, repeatsSuffix)) // a kill may have left that of an undone change
+	err = safefile.Write(ctx, j.file(r.ID, pendingSuffix), true, func(f *safefile.File) error {
+		z := newJournalWriter(f)
 		for i := range r.Files {
-			if r.Files[i].Before, err = keep(z, i, s, r.Files[i].Name); err != nil {
+			if err := keep(ctx, z, i, s, &r.Files[i]); err != nil {
 				return err
 			}
 		}
@@ -121,37 +118,39 @@ func (j journal) begin(ctx context.Context, s store, r *record) error {
 		}
 		return z.Close()
 	})
-}
-
-// keep copies a file into the journal, if it exists, and returns its sum.
-func keep(z *zip.Writer, i int, s store, name string) (string, error) {
-	w, err := z.CreateHeader(&zip.FileHeader{Name: strconv.Itoa(i), Method: zip.Store})
-	if err != nil {
-		return "", err
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%w: %w", errUnkept, err)
 	}
-	return copyAndSum(w, s, name)
+	return err
 }
 
-func copyAndSum(w io.Writer, s store, name string) (string, error) {
-	f, err := s.open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
+// end marks a pending change as done. One that has changed nothing leaves no trace.
+func (j journal) end(r *record) error {
+	changed := len(r.Moves) > 0 || slices.ContainsFunc(r.Files, func(f onDisk) bool { return f.Before != f.After })
+	if err := j.conclude(r.ID, changed); err != nil {
+		return err
 	}
-	if err != nil {
-		return "", err
+	return j.trim()
+}
+
+// conclude keeps a pending change as done, or drops it.
+func (j journal) conclude(id int, made bool) error {
+	if made {
+		return safefile.Rename(j.file(id, pendingSuffix), j.file(id, doneSuffix))
 	}
-	defer f.Close()
-	return sumOf(io.TeeReader(f, w))
+	return j.drop(id, pendingSuffix)
 }
 
-// sumOf is [Sum] for a stream.
-func sumOf(r io.Reader) (string, error) {
-	h := sha256.New()
-	_, err := io.Copy(h, r)
-	return fmt.Sprintf("%x", h.Sum(nil)), err
+func (j journal) drop(id int, suffix string) error {
+	if err := safefile.Remove(j.file(id, suffix)); err != nil {
+		return err
+	}
+	_ = os.Remove(j.file(id, repeatsSuffix)) // most changes have none
+	return nil
 }
 
-func readRecord(name string) (*record, error) {
+func (j journal) read(id int, suffix string) (*record, error) {
+	name := j.file(id, suffix)
 	z, err := zip.OpenReader(name)
 	if err != nil {
 		return nil, damaged(name, err)
@@ -165,9 +164,10 @@ func readRecord(name string) (*record, error) {
 	if err := json.Unmarshal(data, r); err != nil {
 		return nil, damaged(name, err)
 	}
-	if r.Version != journalVersion {
+	if r.Version > recordVersion {
 		return nil, fmt.Errorf("%s has format %d, from a newer hapi; upgrade to read it", name, r.Version)
 	}
+	j.readRepeats(r)
 	return r, nil
 }
 
@@ -182,7 +182,7 @@ func (j journal) settle(s store) error {
 		return err
 	}
 	for _, id := range pending {
-		r, err := readRecord(j.file(id, pendingSuffix))
+		r, err := j.read(id, pendingSuffix)
 		if err != nil {
 			return err
 		}
@@ -190,31 +190,11 @@ func (j journal) settle(s store) error {
 		if err != nil {
 			return err
 		}
-		if made {
-			err = safefile.Rename(j.file(id, pendingSuffix), j.file(id, doneSuffix))
-		} else {
-			err = os.Remove(j.file(id, pendingSuffix))
-		}
-		if err != nil {
+		if err := j.conclude(id, made); err != nil {
 			return err
 		}
 	}
 	return j.trim()
-}
-
-// isMade reports whether the change is in the mod. It is there whole or not at
-// all, so the first file that nobody has edited since tells.
-func (r *record) isMade(s store) (bool, error) {
-	for _, file := range r.Files {
-		now, err := copyAndSum(io.Discard, s, file.Name)
-		if err != nil {
-			return false, err
-		}
-		if file.Before != file.After && (now == file.Before || now == file.After) {
-			return now == file.After, nil
-		}
-	}
-	return false, nil
 }
 
 // trim forgets the oldest changes.
@@ -231,7 +211,7 @@ func (j journal) trim() error {
 		}
 		size += info.Size()
 		if i >= mostChanges || i > 0 && size > mostBytes {
-			if err := os.Remove(j.file(id, doneSuffix)); err != nil {
+			if err := j.drop(id, doneSuffix); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,7 @@
-// Package change is the one way in which a mod is changed. An operation drafts
-// a plan and writes nothing; this package shows the plan, checks the install as
-// it would be, applies it to a folder or an archive, and undoes it.
+// Package change is the one way in which a mod or a game's folder is changed. An operation
+// drafts a plan and writes nothing; this package shows the plan, checks the install as
+// it would be, applies it to a folder or an archive, and undoes it. Whole archives,
+// converted files and the moves of add-ons go into the same history.
 package change
 
 import (
@@ -46,6 +47,7 @@ const (
 	Added   Action = "added"
 	Changed Action = "changed"
 	Removed Action = "removed"
+	Moved   Action = "moved"
 )
 
 // Action returns what the step does to the mod.

@@ -4,14 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
-	"golang.org/x/sync/errgroup"
 )
 
 // Result is what a change did, or would do.
@@ -32,6 +29,13 @@ type Result struct {
 	Mended   int             `json:"mended"`
 	// NotChecked counts the references that lead outside a mod with no install.
 	NotChecked int `json:"not_checked"`
+	// Kept says that an archive was replaced, and that undoing brings it back.
+	Kept bool `json:"-"`
+	// Refusal, in a dry run, says why the change would not be written.
+	Refusal string `json:"refusal,omitempty"`
+
+	// harms are the warnings for which a change is not written into a game.
+	harms []string
 }
 
 // Change is what happens to one file.
@@ -67,7 +71,10 @@ func (d *Draft) result(ctx context.Context, p *Plan, o Options) (*Result, error)
 	if len(p.Steps) == 0 {
 		return r, nil
 	}
-	return r, d.checkResult(ctx, p, r)
+	for _, harm := range d.harms {
+		r.harm(harm)
+	}
+	return r, d.checkResult(ctx, p, r, o.Force)
 }
 
 func (d *Draft) describe(c *Change, step Step, withDiff bool) (err error) {
@@ -89,65 +96,22 @@ func (d *Draft) describe(c *Change, step Step, withDiff bool) (err error) {
 }
 
 // checkResult checks the install with the target where it will really land, with and without the plan.
-func (d *Draft) checkResult(ctx context.Context, p *Plan, r *Result) error {
-	var paths []string
-	for _, step := range p.Steps {
-		paths = append(paths, step.Path)
+func (d *Draft) checkResult(ctx context.Context, p *Plan, r *Result, force bool) error {
+	t := d.Target
+	l := landing{spec: t.Spec, reuse: d.Before, profile: d.Profile, without: t.Without, memo: d.memo, before: t.Mod(), after: t.Mod()}
+	l.after.Edits = p.edits()
+	spec, inGame := t.Game()
+	if inGame && spec.Path != t.Spec.Path {
+		l.spec, l.profile = spec, nil
+		r.Notes = append(r.Notes, fmt.Sprintf("the result is checked in %s, where it lies", spec.Path))
 	}
-	mod := d.Target.Mod()
-	old, err := d.load(ctx, mod)
-	if err != nil {
+	if err := l.judge(ctx, r); err != nil {
 		return err
 	}
-	mod.Edits = p.edits()
-	landed, err := d.load(ctx, mod)
-	if err != nil {
-		return err
+	if inGame {
+		r.refuseIfHarmful(force)
 	}
-	var before, after *check.Report
-	var both errgroup.Group
-	both.Go(func() (err error) {
-		before, err = check.Around(ctx, old, paths)
-		return err
-	})
-	both.Go(func() (err error) {
-		after, err = check.Around(ctx, landed, paths)
-		return err
-	})
-	if err := both.Wait(); err != nil {
-		return err
-	}
-	r.Findings = after.Since(before).Findings
-	r.Mended = len(before.Since(after).Findings)
-	r.NotChecked = after.NotChecked
-	return d.warnOfLosses(ctx, mod, landed, r)
-}
-
-// warnOfLosses says if the game would not load what the plan writes, and under what name it would.
-func (d *Draft) warnOfLosses(ctx context.Context, mod vfs.Mod, landed *catalog.Catalog, r *Result) error {
-	for _, s := range landed.FS.Skipped() {
-		if s.Mod && s.Path == mod.Path {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("the game does not mount %s: %s", s.Name, s.Reason))
-		}
-	}
-	var written []string
-	var lost []vfs.Layer
-	for _, e := range mod.Edits {
-		if e.Remove {
-			continue
-		}
-		written = append(written, e.Path)
-		if winner, _ := landed.FS.Winner(e.Path); !d.Owns(winner) {
-			lost = append(lost, winner)
-		}
-	}
-	if len(lost) == 0 {
-		return nil
-	}
-	advice, err := d.adviseName(ctx, mod, written)
-	r.Warnings = append(r.Warnings, fmt.Sprintf("as %s the mod loses %s to other copies, such as %s; %s",
-		d.SourceIn(landed).Name, words.Count(len(lost), "file"), catalog.Where(lost[0]), advice))
-	return err
+	return nil
 }
 
 // AdviseName says under what name the target would win the files at paths.
@@ -156,18 +120,5 @@ func (d *Draft) AdviseName(ctx context.Context, paths ...string) (string, error)
 	for _, path := range paths {
 		mod.Edits = append(mod.Edits, vfs.Edit{Path: path})
 	}
-	return d.adviseName(ctx, mod, paths)
-}
-
-func (d *Draft) adviseName(ctx context.Context, mod vfs.Mod, paths []string) (string, error) {
-	name, rival, err := d.Target.Spec.NameThatWins(ctx, d.Before, mod, paths)
-	switch {
-	case err != nil:
-		return "", err
-	case name != "":
-		return "named " + name + " it would win", nil
-	case rival.Source.Kind == vfs.Loose:
-		return "no archive can beat the loose file " + rival.DiskPath() + ", so move that away", nil
-	}
-	return "no name can beat " + rival.Source.Name + ", so make the change in a copy of that archive, and put the copy in its place", nil
+	return adviseName(ctx, d.Target.Spec, d.Before, mod, paths)
 }

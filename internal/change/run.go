@@ -18,6 +18,8 @@ type Options struct {
 	// Title says what the change is, for the history.
 	Title  string
 	DryRun bool
+	// Force allows a target that [Target.CheckWritable] would refuse, and a change that harms the game that it is written into.
+	Force bool
 	// Diff asks for each change's [Change.Diff].
 	Diff bool
 	// Only, if set, is the [Result.Plan] of a dry run, and any other plan is refused.
@@ -33,7 +35,7 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	}
 	// The later mounts reuse this one, so it closes their archives too.
 	defer plain.Close()
-	if err := t.CheckWritable(plain); err != nil {
+	if err := t.CheckWritable(plain, o.Force); err != nil {
 		return nil, err
 	}
 	var s *session
@@ -61,6 +63,9 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	result, err := d.result(ctx, p, o)
 	if err != nil || o.DryRun {
 		return result, err
+	}
+	if result.Refusal != "" {
+		return nil, &RefusedError{Result: result}
 	}
 	_ = plain.Close() // Windows cannot replace an open file
 	warnings, err := s.apply(ctx, p, d.Profile.Version())

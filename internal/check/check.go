@@ -35,6 +35,9 @@ type Finding struct {
 	location string // on disk; for an entry, its path below the archive's
 }
 
+// Breaks reports whether the finding is an error, or leaves something without its weapon.
+func (f Finding) Breaks() bool { return f.Severity == Error || f.Rule == missingWeapon.ID }
+
 // Report is the result of a check, the worst findings first.
 type Report struct {
 	Findings []Finding `json:"findings"`

@@ -11,19 +11,9 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// Packed is the result of [Pack].
-type Packed struct {
-	archive.Packed
-	Findings []Finding `json:"findings"`
-}
-
-// Pack packs a folder, and reports those findings on the archive that need no
+// Packed reports those findings on an archive, just packed from dir, that need no
 // install. like, whose Path may be empty, only says which engine the mod is for.
-func Pack(ctx context.Context, like install.Spec, dir string, o archive.PackOptions) (*Packed, error) {
-	packed, err := archive.Pack(ctx, dir, o)
-	if err != nil {
-		return nil, err
-	}
+func Packed(ctx context.Context, like install.Spec, dir string, o archive.PackOptions, packed *archive.Packed) ([]Finding, error) {
 	var options vfs.Options
 	if p := like.Engine(ctx); p != nil && p.Version() == hpi.Version(packed.Version) {
 		options.Profile = p
@@ -50,5 +40,5 @@ func Pack(ctx context.Context, like install.Spec, dir string, o archive.PackOpti
 			return nil, err
 		}
 	}
-	return &Packed{Packed: *packed, Findings: r.Findings}, nil
+	return r.Findings, nil
 }

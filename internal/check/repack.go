@@ -4,21 +4,17 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hapi/hapi/internal/archive"
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
 )
 
-// Repack is [archive.Repack]. Joining the files of several sources settles no
-// clash between their definitions, so it warns of each that the result has.
-func Repack(ctx context.Context, sources []string, o archive.RepackOptions) (*archive.Repacked, error) {
-	r, err := archive.Repack(ctx, sources, o)
-	if err != nil || len(sources) < 2 {
-		return r, err
-	}
-	f, err := install.Spec{Context: config.Context{Path: r.Target}, CodePage: o.CodePage}.Mount(ctx, vfs.Options{})
+// Clashes words the clashes between the definitions in an archive that several sources were joined into.
+func Clashes(ctx context.Context, path string, page *charmap.Charmap) ([]string, error) {
+	f, err := install.Spec{Context: config.Context{Path: path}, CodePage: page}.Mount(ctx, vfs.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -27,16 +23,7 @@ func Repack(ctx context.Context, sources []string, o archive.RepackOptions) (*ar
 	if err != nil {
 		return nil, err
 	}
-	clashes, err := clashesIn(ctx, cat)
-	if err != nil {
-		return nil, err
-	}
-	const most = 20
-	r.Warnings = append(r.Warnings, clashes[:min(most, len(clashes))]...)
-	if len(clashes) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the archive keeps the clashes between its sources' definitions (%d); `hapi merge` ends them", len(clashes)))
-	}
-	return r, nil
+	return clashesIn(ctx, cat)
 }
 
 func clashesIn(ctx context.Context, cat *catalog.Catalog) (clashes []string, _ error) {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -13,12 +12,11 @@ import (
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/convert"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/render"
-	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -109,23 +107,23 @@ type saved struct {
 	Width  int      `json:"width"`
 	Height int      `json:"height"`
 	Notes  []string `json:"notes"`
+	Mods   []string `json:"mods,omitempty"`
 }
 
 // save writes a picture. It reads notes after encode has run, which may add to them.
 func (a *app) save(ctx context.Context, to output, size image.Point, notes *render.Notes, encode func(io.Writer) error) error {
-	err := safefile.Write(ctx, to.target, to.force, func(f *safefile.File) error {
-		w := bufio.NewWriterSize(tree.Until(ctx, f), 256<<10)
-		if err := encode(w); err != nil {
-			return err
-		}
-		return w.Flush()
-	})
+	result := saved{Target: to.target, Width: size.X, Height: size.Y}
+	var err error
+	result.Mods, err = change.SaveStream(ctx, to.target, to.force, encode)
 	if err != nil {
 		return err
 	}
-	result := saved{Target: to.target, Width: size.X, Height: size.Y, Notes: append([]string{}, *notes...)}
+	result.Notes = append([]string{}, *notes...)
 	a.notes(result.Notes)
-	return show(a, result, func() { a.linef("Wrote %s (%d x %d)", result.Target, result.Width, result.Height) })
+	return show(a, result, func() {
+		a.linef("Wrote %s (%d x %d)", result.Target, result.Width, result.Height)
+		a.offerUndo(result.Mods)
+	})
 }
 
 func (a *app) notes(notes []string) {

@@ -24,6 +24,10 @@ type buildFlags struct {
 	report         reportFlags
 	dialect        string
 	watch, verbose bool
+
+	// selection is that of the latest build's findings, and shown says how.
+	selection *check.Selection
+	shown     reportFlags
 }
 
 func (a *app) buildCommand() *cobra.Command {
@@ -41,6 +45,7 @@ func (a *app) buildCommand() *cobra.Command {
 		return a.build(ctx, &o)
 	})
 	o.flags(cmd, "the `archive` to write or replace (default: DIR.ufo, replaced only with --force)")
+	cmd.Flag("force").Usage = "with --target, replace any kind of file, and with a build that fails its check; without, replace DIR.ufo"
 	o.format.allFlags(cmd)
 	// A build has no source archive to take its defaults from.
 	cmd.Flag("format").Usage = "v1 for TA or v2 for Kingdoms (default: the install's, else v1)"
@@ -74,6 +79,14 @@ func (a *app) build(ctx context.Context, o *buildFlags) (err error) {
 	}
 	o.options.Target, o.options.Dither = cmp.Or(o.target, archive.DefaultTarget(o.options.Dir)), a.dither
 	o.options.Overwrite = o.force || o.target != ""
+	// With no --target, --force is needed for every build but the first, and so says nothing of this one.
+	o.options.Force = o.force && o.target != ""
+	o.report.force = o.options.Force
+	o.options.Passes = func(r *check.Report) (_ bool, err error) {
+		o.shown = o.report
+		o.selection, err = a.selectFindings(ctx, r, &o.shown)
+		return err == nil && o.selection.Errors == 0, err
+	}
 	o.options.Reports = []string{o.report.output, o.report.baseline, o.report.saveBaseline}
 	o.options.Logs = []*os.File{os.Stdout, os.Stderr}
 	target, err := a.changeTarget(ctx, &changeFlags{target: o.options.Target})
@@ -114,30 +127,33 @@ func (a *app) showBuild(ctx context.Context, r *build.Result, o *buildFlags) err
 	if !a.json {
 		a.printMessages(r.Messages, o.verbose)
 	}
-	if r.Archive == nil {
+	if r.Check == nil {
 		a.errorf("%s in the sources; %s was not written", words.Count(r.SourceErrors(), "error"), o.options.Target)
 		return show(a, builtResult{Result: r}, func() {})
 	}
-	a.warn(r.Archive.Warnings...)
+	if r.Archive == nil {
+		defer a.errorf("the build fails its check, so %s was not written; accept the errors with --ignore or --baseline, or pass --force with --target", o.options.Target)
+	} else {
+		a.warn(r.Archive.Warnings...)
+	}
 	if n := r.SourceErrors(); n > 0 {
 		a.errorf("%s in the sources", words.Count(n, "error"))
 	}
-	flags := o.report
-	s, err := a.selectFindings(ctx, r.Check, &flags)
-	if err != nil {
-		return err
-	}
+	s, flags := o.selection, o.shown
 	if a.json && flags.output == "" && !flags.sarif {
 		s.Reword(withFlags)
 		return writeJSON(a.out, builtResult{r, s})
 	}
-	if err := a.showSelection(ctx, s, flags); err != nil {
+	if err := a.showSelection(ctx, s, flags); err != nil || r.Archive == nil {
 		return err
 	}
 	warnings := r.Count(build.Warning)
 	summary := fmt.Sprintf("Built %s: %s, %s; %s converted%s%s%s", r.Archive.Target, words.Count(r.Archive.Files, "file"), words.Size(r.Archive.FileSize),
 		words.Count(r.Converted, "source"), when(r.Reused > 0, ", "+number(r.Reused)+" unchanged"),
 		when(warnings > 0, "; "+words.Count(warnings, "warning")+" on the sources"), when(s.Errors > 0, "; it fails the check"))
+	if r.Archive.Replaced {
+		summary += "; " + undoCommandFor(r.Archive.Target) + " brings back the archive that was there"
+	}
 	if flags.sarif && flags.output == "" {
 		a.notef("%s", summary)
 	} else {

@@ -41,5 +41,6 @@ func (a *app) checkCommand() *cobra.Command {
 		return a.showReport(ctx, r, flags)
 	})
 	flags.flags(cmd)
+	cmd.Flags().BoolVarP(&flags.force, "force", "f", false, "let --output replace a file that is no report")
 	return cmd
 }

@@ -122,7 +122,7 @@ func (a *app) cobCompileCommand() *cobra.Command {
 			}
 			defer install.Close()
 		}
-		r, err := how.compiler(install).CompileAll(ctx, expand(args), script.Output{Target: to.target, Overwrite: to.force})
+		r, err := how.compiler(install).CompileAll(ctx, expand(args), to.scripts())
 		if err != nil {
 			return err
 		}
@@ -162,7 +162,7 @@ func (a *app) cobDecompileCommand() *cobra.Command {
 		min:      1, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
 		if to.target != "" {
-			return a.decompileTo(ctx, args, script.Output{Target: to.target, Overwrite: to.force})
+			return a.decompileTo(ctx, args, to.scripts())
 		}
 		if len(args) > 1 {
 			return usagef("several scripts need --target FOLDER")

@@ -29,7 +29,16 @@ func (a *app) convert(ctx context.Context, p *render.Renderer, overwrite bool, r
 		return err
 	}
 	a.notes(r.Notes)
-	return show(a, r, func() { a.linef("Wrote %s (%s)", r.Target, r.Summary) })
+	return show(a, r, func() {
+		a.linef("Wrote %s (%s)", r.Target, r.Summary)
+		a.offerUndo(r.Mods)
+	})
+}
+
+func (a *app) offerUndo(mods []string) {
+	for _, mod := range mods {
+		a.linef("%s takes it back", undoCommandFor(mod))
+	}
 }
 
 // withRenderer runs use on the install, or on an empty one if none is named.

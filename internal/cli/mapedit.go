@@ -29,7 +29,6 @@ func (a *app) mapCommands() []*cobra.Command {
 // mapTarget is where a command puts a map: in a mod, or in a .tnt file and the .ota beside it.
 type mapTarget struct {
 	change changeFlags
-	force  bool
 }
 
 func (t *mapTarget) isFile() bool { return names.Ext(t.change.target) == ".tnt" }
@@ -37,7 +36,7 @@ func (t *mapTarget) isFile() bool { return names.Ext(t.change.target) == ".tnt" 
 func (t *mapTarget) flags(cmd *cobra.Command) {
 	t.change.flags(cmd)
 	cmd.Flags().Lookup("target").Usage = "the `mod` that takes the map, a folder or an archive; or a .tnt file, with its .ota beside it"
-	cmd.Flags().BoolVarP(&t.force, "force", "f", false, "replace a .tnt file, or a map that has a new one's name")
+	cmd.Flag("force").Usage = "replace a .tnt file or a map that has a new one's name, and " + forceHelp
 	beforeRun(cmd, func() error {
 		if t.isFile() && (t.change.dryRun || t.change.diff) {
 			return usagef("--dry-run and --diff need a mod as the target, not a .tnt file")
@@ -48,15 +47,18 @@ func (t *mapTarget) flags(cmd *cobra.Command) {
 
 func (a *app) runMapJob(ctx context.Context, t *mapTarget, title string, job jobs.Job) error {
 	if !t.isFile() {
-		return a.change(ctx, &t.change, title, job.Into(t.force))
+		return a.change(ctx, &t.change, title, job.Into(t.change.force))
 	}
 	return a.withRenderer(ctx, func(p *render.Renderer) error {
-		r, err := job.Save(ctx, p, t.change.target, t.force)
+		r, err := job.Save(ctx, p, t.change.target, t.change.force)
 		if err != nil {
 			return err
 		}
 		a.notes(r.Notes)
-		return show(a, r, func() { a.linef("Wrote %s (%s)", strings.Join(r.Files, " and "), r.Summary) })
+		return show(a, r, func() {
+			a.linef("Wrote %s (%s)", strings.Join(r.Files, " and "), r.Summary)
+			a.offerUndo(r.Mods)
+		})
 	})
 }
 

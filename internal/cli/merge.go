@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/mod"
 )
 
@@ -22,7 +21,7 @@ func (a *app) mergeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, err := change.Run(ctx, o.Over(ctx, target), flags.options(o.Describe()), o.Draft)
+		r, err := a.runChange(ctx, o.Over(ctx, target), flags.options(o.Describe()), o.Draft)
 		if err != nil {
 			return err
 		}

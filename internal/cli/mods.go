@@ -30,7 +30,7 @@ func (a *app) modsCommand() *cobra.Command {
 		a.moveCommand(addon.Add, usage{
 			use: "add FILE...", short: "Copy archives into the game's folder", examples: []string{"mods add newunits.ufo --dry-run"}, min: 1, max: unlimited,
 		}),
-		a.moveCommand(addon.Undo, usage{use: "undo", short: "Take back the latest enable, disable or add", examples: []string{"mods undo"}}),
+		a.moveCommand(addon.Undo, usage{use: "undo", short: "Take back the latest enable, disable or add", long: "This is `hapi undo -t GAME`, after a look at what it would break.", examples: []string{"mods undo"}}),
 	)
 	return cmd
 }
@@ -100,7 +100,7 @@ func (a *app) moveMods(ctx context.Context, request addon.Request, dryRun bool) 
 			a.linef("%s: %s", map[bool]string{true: "Done", false: "Would"}[plan.Applied], m)
 		}
 		switch {
-		case len(plan.Moves) == 0:
+		case len(plan.Moves) == 0 && !plan.Applied:
 			a.linef("Nothing to move")
 		case plan.Applied && request.Action != addon.Undo:
 			a.linef("`hapi mods undo` takes it back")
@@ -109,13 +109,9 @@ func (a *app) moveMods(ctx context.Context, request addon.Request, dryRun bool) 
 }
 
 func (a *app) printEffect(plan *addon.Plan) {
-	const most = 20
-	for _, f := range plan.Findings[:min(most, len(plan.Findings))] {
-		a.printFinding(a.out, f)
-	}
+	a.printFirstFindings(plan.Findings)
 	if len(plan.Moves) > 0 {
-		a.linef("This causes %s and ends %s%s", words.Count(len(plan.Findings), "finding"), number(plan.Mended),
-			when(len(plan.Findings) > most, "; the first "+number(most)+" are shown, and --json has all"))
+		a.linef("This causes %s and ends %s", words.Count(len(plan.Findings), "finding"), number(plan.Mended))
 	}
 	for _, t := range plan.Definitions {
 		a.printTurnover("loses", string(t.Kind), t.Lost)

@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/packing"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -35,6 +36,7 @@ func (a *app) packCommand() *cobra.Command {
 		min:      1, max: 1,
 	}, func(ctx context.Context, args []string) error { return a.pack(ctx, args[0], &o) })
 	o.flags(cmd, "the `file` to write or replace; - is stdout (default: DIR.ufo, replaced only with --force)")
+	cmd.Flag("force").Usage = "replace what exists, even a file of another kind or a base game's archive"
 	o.format.allFlags(cmd)
 	cmd.Flags().StringArrayVar(&o.exclude, "exclude", nil, "leave out what matches this `pattern`")
 	cmd.Flags().StringVar(&o.against, "against", "", "leave out files that this `install` already has")
@@ -45,7 +47,7 @@ func (a *app) packCommand() *cobra.Command {
 
 func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) {
 	a.collect.tightly()
-	options := archive.PackOptions{Target: cmp.Or(o.target, archive.DefaultTarget(dir)), Overwrite: o.force || o.target != "", Exclude: o.exclude}
+	options := archive.PackOptions{Target: cmp.Or(o.target, archive.DefaultTarget(dir)), Exclude: o.exclude}
 	if o.against != "" {
 		if options.Against, err = a.mountWithout(ctx, o.against, filepath.Base(options.Target)); err != nil {
 			return err
@@ -73,18 +75,22 @@ func (a *app) pack(ctx context.Context, dir string, o *packOptions) (err error) 
 	})
 }
 
-func (a *app) packWith(ctx context.Context, dir string, o *packOptions, options archive.PackOptions) (*check.Packed, error) {
-	packed, err := writing(a, &o.format, func(format archive.Format) (*check.Packed, error) {
+func (a *app) packWith(ctx context.Context, dir string, o *packOptions, options archive.PackOptions) (*packing.Packed, error) {
+	packed, err := writing(a, &o.format, func(format archive.Format) (*packing.Packed, error) {
 		options.Format = format
-		if o.noCheck || options.To != nil {
+		if options.To != nil {
 			packed, err := archive.Pack(ctx, dir, options)
 			if err != nil {
 				return nil, err
 			}
-			return &check.Packed{Packed: *packed, Findings: []check.Finding{}}, nil
+			return &packing.Packed{Packed: *packed}, nil
+		}
+		to := packing.Output{Path: options.Target, Overwrite: o.force || o.target != "", Force: o.force}
+		if o.noCheck {
+			return packing.Pack(ctx, dir, to, options, nil)
 		}
 		like, _ := a.resolve() // packing needs no install
-		return check.Pack(ctx, like, dir, options)
+		return packing.Pack(ctx, dir, to, options, &like)
 	})
 	if err != nil {
 		return nil, err
@@ -133,6 +139,9 @@ func (a *app) mountWithout(ctx context.Context, dir, mod string) (*vfs.FS, error
 func (a *app) printWritten(verb string, w *archive.Written) {
 	a.linef("%s %s (%s) into %s: %s%s", verb, words.Count(w.Files, "file"), words.Size(w.Bytes), w.Target, words.Count(w.FileSize, "byte"),
 		when(w.Shared > 0, fmt.Sprintf("; %s stored once", words.Count(w.Shared, "duplicate"))))
+	if w.Replaced {
+		a.linef("%s brings back the archive that was there", undoCommandFor(w.Target))
+	}
 }
 
 // printPackFindings shows the first few findings on stderr, as warnings are.

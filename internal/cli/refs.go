@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/packing"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -96,7 +97,7 @@ func describeBranch(b catalog.Branch) string {
 
 func (a *app) bundle(ctx context.Context, c *catalog.Catalog, roots []catalog.Node, to output) error {
 	w, err := writing(a, nil, func(format archive.Format) (*archive.Written, error) {
-		return c.PackBundle(ctx, roots, archive.PackOptions{Format: format, Target: to.target, Overwrite: to.force})
+		return packing.Bundle(ctx, c, roots, to.archive(), format)
 	})
 	if err != nil {
 		return err

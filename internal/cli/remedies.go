@@ -18,6 +18,7 @@ var serverFlags = []string{
 
 var flagWording = strings.NewReplacer(append([]string{
 	remedy.Overwrite, "pass --force to replace it",
+	remedy.Force, "pass --force if you are sure",
 	remedy.OverwriteOrCopy, "name another --target or pass --force",
 	remedy.Exclude, "leave it out with --exclude",
 	remedy.NameInstall, "pass -C DIR",

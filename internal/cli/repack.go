@@ -7,7 +7,7 @@ import (
 
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/packing"
 )
 
 func (a *app) repackCommand() *cobra.Command {
@@ -23,7 +23,7 @@ func (a *app) repackCommand() *cobra.Command {
 		min:      1, max: unlimited,
 	}, func(ctx context.Context, args []string) error {
 		r, err := writing(a, &format, func(format archive.Format) (*archive.Repacked, error) {
-			return check.Repack(ctx, expand(args), archive.RepackOptions{Format: format, Target: to.target, Overwrite: to.force, AllowGrowth: grow})
+			return packing.Repack(ctx, expand(args), to.archive(), archive.RepackOptions{Format: format, AllowGrowth: grow})
 		})
 		if err != nil {
 			return err
@@ -52,7 +52,7 @@ func (a *app) repairCommand() *cobra.Command {
 		examples: []string{"repair broken.ufo --target mended.ufo"}, min: 1, max: 1,
 	}, func(ctx context.Context, args []string) error {
 		r, err := writing(a, nil, func(format archive.Format) (*archive.Repaired, error) {
-			return archive.Repair(ctx, args[0], to.target, to.force, format)
+			return packing.Repair(ctx, args[0], to.archive(), format)
 		})
 		if err != nil {
 			return err

@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 )
@@ -20,7 +17,7 @@ import (
 type reportFlags struct {
 	ignore                 []string
 	filter                 check.Filter
-	all, sarif             bool
+	all, sarif, force      bool
 	baseline, saveBaseline string
 	output                 string
 }
@@ -87,24 +84,6 @@ func (a *app) showSelection(ctx context.Context, s *check.Selection, flags repor
 	}
 	a.notef("%s; written to %s", totals(s), flags.output)
 	return nil
-}
-
-// saveReport replaces an earlier report, as a shell's > would, but not a file of the game's.
-func (a *app) saveReport(ctx context.Context, s *check.Selection, flags reportFlags) error {
-	switch names.Ext(flags.output) {
-	case ".json", ".sarif", ".txt", ".log", ".md", ".out", "":
-	default:
-		if _, err := os.Lstat(flags.output); err == nil {
-			return fmt.Errorf("%s is there and may be no report; delete it, or choose a name that ends in .txt, .json or .sarif", flags.output)
-		}
-	}
-	return safefile.Write(ctx, flags.output, true, func(f *safefile.File) error {
-		toFile := app{out: bufio.NewWriter(f), json: a.json}
-		if err := toFile.printReport(s, flags.sarif); err != nil {
-			return err
-		}
-		return toFile.out.Flush()
-	})
 }
 
 func (a *app) printReport(s *check.Selection, sarif bool) error {

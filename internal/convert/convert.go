@@ -19,6 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
 )
@@ -30,6 +31,8 @@ type Converter struct {
 	// Dither spreads the error of each mapped colour over its neighbours.
 	Dither bool
 	Notes  render.Notes
+	// MayWrite is [change.SaveOptions.MayWrite].
+	MayWrite func(dir string) bool
 }
 
 // errNoPalette is the refusal to guess at the game's colours.
@@ -63,29 +66,31 @@ type Result struct {
 	Summary string   `json:"summary"`
 	Files   []string `json:"files"`
 	Notes   []string `json:"notes"`
+	// Mods are the folders in which undoing takes it back.
+	Mods []string `json:"mods,omitempty"`
 }
 
 // Save writes an output's files. Unless overwrite is set, it writes none if one exists.
+// Files for a mod are written all or none, and go into its history.
 func (c *Converter) Save(ctx context.Context, out *Output, overwrite bool) (*Result, error) {
 	result := &Result{Target: out.Target, Summary: out.Summary, Notes: append([]string{}, c.Notes...)}
+	var files []safefile.Content
 	for _, f := range out.Files {
-		if _, err := os.Lstat(f.Path); err == nil && !overwrite {
-			return nil, fmt.Errorf("cannot write %s: %w", f.Path, safefile.ErrExists)
-		}
-		result.Files = append(result.Files, f.Path)
+		files, result.Files = append(files, safefile.Content(f)), append(result.Files, f.Path)
 	}
-	if len(out.Files) > 0 && out.Files[0].Path != out.Target {
+	if len(files) > 0 && files[0].Path != out.Target {
+		if !overwrite {
+			if err := safefile.CheckAbsent(files); err != nil {
+				return nil, err
+			}
+		}
 		return result, saveFolder(ctx, out)
 	}
-	for _, f := range out.Files {
-		err := safefile.Write(ctx, f.Path, overwrite, func(dst *safefile.File) error {
-			_, err := dst.Write(f.Data)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+	saved, err := change.Save(ctx, files, change.SaveOptions{Overwrite: overwrite, MayWrite: c.MayWrite})
+	if err != nil {
+		return nil, err
 	}
+	result.Files, result.Mods = saved.Paths, saved.Mods
 	return result, nil
 }
 

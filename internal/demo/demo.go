@@ -33,8 +33,7 @@ func (f files) pack(ctx context.Context, target string, format archive.Format) e
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		list = append(list, tree.FromBytes(name, f[name]))
 	}
-	_, err := archive.PackFiles(ctx, list, archive.PackOptions{Format: format, Target: target, Overwrite: true})
-	return err
+	return archive.Generate(ctx, target, true, list, format)
 }
 
 // Write makes the install in dir.

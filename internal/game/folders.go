@@ -147,7 +147,8 @@ func FolderFor(p *vfs.Profile, name string) *Folder {
 	return nil
 }
 
-var builtInProfiles = sync.OnceValue(func() (list []*vfs.Profile) {
+// BuiltInProfiles lists the engines that hapi knows. Do not change the result.
+var BuiltInProfiles = sync.OnceValue(func() (list []*vfs.Profile) {
 	for _, name := range vfs.ProfileNames() {
 		if p, err := vfs.LoadProfile(name); err == nil {
 			list = append(list, p)
@@ -159,7 +160,7 @@ var builtInProfiles = sync.OnceValue(func() (list []*vfs.Profile) {
 // Aliases lists the folder's names in the built-in engines and in p, which may be nil.
 func (f *Folder) Aliases(p *vfs.Profile) []string {
 	list := []string{f.stock}
-	for _, engine := range append(slices.Clip(builtInProfiles()), p) {
+	for _, engine := range append(slices.Clip(BuiltInProfiles()), p) {
 		if engine != nil && !slices.Contains(list, f.Name(engine)) {
 			list = append(list, f.Name(engine))
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/vfs"
 )
 
 // Likeness says how much a folder looks like a game's.
@@ -35,13 +36,31 @@ func LikenessOf(dir string) Likeness {
 	for _, e := range entries {
 		name := names.Fold(e.Name())
 		switch {
-		case slices.Contains([]string{".hpi", ".ccx", ".gp3"}, names.Ext(name)), name == "totala.exe", name == "kingdoms.exe":
+		case slices.Contains([]string{".hpi", ".ccx", ".gp3"}, names.Ext(name)), isGameProgram(name):
 			return IsGame
 		case names.Ext(name) == ".ufo", slices.ContainsFunc(folders, func(folder string) bool { return names.Equal(folder, name) }):
 			likeness = HasContent
 		}
 	}
 	return likeness
+}
+
+// HoldsGame reports whether dir has a game's program or data. It asks more than [LikenessOf],
+// for which a mod's own .hpi or .gp3 is enough.
+func HoldsGame(dir string) bool {
+	entries, _ := os.ReadDir(dir) // what cannot be listed is no game
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return isGameProgram(e.Name()) || NamedAsAnyBase(e.Name()) && names.Ext(e.Name()) != ".gp3"
+	})
+}
+
+func isGameProgram(name string) bool {
+	return names.Equal(name, "totala.exe") || names.Equal(name, "kingdoms.exe")
+}
+
+// NamedAsAnyBase is [NamedAsBase] for a file whose engine is not known.
+func NamedAsAnyBase(name string) bool {
+	return names.IsGameArchive(name) && slices.ContainsFunc(game.BuiltInProfiles(), func(p *vfs.Profile) bool { return NamedAsBase(p, name) })
 }
 
 // TypedFolder finds the folder that a user means: the path may be in quotes,

@@ -62,7 +62,7 @@ func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, erro
 	out := &Flattened{Extracted: *extracted}
 	if len(definitions) > 0 {
 		out.Archive = filepath.Join(o.Target, "definitions.ufo")
-		_, err := archive.PackFiles(ctx, definitions, archive.PackOptions{Target: out.Archive, Overwrite: o.Force})
+		err := archive.Generate(ctx, out.Archive, o.Force, definitions, archive.Format{})
 		if errors.Is(err, safefile.ErrExists) {
 			out.Skipped += len(definitions)
 		} else if out.Packed = len(definitions); err != nil {

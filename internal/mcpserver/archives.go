@@ -7,7 +7,7 @@ import (
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/packing"
 	"github.com/hapi/hapi/internal/tree"
 )
 
@@ -112,10 +112,12 @@ type packArgs struct {
 	Level     string   `json:"level,omitempty" jsonschema:"fast, default or best"`
 	Exclude   []string `json:"exclude,omitempty" jsonschema:"globs of files to leave out"`
 	Overwrite bool     `json:"overwrite,omitempty" jsonschema:"replace the output if it exists"`
+	Force     bool     `json:"force,omitempty" jsonschema:"replace it even if it is no archive, or a base game's"`
 }
 
-func (s *Server) pack(ctx context.Context, in packArgs) (out check.Packed, err error) {
-	o := archive.PackOptions{Overwrite: in.Overwrite, Exclude: in.Exclude, Confine: true}
+func (s *Server) pack(ctx context.Context, in packArgs) (out packing.Packed, err error) {
+	to := packing.Output{Overwrite: in.Overwrite || in.Force, Force: in.Force}
+	o := archive.PackOptions{Exclude: in.Exclude, Confine: true}
 	if o.Format, err = archive.ParseFormat(in.Format, in.Method, in.Level); err != nil {
 		return out, err
 	}
@@ -124,14 +126,14 @@ func (s *Server) pack(ctx context.Context, in packArgs) (out check.Packed, err e
 	if err != nil {
 		return out, err
 	}
-	if o.Target, err = s.scope.toWrite(in.Output); err != nil {
+	if to.Path, err = s.scope.toWrite(in.Output); err != nil {
 		return out, err
 	}
 	like, err := s.scope.spec(Game{})
 	if err != nil {
 		return out, err
 	}
-	packed, err := check.Pack(ctx, like, dir, o)
+	packed, err := packing.Pack(ctx, dir, to, o, &like)
 	if err != nil {
 		return out, err
 	}

@@ -12,6 +12,7 @@ type buildArgs struct {
 	Path        string  `json:"path" jsonschema:"the folder of sources"`
 	Output      string  `json:"output" jsonschema:"the archive to write, in a writable folder"`
 	Overwrite   bool    `json:"overwrite,omitempty"`
+	Force       bool    `json:"force,omitempty" jsonschema:"replace any kind of file, and with a build that fails its check"`
 	Recompile   bool    `json:"recompile,omitempty" jsonschema:"build the sources that no longer give the .cob beside them, as that was compiled"`
 	LinearScale float64 `json:"linear_scale,omitempty" jsonschema:"the value of [1] in scripts; 163840 by default"`
 	ColorArgs
@@ -50,7 +51,7 @@ func (s *Server) addBuildTools() {
 }
 
 func (s *Server) buildOptions(ctx context.Context, in buildArgs) (o build.Options, err error) {
-	o = build.Options{Overwrite: in.Overwrite, Dither: in.Dither, Confine: true, Recompile: in.Recompile, LinearScale: in.LinearScale}
+	o = build.Options{Overwrite: in.Overwrite || in.Force, Force: in.Force, Dither: in.Dither, Confine: true, Recompile: in.Recompile, LinearScale: in.LinearScale}
 	if in.LinearScale != 0 {
 		if err := bos.CheckLinearScale(in.LinearScale); err != nil {
 			return o, err

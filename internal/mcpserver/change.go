@@ -17,11 +17,12 @@ type ModArgs struct {
 type ChangeArgs struct {
 	ModArgs
 	DryRun bool   `json:"dry_run,omitempty" jsonschema:"return the change with its diffs and its check, but write nothing"`
+	Force  bool   `json:"force,omitempty" jsonschema:"write it even if it is refused as harmful"`
 	Plan   string `json:"plan,omitempty" jsonschema:"the plan of an earlier dry run; any other change is then refused"`
 }
 
 func (in ChangeArgs) options(title string) change.Options {
-	return change.Options{Title: title, DryRun: in.DryRun, Diff: in.DryRun, Only: in.Plan}
+	return change.Options{Title: title, DryRun: in.DryRun, Diff: in.DryRun, Only: in.Plan, Force: in.Force}
 }
 
 // ChangeResult is a [change.Result] cut to what a client can take.
@@ -68,6 +69,7 @@ func cutChange(r *change.Result) ChangeResult {
 type undoArgs struct {
 	ModArgs
 	DryRun bool `json:"dry_run,omitempty" jsonschema:"say what would be undone, but write nothing"`
+	Force  bool `json:"force,omitempty" jsonschema:"bring back the old files even over newer work"`
 }
 
 type historyArgs struct {
@@ -87,7 +89,7 @@ func (s *Server) addChangeTools() {
 			if err != nil {
 				return nil, err
 			}
-			undone, err := target.Undo(ctx, change.UndoOptions{DryRun: in.DryRun})
+			undone, err := target.Undo(ctx, change.UndoOptions{DryRun: in.DryRun, Force: in.Force})
 			if err == nil {
 				undone.Changes = few(undone.Changes)
 			}

@@ -197,7 +197,7 @@ func (s *Server) convert(ctx context.Context, in ConvertArgs, f *vfs.FS, run fun
 	if err != nil {
 		return nil, err
 	}
-	c := &convert.Converter{Renderer: render.New(ctx, f), Dither: in.Dither}
+	c := &convert.Converter{Renderer: render.New(ctx, f), Dither: in.Dither, MayWrite: s.scope.mayWrite}
 	c.Renderer.Palette, err = s.scope.palette(ctx, in.Game, in.Palette)
 	if err != nil {
 		return nil, err

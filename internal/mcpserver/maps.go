@@ -219,7 +219,7 @@ func (s *Server) saveMade(ctx context.Context, r *render.Renderer, to FileTarget
 	if err != nil {
 		return nil, err
 	}
-	c := &convert.Converter{Renderer: r}
+	c := &convert.Converter{Renderer: r, MayWrite: s.scope.mayWrite}
 	out, err := run(c, target)
 	if err != nil {
 		return nil, err

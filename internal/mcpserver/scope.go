@@ -68,7 +68,7 @@ func (s *Scope) AddMount(dir string) error {
 
 // reword puts a message's advice in terms of the tools' arguments and the server's options.
 func (s *Scope) reword(message string) string {
-	own := []string{remedy.Overwrite, "choose another name, or set overwrite", remedy.Exclude, "leave it out with exclude"}
+	own := []string{remedy.Overwrite, "choose another name, or set overwrite", remedy.Force, "set force if the user is sure", remedy.Exclude, "leave it out with exclude"}
 	return strings.NewReplacer(append(own, s.Wording...)...).Replace(message)
 }
 
@@ -217,6 +217,11 @@ func (s *Scope) toChange(typed string) (string, error) {
 		}
 	}
 	return resolved, nil
+}
+
+func (s *Scope) mayWrite(dir string) bool {
+	_, err := s.toChange(dir)
+	return err == nil
 }
 
 func (s *Scope) outsideError(typed string) error {

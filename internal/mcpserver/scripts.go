@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/script"
@@ -140,7 +141,7 @@ func (s *Server) compile(ctx context.Context, in compileArgs) (out script.Compil
 	if err != nil {
 		return out, err
 	}
-	to := script.Output{Overwrite: in.Overwrite}
+	to := script.Output{Overwrite: in.Overwrite, Save: change.SaveOptions{Overwrite: in.Overwrite, MayWrite: s.scope.mayWrite}.Save}
 	if in.Output != "" {
 		if to.Target, err = s.scope.toWrite(in.Output); err != nil {
 			return out, err

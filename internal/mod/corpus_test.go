@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/mod"
+	"github.com/hapi/hapi/internal/packing"
 	"github.com/hapi/hapi/internal/testkit"
 )
 
@@ -132,7 +133,7 @@ func TestCorpusIsFixed(t *testing.T) {
 // BenchmarkModSet makes and writes each change, with the corpus's mod set as the engine's own archive.
 func BenchmarkModSet(b *testing.B) {
 	set, game := testkit.ModSet(b), b.TempDir()
-	testkit.Must(archive.Pack(b.Context(), set, archive.PackOptions{Target: filepath.Join(game, "mayhem.gp3")}))
+	testkit.Must(packing.Pack(b.Context(), set, packing.Output{Path: filepath.Join(game, "mayhem.gp3")}, archive.PackOptions{}, nil))
 	addOns := []string{filepath.Join(testkit.Corpus(b), "archives", "ARACH.ufo"), filepath.Join(testkit.Corpus(b), "archives", "armagedon.ufo")}
 	for name, operation := range map[string]change.Operation{
 		"fix":    new(mod.Fix).Draft,

@@ -22,6 +22,8 @@ type Output struct {
 	// Target is a file if it is one already or ends in .cob or .bos, and otherwise a folder.
 	Target    string
 	Overwrite bool
+	// Save writes the files as one change, and returns the mods whose history has it.
+	Save func(context.Context, []safefile.Content) (mods []string, err error)
 }
 
 func (o Output) isFile() bool {
@@ -67,24 +69,23 @@ func (p *placer) place(input, usualFolder, extension string) (string, error) {
 	return target, nil
 }
 
-// save writes a file, unless it has those bytes already.
-func (o Output) save(ctx context.Context, target string, data []byte) (unchanged bool, err error) {
-	if old, err := ReadFile(target); err == nil && bytes.Equal(old, data) {
+// has reports whether a file has those bytes already. It refuses one with others that may not be replaced.
+func (o Output) has(f safefile.Content) (bool, error) {
+	if old, err := ReadFile(f.Path); err == nil && bytes.Equal(old, f.Data) {
 		return true, nil
 	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return false, err
+	if o.Overwrite {
+		return false, nil
 	}
-	return false, safefile.Write(ctx, target, o.Overwrite, func(f *safefile.File) error {
-		_, err := f.Write(data)
-		return err
-	})
+	return false, safefile.CheckAbsent([]safefile.Content{f})
 }
 
 // Compilations is the result of compiling sources into files.
 type Compilations struct {
 	Scripts []Compilation `json:"scripts"`
 	Failed  int           `json:"failed"`
+	// Mods are the folders in which undoing takes it back.
+	Mods []string `json:"mods,omitempty"`
 }
 
 // Compilation is what became of one source.
@@ -100,6 +101,9 @@ type Compilation struct {
 	Diagnostics []bos.Diagnostic `json:"diagnostics"`
 	// Error, if not empty, is why nothing was written.
 	Error string `json:"error,omitempty"`
+
+	// unsaved is the script, if it is to be written.
+	unsaved []safefile.Content
 }
 
 // CompileAll compiles sources, each on disk or else in the install, and writes those that have no errors.
@@ -125,19 +129,33 @@ func (c *Compiler) CompileAll(ctx context.Context, sources []string, to Output) 
 		if err != nil {
 			return Compilation{Source: sources[i], Target: targets[i], Includes: []string{}, Diagnostics: []bos.Diagnostic{}, Error: err.Error()}
 		}
-		return c.Into(ctx, sources[i], source, Output{Target: targets[i], Overwrite: to.Overwrite})
+		return c.compileFor(sources[i], source, Output{Target: targets[i], Overwrite: to.Overwrite})
 	})
+	if err != nil {
+		return nil, err
+	}
+	var files []safefile.Content
 	for _, s := range r.Scripts {
+		files = append(files, s.unsaved...)
 		if s.Error != "" {
 			r.Failed++
 		}
 	}
+	r.Mods, err = to.Save(ctx, files)
 	return r, err
 }
 
 // Into compiles a source into the target, a file, unless it has errors or there is no target.
-// With no dialect or angle scale named, it goes by the script that is there.
 func (c *Compiler) Into(ctx context.Context, name string, source bos.Source, to Output) Compilation {
+	done := c.compileFor(name, source, to)
+	if _, err := to.Save(ctx, done.unsaved); err != nil {
+		done.Error = err.Error()
+	}
+	return done
+}
+
+// compileFor goes by the script that is in the target, if no dialect or angle scale is named.
+func (c *Compiler) compileFor(name string, source bos.Source, to Output) Compilation {
 	var earlier []byte
 	if c.Dialect == "" && c.AngleScale == 0 {
 		earlier, _ = ReadFile(to.Target) // there may be none
@@ -152,7 +170,11 @@ func (c *Compiler) Into(ctx context.Context, name string, source bos.Source, to 
 	case IsSource(to.Target):
 		err = errors.New(to.Target + " is the name of a source; name a .cob")
 	case to.Target != "":
-		done.Unchanged, err = to.save(ctx, to.Target, r.Bytes)
+		file := safefile.Content{Path: to.Target, Data: r.Bytes}
+		done.Unchanged, err = to.has(file)
+		if err == nil && !done.Unchanged {
+			done.unsaved = append(done.unsaved, file)
+		}
 	}
 	if err != nil {
 		done.Error = err.Error()
@@ -208,21 +230,25 @@ func (b *Decompilations) Write(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var files []safefile.Content
 	for _, source := range b.sources {
-		target, err := places.place(source.Path, ".", ".bos")
+		file, unchanged := safefile.Content{Data: []byte(source.Text)}, false
+		file.Path, err = places.place(source.Path, ".", ".bos")
 		if err == nil {
-			_, err = b.to.save(ctx, target, []byte(source.Text))
+			unchanged, err = b.to.has(file)
 		}
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case err != nil:
+		if err != nil {
 			b.Failures = append(b.Failures, tree.Failure{Path: source.Path, Error: err.Error()})
 			continue
-		case !source.Exact:
+		}
+		if !unchanged {
+			files = append(files, file)
+		}
+		if !source.Exact {
 			b.Warnings = append(b.Warnings, source.Path+": "+InexactNote)
 		}
-		b.Written = append(b.Written, target)
+		b.Written = append(b.Written, file.Path)
 	}
-	return nil
+	_, err = b.to.Save(ctx, files)
+	return err
 }

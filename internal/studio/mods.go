@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/addon"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/vfs"
@@ -37,7 +38,7 @@ func (q *request) mods() error {
 		*addon.Listed
 		Rows   []addon.AddOn
 		Pager  pager
-		Latest []addon.Move
+		Latest *change.Entry
 	}
 	f, err := q.mountInstalled()
 	if err != nil {
@@ -45,7 +46,7 @@ func (q *request) mods() error {
 	}
 	page.Listed = addon.List(f)
 	page.Rows, page.Pager = paged(q, page.AddOns)
-	if page.Latest, err = addon.Latest(f.Dir()); err != nil {
+	if page.Latest, err = addon.Latest(q.r.Context(), f.Dir()); err != nil {
 		return err
 	}
 	q.render("mods", "Add-ons", page)

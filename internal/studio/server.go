@@ -134,7 +134,7 @@ func (s *Server) Close() error {
 		err = errors.Join(err, p.maps.desk.Close(p.workspace == s.throwaway))
 	}
 	if s.throwaway != nil {
-		err = errors.Join(err, s.throwaway.Target().Forget())
+		err = errors.Join(err, s.throwaway.Target().Forget(context.Background()))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ package remedy
 const (
 	Overwrite       = "allow overwriting to replace it"
 	OverwriteOrCopy = "write the result to another file, or allow overwriting"
+	Force           = "force it if you are sure"
 	Exclude         = "leave it out with a pattern to exclude"
 
 	NameInstall    = "name an install to work on"

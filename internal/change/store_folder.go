@@ -1,11 +1,12 @@
 package change
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
@@ -23,18 +24,21 @@ type folderStore struct {
 	edits     []safefile.Edit
 }
 
-func lockFolder(ctx context.Context, dir string) (store, error) {
-	f, err := safefile.LockFolder(ctx, dir)
+func (t Target) lockFolder(ctx context.Context) (*session, *folderStore, error) {
+	f, err := safefile.LockFolder(ctx, t.Path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return &folderStore{folder: f, made: f.RemoveIfEmpty, spellings: map[string]map[string][]string{}}, nil
+	st := &folderStore{folder: f, made: f.RemoveIfEmpty, spellings: map[string]map[string][]string{}}
+	s, err := t.begin(ctx, st)
+	return s, st, err
 }
 
 func (s *folderStore) unlock()     { s.folder.Unlock() }
 func (s *folderStore) isNew() bool { return s.made }
 
-func (s *folderStore) open(name string) (io.ReadCloser, error) { return s.folder.Root.Open(name) }
+func (s *folderStore) open(name string) (*os.File, error)     { return s.folder.Root.Open(name) }
+func (s *folderStore) lstat(name string) (fs.FileInfo, error) { return s.folder.Root.Lstat(name) }
 
 func (s *folderStore) listing(dir string) map[string][]string {
 	if s.spellings[dir] == nil {
@@ -80,7 +84,7 @@ func (s *folderStore) read(name string) ([]byte, error) {
 		}
 	}
 	if info, err := s.folder.Root.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is a folder or a device, not a file")
+		return nil, safefile.ErrNoFile
 	}
 	return s.folder.Root.ReadFile(name)
 }
@@ -89,10 +93,7 @@ func (s *folderStore) prepare(_ context.Context, edits []vfs.Edit, _ hpi.Version
 	for _, e := range edits {
 		file := onDisk{Name: s.spell(e.Path)}
 		if !e.Remove {
-			file.After = Sum(e.Data)
-		}
-		if info, err := s.folder.Root.Stat(file.Name); err == nil {
-			file.Modified = info.ModTime()
+			file.After, file.next = Sum(e.Data), io.NewSectionReader(bytes.NewReader(e.Data), 0, int64(len(e.Data)))
 		}
 		files = append(files, file)
 		s.edits = append(s.edits, safefile.Edit{Path: file.Name, Data: e.Data, Remove: e.Remove})
@@ -100,20 +101,10 @@ func (s *folderStore) prepare(_ context.Context, edits []vfs.Edit, _ hpi.Version
 	return files, nil, nil
 }
 
-func (s *folderStore) prepareUndo(r *record, open func(i int) (io.ReadCloser, error)) error {
+func (s *folderStore) prepareUndo(r *record, restore func(i int, w io.Writer) error) error {
 	for i, file := range r.Files {
-		edit := safefile.Edit{Path: file.Name, Remove: file.Before == "", Modified: file.Modified}
-		if !edit.Remove {
-			old, err := open(i)
-			if err != nil {
-				return err
-			}
-			edit.Data, err = io.ReadAll(old)
-			if err = errors.Join(err, old.Close()); err != nil {
-				return err
-			}
-		}
-		s.edits = append(s.edits, edit)
+		fill := func(w io.Writer) error { return restore(i, w) }
+		s.edits = append(s.edits, safefile.Edit{Path: file.Name, Fill: fill, Remove: file.Before == "", Modified: file.Modified})
 	}
 	s.folder.RemoveIfEmpty = r.MadeTarget
 	return nil

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math"
 	"os"
+	"time"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/archive"
@@ -15,8 +15,8 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// archiveStore is a mod that is an archive. The journal keeps the whole of the
-// old one, so that undoing gives back its very bytes, signature included.
+// archiveStore is a mod that is an archive. The journal goes by the file and not by
+// its entries, so that undoing gives back its very bytes, signature included.
 type archiveStore struct {
 	target Target
 	file   *safefile.File
@@ -25,18 +25,20 @@ type archiveStore struct {
 	remove bool
 }
 
-func lockArchive(ctx context.Context, t Target) (store, error) {
-	f, err := safefile.Begin(ctx, t.Path, true)
+func (t Target) lockArchive(ctx context.Context, overwrite bool) (*session, *archiveStore, error) {
+	f, err := safefile.Begin(ctx, t.Path, overwrite)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	_, err = os.Stat(t.Path)
-	return &archiveStore{target: t, file: f, absent: errors.Is(err, fs.ErrNotExist)}, nil
+	st := &archiveStore{target: t, file: f, absent: errors.Is(err, fs.ErrNotExist)}
+	s, err := t.begin(ctx, st)
+	return s, st, err
 }
 
-func (s *archiveStore) isNew() bool { return s.absent }
-
-func (s *archiveStore) open(string) (io.ReadCloser, error) { return os.Open(s.target.Path) }
+func (s *archiveStore) isNew() bool                       { return s.absent }
+func (s *archiveStore) open(string) (*os.File, error)     { return os.Open(s.target.Path) }
+func (s *archiveStore) lstat(string) (fs.FileInfo, error) { return os.Stat(s.target.Path) }
 
 func (s *archiveStore) openReader() (err error) {
 	if s.reader == nil && !s.absent {
@@ -83,22 +85,29 @@ func (s *archiveStore) prepare(ctx context.Context, edits []vfs.Edit, version hp
 	if err != nil {
 		return nil, nil, err
 	}
-	sum, err := sumOf(io.NewSectionReader(s.file, 0, math.MaxInt64))
-	return []onDisk{{After: sum}}, written.Warnings, err
+	file, err := s.edited(written)
+	return []onDisk{file}, written.Warnings, err
 }
 
-func (s *archiveStore) prepareUndo(r *record, open func(i int) (io.ReadCloser, error)) error {
+// edited describes the new file as a later version of the old one.
+func (s *archiveStore) edited(written *archive.Written) (file onDisk, err error) {
+	file = onDisk{next: io.NewSectionReader(s.file, 0, written.FileSize), enciphered: written.Enciphered}
+	file.After, err = safefile.SumOf(io.NewSectionReader(s.file, 0, written.FileSize))
+	return file, err
+}
+
+func (s *archiveStore) prepareUndo(r *record, restore func(i int, w io.Writer) error) error {
 	s.remove = r.MadeTarget
 	if s.remove {
 		return nil
 	}
-	old, err := open(0)
-	if err != nil {
+	if err := restore(0, s.file); err != nil {
 		return err
 	}
-	defer old.Close()
-	_, err = io.Copy(s.file, old)
-	return err
+	if err := s.file.Finish(); err != nil {
+		return err
+	}
+	return s.file.Blame(os.Chtimes(s.file.Name(), time.Time{}, r.Files[0].Modified))
 }
 
 func (s *archiveStore) commit(ctx context.Context) error {
@@ -106,7 +115,10 @@ func (s *archiveStore) commit(ctx context.Context) error {
 		return err
 	}
 	s.closeReader() // Windows cannot replace an open file
-	if s.remove {
+	switch {
+	case s.remove && s.absent:
+		return nil
+	case s.remove:
 		return s.file.Remove()
 	}
 	return s.file.Commit()
