@@ -31,29 +31,32 @@ func ReadLoader(file io.ReaderAt) (*Loader, error) {
 	if err != nil || data == nil {
 		return nil, err
 	}
-	list, err := parseINI(data)
-	if err != nil {
-		return nil, err
-	}
-	settings := list.Section("settings")
+	list := parseINI(data)
+	settings := list.section("Settings")
 	loader := &Loader{
-		GP3:          settings.Key("gp3filename").Value(),
-		Download:     settings.Key("downloadpath").Value(),
-		SettingsFile: settings.Key("configfilename").Value(),
+		GP3:          uncommented(settings.value("Gp3FileName")),
+		Download:     uncommented(settings.value("DownloadPath")),
+		SettingsFile: uncommented(settings.value("ConfigFileName")),
 	}
-	for _, section := range list.Sections() {
-		place, err := strconv.ParseUint(strings.TrimPrefix(section.Name(), "0x"), 16, 32)
+	for _, section := range list {
+		name := strings.ToLower(section.name)
+		place, err := strconv.ParseUint(strings.TrimPrefix(name, "0x"), 16, 32)
 		if err != nil {
 			continue
 		}
-		digits := strings.Join(strings.Fields(section.Key("patch").Value()), "")
+		digits := strings.Join(strings.Fields(uncommented(section.value("patch"))), "")
 		replacement, err := hex.DecodeString(digits)
 		if err != nil {
-			return nil, fmt.Errorf("the patch [%s] is not bytes in hexadecimal", section.Name())
+			return nil, fmt.Errorf("the patch [%s] is not bytes in hexadecimal", name)
 		}
 		loader.Patches = append(loader.Patches, Patch{Offset: fileOffset(int64(place)), Bytes: replacement})
 	}
 	return loader, nil
+}
+
+func uncommented(value string) string {
+	value, _, _ = strings.Cut(value, ";")
+	return strings.TrimSpace(value)
 }
 
 // fileOffset takes a place, which may be an address, to the executable's file.

@@ -86,6 +86,41 @@ func TestSettingsAsPeopleSaveThem(t *testing.T) {
 	testkit.WantError(t, err, "1 MiB")
 }
 
+// The limits are what Wine 8's GetPrivateProfileIntA returns for these files.
+func TestSettingsAreReadAsWindowsDoes(t *testing.T) {
+	t.Parallel()
+	const head = "[Preferences]\n"
+	for file, want := range map[string]int{
+		head + "UnitType=1\nUnitType=2":              1,
+		head + "UnitType=\nUnitType=2":               0,
+		head + "x=1\n" + head + "UnitType=9":         0,
+		"[ Preferences ]\nUnitType=3":                3,
+		"[Preferences] ; see [x]\nUnitType=13":       0,
+		"[Preferences\nUnitType=18":                  0,
+		head + "UnitType=0x1000":                     4096,
+		head + "UnitType=0xfF;":                      255,
+		head + "UnitType=0o17":                       15,
+		head + "UnitType=010":                        10,
+		head + "UnitType=+5":                         5,
+		head + "UnitType=16,000":                     16,
+		head + "UnitType=4294967297":                 1,
+		head + "UnitType='8'":                        8,
+		head + `"UnitType"=16`:                       0,
+		head + "[broken\nUnitType=5":                 5,
+		head + "=x\n\"a=1\nb=`\nUnitType=6":          6,
+		head + "#UnitType=1\n unittype\t=\t14 ; why": 14,
+	} {
+		if got, err := ReadSettings(strings.NewReader(file)); got.UnitTypes != want || err != nil {
+			t.Errorf("%q gives %d, %v; want %d", file, got.UnitTypes, err, want)
+		}
+	}
+	got, err := ReadSettings(strings.NewReader(head + "UnitType=-5\nWeaponType=4000"))
+	testkit.WantError(t, err, "UnitType", "reads as -5")
+	if got != (Settings{WeaponIDs: 4000}) {
+		t.Errorf("beside a bad value, got %+v", got)
+	}
+}
+
 func FuzzProgramFiles(f *testing.F) {
 	f.Add([]byte(testkit.PatchLoader(patchList...)))
 	f.Add([]byte("[Preferences]\nUnitType = 16000;"))

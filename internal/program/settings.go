@@ -1,14 +1,13 @@
 package program
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
-	"gopkg.in/ini.v1"
-
-	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Settings are the limits that a settings file asks the community's library for. 0 means not set.
@@ -18,7 +17,7 @@ type Settings struct {
 	MultiplayerIDs bool
 }
 
-// ReadSettings reads a settings file such as totala.ini.
+// ReadSettings reads a settings file such as totala.ini. With an error about one value, it still returns the others.
 func ReadSettings(file io.Reader) (Settings, error) {
 	data, err := io.ReadAll(io.LimitReader(file, MaxText+1))
 	if err != nil {
@@ -27,36 +26,20 @@ func ReadSettings(file io.Reader) (Settings, error) {
 	if len(data) > MaxText {
 		return Settings{}, errors.New("it is over the limit of 1 MiB")
 	}
-	parsed, err := parseINI(data)
-	if err != nil {
-		return Settings{}, err
-	}
-	preferences := parsed.Section("preferences")
-	s := Settings{MultiplayerIDs: strings.EqualFold(preferences.Key("multigameweapon").Value(), "true")}
-	if s.UnitTypes, err = count(preferences, "UnitType"); err != nil {
-		return Settings{}, err
-	}
-	if s.WeaponIDs, err = count(preferences, "WeaponType"); err != nil {
-		return Settings{}, err
-	}
-	return s, nil
+	preferences := parseINI(data).section("Preferences")
+	// The library looks for the word anywhere in the value, as its own file has "TRUE;".
+	s := Settings{MultiplayerIDs: strings.Contains(names.Fold(preferences.value("MultiGameWeapon")), "true")}
+	var unitsErr, weaponsErr error
+	s.UnitTypes, unitsErr = count(preferences, "UnitType")
+	s.WeaponIDs, weaponsErr = count(preferences, "WeaponType")
+	return s, cmp.Or(unitsErr, weaponsErr)
 }
 
-func count(section *ini.Section, key string) (int, error) {
-	value := section.Key(key).Value()
-	if value == "" {
-		return 0, nil
-	}
-	// Like Windows, take the digits and ignore what follows them.
-	var n int32
-	if _, err := fmt.Sscanf(value, "%d", &n); err != nil || n < 0 {
-		return 0, fmt.Errorf("%s is %q, which is no count", key, value)
+func count(section iniSection, key string) (int, error) {
+	value := section.value(key)
+	n := integer(value)
+	if value != "" && n <= 0 {
+		return 0, fmt.Errorf("%s is %.40q, which Windows reads as %d", key, value, n)
 	}
 	return int(n), nil
-}
-
-func parseINI(data []byte) (*ini.File, error) {
-	options := ini.LoadOptions{Insensitive: true, SkipUnrecognizableLines: true, IgnoreContinuation: true, KeyValueDelimiters: "="}
-	lines := strings.ReplaceAll(text.Decode(data), "\r", "\n") // Windows ends a line at either
-	return ini.LoadSources(options, []byte(strings.TrimRight(lines, "\x00")))
 }
