@@ -186,7 +186,7 @@ func Select(f *vfs.FS, patterns ...string) ([]tree.File, error) {
 // looked for as part of a name.
 func Find(f *vfs.FS, typed string) (*Found, error) {
 	files, err := Select(f, typed)
-	if err != nil && !strings.ContainsAny(typed, `*?[{/\`) {
+	if err != nil && !strings.ContainsAny(typed, `*?{/\`) {
 		if files, _ = Select(f, "*"+typed+"*"); len(files) > 0 {
 			err = nil
 		}

@@ -1,7 +1,9 @@
 // Package pattern matches paths against what users type. Letter case does not
 // matter and "\" is "/". A pattern without a separator matches base names, one
 // with a separator whole paths, and "**" crosses folders. A pattern that is the
-// very name of a file or the path of a folder means just that one.
+// very name of a file or the path of a folder means just that one, and
+// brackets, which the names of maps often have, stand for themselves if that
+// picks anything.
 package pattern
 
 import (
@@ -16,8 +18,10 @@ import (
 
 // Pattern is one parsed pattern.
 type Pattern struct {
-	text  string
-	whole bool
+	text string
+	// escaped is text with its brackets taken as they are.
+	escaped string
+	whole   bool
 }
 
 // New parses typed.
@@ -26,8 +30,11 @@ func New(typed string) Pattern {
 	if path.Base(p.text) == "*.*" { // as on Windows, this includes names with no dot
 		p.text = strings.TrimSuffix(p.text, ".*")
 	}
+	p.escaped = bracketEscaper.Replace(p.text)
 	return p
 }
+
+var bracketEscaper = strings.NewReplacer("[", `\[`, "]", `\]`)
 
 func (p Pattern) subject(name string) string {
 	if p.whole {
@@ -40,13 +47,19 @@ func (p Pattern) names(name string) bool {
 	return names.Equal(p.subject(name), p.text) || len(name) > len(p.text) && name[len(p.text)] == '/' && names.HasPrefix(name, p.text)
 }
 
+func (p Pattern) globsWithBrackets(name string) bool {
+	return p.escaped != p.text && Pattern{text: p.escaped, whole: p.whole}.globs(name)
+}
+
 func (p Pattern) globs(name string) bool {
 	ok, _ := doublestar.Match(p.text, names.Fold(p.subject(name)))
 	return ok
 }
 
 // Match reports whether the pattern names or matches the path name.
-func (p Pattern) Match(name string) bool { return p.names(name) || p.globs(name) }
+func (p Pattern) Match(name string) bool {
+	return p.names(name) || p.globsWithBrackets(name) || p.globs(name)
+}
 
 // NoMatchError reports a pattern that picked nothing.
 type NoMatchError struct{ Pattern string }
@@ -74,7 +87,7 @@ func Select[T any](items []T, pathOf func(T) string, patterns ...string) (select
 		return found
 	}
 	for _, typed := range patterns {
-		if p := New(typed); !pick(p.names) && !pick(p.globs) && err == nil {
+		if p := New(typed); !pick(p.names) && !pick(p.globsWithBrackets) && !pick(p.globs) && err == nil {
 			err = &NoMatchError{typed}
 		}
 	}

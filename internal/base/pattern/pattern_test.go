@@ -19,18 +19,22 @@ func pick(patterns ...string) (string, error) {
 func TestWhatAPatternPicks(t *testing.T) {
 	t.Parallel()
 	for typed, want := range map[string]string{
-		"*.FBI":             "Units/A.fbi|units2/b.fbi",
-		"?.fbi":             "Units/A.fbi|units2/b.fbi",
-		`units\*.fbi`:       "Units/A.fbi",
-		"/*":                "README",
-		"units":             "Units/A.fbi",
-		"features/x/":       "features/x/y/z.tdf",
-		"features/**/*.tdf": "features/x/y/z.tdf",
-		"*.{tdf,txt}":       "features/x/y/z.tdf|docs/café.txt",
-		"[V] Isle.tnt":      "maps/[V] Isle.tnt",
-		"[VW] Isle.tnt":     "maps/V Isle.tnt",
-		"cafe\u0301.txt":    "docs/café.txt",
-		"*.*":               strings.Join(paths, "|"),
+		"*.FBI":               "Units/A.fbi|units2/b.fbi",
+		"?.fbi":               "Units/A.fbi|units2/b.fbi",
+		`units\*.fbi`:         "Units/A.fbi",
+		"/*":                  "README",
+		"units":               "Units/A.fbi",
+		"features/x/":         "features/x/y/z.tdf",
+		"features/**/*.tdf":   "features/x/y/z.tdf",
+		"*.{tdf,txt}":         "features/x/y/z.tdf|docs/café.txt",
+		"[V] Isle.tnt":        "maps/[V] Isle.tnt",
+		"[V] Isle.*":          "maps/[V] Isle.tnt",
+		`maps\[v]*.{tnt,ota}`: "maps/[V] Isle.tnt",
+		"[V*":                 "maps/[V] Isle.tnt",
+		"[VW] Isle.*":         "maps/V Isle.tnt",
+		"[VW] Isle.tnt":       "maps/V Isle.tnt",
+		"cafe\u0301.txt":      "docs/café.txt",
+		"*.*":                 strings.Join(paths, "|"),
 	} {
 		if got, err := pick(typed); got != want || err != nil {
 			t.Errorf("%q picks %q, %v; want %q", typed, got, err, want)
