@@ -17,7 +17,8 @@ func (a *app) exportCommand() *cobra.Command {
 	)
 	cmd := a.installCommand(usage{
 		use: "export [DIR] --target OUT", short: "Write the winning definitions as JSON, with their pictures and sounds",
-		long:     "With neither --units nor --maps, everything is exported. Otherwise it is those\nnamed, and the weapons and features that they lead to.",
+		long: "With neither --units nor --maps, everything is exported. Otherwise it is those\nnamed, and the weapons and features that they lead to.\n\n" +
+			"An earlier export in OUT is replaced. Your own files there stay, and if one is in the way,\nnothing is written without --force.",
 		examples: []string{"export --target site", "export --target site --units armcom,corcom"},
 	}, func(ctx context.Context, f *vfs.FS) error {
 		p, err := a.renderer(ctx, f)

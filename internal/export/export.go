@@ -83,7 +83,7 @@ func Run(ctx context.Context, p *render.Renderer, o Options) (*Result, error) {
 		}
 		files, result.Counts[string(kind)+"s"] = append(files, tree.FromBytes(string(kind)+"s.json", append(data, '\n'))), len(records[kind])
 	}
-	written, err := extract.To(ctx, tree.Listing{Files: files}, o.Target, extract.Options{Force: o.Force, Progress: o.Progress})
+	written, err := writeFolder(ctx, files, o)
 	if err != nil {
 		return nil, err
 	}
