@@ -24,6 +24,12 @@ func TestStatsOverMCP(t *testing.T) {
 	a.call(false, "table_import", args{"path": "t.csv", "target": "a"}, `"applied":true`)
 	a.call(false, "table_import", args{"csv": "name,BuildTime\nmole,11", "target": "a"}, `"applied":true`)
 	u.want(u.read("work/a/units/mole.fbi"), "MaxDamage=7;", "MaxVelocity=2.5;", "BuildTime=11;")
+	back := args{"csv": "name,MaxDamage\nbadger,1", "target": "a"}
+	a.call(false, "table_import", back, `"applied":true`)
+	back["csv"] = "name,MaxDamage\nbadger,2400"
+	a.call(true, "table_import", back, "back to the install's 2400")
+	back["sheet_wins"] = true
+	a.call(false, "table_import", back, `"applied":true`)
 	a.call(true, "table_import", args{"path": u.path("secret.csv"), "target": "a"}, "outside")
 	a.call(true, "table_import", args{"target": "a"}, "one of csv and path")
 	set["target"] = u.path("game/x.ufo")

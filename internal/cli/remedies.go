@@ -20,6 +20,7 @@ var flagWording = strings.NewReplacer(append([]string{
 	remedy.Overwrite, "pass --force to replace it",
 	remedy.Force, "pass --force if you are sure",
 	remedy.OverwriteOrCopy, "name another --target or pass --force",
+	remedy.SheetWins, "pass --sheet-wins",
 	remedy.Exclude, "leave it out with --exclude",
 	remedy.NameInstall, "pass -C DIR",
 	remedy.ReplaceContext, "pass --replace to change it",

@@ -89,16 +89,17 @@ func (a *app) printTable(t *stats.Table) {
 func (a *app) importCommand() *cobra.Command {
 	var (
 		c        changeFlags
+		o        stats.ImportOptions
 		kindName string
 	)
 	cmd := a.command(usage{
-		use: "import FILE --target MOD", short: "Apply the cells of a CSV file that differ from the install",
-		long:     "FILE needs a column called name, and - is stdin. If any cell is bad, nothing is written.",
+		use: "import FILE --target MOD", short: "Apply the edited cells of a CSV file",
+		long: "FILE needs a column called name, and - is stdin. An export's column #exported tells which cells\n" +
+			"were edited; without it, those that differ are applied. If any cell is bad, nothing is written.",
 		examples: []string{"table import units.csv --target mymod --dry-run"}, min: 1, max: 1,
 	}, func(ctx context.Context, args []string) (err error) {
-		var kind catalog.Kind
 		if kindName != "" {
-			if kind, err = catalog.ParseKind(kindName); err != nil {
+			if o.Kind, err = catalog.ParseKind(kindName); err != nil {
 				return usageError{err}
 			}
 		}
@@ -106,10 +107,11 @@ func (a *app) importCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.change(ctx, &c, "import "+filepath.Base(args[0]), stats.Import(sheet, kind))
+		return a.change(ctx, &c, "import "+filepath.Base(args[0]), stats.Import(sheet, o))
 	})
 	c.flags(cmd)
 	cmd.Flags().StringVar(&kindName, "kind", "", "the `kind` that the file holds: units, weapons, features or maps (default: tell by its names and columns)")
+	cmd.Flags().BoolVar(&o.SheetWins, "sheet-wins", false, "apply the cells that conflict with later changes to the mod")
 	return cmd
 }
 

@@ -14,7 +14,7 @@ import (
 
 func (s *Server) addStatsTools() {
 	addViewTool(s, "table", "List units, weapons, features or maps with their values as the game reads them, and figures that follow from those.", table)
-	addTool(s, "table_import", replaces, "Apply the cells of a CSV table that differ from the install. If any cell is bad, nothing is written.", s.importTable)
+	addTool(s, "table_import", replaces, "Apply the cells of a CSV table that differ from the install, or of an export those that were edited. If any cell is bad, nothing is written.", s.importTable)
 	addTool(s, "set", writes, "Set or scale values in one definition or in many.", s.set)
 	addTool(s, "diff_defs", reads, "Compare the definitions of two archives, folders or installs by name, as a changelog. Formatting does not count.", s.diffDefs)
 	addViewTool(s, "menu", "Show a builder's pages of build buttons, and the free ones; with no builder, list all builders.", menu)
@@ -65,9 +65,10 @@ func table(_ context.Context, v *live.View, in tableArgs) (out tableResult, err 
 }
 
 type importArgs struct {
-	CSV  string `json:"csv,omitempty" jsonschema:"the table itself, with a header that has a column called name"`
-	Path string `json:"path,omitempty" jsonschema:"a CSV file, in place of csv"`
-	Kind string `json:"kind,omitempty" jsonschema:"units, weapons, features or maps; the default is to tell by the names and columns"`
+	CSV       string `json:"csv,omitempty" jsonschema:"the table itself, with a header that has a column called name"`
+	Path      string `json:"path,omitempty" jsonschema:"a CSV file, in place of csv"`
+	Kind      string `json:"kind,omitempty" jsonschema:"units, weapons, features or maps; the default is to tell by the names and columns"`
+	SheetWins bool   `json:"sheet_wins,omitempty" jsonschema:"let the sheet win where a cell conflicts with a later change to the mod"`
 	ChangeArgs
 }
 
@@ -86,7 +87,7 @@ func (s *Server) importTable(ctx context.Context, in importArgs) (out ChangeResu
 	if in.Path != "" {
 		title = "import " + filepath.Base(in.Path)
 	}
-	return s.change(ctx, in.ChangeArgs, title, stats.Import(sheet, kind))
+	return s.change(ctx, in.ChangeArgs, title, stats.Import(sheet, stats.ImportOptions{Kind: kind, SheetWins: in.SheetWins}))
 }
 
 func (s *Server) readSheet(ctx context.Context, in importArgs) (*stats.Sheet, error) {

@@ -28,7 +28,7 @@ func TestCorpusExportsImportAsNoChange(t *testing.T) {
 				continue
 			}
 			rows += strings.Count(text, "\n") - 1
-			r, err := g.run(stats.Import(testkit.Must(stats.ReadSheet(strings.NewReader(text))), kind))
+			r, err := g.run(stats.Import(testkit.Must(stats.ReadSheet(strings.NewReader(text))), stats.ImportOptions{Kind: kind}))
 			if err != nil || len(r.Changes)+len(r.Notes) > 0 {
 				t.Errorf("the %ss of %s: %+v, %v", kind, filepath.Base(path), r, err)
 			}
@@ -79,10 +79,12 @@ func BenchmarkModSet(b *testing.B) {
 	export(&sheet, "all")
 	edited := strings.ReplaceAll(sheet.String(), ",ARM,", ",BLUE,")
 	for name, job := range map[string]func(){
-		"table":  func() { export(io.Discard) },
-		"menu":   func() { testkit.Must(load().ReportMenus("corvp")) },
-		"diff":   func() { testkit.Must(stats.Diff(b.Context(), spec, spec)) },
-		"import": func() { run(stats.Import(testkit.Must(stats.ReadSheet(strings.NewReader(edited))), "")) },
+		"table": func() { export(io.Discard) },
+		"menu":  func() { testkit.Must(load().ReportMenus("corvp")) },
+		"diff":  func() { testkit.Must(stats.Diff(b.Context(), spec, spec)) },
+		"import": func() {
+			run(stats.Import(testkit.Must(stats.ReadSheet(strings.NewReader(edited))), stats.ImportOptions{}))
+		},
 		"set": func() {
 			run(stats.Set(catalog.Unit, stats.Selection{}, []stats.Assignment{{Key: "MaxDamage", Operator: "*", Value: "1.1"}}))
 		},

@@ -27,17 +27,23 @@ func Guard(cell string) string {
 
 func unguard(cell string) string { return guardedStart.ReplaceAllString(cell, "$1$2") }
 
-// WriteCSV writes the table in UTF-8, with commas and decimal points.
+// exported returns a value of the column as CSV has it.
+func (c *Column) exported(value string) string {
+	if c.Numeric && tdf.IsNumber(value) {
+		return value
+	}
+	return Guard(value)
+}
+
+// WriteCSV writes the table in UTF-8, with commas and decimal points, and with a last column of stamps for [Import].
 func (t *Table) WriteCSV(w io.Writer) error {
 	lines := t.Texts()
 	for _, line := range lines {
 		for i, cell := range line {
-			if !t.Columns[i].Numeric || !tdf.IsNumber(cell) {
-				line[i] = Guard(cell)
-			}
+			line[i] = t.Columns[i].exported(cell)
 		}
 	}
-	return csv.NewWriter(w).WriteAll(lines)
+	return csv.NewWriter(w).WriteAll(stamped(lines))
 }
 
 // MaxSheetSize is the largest CSV file that is read.
@@ -56,6 +62,14 @@ type record struct {
 	cells []string
 }
 
+// cell returns "" for a cell past the row's end.
+func (r record) cell(index int) string {
+	if index < len(r.cells) {
+		return r.cells[index]
+	}
+	return ""
+}
+
 // ReadSheet reads CSV. The header is the first row with a cell "name", and it shows what separates the cells.
 func ReadSheet(r io.Reader) (*Sheet, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxSheetSize+1))
@@ -67,7 +81,7 @@ func ReadSheet(r io.Reader) (*Sheet, error) {
 	case !text.Is(data):
 		return nil, errors.New("the file is not text; save the spreadsheet as CSV")
 	}
-	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.DecodeUTF8(data))
+	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.DecodeSaved(data))
 	above, start := 0, 0
 	for line := range strings.Lines(content) {
 		for _, separator := range ",;\t|" {
@@ -147,7 +161,7 @@ func (s *Sheet) read(content string, above int) error {
 			return err
 		}
 		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
+			cells[i] = trimCell(cells[i])
 		}
 		line, _ := r.FieldPos(0)
 		rec := record{line: above + line, cells: cells}
@@ -167,8 +181,12 @@ func (s *Sheet) place(line, column int) string {
 	for n := column + 1; n > 0; n = (n - 1) / 26 {
 		letters = string(rune('A'+(n-1)%26)) + letters
 	}
-	if column < len(s.header.cells) && s.header.cells[column] != "" {
-		return fmt.Sprintf("row %d, column %s (%.40s)", line, letters, s.header.cells[column])
+	title := s.header.cell(column)
+	if names.HasPrefix(title, stampTitle) {
+		title = stampTitle
+	}
+	if title != "" {
+		return fmt.Sprintf("row %d, column %s (%.40s)", line, letters, title)
 	}
 	return fmt.Sprintf("row %d, column %s", line, letters)
 }

@@ -3,6 +3,7 @@ package stats_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -82,11 +83,13 @@ func (g game) csv(q stats.Query) string {
 	return out.String()
 }
 
+var lastCell = regexp.MustCompile(`,[^,]*\n`)
+
 // want compares some columns with the rows given, which have spaces between them.
 func (g game) want(kind catalog.Kind, keys, rows string) {
 	g.Helper()
 	_, got, _ := strings.Cut(g.csv(stats.Query{Kind: kind, Keys: strings.Split(keys, ",")}), "\n")
-	if got = strings.ReplaceAll(strings.TrimSpace(got), "\n", " "); got != rows {
+	if got = strings.TrimSpace(lastCell.ReplaceAllString(got, " ")); got != rows {
 		g.Errorf("%s:\n got %s\nwant %s", keys, got, rows)
 	}
 }

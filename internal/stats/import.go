@@ -4,18 +4,30 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/change"
-	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/vfs"
 )
 
-// Import applies the cells of a sheet that differ from the install. With no kind, the sheet's names and columns tell.
-func Import(sheet *Sheet, kind catalog.Kind) change.Operation {
+// ImportOptions adjusts [Import].
+type ImportOptions struct {
+	// Kind is what the sheet holds. If it is empty, the sheet's names and columns tell.
+	Kind catalog.Kind
+	// SheetWins settles each conflict with a later change in favour of the sheet.
+	SheetWins bool
+}
+
+// Import applies the cells of a sheet that have been edited since its export. Where no stamp tells which those are,
+// it applies the cells that differ from the install with the mod on top.
+func Import(sheet *Sheet, o ImportOptions) change.Operation {
 	return func(ctx context.Context, d *change.Draft) error {
 		c, err := d.Catalog(ctx)
 		if err != nil {
@@ -24,12 +36,17 @@ func Import(sheet *Sheet, kind catalog.Kind) change.Operation {
 		if len(sheet.records) == 0 {
 			return errors.New("the file has a header, but no rows")
 		}
-		in, err := newImporter(c, sheet, kind)
+		in, err := newImporter(c, sheet, o.Kind)
 		if err != nil {
 			return err
 		}
+		in.ImportOptions, in.draft = o, d
+		in.withoutMod = sync.OnceValues(func() (*catalog.Catalog, error) { return withoutMod(ctx, d) })
+		if err := in.readStamps(); err != nil {
+			return err
+		}
 		in.readHeader()
-		in.learnDecimalMark()
+		in.learnNumbers()
 		for _, rec := range sheet.records {
 			in.readRecord(rec)
 		}
@@ -41,16 +58,45 @@ func Import(sheet *Sheet, kind catalog.Kind) change.Operation {
 	}
 }
 
+// withoutMod reads the install as it would be without the draft's target.
+func withoutMod(ctx context.Context, d *change.Draft) (*catalog.Catalog, error) {
+	options := vfs.Options{Profile: d.Profile, Without: d.Target.Without, Reuse: d.Before}
+	f, err := d.Target.Spec.Mount(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	name := filepath.Base(d.Target.Path)
+	if slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return names.Equal(s.Name, name) }) {
+		options.Without = append([]string{name}, options.Without...)
+		f, err = d.Target.Spec.Mount(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return catalog.Load(ctx, f)
+}
+
 // importer turns one sheet into edits.
 type importer struct {
+	ImportOptions
+	draft      *change.Draft
+	withoutMod func() (*catalog.Catalog, error)
+
 	sheet  *Sheet
 	schema *Schema
 	rows   map[string]Row // by folded name, also as it is exported
 
-	columns  []*Column // nil for a column that is passed over
-	mark     decimalMark
+	columns   []*Column      // nil for a column that is passed over
+	stamps    *stamps        // nil if the sheet has none
+	stampedAt map[string]int // where a stamp has each column, by its path
+	accents   accents
+	mark      decimalMark
+	// pointsLost and pointsKept say what has become of untouched fractions such as 0.865.
+	pointsLost, pointsKept bool
+
 	given    map[cellID]givenCell
-	ignored  map[int]int // by column
+	ignored  map[int]int         // by column
+	left     map[string][]string // the places of the cells that differ and are not applied, by the reason
 	edits    []edit
 	problems problems
 }
@@ -65,7 +111,15 @@ type givenCell struct {
 	text string
 }
 
+// leave notes a cell that is not applied although it differs from the present value.
+func (in *importer) leave(c sheetCell, reason string) {
+	in.left[reason] = append(in.left[reason], in.sheet.place(c.line, c.index))
+}
+
 func (in *importer) note(d *change.Draft) {
+	for _, reason := range slices.Sorted(maps.Keys(in.left)) {
+		d.Notef("not applied, as %s: %s", reason, someOf(in.left[reason]))
+	}
 	emptied := map[*Column][]string{}
 	for _, e := range in.edits {
 		if e.value == "" {
@@ -83,7 +137,10 @@ func (in *importer) note(d *change.Draft) {
 }
 
 func importerFor(c *catalog.Catalog, sheet *Sheet, kind catalog.Kind) *importer {
-	in := &importer{sheet: sheet, schema: SchemaOf(c, kind), rows: map[string]Row{}, given: map[cellID]givenCell{}, ignored: map[int]int{}}
+	in := &importer{
+		sheet: sheet, schema: SchemaOf(c, kind), rows: map[string]Row{},
+		stampedAt: map[string]int{}, given: map[cellID]givenCell{}, ignored: map[int]int{}, left: map[string][]string{},
+	}
 	for _, r := range in.schema.rows {
 		in.rows[names.Fold(Guard(r.Name))] = r
 	}
@@ -115,17 +172,10 @@ func newImporter(c *catalog.Catalog, sheet *Sheet, kind catalog.Kind) (*importer
 	return best, nil
 }
 
-func (in *importer) nameIn(rec record) string {
-	if in.sheet.nameIndex < len(rec.cells) {
-		return rec.cells[in.sheet.nameIndex]
-	}
-	return ""
-}
-
 func (in *importer) knownNames() int {
 	known := 0
 	for _, rec := range in.sheet.records {
-		if names.Lookup(in.rows, in.nameIn(rec)).Def != nil {
+		if names.Lookup(in.rows, rec.cell(in.sheet.nameIndex)).Def != nil {
 			known++
 		}
 	}
@@ -144,7 +194,7 @@ func (in *importer) fit() float64 {
 
 // column finds the column of a header cell, also as "Max Damage" or "max_damage". A second "name" is the key of that name.
 func (in *importer) column(header string) *Column {
-	header = unguard(header)
+	header = unguard(in.accents.mend(header))
 	if isNameHeader(header) {
 		return in.schema.find("title")
 	}
@@ -164,11 +214,34 @@ func (in *importer) fail(line, column int, err error) {
 	in.problems.add(err)
 }
 
+// readStamps finds the column of stamps, if there is one.
+func (in *importer) readStamps() (err error) {
+	header := in.sheet.header
+	index := slices.IndexFunc(header.cells, func(cell string) bool { return names.HasPrefix(cell+" ", stampTitle+" ") })
+	if index < 0 {
+		return nil
+	}
+	in.stamps, err = readStamps(header.cells[index], index)
+	if err != nil {
+		return fmt.Errorf("%s: %w", in.sheet.place(header.line, index), err)
+	}
+	in.accents = accents(in.stamps.probe)
+	for i, name := range in.stamps.columns {
+		if c := in.column(name); c != nil && i > 0 {
+			in.stampedAt[c.path()] = i
+		}
+	}
+	return nil
+}
+
 func (in *importer) readHeader() {
 	header := in.sheet.header
 	in.columns = make([]*Column, len(header.cells))
 	taken := map[string]bool{}
 	for i, cell := range header.cells {
+		if err := refuseErrorValue(cell); err != nil {
+			in.fail(header.line, i, err)
+		}
 		if i == in.sheet.nameIndex || cell == "" || strings.HasPrefix(cell, "#") {
 			continue
 		}
@@ -184,35 +257,64 @@ func (in *importer) readHeader() {
 	}
 }
 
-// learnDecimalMark goes by the cells. Without any that tell, commas between cells mean points in numbers, and semicolons commas.
-func (in *importer) learnDecimalMark() {
+// learnNumbers goes by the cells. Without any that tell, commas between cells mean points in numbers, and semicolons commas.
+func (in *importer) learnNumbers() {
 	for _, rec := range in.sheet.records {
-		for i, cell := range rec.cells[:min(len(rec.cells), len(in.columns))] {
-			if in.columns[i] != nil && in.columns[i].Numeric && strings.ContainsAny(cell, ".,") {
-				in.mark.learn(cell)
+		row, exported, _ := in.rowOf(rec) // readRecord reports the error
+		for i := range min(len(rec.cells), len(in.columns)) {
+			if row.Def != nil && in.columns[i] != nil {
+				in.learn(in.newCell(row, rec, i, exported))
 			}
 		}
 	}
 	if in.mark == (decimalMark{}) {
-		in.mark = decimalMark{point: in.sheet.separator == ',', comma: in.sheet.separator == ';', guessed: true}
+		in.mark = decimalMark{point: in.sheet.separator == ',' && !in.pointsLost, comma: in.sheet.separator == ';' || in.pointsLost, guessed: true}
 	}
 }
 
-func (in *importer) readRecord(rec record) {
-	name := in.nameIn(rec)
-	row := names.Lookup(in.rows, name)
-	if row.Def == nil {
-		if !strings.HasPrefix(name, "#") {
-			in.fail(rec.line, in.sheet.nameIndex, in.unknownName(name))
-		}
-		return
+// rowOf returns the row that a record names, which has no Def if there is none, and the cells of its stamp, if it has one.
+func (in *importer) rowOf(rec record) (row Row, exported []string, err error) {
+	name := rec.cell(in.sheet.nameIndex)
+	exported, err = in.stamps.of(rec)
+	switch {
+	case err != nil:
+		return Row{}, nil, err
+	case exported == nil || names.Equal(exported[0], name):
+	case in.accents.compare(exported[0], name, false) != edited:
+		name = exported[0]
+	case names.Lookup(in.rows, name).Def != nil:
+		return Row{}, nil, fmt.Errorf("this cell was exported with the row of %.60s, not of %.60s; "+
+			"sort whole rows, and empty this cell in a row that is a copy", exported[0], name)
 	}
+	if row = names.Lookup(in.rows, name); row.Def == nil {
+		row = names.Lookup(in.rows, in.accents.mend(name))
+	}
+	return row, exported, nil
+}
+
+func (in *importer) readRecord(rec record) {
+	name := rec.cell(in.sheet.nameIndex)
+	row, exported, err := in.rowOf(rec)
+	switch {
+	case row.Def == nil && errorValue.MatchString(name):
+		in.fail(rec.line, in.sheet.nameIndex, refuseErrorValue(name))
+	case row.Def == nil && strings.HasPrefix(name, "#"):
+	case err != nil:
+		in.fail(rec.line, in.stamps.index, err)
+	case row.Def == nil:
+		in.fail(rec.line, in.sheet.nameIndex, in.unknownName(name))
+	default:
+		in.readCells(row, rec, exported)
+	}
+}
+
+func (in *importer) readCells(row Row, rec record, exported []string) {
 	for i, cell := range rec.cells {
 		var err error
 		switch {
 		case i < len(in.columns) && in.columns[i] != nil:
-			err = in.readCell(row, rec.line, i, cell)
-		case cell != "" && (i >= len(in.columns) || in.sheet.header.cells[i] == ""):
+			err = in.readCell(in.newCell(row, rec, i, exported))
+		case cell != "" && in.sheet.header.cell(i) == "":
 			err = fmt.Errorf("%.40q stands under no header; a cell with a %q in it must stand in quotes", cell, in.sheet.separator)
 		}
 		if err != nil {
@@ -232,66 +334,4 @@ func (in *importer) unknownName(name string) error {
 		}
 	}
 	return fmt.Errorf("no %s is called %.60q%s", in.schema.Kind, name, words.DidYouMean(name, known))
-}
-
-func (in *importer) readCell(row Row, line, index int, cell string) error {
-	column := in.columns[index]
-	if cell == "" && column.Numeric {
-		return nil
-	}
-	current := column.Of(row)
-	value, differs, err := in.value(column, cell, current)
-	if !column.Editable {
-		if differs || err != nil {
-			in.ignored[index]++
-		}
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	id := cellID{name: row.Name, column: index}
-	if earlier, ok := in.given[id]; ok {
-		if earlier.text != value {
-			return fmt.Errorf("row %d has another value for %s", earlier.line, row.Name)
-		}
-		return nil
-	}
-	in.given[id] = givenCell{line: line, text: value}
-	if !differs {
-		return nil
-	}
-	e := edit{row: row, column: column, value: value}
-	if err := e.check(); err != nil {
-		return err
-	}
-	in.edits = append(in.edits, e)
-	return nil
-}
-
-// value returns a cell as it would be written to the file.
-func (in *importer) value(column *Column, cell string, current Cell) (value string, differs bool, err error) {
-	switch {
-	case cell == strings.TrimSpace(current.Text) || cell == strings.TrimSpace(Guard(current.Text)):
-		return current.Text, false, nil
-	case strings.ContainsRune(cell, utf8.RuneError):
-		return "", false, fmt.Errorf(`%.40q is not UTF-8; save the spreadsheet as "CSV UTF-8"`, cell)
-	case !column.Numeric:
-		return unguard(cell), unguard(cell) != current.Text, nil
-	}
-	k := column.key
-	if k == nil {
-		k = &game.Key{Type: game.Float}
-	}
-	if flag, ok := map[string]string{"true": "1", "false": "0"}[names.Fold(cell)]; ok && k.Type == game.Flag {
-		cell = flag
-	}
-	n, err := in.mark.number(cell, current, k.Type == game.Integer || k.Type == game.Flag)
-	if err != nil {
-		return "", false, err
-	}
-	if value, differs = formatNumber(k, n, current); !differs {
-		value = current.Text
-	}
-	return value, differs, nil
 }

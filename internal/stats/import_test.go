@@ -17,7 +17,7 @@ func (g game) imports(text string) (*change.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.run(stats.Import(sheet, ""))
+	return g.run(stats.Import(sheet, stats.ImportOptions{}))
 }
 
 func TestImportingAnExportChangesNothing(t *testing.T) {
@@ -97,7 +97,7 @@ func TestOneBadCellWritesNothing(t *testing.T) {
 		good + "TANK,1,\x1b[1m":               {"row 5", "control character"},
 		"name" + strings.Repeat(",", 16384):   {"limit of 16384"},
 		good + "TANK,1,a;b":                   {"row 5, column C (Side)"},
-		good + "TANK,1,C\xd6RE":               {"row 5, column C", "CSV UTF-8"},
+		good + "TANK,1,C\ufffdRE":             {"row 5, column C", "accents were lost"},
 		good + "TANK,1,\"CORE\nLAB,1,ARM":     {"row 5", "quote"},
 		good + strings.Repeat("X,1\n", 25):    {"and 5 more"},
 		"name,MaxDamge\nBOT,1":                {"row 1, column B", "did you mean MaxDamage?"},

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -65,7 +66,7 @@ func (m *decimalMark) learn(cell string) {
 	m.comma = m.comma || withComma.ok && !withPoint.ok
 }
 
-// number reads a cell whose value so far is current. Of two readings it never guesses one.
+// number reads a cell whose value so far is current. Of two readings it takes none without evidence.
 func (m decimalMark) number(cell string, current Cell, whole bool) (float64, error) {
 	withPoint, withComma := readings(cell)
 	switch {
@@ -88,6 +89,8 @@ func (m decimalMark) number(cell string, current Cell, whole bool) (float64, err
 		return grouped, nil
 	case divides && !whole:
 		return fraction, nil
+	case !whole && current.Number != 0 && math.Abs(math.Log10(fraction/current.Number)) <= 1:
+		return fraction, nil // the other reading is at least a hundred times the present value
 	}
-	return 0, fmt.Errorf("%q could be %v or %v; write %v, or %s0", cell, grouped, fraction, grouped, cell)
+	return 0, fmt.Errorf("%q could be %v or %v; write %v, or %.4f", cell, grouped, fraction, grouped, fraction)
 }

@@ -37,8 +37,9 @@ func (s *Sheet) EachRow(columns []string, visit func(cells []string) error) erro
 	for _, r := range s.records {
 		cells := make([]string, len(columns))
 		for i, place := range places {
-			if place < len(r.cells) {
-				cells[i] = unguard(r.cells[place])
+			cells[i] = unguard(accents("").mend(r.cell(place)))
+			if err := refuseErrorValue(cells[i]); err != nil {
+				return fmt.Errorf("%s: %w", s.place(r.line, place), err)
 			}
 		}
 		if err := visit(cells); err != nil {

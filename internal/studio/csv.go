@@ -51,10 +51,11 @@ func (q *request) csvIn() error {
 	if err != nil {
 		return err
 	}
+	sheetWins := q.r.PostFormValue("sheet_wins")
 	return q.propose(proposal{
 		title:     fmt.Sprintf("Import %ss from a spreadsheet", kind),
-		operation: stats.Import(sheet, kind),
-		fields:    url.Values{"sheet": {base64.StdEncoding.EncodeToString(data)}},
+		operation: stats.Import(sheet, stats.ImportOptions{Kind: kind, SheetWins: sheetWins != ""}),
+		fields:    url.Values{"sheet": {base64.StdEncoding.EncodeToString(data)}, "sheet_wins": {sheetWins}},
 		back:      "/defs/" + string(kind) + "s",
 	})
 }

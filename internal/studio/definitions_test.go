@@ -174,6 +174,13 @@ func TestCSVGoesOutAndComesBack(t *testing.T) {
 	s.shows(page, "change 1 file", "MaxDamage=1500")
 	s.post(http.StatusSeeOther, "/csv/units", "sheet", html.UnescapeString(field(page, "sheet")), "plan", field(page, "plan"))
 	s.wantFile("units/tank.fbi", strings.Replace(s.get("/raw?path=units/tank.fbi&source=totala1.hpi"), "1000", "1500", 1))
+
+	again := strings.Replace(sheet, ",1000,", ",1600,", 1)
+	s.shows(s.post(http.StatusUnprocessableEntity, "/csv/units", "units.csv", again), "a conflict")
+	page = s.post(http.StatusOK, "/csv/units", "units.csv", again, "sheet_wins", "1")
+	s.post(http.StatusSeeOther, "/csv/units",
+		"sheet", html.UnescapeString(field(page, "sheet")), "sheet_wins", field(page, "sheet_wins"), "plan", field(page, "plan"))
+	s.wantFile("units/tank.fbi", strings.Replace(s.get("/raw?path=units/tank.fbi&source=totala1.hpi"), "1000", "1600", 1))
 }
 
 func TestFiguresAreEditedAndCompared(t *testing.T) {

@@ -8,6 +8,7 @@ const (
 	Overwrite       = "allow overwriting to replace it"
 	OverwriteOrCopy = "write the result to another file, or allow overwriting"
 	Force           = "force it if you are sure"
+	SheetWins       = "let the sheet win"
 	Exclude         = "leave it out with a pattern to exclude"
 
 	NameInstall    = "name an install to work on"

@@ -4,11 +4,14 @@ package text
 import (
 	"bytes"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 func decode(data []byte, fallback encoding.Encoding) []byte {
@@ -27,6 +30,14 @@ func NewDecoder(w io.Writer) io.WriteCloser {
 
 // DecodeUTF8 reads a file of today's: UTF-8, unless a byte order mark says otherwise.
 func DecodeUTF8(data []byte) string { return string(decode(data, unicode.UTF8)) }
+
+// DecodeSaved reads a file as a Windows program saves it: in UTF-8 or with a byte order mark, or else in Windows-1252.
+func DecodeSaved(data []byte) string {
+	if utf8.Valid(data) || Mark(data) != nil {
+		return DecodeUTF8(data)
+	}
+	return names.CodePage{}.Decode(string(data))
+}
 
 // MaxSize is the largest file that is compared, shown or edited as text.
 const MaxSize = 4 << 20
