@@ -81,6 +81,9 @@ func TestRoundTripAndEdits(t *testing.T) {
 	}
 	for _, c := range [][3]string{
 		{"features.csv", "name,x,z\nRock,520,0\n", "row 2: x must be a whole number from 0 to 519"},
+		{"features.csv", "name,x,z\n ,3,0\n", "row 2: the feature has no name"},
+		{"features.csv", "name,x,z\nRock,3,0\nRokc,9,0\n", `row 3: the install defines no feature called "Rokc"`},
+		{"features.csv", "name,x,z\n#REF!,3,0\n", `row 2, column A (name): "#REF!" is a spreadsheet's error value`},
 		{"features.csv", "name,x,z\nRock,80,1\n", "already holds"},
 		{"heights.png", black.String(), "needs 520 x 4"},
 		{"map.json", `{"version":2}`, "version 2"},

@@ -16,7 +16,9 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/convert"
 	"github.com/hapi/hapi/internal/mapedit"
 	"github.com/hapi/hapi/internal/stats"
@@ -27,6 +29,7 @@ type packer struct {
 	converter *convert.Converter
 	source    convert.Source
 	files     []string
+	library   *mapedit.Library
 	m         *mapedit.Map
 	// colors is nil if indexed pictures are to keep their indices.
 	colors *pal.Palette
@@ -41,7 +44,7 @@ func Pack(ctx context.Context, c *convert.Converter, source convert.Source, targ
 	if err != nil {
 		return nil, err
 	}
-	p := &packer{converter: c, source: source}
+	p := &packer{converter: c, source: source, library: l}
 	p.files, err = source.List()
 	if err != nil {
 		return nil, err
@@ -202,7 +205,7 @@ func (p *packer) readFeatures(context.Context) error {
 		mark, known := marks[name]
 		if !known {
 			if _, err := fmt.Sscanf(name, markerName, &mark); err != nil || mark < 0xff00 {
-				mark, err = p.m.MarkFor(name)
+				mark, err = p.markFor(name)
 				if err != nil {
 					return err
 				}
@@ -216,6 +219,29 @@ func (p *packer) readFeatures(context.Context) error {
 		*place = mark
 		return nil
 	})
+}
+
+// markFor refuses a feature that would make the game exit, unless the map's own table has it: its definition may come with the map.
+func (p *packer) markFor(name string) (uint16, error) {
+	listed := slices.ContainsFunc(p.m.Features, func(known string) bool { return names.Equal(known, name) })
+	switch {
+	case name == "":
+		return 0, errors.New("the feature has no name")
+	case p.library.Feature(name) != nil:
+	case !listed && p.library.Catalog.FS.Dir() == "":
+		return 0, fmt.Errorf("%q is new to the map, and there is no install to look it up in; %s, or add it to the features in %s",
+			name, remedy.NameInstall, manifestFile)
+	case !listed:
+		var known []string
+		for _, d := range p.library.Catalog.Winners(catalog.Feature) {
+			known = append(known, d.Name)
+		}
+		return 0, fmt.Errorf("the install defines no feature called %q%s (if your mod brings it, add it to the features in %s)",
+			name, words.DidYouMean(name, known), manifestFile)
+	case p.library.Catalog.FS.Dir() != "":
+		p.converter.Notes.Addf("the install defines no feature called %s, so the game exits on this map unless a mod brings one", name)
+	}
+	return p.m.MarkFor(name)
 }
 
 func (p *packer) readGround(ctx context.Context) error {
