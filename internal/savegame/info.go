@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/render"
 	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -72,7 +75,7 @@ func Describe(p *render.Renderer, l vfs.Layer) (*Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	info.Summary.MapState = findMap(c, info.Summary.Map)
+	info.Summary.MapState = findMap(c, missionMap(c, info.Summary))
 	return info, nil
 }
 
@@ -105,6 +108,21 @@ func mapName(stored string) string {
 		return names.Stem(names.Clean(stored))
 	}
 	return stored
+}
+
+// missionMap returns the name of a save's map. A campaign's save has the mission's title there, in the player's language.
+func missionMap(c *catalog.Catalog, s Summary) string {
+	file, found := c.FS.Winner(game.Campaigns.Path(c.FS.Profile(), s.Campaign))
+	if s.Campaign == "" || !found || c.Doc(file).Text == nil {
+		return s.Map
+	}
+	isTitle := func(f tdf.Field) bool { return strings.HasSuffix(names.Fold(f.Key), "missionname") && f.Value == s.Map }
+	for _, mission := range c.Doc(file).Text.Sections {
+		if slices.ContainsFunc(mission.Fields, isTitle) {
+			return mapName(mission.Value("missionfile"))
+		}
+	}
+	return s.Map
 }
 
 func findMap(c *catalog.Catalog, name string) Presence {

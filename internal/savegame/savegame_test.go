@@ -97,6 +97,18 @@ func mount(t *testing.T, files ...string) *render.Renderer {
 	return render.New(t.Context(), f)
 }
 
+func TestAMissionsMapIsFoundThroughItsCampaign(t *testing.T) {
+	t.Parallel()
+	for title, want := range map[string]savegame.Presence{"1: Dawn": savegame.Installed, "1: Morgen": savegame.Installed, "2: Dusk": savegame.Missing} {
+		p := mount(t, "maps.ufo", testkit.UFO("maps/One.ota", "[GlobalHeader]{}", "maps/One.tnt", "x", "camps/War.tdf",
+			"[MISSION0]{missionfile=One.ota; missionname=1: Dawn; Germanmissionname=1: Morgen;} [MISSION1]{missionfile=Two.ota; missionname=2: Dusk;}"),
+			"a.sav", testkit.Bank(false, testkit.Account{Name: "Summary", Items: []any{"Campaign", "War", "Map", title}}))
+		if got := testkit.Must(savegame.List(t.Context(), p)).Saves[0].Summary; got.MapState != want {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
 func TestListSaysWhichMapsAreInstalled(t *testing.T) {
 	t.Parallel()
 	p := mount(t, "maps.ufo", testkit.UFO("maps/Isles v1.2.ota", "[GlobalHeader]{}", "maps/Isles v1.2.tnt", "x", "maps/Half.ota", "[GlobalHeader]{}"),
