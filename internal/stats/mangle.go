@@ -186,6 +186,11 @@ var accent = regexp.MustCompile(`[[:^ascii:]]`)
 
 // differInAccents reports whether cell is was, with each accent turned into other signs, a plain letter or nothing.
 func differInAccents(was, cell string) bool {
+	// The work grows with the square of the length, and the game keeps no text nearly so long.
+	const longest = 1000
+	if len(was) > longest {
+		return false
+	}
 	const standIn = `(?:[?[:^ascii:]]{1,3}|.)?`
 	like, err := regexp.Compile("^" + accent.ReplaceAllLiteralString(regexp.QuoteMeta(was), standIn) + "$")
 	return err == nil && like.MatchString(cell)

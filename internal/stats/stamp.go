@@ -75,7 +75,7 @@ func readStamps(header string, index int) (*stamps, error) {
 	if len(parts) < 3 {
 		return nil, damaged
 	}
-	if parts[1] != stampVersion {
+	if !strings.EqualFold(parts[1], stampVersion) {
 		return nil, fmt.Errorf("the export has the version %.10q, and this program reads %s", parts[1], stampVersion)
 	}
 	stamp := parts[len(parts)-1]
