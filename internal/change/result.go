@@ -68,13 +68,22 @@ func (d *Draft) result(ctx context.Context, p *Plan, o Options) (*Result, error)
 			return nil, err
 		}
 	}
-	if len(p.Steps) == 0 {
-		return r, nil
-	}
 	for _, harm := range d.harms {
 		r.harm(harm)
 	}
-	return r, d.checkResult(ctx, p, r, o.Force)
+	spec, inGame := d.Target.Game()
+	if !inGame {
+		spec = d.Target.Spec
+	}
+	if len(p.Steps) > 0 {
+		if err := d.checkResult(ctx, spec, p, r); err != nil {
+			return nil, err
+		}
+	}
+	if inGame {
+		r.refuseIfHarmful(o.Force)
+	}
+	return r, nil
 }
 
 func (d *Draft) describe(c *Change, step Step, withDiff bool) (err error) {
@@ -96,22 +105,15 @@ func (d *Draft) describe(c *Change, step Step, withDiff bool) (err error) {
 }
 
 // checkResult checks the install with the target where it will really land, with and without the plan.
-func (d *Draft) checkResult(ctx context.Context, p *Plan, r *Result, force bool) error {
+func (d *Draft) checkResult(ctx context.Context, spec install.Spec, p *Plan, r *Result) error {
 	t := d.Target
-	l := landing{spec: t.Spec, reuse: d.Before, profile: d.Profile, without: t.Without, memo: d.memo, before: t.Mod(), after: t.Mod()}
+	l := landing{spec: spec, reuse: d.Before, profile: d.Profile, without: t.Without, memo: d.memo, before: t.Mod(), after: t.Mod()}
 	l.after.Edits = p.edits()
-	spec, inGame := t.Game()
-	if inGame && spec.Path != t.Spec.Path {
-		l.spec, l.profile = spec, nil
+	if spec.Path != t.Spec.Path {
+		l.profile = nil
 		r.Notes = append(r.Notes, fmt.Sprintf("the result is checked in %s, where it lies", spec.Path))
 	}
-	if err := l.judge(ctx, r); err != nil {
-		return err
-	}
-	if inGame {
-		r.refuseIfHarmful(force)
-	}
-	return nil
+	return l.judge(ctx, r)
 }
 
 // AdviseName says under what name the target would win the files at paths.

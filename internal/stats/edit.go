@@ -207,11 +207,11 @@ func noteSideEffects(d *change.Draft, kind catalog.Kind, before, after *catalog.
 		}
 	}
 	if len(shifted) > 0 {
-		d.Notef("moving these files into the mod changes their order, so the game takes another definition, or none, for %s; "+
+		d.Harmf("moving these files into the mod changes their order, so the game takes another definition, or none, for %s; "+
 			"`hapi defs %ss NAME` shows the copies", someOf(shifted), kind)
 	}
 	if warning := droppedWarning(kind, stillDropped); warning != "" {
-		d.Notef("%s", warning)
+		d.Harmf("%s", warning)
 	}
 }
 

@@ -73,15 +73,42 @@ func Set(kind catalog.Kind, selection Selection, assignments []Assignment) chang
 			}
 			s.steps = append(s.steps, step)
 		}
+		var held []Row // the mod's own, which have the values already
 		for _, r := range rows {
-			s.setRow(r)
+			if !s.setRow(r) && d.Owns(r.Def.Doc.File) {
+				held = append(held, r)
+			}
 		}
 		if err := s.problems.err("nothing was set"); err != nil {
 			return err
 		}
 		s.note(d, len(rows))
-		return apply(ctx, d, s.edits)
+		if err := apply(ctx, d, s.edits); err != nil {
+			return err
+		}
+		return warnIfUnplayed(ctx, d, held)
 	}
+}
+
+// warnIfUnplayed keeps "nothing to change" from being taken for "the game has these values".
+func warnIfUnplayed(ctx context.Context, d *change.Draft, rows []Row) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	landed, err := d.Landed(ctx)
+	if err != nil {
+		return err
+	}
+	var unplayed []string
+	for _, r := range rows {
+		if played := landed.Played(r.Def.Kind, r.Name); played == nil || !played.SameAs(r.Def) {
+			unplayed = append(unplayed, r.Name)
+		}
+	}
+	if len(unplayed) > 0 {
+		d.Harmf("the mod has these values already, but the game does not use its copy of %s", someOf(unplayed))
+	}
+	return nil
 }
 
 // step is an assignment whose key and operand have been read.
@@ -171,7 +198,8 @@ type setter struct {
 	problems problems
 }
 
-func (s *setter) setRow(r Row) {
+// setRow reports whether the row needs any edit.
+func (s *setter) setRow(r Row) bool {
 	var columns []*Column
 	values := map[string]Cell{}
 	for _, st := range s.steps {
@@ -197,6 +225,7 @@ func (s *setter) setRow(r Row) {
 	if len(damages) == 1 && damages[0].column.key == game.DefaultDamage && hasOtherDamages(r, values) {
 		s.ownRates = append(s.ownRates, r.Name)
 	}
+	return len(made) > 0
 }
 
 // hasOtherDamages reports whether a weapon has an entry for a unit that no step has seen.

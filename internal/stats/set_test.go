@@ -95,7 +95,10 @@ func TestAnEditReachesTheCopyThatComesIntoPlay(t *testing.T) {
 
 	// The first feature of a name counts, so the rock's file brings its other feature to the front.
 	g = newGame(t, "features/other.tdf", "[TANK] { metal=1; }")
-	wantNote(t, testkit.Must(g.set(catalog.Feature, "name=rock", "metal=1")), "another definition, or none, for TANK")
+	r = testkit.Must(g.set(catalog.Feature, "name=rock", "metal=1"))
+	if len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "another definition, or none, for TANK") {
+		t.Errorf("the warnings are %q", r.Warnings)
+	}
 }
 
 func TestKingdomsWeaponsLieInTheUnitsFile(t *testing.T) {
