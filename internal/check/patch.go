@@ -70,19 +70,31 @@ func (c *checker) sumOf(l vfs.Layer) string {
 	return sum
 }
 
+// place is a file or a folder of one source. Its path is folded.
+type place struct{ source, path string }
+
+func placeOf(l vfs.Layer) place { return place{l.Source.Name, names.Fold(l.Path())} }
+
 // patches reports the mended files whose originals are gone, and drops the findings that a patch has dealt with.
 func (c *checker) patches() {
-	type place struct{ source, path string }
-	dealtWith := map[place]bool{}
-	for _, list := range c.FS.Layers(PatchFile) {
-		dealtWith[place{list.Source.Name, names.Fold(PatchFile)}] = true
+	dealtWith, mended := map[place]bool{}, map[place]bool{}
+	lists := c.FS.Layers(PatchFile)
+	files := make([][]Mended, len(lists))
+	for i, list := range lists {
+		dealtWith[placeOf(list)] = true
 		patch, err := ReadPatch(list)
 		if err != nil {
 			c.at(stalePatch, list, 0, "whether the patch still fits the add-ons is not checked: "+err.Error(), "delete the patch, and run `hapi fix` again")
 			continue
 		}
+		files[i] = patch.Files
 		for _, file := range patch.Files {
-			for _, original := range c.originalsOf(file, list.Source) {
+			mended[place{list.Source.Name, names.Fold(file.Path)}] = true
+		}
+	}
+	for i, list := range lists {
+		for _, file := range files[i] {
+			for _, original := range c.originalsOf(file, list.Source, mended) {
 				// A finding on misplaced files may name any folder above them.
 				for name := names.Fold(original.Path()); name != "."; name = path.Dir(name) {
 					dealtWith[place{original.Source.Name, name}] = true
@@ -97,12 +109,16 @@ func (c *checker) patches() {
 }
 
 // originalsOf returns the copies that a file of a patch stands in for, and reports the file if there is none.
-func (c *checker) originalsOf(file Mended, patch *vfs.Source) (originals []vfs.Layer) {
+func (c *checker) originalsOf(file Mended, patch *vfs.Source, mended map[place]bool) (originals []vfs.Layer) {
 	own, ok := c.FS.Winner(file.Path)
 	if !ok || own.Source != patch || c.alone() {
 		return nil
 	}
-	others := slices.DeleteFunc(c.FS.Layers(file.From), func(l vfs.Layer) bool { return l.Source == patch })
+	others := slices.DeleteFunc(c.FS.Layers(file.From), func(l vfs.Layer) bool {
+		// A patch is often installed beside the folder that it was packed from. Its copy is no new version of the add-on's.
+		isMendedCopy := mended[placeOf(l)] || c.sumOf(l) == file.Sum
+		return l.Source == patch || isMendedCopy && c.sumOf(l) != file.FromSum
+	})
 	if len(others) > 0 && c.sumOf(others[0]) == file.FromSum {
 		return slices.DeleteFunc(others, func(l vfs.Layer) bool { return c.sumOf(l) != file.FromSum })
 	}

@@ -2,13 +2,38 @@ package mod
 
 import (
 	"context"
+	"slices"
 
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/change"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/tree"
 	"github.com/hapi/hapi/vfs"
 )
+
+// Over returns the target with its own exports taken out of the install. Their mended copies
+// would hide the add-ons' faults from a patch that is made anew.
+func (o *Fix) Over(ctx context.Context, t change.Target) change.Target {
+	f, err := t.Mount(ctx)
+	if err != nil {
+		return t // the fix itself will say why
+	}
+	defer f.Close()
+	own := map[string]bool{}
+	for _, l := range t.Files(f) {
+		own[names.Fold(l.Path())] = true
+	}
+	isForeign := func(e *hpi.Entry) bool { return !own[names.Fold(e.FullPath())] }
+	for _, list := range f.Layers(check.PatchFile) {
+		s := list.Source
+		if !s.Mod && s.Reader != nil && !slices.ContainsFunc(archive.Files(s.Reader), isForeign) {
+			t.Without = append(t.Without, s.Name)
+		}
+	}
+	return t
+}
 
 // patchList keeps a patch's list of mended files true while it is changed.
 type patchList struct {

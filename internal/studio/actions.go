@@ -41,7 +41,7 @@ func (q *request) fixAction() error {
 	fields := q.fields("finding")
 	o := &mod.Fix{One: fields.Get("finding")}
 	return q.propose(proposal{
-		title: o.Describe(), operation: o.Draft, fields: fields, back: "/check", next: "/check",
+		title: o.Describe(), operation: o.Draft, over: o.Over, fields: fields, back: "/check", next: "/check",
 		report: func() (lines []string) {
 			unsure := 0
 			for _, l := range o.Left {
