@@ -59,30 +59,31 @@ func fit(reply *mcp.CallToolResult) error {
 		}
 		cuts[part] = true
 	}
-	if len(cuts) > 0 {
-		reply.Content = append(reply.Content, &mcp.TextContent{Text: fmt.Sprintf(
-			"warning: this reply is INCOMPLETE. To fit %d KB, these parts were cut short or scaled down: %.500s. "+
-				"Its counts, sizes and next_offset are those of the whole; ask for less to see the rest.",
-			replyBytes/1000, strings.Join(slices.Sorted(maps.Keys(cuts)), ", "))})
+	if len(cuts) == 0 {
+		return nil
 	}
+	warning := fmt.Sprintf("warning: this reply is INCOMPLETE. To fit %d KB, these parts were cut short or scaled down: %.500s. "+
+		"Its counts and sizes are those of the whole.", replyBytes/1000, strings.Join(slices.Sorted(maps.Keys(cuts)), ", "))
+	result, hasResult := reply.StructuredContent.(json.RawMessage)
+	if !hasResult {
+		reply.Content = append(reply.Content, &mcp.TextContent{Text: warning})
+		return nil
+	}
+	result = withCaveats(result, warning)
+	// By addTool's rule, the last part is the result as text.
+	reply.StructuredContent, reply.Content[len(reply.Content)-1] = result, &mcp.TextContent{Text: string(result)}
 	return nil
 }
 
 // shrink cuts the heaviest text or list to one part in parts, or scales the picture down.
 func shrink(reply *mcp.CallToolResult, parts int) (part string, err error) {
-	const mostTexts = 50
-	if len(reply.Content) > mostTexts {
-		reply.Content = reply.Content[:mostTexts]
-		return "the warnings", nil
-	}
 	result, hasResult := reply.StructuredContent.(json.RawMessage)
-	var resultText, heaviest mcp.Content
+	var heaviest mcp.Content
 	most := 0
 	for _, content := range reply.Content {
 		size := len(encode(content))
-		// By addTool's rule, the first text is the result.
-		if _, isText := content.(*mcp.TextContent); isText && hasResult && resultText == nil {
-			resultText, size = content, size+len(result)
+		if _, isText := content.(*mcp.TextContent); isText {
+			size += len(result)
 		}
 		if size > most {
 			heaviest, most = content, size
@@ -93,7 +94,7 @@ func shrink(reply *mcp.CallToolResult, parts int) (part string, err error) {
 		content.Data, err = scaleDown(content.Data)
 		return "the picture", err
 	case *mcp.TextContent:
-		if heaviest != resultText {
+		if !hasResult {
 			content.Text = firstPart(content.Text, parts)
 			return "the message", nil
 		}

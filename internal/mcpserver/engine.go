@@ -43,6 +43,17 @@ func (s *Server) saveEngine(ctx context.Context, in saveEngineArgs) (out saveEng
 	return out, install.SaveProfile(ctx, e.Detected, out.Output, in.Overwrite)
 }
 
+// warningsAbout returns the doubts about each install that a tool's arguments name.
+func (s *Server) warningsAbout(ctx context.Context, arguments any) []string {
+	switch about := arguments.(type) {
+	case interface{ game() Game }:
+		return s.doubts(ctx, about.game())
+	case interface{ compared() DiffSides }:
+		return s.doubtsOfBoth(ctx, about.compared())
+	}
+	return nil
+}
+
 // doubts returns a warning for each reason why the install may be misread.
 func (s *Server) doubts(ctx context.Context, g Game) []string {
 	found, err := s.scope.game(g.GameData)

@@ -92,7 +92,15 @@ func (s *Server) gameData(ctx context.Context, in Paging) (gameDataResult, error
 		if err := cmp.Or(err1, err2); err != nil {
 			return out, err
 		}
+		// One next_offset serves both lists, so both end where the first that goes on does.
 		data.Page = cmp.Or(mounted, skipped)
+		if skipped.NextOffset > 0 {
+			data.NextOffset = min(data.NextOffset, skipped.NextOffset)
+		}
+		if count := data.NextOffset - in.Offset; count > 0 {
+			data.MountOrder = data.MountOrder[:min(count, len(data.MountOrder))]
+			data.SkippedArchives = data.SkippedArchives[:min(count, len(data.SkippedArchives))]
+		}
 		out.GameData = append(out.GameData, data)
 	}
 	return out, nil
@@ -117,11 +125,11 @@ type findResult struct {
 
 func find(_ context.Context, v *live.View, in findArgs) (out findResult, err error) {
 	found, _ := install.Find(v.FS, in.Query) // finding nothing is an answer
-	out.Total, out.Hits = found.Total, []hit{}
-	out.Page, err = cut(&found.Hits, in.Paging)
+	out.Total = found.Total
 	for _, h := range found.Hits {
 		out.Hits = append(out.Hits, hit{h.Path, h})
 	}
+	out.Page, err = cut(&out.Hits, in.Paging)
 	return out, err
 }
 

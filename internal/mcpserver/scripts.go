@@ -83,6 +83,11 @@ func (in linesArgs) paging() Paging {
 	return Paging{Offset: in.Offset, Limit: cmp.Or(in.Limit, maxLimit)}
 }
 
+func (in *linesArgs) halve() bool {
+	in.Limit = min(in.paging().Limit, maxLimit) / 2
+	return in.Limit > 0
+}
+
 type decompileResult struct {
 	script.Decompiled
 	Page

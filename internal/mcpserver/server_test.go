@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"maps"
 	"net/http/httptest"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +44,15 @@ func call(t *testing.T, session *mcp.ClientSession, tool string, in map[string]a
 	reply := testkit.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: in}))
 	if size := len(encode(reply)); size > 200_000 {
 		t.Errorf("%s replies with %d bytes", tool, size)
+	}
+	// Some clients read only the structured result, and others only the text.
+	for _, content := range reply.Content {
+		if text, ok := content.(*mcp.TextContent); ok && !reply.IsError {
+			var said any
+			if json.Unmarshal([]byte(text.Text), &said) != nil || !reflect.DeepEqual(said, reply.StructuredContent) {
+				t.Errorf("%s says only in its text: %.200s", tool, text.Text)
+			}
+		}
 	}
 	return reply
 }
@@ -109,7 +121,8 @@ func TestNoReplyPassesTheCap(t *testing.T) {
 	session := connect(t, s, "")
 	for part := range cases {
 		reply := call(t, session, "bulky", map[string]any{"part": part})
-		if last := reply.Content[len(reply.Content)-1].(*mcp.TextContent).Text; !strings.Contains(last, "INCOMPLETE") || !strings.Contains(last, part) {
+		last := reply.Content[len(reply.Content)-1].(*mcp.TextContent).Text
+		if !strings.Contains(last, "INCOMPLETE") || !strings.Contains(last, part) {
 			t.Errorf("%s: the reply ends with %.200s", part, last)
 		}
 		if result := encode(reply.StructuredContent); !reply.IsError && !bytes.Contains(result, []byte(`"done":true`)) {
@@ -135,6 +148,76 @@ func TestPagesFitWholeAndLoseNothing(t *testing.T) {
 		}
 		if want := strings.Count(content, "<"); seen != want {
 			t.Errorf("%s gives %d characters, want %d", tool, seen, want)
+		}
+	}
+}
+
+// Each result is heavier than the list that its tool cuts into pages.
+func TestPagingReachesEveryItemOnce(t *testing.T) {
+	t.Parallel()
+	const items = 1000
+	var files []string
+	var weapons strings.Builder
+	for i := range items {
+		files = append(files, fmt.Sprintf("docs/%s-item%04d.txt", strings.Repeat("n", 60), i), "")
+		fmt.Fprintf(&weapons, "[%s-item%04d]{ID=1;}\n", strings.Repeat("W", 90), i)
+	}
+	game := testkit.Folder(t, "a.ufo", testkit.UFO(files...), "b.ufo", testkit.UFO("weapons/w.tdf", weapons.String()))
+	archives := t.TempDir()
+	for i := range items {
+		name, content := fmt.Sprintf("item%04d.ufo", i), testkit.UFO("a", "")
+		if i%2 == 0 {
+			name, content = strings.Repeat("&", 100)+name, "not an archive"
+		}
+		testkit.Write(archives, name, content)
+	}
+	for _, c := range []struct {
+		tool, game string
+		in         map[string]any
+	}{
+		{"vfs_find", game, map[string]any{"query": "item"}},
+		{"diff_defs", game, map[string]any{"a": "a.ufo", "b": "b.ufo", "markdown": true}},
+		{"vfs_game_data", archives, map[string]any{}},
+	} {
+		session := connect(t, serving(t, c.game), "")
+		seen := map[string]int{}
+		for c.in["limit"] = 1000; ; {
+			result := string(encode(call(t, session, c.tool, c.in).StructuredContent))
+			if strings.Contains(result, "INCOMPLETE") {
+				t.Errorf("a page of %s is cut", c.tool)
+			}
+			onPage := regexp.MustCompile(`item\d{4}`).FindAllString(result, -1)
+			slices.Sort(onPage)
+			for _, item := range slices.Compact(onPage) {
+				seen[item]++
+			}
+			next := regexp.MustCompile(`"next_offset":(\d+)`).FindStringSubmatch(result)
+			if next == nil {
+				break
+			}
+			c.in["offset"] = json.Number(next[1])
+		}
+		if len(seen) != items || slices.Max(slices.Collect(maps.Values(seen))) != 1 {
+			t.Errorf("%s reaches %d of %d items, or some twice", c.tool, len(seen), items)
+		}
+	}
+}
+
+func TestTheEnginesWarningsAreInTheResultAndItsSchema(t *testing.T) {
+	t.Parallel()
+	game := testkit.Folder(t, "totala1.hpi", testkit.UFO("a.txt", ""), "mayhem.gp3", testkit.UFO("unitsM/a.fbi", ""),
+		"TotalA.exe", testkit.Executable("rev%s.GP3", "may%s.GP3", "31", "hem", "units", "unitsM"))
+	session := connect(t, serving(t, game), "")
+	for _, tool := range []string{"vfs_list", "check", "mods_list", "fingerprint"} {
+		if result := encode(call(t, session, tool, nil).StructuredContent); !bytes.Contains(result, []byte(`"caveats":["warning: the install is read as`)) {
+			t.Errorf("%s gives %.300s", tool, result)
+		}
+	}
+	// Strict clients refuse a key that the schema lacks.
+	for tool, err := range session.Tools(t.Context(), nil) {
+		testkit.Check(err)
+		if !bytes.Contains(encode(tool.OutputSchema), []byte(`"caveats":`)) {
+			t.Errorf("the schema of %s has no caveats", tool.Name)
 		}
 	}
 }
