@@ -12,13 +12,6 @@
 
 const PREFIX = "hapi-draft-1";
 
-/** @returns {string} A name for this tab that lasts through reloads, Back and Forward. */
-function tabName() {
-  const name = sessionStorage.getItem("hapi-tab") ?? crypto.randomUUID();
-  sessionStorage.setItem("hapi-tab", name);
-  return name;
-}
-
 /**
  * @param {string} workspace
  * @returns {string}
@@ -42,12 +35,16 @@ export function allDrafts(workspace) {
   }
 }
 
-/** The drafts of one file: this tab's own, and those of other tabs, open or closed. */
+/**
+ * The drafts of one file: this page's own, and those of other tabs, open or closed.
+ * Each page writes under a key of its own. A name for the tab would not do, since duplicating a tab copies it.
+ */
 export class Drafts {
   #workspace;
   #path;
-  /** Empty if the browser allows no storage. */
-  ownKey = "";
+  /** Under this name the tab remembers which draft it wrote last. */
+  #latest;
+  ownKey;
 
   /**
    * @param {string} workspace
@@ -56,11 +53,13 @@ export class Drafts {
   constructor(workspace, path) {
     this.#workspace = workspace;
     this.#path = path;
-    try {
-      this.ownKey = prefixOf(workspace) + tabName() + path.toLowerCase();
-    } catch {
-      // keep() reports it when there is something to lose.
-    }
+    this.#latest = prefixOf(workspace) + path.toLowerCase();
+    this.ownKey = prefixOf(workspace) + crypto.randomUUID();
+  }
+
+  /** @returns {KeptDraft | undefined} The draft that this tab had before a reload, Back or Forward, or that it was duplicated with. */
+  inherited() {
+    return this.list().find((draft) => draft.key === sessionStorage.getItem(this.#latest));
   }
 
   /** @returns {KeptDraft[]} The newest first. */
@@ -73,9 +72,9 @@ export class Drafts {
    * @returns {boolean} Whether the browser had room for it.
    */
   keep({ text, base, version }) {
-    if (!this.ownKey) return false;
     try {
       localStorage.setItem(this.ownKey, JSON.stringify({ text, base, version, path: this.#path, time: Date.now() }));
+      sessionStorage.setItem(this.#latest, this.ownKey);
       return true;
     } catch {
       return false;
@@ -84,6 +83,10 @@ export class Drafts {
 
   /** @param {string} key */
   drop(key = this.ownKey) {
-    if (key) localStorage.removeItem(key);
+    try {
+      localStorage.removeItem(key);
+    } catch {
+      // The browser allows no storage, so there is no draft.
+    }
   }
 }

@@ -209,12 +209,17 @@ addEventListener("keydown", (event) => {
 addEventListener("beforeunload", (event) => {
   if (area.value !== base && !leaving) event.preventDefault();
 });
+// Another page may take this one's draft over, as a duplicate of the tab does. Text that is still here stays kept.
+addEventListener("storage", (event) => event.key === drafts.ownKey && area.value !== base && noteTyping());
+addEventListener("pageshow", (event) => event.persisted && keepDraft());
 
 markFindings(base);
-offerDrafts();
-const own = drafts.list().find((draft) => draft.key === drafts.ownKey);
+const own = drafts.inherited();
 // What was typed while this module loaded is newer than any draft.
-if (own && area.value === base) {
+const resumes = own && own.text !== base && area.value === base;
+if (resumes) drafts.drop(own.key);
+offerDrafts();
+if (resumes) {
   load(own);
   offer("own-draft", own);
 }
