@@ -19,6 +19,8 @@ type field struct {
 	scene   Scene
 	// next is the first of the scene's commands that has not been carried out.
 	next int
+	// sent counts the commands of the scene as the page last got it.
+	sent int
 	land land
 
 	// A placed unit keeps its number however a change of the install shifts the world's own.

@@ -31,6 +31,8 @@ type Frame struct {
 	Notes    []string `json:"notes,omitempty"`
 	// Reloads counts the changes of the install that the scene has taken.
 	Reloads int `json:"reloads"`
+	// Scene is the text of a field's file, for the page to keep. It comes whenever that has new commands.
+	Scene string `json:"scene,omitempty"`
 
 	Stage *StageState `json:"stage,omitempty"`
 	Field *FieldState `json:"field,omitempty"`
@@ -91,7 +93,7 @@ func (s *Session) frame(r Request) ([]byte, error) {
 	if s.stage != nil {
 		f.Stage = s.stage.state(r.Inspect)
 	} else {
-		f.Field = s.field.state(r, d)
+		f.Field, f.Scene = s.field.state(r, d), s.field.unsentScene()
 	}
 
 	f.Poses[0] = len(data)

@@ -135,3 +135,13 @@ func (s *Session) Scene() (Scene, error) {
 	scene.Commands = append([]Command{}, scene.Commands...)
 	return scene, nil
 }
+
+// unsentScene returns the text of the scene's file, or "" if the page has all of its commands.
+func (f *field) unsentScene() string {
+	if f.sent == len(f.scene.Commands) {
+		return ""
+	}
+	f.sent = len(f.scene.Commands)
+	file, _ := json.Marshal(f.scene) // it was read from JSON, and so were its commands
+	return string(file)
+}

@@ -24,6 +24,8 @@ type FieldState struct {
 	Unlimited bool        `json:"unlimited"`
 	// ToCome counts the scene's commands that are not due yet.
 	ToCome int `json:"to_come"`
+	// LastOrder is the tick of the scene's last command.
+	LastOrder int `json:"last_order"`
 	// Selected is the first of the selection, or its first builder.
 	Selected *UnitDetail `json:"selected,omitempty"`
 	// Refusal is why the preview cannot be carried out.
@@ -143,6 +145,9 @@ func (f *field) state(r Request, d *drawing) *FieldState {
 	state := &FieldState{
 		Name: w.Terrain.Name, Size: [2]int{size.X, size.Y}, Focus: floats(f.focus()), Units: []UnitMark{}, Sides: []SideState{},
 		Unlimited: w.Sides[0].Unlimited, ToCome: len(f.scene.Commands) - f.next,
+	}
+	if count := len(f.scene.Commands); count > 0 {
+		state.LastOrder = f.scene.Commands[count-1].Tick
 	}
 	var counts [game.MaxPlayers]int
 	for _, u := range w.Units {

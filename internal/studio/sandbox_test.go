@@ -93,7 +93,7 @@ func TestTheFieldInTheBrowser(t *testing.T) {
 	tab.Shows("kills 1")
 
 	saved := tab.Download("Save scene")
-	tab.Open(s.url + "/field")
+	tab.Open(s.url + "/field?ground=land")
 	tab.Shows("Field: open ground")
 	tab.Choose("[name=scene]", saved)
 	tab.Shows("Field: Twin Isles")

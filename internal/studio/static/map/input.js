@@ -119,6 +119,8 @@ export function listen(editor, shortcuts) {
     event.preventDefault();
     editor.redrawMarks();
   });
+  // Leaving the field sends what was typed. This must come before the session looks for changes that are on their way.
+  addEventListener("beforeunload", () => isField(document.activeElement) && view.focus(), { capture: true });
   addEventListener("keyup", (event) => event.key === " " && (spaceHeld = false));
   addEventListener("blur", () => (spaceHeld = false));
 }

@@ -3,9 +3,10 @@
 import { find } from "../dom.js";
 import { Camera } from "./camera.js";
 import { Ground } from "./ground.js";
+import { keepScene, keptScene } from "./kept.js";
 import { Painter } from "./painter.js";
 import { clearedPen, setText } from "./panels.js";
-import { fail, isPressed, Session } from "./session.js";
+import { fail, isPressed, messageOf, Session } from "./session.js";
 import { Sidebar } from "./sidebar.js";
 
 /** @import { Command, FieldState, Frame, UnitMark } from "./types.js" */
@@ -32,6 +33,8 @@ class Field {
   /** @type {{from: Point, pans: boolean, moved: boolean} | undefined} */
   drag;
   centred = false;
+  /** Set while a scene that was kept hurries on to its last order. */
+  resuming = false;
   drawingDue = false;
 
   /** @param {HTMLElement} root */
@@ -45,15 +48,42 @@ class Field {
     this.sidebar = new Sidebar(root, { choose: (tool) => this.choose(tool), order: (command) => this.order(command) });
     this.listen();
     new ResizeObserver(() => this.redraw()).observe(this.marks);
-    void this.open(root.dataset.scene ?? "");
+    void this.start();
   }
 
-  /** @param {BodyInit} scene */
+  async start() {
+    const kept = keptScene();
+    const problem = kept ? await this.open(kept) : "";
+    this.resuming = Boolean(kept) && !problem;
+    if (this.resuming) return;
+    const failure = await this.open(this.root.dataset.scene ?? "");
+    if (failure) fail(this.root, failure);
+    else if (problem) this.session.say(`your last scene does not open: ${problem}`, "error");
+  }
+
+  /**
+   * @param {BodyInit} scene
+   * @returns {Promise<string>} Why it does not open, or "".
+   */
   async open(scene) {
-    if (!(await this.session.open("", scene))) return;
+    try {
+      await this.session.open("", scene);
+    } catch (error) {
+      return messageOf(error);
+    }
     this.selected.clear();
     this.centred = false;
+    this.resuming = false;
     find(this.root, "[data-do=save]", HTMLAnchorElement).href = `${this.session.address}/scene`;
+    return "";
+  }
+
+  /** @param {File} file */
+  async load(file) {
+    const problem = await this.open(file);
+    if (!problem) history.pushState(null, "", "/field"); // Back leads to the scene before
+    else if (this.session.address) this.session.say(problem, "error");
+    else fail(this.root, problem);
   }
 
   listen() {
@@ -62,9 +92,11 @@ class Field {
     const file = find(root, "[name=scene]", HTMLInputElement);
     file.addEventListener("change", async () => {
       const chosen = file.files?.item(0);
-      if (chosen) await this.open(chosen);
+      if (chosen) await this.load(chosen);
       file.value = "";
     });
+    // A link within the page, to an anchor, leaves the scene as it is.
+    addEventListener("popstate", () => location.hash || location.reload());
     marks.addEventListener("contextmenu", (event) => event.preventDefault());
     marks.addEventListener("pointerdown", (event) => {
       marks.setPointerCapture(event.pointerId);
@@ -246,8 +278,11 @@ class Field {
     const state = frame.field;
     if (!state) return;
     this.state = state;
+    if (frame.scene && !keepScene(frame.scene)) this.session.say("the browser cannot keep this scene, so save it before you leave", "warning");
+    this.resuming &&= frame.tick < state.last_order;
+    if (this.resuming) this.session.hurry(state.last_order - frame.tick);
     if (!this.centred) {
-      this.centred = true;
+      this.centred = !this.resuming;
       this.camera.centre = [Math.round(state.focus[0]), 0, Math.round(state.focus[2] - state.focus[1] / 2)];
     }
     if (frame.atlas) this.ground.invalidate();

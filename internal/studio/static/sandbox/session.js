@@ -7,6 +7,8 @@ import { element, find } from "../dom.js";
 const TICKS_A_SECOND = 30;
 /** A slow machine plays slower, and does not try to catch up. */
 const MOST_TICKS = 15;
+/** The most that the server takes in one request. */
+const MOST_HURRIED = 300;
 /** Even a scene at rest asks this often, in milliseconds, to hear of saved files. */
 const HEARTBEAT = 250;
 
@@ -51,6 +53,7 @@ export class Session {
   /** @type {Command[]} */
   #commands = [];
   #owed = 0;
+  #hurried = 0;
   #urgent = false;
   #inView = false;
   #lastTime = 0;
@@ -95,25 +98,19 @@ export class Session {
   }
 
   /**
-   * Starts a scene in place of the present one, which goes on if that fails.
+   * Starts a scene in place of the present one, which goes on if that throws.
    * @param {string} query
    * @param {BodyInit} body
-   * @returns {Promise<boolean>}
    */
   async open(query, body) {
-    try {
-      const id = await (await call(`/api/sandbox${query}`, body)).text();
-      this.#close();
-      this.address = `/api/sandbox/${id}`;
-      this.#reloads = 0;
-      this.root.classList.remove("failed");
-      this.refresh();
-      return true;
-    } catch (error) {
-      if (this.address) this.say(messageOf(error), "error");
-      else fail(this.root, error);
-      return false;
-    }
+    const id = await (await call(`/api/sandbox${query}`, body)).text();
+    this.#close();
+    this.address = `/api/sandbox/${id}`;
+    this.#reloads = 0;
+    this.#hurried = 0;
+    this.#shownNotes = "";
+    this.root.classList.remove("failed");
+    this.refresh();
   }
 
   #close() {
@@ -130,6 +127,15 @@ export class Session {
   /** @param {Command} command */
   send(command) {
     this.#commands.push(command);
+    this.refresh();
+  }
+
+  /**
+   * Lets the next frame skip ahead, whatever the clock says.
+   * @param {number} ticks
+   */
+  hurry(ticks) {
+    this.#hurried = Math.min(ticks, MOST_HURRIED);
     this.refresh();
   }
 
@@ -170,8 +176,9 @@ export class Session {
 
   /** @param {string} address */
   async #exchange(address) {
-    const ticks = Math.floor(this.#owed);
-    this.#owed -= ticks;
+    const ticks = this.#hurried || Math.floor(this.#owed);
+    this.#owed %= 1;
+    this.#hurried = 0;
     this.#urgent = false;
     const body = JSON.stringify({ ticks, commands: this.#commands.splice(0), ...this.page.wishes() });
     const buffer = await (await call(`${address}/frame`, body)).arrayBuffer();

@@ -44,7 +44,7 @@ class Stage {
     this.listenToPointer();
     this.marks.addEventListener("keydown", (event) => this.key(event));
     new ResizeObserver(() => this.draw()).observe(this.marks);
-    void this.session.open(`?${new URLSearchParams({ unit: this.unit })}`, "");
+    this.session.open(`?${new URLSearchParams({ unit: this.unit })}`, "").catch((error) => fail(root, error));
   }
 
   /** @param {string} selector */

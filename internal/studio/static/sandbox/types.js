@@ -84,6 +84,7 @@
  * @property {{side: number, units: number, stock: number[], storage: number[], income: number[], demand: number[]}[]} sides
  * @property {boolean} unlimited
  * @property {number} to_come
+ * @property {number} last_order
  * @property {UnitDetail} [selected]
  * @property {string} [refusal]
  */
@@ -105,6 +106,7 @@
  * @property {string[]} [messages]
  * @property {string[]} [notes]
  * @property {number} reloads
+ * @property {string} [scene]
  * @property {StageState} [stage]
  * @property {FieldState} [field]
  */
