@@ -167,7 +167,7 @@ func TestPagingReachesEveryItemOnce(t *testing.T) {
 	for i := range items {
 		name, content := fmt.Sprintf("item%04d.ufo", i), testkit.UFO("a", "")
 		if i%2 == 0 {
-			name, content = strings.Repeat("&", 100)+name, "not an archive"
+			name, content = strings.Repeat("&", 200)+name, "not an archive"
 		}
 		testkit.Write(archives, name, content)
 	}
@@ -175,13 +175,14 @@ func TestPagingReachesEveryItemOnce(t *testing.T) {
 		tool, game string
 		in         map[string]any
 	}{
-		{"vfs_find", game, map[string]any{"query": "item"}},
-		{"diff_defs", game, map[string]any{"a": "a.ufo", "b": "b.ufo", "markdown": true}},
-		{"vfs_game_data", archives, map[string]any{}},
+		{"vfs_find", game, map[string]any{"query": "item", "limit": 1000}},
+		{"diff_defs", game, map[string]any{"a": "a.ufo", "b": "b.ufo", "markdown": true, "limit": 1000}},
+		// Here only one of its two lists ends early.
+		{"vfs_game_data", archives, map[string]any{"limit": 80}},
 	} {
 		session := connect(t, serving(t, c.game), "")
 		seen := map[string]int{}
-		for c.in["limit"] = 1000; ; {
+		for {
 			result := string(encode(call(t, session, c.tool, c.in).StructuredContent))
 			if strings.Contains(result, "INCOMPLETE") {
 				t.Errorf("a page of %s is cut", c.tool)
