@@ -42,7 +42,7 @@ func (a *app) modelExportCommand() *cobra.Command {
 func (a *app) modelImportCommand() *cobra.Command {
 	var (
 		to      output
-		options convert.ImportOptions
+		options = convert.ImportOptions{OnDisk: convert.Anywhere}
 	)
 	cmd := a.command(usage{
 		use: "import FILE", short: "Make a 3DO of a glTF or OBJ model",

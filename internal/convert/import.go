@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +27,9 @@ type ImportOptions struct {
 	// Textures is the GAF that takes new textures. The default is named after the
 	// target: in the textures folder if that is in the models' folder, and otherwise beside it.
 	Textures string
+	// OnDisk says which files on disk may be read, such as the GAF that Textures adds to.
+	// If it is nil, the target and Textures are paths in the install.
+	OnDisk func(path string) bool
 }
 
 // ImportModel turns glTF or OBJ into a 3DO, and a GAF if it needs new textures.
@@ -45,12 +47,13 @@ func (c *Converter) ImportModel(ctx context.Context, source Source, target strin
 	if err != nil {
 		return nil, err
 	}
-	textures := cmp.Or(o.Textures, texturesBeside(target))
-	i := importer{converter: c, scale: o.Scale, surfaces: map[int]*surface{}, skin: skin{
-		converter: c, mapper: c.newMapper(c.gamePalette(inInstall(textures))), prefix: texturePrefix(target),
-		images: map[*byte]*image.NRGBA{}, byPlace: map[place]string{}, byPixels: map[string]string{},
-	}}
-	out, err := i.run(ctx, source, data, target, textures)
+	o.Textures = cmp.Or(o.Textures, texturesBeside(target))
+	i := &importer{converter: c, target: target, options: o, surfaces: map[int]*surface{}}
+	i.skin = skin{
+		converter: c, mapper: c.newMapper(c.gamePalette(inInstall(o.Textures))), prefix: texturePrefix(target), kept: i.keptTextures,
+		images: map[*byte]*picture{}, byPlace: map[place]string{}, byPixels: map[string]string{},
+	}
+	out, err := i.run(ctx, source, data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Name, err)
 	}
@@ -80,7 +83,8 @@ func texturePrefix(target string) string {
 
 type importer struct {
 	converter *Converter
-	scale     float64
+	target    string
+	options   ImportOptions
 	scene     *scene.Scene
 	skin      skin
 	// surfaces holds the materials in use.
@@ -89,7 +93,7 @@ type importer struct {
 	rebuilt, triangles int
 }
 
-func (i *importer) run(ctx context.Context, source Source, data []byte, target, textures string) (out *Output, err error) {
+func (i *importer) run(ctx context.Context, source Source, data []byte) (out *Output, err error) {
 	if names.Ext(source.Name) == ".obj" {
 		i.scene, err = scene.ReadOBJ(data, source.Read)
 	} else {
@@ -121,14 +125,11 @@ func (i *importer) run(ctx context.Context, source Source, data []byte, target, 
 	if err != nil {
 		return nil, err
 	}
-	out = &Output{Target: target, Summary: summariseModel(m), Files: []File{{target, data}}}
-	if count := len(i.skin.textures.Sequences); count > 0 {
-		if err := i.skin.keepHidden(inInstall(textures)); err != nil {
-			return nil, err
-		}
+	out = &Output{Target: i.target, Summary: summariseModel(m), Files: []File{{i.target, data}}}
+	if count := len(i.skin.byPixels); count > 0 {
 		data, err = gaf.Encode(&i.skin.textures)
-		out.Files = append(out.Files, File{textures, data})
-		out.Summary += fmt.Sprintf(", %s in %s", words.Count(count, "texture"), textures)
+		out.Files = append(out.Files, File{i.options.Textures, data})
+		out.Summary += fmt.Sprintf(", %s in %s", words.Count(count, "texture"), i.options.Textures)
 	}
 	return out, err
 }
@@ -195,7 +196,7 @@ func (i *importer) surface(material int) (*surface, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.paint.look != mesh.Selection && (m.Color[3] < 1 || m.Cutout && s.image != nil && s.paint.texture == "" && !s.image.Opaque()) {
+		if s.paint.look != mesh.Selection && (m.Color[3] < 1 || m.Cutout && s.image != nil && s.paint.texture == "" && !s.image.opaque) {
 			i.converter.Notes.Addf("TA draws every face opaque, so the transparency of the material %s is lost", m.Name)
 		}
 		i.surfaces[material] = s

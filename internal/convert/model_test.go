@@ -167,9 +167,43 @@ func TestSecondImportLosesNoTexture(t *testing.T) {
 	m.Pieces[0].Faces[0].Texture = "new_7"
 	c := withModel(t, m, "textures/new.gaf", string(sample.GAF(plain("new_7", red), plain("rust", blue))))
 	got, textures := imported(t, c, export(t, c, "x.glb").source("x.glb"))
-	if want := "new_0: 10[ 196 196 196 196 ]; rust: 0[ 21 21 21 21 ]; "; outline(textures) != want || got.Pieces[0].Faces[0].Texture != "new_0" {
+	if want := "new_7: 0[ 196 196 196 196 ]; rust: 0[ 21 21 21 21 ]; new_0: 10[ 196 196 196 196 ]; "; outline(textures) != want || got.Pieces[0].Faces[0].Texture != "new_0" {
 		t.Errorf("got %s and %s", outline(textures), shape(got))
 	}
+}
+
+func TestImportAddsToTheTexturesOnDisk(t *testing.T) {
+	t.Parallel()
+	plain := func(name string) sample.Sequence {
+		return sample.Sequence{Name: name, Frames: []sample.Frame{{Image: indexedRow(nil, 1), Packed: true}}}
+	}
+	using := func(textures ...string) string {
+		var boxes []sample.Box
+		for _, name := range textures {
+			boxes = append(boxes, sample.Box{Texture: name, High: [3]int{1, 1, 1}})
+		}
+		return string(sample.Model(boxes...))
+	}
+	old := sample.GAF(plain("rust"), plain("new_0"), plain("NEW_1"), plain("new_2"), plain("new_3"))
+	dir := testkit.Folder(t, "textures/new.gaf", string(old),
+		"objects3d/new.3do", using("rust", "new_0", "new_1", "new_3"), "objects3d/wreck.3do", using("new_1"))
+	c := inGame(t, "objects3d/heap.3do", using("new_3"))
+	target, options := filepath.Join(dir, "objects3d", "new.3do"), convert.ImportOptions{OnDisk: convert.Anywhere}
+	was := testkit.Must(gaf.Decode(old)).Sequences
+	for range 2 {
+		out := testkit.Must(c.ImportModel(t.Context(), atlas().source("x.obj"), target, options))
+		got := testkit.Must(gaf.Decode(out.Files[1].Data)).Sequences
+		if want := []gaf.Sequence{was[0], was[2], was[3], was[4]}; len(got) != 7 || !reflect.DeepEqual(got[:4], want) {
+			t.Fatalf("got %s", outline(&gaf.File{Sequences: got}))
+		}
+		if used := testkit.Must(model.Textures(out.Files[0].Data)); fmt.Sprint(used) != "[new_0 new_4 new_5]" {
+			t.Errorf("the model uses %s", used)
+		}
+		testkit.Write(dir, "objects3d/new.3do", string(out.Files[0].Data), "textures/new.gaf", string(out.Files[1].Data))
+	}
+	testkit.Write(dir, "textures/new.gaf", "damaged")
+	_, err := c.ImportModel(t.Context(), atlas().source("x.obj"), target, options)
+	testkit.WantError(t, err, "new.gaf cannot be kept")
 }
 
 func toImage(data []byte) *image.RGBA { return testkit.Must(convert.ReadPicture(data)).(*image.RGBA) }

@@ -14,7 +14,7 @@ import (
 )
 
 func (i *importer) vector(v mesh.Vector) (out model.Vector, err error) {
-	for axis, pixels := range flip(v).Scale(i.scale) {
+	for axis, pixels := range flip(v).Scale(i.options.Scale) {
 		if !(math.Abs(pixels) < math.MaxInt16) {
 			return out, fmt.Errorf("a position of %g pixels is past the limit of %d", pixels, math.MaxInt16)
 		}
@@ -42,7 +42,7 @@ func (i *importer) piece(node scene.Node) (piece model.Piece, err error) {
 // unchanged returns the piece that a node was exported from, if its mesh still shows just that.
 func (i *importer) unchanged(node scene.Node) *model.Piece {
 	stored, err := model.Decode(node.Original)
-	if err != nil || i.scale != 1 {
+	if err != nil || i.options.Scale != 1 {
 		return nil
 	}
 	var paints []paint

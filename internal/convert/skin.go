@@ -8,14 +8,12 @@ import (
 	"image/color"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/asset/mesh"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/convert/scene"
 	"github.com/hapi/hapi/internal/render"
 )
@@ -25,11 +23,19 @@ type surface struct {
 	scene.Material
 	// paint has no texture's name unless the game already has the whole image under one.
 	paint paint
-	image *image.NRGBA
+	image *picture
+}
+
+// picture is a material's image. Any number of materials may share one, so none of them goes over its pixels again.
+type picture struct {
+	*image.NRGBA
+	opaque, shared bool
 }
 
 // copySuffix is what Blender adds to a name that is taken.
 var copySuffix = regexp.MustCompile(`\.[0-9]{3}$`)
+
+func nameOf(m scene.Material) string { return copySuffix.ReplaceAllString(m.Name, "") }
 
 // skin turns materials into the game's colours and textures.
 type skin struct {
@@ -38,9 +44,14 @@ type skin struct {
 	// prefix starts the name of each new texture.
 	prefix   string
 	textures gaf.File
+	// kept returns the textures that the new ones join, and taken holds their folded names once there is a new one.
+	kept  func() ([]gaf.Sequence, error)
+	taken map[string]bool
+	// number is the next to try in a name.
+	number int
 
 	// images holds each decoded picture, which materials may share.
-	images      map[*byte]*image.NRGBA
+	images      map[*byte]*picture
 	imagePixels int64
 	// byPlace and byPixels name the textures that have been cut.
 	byPlace   map[place]string
@@ -56,7 +67,7 @@ type place struct {
 
 func (s *skin) surfaceOf(m scene.Material) (*surface, error) {
 	out := &surface{Material: m}
-	name := copySuffix.ReplaceAllString(m.Name, "")
+	name := nameOf(m)
 	var err error
 	switch {
 	case len(m.Image) > 0:
@@ -79,8 +90,9 @@ func (s *skin) surfaceOf(m scene.Material) (*surface, error) {
 	return out, nil
 }
 
-func (s *skin) decode(data []byte) (*image.NRGBA, error) {
+func (s *skin) decode(data []byte) (*picture, error) {
 	if known := s.images[&data[0]]; known != nil {
+		known.shared = true
 		return known, nil
 	}
 	img, err := ReadPicture(data)
@@ -91,31 +103,14 @@ func (s *skin) decode(data []byte) (*image.NRGBA, error) {
 	if err := asset.CheckSize(s.imagePixels, 1, asset.MaxPixels); err != nil {
 		return nil, errors.New("the model's images together are past the limit of 16 million pixels")
 	}
-	s.images[&data[0]] = toNRGBA(img)
+	pixels := toNRGBA(img)
+	s.images[&data[0]] = &picture{NRGBA: pixels, opaque: pixels.Opaque()}
 	return s.images[&data[0]], nil
 }
 
-// isOwn reports whether a texture's name is of the kind that this import gives. One from an earlier import is about to be replaced.
+// isOwn reports whether a texture's name is of the kind that this import gives. One from an earlier import may be about to go.
 func (s *skin) isOwn(name string) bool {
 	return names.HasPrefix(name, s.prefix) && strings.Trim(name[len(s.prefix):], "0123456789") == ""
-}
-
-// keepHidden adds the textures of the install's file that the new one would hide.
-func (s *skin) keepHidden(path string) error {
-	l, ok := s.converter.Renderer.FS.Winner(path)
-	if !ok || l.Size() == 0 {
-		return nil
-	}
-	old, err := render.Decode(l, gaf.Decode)
-	if err != nil {
-		return err
-	}
-	kept := slices.DeleteFunc(old.Sequences, func(sequence gaf.Sequence) bool { return s.isOwn(sequence.Name) })
-	if len(kept) > 0 {
-		s.converter.Notes.Addf("the new textures hide the install's %s, so they include its %s", l.Path(), words.Count(len(kept), "texture"))
-	}
-	s.textures.Sequences = append(s.textures.Sequences, kept...)
-	return nil
 }
 
 // knownTexture returns name if the image is the game's texture of that name, unchanged.
@@ -123,7 +118,7 @@ func (s *skin) knownTexture(name string, surface *surface) (string, error) {
 	if s.isOwn(name) || colorOf(surface.Color) != colorOf(scene.White) {
 		return "", nil
 	}
-	if surface.Mark != "" && surface.Mark == markOf(name, surface.Image) {
+	if surface.Mark != "" && !surface.image.shared && surface.Mark == markOf(name, surface.Image) {
 		return name, nil
 	}
 	defs, err := s.converter.Renderer.Catalog()
@@ -169,15 +164,37 @@ func (s *skin) cut(p place) (string, error) {
 	}
 	content := fmt.Sprint(img.Width, img.Key, ":") + string(img.Pix)
 	if s.byPixels[content] == "" {
-		if len(s.textures.Sequences) == math.MaxInt16 {
-			return "", fmt.Errorf("the faces need more textures than a GAF's limit of %d; use fewer faces, or flat colours", math.MaxInt16)
+		s.byPixels[content], err = s.add(img)
+		if err != nil {
+			return "", err
 		}
-		s.byPixels[content] = fmt.Sprint(s.prefix, len(s.textures.Sequences))
-		frames := []gaf.Frame{{Image: img, Ticks: textureTicks}}
-		s.textures.Sequences = append(s.textures.Sequences, gaf.Sequence{Name: s.byPixels[content], Loops: true, Frames: frames})
 	}
 	s.byPlace[p] = s.byPixels[content]
 	return s.byPlace[p], nil
+}
+
+// add stores a new texture under a name that is free.
+func (s *skin) add(img *gaf.Image) (name string, err error) {
+	if s.taken == nil {
+		s.textures.Sequences, err = s.kept()
+		if err != nil {
+			return "", err
+		}
+		s.taken = map[string]bool{}
+		for _, sequence := range s.textures.Sequences {
+			s.taken[names.Fold(sequence.Name)] = true
+		}
+	}
+	if len(s.textures.Sequences) == math.MaxInt16 {
+		return "", fmt.Errorf("the faces need more textures than a GAF's limit of %d; use fewer faces, or flat colours", math.MaxInt16)
+	}
+	for name == "" || s.taken[names.Fold(name)] {
+		name = fmt.Sprint(s.prefix, s.number)
+		s.number++
+	}
+	frames := []gaf.Frame{{Image: img, Ticks: textureTicks}}
+	s.textures.Sequences = append(s.textures.Sequences, gaf.Sequence{Name: name, Loops: true, Frames: frames})
+	return name, nil
 }
 
 // sample copies a place out of its image, at the image's own detail up to a size that the game's textures have.
