@@ -27,7 +27,7 @@ type ImportOptions struct {
 	// Textures is the GAF that takes new textures. The default is named after the
 	// target: in the textures folder if that is in the models' folder, and otherwise beside it.
 	Textures string
-	// OnDisk says which files on disk may be read, such as the GAF that Textures adds to.
+	// OnDisk says which files on disk may be read: the GAF that Textures adds to, and images at absolute paths.
 	// If it is nil, the target and Textures are paths in the install.
 	OnDisk func(path string) bool
 }
@@ -94,10 +94,11 @@ type importer struct {
 }
 
 func (i *importer) run(ctx context.Context, source Source, data []byte) (out *Output, err error) {
+	open := func(path string) ([]byte, error) { return i.open(source, path) }
 	if names.Ext(source.Name) == ".obj" {
-		i.scene, err = scene.ReadOBJ(data, source.Read)
+		i.scene, err = scene.ReadOBJ(data, open)
 	} else {
-		i.scene, err = scene.ReadGLTF(data, source.Read)
+		i.scene, err = scene.ReadGLTF(data, open)
 	}
 	if err != nil {
 		return nil, err
@@ -132,6 +133,16 @@ func (i *importer) run(ctx context.Context, source Source, data []byte) (out *Ou
 		out.Summary += fmt.Sprintf(", %s in %s", words.Count(count, "texture"), i.options.Textures)
 	}
 	return out, err
+}
+
+// open reads a file that the model refers to.
+func (i *importer) open(source Source, path string) ([]byte, error) {
+	// A longer volume is a server's, and no model may make Windows log in there.
+	isLocal := len(filepath.VolumeName(path)) <= len("C:")
+	if filepath.IsAbs(path) && isLocal && i.options.OnDisk != nil && i.options.OnDisk(path) {
+		return ReadFile(path, path)
+	}
+	return source.Read(path)
 }
 
 // giveOneRoot puts objects that have no parent under a new piece.

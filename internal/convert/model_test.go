@@ -292,6 +292,34 @@ func TestBentAndHollowPairsStayTriangles(t *testing.T) {
 	}
 }
 
+func TestOBJOfTheFirstReleaseKeepsItsColours(t *testing.T) {
+	t.Parallel()
+	const obj = "mtllib x.mtl\no a\n#origin 0 0 0 parent -1\nv 0 0 0\nv 9 0 0\nv 0 9 0\nusemtl %s\nf 1 2 3\n"
+	const tan, light = 16 + 3*36 + 2*6 + 1, 16 + 4*36 + 3*6 + 2
+	for name, want := range map[string]uint32{fmt.Sprint("color_", tan): tan, "paint": light} {
+		files := folder{"x.obj": fmt.Appendf(nil, obj, name), "x.mtl": []byte("newmtl " + name + "\nKd 0.6 0.4 0.2\nKs 0 0 0\nd 1\n")}
+		if m, _ := imported(t, inGame(t), files.source("x.obj")); m.Pieces[0].Faces[0].Color != want {
+			t.Errorf("%s: got %s, want %d", name, shape(m), want)
+		}
+	}
+}
+
+func TestAbsoluteImagePathIsReadOnlyWhereAllowed(t *testing.T) {
+	t.Parallel()
+	files := atlas()
+	elsewhere := filepath.Join(testkit.Folder(t, "far.png", string(files["skin.png"])), "far.png")
+	files["a b.mtl"] = []byte("newmtl skin\nmap_Kd " + elsewhere)
+	try := func(allowed func(string) bool) error {
+		_, err := inGame(t).ImportModel(t.Context(), files.source("x.obj"), filepath.Join(t.TempDir(), "x.3do"), convert.ImportOptions{OnDisk: allowed})
+		return err
+	}
+	if err := try(convert.Anywhere); err != nil {
+		t.Error(err)
+	}
+	testkit.WantError(t, try(nil), "put far.png with the model")
+	testkit.WantError(t, try(func(path string) bool { return filepath.Base(path) != "far.png" }), "put far.png with the model")
+}
+
 func TestBadModelsAreRefused(t *testing.T) {
 	t.Parallel()
 	c := withModel(t, tank())
@@ -303,7 +331,7 @@ func TestBadModelsAreRefused(t *testing.T) {
 		"KHR_draco":             spoil(`"scene": 0`, `"extensionsRequired": ["KHR_draco_mesh_compression"]`),
 		"cycle":                 spoil(`"name": "flare"`, `"children": [0]`),
 		"outside its buffer":    spoil(`"count": 6`, `"count": 4000000000`),
-		"only a relative path":  spoil(`"data:[^"]*"`, `"https://example.invalid/x.bin"`),
+		"only a file's path":    spoil(`"data:[^"]*"`, `"https://example.invalid/x.bin"`),
 		"x.bin: file does not":  spoil(`"data:[^"]*"`, `"x.bin"`),
 		"past the limit of 327": spoil(`"name": "hull",(\s+"children")`, `"scale": [1e9, 1, 1],$1`),
 	} {

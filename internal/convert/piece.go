@@ -166,7 +166,7 @@ func (i *importer) face(f scene.Face) (model.Face, []scene.Corner, error) {
 	case s.paint.look == mesh.Colored:
 		return model.Face{Color: uint32(s.paint.color), Flags: model.Colored}, corners, nil
 	case s.image == nil && !whole:
-		index, err := i.skin.colorIndex("", colorOf(s.Color))
+		index, err := i.skin.colorIndex("", s.Color)
 		return model.Face{Color: uint32(index), Flags: model.Colored}, corners, err
 	}
 	if len(corners) == 3 {

@@ -82,7 +82,7 @@ func (s *skin) surfaceOf(m scene.Material) (*surface, error) {
 		out.paint = paint{look: mesh.Textured, texture: name}
 	default:
 		out.paint.look = mesh.Colored
-		out.paint.color, err = s.colorIndex(name, colorOf(m.Color))
+		out.paint.color, err = s.colorIndex(name, m.Color)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("material %q: %w", m.Name, err)
@@ -135,10 +135,14 @@ func (s *skin) knownTexture(name string, surface *surface) (string, error) {
 var colorName = regexp.MustCompile(`^color_([0-9]{1,3})$`)
 
 // colorIndex takes the index that a material's name gives, unless its colour has since been changed.
-func (s *skin) colorIndex(name string, c color.NRGBA) (uint8, error) {
+func (s *skin) colorIndex(name string, levels [4]float64) (uint8, error) {
+	c := colorOf(levels)
+	// The first release wrote sRGB levels into an OBJ's materials, where linear ones belong.
+	asWritten := colorOf([4]float64{scene.ToLinear(levels[0]), scene.ToLinear(levels[1]), scene.ToLinear(levels[2])})
+	is := func(entry color.NRGBA) bool { return sameRGB(c, entry) || sameRGB(asWritten, entry) }
 	var index uint8
 	if _, err := fmt.Sscanf(name, colorMaterial, &index); err == nil && colorName.MatchString(name) {
-		if s.mapper.matcher == nil || sameRGB(c, s.mapper.matcher.colors[index]) || sameRGB(c, render.Grey()[index]) {
+		if s.mapper.matcher == nil || is(s.mapper.matcher.colors[index]) || is(render.Grey()[index]) {
 			return index, nil
 		}
 	}

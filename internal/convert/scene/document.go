@@ -9,20 +9,20 @@ type document struct {
 		Version   string `json:"version"`
 		Generator string `json:"generator,omitempty"`
 	} `json:"asset"`
-	ExtensionsRequired []string          `json:"extensionsRequired,omitempty"`
-	Scene              int               `json:"scene"`
-	Scenes             []gltfScene       `json:"scenes,omitempty"`
-	Nodes              []gltfNode        `json:"nodes,omitempty"`
-	Meshes             []gltfMesh        `json:"meshes,omitempty"`
-	Materials          []gltfMaterial    `json:"materials,omitempty"`
-	Textures           []gltfTexture     `json:"textures,omitempty"`
-	Samplers           []gltfSampler     `json:"samplers,omitempty"`
-	Images             []gltfImage       `json:"images,omitempty"`
-	Animations         []gltfAnimation   `json:"animations,omitempty"`
-	Skins              []json.RawMessage `json:"skins,omitempty"`
-	Accessors          []accessor        `json:"accessors,omitempty"`
-	BufferViews        []bufferView      `json:"bufferViews,omitempty"`
-	Buffers            []buffer          `json:"buffers,omitempty"`
+	ExtensionsRequired []string        `json:"extensionsRequired,omitempty"`
+	Scene              int             `json:"scene"`
+	Scenes             []gltfScene     `json:"scenes,omitempty"`
+	Nodes              []gltfNode      `json:"nodes,omitempty"`
+	Meshes             []gltfMesh      `json:"meshes,omitempty"`
+	Materials          []gltfMaterial  `json:"materials,omitempty"`
+	Textures           []gltfTexture   `json:"textures,omitempty"`
+	Samplers           []gltfSampler   `json:"samplers,omitempty"`
+	Images             []gltfImage     `json:"images,omitempty"`
+	Animations         []gltfAnimation `json:"animations,omitempty"`
+	Skins              []gltfSkin      `json:"skins,omitempty"`
+	Accessors          []accessor      `json:"accessors,omitempty"`
+	BufferViews        []bufferView    `json:"bufferViews,omitempty"`
+	Buffers            []buffer        `json:"buffers,omitempty"`
 }
 
 type gltfScene struct {
@@ -30,16 +30,25 @@ type gltfScene struct {
 }
 
 type gltfNode struct {
-	Name        string                     `json:"name,omitempty"`
-	Children    []int                      `json:"children,omitempty"`
-	Mesh        *int                       `json:"mesh,omitempty"`
-	Camera      *int                       `json:"camera,omitempty"`
-	Translation *[3]float64                `json:"translation,omitempty"`
-	Rotation    *[4]float64                `json:"rotation,omitempty"`
-	Scale       *[3]float64                `json:"scale,omitempty"`
-	Matrix      *[16]float64               `json:"matrix,omitempty"`
-	Extensions  map[string]json.RawMessage `json:"extensions,omitempty"`
-	Extras      json.RawMessage            `json:"extras,omitempty"`
+	Name        string       `json:"name,omitempty"`
+	Children    []int        `json:"children,omitempty"`
+	Mesh        *int         `json:"mesh,omitempty"`
+	Skin        *int         `json:"skin,omitempty"`
+	Camera      *int         `json:"camera,omitempty"`
+	Translation *[3]float64  `json:"translation,omitempty"`
+	Rotation    *[4]float64  `json:"rotation,omitempty"`
+	Scale       *[3]float64  `json:"scale,omitempty"`
+	Matrix      *[16]float64 `json:"matrix,omitempty"`
+	Extensions  struct {
+		Light *struct{} `json:"KHR_lights_punctual"`
+	} `json:"extensions,omitzero"`
+	Extras json.RawMessage `json:"extras,omitempty"`
+}
+
+type gltfSkin struct {
+	Joints              []int `json:"joints"`
+	InverseBindMatrices *int  `json:"inverseBindMatrices"`
+	posed               []transform
 }
 
 // extras is what hapi keeps in a node or a material. Other programs may put anything there.
@@ -77,11 +86,33 @@ type gltfMaterial struct {
 		MetallicFactor           float64      `json:"metallicFactor"`
 		MetallicRoughnessTexture *textureInfo `json:"metallicRoughnessTexture,omitempty"`
 	} `json:"pbrMetallicRoughness"`
-	NormalTexture    *textureInfo    `json:"normalTexture,omitempty"`
-	OcclusionTexture *textureInfo    `json:"occlusionTexture,omitempty"`
-	EmissiveTexture  *textureInfo    `json:"emissiveTexture,omitempty"`
-	AlphaMode        string          `json:"alphaMode,omitempty"`
-	Extras           json.RawMessage `json:"extras,omitempty"`
+	NormalTexture    *textureInfo `json:"normalTexture,omitempty"`
+	OcclusionTexture *textureInfo `json:"occlusionTexture,omitempty"`
+	EmissiveTexture  *textureInfo `json:"emissiveTexture,omitempty"`
+	AlphaMode        string       `json:"alphaMode,omitempty"`
+	Extensions       struct {
+		SpecularGlossiness *struct {
+			DiffuseFactor  *[4]float64  `json:"diffuseFactor"`
+			DiffuseTexture *textureInfo `json:"diffuseTexture"`
+			OtherTexture   *textureInfo `json:"specularGlossinessTexture"`
+		} `json:"KHR_materials_pbrSpecularGlossiness"`
+	} `json:"extensions,omitzero"`
+	Extras json.RawMessage `json:"extras,omitempty"`
+}
+
+// baseColor returns the colour and the texture, either of which may be nil.
+func (m *gltfMaterial) baseColor() (*[4]float64, *textureInfo) {
+	if e := m.Extensions.SpecularGlossiness; e != nil {
+		return e.DiffuseFactor, e.DiffuseTexture
+	}
+	return m.PBR.BaseColorFactor, m.PBR.BaseColorTexture
+}
+
+func (m *gltfMaterial) hasOtherTextures() bool {
+	if e := m.Extensions.SpecularGlossiness; e != nil && e.OtherTexture != nil {
+		return true
+	}
+	return m.NormalTexture != nil || m.OcclusionTexture != nil || m.EmissiveTexture != nil || m.PBR.MetallicRoughnessTexture != nil
 }
 
 type textureInfo struct {
@@ -96,6 +127,7 @@ type textureTransform struct {
 	Offset   [2]float64  `json:"offset"`
 	Rotation float64     `json:"rotation"`
 	Scale    *[2]float64 `json:"scale"`
+	TexCoord *int        `json:"texCoord"`
 }
 
 type gltfTexture struct {
@@ -114,6 +146,7 @@ type gltfImage struct {
 	URI        string `json:"uri,omitempty"`
 	MimeType   string `json:"mimeType,omitempty"`
 	BufferView *int   `json:"bufferView,omitempty"`
+	loaded     []byte
 }
 
 type gltfAnimation struct {
@@ -159,7 +192,7 @@ const (
 )
 
 // accessorTypes is indexed by the number of components.
-var accessorTypes = [...]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
+var accessorTypes = [...]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 type bufferView struct {
 	Buffer     int   `json:"buffer"`
@@ -172,6 +205,7 @@ type bufferView struct {
 type buffer struct {
 	URI        string `json:"uri,omitempty"`
 	ByteLength int64  `json:"byteLength"`
+	loaded     []byte
 }
 
 // The marks of a binary file and of its chunks.

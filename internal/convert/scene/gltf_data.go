@@ -7,12 +7,8 @@ import (
 	"fmt"
 	"math"
 	"net/url"
-	"path"
 	"strings"
 )
-
-// Open reads a file that a model refers to, by its path from the model's folder.
-type Open func(path string) ([]byte, error)
 
 // splitGLB returns the text and the buffer of a binary file. Any other is all text.
 func splitGLB(data []byte) (text, bin []byte, err error) {
@@ -50,33 +46,20 @@ func item[T any](list []T, index int, what string) (*T, error) {
 	return &list[index], nil
 }
 
-// load returns what a URI names, once. It reads nothing from a network.
-func (r *reader) load(uri string) (data []byte, err error) {
-	if known, ok := r.loaded[uri]; ok {
-		return known, nil
+// load returns what a URI names, and keeps it for the next call. It reads nothing from a network.
+func (r *reader) load(uri string, kept *[]byte) (data []byte, err error) {
+	if *kept != nil {
+		return *kept, nil
 	}
 	if _, encoded, ok := strings.Cut(uri, ";base64,"); ok && strings.HasPrefix(uri, "data:") {
-		data, err = base64.StdEncoding.DecodeString(encoded)
-	} else {
-		name := uri
-		if unescaped, err := url.PathUnescape(uri); err == nil {
-			name = unescaped
-		}
-		data, err = openRelative(r.open, name)
+		*kept, err = base64.StdEncoding.DecodeString(encoded)
+		return *kept, err
 	}
-	if err != nil {
-		return nil, err
+	if unescaped, err := url.PathUnescape(uri); err == nil {
+		uri = unescaped
 	}
-	r.loaded[uri] = data
-	return data, nil
-}
-
-func openRelative(open Open, name string) ([]byte, error) {
-	name = strings.ReplaceAll(name, `\`, "/")
-	if path.IsAbs(name) || strings.Contains(name, ":") {
-		return nil, fmt.Errorf("it refers to %.200q, and only a relative path is followed", name)
-	}
-	return open(path.Clean(name))
+	*kept, err = r.files.read(uri)
+	return *kept, err
 }
 
 func (r *reader) view(index int) (data []byte, stride int64, err error) {
@@ -90,7 +73,7 @@ func (r *reader) view(index int) (data []byte, stride int64, err error) {
 	}
 	data = r.bin
 	if b.URI != "" {
-		data, err = r.load(b.URI)
+		data, err = r.load(b.URI, &b.loaded)
 		if err != nil {
 			return nil, 0, err
 		}

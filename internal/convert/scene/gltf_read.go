@@ -13,13 +13,14 @@ import (
 )
 
 type reader struct {
-	doc    document
-	bin    []byte
-	open   Open
-	loaded map[string][]byte
+	doc   document
+	bin   []byte
+	files *files
 
 	scene   Scene
 	visited map[int]bool
+	// parents is filled in once a skin needs it.
+	parents map[int]int
 	// work counts triangles, and primitives that hold none.
 	work int64
 }
@@ -30,15 +31,23 @@ func ReadGLTF(data []byte, open Open) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{bin: bin, open: open, loaded: map[string][]byte{}, visited: map[int]bool{}}
+	if err := jsonfile.CheckSize(text); err != nil {
+		return nil, err
+	}
+	r := &reader{bin: bin, files: newFiles(open), visited: map[int]bool{}}
 	if err := jsonfile.Unmarshal(text, &r.doc, false); err != nil {
 		return nil, fmt.Errorf("not a glTF model: %w", err)
 	}
-	if !strings.HasPrefix(r.doc.Asset.Version, "2.") {
+	switch {
+	case !strings.HasPrefix(r.doc.Asset.Version, "2."):
 		return nil, errors.New("not a glTF model of version 2")
+	case len(r.doc.Nodes) > mostNodes:
+		return nil, errTooManyNodes
+	case len(r.doc.Materials) > mostMaterials:
+		return nil, errTooManyMaterials
 	}
 	for _, name := range r.doc.ExtensionsRequired {
-		if !isHarmless(name) {
+		if !slices.Contains(knownExtensions, name) {
 			return nil, fmt.Errorf("it needs the extension %s; export it without that, and uncompressed", name)
 		}
 	}
@@ -52,7 +61,7 @@ func ReadGLTF(data []byte, open Open) (*Scene, error) {
 		return nil, err
 	}
 	for _, root := range roots.Nodes {
-		if err := r.node(root, None, identity, 0); err != nil {
+		if err := r.node(root, above{node: None, world: transform{basis: identity}}); err != nil {
 			return nil, err
 		}
 	}
@@ -65,8 +74,12 @@ func ReadGLTF(data []byte, open Open) (*Scene, error) {
 	return &r.scene, nil
 }
 
-func isHarmless(extension string) bool {
-	return strings.HasPrefix(extension, "KHR_materials_") || slices.Contains([]string{"KHR_texture_transform", "KHR_mesh_quantization", "KHR_lights_punctual"}, extension)
+// knownExtensions are read, or change nothing that a Scene holds.
+var knownExtensions = []string{
+	"KHR_texture_transform", "KHR_mesh_quantization", "KHR_lights_punctual", "KHR_materials_pbrSpecularGlossiness",
+	"KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_diffuse_transmission", "KHR_materials_dispersion",
+	"KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_iridescence", "KHR_materials_sheen", "KHR_materials_specular",
+	"KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants", "KHR_materials_volume",
 }
 
 func readExtras(raw json.RawMessage) (e extras) {
@@ -78,13 +91,14 @@ func readExtras(raw json.RawMessage) (e extras) {
 
 func (r *reader) material(m *gltfMaterial) error {
 	out := Material{Name: m.Name, Color: White, Mark: readExtras(m.Extras).Mark, Cutout: m.AlphaMode == "MASK" || m.AlphaMode == "BLEND"}
-	if f := m.PBR.BaseColorFactor; f != nil {
+	f, info := m.baseColor()
+	if f != nil {
 		out.Color = [4]float64{fromLinear(f[0]), fromLinear(f[1]), fromLinear(f[2]), f[3]}
 	}
-	if m.NormalTexture != nil || m.OcclusionTexture != nil || m.EmissiveTexture != nil || m.PBR.MetallicRoughnessTexture != nil {
+	if m.hasOtherTextures() {
 		r.scene.lose("textures other than the base colour")
 	}
-	if info := m.PBR.BaseColorTexture; info != nil {
+	if info != nil {
 		if err := r.texture(&out, info.Index); err != nil {
 			return err
 		}
@@ -115,101 +129,83 @@ func (r *reader) texture(out *Material, index int) error {
 	if img.BufferView != nil {
 		out.Image, _, err = r.view(*img.BufferView)
 	} else {
-		out.Image, err = r.load(img.URI)
+		out.Image, err = r.load(img.URI, &img.loaded)
 	}
 	return err
 }
 
-// basis is a rotation and a scale: where each axis goes.
-type basis [3]mesh.Vector
-
-var identity = basis{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
-
-func (b basis) apply(v mesh.Vector) mesh.Vector {
-	return b[0].Scale(v[0]).Add(b[1].Scale(v[1])).Add(b[2].Scale(v[2]))
+// above is what a node has from its parent.
+type above struct {
+	node, depth int
+	world       transform
+	// shift leads from the parent's origin in the scene to its origin in the file. They differ for a skinned mesh.
+	shift mesh.Vector
 }
 
-func (b basis) mirrors() bool { return mesh.Normal([]mesh.Vector{{}, b[0], b[1]}).Dot(b[2]) < 0 }
-
-func (n *gltfNode) transform() (b basis, offset mesh.Vector) {
-	if m := n.Matrix; m != nil {
-		return basis{mesh.Vector(m[0:3]), mesh.Vector(m[4:7]), mesh.Vector(m[8:11])}, mesh.Vector(m[12:15])
-	}
-	b = identity
-	if q := n.Rotation; q != nil {
-		x, y, z, w := q[0], q[1], q[2], q[3]
-		b = basis{
-			{1 - 2*(y*y+z*z), 2 * (x*y + z*w), 2 * (x*z - y*w)},
-			{2 * (x*y - z*w), 1 - 2*(x*x+z*z), 2 * (y*z + x*w)},
-			{2 * (x*z + y*w), 2 * (y*z - x*w), 1 - 2*(x*x+y*y)},
-		}
-	}
-	if n.Scale != nil {
-		b = basis{b[0].Scale(n.Scale[0]), b[1].Scale(n.Scale[1]), b[2].Scale(n.Scale[2])}
-	}
-	if n.Translation != nil {
-		offset = *n.Translation
-	}
-	return b, offset
-}
-
-func (r *reader) node(index, parent int, above basis, depth int) error {
-	const deepest = 63
+func (r *reader) node(index int, parent above) error {
 	n, err := item(r.doc.Nodes, index, "node")
 	if err != nil {
 		return err
 	}
-	if r.visited[index] || depth > deepest {
-		return fmt.Errorf("node %q is in a cycle, has two parents, or lies deeper than the limit of 64 levels", n.Name)
+	if r.visited[index] || parent.depth == mostLevels {
+		return fmt.Errorf("node %q is in a cycle, has two parents, or lies deeper than the limit of %d levels", n.Name, mostLevels)
 	}
 	r.visited[index] = true
-	if r.isOnlyForRendering(n) {
+	if n.isOnlyForRendering() {
 		r.scene.lose("cameras and lights")
 		return nil
 	}
-	own, offset := n.transform()
-	world := basis{above.apply(own[0]), above.apply(own[1]), above.apply(own[2])}
-	out := Node{Name: n.Name, Parent: parent, Offset: above.apply(offset), Original: readExtras(n.Extras).Original}
-	if n.Mesh != nil {
-		if err := r.mesh(&out, *n.Mesh, world); err != nil {
-			return fmt.Errorf("node %q: %w", n.Name, err)
-		}
+	own := n.transform()
+	self := above{node: len(r.scene.Nodes), depth: parent.depth + 1, world: parent.world.after(own)}
+	offset := parent.shift.Add(parent.world.basis.apply(own.offset))
+	out := Node{Name: n.Name, Parent: parent.node, Offset: offset, Original: readExtras(n.Extras).Original}
+	place := placement{basis: self.world.basis}
+	if n.Skin != nil && n.Mesh != nil {
+		// Only its joints move a skinned mesh. Its node's transform still holds for the children.
+		out.Offset, self.shift = parent.shift.Sub(parent.world.offset), self.world.offset
+		place.basis = identity
+		place.joints, err = r.joints(*n.Skin)
+	}
+	if err == nil && n.Mesh != nil {
+		err = r.mesh(&out, *n.Mesh, place)
+	}
+	if err != nil {
+		return fmt.Errorf("node %q: %w", n.Name, err)
 	}
 	r.scene.Nodes = append(r.scene.Nodes, out)
-	self := len(r.scene.Nodes) - 1
 	for _, child := range n.Children {
-		if err := r.node(child, self, world, depth+1); err != nil {
+		if err := r.node(child, self); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) isOnlyForRendering(n *gltfNode) bool {
-	return n.Mesh == nil && len(n.Children) == 0 && (n.Camera != nil || n.Extensions["KHR_lights_punctual"] != nil)
+func (n *gltfNode) isOnlyForRendering() bool {
+	return n.Mesh == nil && len(n.Children) == 0 && (n.Camera != nil || n.Extensions.Light != nil)
 }
 
-func (r *reader) mesh(out *Node, index int, world basis) error {
+func (r *reader) mesh(out *Node, index int, place placement) error {
 	m, err := item(r.doc.Meshes, index, "mesh")
 	if err != nil {
 		return err
 	}
 	for i := range m.Primitives {
-		if err := r.primitive(out, &m.Primitives[i], world); err != nil {
+		if err := r.primitive(out, &m.Primitives[i], place); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) primitive(out *Node, p *primitive, world basis) error {
+func (r *reader) primitive(out *Node, p *primitive, place placement) error {
 	if _, ok := p.Attributes["COLOR_0"]; ok {
 		r.scene.lose("vertex colours")
 	}
 	if len(p.Targets) > 0 {
 		r.scene.lose("shape keys")
 	}
-	corners, err := r.corners(p, world)
+	corners, err := r.corners(p, place)
 	if err != nil {
 		return err
 	}
@@ -221,7 +217,7 @@ func (r *reader) primitive(out *Node, p *primitive, world basis) error {
 		mode = *p.Mode
 	}
 	add := func(a, b, c int) {
-		if world.mirrors() {
+		if place.mirrors() {
 			b, c = c, b
 		}
 		out.Faces = append(out.Faces, Face{Corners: []Corner{corners[a], corners[b], corners[c]}, Material: material})
@@ -254,7 +250,7 @@ func (r *reader) primitive(out *Node, p *primitive, world basis) error {
 }
 
 // corners returns a primitive's vertices in the order of its indices.
-func (r *reader) corners(p *primitive, world basis) ([]Corner, error) {
+func (r *reader) corners(p *primitive, place placement) ([]Corner, error) {
 	index, ok := p.Attributes["POSITION"]
 	if !ok {
 		return nil, errors.New("a primitive has no positions")
@@ -266,6 +262,13 @@ func (r *reader) corners(p *primitive, world basis) ([]Corner, error) {
 	uvs, transform, err := r.uvs(p)
 	if err != nil {
 		return nil, err
+	}
+	var sets []influence
+	if place.joints != nil {
+		sets, err = r.influences(p, positions.Count)
+		if err != nil {
+			return nil, err
+		}
 	}
 	count := positions.Count
 	var indices *column
@@ -288,7 +291,10 @@ func (r *reader) corners(p *primitive, world basis) ([]Corner, error) {
 		if v < 0 || v >= positions.Count || uvs != nil && v >= uvs.Count {
 			return nil, fmt.Errorf("there is no vertex %d", v)
 		}
-		c.At = world.apply(mesh.Vector{positions.at(v, 0), positions.at(v, 1), positions.at(v, 2)})
+		c.At, err = place.apply(mesh.Vector{positions.at(v, 0), positions.at(v, 1), positions.at(v, 2)}, v, sets)
+		if err != nil {
+			return nil, err
+		}
 		if uvs != nil {
 			c.UV = transform.apply(uvs.at(v, 0), uvs.at(v, 1))
 		}
@@ -304,9 +310,12 @@ func (r *reader) uvs(p *primitive) (*column, *textureTransform, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		if m.PBR.BaseColorTexture != nil {
-			info = *m.PBR.BaseColorTexture
+		if _, texture := m.baseColor(); texture != nil {
+			info = *texture
 		}
+	}
+	if t := info.Extensions.Transform; t != nil && t.TexCoord != nil {
+		info.TexCoord = *t.TexCoord
 	}
 	index, ok := p.Attributes[fmt.Sprint("TEXCOORD_", info.TexCoord)]
 	if !ok {

@@ -95,7 +95,7 @@ func (w *writer) material(m Material) (err error) {
 	const nearest = 9728
 	out := gltfMaterial{Name: m.Name}
 	if m.Color != White {
-		out.PBR.BaseColorFactor = &[4]float64{toLinear(m.Color[0]), toLinear(m.Color[1]), toLinear(m.Color[2]), m.Color[3]}
+		out.PBR.BaseColorFactor = &[4]float64{ToLinear(m.Color[0]), ToLinear(m.Color[1]), ToLinear(m.Color[2]), m.Color[3]}
 	}
 	if m.Cutout || m.Color[3] < 1 {
 		out.AlphaMode = "MASK"

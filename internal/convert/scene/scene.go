@@ -14,10 +14,19 @@ import (
 // None stands for no node and no material.
 const None = -1
 
-// mostTriangles is the limit on a scene that is read.
-const mostTriangles = 200_000
+// The limits on a scene that is read.
+const (
+	mostTriangles = 200_000
+	mostNodes     = 65_536
+	mostMaterials = 65_536
+	mostLevels    = 64
+)
 
-var errTooLarge = fmt.Errorf("more than the limit of %d triangles", mostTriangles)
+var (
+	errTooLarge         = fmt.Errorf("more than the limit of %d triangles", mostTriangles)
+	errTooManyNodes     = fmt.Errorf("more than the limit of %d objects", mostNodes)
+	errTooManyMaterials = fmt.Errorf("more than the limit of %d materials", mostMaterials)
+)
 
 // Scene is a tree of meshes.
 type Scene struct {
@@ -123,7 +132,8 @@ type Placement struct {
 	Hidden   bool
 }
 
-func toLinear(v float64) float64 {
+// ToLinear turns a level in sRGB into an amount of light, which is what files hold.
+func ToLinear(v float64) float64 {
 	if v <= 0.04045 {
 		return v / 12.92
 	}
