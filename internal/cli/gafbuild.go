@@ -31,9 +31,10 @@ func (a *app) gafBuildCommand() *cobra.Command {
 		cell, anchor string
 	)
 	cmd := a.command(usage{
-		use: "build SOURCE", short: "Make a GAF or TAF of a dump, a folder of pictures, a GIF or a sheet",
+		use: "build SOURCE", short: "Make a GAF or TAF of a dump, a folder of pictures, a GIF, an APNG or a sheet",
 		long: "In a folder with no " + convert.ManifestName + ", the pictures are the frames of one sequence,\n" +
-			"and each subfolder or GIF is another.",
+			"and each subfolder, GIF or APNG is another. A sheet that has Aseprite's JSON\n" +
+			"beside it gives a sequence for each tag.",
 		examples: []string{"gaf build fx --target anims/fx.gaf", "gaf build flame.gif -t anims/flame.gaf", "gaf build sheet.png --cell 64x64 -t anims/burst.gaf"},
 		min:      1, max: 1,
 	}, func(ctx context.Context, args []string) error {

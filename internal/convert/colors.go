@@ -185,7 +185,7 @@ func sameRGB(a, b color.NRGBA) bool { return a.R == b.R && a.G == b.G && a.B == 
 // showsIndices reports whether a picture was written with [render.Grey], for want of the game's palette.
 func showsIndices(p *pal.Palette) bool {
 	for i, shade := range render.Grey() {
-		if !sameRGB(p[i], shade) {
+		if p[i].A != 0 && !sameRGB(p[i], shade) {
 			return false
 		}
 	}

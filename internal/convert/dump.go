@@ -110,7 +110,7 @@ type dumpedPicture struct {
 func (d *dumper) describe(img *gaf.Image, stem string) manifestImage {
 	d.records++
 	out := manifestImage{Anchor: &[2]int{img.Anchor.X, img.Anchor.Y}, Format: formatNames[img.Format], Blend: img.Blend}
-	if img.Key != usualKey {
+	if img.Key != render.UsualKey {
 		out.Key = &img.Key
 	}
 	for i, layer := range img.Layers {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/internal/render"
 )
 
 // gafImage stores a picture in a format. A raw image gets another key if its drawn pixels use the one asked for.
@@ -44,7 +45,7 @@ func (m mapper) key() uint8 {
 			return uint8(i)
 		}
 	}
-	return usualKey
+	return render.UsualKey
 }
 
 // chooseKey returns an index that no drawn pixel has. If all 256 are in use,

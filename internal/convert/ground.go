@@ -28,14 +28,10 @@ const (
 func GroundSize(data []byte) (image.Point, error) {
 	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		// A PCX, which is small, or no picture.
-		img, err := ReadPicture(data)
-		if err != nil {
-			return image.Point{}, err
-		}
-		return img.Bounds().Size(), nil
+		return pictureSize(data) // a PCX is small
 	}
-	size, width, height := image.Pt(config.Width, config.Height), int64(config.Width), int64(config.Height)
+	size := orientationOf(data).size(image.Pt(config.Width, config.Height))
+	width, height := int64(size.X), int64(size.Y)
 	if err := asset.CheckSize(width, height, MaxGroundPixels); err != nil {
 		return size, err
 	}
@@ -45,7 +41,7 @@ func GroundSize(data []byte) (image.Point, error) {
 	if err := asset.CheckSize(width, height, maxGroundBytes/decodingCost(format, config.ColorModel, data)); err != nil {
 		return size, fmt.Errorf("%w for its kind; save it as a PNG of 8 bits a channel, not interlaced", err)
 	}
-	return size, nil
+	return size, checkStill(data)
 }
 
 // decodingCost returns how many bytes a pixel takes while it is decoded.
@@ -92,8 +88,12 @@ func readGround(data []byte) (image.Image, error) {
 	}
 	collectBeside(size)
 	img, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	img = orientationOf(data).upright(img)
 	collectBeside(size)
-	return img, err
+	return img, nil
 }
 
 // collectBeside frees the garbage around a very large picture. Left to itself, the collector

@@ -14,9 +14,6 @@ const ManifestName = "gaf.json"
 
 const manifestVersion = 1
 
-// usualKey is the index that TA's own raw frames do not draw.
-const usualKey = 9
-
 type manifest struct {
 	Version int `json:"version"`
 	// Palette names the file whose colours the pictures are in.
@@ -55,6 +52,9 @@ func parseFormat(name string) (gaf.Format, error) {
 }
 
 func parseManifest(data []byte) (*manifest, error) {
+	if err := jsonfile.CheckSize(data); err != nil {
+		return nil, err
+	}
 	m := new(manifest)
 	if err := jsonfile.Unmarshal(data, m, true); err != nil {
 		return nil, err

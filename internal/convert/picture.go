@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/gif"
 	"image/jpeg"
 	"io"
+	"slices"
 
 	"golang.org/x/image/bmp"
 
@@ -19,14 +19,22 @@ import (
 
 // IsPicture reports whether a file's name is that of a picture which can be read and written.
 func IsPicture(name string) bool {
-	return render.KindOf(name) == render.Bitmap || names.Ext(name) == ".gif"
+	return render.KindOf(name) == render.Bitmap || names.Ext(name) == ".gif" || names.Ext(name) == ".apng"
 }
 
 // pcxMark is the first byte of a PCX.
 const pcxMark = 0x0a
 
-// ReadPicture decodes a PNG, JPEG, GIF, BMP or PCX, whatever the file is called.
+// ReadPicture decodes a PNG, JPEG, GIF, BMP or PCX, whatever the file is called, and turns it upright. It refuses an animation.
 func ReadPicture(data []byte) (image.Image, error) {
+	img, err := readAsStored(data)
+	if err != nil {
+		return nil, err
+	}
+	return orientationOf(data).upright(img), nil
+}
+
+func readAsStored(data []byte) (image.Image, error) {
 	if len(data) == 0 || data[0] == pcxMark {
 		return render.DecodePicture(".pcx", data)
 	}
@@ -37,6 +45,9 @@ func ReadPicture(data []byte) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkStill(data); err != nil {
+		return nil, err
+	}
 	if err := render.CheckPictureSize(config, data); err != nil {
 		return nil, err
 	}
@@ -45,6 +56,18 @@ func ReadPicture(data []byte) (image.Image, error) {
 		err = errors.New("the picture has no pixels")
 	}
 	return img, err
+}
+
+// pictureSize returns that of a picture once it is upright, or of an animation.
+func pictureSize(data []byte) (image.Point, error) {
+	if config, _, err := image.DecodeConfig(bytes.NewReader(data)); err == nil {
+		return orientationOf(data).size(image.Pt(config.Width, config.Height)), nil
+	}
+	img, err := ReadPicture(data) // a PCX, or no picture
+	if err != nil {
+		return image.Point{}, err
+	}
+	return img.Bounds().Size(), nil
 }
 
 func readPicture(s Source, name string) (image.Image, error) {
@@ -89,9 +112,12 @@ func (c *Converter) WritePicture(w io.Writer, img image.Image, target string) er
 		_, err = w.Write(data)
 		return err
 	case ".bmp":
+		if paletted, ok := img.(*image.Paletted); ok && slices.ContainsFunc(paletteOf(paletted)[:], func(c color.NRGBA) bool { return c.A != 0xff }) {
+			img = toNRGBA(img) // a BMP's palette has no alpha
+		}
 		return bmp.Encode(w, img)
 	case ".gif":
-		return gif.Encode(w, img, nil)
+		return render.WriteGIF(w, img, c.gamePalette(target), c.Dither)
 	case ".jpg", ".jpeg":
 		return jpeg.Encode(w, img, &jpeg.Options{Quality: 95})
 	case ".tga", ".tif", ".tiff", ".webp", ".dds", ".psd", ".svg", ".ico", ".gaf", ".taf":

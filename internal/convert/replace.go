@@ -1,10 +1,12 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
 	"path"
 	"slices"
 
@@ -25,7 +27,7 @@ func CanReplace(name string) bool {
 }
 
 // Replacement returns the source among files that were handed over together, to replace the one
-// called name: a model with its parts, one picture, or the frames of a sequence.
+// called name: a model with its parts, one picture, the frames of a sequence, or a sheet with its JSON.
 func Replacement(name string, files []File) (Source, error) {
 	if len(files) == 0 {
 		return Source{}, errors.New("there is no file to convert")
@@ -47,19 +49,31 @@ func Replacement(name string, files []File) (Source, error) {
 		return Source{}, fmt.Errorf("%s and %s cannot both replace %s", fitting[0], fitting[1], name)
 	}
 	slices.SortFunc(fitting, compareNumbered)
+	first := fitting[0]
+	if i := slices.IndexFunc(files, func(f File) bool { return names.Ext(f.Path) == ".json" }); i >= 0 && kind == render.Sprites {
+		first = files[i].Path
+	}
 	return Source{
-		Name: fitting[0],
+		Name: first,
 		List: func() ([]string, error) { return fitting, nil },
 		// The files have come without their folders.
 		Read: func(wanted string) ([]byte, error) {
 			i := slices.IndexFunc(files, func(f File) bool { return names.Equal(f.Path, path.Base(wanted)) })
 			if i < 0 {
-				return nil, fmt.Errorf("it needs %s; hand that over with it", wanted)
+				return nil, notHandedOver(wanted)
 			}
 			return files[i].Data, nil
 		},
 	}, nil
 }
+
+type notHandedOver string
+
+func (name notHandedOver) Error() string {
+	return "it needs " + string(name) + "; hand that over with it"
+}
+
+func (notHandedOver) Unwrap() error { return fs.ErrNotExist }
 
 // Replace converts a [Replacement] into what takes the place of a picture, a model, or one
 // sequence of a sprite file. The paths of its output are those in the install.
@@ -115,42 +129,93 @@ func (c *Converter) replaceSequence(ctx context.Context, l vfs.Layer, index int,
 		return nil, tree.Blame(l, fmt.Errorf("there is no sequence %d", index))
 	}
 	old := &file.Sequences[index]
-	picture, err := s.Picture()
+	var frames []gaf.Frame
+	if names.Ext(s.Name) == ".json" {
+		frames, err = c.framesOfAtlas(ctx, s, l.Path(), old)
+	} else {
+		frames, err = c.framesOfPictures(ctx, s, l.Path(), old)
+	}
 	if err != nil {
 		return nil, err
 	}
+	if len(frames) != len(old.Frames) {
+		c.Notes.Addf("the sequence had %s, and now has %d", words.Count(len(old.Frames), "frame"), len(frames))
+	}
+	old.Frames = frames
+	return spriteOutput(file, l.Path())
+}
+
+// builderLike stores frames as those of a sequence are.
+func (c *Converter) builderLike(ctx context.Context, s Source, target string, old *gaf.Sequence, o SpriteOptions) (*spriteBuilder, error) {
+	b, err := c.newSpriteBuilder(ctx, s, target, o)
+	if err == nil && len(old.Frames) > 0 {
+		b.format = old.Frames[0].Image.Format
+	}
+	return b, err
+}
+
+// framesOfAtlas returns a sheet's only sequence, or its tag of the old one's name.
+func (c *Converter) framesOfAtlas(ctx context.Context, s Source, target string, old *gaf.Sequence) ([]gaf.Frame, error) {
+	a, err := readAtlas(s, s.Name)
+	if err != nil {
+		return nil, err
+	}
+	if a == nil || len(a.Frames) == 0 {
+		return nil, fmt.Errorf("%s is not the JSON of a sheet from Aseprite", s.Name)
+	}
+	o := optionsLike(old, cmp.Or(a.Frames[0].Canvas.size(), a.Frames[0].InSheet.size()), false)
+	b, err := c.builderLike(ctx, s, target, old, o)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := b.addAtlas(a, s.Name, "untagged"); err != nil {
+		return nil, err
+	}
+	for _, sequence := range b.file.Sequences {
+		if len(b.file.Sequences) == 1 || names.Equal(sequence.Name, old.Name) {
+			return sequence.Frames, nil
+		}
+	}
+	return nil, fmt.Errorf("%s has several sequences, and no tag called %s", s.Name, old.Name)
+}
+
+func (c *Converter) framesOfPictures(ctx context.Context, s Source, target string, old *gaf.Sequence) ([]gaf.Frame, error) {
 	pictures, err := s.List()
 	if err != nil {
 		return nil, err
 	}
-	b, err := c.newSpriteBuilder(ctx, s, l.Path(), optionsLike(old, picture.Bounds().Size()))
+	data, err := s.Read(s.Name)
 	if err != nil {
 		return nil, err
 	}
-	if len(old.Frames) > 0 {
-		b.format = old.Frames[0].Image.Format
+	size, err := pictureSize(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
-	if looksLikeButton(old) && len(pictures) == 1 && b.options.Cell == (image.Point{}) && names.Ext(s.Name) != ".gif" {
-		button, err := c.Button(picture, old.Name)
+	o := optionsLike(old, size, checkStill(data) == nil)
+	if looksLikeButton(old) && len(pictures) == 1 && o.Cell == (image.Point{}) && !isFilm(data) {
+		picture, err := s.Picture()
 		if err != nil {
 			return nil, err
 		}
-		old.Frames = button.Frames
-		return spriteOutput(file, l.Path())
+		button, err := c.Button(picture, old.Name)
+		return button.Frames, err
 	}
+	b, err := c.builderLike(ctx, s, target, old, o)
+	if err != nil {
+		return nil, err
+	}
+	b.leastCells = len(old.Frames)
 	if err := b.addSequence(old.Name, pictures); err != nil {
 		return nil, err
 	}
 	frames := b.file.Sequences[0].Frames
-	if len(frames) != len(old.Frames) {
-		c.Notes.Addf("the sequence had %s, and now has %d", words.Count(len(old.Frames), "frame"), len(frames))
-	} else if b.options.Cell != (image.Point{}) {
+	if len(frames) == len(old.Frames) && checkStill(data) == nil {
 		for i := range frames {
 			frames[i].Ticks = old.Frames[i].Ticks
 		}
 	}
-	old.Frames = frames
-	return spriteOutput(file, l.Path())
+	return frames, nil
 }
 
 func looksLikeButton(s *gaf.Sequence) bool {
@@ -158,7 +223,7 @@ func looksLikeButton(s *gaf.Sequence) bool {
 }
 
 // optionsLike keeps a sequence's timing and anchor. A picture of the size of its exported sheet is cut up again.
-func optionsLike(old *gaf.Sequence, size image.Point) (o SpriteOptions) {
+func optionsLike(old *gaf.Sequence, size image.Point, mayBeSheet bool) (o SpriteOptions) {
 	var bounds image.Rectangle
 	for _, f := range old.Frames {
 		bounds = bounds.Union(f.Image.Bounds())
@@ -167,7 +232,7 @@ func optionsLike(old *gaf.Sequence, size image.Point) (o SpriteOptions) {
 		return o
 	}
 	o.Ticks = int(old.Frames[0].Ticks)
-	if len(old.Frames) > 1 && size == render.SheetSize(bounds.Size(), len(old.Frames)) {
+	if mayBeSheet && len(old.Frames) > 1 && size == render.SheetSize(bounds.Size(), len(old.Frames)) {
 		o.Cell, size = bounds.Size(), bounds.Size()
 	}
 	o.Anchor = &image.Point{-bounds.Min.X * size.X / bounds.Dx(), -bounds.Min.Y * size.Y / bounds.Dy()}

@@ -3,8 +3,11 @@ package convert_test
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"reflect"
 	"testing"
+
+	"github.com/kovidgoyal/imaging/apng"
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/convert"
@@ -32,6 +35,26 @@ func TestReplacingASequenceKeepsItsTimingAndAnchor(t *testing.T) {
 		want := &gaf.Image{Width: 2, Height: 1, Anchor: image.Pt(2, 5), Key: 9, Pix: []byte{red, red}}
 		if first := got.Sequences[1].Frames[0].Image; !reflect.DeepEqual(first, want) {
 			t.Errorf("%s: got %+v", name, first)
+		}
+	}
+}
+
+func TestReplacingKeepsEachFramesDurationUnlessTheSourceHasItsOwn(t *testing.T) {
+	t.Parallel()
+	dot := &gaf.Image{Width: 1, Height: 1, Pix: []byte{1}}
+	old := gaf.File{Sequences: []gaf.Sequence{{Name: "Fly", Frames: []gaf.Frame{{Image: dot, Ticks: 4}, {Image: dot, Ticks: 20}}}}}
+	c := inGame(t, "anims/x.gaf", string(testkit.Must(gaf.Encode(&old))))
+	r, b := row(colors[red]), row(colors[blue])
+	sheet := asepriteSheet(`{"name": "walk", "from": 0, "to": 0}, {"name": "fly", "from": 1, "to": 2}`, false)
+	for want, files := range map[string][]convert.File{
+		"Fly: 4[ 196 ] 20[ 21 ]; ":   {{Path: "1.png", Data: pngOf(r)}, {Path: "2.png", Data: pngOf(b)}},
+		"Fly: 4[ 196 ] 20[ . ]; ":    {{Path: "s.png", Data: pngOf(row(colors[red], color.NRGBA{}))}},
+		"Fly: 3[ 196 ] 6[ 21 ]; ":    {{Path: "a.png", Data: apngOf(apng.Frame{Image: r, DelayNumerator: 10}, apng.Frame{Image: b, DelayNumerator: 20})}},
+		"Fly: 6[ 46 ] 2[ 21 231 ]; ": {{Path: "sheet.png", Data: sheet["sheet.png"]}, {Path: "data.json", Data: sheet["data.json"]}},
+	} {
+		out := testkit.Must(c.Replace(t.Context(), layer(c, "x.gaf"), 0, testkit.Must(convert.Replacement("x.gaf", files))))
+		if got := outline(testkit.Must(gaf.Decode(out.Files[0].Data))); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

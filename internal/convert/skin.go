@@ -95,7 +95,8 @@ func (s *skin) decode(data []byte) (*picture, error) {
 		known.shared = true
 		return known, nil
 	}
-	img, err := ReadPicture(data)
+	// Blender maps a photo as it is stored, whatever its EXIF says.
+	img, err := readAsStored(data)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +158,7 @@ func (s *skin) cut(p place) (string, error) {
 	if name, ok := s.byPlace[p]; ok {
 		return name, nil
 	}
-	picture := p.sample(s.mapper.key() != usualKey)
+	picture := p.sample(s.mapper.key() != render.UsualKey)
 	s.cutPixels += len(picture.Pix) / 4
 	if s.cutPixels > asset.MaxPixels {
 		return "", errors.New("the textures of all faces together are past the limit of 16 million pixels; use fewer faces or a smaller image")

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -82,9 +81,13 @@ type spriteBuilder struct {
 	// stored holds what each file of a manifest has given, so that frames share it.
 	stored     map[storedKey]*gaf.Image
 	pixelsLeft int64
+	// leastCells is how many of a sheet's cells are frames even if they are clear.
+	leastCells int
+	// records counts the frames of tags, which may repeat an image any number of times.
+	records int
 }
 
-// Sprites makes a GAF or TAF of a folder with a manifest, a bare folder of pictures, a GIF, or one picture or sheet.
+// Sprites makes a GAF or TAF of a folder with a manifest, a bare folder of pictures, a GIF, an APNG, or one picture or sheet.
 func (c *Converter) Sprites(ctx context.Context, s Source, target string, o SpriteOptions) (*Output, error) {
 	b, err := c.newSpriteBuilder(ctx, s, target, o)
 	if err != nil {
@@ -147,41 +150,71 @@ func IsButton(file string) bool {
 }
 
 func (b *spriteBuilder) addSource() error {
-	switch name := b.source.Name; {
-	case names.Ext(name) == ".json":
-		return b.addManifest(name)
-	case name != "":
-		return b.addSequence(b.options.Name, []string{name})
+	if b.source.Name != "" {
+		return b.addFile(b.source.Name)
 	}
 	paths, err := b.source.List()
 	if err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(paths, func(p string) bool { return names.Equal(p, ManifestName) }); i >= 0 {
-		return b.addManifest(paths[i])
+		return b.addFile(paths[i])
 	}
-	return b.addBareFolder(slices.DeleteFunc(paths, func(p string) bool { return !IsPicture(p) }))
+	return b.addBareFolder(paths)
 }
 
-// addBareFolder makes a sequence of each subfolder, of each GIF, and of the folder's other pictures together.
-func (b *spriteBuilder) addBareFolder(pictures []string) error {
-	if len(pictures) == 0 {
-		return fmt.Errorf("the folder has no pictures, and no %s", ManifestName)
+// addFile adds a manifest, a picture, or a sheet that has Aseprite's JSON, whichever of the two is named.
+func (b *spriteBuilder) addFile(name string) error {
+	a, described, err := b.atlasOf(name)
+	switch {
+	case err != nil:
+		return err
+	case a != nil:
+		_, err = b.addAtlas(a, described, b.options.Name)
+		return err
+	case names.Ext(name) == ".json":
+		return b.addManifest(name)
 	}
-	slices.SortFunc(pictures, compareNumbered)
+	return b.addSequence(b.options.Name, []string{name})
+}
+
+// atlasOf returns the atlas that a file is, or that lies beside it, and its path. There may be none.
+func (b *spriteBuilder) atlasOf(name string) (*atlas, string, error) {
+	if names.Ext(name) == ".png" && b.options.Cell == (image.Point{}) {
+		name = withExt(name, ".json")
+	}
+	if names.Ext(name) != ".json" {
+		return nil, "", nil
+	}
+	a, err := readAtlas(b.source, name)
+	return a, name, err
+}
+
+// addBareFolder makes a sequence of each subfolder, of each animated file, and of the folder's other pictures together.
+func (b *spriteBuilder) addBareFolder(paths []string) error {
+	slices.SortFunc(paths, compareNumbered)
+	sheets, err := b.addAtlases(paths)
+	if err != nil {
+		return err
+	}
 	var order []string
 	sequences := map[string][]string{}
-	for _, file := range pictures {
-		name := b.options.Name
-		if dir := path.Dir(file); dir != "." {
-			name = path.Base(dir)
-		} else if b.options.Textures || names.Ext(file) == ".gif" {
-			name = stemOf(file)
+	for _, file := range paths {
+		if !IsPicture(file) || sheets[names.Fold(file)] {
+			continue
 		}
+		data, err := b.source.Read(file)
+		if err != nil {
+			return err
+		}
+		name := b.nameInFolder(file, b.options.Textures || isFilm(data))
 		if sequences[name] == nil {
 			order = append(order, name)
 		}
 		sequences[name] = append(sequences[name], file)
+	}
+	if len(order)+len(sheets) == 0 {
+		return fmt.Errorf("the folder has no pictures, and no %s", ManifestName)
 	}
 	for _, name := range order {
 		if err := b.addSequence(name, sequences[name]); err != nil {
@@ -189,6 +222,40 @@ func (b *spriteBuilder) addBareFolder(pictures []string) error {
 		}
 	}
 	return nil
+}
+
+// addAtlases adds the sheets of a folder that have Aseprite's JSON, and returns their folded paths.
+func (b *spriteBuilder) addAtlases(paths []string) (map[string]bool, error) {
+	sheets := map[string]bool{}
+	for _, file := range paths {
+		if names.Ext(file) != ".json" || b.options.Cell != (image.Point{}) {
+			continue
+		}
+		a, err := readAtlas(b.source, file)
+		if err != nil {
+			return nil, err
+		}
+		if a == nil {
+			continue
+		}
+		sheet, err := b.addAtlas(a, file, b.nameInFolder(file, true))
+		if err != nil {
+			return nil, err
+		}
+		sheets[names.Fold(sheet)] = true
+	}
+	return sheets, nil
+}
+
+// nameInFolder returns the sequence that a file goes into. alone says that it is more than one frame of the folder's own.
+func (b *spriteBuilder) nameInFolder(file string, alone bool) string {
+	if dir := path.Dir(file); dir != "." {
+		return path.Base(dir)
+	}
+	if alone {
+		return stemOf(file)
+	}
+	return b.options.Name
 }
 
 var digits = regexp.MustCompile(`[0-9]+`)
@@ -206,8 +273,8 @@ func (b *spriteBuilder) addSequence(name string, files []string) error {
 		if err != nil {
 			return err
 		}
-		if bytes.HasPrefix(data, []byte("GIF8")) && b.options.Cell == (image.Point{}) {
-			err = b.addGIF(&sequence, data)
+		if isFilm(data) && b.options.Cell == (image.Point{}) {
+			err = b.addFilm(&sequence, data)
 		} else {
 			err = b.addSheet(&sequence, data)
 		}
@@ -221,7 +288,6 @@ func (b *spriteBuilder) addSequence(name string, files []string) error {
 
 // addSheet adds a picture's cells, but for the clear ones that fill up the last row.
 func (b *spriteBuilder) addSheet(sequence *gaf.Sequence, data []byte) error {
-	const mostFrames = 1<<16 - 1
 	img, err := ReadPicture(data)
 	if err != nil {
 		return err
@@ -239,7 +305,7 @@ func (b *spriteBuilder) addSheet(sequence *gaf.Sequence, data []byte) error {
 	cellAt := func(i int) image.Image {
 		return part(img, image.Rectangle{Max: cell}.Add(image.Pt(i%columns*cell.X, i/columns*cell.Y)))
 	}
-	for count > 1 && isBlank(cellAt(count-1)) {
+	for count > max(1, b.leastCells) && isBlank(cellAt(count-1)) {
 		count--
 	}
 	for i := range count {
@@ -267,16 +333,16 @@ func (b *spriteBuilder) addFrame(sequence *gaf.Sequence, picture image.Image, ti
 	if err != nil {
 		return err
 	}
-	img.Anchor = b.defaultAnchor(img)
+	img.Anchor = b.defaultAnchor(picture.Bounds().Size())
 	sequence.Frames = append(sequence.Frames, gaf.Frame{Image: img, Ticks: uint16(ticks)})
 	return nil
 }
 
-func (b *spriteBuilder) defaultAnchor(img *gaf.Image) image.Point {
+func (b *spriteBuilder) defaultAnchor(size image.Point) image.Point {
 	if b.options.Anchor != nil {
 		return *b.options.Anchor
 	}
-	return image.Pt(img.Width/2, img.Height/2)
+	return size.Div(2)
 }
 
 func (b *spriteBuilder) store(picture image.Image, format gaf.Format, key uint8) (*gaf.Image, error) {

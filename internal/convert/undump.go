@@ -82,7 +82,7 @@ func (b *spriteBuilder) manifestImage(m manifestImage) (img *gaf.Image, err erro
 	if m.Anchor != nil {
 		img.Anchor = image.Pt(m.Anchor[0], m.Anchor[1])
 	} else if len(m.Layers) == 0 {
-		img.Anchor = b.defaultAnchor(img)
+		img.Anchor = b.defaultAnchor(image.Pt(img.Width, img.Height))
 	}
 	return img, nil
 }

@@ -102,7 +102,7 @@ func (c *Converter) Button(picture image.Image, unit string) (gaf.Sequence, erro
 	})
 	button, m := gaf.Sequence{Name: unit, Loops: true}, c.newMapper(colors)
 	for _, state := range []image.Image{up, pressed, disabled} {
-		img, err := m.gafImage(state, gaf.RunLength, usualKey)
+		img, err := m.gafImage(state, gaf.RunLength, render.UsualKey)
 		if err != nil {
 			return button, err
 		}
@@ -121,8 +121,15 @@ func recolor(img image.Image, change func(color.NRGBA) color.NRGBA) image.Image 
 	return out
 }
 
-// ButtonFile makes a button's GAF of one picture, or of a strip of its three frames.
+// ButtonFile makes a button's GAF of one picture, or of a strip or a sheet of its three frames.
 func (c *Converter) ButtonFile(ctx context.Context, s Source, target string) (*Output, error) {
+	a, err := readAtlas(s, withExt(s.Name, ".json"))
+	if err != nil {
+		return nil, err
+	}
+	if a != nil && len(a.Frames) > 1 {
+		return c.Sprites(ctx, s, target, SpriteOptions{Anchor: new(image.Point)})
+	}
 	picture, err := s.Picture()
 	if err != nil {
 		return nil, err

@@ -28,10 +28,12 @@ func DrawFrame(frame *gaf.Image, colors func() *pal.Palette) *image.NRGBA {
 		if layer.Format.Indexed() {
 			p = colors()
 		}
-		drawLayer(dst, layer, p, layer.Blend != 0 && layer != frame)
+		drawLayer(dst, layer, p, isTranslucent(layer, frame))
 	}
 	return dst
 }
+
+func isTranslucent(layer, frame *gaf.Image) bool { return layer.Blend != 0 && layer != frame }
 
 func drawLayer(dst *image.NRGBA, layer *gaf.Image, colors *pal.Palette, translucent bool) {
 	for y := range layer.Height {

@@ -260,8 +260,7 @@ func (p *Renderer) Portrait(ctx context.Context, d *catalog.Def) (*Picture, erro
 			return nil, err
 		}
 		// An explosion starts as a dot, and is at its fullest about a third of the way in.
-		a.Frames = a.Frames[len(a.Frames)/3:][:1]
-		return a.Sheet(), nil
+		return &Picture{a.layOut(len(a.Frames)/3, 1), a.Notes}, nil
 	case n.Kind == catalog.Sequence:
 		return p.Still(n.File, n.Name)
 	default:

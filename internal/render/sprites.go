@@ -5,10 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"image/color/palette"
-	"image/draw"
-	"image/gif"
 	"io"
 	"math"
 	"slices"
@@ -152,6 +148,10 @@ type Animation struct {
 	Frames []*image.NRGBA
 	Ticks  []int
 	Notes  Notes
+
+	// stored holds the frames as the file has them, and colors is nil unless one of them needs a palette.
+	stored []*gaf.Image
+	colors *pal.Palette
 }
 
 // Animation decodes a sequence, given by name or number; "" is the first.
@@ -162,10 +162,11 @@ func (p *Renderer) Animation(l vfs.Layer, which string) (*Animation, error) {
 func (p *Renderer) animation(l vfs.Layer, which string, most int, colors *pal.Palette) (*Animation, error) {
 	a := new(Animation)
 	palette := sync.OnceValue(func() *pal.Palette {
-		if colors != nil {
-			return colors
+		a.colors = colors
+		if colors == nil {
+			a.colors = p.PaletteFor(l, &a.Notes)
 		}
-		return p.PaletteFor(l, &a.Notes)
+		return a.colors
 	})
 	return a, withSprites(l, func(r *gaf.Reader) error {
 		sequence, err := pickSequence(r.Sequences, which)
@@ -192,7 +193,7 @@ func (p *Renderer) animation(l vfs.Layer, which string, most int, colors *pal.Pa
 				return err
 			}
 			a.Frames = append(a.Frames, DrawFrame(f.Image, palette))
-			a.Ticks = append(a.Ticks, int(f.Ticks))
+			a.Ticks, a.stored = append(a.Ticks, int(f.Ticks)), append(a.stored, f.Image)
 		}
 		return nil
 	})
@@ -205,70 +206,4 @@ func (p *Renderer) Still(l vfs.Layer, which string) (*Picture, error) {
 		return nil, err
 	}
 	return a.Sheet(), nil
-}
-
-// SheetSize returns the size of [Animation.Sheet] for so many frames.
-func SheetSize(cell image.Point, frames int) image.Point {
-	const widest = 2048
-	columns := min(frames, max(1, widest/cell.X))
-	return image.Pt(columns*cell.X, (frames+columns-1)/columns*cell.Y)
-}
-
-// Sheet lays the frames out by rows, in equal cells with the anchor at one place in each.
-func (a *Animation) Sheet() *Picture {
-	cell := a.Bounds.Size()
-	sheet := image.NewNRGBA(image.Rectangle{Max: SheetSize(cell, len(a.Frames))})
-	columns := sheet.Rect.Dx() / cell.X
-	for i, f := range a.Frames {
-		shift := image.Pt(i%columns*cell.X, i/columns*cell.Y).Sub(a.Bounds.Min)
-		draw.Draw(sheet, f.Rect.Add(shift), f, f.Rect.Min, draw.Src)
-	}
-	return &Picture{sheet, a.Notes}
-}
-
-// WriteGIF encodes the animation. It repeats if it does in the game.
-func (a *Animation) WriteGIF(w io.Writer) error {
-	out := gif.GIF{LoopCount: -1}
-	if a.Loops {
-		out.LoopCount = 0
-	}
-	// GIF counts in hundredths; rounding the running total keeps the error from adding up.
-	ticks, shown := 0, 0
-	for i, f := range a.Frames {
-		ticks += max(1, a.Ticks[i])
-		end := (ticks*100 + gaf.TicksPerSecond/2) / gaf.TicksPerSecond
-		out.Image, out.Delay, out.Disposal = append(out.Image, a.indexed(f)), append(out.Delay, min(end-shown, math.MaxUint16)), append(out.Disposal, gif.DisposalBackground)
-		shown = end
-	}
-	return gif.EncodeAll(w, &out)
-}
-
-// indexed keeps a frame's colours exactly until GIF's 255 run out, and then takes the nearest.
-func (a *Animation) indexed(f *image.NRGBA) *image.Paletted {
-	img := image.NewPaletted(a.Bounds.Sub(a.Bounds.Min), color.Palette{color.NRGBA{}})
-	const faint = 0x60
-	indexes := map[color.NRGBA]uint8{}
-	each := func(visit func(x, y int, c color.NRGBA)) {
-		for y := f.Rect.Min.Y; y < f.Rect.Max.Y; y++ {
-			for x := f.Rect.Min.X; x < f.Rect.Max.X; x++ {
-				if c := f.NRGBAAt(x, y); c.A >= faint {
-					visit(x-a.Bounds.Min.X, y-a.Bounds.Min.Y, color.NRGBA{c.R, c.G, c.B, 0xff})
-				}
-			}
-		}
-	}
-	each(func(_, _ int, c color.NRGBA) {
-		if _, known := indexes[c]; !known {
-			indexes[c], img.Palette = uint8(len(img.Palette)), append(img.Palette, c)
-		}
-	})
-	if len(img.Palette) > 256 {
-		img.Palette = append(color.Palette{color.NRGBA{}}, palette.Plan9[:254]...)
-		img.Palette = append(img.Palette, color.White)
-		for c := range indexes {
-			indexes[c] = uint8(1 + img.Palette[1:].Index(c))
-		}
-	}
-	each(func(x, y int, c color.NRGBA) { img.SetColorIndex(x, y, indexes[c]) })
-	return img
 }
