@@ -107,8 +107,9 @@ func TestExportedModelComesBackWhole(t *testing.T) {
 	want.Pieces[1].Vertices = append(want.Pieces[1].Vertices, model.Vector{1<<30 + 1, 5, 5})
 	want.Pieces[1].Faces = append(want.Pieces[1].Faces,
 		model.Face{Corners: []uint16{0, 1, 8}, Flags: model.Colored}, model.Face{Corners: []uint16{0, 1, 2}, Texture: "steel"}, model.Face{Corners: []uint16{3}})
-	for _, target := range []string{"x.glb", "x.gltf"} {
-		got, textures := imported(t, mount(t, t.TempDir()), export(t, withModel(t, want), target).source(target))
+	// An OBJ's image is known for the game's only by the install.
+	for target, into := range map[string]*convert.Converter{"x.glb": mount(t, t.TempDir()), "x.gltf": mount(t, t.TempDir()), "x.obj": withModel(t, want)} {
+		got, textures := imported(t, into, export(t, withModel(t, want), target).source(target))
 		if !reflect.DeepEqual(got, want) || textures != nil {
 			t.Errorf("%s: got %+v, %v", target, got, textures)
 		}
@@ -120,7 +121,9 @@ func TestMeshAloneGivesTheSameShape(t *testing.T) {
 	c := withModel(t, tank())
 	gltf := export(t, c, "x.gltf")
 	gltf["x.gltf"] = withoutExtras(gltf["x.gltf"])
-	for name, files := range map[string]folder{"x.gltf": gltf, "x.obj": export(t, c, "x.obj")} {
+	obj := export(t, c, "x.obj")
+	obj["x.obj"] = bytes.ReplaceAll(obj["x.obj"], []byte("#hapi_original"), []byte("#"))
+	for name, files := range map[string]folder{"x.gltf": gltf, "x.obj": obj} {
 		if got, textures := imported(t, c, files.source(name)); shape(got) != shape(tank()) || textures != nil {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, shape(got), shape(tank()))
 		}

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"strconv"
@@ -92,6 +93,8 @@ func (r *objReader) statement(keyword, rest string) (err error) {
 		r.group = rest
 	case originComment:
 		err = r.origin(rest)
+	case originalComment:
+		err = r.original(rest)
 	case "f", "l":
 		err = r.element(keyword, rest)
 	case "p":
@@ -144,6 +147,16 @@ func (r *objReader) origin(rest string) error {
 		n.Offset = origin.Sub(r.origins[n.Parent])
 	}
 	return nil
+}
+
+func (r *objReader) original(rest string) error {
+	index, err := r.current()
+	if err != nil {
+		return err
+	}
+	n := &r.scene.Nodes[index]
+	n.Original, err = base64.StdEncoding.AppendDecode(n.Original, []byte(rest))
+	return err
 }
 
 // pick follows an OBJ index, which counts from 1, or back from the end.

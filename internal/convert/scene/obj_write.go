@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,6 +14,9 @@ import (
 
 // OBJ has no tree and no origins, so a comment after each object's name gives them.
 const originComment = "#origin"
+
+// originalComment starts each line of a node's Original, in base64.
+const originalComment = "#hapi_original"
 
 // oneLine keeps a name from ending its line.
 func oneLine(name string) string {
@@ -46,6 +50,10 @@ func (s *Scene) OBJ(libraryPath string, imagePath func(material int) string) (ob
 			origins[i] = origins[n.Parent].Add(n.Offset)
 		}
 		fmt.Fprintf(&b, "o %s\n%s %s parent %d\n", oneLine(n.Name), originComment, triple(origins[i]), n.Parent)
+		const perLine = 96 // some readers have no room for a long line
+		for part := range slices.Chunk(n.Original, perLine) {
+			fmt.Fprintln(&b, originalComment, base64.StdEncoding.EncodeToString(part))
+		}
 		numbers := map[mesh.Vector]int{}
 		vertex := func(at mesh.Vector) int {
 			if numbers[at] == 0 {

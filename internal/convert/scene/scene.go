@@ -54,7 +54,7 @@ type Node struct {
 	Faces  []Face
 	// Line is empty, or the two ends of a loose edge.
 	Line []mesh.Vector
-	// Original is carried through a glTF file for whoever wrote it.
+	// Original is carried through a file for whoever wrote it.
 	Original []byte
 }
 
