@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,6 +37,21 @@ func TestAssistantConvertsAndBuilds(t *testing.T) {
 	a.call(false, "mod_new", args{"output": "pepper"}, "PEPPERGUN")
 	a.call(false, "mod_build", args{"path": "pepper", "output": "pepper.ufo"}, `"errors":0`, `"converted":4`)
 	a.call(true, "mod_build", args{"path": "pepper", "output": "pepper.ufo"}, "set overwrite")
+}
+
+func TestAssistantImportsAModelWithinItsFolders(t *testing.T) {
+	t.Parallel()
+	const obj = "mtllib x.mtl\nv 0 0 0\nv 9 0 0\nv 0 9 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n"
+	u := newUser(t, "work/x.obj", obj).withDemo()
+	u.hapi("pcx", "convert", "unitpics/badger.pcx", "-t", "work/art/deep/in.png", "-C", "game")
+	u.hapi("gaf", "build", "work/art/deep/in.png", "--name", "rust", "-t", "work/x.gaf", "-C", "game")
+	outside := testkit.Folder(t, "out.png", string(testkit.Must(os.ReadFile(filepath.Join(u.dir, "work/art/deep/in.png")))))
+	a, call := u.assistant("--game-data", "game", "--mount", "work"), args{"path": "x.obj", "output": "x.3do", "overwrite": true}
+	testkit.Write(u.dir, "work/x.mtl", "newmtl m\nmap_Kd "+filepath.Join(outside, "out.png"))
+	a.call(true, "model_import", call, "put out.png with the model")
+	testkit.Write(u.dir, "work/x.mtl", "newmtl m\nmap_Kd "+filepath.Join(u.dir, "work/art/deep/in.png"))
+	a.call(false, "model_import", call, "1 texture")
+	u.want(u.hapi("gaf", "list", "work/x.gaf"), "rust", "x_0")
 }
 
 // The largest pictures go through each converter in 2 GB of address space, and larger ones are refused.

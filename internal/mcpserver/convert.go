@@ -111,7 +111,7 @@ func (s *Server) addConvertTools() {
 	addTool(s, "model_import", replaces, "Make a 3DO of a glTF or OBJ model, and a GAF of its textures. The notes say what could not be carried over.",
 		func(ctx context.Context, in modelImportArgs) (*convert.Result, error) {
 			return s.convertSource(ctx, in.ConvertArgs, func(c *convert.Converter, source convert.Source, target string) (*convert.Output, error) {
-				return c.ImportModel(ctx, source, target, convert.ImportOptions{Scale: in.Scale})
+				return c.ImportModel(ctx, source, target, convert.ImportOptions{Scale: in.Scale, OnDisk: s.scope.mayRead})
 			})
 		})
 	addTool(s, "unit_picture", replaces, "Give a unit a picture and a build button, drawn from its model or taken from a picture.", s.unitPicture)
