@@ -37,8 +37,6 @@ type carrier struct {
 	sprites sprites
 	// written holds the folded paths of the files that it has given the draft.
 	written map[string]bool
-	// leftOut holds the draft's files that stand for equal ones of no item.
-	leftOut []vfs.Layer
 }
 
 // item is a thing that the carrier has met.
@@ -75,6 +73,9 @@ func newCarrier(ctx context.Context, d *change.Draft, from *catalog.Catalog, rea
 
 // takes reports whether l is the carrier's to bring.
 func (c *carrier) takes(l vfs.Layer) bool { return c.addOn == nil || l.Source == c.addOn }
+
+// notInPack reports whether a merge finds l only in an add-on that stays. The pack must be whole without that.
+func (c *carrier) notInPack(l vfs.Layer) bool { return c.addOn != nil && stays(c.draft.Profile, l) }
 
 // overrides reports whether a file written at path would rightly hide the one that is there.
 func (c *carrier) overrides(path string) bool {
@@ -248,10 +249,30 @@ func (c *carrier) decide(it *item) error {
 			it.fate = added
 			return nil
 		case found == same:
+			c.takeIfNotInPack(it)
 			return nil
 		case n == 1 && c.addOn != nil && c.settleWithBase(it):
 			return nil
 		}
+	}
+}
+
+// takeIfNotInPack carries a thing after all, if its like is only in an add-on that stays.
+func (c *carrier) takeIfNotInPack(it *item) {
+	kind := it.node.Kind
+	theirs := find(c.to, kind, it.newName)
+	if theirs.Def != nil {
+		theirs = c.to.Find(kind, it.newName).Node() // the pack's, if it has one
+	}
+	if !c.notInPack(theirs.File) {
+		return
+	}
+	original, ours := baseCopy(c.to, theirs), sectionOf(c.from, it.node)
+	switch {
+	case !original.Found() && kind != catalog.SoundClass:
+		it.fate = added
+	case ours == nil || kind == catalog.Unit || !c.sameSection(kind, ours, sectionOf(c.to, original), plainValue):
+		it.fate = replacing
 	}
 }
 
@@ -296,13 +317,13 @@ func (c *carrier) settleWithBase(it *item) bool {
 	case !original.Found():
 		return false
 	case it.node.Kind == catalog.Unit || it.node.Kind == catalog.Map:
-		if original.File != theirs.File {
+		if original.File != theirs.File && !c.notInPack(theirs.File) {
 			c.draft.Notef("%s changes the base game's %s %s, and so does an earlier source, whose form is kept", c.addOn.Name, it.node.Kind, it.name)
 			return true
 		}
-	case sameSection(sectionOf(c.from, it.node), sectionOf(c.to, original), plainValue) && sectionOf(c.to, original) != nil:
+	case c.sameSection(it.node.Kind, sectionOf(c.from, it.node), sectionOf(c.to, original), plainValue) && sectionOf(c.to, original) != nil:
 		return true // it only came along in a file that the add-on changes elsewhere
-	case original.File != theirs.File && !sameSection(sectionOf(c.to, theirs), sectionOf(c.to, original), plainValue):
+	case original.File != theirs.File && !c.sameSection(it.node.Kind, sectionOf(c.to, theirs), sectionOf(c.to, original), plainValue):
 		return false
 	case original.File != theirs.File && sectionOf(c.to, original) == nil:
 		return false

@@ -82,7 +82,7 @@ func (c *carrier) inlineMovementClass(doc *tdf.Document, info *tdf.Section) erro
 		return nil
 	}
 	class := movementClass(c.from, name)
-	if theirs := movementClass(c.to, name); theirs != nil && (c.addOn == nil || sameSection(class, theirs, plainValue)) {
+	if theirs := movementClass(c.to, name); theirs != nil && (c.addOn == nil || c.sameSection(catalog.MovementClass, class, theirs, plainValue)) {
 		return nil
 	}
 	errs := []error{doc.Remove(info, "MovementClass")}
@@ -120,7 +120,7 @@ func (c *carrier) put(path string, data []byte) {
 // has reports whether the draft has a file at path that the game can use.
 func (c *carrier) has(path string) bool {
 	l, ok := c.to.FS.Winner(path)
-	return ok && l.Size() > 0 || c.written[names.Fold(path)]
+	return ok && l.Size() > 0 && !c.notInPack(l) || c.written[names.Fold(path)]
 }
 
 // write gives the draft the files of all that is not shared.

@@ -3,6 +3,7 @@ package mod
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -102,7 +103,7 @@ func (c *carrier) compareUnit(it *item, theirs catalog.Node) (likeness, error) {
 	if err != nil {
 		return absent, err
 	}
-	return sameIf(sameSection(ours.Root(), &theirs.Def.Doc.Text.Section, plainValue)), nil
+	return sameIf(c.sameSection(catalog.Unit, ours.Root(), &theirs.Def.Doc.Text.Section, plainValue)), nil
 }
 
 // sectionOf returns the section that n is, or nil if it is a file or a part of a binary one.
@@ -133,7 +134,7 @@ func (c *carrier) sameDefinition(it *item, theirs *tdf.Section) bool {
 		}
 		return c.renames.of(key.Target, name) + f.Value[len(name):]
 	}
-	return sameSection(ours, c.withoutAddedDamage(ours, theirs), value)
+	return c.sameSection(it.node.Kind, ours, c.withoutAddedDamage(ours, theirs), value)
 }
 
 // withoutAddedDamage leaves out of theirs the [DAMAGE] entries of units that the source does not know.
@@ -156,29 +157,39 @@ func (c *carrier) withoutAddedDamage(ours, theirs *tdf.Section) *tdf.Section {
 
 func plainValue(f tdf.Field) string { return f.Value }
 
-// sameSection reports whether the game reads the same from two sections, whatever
-// their own names, the order of their keys and letter case. valueOf reads a's values.
-func sameSection(a, b *tdf.Section, valueOf func(tdf.Field) string) bool {
+// sameSection reports whether the game reads the same from two sections of a kind, whatever their
+// own names, the order of their keys, letter case and the spelling of numbers. valueOf reads a's values.
+func (c *carrier) sameSection(kind catalog.Kind, a, b *tdf.Section, valueOf func(tdf.Field) string) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	ours, theirs := values(a, valueOf), values(b, plainValue)
-	if len(ours) != len(theirs) {
+	keys := c.from.Keys(kind)
+	if !maps.Equal(values(keys, a, valueOf), values(keys, b, plainValue)) {
 		return false
 	}
-	for key, value := range ours {
-		if other, ok := theirs[key]; !ok || !names.Equal(value, other) {
-			return false
+	return slices.EqualFunc(a.Sections, b.Sections, func(x, y *tdf.Section) bool {
+		var inner catalog.Kind // one with no table, so that every key counts
+		if names.Equal(x.Name, "UNITINFO") {
+			inner = kind
 		}
-	}
-	return slices.EqualFunc(a.Sections, b.Sections, func(x, y *tdf.Section) bool { return names.Equal(x.Name, y.Name) && sameSection(x, y, valueOf) })
+		return names.Equal(x.Name, y.Name) && c.sameSection(inner, x, y, valueOf)
+	})
 }
 
-// values leaves out the keys that only get a thing into the game, and that carrying or mending it may set.
-func values(s *tdf.Section, valueOf func(tdf.Field) string) map[string]string {
+// values returns what the game reads from a section, less the keys that
+// only get a thing into the game, and that carrying or mending it may set.
+func values(keys *game.Table, s *tdf.Section, valueOf func(tdf.Field) string) map[string]string {
 	all := make(map[string]string, len(s.Fields))
 	for _, f := range s.Fields {
-		all[names.Fold(f.Key)] = valueOf(f)
+		if key := keys.Find(f.Key); key == nil && !keys.Complete || key != nil && !key.Unread {
+			all[names.Fold(f.Key)] = names.Fold(valueOf(f))
+		}
+	}
+	for _, key := range keys.All() {
+		// Only of a complete table are the defaults known.
+		if keys.Complete && key.Numeric() && !key.Unread {
+			all[names.Fold(key.Name)] = fmt.Sprint(key.Number(s))
+		}
 	}
 	for _, key := range []string{"id", "copyright", "version"} {
 		delete(all, key)

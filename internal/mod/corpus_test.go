@@ -32,7 +32,7 @@ func (p played) essence(n catalog.Node, above ...catalog.Node) string {
 			n = d.Node()
 		}
 		for _, k := range p.Keys(n.Kind).All() {
-			if k.Numeric() && k.Name != "ID" && k.Name != "Version" && !k.OfClass {
+			if k.Numeric() && k.Name != "ID" && k.Name != "Version" && !k.OfClass && !k.Unread {
 				parts = append(parts, fmt.Sprint(k.Number(n.Def.Section)))
 			}
 		}

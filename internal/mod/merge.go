@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/tree"
+	"github.com/hapi/hapi/internal/tree/compare"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -41,9 +44,14 @@ func (o Merge) Describe() string {
 // Over returns the target with the install's copies of the sources taken out, and
 // the patches of those, since the pack is to replace them.
 func (o Merge) Over(ctx context.Context, t change.Target) change.Target {
-	replaced := o.patches(ctx, t.Spec)
+	var replaced []string
 	for _, source := range o.Sources {
 		replaced = append(replaced, filepath.Base(source))
+	}
+	// If they do not mount, the merge itself will say why.
+	if f, err := t.Spec.Mount(ctx, vfs.Options{With: install.Mods(o.Sources, true)}); err == nil {
+		defer f.Close()
+		replaced = slices.Concat(replaced, patchesOfMods(f), copiesOfMods(ctx, f))
 	}
 	entries, _ := os.ReadDir(t.Spec.Path) // mounting reports a folder that cannot be read
 	for _, e := range entries {
@@ -55,23 +63,49 @@ func (o Merge) Over(ctx context.Context, t change.Target) change.Target {
 	return t
 }
 
-// patches names the install's archives that hold a mended copy of a source's file.
-func (o Merge) patches(ctx context.Context, spec install.Spec) (found []string) {
-	f, err := spec.Mount(ctx, vfs.Options{With: install.Mods(o.Sources, true)})
-	if err != nil {
-		return nil // the merge itself will say why
-	}
-	defer f.Close()
-	mendsSource := func(file check.Mended) bool {
-		return slices.ContainsFunc(f.Layers(file.From), func(l vfs.Layer) bool { return l.Source.Mod })
-	}
+func isOfMod(l vfs.Layer) bool { return l.Source.Mod }
+
+// patchesOfMods names the install's archives that hold a mended copy of a mod's file.
+func patchesOfMods(f *vfs.FS) (found []string) {
+	mendsMod := func(file check.Mended) bool { return slices.ContainsFunc(f.Layers(file.From), isOfMod) }
 	for _, list := range f.Layers(check.PatchFile) {
 		// The check reports a list that does not read.
-		if patch, err := check.ReadPatch(list); err == nil && slices.ContainsFunc(patch.Files, mendsSource) {
+		if patch, err := check.ReadPatch(list); err == nil && slices.ContainsFunc(patch.Files, mendsMod) {
 			found = append(found, list.Source.Name)
 		}
 	}
 	return found
+}
+
+// copiesOfMods names the install's add-ons that hold nothing but the mods' files.
+func copiesOfMods(ctx context.Context, f *vfs.FS) (found []string) {
+	isCopy := map[*vfs.Source]bool{}
+	for _, winner := range f.List(".", true) {
+		layers := f.Layers(winner.Path())
+		for _, l := range layers {
+			if soFar, met := isCopy[l.Source]; met && !soFar || !stays(f.Profile(), l) {
+				continue
+			}
+			isCopy[l.Source] = slices.ContainsFunc(layers, func(own vfs.Layer) bool {
+				if !isOfMod(own) {
+					return false
+				}
+				equal, err := compare.Equal(ctx, tree.FromLayer(own), tree.FromLayer(l))
+				return equal && err == nil
+			})
+		}
+	}
+	for _, s := range AddOns(f) {
+		if isCopy[s] {
+			found = append(found, s.Name)
+		}
+	}
+	return found
+}
+
+// stays reports whether l lies in the install beside the pack, and is no file that every player has.
+func stays(p *vfs.Profile, l vfs.Layer) bool {
+	return l.Source != nil && !l.Source.Mod && !install.IsFoundation(p, l.Source)
 }
 
 // Draft is the operation. Its target must come from [Merge.Over].
@@ -96,6 +130,9 @@ func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
 	now, err := d.Catalog(ctx)
 	if err != nil {
 		return err
+	}
+	if len(d.Target.Files(now.FS)) == 0 {
+		return errors.New("the sources hold nothing that the game lacks, so there is no pack to write")
 	}
 	b := newButtons(d, now)
 	for _, c := range carriers {
@@ -134,33 +171,7 @@ func mergeOne(ctx context.Context, d *change.Draft, source string) (*carrier, er
 		return nil, err
 	}
 	c.noteRenames(addOn.Name)
-	if err := c.writeRest(); err != nil {
-		return nil, err
-	}
-	c.noteLeftToOthers()
-	return c, nil
-}
-
-// noteLeftToOthers names what the pack needs beside it: the add-ons that stay, and already hold some of this one.
-func (c *carrier) noteLeftToOthers() {
-	holders := map[string]bool{}
-	add := func(theirs vfs.Layer) {
-		if s := theirs.Source; s != nil && !s.Mod && !install.IsFoundation(c.draft.Profile, s) {
-			holders[s.Name] = true
-		}
-	}
-	for _, it := range c.order {
-		if it.fate == shared && c.takes(it.node.File) {
-			add(find(c.to, it.node.Kind, it.newName).File)
-		}
-	}
-	for _, l := range c.leftOut {
-		add(l)
-	}
-	if len(holders) > 0 {
-		c.draft.Notef("what %s has in common with %s is left out, so the pack is whole only beside that",
-			c.addOn.Name, strings.Join(slices.Sorted(maps.Keys(holders)), " and "))
-	}
+	return c, c.writeRest()
 }
 
 // ownFiles returns the add-on's files. It is on top, so they are listed first.
@@ -229,12 +240,22 @@ func (c *carrier) writeDownload(l vfs.Layer) error {
 		return err
 	}
 	path := c.translate(l.Path())
-	if c.overrides(path) {
+	hidesItsLike := false
+	if theirs, ok := c.to.FS.Winner(path); ok && c.notInPack(theirs) {
+		found, err := compareBytes(doc.Bytes(), theirs)
+		if err != nil {
+			return err
+		}
+		hidesItsLike = found == same
+	}
+	if c.overrides(path) || hidesItsLike {
 		c.put(path, doc.Bytes())
 		return nil
 	}
 	for _, entry := range slices.Clone(doc.Root().Sections) {
-		isSame := func(o catalog.Offer) bool { return names.Equal(o.Builder, entry.Value("UNITMENU")) }
+		isSame := func(o catalog.Offer) bool {
+			return names.Equal(o.Builder, entry.Value("UNITMENU")) && !c.notInPack(o.Doc.File)
+		}
 		if slices.ContainsFunc(c.to.OffersOf(entry.Value("UNITNAME")), isSame) {
 			if err := doc.RemoveSection(entry); err != nil {
 				return err
@@ -265,8 +286,12 @@ func (c *carrier) writeOther(l vfs.Layer) error {
 	if err != nil {
 		return err
 	}
+	// A page and its pictures would hide the other add-on's buttons, and download entries do as well.
+	if c.notInPack(theirs) && (found == same || !c.isOfPage(out.path)) {
+		c.put(out.path, out.data)
+		return nil
+	}
 	if found == same {
-		c.leftOut = append(c.leftOut, theirs)
 		return nil
 	}
 	top, _, _ := strings.Cut(out.path, "/")
@@ -277,4 +302,11 @@ func (c *carrier) writeOther(l vfs.Layer) error {
 	// The game does not read it, so it can lie anywhere.
 	c.put("docs-"+c.stem+"/"+out.path, out.data)
 	return nil
+}
+
+// isOfPage reports whether a file is a page of the interface, or holds the pictures of one.
+func (c *carrier) isOfPage(name string) bool {
+	p := c.draft.Profile
+	_, hasPage := c.to.FS.Winner(game.GUIs.Path(p, names.Stem(path.Base(name))))
+	return hasPage && (game.GUIs.Holds(p, name) || game.Anims.Holds(p, name))
 }

@@ -66,18 +66,61 @@ func TestAPatchOfTheSourcesCountsAsTakenOut(t *testing.T) {
 	p.wantPortrait("BEE2", "absent")
 }
 
-func TestWhatAnAddOnThatStaysHoldsIsLeftOutWithANote(t *testing.T) {
+func TestASourceInstalledUnderAnotherNameCountsAsTakenOut(t *testing.T) {
+	w := newWorld(t, "pack.ufo", "ant (1).ufo", testkit.UFO(addOn("ANT", "a", 1)...))
+	_, r := w.merge(addOn("ANT", "a", 1))
+	wantSaid(t, r.Notes, "when the pack goes in: a.ufo, ant (1).ufo")
+	w.played().wantPortrait("ANT", "script a, picture a, texture a, metal 1, damage 1, button a on lab")
+}
+
+func TestThePackIsWholeWithoutTheAddOnsThatStay(t *testing.T) {
 	t.Parallel()
-	for name, files := range map[string][]string{"a unit": rival("ANT", 100), "another file": {"ai/mine.txt", "plan"}} {
+	common := append(addOn("ANT", "a", 1), "ai/mine.txt", "plan", "gamedata/sound.tdf", "[TANK]{}[BUG]{select1=chirp;}",
+		"weapons/base.tdf", weapon("GUN", 1, 11, "")+weapon("FLAK", 2, 5, "TANK=50;"))
+	elsewhere := slices.Clone(common)
+	elsewhere[slices.Index(common, "download/new.tdf")] = "download/other.tdf"
+	for name, stays := range map[string][]string{"the same files": common, "other file names": elsewhere} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, "pack.ufo", "stays.ufo", testkit.UFO(files...))
-			_, r := w.merge(files, addOn("BEE", "b", 2))
-			wantSaid(t, r.Notes, "what a.ufo has in common with stays.ufo is left out")
-			if said := strings.Join(r.Notes, "\n"); strings.Contains(said, "what b.ufo") {
-				t.Errorf("b.ufo has nothing that stays.ufo has, but the notes are:\n%s", said)
+			w := newWorld(t, "pack.ufo", "stays.ufo", testkit.UFO(slices.Concat(stays, []string{"ai/default.txt", "theirs"})...))
+			o, _ := w.merge(slices.Concat(common, []string{"ai/default.txt", "ours"}, unit("BEE", "b", "SoundCategory=BUG;")))
+			w.wantNoChange(o.Draft)
+			beside := w.played()
+			w.Without = append(w.Without, "stays.ufo")
+			for _, p := range []played{beside, w.played()} {
+				p.wantPortrait("ANT", "script a, picture a, texture a, metal 1, damage 1, button a on lab")
+				p.wantPortrait("ANT2", "absent")
+				p.wantPortrait("TANK", "script t, picture t, texture t, metal 0, damage 11, button b on lab")
+				p.wantText("ai/mine.txt", "plan")
+				p.wantText("ai/default.txt", "ours")
+				if id, _ := p.Played(catalog.Weapon, "BLASTER").WeaponID(); id != 100 || strings.Count(p.text("gamedata/sound.tdf"), "[BUG]") != 1 {
+					t.Errorf("BLASTER has ID %d, and the sound classes are %s", id, p.text("gamedata/sound.tdf"))
+				}
 			}
 		})
 	}
+}
+
+func TestAMergeThatWouldHoldNothingFails(t *testing.T) {
+	w := newWorld(t, "pack.ufo")
+	_, err := w.try(mod.Merge{Sources: []string{testkit.Folder(t, "scripts/TANK.cob", "script t", "units/TANK.fbi", unit("TANK", "t", "Weapon1=GUN;Corpse=TANK_dead;SoundCategory=TANK;")[1])}}.Draft)
+	testkit.WantError(t, err, "nothing that the game lacks")
+}
+
+func TestWhatTheGameReadsAlikeIsStoredOnce(t *testing.T) {
+	w := newWorld(t, "pack.ufo")
+	gun := func(id int, keys string) []string {
+		return []string{"weapons/w.tdf", fmt.Sprintf("[ZAP]{ID=%d;lineofsight=1;%s[DAMAGE]{default=1;}}", id, keys)}
+	}
+	w.merge(
+		append(unit("ANT", "a", "Weapon1=ZAP;UnitNumber=1;Author=me;MaxVelocity=1.5;CanFly=0;"), gun(100, "aimrate=5;")...),
+		append(unit("ANT", "a", "Weapon1=ZAP;UnitNumber=2;TEDClass=TANK;MaxVelocity=1.50;"), gun(101, "")...),
+		append(unit("ANT", "a", "Weapon1=ZAP;MaxVelocity=1.6;"), gun(102, "")...),
+	)
+	p := w.played()
+	if units, weapons := len(p.All(catalog.Unit)), len(p.All(catalog.Weapon)); units != 2+2 || weapons != 2+1 {
+		t.Errorf("there are %d units and %d weapons", units, weapons)
+	}
+	p.wantText("units/ANT2.fbi", "MaxVelocity=1.6;")
 }
 
 func TestARenamedUnitIsHurtAsBefore(t *testing.T) {

@@ -108,7 +108,7 @@ func (o Port) explain(c *carrier, units []*item) {
 		switch {
 		case ours != nil && theirs == nil && !c.from.Kingdoms():
 			c.draft.Notef("%s now has the figures of its movement class %s in its own file, since the target lacks that class", it.newName, class)
-		case ours != nil && !sameSection(ours, theirs, plainValue):
+		case ours != nil && !c.sameSection(catalog.MovementClass, ours, theirs, plainValue):
 			c.draft.Notef("%s takes the target's movement class %s, which differs from the one that it had", it.newName, class)
 		}
 		c.notePorts(it)

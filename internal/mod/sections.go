@@ -165,7 +165,7 @@ func (c *carrier) pathForParts(it *item, gathered map[catalog.Kind]string) strin
 
 // replaceSection puts text in the place of the draft's section of that name, which keeps its ID.
 func (c *carrier) replaceSection(it *item, text []byte) error {
-	theirs := find(c.to, it.node.Kind, it.name)
+	theirs := find(c.to, it.node.Kind, it.newName)
 	doc, err := c.draft.Edit(theirs.File.Path(), c.reason)
 	if err != nil {
 		return err
@@ -187,7 +187,10 @@ func (c *carrier) replaceSection(it *item, text []byte) error {
 func (c *carrier) giveIDs(weapons []placed) error {
 	ids := catalog.NewWeaponIDs(c.draft.Profile)
 	for _, d := range c.to.All(catalog.Weapon) {
-		if id, ok := d.WeaponID(); ok && !c.written[names.Fold(d.Doc.File.Path())] {
+		id, ok := d.WeaponID()
+		// The like of a weapon, in an add-on that stays, can share its ID.
+		isLike := func(w placed) bool { return names.Equal(w.section.Name, d.Name) && int(w.section.Int("ID", -1)) == id }
+		if ok && !c.written[names.Fold(d.Doc.File.Path())] && (!c.notInPack(d.Doc.File) || !slices.ContainsFunc(weapons, isLike)) {
 			ids.Claim(id)
 		}
 	}
