@@ -109,7 +109,7 @@ func pause(ctx context.Context, w *fsnotify.Watcher) bool {
 			return true
 		case <-rested:
 			return true
-		case <-w.Errors: // events were lost
+		case <-w.Errors: //nolint:errcheck // events were lost, and a look makes up for them
 			rested = time.After(quiet)
 		case <-w.Events:
 			rested = time.After(quiet)
