@@ -32,7 +32,7 @@ func TestAnAssistantMakesAMod(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "work/keep", "").withDemo()
 	a := u.assistant("--game-data", "ta=game", "--mount", "work")
-	a.call(false, "fix", args{"target": "000fixes.ufo"}, "POPGUN gets ID", `"total_left"`)
+	a.call(false, "fix", args{"target": "000fixes.ufo"}, "POPGUN gets ID", `"total_left"`, `"errors_left"`)
 	a.call(false, "merge", args{"target": "pack.ufo", "sources": []string{"scouts.ufo", "heavy-tanks.ufo"}}, "take these out")
 	a.call(true, "merge", args{"target": "pack.ufo", "sources": []string{u.home}}, "outside")
 	a.call(false, "unit_clone", args{"target": "mod", "unit": "badger", "name": "brute", "own": true}, "units/brute.fbi")

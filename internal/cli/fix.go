@@ -20,7 +20,7 @@ func (a *app) fixCommand() *cobra.Command {
 	cmd := a.command(usage{
 		use: "fix [MOD]", short: "Mend each finding that has one sure repair",
 		long: "With --target, write a patch for the whole install, and leave its add-ons as they\n" +
-			"are. With MOD, mend that mod itself. The base game is never renumbered. The\nexit code is 1 if an error is left whose repair could not be made.",
+			"are. With MOD, mend that mod itself. The base game is never renumbered. The\nexit code is 1 if any error is left.",
 		examples: []string{"fix -C ta -t ta/000fixes.ufo", "fix mymod --dry-run", "fix mymod.ufo --rule weapon-id"}, max: 1,
 	}, func(ctx context.Context, args []string) error {
 		if (len(args) == 1) == (flags.target != "") {
@@ -49,13 +49,14 @@ func (a *app) fix(ctx context.Context, flags *changeFlags, o *mod.Fix) error {
 	if err != nil {
 		return err
 	}
-	for _, l := range o.Left {
-		a.failed = a.failed || l.Blocked && l.Severity == check.Error
+	if n := o.ErrorsLeft(); n > 0 {
+		defer a.errorf("%s left", words.Count(n, "error"))
 	}
 	result := struct {
 		*change.Result
-		Left []mod.Left `json:"left"`
-	}{r, o.Left}
+		Left       []mod.Left `json:"left"`
+		ErrorsLeft int        `json:"errors_left"`
+	}{r, o.Left, o.ErrorsLeft()}
 	return show(a, result, func() {
 		a.printLeft(o.Left)
 		a.printChange(r)

@@ -48,8 +48,9 @@ type fixArgs struct {
 
 type fixResult struct {
 	ChangeResult
-	Left      []mod.Left `json:"left" jsonschema:"the first 50 findings that are left, each with the reason"`
-	TotalLeft int        `json:"total_left"`
+	Left       []mod.Left `json:"left" jsonschema:"the first 50 findings that are left, each with the reason"`
+	TotalLeft  int        `json:"total_left"`
+	ErrorsLeft int        `json:"errors_left" jsonschema:"how many of them are errors; unless it is 0, the game or the mod is still broken"`
 }
 
 func (s *Server) addModTools() {
@@ -76,7 +77,7 @@ func (s *Server) addModTools() {
 func (s *Server) fix(ctx context.Context, in fixArgs) (fixResult, error) {
 	o := &mod.Fix{OwnOnly: in.OwnOnly, Rules: in.Rules}
 	r, err := s.change(ctx, in.ChangeArgs, o.Describe(), o.Draft)
-	return fixResult{ChangeResult: r, Left: few(o.Left), TotalLeft: len(o.Left)}, err
+	return fixResult{ChangeResult: r, Left: few(o.Left), TotalLeft: len(o.Left), ErrorsLeft: o.ErrorsLeft()}, err
 }
 
 func (s *Server) merge(ctx context.Context, in mergeArgs) (ChangeResult, error) {

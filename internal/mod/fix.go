@@ -26,7 +26,7 @@ type Fix struct {
 	// One, if set, is the [check.Finding.Key] of the only finding to mend.
 	One string
 
-	// Left is what the latest draft could not mend, the base game's own findings apart.
+	// Left is what the latest draft could not mend, with every error, but no other finding of the base game's or of another rule.
 	Left []Left
 }
 
@@ -87,8 +87,13 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 	o.Left = []Left{}
 	var inBase int64
 	for _, f := range report.Findings {
+		isError := f.Severity == check.Error
 		switch {
-		case !o.wants(f), o.OwnOnly && f.Source != d.SourceIn(m.cat).Name:
+		case o.OwnOnly && f.Source != d.SourceIn(m.cat).Name, !o.wants(f) && (!isError || o.One != ""):
+		case !o.wants(f):
+			o.Left = append(o.Left, Left{Finding: f, Why: "its rule is not among those asked for"})
+		case m.inFoundation(f) && isError:
+			o.Left = append(o.Left, Left{Finding: f, Why: "the base game and the engine's own archive are never changed"})
 		case m.inFoundation(f):
 			inBase++
 		default:
@@ -99,6 +104,16 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 		d.Notef("%s in the base game or the engine's own archive are left as they are", words.Count(inBase, "finding"))
 	}
 	return nil
+}
+
+// ErrorsLeft counts the errors among [Fix.Left]. With any, the work is not done.
+func (o *Fix) ErrorsLeft() (n int) {
+	for _, l := range o.Left {
+		if l.Severity == check.Error {
+			n++
+		}
+	}
+	return n
 }
 
 func (o *Fix) wants(f check.Finding) bool {
