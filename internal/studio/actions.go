@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/config"
 	"github.com/hapi/hapi/internal/install"
 	"github.com/hapi/hapi/internal/mod"
@@ -45,11 +46,14 @@ func (q *request) fixAction() error {
 		report: func() (lines []string) {
 			unsure := 0
 			for _, l := range o.Left {
-				if l.Blocked {
+				if l.Blocked || l.Severity == check.Error {
 					lines = append(lines, fmt.Sprintf("%s: %s. Left, because %s.", l.Where(), l.Message, l.Why))
 				} else {
 					unsure++
 				}
+			}
+			if n := o.ErrorsLeft(); n > 0 {
+				lines = append(lines, fmt.Sprintf("Errors left: %d.", n))
 			}
 			if unsure > 0 {
 				lines = append(lines, fmt.Sprintf("Findings with no one sure repair, which Check goes on showing: %d.", unsure))

@@ -54,7 +54,7 @@ func TestActionsInTheBrowser(t *testing.T) {
 	tab.Follow("Cancel", "Port units")
 
 	s.shows(s.get("/action/port?units=heron&name=crane&from="+url.QueryEscape(game)), "units/crane.fbi")
-	s.shows(s.get("/action/fix"), "units/stilt.fbi")
+	s.shows(s.get("/action/fix"), "units/stilt.fbi", "Errors left: 2.")
 	s.send(http.StatusUnprocessableEntity, httptest.NewRequest(http.MethodGet, "/action/fix?finding=gone", nil))
 	s.send(http.StatusNotFound, httptest.NewRequest(http.MethodGet, "/action/merge?source=totala1.hpi", nil))
 }
