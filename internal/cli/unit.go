@@ -33,9 +33,9 @@ func (a *app) unitCloneCommand() *cobra.Command {
 		return a.change(ctx, &flags, o.Describe(), o.Draft)
 	})
 	flags.flags(cmd)
-	cmd.Flags().StringSliceVar(&o.Builders, "builder", nil, "a `unit` that gets a button for it (default: those that build the original)")
+	cmd.Flags().StringSliceVar(&o.Builders, "builder", nil, "a `unit` that gets a button for it, and gives it its side (default: those that build the original)")
 	cmd.Flags().StringVar(&o.Title, "title", "", "the `name` that players see")
-	cmd.Flags().BoolVar(&o.Own, "own", false, "give it its own weapons and corpse, in place of sharing the original's")
+	cmd.Flags().BoolVar(&o.Own, "own", false, "give it its own weapons and corpse, to be changed for it alone")
 	return cmd
 }
 
@@ -61,7 +61,7 @@ func (a *app) unitPortCommand() *cobra.Command {
 	cmd.Flags().StringVar(&o.From.Path, "from", "", "the `install` that has them: a folder, a context's alias or an archive")
 	cmd.Flags().StringVar(&o.From.Game, "from-game", "", "that install's `profile`, if its folder does not tell")
 	cmd.Flags().StringVar(&o.Name, "as", "", "a new `name` for the one unit")
-	cmd.Flags().StringSliceVar(&o.Builders, "builder", nil, "a `unit` that gets a button for each (default: those that build it there)")
+	cmd.Flags().StringSliceVar(&o.Builders, "builder", nil, "a `unit` that gets a button for each of its side (default: those that build it there)")
 	beforeRun(cmd, func() error {
 		if o.From.Path == "" {
 			return usagef("--from is required")

@@ -42,6 +42,9 @@ var groundKeys = slices.Concat(
 	like(Key{Type: Integer, Bits: 8, OfClass: true, derive: halfOf("MaxWaterSlope")}, "BadWaterSlope"),
 )
 
+// TargetingKeys each name one category: those that a unit's weapons shoot at last, and that it does not chase.
+var TargetingKeys = like(Key{}, "wpri_BadTargetCategory wsec_BadTargetCategory wspe_BadTargetCategory NoChaseCategory")
+
 // ClassKeys are those of a movement class of TA.
 var ClassKeys = newTable(true, like(Key{}, "Name"), groundKeys)
 
@@ -62,7 +65,7 @@ var UnitKeys = newTable(true,
 	like(Key{Length: 99}, "Category DefaultMissionType"),
 	like(Key{Length: 63, Mentions: ProfileLine}, "ai_weight"),
 	like(Key{Length: 1023}, "YardMap"),
-	like(Key{}, "wpri_BadTargetCategory wsec_BadTargetCategory wspe_BadTargetCategory NoChaseCategory"),
+	TargetingKeys,
 
 	like(Key{Type: Integer}, "BuildCostMetal BuildCostEnergy BuildTime MaxDamage"),
 	like(Key{Type: Integer, Bits: 16}, "WorkerTime HealTime"),

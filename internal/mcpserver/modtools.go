@@ -17,7 +17,7 @@ type cloneArgs struct {
 	Unit     string   `json:"unit"`
 	Name     string   `json:"name" jsonschema:"the new unit's UnitName"`
 	Title    string   `json:"title,omitempty" jsonschema:"the name that players see"`
-	Builders []string `json:"builders,omitempty" jsonschema:"the units that get a button for it; by default those that build the original"`
+	Builders []string `json:"builders,omitempty" jsonschema:"the units that get a button for it, and give it their side; by default those that build the original"`
 	Own      bool     `json:"own,omitempty" jsonschema:"give it its own weapons and corpse"`
 }
 
@@ -26,7 +26,7 @@ type portArgs struct {
 	From     string   `json:"from" jsonschema:"the install to take them from: its name from vfs_game_data, or a folder or archive"`
 	Units    []string `json:"units"`
 	Name     string   `json:"name,omitempty" jsonschema:"a new UnitName for the one unit"`
-	Builders []string `json:"builders,omitempty" jsonschema:"the units that get a button for each; by default those that build it there"`
+	Builders []string `json:"builders,omitempty" jsonschema:"the units that get a button for each of their side; by default those that build it there"`
 }
 
 type renameArgs struct {

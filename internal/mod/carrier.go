@@ -37,6 +37,8 @@ type carrier struct {
 	sprites sprites
 	// written holds the folded paths of the files that it has given the draft.
 	written map[string]bool
+	// categories is set if the units come from another game of TA.
+	categories *translator
 }
 
 // item is a thing that the carrier has met.
@@ -47,6 +49,9 @@ type item struct {
 	fate          fate
 	// files are those that the game finds by a unit's or a map's name.
 	files []vfs.Layer
+	// builders, if any, take the place of those that a unit had, and side that of its own.
+	builders []string
+	side     string
 }
 
 type fate int

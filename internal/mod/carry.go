@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/base/names"
@@ -71,6 +72,20 @@ func (c *carrier) unitFile(it *item) (*tdf.Document, error) {
 		return nil, err
 	}
 	return doc, c.inlineMovementClass(doc, info)
+}
+
+// adapt gives a unit's file the side and the categories that it needs in the draft, and says how the latter change.
+func (c *carrier) adapt(it *item, doc *tdf.Document) (changes []string, _ error) {
+	info := doc.Root().Child("UNITINFO")
+	if it.side != "" {
+		if err := changeSide(doc, info, it.side); err != nil {
+			return nil, err
+		}
+	}
+	if c.categories == nil {
+		return nil, nil
+	}
+	return c.categories.translate(doc, info, natureOf(c.from, it.node.Def))
 }
 
 // inlineMovementClass gives a unit the figures of a class that the draft lacks.
@@ -180,6 +195,13 @@ func (c *carrier) writeOwner(it *item) error {
 		doc, err := c.unitFile(it)
 		if err != nil {
 			return err
+		}
+		changes, err := c.adapt(it, doc)
+		if err != nil {
+			return err
+		}
+		if len(changes) > 0 {
+			c.draft.Notef("%s takes the categories that units here aim by: %s", it.newName, strings.Join(changes, "; "))
 		}
 		out, err := c.ownFile(it, it.node.File)
 		if err != nil {

@@ -2,6 +2,7 @@ package mod
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -15,7 +16,7 @@ type Clone struct {
 	Unit, Name string
 	// Title is the name that players see, or empty for the original's.
 	Title string
-	// Builders get a button for it. If there are none, those of the original do.
+	// Builders get a button for it, and give it their side. If there are none, those of the original do.
 	Builders []string
 	// Own gives it copies of its weapons and its corpse, so that they can be changed for it alone.
 	Own bool
@@ -37,10 +38,6 @@ func (o Clone) Draft(ctx context.Context, d *change.Draft) error {
 	if err := CheckUnitName(cat, o.Name); err != nil {
 		return err
 	}
-	builders, err := findBuilders(cat, o.Builders)
-	if err != nil {
-		return err
-	}
 	c, err := newCarrier(ctx, d, cat, "copied from "+original.Name, o.Name)
 	if err != nil {
 		return err
@@ -48,9 +45,17 @@ func (o Clone) Draft(ctx context.Context, d *change.Draft) error {
 	if err := c.gather(original.Node()); err != nil {
 		return err
 	}
+	if err := c.shareOut([]*item{c.items[thingCalled(catalog.Unit, original.Name)]}, o.Builders); err != nil {
+		return err
+	}
 	c.force(catalog.Unit, original.Name, o.Name)
 	if o.Own {
-		c.forceOwn(original, o.Name)
+		c.forceOwnWeapons(original, o.Name)
+	}
+	// A corpse is revived as the unit that its name starts with.
+	canRevive := func(unit *catalog.Def) bool { return game.UnitKeys.Is(unit.Section, "CanResurrect") }
+	if o.Own || slices.ContainsFunc(cat.AllPlayed(catalog.Unit), canRevive) {
+		c.forceOwnCorpse(original, o.Name)
 	}
 	if err := c.checkFilesAreFree(original.Name); err != nil {
 		return err
@@ -61,16 +66,14 @@ func (o Clone) Draft(ctx context.Context, d *change.Draft) error {
 			it.newName = it.name
 		}
 	}
-	if len(builders) > 0 {
-		c.dropKingdomsMenus()
-	}
+	c.dropKingdomsMenus()
 	if err := c.write(); err != nil {
 		return err
 	}
-	return o.finish(ctx, c, original, builders)
+	return o.finish(ctx, c, original)
 }
 
-func (o Clone) finish(ctx context.Context, c *carrier, original *catalog.Def, builders []string) error {
+func (o Clone) finish(ctx context.Context, c *carrier, original *catalog.Def) error {
 	now, err := c.draft.Catalog(ctx)
 	if err != nil {
 		return err
@@ -81,7 +84,7 @@ func (o Clone) finish(ctx context.Context, c *carrier, original *catalog.Def, bu
 		}
 	}
 	b := newButtons(c.draft, now)
-	if err := c.restoreButtons(b, builders); err != nil {
+	if err := c.restoreButtons(b); err != nil {
 		return err
 	}
 	c.noteUnbuilt(b)
@@ -94,25 +97,17 @@ func (o Clone) finish(ctx context.Context, c *carrier, original *catalog.Def, bu
 	return mendWritten(ctx, c.draft, c.written)
 }
 
-func findBuilders(c *catalog.Catalog, typed []string) (builders []string, _ error) {
-	for _, name := range typed {
-		builder, err := findBuilder(c, name)
-		if err != nil {
-			return nil, err
-		}
-		builders = append(builders, builder.Name)
-	}
-	return builders, nil
-}
-
-// forceOwn names the copies of a unit's weapons, and of its corpse and what that decays to.
-func (c *carrier) forceOwn(unit *catalog.Def, newName string) {
+func (c *carrier) forceOwnWeapons(unit *catalog.Def, newName string) {
 	for _, key := range []string{"Weapon1", "Weapon2", "Weapon3"} {
 		it := c.items[thingCalled(catalog.Weapon, unit.Section.Value(key))]
 		if it != nil && it.fate != added {
 			c.forceFree(it, newName+"_"+names.Fold(key))
 		}
 	}
+}
+
+// forceOwnCorpse names the copies of a unit's corpse and of what that decays to.
+func (c *carrier) forceOwnCorpse(unit *catalog.Def, newName string) {
 	for _, it := range c.order {
 		if it.node.Kind != catalog.Feature {
 			continue

@@ -103,7 +103,12 @@ func (c *carrier) compareUnit(it *item, theirs catalog.Node) (likeness, error) {
 	if err != nil {
 		return absent, err
 	}
-	return sameIf(c.sameSection(catalog.Unit, ours.Root(), &theirs.Def.Doc.Text.Section, plainValue)), nil
+	isSame := func() bool { return c.sameSection(catalog.Unit, ours.Root(), &theirs.Def.Doc.Text.Section, plainValue) }
+	if it.side == "" && isSame() {
+		return same, nil
+	}
+	_, err = c.adapt(it, ours)
+	return sameIf(isSame()), err
 }
 
 // sectionOf returns the section that n is, or nil if it is a file or a part of a binary one.

@@ -137,7 +137,7 @@ func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
 	b := newButtons(d, now)
 	for _, c := range carriers {
 		c.to = now
-		if err := c.restoreButtons(b, nil); err != nil {
+		if err := c.restoreButtons(b); err != nil {
 			return err
 		}
 		if err := c.restoreDamage(now, true); err != nil {

@@ -22,7 +22,7 @@ type Port struct {
 	Units []string
 	// Name, if set, is a new name for the one unit.
 	Name string
-	// Builders get a button for each. If there are none, those that build it in From do, if the target has them.
+	// Builders get a button for each of their side. If there are none, those that build it in From do, if the target has them.
 	Builders []string
 }
 
@@ -53,22 +53,16 @@ func (o Port) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
-	builders, err := findBuilders(c.to, o.Builders)
-	if err != nil {
-		return err
-	}
 	units, err := o.decide(c)
 	if err != nil {
 		return err
 	}
-	if len(builders) > 0 {
-		c.dropKingdomsMenus()
-	}
+	c.dropKingdomsMenus()
 	if err := c.write(); err != nil {
 		return err
 	}
 	o.explain(c, units)
-	return o.finish(ctx, c, builders)
+	return o.finish(ctx, c)
 }
 
 func (o Port) decide(c *carrier) (units []*item, _ error) {
@@ -81,6 +75,15 @@ func (o Port) decide(c *carrier) (units []*item, _ error) {
 			return nil, err
 		}
 		units = append(units, c.items[thingCalled(catalog.Unit, unit.Name)])
+	}
+	if !c.from.Kingdoms() {
+		c.categories = &translator{from: usageOf(c.from), to: usageOf(c.to)}
+		for _, it := range units {
+			c.categories.carried = append(c.categories.carried, categoriesOf(it.node.Def.Section)...)
+		}
+	}
+	if err := c.shareOut(units, o.Builders); err != nil {
+		return nil, err
 	}
 	if o.Name != "" {
 		if err := CheckUnitName(c.to, o.Name); err != nil {
@@ -115,7 +118,7 @@ func (o Port) explain(c *carrier, units []*item) {
 	}
 }
 
-func (o Port) finish(ctx context.Context, c *carrier, builders []string) error {
+func (o Port) finish(ctx context.Context, c *carrier) error {
 	now, err := c.draft.Catalog(ctx)
 	if err != nil {
 		return err
@@ -130,7 +133,7 @@ func (o Port) finish(ctx context.Context, c *carrier, builders []string) error {
 		return err
 	}
 	b := newButtons(c.draft, now)
-	if err := c.restoreButtons(b, builders); err != nil {
+	if err := c.restoreButtons(b); err != nil {
 		return err
 	}
 	c.noteUnbuilt(b)

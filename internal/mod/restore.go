@@ -28,8 +28,8 @@ func (c *carrier) newUnits() []*item {
 }
 
 // restoreButtons gives the draft each button of the source that builds a new unit,
-// or is on one. If builders are named, the new units go on those and no others.
-func (c *carrier) restoreButtons(b *buttons, builders []string) error {
+// or is on one. A new unit for which builders are named goes on those and no others.
+func (c *carrier) restoreButtons(b *buttons) error {
 	for _, menu := range c.from.Menus().All {
 		for _, page := range menu.Pages {
 			for i := range page.Buttons {
@@ -38,7 +38,8 @@ func (c *carrier) restoreButtons(b *buttons, builders []string) error {
 					continue
 				}
 				onNew, ofNew := c.isNew(menu.Builder.Name), c.isNew(button.Name)
-				if !onNew && (!ofNew || len(builders) > 0) && (c.addOn == nil || !c.takes(button.Doc.File)) {
+				keepsBuilders := ofNew && len(c.items[thingCalled(catalog.Unit, button.Name)].builders) == 0
+				if !onNew && !keepsBuilders && (c.addOn == nil || !c.takes(button.Doc.File)) {
 					continue
 				}
 				err := c.addButton(b, c.renames.of(catalog.Unit, menu.Builder.Name), button.Unit.Name, button.Slot)
@@ -51,7 +52,7 @@ func (c *carrier) restoreButtons(b *buttons, builders []string) error {
 		}
 	}
 	for _, it := range c.newUnits() {
-		for _, builder := range builders {
+		for _, builder := range it.builders {
 			if err := c.addButton(b, builder, it.name, catalog.Slot{}); err != nil {
 				return err
 			}
@@ -233,9 +234,11 @@ func (c *carrier) noteUnbuilt(b *buttons) {
 	}
 }
 
-// dropKingdomsMenus keeps the new units off the menus that they were on, each of which is a file of theirs.
+// dropKingdomsMenus keeps the units that get other builders off the menus that they were on, each of which is a file of theirs.
 func (c *carrier) dropKingdomsMenus() {
 	for _, it := range c.newUnits() {
-		it.files = slices.DeleteFunc(it.files, func(l vfs.Layer) bool { return game.CanBuild.Holds(c.from.FS.Profile(), l.Path()) })
+		if len(it.builders) > 0 {
+			it.files = slices.DeleteFunc(it.files, func(l vfs.Layer) bool { return game.CanBuild.Holds(c.from.FS.Profile(), l.Path()) })
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/change"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/mod"
 	"github.com/hapi/hapi/internal/script/bos"
 	"github.com/hapi/hapi/internal/testkit"
@@ -190,6 +191,77 @@ func TestPortChangesNothingThatTheTargetHas(t *testing.T) {
 	p.wantPortrait("TANK", tank)
 	p.wantPortrait("TANK2", "script T, picture T, texture T, metal 5, damage 77, button B on lab2")
 	w.wantNoChange(port.Draft)
+}
+
+// army returns units that have only a file, from triples of a name, a side and more keys.
+func army(triples ...string) (files []string) {
+	for i := 0; i < len(triples); i += 3 {
+		files = append(files, "units/"+triples[i]+".fbi", unitText(triples[i], "Side="+triples[i+1]+";ObjectName=TANK;"+triples[i+2]))
+	}
+	return files
+}
+
+func TestPortSpeaksTheTargetsCategories(t *testing.T) {
+	const flies, drives = "BMcode=1;CanFly=1;", "BMcode=1;"
+	w := newWorld(t, "mod", "rev31.gp3", testkit.UFO(army(
+		"HAWK", "ARM", flies+"Category=VTOL L1;wpri_BadTargetCategory=NOTAIR;", "KITE", "ARM", flies+"Category=VTOL;",
+		"JEEP", "ARM", drives+"Category=NOTAIR L1;NoChaseCategory=VTOL;", "VAN", "ARM", drives+"Category=NOTAIR;wsec_BadTargetCategory=L1;",
+		"FORT", "ARM", "Category=NOTAIR;", "WALL", "ARM", "Category=NOTAIR L1;", "MINE", "ARM", "Category=NOTAIR;")...))
+	from := testkit.Folder(t, "totala1.hpi", testkit.UFO(army(
+		"BOMBER", "ARM", flies+"Category=AIR MOBILE NOTAIR;NoChaseCategory=MOBILE;wpri_BadTargetCategory=GROUND;wsec_BadTargetCategory=HERO;wspe_BadTargetCategory=ALL;",
+		"JET", "ARM", flies+"Category=AIR MOBILE HERO;", "CAR", "ARM", drives+"Category=GROUND MOBILE;NoChaseCategory=AIR;",
+		"TOWER", "ARM", "Category=GROUND HERO;", "SHED", "ARM", "Category=GROUND;")...))
+	port := mod.Port{From: specOf(from), Units: []string{"bomber", "car"}}
+	w.run(port.Draft)
+	p := w.played()
+	for name, want := range map[string]string{"BOMBER": "VTOL AIR MOBILE|NOTAIR||ALL|VTOL", "CAR": "NOTAIR GROUND MOBILE||||VTOL"} {
+		s := p.Find(catalog.Unit, name).Section
+		got := s.Value("Category")
+		for _, key := range game.TargetingKeys {
+			got += "|" + s.Value(key.Name)
+		}
+		if got != want {
+			t.Errorf("%s has %s, want %s", name, got, want)
+		}
+	}
+	w.wantNoChange(port.Draft)
+}
+
+func TestACloneIsRevivedAsItself(t *testing.T) {
+	w := newWorld(t, "mod", "necro.ufo", testkit.UFO(army("NECRO", "CORE", "CanResurrect=1;")...))
+	w.run(mod.Clone{Unit: "tank", Name: "TWIN"}.Draft)
+	p := w.played()
+	p.wantText("units/TWIN.fbi", "Weapon1=GUN;", "Corpse=TWIN_dead;")
+	if p.Find(catalog.Feature, "TWIN_dead") == nil {
+		t.Error("it has no corpse")
+	}
+}
+
+func TestABuilderGetsUnitsOfItsOwnSide(t *testing.T) {
+	const builds = "Builder=1;WorkerTime=90;"
+	labs := append(army("ARMLAB", "ARM", builds, "CORLAB", "CORE", builds), "guis/ARMLAB1.gui", page(), "guis/CORLAB1.gui", page())
+	w := newWorld(t, "mod", "rev31.gp3", testkit.UFO(labs...))
+	from := specOf(testkit.Folder(t, "totala1.hpi", testkit.UFO(slices.Concat(labs, []string{"download/a.tdf", entry("ARMLAB", 2, 1, "A2")},
+		army("A1", "ARM", "Category=ARM TANK;", "C1", "CORE", "", "A2", "ARM", "", "C2", "CORE", "", "A3", "ARM", ""))...)))
+	w.run(mod.Port{From: from, Units: []string{"a1", "c1"}, Builders: []string{"corlab", "armlab"}}.Draft)
+	w.run(mod.Port{From: from, Units: []string{"a2", "c2"}, Builders: []string{"corlab"}}.Draft)
+	turncoat := mod.Port{From: from, Units: []string{"a3"}, Builders: []string{"corlab"}}
+	w.run(turncoat.Draft)
+	w.wantNoChange(turncoat.Draft)
+	w.run(mod.Clone{Unit: "a1", Name: "TWIN", Builders: []string{"corlab"}}.Draft)
+	p := w.played()
+	for name, want := range map[string]string{"A1": "ARM ARMLAB", "C1": "CORE CORLAB", "A2": "ARM ARMLAB", "C2": "CORE CORLAB", "A3": "CORE CORLAB", "TWIN": "CORE CORLAB"} {
+		got := p.Find(catalog.Unit, name).Section.Value("Side")
+		for _, offer := range p.OffersOf(name) {
+			got += " " + offer.Builder
+		}
+		if got != want {
+			t.Errorf("%s has %s, want %s", name, got, want)
+		}
+	}
+	p.wantText("units/TWIN.fbi", "Category=CORE TANK;")
+	_, err := w.try(mod.Clone{Unit: "a1", Name: "BOTH", Builders: []string{"armlab", "corlab"}}.Draft)
+	testkit.WantError(t, err, "CORLAB is of the side CORE")
 }
 
 func TestKingdomsUnitsCloneAndRename(t *testing.T) {
