@@ -66,7 +66,7 @@ func TestAKillLeavesTheOldFileOrTheNew(t *testing.T) {
 			}
 		})
 	}
-	if u.hapi(writers[0]...); len(u.litter()) > 0 {
+	if u.hapi(append(writers[0], "--force")...); len(u.litter()) > 0 {
 		t.Errorf("the next write leaves %v", u.litter())
 	}
 	want := testkit.Contents(os.DirFS(u.path("mod")))

@@ -92,7 +92,7 @@ func TestPackingNamesThatDifferInCase(t *testing.T) {
 	t.Parallel()
 	testkit.NeedLinux(t)
 	dir := testkit.Folder(t, "Units/A.fbi", "upper", "units/a.fbi", "lower", "units/b.fbi", "b", "mod.ufo", "the last build")
-	packed := testkit.Must(packing.Pack(t.Context(), dir, packing.Output{Path: filepath.Join(dir, "mod.ufo"), Overwrite: true}, archive.PackOptions{}, nil))
+	packed := testkit.Must(packing.Pack(t.Context(), dir, packing.Output{Path: filepath.Join(dir, "mod.ufo"), Overwrite: true, Force: true}, archive.PackOptions{}, nil))
 	if got := contents(packed.Target); packed.Files != 3 || !maps.Equal(got, map[string]string{"Units/a.fbi": "lower", "Units/b.fbi": "b"}) ||
 		!strings.HasSuffix(packed.Warnings[0], "the game reads "+filepath.Join(dir, "units/a.fbi")) {
 		t.Errorf("got %v, %v", got, packed.Warnings)

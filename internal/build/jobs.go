@@ -55,7 +55,7 @@ func plan(p *vfs.Profile, s *sources) (jobs []*job) {
 }
 
 func isSpriteSource(name string) bool {
-	return names.Ext(name) == ".png" || names.Ext(name) == ".gif" || names.Equal(name, convert.ManifestName)
+	return isSpritePicture(name) || names.Equal(name, convert.ManifestName)
 }
 
 // spriteFolder returns the folder, directly below the animations or the textures, that a file is in.
@@ -73,7 +73,7 @@ var sheetName = regexp.MustCompile(`\.([1-9][0-9]{0,4}x[1-9][0-9]{0,4})$`)
 func spriteJob(source string) *job {
 	var options convert.SpriteOptions
 	target := source
-	if names.Ext(source) == ".png" || names.Ext(source) == ".gif" {
+	if isSpritePicture(source) {
 		target = withExt(source, "")
 	}
 	if cell := sheetName.FindStringSubmatch(target); cell != nil {
@@ -100,7 +100,7 @@ func fileJob(p *vfs.Profile, name string) *job {
 		return &job{source: name, target: withExt(name, ".3do"), convert: func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
 			return c.ImportModel(ctx, s, target, convert.ImportOptions{Textures: game.Textures.Path(p, path.Base(target))})
 		}}
-	case (isPNG || names.Ext(name) == ".gif") && (isIn(p, name, game.Anims) || isIn(p, name, game.Textures)):
+	case isSpritePicture(name) && (isIn(p, name, game.Anims) || isIn(p, name, game.Textures)):
 		return spriteJob(name)
 	case isPNG && isIn(p, name, game.UnitPics):
 		return &job{source: name, target: withExt(name, ".pcx"), convert: func(_ context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
@@ -120,4 +120,8 @@ func strayNote(name string) string {
 		return fmt.Sprintf("it is packed as it is, since the game reads no such art from %s", path.Dir(name))
 	}
 	return ""
+}
+
+func isSpritePicture(name string) bool {
+	return slices.Contains([]string{".png", ".apng", ".gif"}, names.Ext(name))
 }

@@ -45,7 +45,7 @@ func (a *app) fix(ctx context.Context, flags *changeFlags, o *mod.Fix) error {
 	if err != nil {
 		return err
 	}
-	r, err := a.runChange(ctx, target, flags.options(o.Describe()), o.Draft)
+	r, err := a.runChange(ctx, o.Over(ctx, target), flags.options(o.Describe()), o.Draft)
 	if err != nil {
 		return err
 	}

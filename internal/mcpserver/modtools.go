@@ -76,8 +76,15 @@ func (s *Server) addModTools() {
 
 func (s *Server) fix(ctx context.Context, in fixArgs) (fixResult, error) {
 	o := &mod.Fix{OwnOnly: in.OwnOnly, Rules: in.Rules}
-	r, err := s.change(ctx, in.ChangeArgs, o.Describe(), o.Draft)
-	return fixResult{ChangeResult: r, Left: few(o.Left), TotalLeft: len(o.Left), ErrorsLeft: o.ErrorsLeft()}, err
+	target, err := s.scope.target(in.ModArgs)
+	if err != nil {
+		return fixResult{}, err
+	}
+	r, err := change.Run(ctx, o.Over(ctx, target), in.options(o.Describe()), o.Draft)
+	if err != nil {
+		return fixResult{}, err
+	}
+	return fixResult{ChangeResult: cutChange(r), Left: few(o.Left), TotalLeft: len(o.Left), ErrorsLeft: o.ErrorsLeft()}, nil
 }
 
 func (s *Server) merge(ctx context.Context, in mergeArgs) (ChangeResult, error) {

@@ -105,7 +105,7 @@ func writeButton(d *change.Draft, c *catalog.Catalog, button gaf.Sequence) error
 	}
 	for _, path := range paths {
 		file, err := spritesAt(d, path)
-		if err != nil && path != own {
+		if err != nil {
 			return err
 		}
 		i := slices.IndexFunc(file.Sequences, func(s gaf.Sequence) bool { return names.Equal(s.Name, button.Name) })
@@ -123,15 +123,18 @@ func writeButton(d *change.Draft, c *catalog.Catalog, button gaf.Sequence) error
 	return nil
 }
 
-// spritesAt returns an empty file along with any error.
+// spritesAt returns an empty file for one that is absent or has no bytes.
 func spritesAt(d *change.Draft, path string) (*gaf.File, error) {
+	if !d.Exists(path) {
+		return new(gaf.File), nil
+	}
 	data, err := d.Read(path)
-	if err != nil {
+	if err != nil || len(data) == 0 {
 		return new(gaf.File), err
 	}
 	file, err := gaf.Decode(data)
 	if err != nil {
-		return new(gaf.File), fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
 }

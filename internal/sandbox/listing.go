@@ -135,12 +135,22 @@ func (f *freshScripts) of(unit string) *cob.Script {
 		return nil
 	}
 	compiler := &script.Compiler{Install: c.FS}
-	fresh, err := compiler.Layer(source)
+	text, err := compiler.SourceOf(source)
 	if err != nil {
 		f.notes = append(f.notes, err.Error())
 		return nil
 	}
-	if stored, ok := c.FS.Winner(scriptPath(c, unit)); ok && f.isCurrent(compiler, stored, source, fresh.Includes) {
+	var earlier []byte
+	stored, isCompiled := c.FS.Winner(scriptPath(c, unit))
+	if isCompiled {
+		earlier, _ = script.ReadLayer(stored) // one that cannot be read says nothing of the dialect
+	}
+	fresh, doubt := compiler.Succeed(text, earlier)
+	if fresh.Same || isCompiled && !f.savedSince(stored, source, fresh.Includes) {
+		return nil
+	}
+	if doubt != nil {
+		f.notes = append(f.notes, fmt.Sprintf("the compiled script runs in place of %s: %v", source.Path(), doubt))
 		return nil
 	}
 	if err := fresh.Err(); err != nil {
@@ -151,21 +161,13 @@ func (f *freshScripts) of(unit string) *cob.Script {
 	return fresh.Script
 }
 
-// isCurrent reports whether a compiled script was saved after its sources, or is what they give anyway.
-func (f *freshScripts) isCurrent(compiler *script.Compiler, stored, source vfs.Layer, includes []string) bool {
+// savedSince reports whether a source or one of its includes was saved after the compiled script.
+func (f *freshScripts) savedSince(stored, source vfs.Layer, includes []string) bool {
 	changed := stored.Source.Name != workspace.SourceName || source.Modified().After(stored.Modified())
 	for _, name := range includes {
 		if l, ok := f.catalog.FS.Winner(strings.TrimPrefix(name, script.InInstall)); ok && l.Modified().After(stored.Modified()) {
 			changed = true
 		}
 	}
-	if !changed {
-		return true
-	}
-	program, err := compiler.Load(stored)
-	if err != nil {
-		return false
-	}
-	match, err := compiler.Compare(source, program.Script)
-	return err == nil && match.Difference == ""
+	return changed
 }
