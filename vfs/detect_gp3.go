@@ -7,7 +7,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/program"
+	"github.com/hapi/hapi/vfs/internal/program"
 )
 
 // unknownEngine names a detected profile that no built-in one stands for.

@@ -11,7 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/program"
+	"github.com/hapi/hapi/vfs/internal/program"
 )
 
 const (

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["internal/studio/static/studio.js", "dist/"] },
+  { ignores: ["internal/ui/studio/static/studio.js", "dist/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

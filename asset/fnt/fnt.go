@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 const headerSize = 4 + 2*256

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // Encode writes a file in the layout of Cavedog's own: pixels, then frames, then

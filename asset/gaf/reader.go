@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // Reader reads the parts of a file that are asked for. It is safe for concurrent use if its source is.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // A row is its length in bytes, then commands. The low bits of a command say what it does, and the rest how often.

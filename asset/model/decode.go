@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hapi/hapi/internal/asset"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 var le = binary.LittleEndian

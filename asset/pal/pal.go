@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"image/color"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // Palette is 256 colours. Files hold no transparency: [Decode] makes every

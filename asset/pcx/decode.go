@@ -9,7 +9,7 @@ import (
 	"image/color"
 
 	"github.com/hapi/hapi/asset/pal"
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // DecodeHeader reads and checks the header, for which the first 128 bytes are enough.

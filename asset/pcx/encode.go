@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // Encode writes a picture.

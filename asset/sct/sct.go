@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // PreviewSize is the side of a section's preview in pixels.

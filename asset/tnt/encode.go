@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // Encode writes a map, in the layout of Cavedog's own.

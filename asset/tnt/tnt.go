@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/hapi/hapi/internal/asset"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // The versions. TA also reads an early one, which none of its own maps has.

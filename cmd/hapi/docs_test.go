@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/sample"
 	"github.com/hapi/hapi/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hapi/hapi/internal/cli"
+	"github.com/hapi/hapi/internal/ui/cli"
 )
 
 // grace is how long a command may clean up after Ctrl-C. One that is blocked,

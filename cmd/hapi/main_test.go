@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/hapi/hapi/internal/demo"
+	"github.com/hapi/hapi/internal/art/demo"
 	"github.com/hapi/hapi/internal/testkit"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
 )
 
 // shelf is a set of names in which a misspelt one is sought: of a kind, or of the files of a folder.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
 )
 

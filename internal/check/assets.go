@@ -14,13 +14,13 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/asset/mesh"
-	"github.com/hapi/hapi/internal/asset/wav"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/mesh"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 

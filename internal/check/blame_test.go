@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/testkit"
 )
 

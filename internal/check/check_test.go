@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/config"
-	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/sample"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
 )

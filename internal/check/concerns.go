@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game/catalog"
 )
 
 // Index finds the findings that bear on a definition. It is safe for concurrent use.

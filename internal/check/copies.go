@@ -3,9 +3,9 @@ package check
 import (
 	"sync/atomic"
 
-	"github.com/hapi/hapi/internal/tree"
-	"github.com/hapi/hapi/internal/tree/compare"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/store/compare"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/archive"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/tree"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 

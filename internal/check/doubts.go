@@ -3,7 +3,7 @@ package check
 import (
 	"path/filepath"
 
-	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/vfs"
 )
 

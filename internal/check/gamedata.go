@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/internal/testkit"
-	"github.com/hapi/hapi/internal/tree/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 

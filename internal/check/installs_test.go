@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/archive"
+	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/testkit"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/script"
-	"github.com/hapi/hapi/internal/script/bos"
-	"github.com/hapi/hapi/internal/script/lint"
+	"github.com/hapi/hapi/internal/check/lint"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -5,10 +5,10 @@ import (
 	"sync/atomic"
 
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/ground"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )

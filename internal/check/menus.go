@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
 )
 
 // menus checks TA's build menus.

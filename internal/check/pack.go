@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/archive"
-	"github.com/hapi/hapi/internal/config"
-	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/store/config"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 

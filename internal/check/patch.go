@@ -9,8 +9,8 @@ import (
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/tree"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/sample"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/testkit"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/hapi/hapi/internal/catalog"
-	"github.com/hapi/hapi/internal/config"
-	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -6,12 +6,12 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/check/lint"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/script"
-	"github.com/hapi/hapi/internal/script/lint"
-	"github.com/hapi/hapi/internal/script/std"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/script/std"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/script/bos"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/internal/testkit"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/install"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/check/lint"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/install"
-	"github.com/hapi/hapi/internal/script"
-	"github.com/hapi/hapi/internal/script/lint"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/hapi/hapi/internal/base/text"
-	"github.com/hapi/hapi/internal/catalog"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/tree/filememo"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/catalog"
+	"github.com/hapi/hapi/internal/game/catalog"
 )
 
 // Topic is what a finding is about, for programs that show it beside the

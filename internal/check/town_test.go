@@ -11,9 +11,9 @@ import (
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/sample"
-	"github.com/hapi/hapi/internal/script/bos"
+	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/script/bos"
 )
 
 // files is the contents of an archive, by path.

@@ -61,7 +61,7 @@ func release(version, out string, platforms []string) error {
 			name, program, pack = strings.TrimSuffix(name, ".tar.gz")+".zip", program+".exe", packZip
 		}
 		if _, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}, "build", "-trimpath", "-o", program,
-			"-ldflags", "-s -w -X github.com/hapi/hapi/internal/cli.version="+version, "./cmd/hapi"); err != nil {
+			"-ldflags", "-s -w -X github.com/hapi/hapi/internal/ui/cli.version="+version, "./cmd/hapi"); err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
 		var b bytes.Buffer

@@ -275,7 +275,7 @@ func (f *Folder) moveBack(file staged) error {
 	defer f.prune(path.Dir(file.Path))
 	moved, err := f.Root.Lstat(file.Path)
 	if err != nil {
-		return nil //nolint:nilerr // The move was not made.
+		return nil // the move was not made
 	}
 	left, err := f.Root.Lstat(file.From)
 	switch {

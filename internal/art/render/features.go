@@ -1,0 +1,172 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"slices"
+
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/ground"
+)
+
+// sprite is a feature in the map's palette, with its anchor at 0, 0.
+type sprite struct {
+	bounds  image.Rectangle
+	pixels  []int16 // an index, or one of the two values below
+	feature *ground.Feature
+}
+
+const (
+	clearPixel  = -1
+	shadowPixel = -2
+)
+
+type stamp struct {
+	sprite *sprite
+	at     image.Point
+}
+
+func (s stamp) draw(band *image.Paletted, darker *[256]uint8) {
+	box := s.sprite.bounds.Add(s.at)
+	clip := box.Intersect(band.Rect)
+	for y := clip.Min.Y; y < clip.Max.Y; y++ {
+		row := band.Pix[band.PixOffset(clip.Min.X, y):]
+		for x, index := range s.sprite.pixels[(y-box.Min.Y)*box.Dx()+clip.Min.X-box.Min.X:][:clip.Dx()] {
+			if index >= 0 {
+				row[x] = uint8(index)
+			} else if index == shadowPixel {
+				row[x] = darker[row[x]]
+			}
+		}
+	}
+}
+
+// placeFeatures fills in the scene's stamps, from back to front.
+func (p *Renderer) placeFeatures(ctx context.Context, s *scene, schema catalog.Schema, notes *Notes) error {
+	c, err := p.Catalog()
+	if err != nil {
+		return err
+	}
+	colors, nearest := s.colors.Colors(), map[color.NRGBA]uint8{}
+	index := func(c color.NRGBA) uint8 {
+		c.A = 0xff
+		i, ok := nearest[c]
+		if !ok {
+			i = uint8(colors.Index(c))
+			nearest[c] = i
+		}
+		return i
+	}
+	for i, c := range s.colors {
+		s.darker[i] = index(color.NRGBA{R: c.R / 2, G: c.G / 2, B: c.B / 2})
+	}
+	sprites := map[string]*sprite{}
+	corner := func(x, z int) int {
+		return int(s.cells[max(0, min(z, s.Height-1))*s.Width+max(0, min(x, s.Width-1))].Height)
+	}
+	place := func(name string, cell image.Point, isListed bool) {
+		sp := sprites[names.Fold(name)]
+		if sp == nil {
+			sp = p.featureSprite(ctx, c, s, name, index, notes)
+			sprites[names.Fold(name)] = sp
+		}
+		if isListed {
+			cell = sp.feature.Listed(cell)
+		}
+		s.stamps = append(s.stamps, stamp{sprite: sp, at: sp.feature.Drawn(cell, corner)})
+	}
+	for i, cell := range s.cells {
+		if int(cell.Feature) < len(s.Features) {
+			place(s.Features[cell.Feature], image.Pt(i%s.Width, i/s.Width), false)
+		}
+	}
+	for _, extra := range schema.Children("features") {
+		place(extra.Value("Featurename"), catalog.Position(extra), true) // in cells, unlike start positions
+	}
+	slices.SortStableFunc(s.stamps, func(a, b stamp) int { return a.at.Y - b.at.Y })
+	return ctx.Err()
+}
+
+func (p *Renderer) featureSprite(ctx context.Context, c *catalog.Catalog, s *scene, name string, index func(color.NRGBA) uint8, notes *Notes) *sprite {
+	sp := &sprite{feature: &ground.Feature{Size: image.Pt(1, 1)}}
+	var body, shadow image.Image
+	if d := c.Find(catalog.Feature, name); d == nil {
+		notes.Addf("missing feature: %s", name)
+	} else {
+		sp.feature = ground.ReadFeature(d.Section)
+		var err error
+		if body, shadow, err = p.featureArt(ctx, c, s, d, notes); err != nil {
+			notes.Addf("feature %s cannot be drawn: %v", name, err)
+		}
+	}
+	if body == nil {
+		const half = tnt.CellSize * 3 / 4
+		body = marker(image.Rect(-half, -half, half, half), half)
+	}
+	if sp.bounds = body.Bounds(); shadow != nil {
+		sp.bounds = sp.bounds.Union(shadow.Bounds())
+	}
+	for y := sp.bounds.Min.Y; y < sp.bounds.Max.Y; y++ {
+		for x := sp.bounds.Min.X; x < sp.bounds.Max.X; x++ {
+			pixel := int16(clearPixel)
+			if shadow != nil && shadow.At(x, y).(color.NRGBA).A != 0 {
+				pixel = shadowPixel
+			}
+			if c := color.NRGBAModel.Convert(body.At(x, y)).(color.NRGBA); c.A != 0 {
+				pixel = int16(index(c))
+			}
+			sp.pixels = append(sp.pixels, pixel)
+		}
+	}
+	return sp
+}
+
+// featureReach is the farthest from its anchor that a feature is drawn.
+const featureReach = 1024
+
+func (p *Renderer) featureArt(ctx context.Context, c *catalog.Catalog, s *scene, d *catalog.Def, notes *Notes) (body, shadow image.Image, err error) {
+	reach := image.Rect(-featureReach, -featureReach, featureReach, featureReach)
+	for _, ref := range c.Needs(d.Node()) {
+		isShadow := names.Equal(ref.Key, "seqnameshad")
+		switch {
+		case !isShadow && ref.To.Kind != catalog.Model && ref.To.Kind != catalog.Animation && !names.Equal(ref.Key, "seqname"):
+		case !ref.To.Usable() && !isShadow:
+			return nil, nil, fmt.Errorf("the %s %s is missing", ref.To.Kind, ref.To.Name)
+		case ref.To.Kind == catalog.Model:
+			faces, err := polygons(ref.To.File, nil, notes)
+			if err != nil {
+				return nil, nil, err
+			}
+			var bounds image.Rectangle
+			for _, f := range faces {
+				for _, v := range f.Corners {
+					v = gameCamera(v)
+					bounds = bounds.Union(image.Rect(int(v[0])-1, int(v[1])-1, int(v[0])+1, int(v[1])+1))
+				}
+			}
+			img, err := p.rasterize(ctx, ref.To.File, faces, bounds.Intersect(reach), gameCamera, notes)
+			if err != nil {
+				return nil, nil, err
+			}
+			return img, nil, nil
+		case ref.To.Kind == catalog.Sequence && ref.To.Usable():
+			a, err := p.animation(ref.To.File, ref.To.Name, 1, s.colors)
+			switch {
+			case err != nil:
+				return body, nil, err
+			case isShadow:
+				shadow = a.Frames[0].SubImage(reach)
+			default:
+				body = a.Frames[0].SubImage(reach)
+			}
+		}
+	}
+	if body == nil {
+		err = ErrNoPortrait
+	}
+	return body, shadow, err
+}

@@ -1,0 +1,177 @@
+// Package sample makes small asset files from brief descriptions, for the demo and for tests.
+// A description that its format cannot hold is a mistake in the program, and panics.
+package sample
+
+import (
+	"image"
+
+	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/codec/asset"
+	"github.com/hapi/hapi/internal/codec/wav"
+)
+
+func must(data []byte, err error) []byte {
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+// PCX encodes a picture.
+func PCX(img *image.Paletted, p *pal.Palette) []byte {
+	return must(pcx.Encode(&pcx.Picture{Header: pcx.Header{Width: img.Rect.Dx(), Height: img.Rect.Dy()}, Pix: img.Pix, Palette: p}))
+}
+
+// Clear is the index that a sprite does not draw.
+const Clear = 9
+
+// Frame is a picture whose coordinates count from its anchor, or else a stack of layers.
+type Frame struct {
+	Image  *image.Paletted
+	Layers []Frame
+	// Packed selects run-length coding.
+	Packed, Translucent bool
+}
+
+// Sequence is an animation.
+type Sequence struct {
+	Name   string
+	Ticks  int
+	Frames []Frame
+}
+
+// GAF encodes sequences.
+func GAF(sequences ...Sequence) []byte {
+	var file gaf.File
+	for _, s := range sequences {
+		sequence := gaf.Sequence{Name: s.Name, Loops: true}
+		for _, frame := range s.Frames {
+			sequence.Frames = append(sequence.Frames, gaf.Frame{Image: frame.image(), Ticks: uint16(s.Ticks)})
+		}
+		file.Sequences = append(file.Sequences, sequence)
+	}
+	return must(gaf.Encode(&file))
+}
+
+func (f Frame) image() *gaf.Image {
+	img := &gaf.Image{Key: Clear}
+	if f.Translucent {
+		img.Blend = 1
+	}
+	for _, layer := range f.Layers {
+		img.Layers = append(img.Layers, layer.image())
+	}
+	if f.Image != nil {
+		img.Width, img.Height = f.Image.Rect.Dx(), f.Image.Rect.Dy()
+		img.Anchor, img.Pix = f.Image.Rect.Min.Mul(-1), f.Image.Pix
+	}
+	if f.Packed {
+		img.Format = gaf.RunLength
+		for _, index := range img.Pix {
+			img.Clear = append(img.Clear, index == Clear)
+		}
+	}
+	return img
+}
+
+// Map is a TA terrain.
+type Map struct {
+	// Picture's sides are multiples of 32.
+	Picture  *image.Paletted
+	SeaLevel int
+	Features []string
+	// Cell gives a cell's height and its feature's index, or 0xFFFF for none.
+	Cell func(x, y int) (height uint8, feature uint16)
+}
+
+// TNT encodes a map, with a minimap.
+func TNT(m Map) []byte {
+	size := m.Picture.Rect.Size()
+	out := tnt.Map{
+		Header:  tnt.Header{Version: tnt.VersionTA, Width: size.X / tnt.CellSize, Height: size.Y / tnt.CellSize, SeaLevel: m.SeaLevel, Features: m.Features},
+		Minimap: minimap(m.Picture),
+	}
+	for y := 0; y < size.Y; y += tnt.TileSize {
+		for x := 0; x < size.X; x += tnt.TileSize {
+			out.TileMap = append(out.TileMap, uint16(len(out.TileMap)))
+			for row := range tnt.TileSize {
+				out.Tiles = append(out.Tiles, m.Picture.Pix[m.Picture.PixOffset(x, y+row):][:tnt.TileSize]...)
+			}
+		}
+	}
+	for i := range out.Width * out.Height {
+		height, feature := m.Cell(i%out.Width, i/out.Width)
+		out.Cells = append(out.Cells, tnt.Cell{Height: height, Feature: feature})
+	}
+	return must(tnt.Encode(&out))
+}
+
+func minimap(picture *image.Paletted) *image.Paletted {
+	const usualSide, margin = 252, 0x64
+	playable := image.Rectangle{Max: asset.Playable(picture.Rect.Size())}
+	longest := max(playable.Dx(), playable.Dy())
+	side := min(usualSide, longest)
+	img := image.NewPaletted(image.Rect(0, 0, side, side), nil)
+	for i := range img.Pix {
+		img.Pix[i] = margin
+		if at := image.Pt(i%side, i/side).Mul(longest).Div(side); at.In(playable) {
+			img.Pix[i] = picture.ColorIndexAt(at.X, at.Y)
+		}
+	}
+	return img
+}
+
+// Box is a model's piece: a block from Low to High whose top is narrowed by Taper.
+type Box struct {
+	Name, Texture string
+	Color         uint8 // if there is no texture
+	Low, High     [3]int
+	Taper         int
+}
+
+// Model encodes a 3DO whose first box is the root, and the others its children.
+func Model(boxes ...Box) []byte {
+	var m model.Model
+	for _, b := range boxes {
+		m.Pieces = append(m.Pieces, b.Piece())
+	}
+	m.Pieces[0].Parent = model.None
+	return must(model.Encode(&m))
+}
+
+// Piece returns the box as a child of a model's first piece.
+func (b Box) Piece() model.Piece {
+	piece := model.Piece{Name: b.Name, Selection: model.None}
+	for corner := range 8 {
+		var vertex model.Vector
+		for axis := range vertex {
+			v, inward := b.Low[axis], 0
+			if isTop := corner&2 != 0; isTop && axis != 1 {
+				inward = b.Taper
+			}
+			if corner>>axis&1 == 1 {
+				v, inward = b.High[axis], -inward
+			}
+			vertex[axis] = int32((v + inward) * model.Unit)
+		}
+		piece.Vertices = append(piece.Vertices, vertex)
+	}
+	for _, corners := range [][]uint16{{2, 3, 1, 0}, {7, 6, 4, 5}, {6, 2, 0, 4}, {3, 7, 5, 1}, {6, 7, 3, 2}, {0, 1, 5, 4}} {
+		face := model.Face{Corners: corners, Texture: b.Texture, Color: uint32(b.Color)}
+		if b.Texture == "" {
+			face.Flags = model.Colored
+		}
+		piece.Faces = append(piece.Faces, face)
+	}
+	return piece
+}
+
+// SampleRate is that of [WAV].
+const SampleRate = wav.UsualRate
+
+// WAV encodes 8-bit mono samples.
+func WAV(samples []byte) []byte { return wav.Encode(samples, SampleRate) }

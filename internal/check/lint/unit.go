@@ -1,0 +1,123 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
+	"github.com/hapi/hapi/script/std"
+)
+
+// MissingPieces returns the finding for the pieces that a model lacks, if there are any.
+func (a *Analysis) MissingPieces(model string, pieces []string) []Finding {
+	has := make(map[string]bool, len(pieces))
+	for _, name := range pieces {
+		has[names.Fold(name)] = true
+	}
+	finding := Finding{Rule: Piece, Severity: Warning, Fix: "correct the names in the script, or add the pieces to the model"}
+	var missing []string
+	for i, name := range a.pieces {
+		if names.Lookup(has, name) {
+			continue
+		}
+		missing = append(missing, name)
+		if address, used := a.pieceUses[uint32(i)]; used && !finding.InCode {
+			finding.InCode, finding.Address = true, address
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	finding.Message = fmt.Sprintf("the script names pieces that the model %s lacks: %s", model, list(missing))
+	unnamed := slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool {
+		return slices.ContainsFunc(a.pieces[:min(len(a.pieces), 256)], func(name string) bool { return names.Equal(name, piece) })
+	})
+	if meant := near.Among(missing[0], unnamed); meant != "" {
+		finding.Fix += fmt.Sprintf("; the model has %s, which is near %s", meant, missing[0])
+	}
+	return []Finding{finding}
+}
+
+func list(items []string) string {
+	const most = 12
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// Armament is what one of a TA unit's weapons needs of its script.
+type Armament struct {
+	Slot int // from 0
+	Name string
+	// Aimed says that the game calls the Aim function, and Dropped that it never calls the Fire one.
+	Aimed, Dropped bool
+}
+
+// Weapons returns what the script lacks for a unit's weapons.
+func (a *Analysis) Weapons(weapons []Armament) []Finding {
+	var findings []Finding
+	for _, w := range weapons {
+		ending := std.Weapons[w.Slot]
+		lacks := func(function string, severity Severity, effect string) {
+			if _, has := a.functions[function]; !has {
+				message := fmt.Sprintf("the script has no %s for Weapon%d (%s), %s", function, w.Slot+1, w.Name, effect)
+				findings = append(findings, Finding{Rule: Weapon, Severity: severity, Message: message, Fix: "add the function, or remove the weapon from the unit"})
+			}
+		}
+		if w.Aimed {
+			lacks("Aim"+ending, Warning, "which therefore never fires")
+			findings = append(findings, a.aim(ending)...)
+		}
+		lacks("Query"+ending, Warning, "whose shots therefore leave from the script's first piece")
+		if !w.Dropped {
+			lacks("Fire"+ending, Note, "so nothing shows on the unit when it fires")
+		}
+	}
+	return findings
+}
+
+// AnyWeapon is [Analysis.Weapons] for a script whose unit is not known: each Aim function is taken to have a weapon.
+func (a *Analysis) AnyWeapon() []Finding {
+	var findings []Finding
+	for _, ending := range std.Weapons {
+		findings = append(findings, a.aim(ending)...)
+	}
+	return findings
+}
+
+func (a *Analysis) aim(ending string) []Finding {
+	f := a.functions["Aim"+ending]
+	if !f.neverTrue {
+		return nil
+	}
+	message := "Aim" + ending + " can never return true, so its weapon never fires"
+	return []Finding{{Rule: Aim, Severity: Warning, Message: message, Fix: "end it with return (TRUE);", InCode: true, Address: f.entry}}
+}
+
+func (a *Analysis) portFindings(setting Setting) []Finding {
+	var lacking []string
+	finding := Finding{Rule: Port, InCode: true}
+	for _, use := range a.ports {
+		if setting.Patched && std.PortName(use.port, false) != "" {
+			continue
+		}
+		if lacking == nil {
+			finding.Address = use.address
+		}
+		lacking = append(lacking, fmt.Sprintf("%s (in %s)", portName(use.port), use.function))
+	}
+	switch {
+	case lacking == nil:
+		return nil
+	case setting.Patched:
+		finding.Severity, finding.Fix = Note, "make sure that this engine has them; one that it lacks reads as 0"
+		finding.Message = "the script uses ports that patched engines are not known to have: " + list(lacking)
+	default:
+		finding.Severity, finding.Fix = Warning, "play it on a patched engine, or do without them"
+		finding.Message = "the script uses ports that TA 3.1c lacks, and reads as 0: " + list(lacking)
+	}
+	return []Finding{finding}
+}

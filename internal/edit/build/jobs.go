@@ -1,0 +1,127 @@
+package build
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/art/convert"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/vfs"
+)
+
+// job turns one source, a file or a folder of pictures, into files of the mod.
+type job struct {
+	source string
+	// members are a folder's files, by their paths from it.
+	members []string
+	target  string
+	// convert is nil for a script.
+	convert func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error)
+}
+
+// key is equal for jobs that do the same, as long as the files that they read stay the same.
+func (j *job) key() string { return j.source + "\x00" + strings.Join(j.members, "\x00") }
+
+func withExt(name, ext string) string { return strings.TrimSuffix(name, path.Ext(name)) + ext }
+
+// isIn reports whether a path lies anywhere below one of the game's folders.
+func isIn(p *vfs.Profile, name string, folder *game.Folder) bool {
+	top, _, nested := strings.Cut(name, "/")
+	return nested && slices.ContainsFunc(folder.Aliases(p), func(alias string) bool { return names.Equal(alias, top) })
+}
+
+// plan lists the jobs of a tree. What none of them reads is packed as it is.
+func plan(p *vfs.Profile, s *sources) (jobs []*job) {
+	folders := map[string]*job{}
+	for _, f := range s.files {
+		if dir, ok := spriteFolder(p, f.path); ok {
+			if folders[dir] == nil {
+				folders[dir] = spriteJob(dir)
+				jobs = append(jobs, folders[dir])
+			}
+			folders[dir].members = append(folders[dir].members, f.path[len(dir)+1:])
+		} else if j := fileJob(p, f.path); j != nil {
+			jobs = append(jobs, j)
+		}
+	}
+	// Kingdoms keeps JPEGs in a folder below its animations.
+	return slices.DeleteFunc(jobs, func(j *job) bool { return j.members != nil && !slices.ContainsFunc(j.members, isSpriteSource) })
+}
+
+func isSpriteSource(name string) bool {
+	return isSpritePicture(name) || names.Equal(name, convert.ManifestName)
+}
+
+// spriteFolder returns the folder, directly below the animations or the textures, that a file is in.
+func spriteFolder(p *vfs.Profile, name string) (string, bool) {
+	parts := strings.SplitN(name, "/", 3)
+	if len(parts) < 3 || !isIn(p, name, game.Anims) && !isIn(p, name, game.Textures) {
+		return "", false
+	}
+	return parts[0] + "/" + parts[1], true
+}
+
+// sheetName matches the end of a source such as burst.64x64.png.
+var sheetName = regexp.MustCompile(`\.([1-9][0-9]{0,4}x[1-9][0-9]{0,4})$`)
+
+func spriteJob(source string) *job {
+	var options convert.SpriteOptions
+	target := source
+	if isSpritePicture(source) {
+		target = withExt(source, "")
+	}
+	if cell := sheetName.FindStringSubmatch(target); cell != nil {
+		target = strings.TrimSuffix(target, cell[0])
+		_ = options.ParseGeometry(cell[1], "") // the pattern allows only what parses
+	}
+	if names.Ext(target) != ".gaf" && names.Ext(target) != ".taf" {
+		target += ".gaf"
+	}
+	return &job{source: source, target: target, convert: func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
+		if convert.IsButton(target) && names.Ext(s.Name) == ".png" && options.Cell.X == 0 {
+			return c.ButtonFile(ctx, s, target)
+		}
+		return c.Sprites(ctx, s, target, options)
+	}}
+}
+
+// fileJob returns the job of a file, or nil.
+func fileJob(p *vfs.Profile, name string) *job {
+	switch isPNG := names.Ext(name) == ".png"; {
+	case script.IsSource(name):
+		return &job{source: name, target: withExt(name, ".cob")}
+	case convert.IsModel(name) && isIn(p, name, game.Models):
+		return &job{source: name, target: withExt(name, ".3do"), convert: func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
+			return c.ImportModel(ctx, s, target, convert.ImportOptions{Textures: game.Textures.Path(p, path.Base(target))})
+		}}
+	case isSpritePicture(name) && (isIn(p, name, game.Anims) || isIn(p, name, game.Textures)):
+		return spriteJob(name)
+	case isPNG && isIn(p, name, game.UnitPics):
+		return &job{source: name, target: withExt(name, ".pcx"), convert: func(_ context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
+			return c.Portrait(s, target)
+		}}
+	case isPNG && (isIn(p, name, game.Bitmaps) || isIn(p, name, game.Palettes)):
+		return &job{source: name, target: withExt(name, ".pcx"), convert: func(_ context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
+			return c.Picture(s, target)
+		}}
+	}
+	return nil
+}
+
+// strayNote returns a note on a file that looks like art, but lies where nothing is converted.
+func strayNote(name string) string {
+	if strings.Contains(name, "/") && (convert.IsModel(name) || names.Ext(name) == ".png") {
+		return fmt.Sprintf("it is packed as it is, since the game reads no such art from %s", path.Dir(name))
+	}
+	return ""
+}
+
+func isSpritePicture(name string) bool {
+	return slices.Contains([]string{".png", ".apng", ".gif"}, names.Ext(name))
+}

@@ -1,0 +1,215 @@
+package change
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// SaveOptions adjusts [Save].
+type SaveOptions struct {
+	Overwrite bool
+	// MayWrite, if set, says whether a folder above the files may be locked and written in.
+	MayWrite func(dir string) bool
+}
+
+// Saved is the result of [Save].
+type Saved struct {
+	// Paths are those of the files, in the letter case that they have on disk.
+	Paths []string
+	// Mods are the folders whose history has the change. There are none if no history can be kept.
+	Mods []string
+}
+
+// isForMod reports whether a file on disk is part of a mod, by its format or by the folder that it lies in.
+func isForMod(path string) bool {
+	dir, err := filepath.Abs(filepath.Dir(path))
+	return game.IsOwnFormat(path) || err == nil && game.ModAround(dir) != ""
+}
+
+// Save writes files that a converter has made. If they are for a mod, that is one change to it, made whole or not at all.
+func Save(ctx context.Context, files []safefile.Content, o SaveOptions) (*Saved, error) {
+	if slices.ContainsFunc(files, func(f safefile.Content) bool { return isForMod(f.Path) }) {
+		return saveInMods(ctx, files, o)
+	}
+	if !o.Overwrite {
+		if err := safefile.CheckAbsent(files); err != nil {
+			return nil, err
+		}
+	}
+	saved := new(Saved)
+	for _, f := range files {
+		err := safefile.Write(ctx, f.Path, o.Overwrite, func(dst *safefile.File) error {
+			_, err := dst.Write(f.Data)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		saved.Paths = append(saved.Paths, f.Path)
+	}
+	return saved, nil
+}
+
+// saveInMods goes by the game, which ignores letter case: a file that is there under another spelling is the one, and gets no twin.
+func saveInMods(ctx context.Context, files []safefile.Content, o SaveOptions) (*Saved, error) {
+	saved := &Saved{Paths: make([]string, len(files))}
+	members := map[string][]int{}
+	edits := make([]vfs.Edit, len(files))
+	for i, f := range files {
+		mod, name, err := modAround(f.Path, o.MayWrite)
+		if err != nil {
+			return nil, fmt.Errorf("cannot write %s: %w", f.Path, disk.Cause(err))
+		}
+		members[mod], edits[i] = append(members[mod], i), vfs.Edit{Path: name, Data: f.Data}
+		if !slices.Contains(saved.Mods, mod) {
+			saved.Mods = append(saved.Mods, mod)
+		}
+	}
+	// Locks are taken in one order, and no mod is written until all are ready.
+	slices.Sort(saved.Mods)
+	sessions := make([]*session, len(saved.Mods))
+	records := make([]*record, len(saved.Mods))
+	for m, mod := range saved.Mods {
+		s, folder, err := Target{Path: mod}.lockFolder(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer folder.unlock()
+		var own []vfs.Edit
+		entry := Entry{Title: "Write " + filepath.Base(files[members[mod][0]].Path)}
+		for _, i := range members[mod] {
+			c, err := folder.admit(edits[i], o.Overwrite)
+			saved.Paths[i] = respell(files[i].Path, c.Path)
+			if err != nil {
+				return nil, fmt.Errorf("cannot write %s: %w", saved.Paths[i], err)
+			}
+			own, entry.Changes = append(own, edits[i]), append(entry.Changes, c)
+		}
+		onDisk, _, err := folder.prepare(ctx, own, 0)
+		if err != nil {
+			return nil, err
+		}
+		sessions[m], records[m] = s, s.newRecord(entry, onDisk)
+	}
+	for m, s := range sessions {
+		err := s.commit(ctx, records[m])
+		// A build machine may have no settings folder, and nothing is replaced here unasked.
+		if errors.Is(err, errUnkept) {
+			saved.Mods = nil
+			err = s.store.commit(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return saved, nil
+}
+
+// Save is the function [Save] as a value, for packages that lie below this one.
+func (o SaveOptions) Save(ctx context.Context, files []safefile.Content) (mods []string, err error) {
+	saved, err := Save(ctx, files, o)
+	if err != nil {
+		return nil, err
+	}
+	return saved.Mods, nil
+}
+
+// SaveStream writes one file, which may be too large to hold. If it is for a mod, that is done by [Save], whose mods it returns.
+func SaveStream(ctx context.Context, path string, overwrite bool, fill func(io.Writer) error) (mods []string, err error) {
+	if !isForMod(path) {
+		return nil, safefile.Write(ctx, path, overwrite, func(f *safefile.File) error {
+			w := bufio.NewWriterSize(tree.Until(ctx, f), 256<<10)
+			if err := fill(w); err != nil {
+				return err
+			}
+			return w.Flush()
+		})
+	}
+	var data bytes.Buffer
+	if err := fill(tree.Until(ctx, &data)); err != nil {
+		return nil, err
+	}
+	return SaveOptions{Overwrite: overwrite}.Save(ctx, []safefile.Content{{Path: path, Data: data.Bytes()}})
+}
+
+func (s *folderStore) admit(e vfs.Edit, overwrite bool) (Change, error) {
+	c := Change{Path: s.spell(e.Path), Action: Added, Size: int64(len(e.Data))}
+	info, err := s.lstat(c.Path)
+	switch {
+	case err != nil:
+		return c, nil //nolint:nilerr // What is not there is not in the way.
+	case !disk.IsFile(info) && info.Mode().Type() != fs.ModeSymlink:
+		return c, safefile.ErrNoFile
+	case !overwrite:
+		return c, safefile.ErrExists
+	}
+	c.Action = Changed
+	return c, nil
+}
+
+// respell gives the last element of a typed path the spelling that it has in the mod.
+func respell(typed, inMod string) string {
+	if name := filepath.Base(inMod); name != filepath.Base(typed) && names.Equal(name, filepath.Base(typed)) {
+		return filepath.Join(filepath.Dir(typed), name)
+	}
+	return typed
+}
+
+// modAround returns the folder whose history a file on disk belongs in, and the file's path from there.
+// For one in a folder such as anims/ that is the folder above, if a change can be staged there.
+func modAround(file string, mayWrite func(dir string) bool) (mod, name string, err error) {
+	if file, err = disk.ResolveNew(file); err != nil {
+		return "", "", err
+	}
+	dir := filepath.Dir(file)
+	mod = game.ModAround(dir)
+	if mod == "" || mayWrite != nil && !mayWrite(mod) || !canStageFor(mod, dir) {
+		mod = dir
+	}
+	name, err = filepath.Rel(mod, file)
+	return mod, names.Compose(filepath.ToSlash(name)), err
+}
+
+// canStageFor reports whether files can be written in mod and renamed into dir, which may not exist yet.
+func canStageFor(mod, dir string) bool {
+	if _, err := os.Stat(dir); err != nil {
+		return true
+	}
+	return disk.Identify(mod).Volume == disk.Identify(dir).Volume && safefile.CanWriteIn(mod)
+}
+
+// owner returns the mod around the target if that is a file which the mod's latest change has saved, and otherwise the target.
+func (t Target) owner(ctx context.Context) Target {
+	if info, err := os.Stat(t.Path); err != nil || info.IsDir() || t.Confine || !isForMod(t.Path) {
+		return t
+	}
+	mod, name, err := modAround(t.Path, nil)
+	if err != nil {
+		return t
+	}
+	around := Target{Path: mod}
+	j, err := around.settledJournal(ctx)
+	if err != nil {
+		return t
+	}
+	r, _ := j.latest() // the target's own history is then the one to report on
+	if r == nil || !slices.ContainsFunc(r.Files, func(f onDisk) bool { return names.Equal(names.Compose(f.Name), name) }) {
+		return t
+	}
+	return around
+}

@@ -1,0 +1,312 @@
+package mod
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/compare"
+	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Merge makes one mod of several. Of two different things under one name, the earlier source's keeps it.
+type Merge struct {
+	// Sources are archives or folders.
+	Sources []string
+}
+
+// AddOns returns the archives of an install that can be merged, in mount order.
+func AddOns(f *vfs.FS) []*vfs.Source {
+	return slices.DeleteFunc(f.Sources(), func(s *vfs.Source) bool { return s.Reader == nil || s.Mod || install.IsFoundation(f.Profile(), s) })
+}
+
+// Describe says what the change is.
+func (o Merge) Describe() string {
+	var list []string
+	for _, source := range o.Sources {
+		list = append(list, filepath.Base(source))
+	}
+	return "Merge " + strings.Join(list, ", ")
+}
+
+// Over returns the target with the install's copies of the sources taken out, and
+// the patches of those, since the pack is to replace them.
+func (o Merge) Over(ctx context.Context, t change.Target) change.Target {
+	var replaced []string
+	for _, source := range o.Sources {
+		replaced = append(replaced, filepath.Base(source))
+	}
+	// If they do not mount, the merge itself will say why.
+	if f, err := t.Spec.Mount(ctx, vfs.Options{With: install.Mods(o.Sources, true)}); err == nil {
+		defer f.Close()
+		replaced = slices.Concat(replaced, patchesOfMods(f), copiesOfMods(ctx, f))
+	}
+	entries, _ := os.ReadDir(t.Spec.Path) // mounting reports a folder that cannot be read
+	for _, e := range entries {
+		isReplaced := slices.ContainsFunc(replaced, func(name string) bool { return names.Equal(name, e.Name()) })
+		if isReplaced && !e.IsDir() && !names.Equal(e.Name(), filepath.Base(t.Path)) {
+			t.Without = append(t.Without, e.Name())
+		}
+	}
+	return t
+}
+
+func isOfMod(l vfs.Layer) bool { return l.Source.Mod }
+
+// patchesOfMods names the install's archives that hold a mended copy of a mod's file.
+func patchesOfMods(f *vfs.FS) (found []string) {
+	mendsMod := func(file check.Mended) bool { return slices.ContainsFunc(f.Layers(file.From), isOfMod) }
+	for _, list := range f.Layers(check.PatchFile) {
+		// The check reports a list that does not read.
+		if patch, err := check.ReadPatch(list); err == nil && slices.ContainsFunc(patch.Files, mendsMod) {
+			found = append(found, list.Source.Name)
+		}
+	}
+	return found
+}
+
+// copiesOfMods names the install's add-ons that hold nothing but the mods' files.
+func copiesOfMods(ctx context.Context, f *vfs.FS) (found []string) {
+	isCopy := map[*vfs.Source]bool{}
+	for _, winner := range f.List(".", true) {
+		layers := f.Layers(winner.Path())
+		for _, l := range layers {
+			if soFar, met := isCopy[l.Source]; met && !soFar || !stays(f.Profile(), l) {
+				continue
+			}
+			isCopy[l.Source] = slices.ContainsFunc(layers, func(own vfs.Layer) bool {
+				if !isOfMod(own) {
+					return false
+				}
+				equal, err := compare.Equal(ctx, tree.FromLayer(own), tree.FromLayer(l))
+				return equal && err == nil
+			})
+		}
+	}
+	for _, s := range AddOns(f) {
+		if isCopy[s] {
+			found = append(found, s.Name)
+		}
+	}
+	return found
+}
+
+// stays reports whether l lies in the install beside the pack, and is no file that every player has.
+func stays(p *vfs.Profile, l vfs.Layer) bool {
+	return l.Source != nil && !l.Source.Mod && !install.IsFoundation(p, l.Source)
+}
+
+// Draft is the operation. Its target must come from [Merge.Over].
+func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
+	if len(o.Sources) == 0 {
+		return errors.New("name the add-ons to merge")
+	}
+	var carriers []*carrier
+	written := map[string]bool{}
+	for _, source := range o.Sources {
+		c, err := mergeOne(ctx, d, source)
+		if err != nil {
+			return err
+		}
+		c.to = nil // each holds all the sources before it, so memory would grow with their square
+		carriers = append(carriers, c)
+		maps.Copy(written, c.written)
+	}
+	if err := mendWritten(ctx, d, written); err != nil {
+		return err
+	}
+	now, err := d.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	if len(d.Target.Files(now.FS)) == 0 {
+		return errors.New("the sources hold nothing that the game lacks, so there is no pack to write")
+	}
+	b := newButtons(d, now)
+	for _, c := range carriers {
+		c.to = now
+		if err := c.restoreButtons(b); err != nil {
+			return err
+		}
+		if err := c.restoreDamage(now, true); err != nil {
+			return err
+		}
+	}
+	if installed := d.Target.Without; len(installed) > 0 {
+		d.Notef("take these out of the game's folder when the pack goes in: %s", strings.Join(installed, ", "))
+	}
+	return nil
+}
+
+func mergeOne(ctx context.Context, d *change.Draft, source string) (*carrier, error) {
+	from, addOn, err := d.Beside(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	stem := names.ForWindows(strings.ReplaceAll(names.Stem(addOn.Name), " ", "_"))
+	c, err := newCarrier(ctx, d, from, "from "+addOn.Name, stem)
+	if err != nil {
+		return nil, err
+	}
+	c.addOn = addOn
+	if err := c.gather(c.ownThings()...); err != nil {
+		return nil, err
+	}
+	if err := c.decideAll(); err != nil {
+		return nil, err
+	}
+	if err := c.write(); err != nil {
+		return nil, err
+	}
+	c.noteRenames(addOn.Name)
+	return c, c.writeRest()
+}
+
+// ownFiles returns the add-on's files. It is on top, so they are listed first.
+func (c *carrier) ownFiles() []vfs.Layer {
+	return slices.DeleteFunc(c.from.FS.List(".", true), func(l vfs.Layer) bool { return !c.takes(l) })
+}
+
+// ownThings returns all that the add-on defines, the units first.
+func (c *carrier) ownThings() (roots []catalog.Node) {
+	for _, kind := range catalog.Kinds {
+		for _, first := range c.from.Winners(kind) {
+			n := intended(c.from, kind, first.Name).Node()
+			if c.takes(n.File) && c.nameOf(n) != "" {
+				roots = append(roots, n)
+			}
+		}
+	}
+	for _, l := range c.from.Files(game.Textures) {
+		if !c.takes(l) {
+			continue
+		}
+		held, _ := c.from.Contents(l) // one that does not decode is carried with the rest
+		for _, name := range held {
+			if n := c.from.Texture(name); n.File == l {
+				roots = append(roots, n)
+			}
+		}
+	}
+	return roots
+}
+
+// writeRest writes the add-on's files that belong to no item.
+func (c *carrier) writeRest() error {
+	done := map[vfs.Layer]bool{}
+	for _, it := range c.order {
+		done[it.node.File] = true
+		for _, l := range it.files {
+			done[l] = true
+		}
+	}
+	for _, l := range c.ownFiles() {
+		_, err := change.CleanPath(l.Path())
+		switch {
+		case done[l], names.Equal(l.Path(), check.PatchFile):
+		case err != nil:
+			if !slices.ContainsFunc(strings.Split(l.Path(), "/"), names.Litter) {
+				c.draft.Notef("%s is left out: no file can have that name", catalog.Where(l))
+			}
+			err = nil
+		case l.Size() > 0 && game.Downloads.Holds(c.from.FS.Profile(), l.Path()) && !c.from.Kingdoms():
+			err = c.writeDownload(l)
+		default:
+			err = c.writeOther(l)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeDownload writes a download file, less the entries that the draft has. Its buttons may still clash.
+func (c *carrier) writeDownload(l vfs.Layer) error {
+	doc, err := c.document(l)
+	if err != nil {
+		return err
+	}
+	path := c.translate(l.Path())
+	hidesItsLike := false
+	if theirs, ok := c.to.FS.Winner(path); ok && c.notInPack(theirs) {
+		found, err := compareBytes(doc.Bytes(), theirs)
+		if err != nil {
+			return err
+		}
+		hidesItsLike = found == same
+	}
+	if c.overrides(path) || hidesItsLike {
+		c.put(path, doc.Bytes())
+		return nil
+	}
+	for _, entry := range slices.Clone(doc.Root().Sections) {
+		isSame := func(o catalog.Offer) bool {
+			return names.Equal(o.Builder, entry.Value("UNITMENU")) && !c.notInPack(o.Doc.File)
+		}
+		if slices.ContainsFunc(c.to.OffersOf(entry.Value("UNITNAME")), isSame) {
+			if err := doc.RemoveSection(entry); err != nil {
+				return err
+			}
+		}
+	}
+	if len(doc.Root().Sections) > 0 {
+		c.put(freePath(c.draft, path), doc.Bytes())
+	}
+	return nil
+}
+
+// writeOther writes a file that the game finds by a fixed name, or that nothing of the add-on refers to.
+func (c *carrier) writeOther(l vfs.Layer) error {
+	out, err := c.rewritten(l)
+	if err != nil {
+		return err
+	}
+	theirs, taken := c.to.FS.Winner(out.path)
+	if c.written[names.Fold(out.path)] {
+		return nil
+	}
+	if !taken || c.overrides(out.path) {
+		c.put(out.path, out.data)
+		return nil
+	}
+	found, err := compareBytes(out.data, theirs)
+	if err != nil {
+		return err
+	}
+	// A page and its pictures would hide the other add-on's buttons, and download entries do as well.
+	if c.notInPack(theirs) && (found == same || !c.isOfPage(out.path)) {
+		c.put(out.path, out.data)
+		return nil
+	}
+	if found == same {
+		return nil
+	}
+	top, _, _ := strings.Cut(out.path, "/")
+	if game.FolderCalled(c.draft.Profile, top) != nil {
+		c.draft.Notef("%s is left out: the game can load only one, and a different one is there already", catalog.Where(l))
+		return nil
+	}
+	// The game does not read it, so it can lie anywhere.
+	c.put("docs-"+c.stem+"/"+out.path, out.data)
+	return nil
+}
+
+// isOfPage reports whether a file is a page of the interface, or holds the pictures of one.
+func (c *carrier) isOfPage(name string) bool {
+	p := c.draft.Profile
+	_, hasPage := c.to.FS.Winner(game.GUIs.Path(p, names.Stem(path.Base(name))))
+	return hasPage && (game.GUIs.Holds(p, name) || game.Anims.Holds(p, name))
+}

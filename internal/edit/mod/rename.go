@@ -1,0 +1,155 @@
+package mod
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Rename gives a unit another name, wherever the install has the old one.
+type Rename struct{ Unit, Name string }
+
+// Describe says what the change is.
+func (o Rename) Describe() string { return "Rename " + o.Unit + " to " + o.Name }
+
+// Draft is the operation.
+func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
+	c, err := d.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	unit, err := findUnit(c, o.Unit)
+	if err != nil {
+		return err
+	}
+	if err := CheckUnitName(c, o.Name); err != nil {
+		return err
+	}
+	r := renames{thingCalled(catalog.Unit, unit.Name): o.Name}
+	all, err := occurrences(ctx, c, catalog.Unit, unit.Name)
+	if err != nil {
+		return err
+	}
+	// Its model may be another unit's too, so it keeps its name.
+	all = slices.DeleteFunc(all, func(o catalog.Occurrence) bool { return game.Models.Holds(d.Profile, o.File.Path()) })
+	if err := checkLettersOnly(all, o.Name); err != nil {
+		return err
+	}
+	// A corpse is revived as the unit that its name starts with.
+	for _, corpse := range ownCorpses(c, unit) {
+		newName := o.Name + corpse.Name[len(unit.Name):]
+		if c.Find(catalog.Feature, newName) != nil {
+			d.Notef("the corpse %s keeps its name, since there is a feature called %s", corpse.Name, newName)
+			continue
+		}
+		found, err := occurrences(ctx, c, catalog.Feature, corpse.Name)
+		if err != nil {
+			return err
+		}
+		r[thingCalled(catalog.Feature, corpse.Name)] = newName
+		all = append(all, found...)
+	}
+	slices.SortStableFunc(all, func(a, b catalog.Occurrence) int {
+		if a.File == b.File {
+			return a.Span.Start - b.Span.Start
+		}
+		return names.Compare(a.File.Path(), b.File.Path())
+	})
+	for _, inFile := range byFile(all) {
+		if err := o.rewriteFile(d, inFile, r); err != nil {
+			return err
+		}
+	}
+	return o.keepModel(d, unit)
+}
+
+// occurrences refuses to go on if a file that may hold the name cannot be read: the change would be made by half.
+func occurrences(ctx context.Context, c *catalog.Catalog, kind catalog.Kind, name string) ([]catalog.Occurrence, error) {
+	found, err := c.Occurrences(ctx, kind, name)
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Unread) > 0 {
+		return nil, fmt.Errorf("%s may be named in a file that cannot be read, so mend that first: %w", name, found.Unread[0])
+	}
+	return found.List, nil
+}
+
+var letters = regexp.MustCompile(`^[A-Za-z]+$`)
+
+func checkLettersOnly(all []catalog.Occurrence, name string) error {
+	for _, o := range all {
+		if o.LettersOnly && !letters.MatchString(name) {
+			return fmt.Errorf("%s names the unit in %s, where the game reads only letters; choose a name of letters alone", catalog.Where(o.File), o.Key)
+		}
+	}
+	return nil
+}
+
+// ownCorpses returns what a unit decays to, as far as that is named after it.
+func ownCorpses(c *catalog.Catalog, unit *catalog.Def) (corpses []*catalog.Def) {
+	for pending := c.Needs(unit.Node()); len(pending) > 0; pending = pending[1:] {
+		to := pending[0].To
+		if to.Kind == catalog.Feature && to.Def != nil && names.HasPrefix(to.Name, unit.Name+"_") && !slices.Contains(corpses, to.Def) {
+			corpses = append(corpses, to.Def)
+			pending = append(pending, c.Needs(to)...)
+		}
+	}
+	return corpses
+}
+
+func (o Rename) rewriteFile(d *change.Draft, inFile []catalog.Occurrence, r renames) error {
+	l := inFile[0].File
+	out, err := rewrite(l, inFile, r)
+	if err != nil {
+		return err
+	}
+	if out.path == l.Path() {
+		d.Write(out.path, out.data, "names "+o.Unit)
+		return nil
+	}
+	if there, ok := d.Before.Winner(out.path); ok && there.Size() > 0 {
+		return fmt.Errorf("a unit called %s would replace %s; choose another name", o.Name, catalog.Where(there))
+	}
+	d.Write(out.path, out.data, "was "+l.Path())
+	retire(d, l, "is now "+out.path)
+	return nil
+}
+
+// keepModel names the model of a unit that found it by its own name.
+func (o Rename) keepModel(d *change.Draft, unit *catalog.Def) error {
+	if unit.Section.Value("ObjectName") != "" {
+		return nil
+	}
+	doc, err := d.Edit(game.Units.Path(d.Profile, o.Name), "")
+	if err != nil {
+		return err
+	}
+	return doc.Set(doc.Root().Child("UNITINFO"), "ObjectName", unit.Name)
+}
+
+// retire takes out a file that is no longer wanted. One of the install's can
+// only be hidden, which is worth doing where the game would list it.
+func retire(d *change.Draft, l vfs.Layer, reason string) {
+	p, path := d.Profile, l.Path()
+	if game.Units.Holds(p, path) || game.CanBuild.Holds(p, path) {
+		hide(d, path, reason)
+	} else {
+		d.Remove(path, reason)
+	}
+}
+
+// hide makes the game miss a file: the mod's own is removed, and the install's covered by an empty one.
+func hide(d *change.Draft, path, reason string) {
+	d.Remove(path, reason)
+	if d.Exists(path) {
+		d.Write(path, nil, "an empty file hides the install's")
+	}
+}

@@ -1,0 +1,134 @@
+package stats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/tdf"
+)
+
+// Query says what a table holds.
+type Query struct {
+	Kind catalog.Kind
+	Selection
+	// Keys names the columns after the first; see [Schema.Columns].
+	Keys []string
+	// Sort names the columns to sort by; see [Schema.Sort]. They join the usual columns.
+	Sort []string
+}
+
+// Table is rows and columns. Its first column is the name.
+type Table struct {
+	Kind    catalog.Kind
+	Columns []*Column
+	Rows    []Row
+	// Warnings says where the table is not what the game plays.
+	Warnings []string
+}
+
+// NewTable answers a query.
+func NewTable(c *catalog.Catalog, q Query) (*Table, error) {
+	s := SchemaOf(c, q.Kind)
+	columns, err := s.Columns(q.Keys)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.Select(q.Selection)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Sort(rows, q.Sort...); err != nil {
+		return nil, err
+	}
+	for _, typed := range q.Sort {
+		by := s.find(strings.TrimLeft(strings.TrimSpace(typed), "- "))
+		if by != nil && len(q.Keys) == 0 && !slices.ContainsFunc(columns, func(c *Column) bool { return c.path() == by.path() }) {
+			columns = append(columns, by)
+		}
+	}
+	t := &Table{Kind: q.Kind, Columns: columns, Rows: rows, Warnings: c.Unreadable(q.Kind)}
+	if warning := droppedWarning(q.Kind, rows); warning != "" {
+		t.Warnings = append(t.Warnings, warning)
+	}
+	return t, nil
+}
+
+func droppedWarning(kind catalog.Kind, rows []Row) string {
+	var dropped []string
+	for _, r := range rows {
+		if r.Dropped {
+			dropped = append(dropped, r.Name)
+		}
+	}
+	if len(dropped) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("the game drops %s of these (%s); `hapi check` says why", words.Count(len(dropped), string(kind)), someOf(dropped))
+}
+
+// someOf lists the first few of many names.
+func someOf(list []string) string {
+	const most = 5
+	if len(list) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(list[:most], ", "), len(list)-most)
+	}
+	return strings.Join(list, ", ")
+}
+
+// Texts returns the header, and then each row.
+func (t *Table) Texts() [][]string {
+	lines := make([][]string, 1+len(t.Rows))
+	for _, c := range t.Columns {
+		lines[0] = append(lines[0], c.Name)
+		for i, r := range t.Rows {
+			lines[i+1] = append(lines[i+1], c.Of(r).Text)
+		}
+	}
+	return lines
+}
+
+// Data is a table for JSON.
+type Data struct {
+	Kind    catalog.Kind `json:"kind"`
+	Columns []DataColumn `json:"columns"`
+	// Rows holds, by each column's Key, a number, a text, or null for a figure that does not apply.
+	Rows     []map[string]any `json:"rows"`
+	Warnings []string         `json:"warnings"`
+}
+
+// DataColumn is a column, and its key in the rows.
+type DataColumn struct {
+	Key string `json:"key"`
+	Column
+}
+
+// Data returns the table for JSON.
+func (t *Table) Data() Data {
+	data := Data{Kind: t.Kind, Rows: make([]map[string]any, len(t.Rows)), Warnings: append([]string{}, t.Warnings...)}
+	for _, c := range t.Columns {
+		key := names.Fold(c.Name)
+		if c != nameColumn && key == nameColumn.Name {
+			key = "title"
+		}
+		data.Columns = append(data.Columns, DataColumn{Key: key, Column: *c})
+	}
+	for i, r := range t.Rows {
+		row := make(map[string]any, len(t.Columns))
+		for _, c := range data.Columns {
+			switch cell := c.Of(r); {
+			case c.Numeric && cell.Text == "":
+				row[c.Key] = nil
+			case c.Numeric && tdf.IsNumber(cell.Text):
+				row[c.Key] = cell.Number
+			default:
+				row[c.Key] = cell.Text
+			}
+		}
+		data.Rows[i] = row
+	}
+	return data
+}

@@ -1,0 +1,176 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// apply makes one change, which one undo takes back.
+func (w *Workspace) apply(ctx context.Context, title string, steps ...change.Step) error {
+	return w.Target().Apply(ctx, &change.Plan{Title: title, Steps: steps})
+}
+
+// NewFile is a file to add, at a path as the user has typed it.
+type NewFile struct {
+	Path string
+	Data []byte
+}
+
+// Added is the result of [Workspace.Add].
+type Added struct {
+	Stored []string
+	// Refused has an error for each of the other files.
+	Refused []error
+}
+
+// Add stores those of the files that it can. Unless overwrite is set, it refuses to replace one.
+func (w *Workspace) Add(ctx context.Context, f *vfs.FS, files []NewFile, overwrite bool) (*Added, error) {
+	added := new(Added)
+	var steps []change.Step
+	taken := map[string]bool{}
+	for _, file := range files {
+		step, err := adding(f, file, overwrite)
+		if err == nil && taken[names.Fold(step.Path)] {
+			err = fmt.Errorf("%s is among the files twice, since the game ignores letter case", step.Path)
+		}
+		if err != nil {
+			added.Refused = append(added.Refused, err)
+			continue
+		}
+		taken[names.Fold(step.Path)] = true
+		added.Stored = append(added.Stored, step.Path)
+		if step.Expect != change.Sum(step.Data) {
+			steps = append(steps, step)
+		}
+	}
+	title := "Add " + words.Count(len(steps), "file")
+	if len(steps) == 1 {
+		title = "Add " + steps[0].Path
+	}
+	return added, w.apply(ctx, title, steps...)
+}
+
+// adding returns the step that stores one file. A copy with the same bytes is never in its way.
+func adding(f *vfs.FS, file NewFile, overwrite bool) (change.Step, error) {
+	name, err := CleanPath(f, file.Path)
+	if err != nil {
+		return change.Step{}, err
+	}
+	if isFolder(f, name) {
+		return change.Step{}, fmt.Errorf("%s is a folder, so no file can have that name", name)
+	}
+	step, err := Replace(f, name, file.Data)
+	if err == nil && !overwrite && step.Expect != "" && step.Expect != change.Sum(file.Data) {
+		err = fmt.Errorf("the workspace already has %s; %w", name, ErrConflict)
+	}
+	return step, err
+}
+
+func isFolder(f *vfs.FS, name string) bool {
+	info, err := fs.Stat(f, name)
+	return err == nil && info.IsDir()
+}
+
+// Copy gives the workspace one of the install's files.
+func (w *Workspace) Copy(ctx context.Context, f *vfs.FS, l vfs.Layer) error {
+	data, err := tree.Read(l)
+	if err != nil {
+		return err
+	}
+	added, err := w.Add(ctx, f, []NewFile{{Path: l.Path(), Data: data}}, false)
+	if err == nil && len(added.Refused) > 0 {
+		return added.Refused[0]
+	}
+	return err
+}
+
+// Revert deletes the workspace's copy, so that the install's shows again. Given
+// a [Version], it refuses to delete any other.
+func (w *Workspace) Revert(ctx context.Context, f *vfs.FS, typed, version string) error {
+	name, err := CleanPath(f, typed)
+	if err != nil {
+		return err
+	}
+	step, err := Replace(f, name, nil)
+	switch {
+	case err != nil:
+		return err
+	case step.Expect == "":
+		return fmt.Errorf("the workspace has no %s", name)
+	case version != "" && version != step.Expect:
+		return fmt.Errorf("%s has changed since that page was shown, so it was not reverted; %w", name, ErrConflict)
+	}
+	step.Remove = true
+	return w.apply(ctx, "Revert "+name, step)
+}
+
+// Move renames a file or a folder of the workspace. A file that is moved to a folder goes into it.
+func (w *Workspace) Move(ctx context.Context, f *vfs.FS, from, to string) error {
+	return w.relocate(ctx, f, from, to, false)
+}
+
+// Duplicate is [Workspace.Move], but leaves the original.
+func (w *Workspace) Duplicate(ctx context.Context, f *vfs.FS, from, to string) error {
+	return w.relocate(ctx, f, from, to, true)
+}
+
+func (w *Workspace) relocate(ctx context.Context, f *vfs.FS, typedFrom, typedTo string, keep bool) error {
+	from, err := CleanPath(f, strings.TrimRight(typedFrom, `/\`))
+	if err != nil {
+		return err
+	}
+	to, err := destination(f, from, typedTo)
+	if err != nil {
+		return err
+	}
+	var steps []change.Step
+	depth := strings.Count(from, "/") + 1
+	for _, c := range Changes(f) {
+		parts := strings.Split(c.File.Path(), "/")
+		if len(parts) < depth || !names.Equal(path.Join(parts[:depth]...), from) {
+			continue
+		}
+		data, err := tree.Read(c.File)
+		if err != nil {
+			return err
+		}
+		name := path.Join(to, path.Join(parts[depth:]...))
+		if l, _ := f.Winner(name); Holds(l) {
+			return fmt.Errorf("the workspace already has %s, in this or another letter case; %w", name, ErrConflict)
+		}
+		steps = append(steps, change.Step{Path: name, Data: data})
+		if !keep {
+			steps = append(steps, change.Step{Path: c.File.Path(), Expect: change.Sum(data), Remove: true})
+		}
+	}
+	switch {
+	case len(steps) == 0:
+		return fmt.Errorf("the workspace has no %s", from)
+	case keep:
+		return w.apply(ctx, "Duplicate "+from+" as "+to, steps...)
+	}
+	return w.apply(ctx, "Move "+from+" to "+to, steps...)
+}
+
+// destination reads where the file or folder from is to go.
+func destination(f *vfs.FS, from, typed string) (string, error) {
+	typed = strings.TrimSpace(typed)
+	bare := strings.TrimRight(typed, `/\`)
+	to, err := CleanPath(f, bare)
+	if err != nil {
+		return "", err
+	}
+	if _, isFile := f.Winner(from); isFile && (bare != typed || isFolder(f, to)) {
+		return to + "/" + path.Base(from), nil
+	}
+	return to, nil
+}

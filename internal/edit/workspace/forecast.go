@@ -1,0 +1,240 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Forecast says how the exported mod would fare in the game's folder.
+type Forecast struct {
+	Name string
+	// Patched is set if the export is a copy of the install's archive of that name.
+	Patched bool
+	Files   int
+	// Ranking names the sources, the one that wins over all first. The mod is at Place, or -1 if it does not mount.
+	Ranking []string
+	Place   int
+
+	// Warnings are about the archive as a whole.
+	Warnings []string
+	Replaces *Replacement
+	Loses    []Loss
+	Unused   []Unused
+	// Report has the findings that the mod causes, and Inherited the errors that its files had before.
+	Report    *check.Report
+	Inherited []check.Finding
+	// OldWarnings counts the warnings that they had before, which are no trouble of the mod's.
+	OldWarnings int
+
+	// Proposal is a better name. If no name was asked for, it is the one in use.
+	Proposal *Proposal
+}
+
+// Unused is a definition that the game would pass over although its file wins.
+type Unused struct {
+	Kind   catalog.Kind
+	Name   string
+	Reason string
+}
+
+// Troubles lists every reason why the game may not take the mod as it is meant.
+func (f *Forecast) Troubles() []string {
+	list := slices.Clone(f.Warnings)
+	add := func(n int, noun, format string) {
+		if n > 0 {
+			list = append(list, fmt.Sprintf(format, words.Count(n, noun)))
+		}
+	}
+	if f.Replaces != nil && len(f.Replaces.Gone) > 0 {
+		list = append(list, fmt.Sprintf("it would overwrite %s, which has %s that the mod lacks", f.Replaces.Name, words.Count(len(f.Replaces.Gone), "file")))
+	}
+	add(len(f.Loses), "file", fmt.Sprintf("%%s of %d would lose", f.Files))
+	add(len(f.Unused), "definition", "the game would not use %s")
+	add(f.Report.Errors+len(f.Inherited), "error", "the check finds %s")
+	add(f.Report.Warnings, "warning", "the check has %s")
+	add(f.Report.NotChecked, "reference", "with no game to look in, %s could not be checked")
+	return list
+}
+
+// Forecast packs the workspace as name, or with none under a name that wins, and
+// checks the install with that archive in it. f is a mount with [Workspace.Mod].
+func (w *Workspace) Forecast(ctx context.Context, f *vfs.FS, memo *filememo.Store, name string) (*Forecast, error) {
+	files := exported(f)
+	if len(files) == 0 {
+		return nil, ErrEmpty
+	}
+	out := &Forecast{Name: name, Files: len(files), Place: -1}
+	if name == "" {
+		var err error
+		if out.Proposal, err = w.proposeForDefault(ctx, f, files); err != nil {
+			return nil, err
+		}
+		out.Name = defaultName
+		if out.Proposal != nil {
+			out.Name = out.Proposal.Name
+		}
+	}
+	out.Patched, out.Replaces = patched(f, out.Name) != nil, Replaces(f, out.Name)
+
+	scratch, err := os.CreateTemp("", "hapi-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(scratch.Name())
+	defer scratch.Close()
+	defer f.Close() // Windows removes no file that a mount has open
+	mod, err := w.rehearse(ctx, f, out, files, scratch)
+	if err != nil {
+		return nil, err
+	}
+	before, err := w.mountWith(ctx, f, withoutExport(f, out.Name))
+	if err != nil {
+		return nil, err
+	}
+	landed, err := w.mountWith(ctx, f, vfs.Options{With: []vfs.Mod{mod}})
+	if err != nil {
+		return nil, err
+	}
+	out.rank(before, landed)
+	if out.Loses, err = losses(ctx, landed, mod.Path, files); err != nil {
+		return nil, err
+	}
+	if out.Proposal == nil {
+		if out.Proposal, err = w.propose(ctx, f, out.Name, files, out.Loses); err != nil {
+			return nil, err
+		}
+	}
+	return out, out.check(ctx, before, landed, memo, files)
+}
+
+// rehearse packs the workspace into scratch, uncompressed, and returns the export as a mod to mount.
+func (w *Workspace) rehearse(ctx context.Context, f *vfs.FS, out *Forecast, files []Change, scratch *os.File) (vfs.Mod, error) {
+	format := w.format(f)
+	format.Method = new(hpi.Store)
+	packed, err := w.pack(ctx, format, scratch)
+	if err != nil {
+		return vfs.Mod{}, err
+	}
+	out.Warnings = packed.Warnings
+	original := patched(f, out.Name)
+	if original == nil {
+		return vfs.Mod{Path: scratch.Name(), Name: out.Name}, nil
+	}
+	// In a real copy, the original's thousands of files would all have to be read afresh.
+	edits, err := asEdits(files)
+	return vfs.Mod{Path: original.Path, Name: original.Name, Edits: edits}, err
+}
+
+// withoutExport returns the install that an export called name is compared with.
+func withoutExport(f *vfs.FS, name string) vfs.Options {
+	// Some rules look only at mods, so the original must be one as well as its copy.
+	if original := patched(f, name); original != nil {
+		return vfs.Options{With: []vfs.Mod{{Path: original.Path, Name: original.Name}}}
+	}
+	// An earlier export must not pass its faults off as the install's.
+	if installed(f, name) != nil && f.Dir() != "" {
+		return vfs.Options{Without: []string{name}}
+	}
+	return vfs.Options{}
+}
+
+func (f *Forecast) rank(before, landed *vfs.FS) {
+	f.Ranking = make([]string, len(landed.Sources()))
+	for _, s := range landed.Sources() {
+		f.Ranking[s.Priority] = s.Name
+		if s.Mod && s.Name == f.Name {
+			f.Place = s.Priority
+		}
+	}
+	for _, shift := range install.Shifts(before, landed) {
+		f.Warnings = append(f.Warnings, shift.Name+" "+shift.What)
+	}
+	for _, doubt := range install.Doubts(landed) {
+		f.Warnings = append(f.Warnings, doubt.Problem)
+	}
+}
+
+func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *filememo.Store, files []Change) error {
+	old, oldReport, err := check.SurveyMount(ctx, before, memo)
+	if err != nil {
+		return err
+	}
+	now, report, err := check.SurveyMount(ctx, landed, memo)
+	if err != nil {
+		return err
+	}
+	paths := map[string]bool{}
+	for _, c := range files {
+		paths[names.Fold(c.File.Path())] = true
+	}
+	isOwn := func(source, path string) bool { return source == f.Name && paths[names.Fold(path)] }
+
+	// The archive is gone after the forecast, so a finding in it is placed in the workspace.
+	place := func(finding *check.Finding) (own bool) {
+		own = isOwn(finding.Source, finding.Path) || finding.Source == f.Name && !f.Patched
+		if own {
+			finding.Source = SourceName
+		}
+		return own
+	}
+	f.Report = report.Since(oldReport)
+	for _, finding := range report.Since(f.Report).Findings {
+		switch {
+		case !place(&finding):
+		case finding.Severity == check.Error:
+			f.Inherited = append(f.Inherited, finding)
+		case finding.Severity == check.Warning:
+			f.OldWarnings++
+		}
+	}
+	// That another mod's copy loses to the workspace's is the whole point.
+	f.Report = f.Report.With(slices.DeleteFunc(f.Report.Findings, func(finding check.Finding) bool {
+		return finding.Source != f.Name && paths[names.Fold(finding.Path)]
+	}))
+	for i := range f.Report.Findings {
+		place(&f.Report.Findings[i])
+	}
+	for _, kind := range catalog.Kinds {
+		for _, d := range now.All(kind) {
+			if file := d.Doc.File; !isOwn(file.Source.Name, file.Path()) {
+				continue
+			}
+			if reason := whyUnused(old, now, d); reason != "" {
+				f.Unused = append(f.Unused, Unused{Kind: kind, Name: d.Name, Reason: reason})
+			}
+		}
+	}
+	return nil
+}
+
+// whyUnused says why the game would not play by d, a definition of the mod's. It is empty if it would.
+func whyUnused(old, now *catalog.Catalog, d *catalog.Def) string {
+	played := now.Played(d.Kind, d.Name)
+	if played != nil && played.SameAs(d) {
+		return ""
+	}
+	// A file that was copied for one weapon's sake brings the others along, whatever their fate.
+	if first := old.Find(d.Kind, d.Name); first != nil && d.Kind != catalog.Unit {
+		if first.SameAs(d) || slices.ContainsFunc(old.Hidden(first), d.SameAs) {
+			return ""
+		}
+	}
+	switch {
+	case played != nil:
+		return "the game uses the one in " + catalog.Where(played.Doc.File) + "; make the change in that file"
+	case len(d.Engine) > 0:
+		return d.Engine[0]
+	}
+	return "the game drops it"
+}

@@ -1,0 +1,285 @@
+// Package catalog reads an install's units, weapons, features and maps: which
+// definition of each name wins, and what refers to what.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Kind is a kind of definition, or of thing that one refers to.
+type Kind = game.Kind
+
+// The kinds of definition.
+const (
+	Unit    = game.Unit
+	Weapon  = game.Weapon
+	Feature = game.Feature
+	Map     = game.Map
+)
+
+// Kinds lists the kinds of definition.
+var Kinds = []Kind{Unit, Weapon, Feature, Map}
+
+// ParseKind reads a kind's name, singular or plural.
+func ParseKind(name string) (Kind, error) {
+	kind := Kind(strings.TrimSuffix(names.Fold(name), "s"))
+	if !slices.Contains(Kinds, kind) {
+		return "", fmt.Errorf("unknown kind %q; use units, weapons, features or maps", name)
+	}
+	return kind, nil
+}
+
+// Def is one definition of a name.
+type Def struct {
+	Kind    Kind
+	Name    string
+	Doc     *Doc
+	Section *tdf.Section // nil for a map without a header
+	// Hides holds, on the winner, the later definitions of its name.
+	Hides []*Def
+	// Engine says where TA's engine departs from "the first definition wins".
+	Engine []string
+
+	displaces *Def // the weapon that had its ID before it
+}
+
+// Title returns the name that players see.
+func (d *Def) Title() string { return d.Section.Value(game.TitleKey(d.Kind)) }
+
+// Line returns where the definition starts.
+func (d *Def) Line() int {
+	if d.Section == nil {
+		return 1
+	}
+	return d.Section.Line
+}
+
+// LineOf returns the line of a key, or of the definition if it has none.
+func (d *Def) LineOf(key string) int {
+	f, _ := d.Section.Lookup(key)
+	return cmp.Or(f.Line, d.Line())
+}
+
+// Where names the definition's file and source.
+func (d *Def) Where() string { return Where(d.Doc.File) }
+
+// Where names a file and its source.
+func Where(l vfs.Layer) string { return l.Path() + " in " + l.Source.Name }
+
+// SameAs reports whether two definitions say the same.
+func (d *Def) SameAs(other *Def) bool { return sameSection(d.Section, other.Section) }
+
+func sameSection(a, b *tdf.Section) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return names.Equal(a.Name, b.Name) && slices.EqualFunc(a.Sections, b.Sections, sameSection) &&
+		slices.EqualFunc(a.Fields, b.Fields, func(x, y tdf.Field) bool { return names.Equal(x.Key, y.Key) && names.Equal(x.Value, y.Value) })
+}
+
+type shelf struct {
+	docs    []*Doc
+	all     []*Def
+	winners []*Def
+	byName  map[string]*Def
+	played  map[string]*Def // by folded name; nil if the engine goes by byName
+
+	readBelow sync.Once
+	below     map[string][]*Def // by folded name, from the files that lose to another of their path
+}
+
+// Catalog is safe for concurrent use.
+type Catalog struct {
+	FS *vfs.FS
+	// Memo holds what has been worked out from single files.
+	Memo *filememo.Store
+	// Faults is what TA's engine does to units and weapons; see engine.go.
+	Faults []Fault
+
+	shelves   map[Kind]*shelf
+	downloads []*Doc
+	allOffers []Offer
+	offers    map[string][]Offer // by folded unit name
+	files
+	reverse func() map[Node][]Ref
+	menus   func() *Menus
+}
+
+// Load reads every definition. A file that does not read or parse keeps its
+// error in its [Doc], and gives what came before the mistake.
+func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
+	return LoadWith(ctx, f, new(filememo.Store))
+}
+
+// LoadWith is [Load], but reads no file again that an earlier catalogue read into store.
+func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, error) {
+	c := &Catalog{FS: f, Memo: store, shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	c.reverse = sync.OnceValue(c.invert)
+	c.menus = sync.OnceValue(c.readMenus)
+	var all []*Doc
+	docs := func(layers []vfs.Layer) []*Doc {
+		from := len(all)
+		all = slices.Grow(all, len(layers))
+		for _, l := range layers {
+			if l.Size() > 0 { // an empty file counts as missing
+				all = append(all, &Doc{File: l})
+			}
+		}
+		return all[from:len(all):len(all)]
+	}
+	for _, kind := range Kinds {
+		c.shelves[kind] = new(shelf)
+		if kind == Weapon && c.Kingdoms() {
+			c.shelves[kind].docs = c.shelves[Unit].docs
+		} else {
+			c.shelves[kind].docs = docs(c.Listing(kind))
+		}
+	}
+	if !c.Kingdoms() {
+		c.downloads = docs(c.Files(game.Downloads))
+	}
+	if err := parallel.Each(ctx, len(all), func(i int) error {
+		c.parse(all[i])
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	for kind, s := range c.shelves {
+		for _, doc := range s.docs {
+			defs := c.definitions(kind, doc)
+			s.all = append(s.all, defs...)
+			if kind != Weapon || !c.Kingdoms() {
+				doc.defs = defs
+			}
+		}
+		s.byName = make(map[string]*Def, len(s.all))
+		for _, d := range s.all {
+			if winner := s.byName[names.Fold(d.Name)]; winner != nil {
+				winner.Hides = append(winner.Hides, d)
+			} else {
+				s.byName[names.Fold(d.Name)], s.winners = d, append(s.winners, d)
+			}
+		}
+	}
+	c.allOffers = readOffers(c.downloads)
+	for _, offer := range c.allOffers {
+		c.offers[names.Fold(offer.Unit)] = append(c.offers[names.Fold(offer.Unit)], offer)
+	}
+	if !c.Kingdoms() {
+		c.gateUnits()
+		c.fillWeaponSlots()
+	}
+	return c, nil
+}
+
+// Kingdoms reports whether the install follows the rules of TA: Kingdoms.
+func (c *Catalog) Kingdoms() bool { return c.FS.Profile().Engine == vfs.Kingdoms }
+
+func (c *Catalog) list(dir, ext string, recursive bool) []vfs.Layer {
+	return slices.DeleteFunc(c.FS.List(dir, recursive), func(l vfs.Layer) bool { return !names.Equal(path.Ext(l.Name()), ext) })
+}
+
+// Files lists the files that the game finds in one of its folders, in its order. Do not change the result.
+func (c *Catalog) Files(folder *game.Folder) []vfs.Layer {
+	p := c.FS.Profile()
+	return c.listings.Get(folder, func() []vfs.Layer { return slices.Clip(c.list(folder.Name(p), folder.Ext(p), folder.Nested)) })
+}
+
+// Listing returns the files that the game reads definitions from, in its order.
+func (c *Catalog) Listing(kind Kind) []vfs.Layer {
+	switch {
+	case kind == Feature:
+		return c.Files(game.Features)
+	case kind == Map && c.Kingdoms():
+		return append(c.Files(game.KingdomsMaps), c.Files(game.Maps)...)
+	case kind == Map:
+		return c.Files(game.Maps)
+	case kind == Weapon && !c.Kingdoms():
+		return c.Files(game.Weapons)
+	}
+	return c.Files(game.Units)
+}
+
+// Keys returns the keys that the install's game knows for a kind.
+func (c *Catalog) Keys(kind Kind) *game.Table { return game.Keys(c.FS.Profile().Engine, kind) }
+
+func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
+	add := func(name string, s *tdf.Section) {
+		defs = append(defs, &Def{Kind: kind, Name: name, Doc: doc, Section: s})
+	}
+	stem, info := names.Stem(doc.File.Name()), doc.Text.Child("UNITINFO")
+	unit := cmp.Or(info.Value("UnitName"), stem)
+	switch {
+	case kind == Map:
+		add(stem, doc.Text.Child("GlobalHeader"))
+	case kind == Unit:
+		if info != nil {
+			add(unit, info)
+		}
+	case kind == Weapon && c.Kingdoms():
+		for _, slot := range game.KingdomsWeapons {
+			if s := cmp.Or(doc.Text.Child(slot), info.Child(slot)); s != nil {
+				add(unit+"."+slot, s)
+			}
+		}
+	default:
+		for _, s := range doc.Text.Sections {
+			add(s.Name, s)
+		}
+	}
+	return defs
+}
+
+// Docs returns the files of a kind in the game's order. Do not change the result, here or below.
+func (c *Catalog) Docs(kind Kind) []*Doc { return c.shelves[kind].docs }
+
+// DefinedIn returns the definitions in one of those files, in its order. Of a Kingdoms unit it leaves out the weapons.
+func (c *Catalog) DefinedIn(doc *Doc) []*Def { return doc.defs }
+
+// All returns every definition of a kind in the game's order.
+func (c *Catalog) All(kind Kind) []*Def { return c.shelves[kind].all }
+
+// Winners returns the first definition of each name.
+func (c *Catalog) Winners(kind Kind) []*Def { return c.shelves[kind].winners }
+
+// Find returns the winning definition of name, or nil.
+func (c *Catalog) Find(kind Kind, name string) *Def {
+	return names.Lookup(c.shelves[kind].byName, name)
+}
+
+// Hidden returns all that d hides: later definitions, then those in overridden files.
+func (c *Catalog) Hidden(d *Def) []*Def {
+	s := c.shelves[d.Kind]
+	s.readBelow.Do(func() {
+		s.below = map[string][]*Def{}
+		for _, winner := range c.Listing(d.Kind) {
+			for _, l := range c.FS.Layers(winner.Path())[1:] {
+				if l.Size() == 0 {
+					continue
+				}
+				for _, other := range c.definitions(d.Kind, c.Doc(l)) {
+					s.below[names.Fold(other.Name)] = append(s.below[names.Fold(other.Name)], other)
+				}
+			}
+		}
+	})
+	return slices.Concat(d.Hides, s.below[names.Fold(d.Name)])
+}
+
+// IsContentFolder reports whether name is a top folder that the games read.
+func (c *Catalog) IsContentFolder(name string) bool {
+	return game.FolderCalled(c.FS.Profile(), name) != nil
+}

@@ -1,0 +1,58 @@
+package script
+
+import (
+	"math"
+
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/game/mesh"
+	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/script/vm"
+)
+
+// Body ties the pieces of a running script to those of a model.
+type Body struct {
+	model   *model.Model
+	machine *vm.Machine
+	inModel []int // for each piece of the script, or model.None
+	moverOf []int // for each piece of the model, the script's, or model.None
+}
+
+// Fit gives a unit that has yet to be created its model, which says which pieces start visible and where each is.
+func Fit(u *vm.Unit, m *model.Model) *Body {
+	pieces := make([]string, len(u.Machine.Pieces))
+	for i, piece := range u.Machine.Pieces {
+		pieces[i] = piece.Name
+	}
+	b := &Body{model: m, machine: u.Machine}
+	b.inModel, b.moverOf = Pair(pieces, m)
+	for i, piece := range b.inModel {
+		u.Machine.Pieces[i].Visible = StartsVisible(m, piece)
+	}
+	u.Locate = b.locate
+	return b
+}
+
+// Pose returns how a piece of the model stands now.
+func (b *Body) Pose(modelPiece int) (pose mesh.Pose) {
+	if b.moverOf[modelPiece] == model.None {
+		return pose
+	}
+	piece := &b.machine.Pieces[b.moverOf[modelPiece]]
+	for axis := range pose.Move {
+		pose.Move[axis] = float64(piece.Position[axis]) / std.PerPixel
+		pose.Turn[axis] = float64(piece.Angle[axis]) * 2 * math.Pi / std.FullTurn
+	}
+	pose.Hidden = !piece.Visible
+	return pose
+}
+
+// locate returns where the origin of a script's piece is, for a unit that faces north.
+func (b *Body) locate(piece int) [3]int32 {
+	var at mesh.Vector
+	for i := b.inModel[piece]; i != model.None; i = b.model.Pieces[i].Parent {
+		at = b.Pose(i).Apply(at).Add(mesh.FromModel(b.model.Pieces[i].Offset))
+	}
+	// The world's x is the model's negated.
+	at = at.Scale(std.PerPixel)
+	return [3]int32{int32(-math.Round(at[0])), int32(math.Round(at[1])), int32(math.Round(at[2]))}
+}

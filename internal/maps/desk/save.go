@@ -1,0 +1,230 @@
+package desk
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/maps/mapedit"
+	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// ErrChangedOutside matches the refusal to save over files that something else has written.
+var ErrChangedOutside = fmt.Errorf("the map's files have changed since it was opened, so %w", change.ErrConflict)
+
+// Save writes a revision of a map to the workspace. Unless overwrite is set, it refuses
+// if the install's files are no longer those that were read. l must be of the install as it is now.
+func (d *Desk) Save(ctx context.Context, l *mapedit.Library, s *Session, revision int64, overwrite bool) (*State, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.current(revision); err != nil {
+		return nil, err
+	}
+	f := l.Catalog.FS
+	now, err := originIn(f, s.stem)
+	if err != nil {
+		return nil, err
+	}
+	// Files that have gone, as when a save is undone in the workspace, hold nothing to lose.
+	if now != s.origin && now != (origin{}) && !overwrite {
+		return nil, ErrChangedOutside
+	}
+	terrain, written, err := l.Encode(s.m)
+	if err != nil {
+		return nil, err
+	}
+	plan := &change.Plan{Title: "Save the map " + s.Name()}
+	saved := origin{TNT: change.Sum(terrain), OTA: change.Sum(s.m.OTA)}
+	add := func(path string, data []byte, was, is string) {
+		step := change.Step{Path: path, Data: data}
+		if file, ok := f.Winner(path); ok {
+			step.Path = file.Path()
+			if workspace.Holds(file) {
+				step.Expect = was
+			}
+		}
+		if step.Expect != is {
+			plan.Steps = append(plan.Steps, step)
+		}
+	}
+	add(s.stem.TNT(), terrain, now.TNT, saved.TNT)
+	add(s.stem.OTA(), s.m.OTA, now.OTA, saved.OTA)
+	if len(plan.Steps) > 0 {
+		if err := d.workspace.Target().Apply(ctx, plan); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.store(record{Saved: &saved}, false); err != nil {
+		return nil, err
+	}
+	return s.state(l, revision, written.Notes()), nil
+}
+
+// SaveAs saves a copy of a map under a new name, and opens that. The map itself keeps its unsaved work.
+func (d *Desk) SaveAs(ctx context.Context, l *mapedit.Library, s *Session, name string) (*State, error) {
+	if err := mapedit.CheckName(name); err != nil {
+		return nil, err
+	}
+	m, _ := s.Snapshot()
+	if names.Equal(m.Header().Value("missionname"), s.Name()) {
+		// The game shows the file's name, so a title that cannot be set costs nothing.
+		_, _ = l.Do(m, mapedit.Command{Set: &mapedit.Set{Key: "missionname", Value: name}})
+	}
+	added, err := d.Add(ctx, l, mapedit.Stem(path.Join(path.Dir(string(s.stem)), name)), m)
+	if err != nil {
+		return nil, err
+	}
+	_, revision := added.Snapshot()
+	return d.Save(ctx, l, added, revision, false)
+}
+
+// inInstall calls use with the catalogue that the install would have with a map in its workspace, and with the map's .ota there.
+func (d *Desk) inInstall(ctx context.Context, l *mapedit.Library, stem mapedit.Stem, m *mapedit.Map, use func(*catalog.Catalog, vfs.Layer) error) error {
+	outline, err := m.Outline()
+	if err != nil {
+		return err
+	}
+	mod := d.workspace.Mod()
+	mod.Edits = []vfs.Edit{{Path: stem.TNT(), Data: outline}, {Path: stem.OTA(), Data: m.OTA}}
+	f, err := d.workspace.Spec.Mount(ctx, vfs.Options{With: []vfs.Mod{mod}, Reuse: l.Catalog.FS})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	defer l.Catalog.Memo.Keep(l.Catalog.FS)
+	c, err := catalog.LoadWith(ctx, f, l.Catalog.Memo)
+	if err != nil {
+		return err
+	}
+	ota, ok := f.Winner(stem.OTA())
+	if !ok {
+		return fmt.Errorf("the workspace cannot hold %s", stem.OTA())
+	}
+	return use(c, ota)
+}
+
+// Finding is one of a check, with its place on the map if it has one.
+type Finding struct {
+	check.Finding
+	// Spot is in pixels on the ground.
+	Spot *mapedit.Point `json:"spot"`
+}
+
+// Checked is what a check makes of a map as it would be saved.
+type Checked struct {
+	Revision int64     `json:"revision"`
+	Findings []Finding `json:"findings"`
+	// Lost has the north-west cell of each feature that the game would not keep.
+	Lost []mapedit.Point `json:"lost"`
+	// Foreign names the map's features that the base game lacks.
+	Foreign []string `json:"foreign"`
+}
+
+// Check checks a map as it is now.
+func (d *Desk) Check(ctx context.Context, l *mapedit.Library, s *Session, schema int) (*Checked, error) {
+	m, revision := s.Snapshot()
+	checked := &Checked{Revision: revision, Findings: []Finding{}, Lost: []mapedit.Point{}, Foreign: []string{}}
+	g, err := l.Ground(m, schema)
+	if err != nil {
+		return nil, err
+	}
+	for _, loss := range g.Lost {
+		checked.Lost = append(checked.Lost, mapedit.PointOf(loss.Cell))
+	}
+	for _, name := range append(m.Cells().Features, m.Listed()...) {
+		if !l.InBaseGame(name) && !slices.Contains(checked.Foreign, name) {
+			checked.Foreign = append(checked.Foreign, name)
+		}
+	}
+	return checked, d.inInstall(ctx, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
+		report, err := check.Map(ctx, c, ota)
+		if err != nil {
+			return err
+		}
+		for _, f := range report.Findings {
+			checked.Findings = append(checked.Findings, Finding{Finding: f, Spot: spotOf(m, g, f)})
+		}
+		return nil
+	})
+}
+
+func spotOf(m *mapedit.Map, g *ground.Ground, f check.Finding) *mapedit.Point {
+	if f.About.HasSpot {
+		return new(mapedit.PointOf(f.About.Spot))
+	}
+	for _, loss := range g.Lost {
+		if loss.Cause == ground.Undefined && f.Concerns(catalog.Feature, loss.Name) {
+			return new(mapedit.PointOf(loss.Cell.Mul(game.CellSize)))
+		}
+	}
+	if f.About.Kind != catalog.Map {
+		return nil
+	}
+	for _, schema := range m.Schemas() {
+		for _, start := range schema.Starts {
+			if start.Line == f.Line {
+				return new(mapedit.PointOf(start.At))
+			}
+		}
+	}
+	return nil
+}
+
+// Archive is a map's download.
+type Archive struct {
+	Name string
+	Size int64
+}
+
+// Pack writes an archive of a map as it is now. With needs set, it also holds all that the map needs from outside the base game.
+func (d *Desk) Pack(ctx context.Context, l *mapedit.Library, s *Session, needs bool, to io.WriterAt) (*Archive, error) {
+	m, _ := s.Snapshot()
+	terrain, _, err := l.Encode(m)
+	if err != nil {
+		return nil, err
+	}
+	profile := l.Catalog.FS.Profile()
+	stem, name := l.StemFor(s.Name()), s.Name()+".ufo"
+	if m.Kingdoms {
+		stem, name = mapedit.Stem(game.KingdomsMaps.Name(profile)+"/"+s.Name()), s.Name()+".kmp"
+	}
+	files := []tree.File{tree.FromBytes(stem.OTA(), m.OTA), tree.FromBytes(stem.TNT(), terrain)}
+	if m.Kingdoms {
+		for _, ext := range []string{".crt", ".tdf", ".txt"} {
+			if file, ok := l.Catalog.FS.Winner(string(s.stem) + ext); ok {
+				files = append(files, tree.FromLayer(file))
+				files[len(files)-1].Path = string(stem) + ext
+			}
+		}
+	}
+	packed := &Archive{Name: name}
+	return packed, d.inInstall(ctx, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
+		if needs {
+			needed, _, err := c.Bundle(ctx, []catalog.Node{c.MapIn(ota).Node()})
+			if err != nil {
+				return err
+			}
+			isOwn := func(f tree.File) bool { return strings.EqualFold(string(mapedit.StemOf(f.Path)), string(s.stem)) }
+			files = append(files, slices.DeleteFunc(needed, isOwn)...)
+		}
+		format := archive.Format{Version: profile.Version(), CodePage: d.workspace.Spec.CodePage}
+		written, err := archive.PackFiles(ctx, files, archive.PackOptions{Format: format, To: to})
+		if err != nil {
+			return err
+		}
+		packed.Size = written.FileSize
+		return nil
+	})
+}

@@ -1,0 +1,264 @@
+package mapedit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/ground"
+)
+
+// Basics are the choices for any new map.
+type Basics struct {
+	Name     string `json:"name"`
+	Players  int    `json:"players,omitempty" jsonschema:"how many start positions, from 2 (the default) to 10"`
+	SeaLevel *int   `json:"sea_level,omitempty"`
+}
+
+// Blank describes a map that has nothing on it yet.
+type Blank struct {
+	Basics
+	Width   int    `json:"width" jsonschema:"in size units of 512 pixels, from 1 to 63"`
+	Height  int    `json:"height"`
+	World   string `json:"world,omitempty" jsonschema:"a folder of sections, whose flattest covers the map"`
+	Section string `json:"section,omitempty" jsonschema:"cover the map with this one instead"`
+}
+
+const (
+	// usualSea suits the coasts of the green world.
+	usualSea = 75
+	// UsualLevel is the height of ground for which nothing else gives one.
+	UsualLevel = 85
+)
+
+// New makes a blank map. The notes say what was chosen for it.
+func (l *Library) New(ctx context.Context, b Blank) (*Map, []string, error) {
+	if l.Catalog.Kingdoms() {
+		return nil, nil, errKingdomsPicture
+	}
+	if err := checkSize(b.Width, b.Height); err != nil {
+		return nil, nil, err
+	}
+	m := &Map{Grid: newGrid(image.Pt(b.Width, b.Height).Mul(CellsPerUnit))}
+	section := b.Section
+	if section == "" && b.World != "" {
+		var err error
+		section, err = l.flattest(ctx, b.World)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	var notes []string
+	if section == "" {
+		l.coverPlainly(m)
+	} else {
+		if _, err := l.Do(m, Command{Fill: &Fill{Piece: Piece{Section: section}}}); err != nil {
+			return nil, nil, err
+		}
+		notes = append(notes, "the ground is "+section)
+	}
+	if slices.Min(m.Heights) > usualSea {
+		m.SeaLevel = usualSea
+	}
+	more, err := l.finish(m, b.Basics, b.World)
+	return m, append(notes, more...), err
+}
+
+func (l *Library) coverPlainly(m *Map) {
+	index := 0
+	if colors := l.Colors(m); colors != nil {
+		index = colors.Colors().Index(color.NRGBA{R: 80, G: 110, B: 60, A: 0xff})
+	}
+	m.tileNumber((*Tile)(slices.Repeat([]byte{byte(index)}, tileBytes)))
+	for i := range m.Heights {
+		m.Heights[i] = UsualLevel
+	}
+}
+
+// flattest returns the path of the section of a world that best serves as open ground. Damaged ones are passed over.
+func (l *Library) flattest(ctx context.Context, world string) (string, error) {
+	sections := slices.DeleteFunc(l.Sections(), func(s SectionEntry) bool { return !names.Equal(s.World, world) })
+	if len(sections) == 0 {
+		return "", fmt.Errorf("the install has no sections of a world called %q; it has %s", world, cmp.Or(strings.Join(l.Worlds(), ", "), "none at all"))
+	}
+	flaws, err := parallel.Map(ctx, len(sections), func(i int) int {
+		piece, err := l.Section(sections[i].Path)
+		if err != nil {
+			return math.MaxInt
+		}
+		low, high := piece.Span()
+		flaw := 4 * (high - low)
+		if low <= usualSea {
+			flaw += 60 // it may be the sea floor
+		}
+		if !strings.Contains(names.Fold(sections[i].Path), "flat") {
+			flaw += 30
+		}
+		return flaw + low/32
+	})
+	if err != nil {
+		return "", err
+	}
+	return sections[slices.Index(flaws, slices.Min(flaws))].Path, nil
+}
+
+// Import makes a map from pictures.
+func (l *Library) Import(b Basics, p Pictures) (*Map, []string, error) {
+	const least = 256
+	size, err := p.Size()
+	if err != nil {
+		return nil, nil, err
+	}
+	if min(size.X, size.Y) < least {
+		return nil, nil, fmt.Errorf("the picture has %d x %d pixels, and a map needs at least %d a side; a small one has 4,096", size.X, size.Y, least)
+	}
+	m, notes, err := l.FromPictures(p)
+	if err != nil {
+		return nil, nil, err
+	}
+	more, err := l.finish(m, b, "")
+	return m, append(notes, more...), err
+}
+
+// finish gives a new map its .ota and its start positions.
+func (l *Library) finish(m *Map, b Basics, world string) ([]string, error) {
+	players := cmp.Or(b.Players, 2)
+	if err := errors.Join(CheckName(b.Name), within("the number of players", players, 2, game.MaxPlayers)); err != nil {
+		return nil, err
+	}
+	if b.SeaLevel != nil {
+		if _, err := l.Do(m, Command{SeaLevel: b.SeaLevel}); err != nil {
+			return nil, err
+		}
+	}
+	if err := m.writeOTA(b.Name, world); err != nil {
+		return nil, err
+	}
+	starts, notes, err := l.spread(m, players)
+	if err != nil {
+		return nil, err
+	}
+	for _, at := range starts {
+		if _, err := l.Do(m, Command{Start: &Start{At: new(PointOf(at))}}); err != nil {
+			return nil, err
+		}
+	}
+	return notes, nil
+}
+
+// planets gives the briefing art for the worlds of the game's own sections.
+var planets = map[string]string{
+	"archipelago": "Archipelago", "desert": "Desert", "lava": "Lava", "mars": "Red Planet", "metal": "Metal", "moon": "Lunar",
+}
+
+// writeOTA gives the map an .ota for skirmish, with no start positions yet.
+func (m *Map) writeOTA(name, world string) error {
+	m.OTA = nil
+	return m.editOTA(func(o *ota) error {
+		setAll := func(section string, pairs ...string) {
+			s := o.header
+			if section != "" {
+				s = o.child(o.header, section)
+			}
+			for pair := range slices.Chunk(pairs, 2) {
+				o.set(s, pair[0], pair[1])
+			}
+		}
+		title := strings.Map(func(r rune) rune {
+			if strings.ContainsRune(";{}", r) {
+				return -1
+			}
+			return r
+		}, name)
+		setAll("", "missionname", title, "missiondescription", m.SizeText(), "numplayers", "0", "size", m.SizeText(), "memory", "16 mb")
+		if m.Kingdoms {
+			setAll("", "kingdom", "Aramon", "hasscenario", "0")
+			setAll("Map Data", "Type", "Network 1", "aiprofile", "DEFAULT")
+			return nil
+		}
+		metal := 3
+		if names.Equal(world, "metal") {
+			metal = 255
+		}
+		setAll("", "planet", cmp.Or(planets[names.Fold(world)], "Green planet"), "gravity", "112", "tidalstrength", "20",
+			"minwindspeed", "100", "maxwindspeed", "3000", "lavaworld", "0", "waterdoesdamage", "0", "waterdamage", "0",
+			"nosealeveltrigger", "0", "killmul", "50", "timemul", "0", "lineofsight", "0", "mapping", "0", "SCHEMACOUNT", "1")
+		setAll("Schema 0", "Type", "Network 1", "aiprofile", "DEFAULT", "SurfaceMetal", strconv.Itoa(metal),
+			"HumanMetal", "1000", "HumanEnergy", "1000", "ComputerMetal", "1000", "ComputerEnergy", "1000")
+		return nil
+	})
+}
+
+// Ground loads the map as the game would for one of its schemas. A map that has none is loaded without.
+func (l *Library) Ground(m *Map, schema int) (*ground.Ground, error) {
+	setup := ground.Setup{Feature: l.Feature, Header: m.Header()}
+	if schemas := m.schemasOf(setup.Header); len(schemas) > 0 || schema != 0 {
+		var err error
+		setup.Schema, err = PickSchema(schemas, schema)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return ground.New(m.Cells(), setup), nil
+}
+
+// spread finds places for the players around a ring: each on the dry, gentle ground that is nearest to its share of it.
+func (l *Library) spread(m *Map, players int) (starts []image.Point, notes []string, err error) {
+	g, err := l.Ground(m, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	// A first factory needs room, but where there is none a commander's own footing will do.
+	roomy := g.Passage(ground.Class{Size: image.Pt(8, 8), MinWaterDepth: -255, MaxSlope: 6, MaxWaterSlope: 6})
+	tight := g.Passage(ground.Class{Size: image.Pt(2, 2), MaxWaterDepth: 12, MinWaterDepth: -255, MaxSlope: 15, MaxWaterSlope: 15})
+	centre := m.Centre().Mul(tnt.CellSize)
+	apart := max(2*tnt.CellSize, min(centre.X, centre.Y)/players)
+	for i := range players {
+		const ring = 0.75
+		sin, cos := math.Sincos(2*math.Pi*float64(i)/float64(players) + math.Pi*5/4)
+		wanted := centre.Add(image.Pt(int(math.Round(ring*cos*float64(centre.X))), int(math.Round(ring*sin*float64(centre.Y)))))
+		at, ok := nearestFree(g, roomy, wanted, starts, apart)
+		if !ok {
+			at, ok = nearestFree(g, tight, wanted, starts, apart)
+		}
+		if !ok {
+			return nil, nil, fmt.Errorf("the map has dry, gentle ground for only %s of %d; lower the sea level, or soften the heights", words.Count(i, "start position"), players)
+		}
+		starts = append(starts, at)
+	}
+	regions, first := tight.Regions(), starts[0].Div(tnt.CellSize)
+	if slices.ContainsFunc(starts, func(at image.Point) bool {
+		return regions[m.cell(at.Div(tnt.CellSize).Sub(image.Pt(1, 1)))] != regions[m.cell(first.Sub(image.Pt(1, 1)))]
+	}) {
+		notes = append(notes, "water or cliffs keep tanks from going between some of the start positions")
+	}
+	return starts, notes, nil
+}
+
+// nearestFree returns the pixel nearest to wanted around which a class can stand, and which is apart from those taken.
+func nearestFree(g *ground.Ground, p *ground.Passage, wanted image.Point, taken []image.Point, apart int) (best image.Point, ok bool) {
+	squared := func(a, b image.Point) int64 { return int64(a.X-b.X)*int64(a.X-b.X) + int64(a.Y-b.Y)*int64(a.Y-b.Y) }
+	least := int64(math.MaxInt64)
+	for cell := range ground.Cells(g.Bounds()) {
+		at := cell.Add(p.Class.Size.Div(2)).Mul(tnt.CellSize)
+		if squared(at, wanted) >= least || !p.Open(cell) {
+			continue
+		}
+		if !slices.ContainsFunc(taken, func(other image.Point) bool { return squared(at, other) < int64(apart)*int64(apart) }) {
+			best, least, ok = at, squared(at, wanted), true
+		}
+	}
+	return best, ok
+}

@@ -1,0 +1,101 @@
+package mapedit
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// CheckName refuses a name that a map's files cannot have.
+func CheckName(name string) error {
+	const longest = 100
+	_, err := names.CodePage{}.Encode(name)
+	// The game cuts a name at its last dot before it adds an extension.
+	if err != nil || name != strings.TrimSpace(name) || !names.Plain(name) || name != names.ForWindows(names.Printable(name)) ||
+		strings.Contains(name, ".") || len(name) > longest {
+		return fmt.Errorf("%q cannot be a map's name; use up to %d Western letters, digits, spaces and brackets, with no dot", name, longest)
+	}
+	return nil
+}
+
+// Stem is the path of a map's files in an install, without their extensions.
+type Stem string
+
+// StemOf returns that of either of a map's files.
+func StemOf(file string) Stem { return Stem(strings.TrimSuffix(file, path.Ext(file))) }
+
+// StemFor returns where a new map belongs.
+func (l *Library) StemFor(name string) Stem {
+	return Stem(game.Maps.Name(l.Catalog.FS.Profile()) + "/" + name)
+}
+
+// Name returns what players see.
+func (s Stem) Name() string { return path.Base(string(s)) }
+
+// TNT returns the path of the terrain.
+func (s Stem) TNT() string { return string(s) + ".tnt" }
+
+// OTA returns the path of the settings.
+func (s Stem) OTA() string { return string(s) + ".ota" }
+
+// Find returns the terrain of a map, given its name or the path of either file.
+func (l *Library) Find(typed string) (vfs.Layer, error) {
+	c := l.Catalog
+	if d := c.Find(catalog.Map, typed); d != nil {
+		return l.terrainOf(d.Doc.File)
+	}
+	file, err := install.Locate(c.FS, typed, ".tnt")
+	if err != nil {
+		var known []string
+		for _, d := range c.Winners(catalog.Map) {
+			known = append(known, d.Name)
+		}
+		return file, fmt.Errorf("%w%s", err, words.DidYouMean(typed, known))
+	}
+	return l.terrainOf(file)
+}
+
+func (l *Library) terrainOf(file vfs.Layer) (vfs.Layer, error) {
+	if names.Ext(file.Name()) != ".ota" {
+		return file, nil
+	}
+	terrain := l.Catalog.Beside(file, catalog.Terrain, ".tnt")
+	if !terrain.Found() {
+		return file, fmt.Errorf("%s is missing", terrain.Name)
+	}
+	return terrain.File, nil
+}
+
+// Read reads a map, given either of its files. One with no .ota gets a new one, without start positions.
+func (l *Library) Read(file vfs.Layer) (*Map, error) {
+	file, err := l.terrainOf(file)
+	if err != nil {
+		return nil, err
+	}
+	m, err := render.Decode(file, func(data []byte) (*Map, error) {
+		t, err := tnt.Decode(data)
+		if err != nil {
+			return nil, err
+		}
+		return FromTNT(t)
+	})
+	if err != nil {
+		return nil, err
+	}
+	ota := l.Catalog.Beside(file, catalog.Map, ".ota")
+	if !ota.Usable() {
+		return m, m.writeOTA(names.Stem(file.Name()), "")
+	}
+	m.OTA, err = tree.Read(ota.File)
+	return m, err
+}

@@ -1,0 +1,134 @@
+package mapedit
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/codec/asset"
+	"github.com/hapi/hapi/internal/game/ground"
+)
+
+// Symmetry says where a change is repeated. Its centre is that of the playable area. The zero value is none.
+type Symmetry string
+
+// turn takes an offset from the centre to its image: x becomes a·x + b·z, and z becomes c·x + d·z.
+type turn struct{ a, b, c, d int }
+
+func (t turn) of(p image.Point) image.Point { return image.Pt(t.a*p.X+t.b*p.Y, t.c*p.X+t.d*p.Y) }
+
+var (
+	same     = turn{a: 1, d: 1}
+	flipX    = turn{a: -1, d: 1}
+	flipZ    = turn{a: 1, d: -1}
+	halfTurn = turn{a: -1, d: -1}
+
+	symmetries = map[Symmetry][]turn{
+		"":             {same},
+		"left-right":   {same, flipX},
+		"top-bottom":   {same, flipZ},
+		"quarters":     {same, halfTurn, flipX, flipZ},
+		"diagonal":     {same, {b: -1, c: -1}},
+		"half-turn":    {same, halfTurn},
+		"quarter-turn": {same, halfTurn, {b: -1, c: 1}, {b: 1, c: -1}},
+	}
+)
+
+func (s Symmetry) check() error {
+	if symmetries[s] == nil {
+		return fmt.Errorf("there is no symmetry %q; use left-right, top-bottom, quarters, diagonal, half-turn or quarter-turn", string(s))
+	}
+	return nil
+}
+
+// Playable returns the size in pixels of the part of the picture that players see.
+func (g *Grid) Playable() image.Point { return asset.Playable(g.PixelBounds().Size()) }
+
+// Centre returns the corner of a cell about which symmetries turn.
+func (g *Grid) Centre() image.Point { return g.Playable().Div(2 * tnt.CellSize) }
+
+// Symmetries returns for each the matrices that take an offset from the centre to its images, itself first.
+func Symmetries() map[Symmetry][][4]int {
+	all := map[Symmetry][][4]int{}
+	for s, turns := range symmetries {
+		for _, t := range turns {
+			all[s] = append(all[s], [4]int{t.a, t.b, t.c, t.d})
+		}
+	}
+	return all
+}
+
+func (e *edit) turns() []turn { return symmetries[e.symmetry] }
+
+func (e *edit) turnPixel(t turn, p image.Point) image.Point {
+	centre := e.Centre().Mul(tnt.CellSize)
+	return centre.Add(t.of(p.Sub(centre)))
+}
+
+// turnArea returns the north-west cell of a footprint's image. Features cannot be turned, so only its middle is.
+func (e *edit) turnArea(t turn, cells image.Rectangle) image.Point {
+	middle := cells.Min.Add(cells.Max).Mul(tnt.CellSize / 2)
+	return ground.Footprint(e.turnPixel(t, middle), cells.Size()).Min
+}
+
+// pixelImages returns a pixel and its images, each once.
+func (e *edit) pixelImages(p image.Point) (images []image.Point) {
+	for _, t := range e.turns() {
+		if at := e.turnPixel(t, p); !slices.Contains(images, at) {
+			images = append(images, at)
+		}
+	}
+	return images
+}
+
+// Symmetrize makes the heights, voids and features symmetric. It leaves the picture and the start positions alone.
+type Symmetrize struct{}
+
+// original returns the one among a pixel and its images on the map that the others copy: the northmost, and of those the westmost.
+func (e *edit) original(p image.Point) image.Point {
+	best := p
+	for _, t := range e.turns() {
+		at := e.turnPixel(t, p)
+		if (at.Y < best.Y || at.Y == best.Y && at.X < best.X) && at.In(e.PixelBounds()) {
+			best = at
+		}
+	}
+	return best
+}
+
+func (*Symmetrize) apply(e *edit) error {
+	if e.symmetry == "" {
+		return errors.New("choose a symmetry first")
+	}
+	e.touch(e.CellBounds())
+	var kept []ground.Placed
+	for cell := range ground.Cells(e.CellBounds()) {
+		corner := cell.Mul(tnt.CellSize)
+		e.Heights[e.cell(cell)] = e.Heights[e.cell(e.original(corner).Div(tnt.CellSize))]
+		if name, ok := e.FeatureAt(cell); ok {
+			p := ground.Placed{Feature: e.library.Footing(name), Cell: cell}
+			if middle := corner.Add(p.Feature.Size.Mul(tnt.CellSize / 2)); e.original(middle) == middle {
+				kept = append(kept, p)
+			}
+			e.lift(cell)
+		}
+	}
+	for cell := range ground.Cells(e.CellBounds()) {
+		middle := cell.Mul(tnt.CellSize).Add(image.Pt(tnt.CellSize/2, tnt.CellSize/2))
+		e.Marks[e.cell(cell)] = e.Marks[e.cell(e.original(middle).Div(tnt.CellSize))]
+	}
+	room, left := e.room(), 0
+	for _, p := range kept {
+		obstacle, err := room.placeAll(p.Feature, p.Cell)
+		if err != nil {
+			return err
+		}
+		if obstacle != "" {
+			left++
+		}
+	}
+	e.noteLeftOut(left)
+	return nil
+}

@@ -1,0 +1,173 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/play/sim"
+	"github.com/hapi/hapi/script/bos"
+	"github.com/hapi/hapi/script/decompile"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Line is a line of a source file, from 1.
+type Line struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// SourceFile is a script's source, or a file that it includes.
+type SourceFile struct {
+	// Name is a path of the install. That of a compiled script stands for what it decompiles to.
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// listing ties a script's code to its source: the install's if that gives this code, and otherwise the decompiler's.
+type listing struct {
+	fs *vfs.FS
+	// compiled is worked out on first use, since most scenes never look.
+	compiled   func() *bos.Result
+	decompiled SourceFile
+	main       string
+	sent       bool
+}
+
+func scriptPath(c *catalog.Catalog, unit string) string {
+	return game.Scripts.Path(c.FS.Profile(), unit)
+}
+
+func sourceLayer(c *catalog.Catalog, unit string) (vfs.Layer, bool) {
+	compiled := scriptPath(c, unit)
+	return c.FS.Winner(compiled[:len(compiled)-len(names.Ext(compiled))] + ".bos")
+}
+
+func newListing(c *catalog.Catalog, t *sim.UnitType) *listing {
+	l := &listing{fs: c.FS}
+	l.compiled = sync.OnceValue(func() *bos.Result {
+		if source, ok := sourceLayer(c, t.Name); ok {
+			if r := compileLike(c.FS, source, t.Script); r != nil {
+				l.main = source.Path()
+				return r
+			}
+		}
+		l.decompiled = SourceFile{Name: scriptPath(c, t.Name), Text: decompile.Script(t.Script).Text}
+		if stored, ok := c.FS.Winner(l.decompiled.Name); ok {
+			l.decompiled.Name = stored.Path()
+		}
+		return bos.Compile(bos.Source{Name: l.decompiled.Name, Text: l.decompiled.Text}, bos.Options{})
+	})
+	return l
+}
+
+// compileLike returns the compilation of a source whose addresses are those of a script, or nil.
+func compileLike(f *vfs.FS, source vfs.Layer, s *cob.Script) *bos.Result {
+	if match, err := (&script.Compiler{Install: f}).Compare(source, s); err != nil || match.Difference != "" {
+		return nil
+	}
+	for _, dialect := range []bos.Dialect{bos.Safe, bos.Scriptor, bos.Cavedog} {
+		r, err := (&script.Compiler{Install: f, Dialect: dialect}).Layer(source)
+		if err == nil && r.Script != nil && len(r.Script.Code) == len(s.Code) && slices.Equal(r.Script.Functions, s.Functions) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (l *listing) lineAt(address uint32) Line {
+	at := l.compiled().Locate(address)
+	return Line{File: strings.TrimPrefix(at.File, script.InInstall), Line: at.Line}
+}
+
+func (l *listing) startsStatement(address uint32) bool {
+	return address == 0 || l.compiled().Locate(address) != l.compiled().Locate(address-1)
+}
+
+func (l *listing) staticName(index int) string {
+	if statics := l.compiled().Statics; index < len(statics) {
+		return statics[index]
+	}
+	return fmt.Sprintf("static %d", index)
+}
+
+// files returns the source, and those of its includes that hold code.
+func (l *listing) files() (files []SourceFile) {
+	r := l.compiled()
+	if l.main == "" {
+		return []SourceFile{l.decompiled}
+	}
+	paths := []string{l.main}
+	for address := range r.Script.Code {
+		if path := l.lineAt(uint32(address)).File; !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		file := SourceFile{Name: path}
+		if layer, ok := l.fs.Winner(path); ok {
+			data, _ := script.ReadLayer(layer) // it has just been compiled
+			file.Text = text.Decode(data)
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+// freshScripts compiles the sources of the workspace that an outside editor has saved since their last compilation.
+type freshScripts struct {
+	catalog *catalog.Catalog
+	notes   []string
+}
+
+func (f *freshScripts) of(unit string) *cob.Script {
+	c := f.catalog
+	source, ok := sourceLayer(c, unit)
+	if !ok || source.Source.Name != workspace.SourceName {
+		return nil
+	}
+	compiler := &script.Compiler{Install: c.FS}
+	text, err := compiler.SourceOf(source)
+	if err != nil {
+		f.notes = append(f.notes, err.Error())
+		return nil
+	}
+	var earlier []byte
+	stored, isCompiled := c.FS.Winner(scriptPath(c, unit))
+	if isCompiled {
+		earlier, _ = script.ReadLayer(stored) // one that cannot be read says nothing of the dialect
+	}
+	fresh, doubt := compiler.Succeed(text, earlier)
+	if fresh.Same || isCompiled && !f.savedSince(stored, source, fresh.Includes) {
+		return nil
+	}
+	if doubt != nil {
+		f.notes = append(f.notes, fmt.Sprintf("the compiled script runs in place of %s: %v", source.Path(), doubt))
+		return nil
+	}
+	if err := fresh.Err(); err != nil {
+		f.notes = append(f.notes, fmt.Sprintf("%s does not compile, so the compiled script runs: %s", source.Path(), script.Cause(err)))
+		return nil
+	}
+	f.notes = append(f.notes, fmt.Sprintf("%s runs here, since it is newer than its compiled script; compile it for the game", source.Path()))
+	return fresh.Script
+}
+
+// savedSince reports whether a source or one of its includes was saved after the compiled script.
+func (f *freshScripts) savedSince(stored, source vfs.Layer, includes []string) bool {
+	changed := stored.Source.Name != workspace.SourceName || source.Modified().After(stored.Modified())
+	for _, name := range includes {
+		if l, ok := f.catalog.FS.Winner(strings.TrimPrefix(name, script.InInstall)); ok && l.Modified().After(stored.Modified()) {
+			changed = true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,368 @@
+package sim
+
+import (
+	"errors"
+	"math"
+
+	"github.com/hapi/hapi/internal/base/fixed"
+	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/script/vm"
+)
+
+// Arm is a weapon as one unit carries it.
+type Arm struct {
+	Target Target
+	// Hold is what kept it from firing at its last turn.
+	Hold Hold
+	// Shots counts the times that it has fired, a burst as one.
+	Shots int
+
+	reload int
+	aim    *aim
+	burst  burst
+	// rounds is the stock of a stockpile weapon, and roundWork the ticks spent on the next.
+	rounds, roundWork int
+}
+
+// aim is a call of the script's aiming function.
+type aim struct {
+	call           *vm.Call
+	heading, pitch fixed.Angle // as the script got them
+	since          int
+	// These are the steps of the handshake in Kingdoms, whose answers come through ports.
+	ready, aborted, fired, launching bool
+}
+
+// burst is the shots that are still to leave along one aim.
+type burst struct {
+	left, wait int
+	shot       shot
+}
+
+// shot is an aim that has been solved.
+type shot struct {
+	heading, pitch fixed.Angle // in the world; up is positive
+	pivot, point   fixed.Vector
+	target         *Unit
+}
+
+// calls are the names of one weapon's functions.
+type calls struct{ aim, aimFrom, query, fire string }
+
+var callsOf = func() (all [Slots]calls) {
+	for slot, name := range std.Weapons {
+		all[slot] = calls{aim: "Aim" + name, aimFrom: "AimFrom" + name, query: "Query" + name, fire: "Fire" + name}
+	}
+	return all
+}()
+
+func (u *Unit) runWeapons() {
+	for slot, weapon := range u.Type.Weapons {
+		if weapon == nil {
+			continue
+		}
+		arm := &u.Arms[slot]
+		arm.reload = max(0, arm.reload-1)
+		u.stockUp(slot)
+		u.continueBurst(slot)
+		u.reviewTarget(slot)
+		arm.Hold = u.tryToFire(slot)
+	}
+}
+
+// tryToFire takes a weapon as far toward a shot as it can go in this tick.
+func (u *Unit) tryToFire(slot int) Hold {
+	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
+	switch {
+	case weapon.aiming == neverAims:
+		return NeverFires
+	case !arm.Target.Set:
+		return NoTarget
+	case weapon.aiming == byKingdoms:
+		return u.fireInKingdoms(slot)
+	case weapon.aiming == byTurret, weapon.aiming == byLaunch:
+		if hold := u.awaitAim(slot); hold != Free {
+			return hold
+		}
+	}
+	if hold := u.readiness(slot); hold != Free {
+		return hold
+	}
+	s, hold := u.solve(slot)
+	if hold != Free {
+		return hold
+	}
+	if hold := u.alignment(slot, s); hold != Free {
+		return hold
+	}
+	u.fire(slot, s)
+	return Free
+}
+
+// awaitAim starts the script's aiming if it has not been, and says whether that is over. The game waits without end.
+func (u *Unit) awaitAim(slot int) Hold {
+	arm := &u.Arms[slot]
+	if arm.aim == nil {
+		if hold := u.startAim(slot); hold != Free {
+			return hold
+		}
+	}
+	switch call := arm.aim.call; {
+	case !call.Ended:
+		return Aiming
+	case !call.Returned:
+		return AimEnded
+	case call.Value == 0:
+		return AimRefused
+	}
+	return Free
+}
+
+func (u *Unit) startAim(slot int) Hold {
+	a := aim{since: u.world.Ticks}
+	if u.Type.Weapons[slot].aiming != byLaunch {
+		s, hold := u.solve(slot)
+		if hold != Free {
+			return hold
+		}
+		a.heading, a.pitch = s.heading-u.Heading, s.pitch
+	}
+	var err error
+	a.call, err = u.Machine.Start(callsOf[slot].aim, int32(a.heading), int32(a.pitch))
+	switch {
+	case errors.Is(err, vm.ErrNoFunction):
+		return NoAimFunction
+	case err != nil:
+		return NoThread
+	}
+	u.Arms[slot].aim = &a
+	return Free
+}
+
+// readiness checks all but the angles.
+func (u *Unit) readiness(slot int) Hold {
+	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
+	switch {
+	case arm.reload > 0, arm.burst.left > 0:
+		return Reloading
+	case u.stage != nil && !u.stage.triggered[slot]:
+		return Trained
+	case u.stage == nil && weapon.aiming == byDropping && !u.overTarget(arm.Target.Place()):
+		return NotOverTarget
+	case u.stage == nil && !u.inRange(weapon, arm.Target):
+		return OutOfRange
+	case weapon.stockpile && arm.rounds == 0:
+		return NoRound
+	case len(u.world.Projectiles) >= mostProjectiles:
+		return SkyFull
+	case weapon.stockpile:
+		return Free
+	}
+	switch resource, lacking := u.world.Sides[u.Side].lacks(weapon.cost); {
+	case lacking && resource == Metal:
+		return NoMetal
+	case lacking:
+		return NoEnergy
+	}
+	return Free
+}
+
+// muzzle returns where a weapon's next shot starts.
+func (u *Unit) muzzle(slot int) fixed.Vector { return u.PieceAt(u.askPiece(callsOf[slot].query, 0)) }
+
+// solve works out the angles from a weapon to its target.
+func (u *Unit) solve(slot int) (shot, Hold) {
+	weapon, target := u.Type.Weapons[slot], u.Arms[slot].Target
+	s := shot{point: target.Point, target: target.Unit}
+	if piece := u.askPiece(callsOf[slot].aimFrom, -1); piece >= 0 {
+		s.pivot = u.PieceAt(piece)
+	} else {
+		s.pivot = u.muzzle(slot)
+	}
+	if target.Unit != nil {
+		s.point = target.Unit.sweetSpot()
+		s.point = s.point.Add(u.lead(weapon, target.Unit, s.point.Sub(s.pivot)))
+	}
+	to := s.point.Sub(s.pivot)
+	s.heading, s.pitch = Bearing(to), elevation(to)
+	if weapon.motion != ballistic || weapon.aiming != byTurret {
+		return s, Free
+	}
+	pitch, reaches := lowArc(weapon.speed, u.world.gravity, to.Level(), to.Y)
+	switch {
+	case !reaches || pitch.Signed() > int(fixed.Eighth):
+		return s, NoArc
+	case pitch.Signed() <= weapon.lowestPitch:
+		return s, TooLow
+	}
+	s.pitch = pitch
+	return s, Free
+}
+
+// lowArc returns the lower of the two pitches at which a shell comes down on a point.
+func lowArc(speed, gravity, distance, rise fixed.Number) (fixed.Angle, bool) {
+	if gravity == 0 {
+		return fixed.Atan2(rise, distance), speed > 0
+	}
+	// Each product is converted by itself, so that no processor fuses it with a sum.
+	g, d := gravity.Float(), distance.Float()
+	vv, gd := float64(speed.Float()*speed.Float()), float64(g*d)
+	under := float64(vv*vv) - float64(gd*gd) - float64(2*g*rise.Float()*vv)
+	if under < 0 || speed == 0 {
+		return 0, false
+	}
+	return fixed.Atan2(fixed.Float(vv-math.Sqrt(under)), fixed.Float(gd)), true
+}
+
+// lead returns how far ahead of a target a veteran aims.
+func (u *Unit) lead(weapon *Weapon, target *Unit, to fixed.Vector) fixed.Vector {
+	const fewestKills, longest = 6, 30000 * fixed.One
+	if u.Kills < fewestKills || weapon.speed == 0 {
+		return fixed.Vector{}
+	}
+	return target.Velocity.Scale(min(to.Length().Div(weapon.speed)*4/5, longest))
+}
+
+// sweetSpot returns the point of the unit at which others aim.
+func (u *Unit) sweetSpot() fixed.Vector {
+	piece := u.Type.modelPiece(u.askPiece("SweetSpot", 0))
+	if piece < 0 {
+		return u.At
+	}
+	centre := u.Type.Shape.centres[piece]
+	centre.Z = -centre.Z
+	return u.At.Add(centre)
+}
+
+// tolerances returns how far off a weapon may be, in heading and in pitch.
+func (u *Unit) tolerances(weapon *Weapon) (heading, pitch int) {
+	const atRest, moving = 150, 2000
+	switch {
+	case weapon.tolerance == 0 && u.band == 0:
+		return atRest, atRest
+	case weapon.tolerance == 0:
+		return moving, moving
+	case weapon.pitchTolerance == 0:
+		return weapon.tolerance, weapon.tolerance
+	}
+	return weapon.tolerance, weapon.pitchTolerance
+}
+
+// alignment checks a fresh solution against where the weapon points.
+func (u *Unit) alignment(slot int, s shot) Hold {
+	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
+	inHeading, inPitch := u.tolerances(weapon)
+	switch weapon.aiming {
+	case byTurret:
+		if (s.heading-u.Heading-arm.aim.heading).Size() > inHeading || (s.pitch-arm.aim.pitch).Size() > inPitch {
+			arm.aim = nil
+			return Drifted
+		}
+	case byHull:
+		if (s.heading - u.Heading).Size() > inHeading {
+			return NotFacing
+		}
+		// The hull's pitch is positive with the nose down.
+		if (s.pitch + u.Pitch).Size() > inPitch {
+			return NotLevel
+		}
+	}
+	return Free
+}
+
+func (u *Unit) fire(slot int, s shot) {
+	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
+	arm.aim = nil
+	arm.Shots++
+	u.misses++
+	if u.stage != nil {
+		u.stage.triggered[slot] = false
+	}
+	if weapon.stockpile {
+		arm.rounds--
+	} else {
+		u.world.Sides[u.Side].spend(weapon.cost)
+		arm.reload = u.reloadTime(weapon)
+	}
+
+	from := u.muzzle(slot)
+	if weapon.motion != ballistic {
+		s.heading, s.pitch = Bearing(s.point.Sub(from)), elevation(s.point.Sub(from))
+	} else if weapon.aiming == byTurret {
+		spread := u.inaccuracy(weapon)
+		s.heading += u.world.stray(spread)
+		s.pitch += u.world.stray(spread)
+	}
+	if weapon.burst > 0 {
+		arm.burst = burst{left: weapon.burst, wait: weapon.burstRate, shot: s}
+	} else {
+		u.world.launch(u, weapon, from, s)
+	}
+	u.world.emit(Event{Kind: Fired, At: from, Unit: u, Weapon: weapon})
+	if weapon.startSmoke {
+		u.world.emit(Event{Kind: Smoked, At: from})
+	}
+	if weapon.aiming != byDropping {
+		const recoil = -800
+		turn := s.heading - u.Heading
+		u.start(callsOf[slot].fire)
+		u.start("RockUnit", int32((recoil * turn.Cos()).Floor()), int32((recoil * turn.Sin()).Floor()))
+	}
+}
+
+// reloadTime is shorter for a veteran, and longer for a unit that is hurt.
+func (u *Unit) reloadTime(weapon *Weapon) int {
+	byRank := 100 - 6*u.rank()
+	byHealth := 120 - int(20*int64(u.Health)/int64(u.Type.MaxHealth))
+	return weapon.reload * byRank * byHealth / (100 * 100)
+}
+
+func (u *Unit) inaccuracy(weapon *Weapon) int {
+	const whenDying, killsAStep = 2048, 12
+	spread := weapon.accuracy + whenDying - int(whenDying*int64(u.Health)/int64(u.Type.MaxHealth))
+	return spread / max(1, u.Kills/killsAStep)
+}
+
+// stray returns an error within a spread.
+func (w *World) stray(spread int) fixed.Angle { return fixed.Angle(w.rand(spread) - max(0, spread)/2) }
+
+func (u *Unit) continueBurst(slot int) {
+	b, weapon := &u.Arms[slot].burst, u.Type.Weapons[slot]
+	if b.left == 0 {
+		return
+	}
+	b.wait--
+	if b.wait > 0 {
+		return
+	}
+	s, from := b.shot, u.muzzle(slot)
+	if b.left < weapon.burst {
+		s.heading += u.world.stray(weapon.spray)
+		if weapon.soundsEachShot {
+			u.world.emit(Event{Kind: Fired, At: from, Unit: u, Weapon: weapon})
+		}
+	}
+	b.left, b.wait = b.left-1, weapon.burstRate
+	p := u.world.launch(u, weapon, from, s)
+	if p == nil {
+		return
+	}
+	p.life = weapon.timer
+	if p.life == 0 && p.speed > 0 {
+		p.life = int((s.point.Sub(from).Length() + cellSize) / p.speed)
+	}
+	p.life = max(1, p.life+u.world.rand(weapon.decay)-weapon.decay/2)
+}
+
+// stockUp keeps one round of a stockpile weapon in the making, or made.
+func (u *Unit) stockUp(slot int) {
+	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
+	if !weapon.stockpile || arm.rounds > 0 || u.inDebt() {
+		return
+	}
+	u.consume(weapon.cost, arm.roundWork, 1, max(1, weapon.reload))
+	arm.roundWork++
+	if arm.roundWork >= weapon.reload {
+		arm.rounds, arm.roundWork = 1, 0
+	}
+}

@@ -1,0 +1,196 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/memo"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Library reads units and weapons from an install as they are needed, taking
+// the copy of each that the engine would. It is safe for concurrent use.
+type Library struct {
+	Catalog  *catalog.Catalog
+	Kingdoms bool
+	// Script, if set before first use, may give a unit's script in place of the install's, or else nil.
+	Script func(unit string) *cob.Script
+	// KeepDropped, if set before first use, gives a unit that the game would drop, with a note, in place of an error.
+	KeepDropped bool
+
+	patched bool
+	feature func(name string) *ground.Feature
+	units   memo.Map[*catalog.Def, loadedUnit]
+	weapons memo.Map[*catalog.Def, *Weapon]
+}
+
+type loadedUnit struct {
+	unit *UnitType
+	err  error
+}
+
+// NewLibrary returns the library of an install.
+func NewLibrary(c *catalog.Catalog) *Library {
+	return &Library{Catalog: c, Kingdoms: c.Kingdoms(), patched: script.HasPatchedPorts(c.FS.Profile()), feature: ground.Features(c)}
+}
+
+// find returns the one definition that a user means.
+func (l *Library) find(kind catalog.Kind, typed string) (*catalog.Def, error) {
+	if d := l.Catalog.Find(kind, typed); d != nil {
+		return d, nil
+	}
+	found, err := l.Catalog.Match(kind, typed)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) > 1 {
+		return nil, fmt.Errorf("%q names more than one %s, such as %s and %s", typed, kind, found[0].Name, found[1].Name)
+	}
+	return found[0], nil
+}
+
+// Unit returns a type of unit by its name or title. The error says why the game could not make one.
+func (l *Library) Unit(name string) (*UnitType, error) {
+	winner, err := l.find(catalog.Unit, name)
+	if err != nil {
+		return nil, err
+	}
+	d := l.Catalog.Played(catalog.Unit, winner.Name)
+	var dropped error
+	if d == nil {
+		d, dropped = winner, fmt.Errorf("the game drops %s: %s", winner.Name, l.whyDropped(winner))
+	}
+	if dropped != nil && !l.KeepDropped {
+		return nil, dropped
+	}
+	loaded := l.units.Get(d, func() loadedUnit {
+		t, err := l.load(d)
+		if err != nil {
+			return loadedUnit{err: fmt.Errorf("%s cannot be made: %w", d.Name, err)}
+		}
+		if dropped != nil {
+			t.Notes = append(t.Notes, dropped.Error())
+		}
+		return loadedUnit{unit: t}
+	})
+	return loaded.unit, loaded.err
+}
+
+func (l *Library) whyDropped(d *catalog.Def) string {
+	for _, fault := range l.Catalog.Faults {
+		if fault.Def == d || fault.Def == nil && fault.Doc == d.Doc {
+			return fault.Message
+		}
+	}
+	return "a check of the install says why"
+}
+
+func (l *Library) load(d *catalog.Def) (*UnitType, error) {
+	t := newUnitType(d)
+	if t.MaxHealth <= 0 {
+		return nil, fmt.Errorf("its MaxDamage is %d, on which the game crashes", t.MaxHealth)
+	}
+	t.Class = ground.ClassOf(l.Catalog, d.Section)
+	const widest = 256
+	if max(t.Class.Size.X, t.Class.Size.Y) > widest {
+		return nil, fmt.Errorf("its footprint is over the limit of %d cells a side", widest)
+	}
+	t.Yard = ground.ReadBuilding(t.Class, d.Section)
+
+	var err error
+	t.ModelName = cmp.Or(d.Section.Value("ObjectName"), d.Name)
+	if t.Shape, err = l.Shape(t.ModelName); err != nil {
+		return nil, err
+	}
+	if t.Script, err = l.scriptOf(d.Name); err != nil {
+		return nil, err
+	}
+	t.inModel, t.inScript = script.Pair(t.Script.Pieces, t.Shape.Model)
+	if l.Kingdoms {
+		t.Weapons = kingdomsWeapons(d)
+		return t, nil
+	}
+	for slot := range t.Weapons {
+		t.Weapons[slot] = l.weaponOf(t, fmt.Sprintf("Weapon%d", slot+1))
+	}
+	t.deathBlast, t.selfDestructBlast = l.weaponOf(t, "ExplodeAs"), l.weaponOf(t, "SelfDestructAs")
+	if t.MaxHealth > game.MaxHealth {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s's MaxDamage wraps around in the game; here it is taken as written", t.Name))
+	}
+	if why := t.Immobility(); why != "" {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s cannot move: %s", t.Name, why))
+	}
+	return t, nil
+}
+
+// ModelFile returns the file of the model that a definition names.
+func (l *Library) ModelFile(name string) (vfs.Layer, error) {
+	node := l.Catalog.FileFor(catalog.Model, game.Models, name)
+	if !node.Usable() {
+		return vfs.Layer{}, fmt.Errorf("the model %s is missing", node.Name)
+	}
+	return node.File, nil
+}
+
+// Shape returns the model that a definition names. As long as its file stays as it is, that is the same value.
+func (l *Library) Shape(name string) (*Shape, error) {
+	file, err := l.ModelFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return filememo.Try(l.Catalog.Memo, "shape", file, func() (*Shape, error) {
+		m, err := render.Decode(file, model.Decode)
+		if err != nil {
+			return nil, err
+		}
+		return NewShape(m), nil
+	})
+}
+
+func (l *Library) scriptOf(unit string) (*cob.Script, error) {
+	if l.Script != nil {
+		if s := l.Script(unit); s != nil {
+			return s, nil
+		}
+	}
+	node := l.Catalog.FileFor(catalog.Script, game.Scripts, unit)
+	if !node.Usable() {
+		return nil, fmt.Errorf("its script %s is missing, on which the game crashes", node.Name)
+	}
+	return filememo.Try(l.Catalog.Memo, "played script", node.File, func() (*cob.Script, error) {
+		data, err := script.ReadLayer(node.File)
+		if err != nil {
+			return nil, err
+		}
+		return script.Decode(node.Name, data)
+	})
+}
+
+// weaponOf returns the weapon that a key of a unit names, or nil.
+func (l *Library) weaponOf(t *UnitType, key string) *Weapon {
+	name := game.UnitKeys.Find(key).Text(t.Def.Section)
+	if name == "" {
+		return nil
+	}
+	d := l.Catalog.Played(catalog.Weapon, name)
+	if d == nil {
+		why := "is not defined"
+		if lost := l.Catalog.Find(catalog.Weapon, name); lost != nil {
+			why = "is dropped by the game: " + l.whyDropped(lost)
+		}
+		t.Notes = append(t.Notes, fmt.Sprintf("%s has no %s, since %s %s", t.Name, key, name, why))
+		return nil
+	}
+	if id, _ := d.WeaponID(); id == 0 {
+		return nil // the game's own name for no weapon
+	}
+	return l.weapons.Get(d, func() *Weapon { return newWeapon(d) })
+}

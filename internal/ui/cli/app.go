@@ -1,0 +1,191 @@
+// Package cli is the command line: it parses a request, calls down, and shows the result.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/inconshreveable/mousetrap"
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game/install"
+)
+
+// version is set by the release build.
+var version string
+
+// Version returns the program's version.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// app is the state of one run.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	out            *bufio.Writer // buffers stdout
+	terminal       bool          // whether stdout is one
+
+	json     bool
+	encoding string
+	palette  string
+	dither   bool
+	codePage *charmap.Charmap
+	spec     install.Spec
+
+	started bool // the arguments were accepted
+	failed  bool // something has been reported that makes the exit code 1
+	// reportedOn is an archive whose warnings are part of the command's result.
+	reportedOn *hpi.Reader
+	collect    collector
+}
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Run runs one command line and returns the exit code.
+func Run(ctx context.Context, args []string) int {
+	cobra.MousetrapHelpText = ""
+	if !mousetrap.StartedByExplorer() {
+		return run(ctx, args)
+	}
+	code := run(ctx, forExplorer(args))
+	if code != 0 { // or the window would close before the error could be read
+		fmt.Fprint(os.Stderr, "Press Enter to close this window.")
+		_, _ = fmt.Scanln()
+	}
+	return code
+}
+
+func run(ctx context.Context, args []string) int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, out: bufio.NewWriterSize(os.Stdout, 64<<10), terminal: isTerminal(os.Stdout)}
+	a.collect.watch()
+	root := a.rootCommand(args)
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	// A failed write sticks, so this also reports the ones that cobra passes over.
+	if flushErr := a.out.Flush(); flushErr != nil && (err == nil || errors.Is(err, flushErr)) {
+		a.started, err = true, flushErr
+	}
+	_, isUsage := errors.AsType[usageError](err)
+	switch {
+	case err == nil && !a.failed, isClosedPipe(err):
+		return 0
+	case err == nil:
+	case ctx.Err() != nil:
+		a.errorf("interrupted")
+	case isUsage || !a.started:
+		fmt.Fprintf(a.stderr, "hapi: %s\nSee '%s --help'.\n", names.PrintableText(withFlags(err.Error())), cmd.CommandPath())
+		return 2
+	default:
+		for _, one := range separate(err) {
+			a.errorf("%v", one)
+		}
+	}
+	return 1
+}
+
+// separate undoes [errors.Join], whose line ends would be escaped like those in a name.
+func separate(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && errors.Join(joined.Unwrap()...).Error() == err.Error() {
+		return joined.Unwrap()
+	}
+	return []error{err}
+}
+
+func isClosedPipe(err error) bool {
+	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
+}
+
+func (a *app) rootCommand(args []string) *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "hapi",
+		Short: "Read, write and check the archives of Total Annihilation and TA: Kingdoms",
+		Example: `  hapi list totala1.hpi
+  hapi pack mymod --target mymod.ufo
+  hapi check mymod.ufo -C C:\Cavedog\TotalA
+  hapi studio --demo`,
+		Version:       Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.out)
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
+	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "code `page` of the names in archives (default windows-1252)")
+	// Accepted before the command's name too, as git's -C is.
+	a.installFlags(root.PersistentFlags())
+	// Scripts call list for archive after archive, and building the other commands slows its start.
+	if len(args) > 0 && args[0] == "list" {
+		root.AddCommand(a.listCommand())
+		return root
+	}
+	for _, section := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Archives:", append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))},
+		{"Installs:", []*cobra.Command{a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
+		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand(), a.duelCommand()}},
+		{"Building:", []*cobra.Command{a.newCommand(), a.buildCommand()}},
+		{"Changes:", []*cobra.Command{
+			a.setCommand(),
+			a.fixCommand(), a.mergeCommand(), a.unitCommand(),
+			a.undoCommand(),
+		}},
+		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.tntCommand(), a.sctCommand(), a.modelCommand(), a.cobCommand(), a.saveCommand(), a.exportCommand()}},
+		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
+		for _, cmd := range section.commands {
+			cmd.GroupID = section.title
+			root.AddCommand(cmd)
+		}
+	}
+	finishBuiltins(root)
+	return root
+}
+
+func (a *app) archiveCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.infoCommand(), a.listCommand(), a.catCommand(), a.extractCommand(), a.verifyCommand(), a.packCommand(),
+		a.repackCommand(), a.addCommand(), a.rmCommand(), a.mvCommand(), a.repairCommand(),
+	}
+}
+
+// finishBuiltins gives the commands that cobra supplies an example each, and makes an unknown help topic wrong usage.
+func finishBuiltins(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  hapi help pack"
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.Example = "  hapi completion powershell"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  hapi completion " + shell.Name()
+			}
+		}
+	}
+}

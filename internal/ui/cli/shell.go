@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/extract"
+	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// shell is the state of `hapi mount`.
+type shell struct {
+	*app
+	fs  *vfs.FS
+	dir string
+}
+
+type shellCommand struct {
+	name, args, help string
+	run              func(s *shell, ctx context.Context, args []string) error
+}
+
+var errExit = errors.New("exit")
+
+func shellCommands() []shellCommand {
+	return []shellCommand{
+		{"ls", "[PATH]", "list a folder, with each file's source", (*shell).ls},
+		{"cd", "[PATH]", "change folder", (*shell).cd},
+		{"pwd", "", "print the folder", func(s *shell, _ context.Context, _ []string) error { s.linef("%s", s.where()); return nil }},
+		{"cat", "PATH", "print a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.cat(ctx, tree.FromLayer(l)) })},
+		{"describe", "PATH", "summarise a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error {
+			return s.describe(asset{render.New(ctx, s.fs), l})
+		})},
+		{"which", "PATH", "show every copy of a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.which(ctx, s.fs, l.Path()) })},
+		{"find", "PATTERN", "find files by name", func(s *shell, ctx context.Context, args []string) error {
+			return s.find(ctx, s.fs, s.pattern(strings.Join(args, " ")))
+		}},
+		{"extract", "PATTERN [DIR]", "write files to disk", (*shell).extract},
+		{"archives", "", "show the mount order", func(s *shell, ctx context.Context, _ []string) error { return s.showArchives(ctx, s.fs) }},
+		{"stats", "", "show the mount order with totals", func(s *shell, ctx context.Context, _ []string) error { return s.showStats(ctx, s.fs) }},
+		{"help", "", "show this list", (*shell).help},
+		{"exit", "", "leave", func(*shell, context.Context, []string) error { return errExit }},
+	}
+}
+
+// execute runs one line, and reports whether the shell should go on.
+func (s *shell) execute(ctx context.Context, line string) bool {
+	words := splitWords(line)
+	if len(words) == 0 || strings.HasPrefix(words[0], "#") {
+		return true
+	}
+	name := names.Fold(words[0])
+	name = cmp.Or(map[string]string{"?": "help", "quit": "exit", "q": "exit", "dir": "ls"}[name], name)
+	commands := shellCommands()
+	var err error
+	switch i := slices.IndexFunc(commands, func(c shellCommand) bool { return c.name == name }); {
+	case i < 0:
+		err = fmt.Errorf("unknown command %q; type help", words[0])
+	case len(words) == 1 && strings.HasPrefix(commands[i].args, "P"):
+		err = fmt.Errorf("usage: %s %s", name, commands[i].args)
+	default:
+		err = commands[i].run(s, ctx, words[1:])
+	}
+	if err != nil && !errors.Is(err, errExit) {
+		s.errorf("%v", err)
+	}
+	return s.out.Flush() == nil && !errors.Is(err, errExit) && ctx.Err() == nil
+}
+
+// splitWords splits at spaces outside double quotes. Backslashes are path
+// separators and apostrophes occur in map names, so neither is special.
+func splitWords(line string) (words []string) {
+	quoted := false
+	for _, word := range strings.FieldsFunc(line, func(r rune) bool {
+		quoted = quoted != (r == '"')
+		return !quoted && (r == ' ' || r == '\t' || r == '\r')
+	}) {
+		words = append(words, strings.ReplaceAll(word, `"`, ""))
+	}
+	return words
+}
+
+func (s *shell) where() string { return path.Join("/", s.dir) }
+
+// resolve returns the path that typed means from the current folder.
+func (s *shell) resolve(typed string) string {
+	if strings.IndexAny(typed, `/\`) != 0 {
+		typed = s.dir + "/" + typed
+	}
+	return names.Compose(names.Clean(typed))
+}
+
+func (s *shell) pattern(typed string) string {
+	if _, err := s.fs.Stat(s.resolve(typed)); err == nil || strings.ContainsAny(typed, `/\`) {
+		return "/" + s.resolve(typed)
+	}
+	if s.dir != "." && strings.ContainsAny(typed, "*?") {
+		return "/" + s.dir + "/**/" + typed
+	}
+	return typed
+}
+
+func onFile(run func(*shell, context.Context, vfs.Layer) error) func(*shell, context.Context, []string) error {
+	return func(s *shell, ctx context.Context, args []string) (err error) {
+		typed := strings.Join(args, " ")
+		l, ok := s.fs.Winner(s.resolve(typed))
+		if !ok {
+			if l, err = install.Locate(s.fs, typed); err != nil {
+				return err
+			}
+		}
+		return run(s, ctx, l)
+	}
+}
+
+func (s *shell) ls(_ context.Context, args []string) error {
+	entries, err := install.ListFolder(s.fs, s.resolve(strings.Join(args, " ")))
+	if err != nil {
+		return err
+	}
+	return show(s.app, entries, func() {
+		var rows [][]string
+		for _, e := range entries {
+			rows = append(rows, []string{e.Name + when(e.IsDir, "/"), when(!e.IsDir, number(e.Size)), e.Source})
+		}
+		s.table("lrl", rows)
+	})
+}
+
+func (s *shell) cd(_ context.Context, args []string) error {
+	dir, err := install.FindFolder(s.fs, s.resolve(cmp.Or(strings.Join(args, " "), "/")))
+	if err == nil {
+		s.dir = dir
+	}
+	return err
+}
+
+func (s *shell) extract(ctx context.Context, args []string) error {
+	if len(args) > 2 {
+		return errors.New("usage: extract PATTERN [DIR]; put double quotes around a name with spaces")
+	}
+	var patterns []string
+	if p := s.pattern(args[0]); p != "/." {
+		patterns = append(patterns, p)
+	}
+	files, err := install.Select(s.fs, patterns...)
+	if err != nil {
+		return err
+	}
+	r, err := extract.To(ctx, tree.Listing{Files: files}, append(args, defaultExtractTarget)[1], extract.Options{})
+	if err != nil {
+		return err
+	}
+	return show(s.app, s.complain(r), func() { s.printExtracted(r) })
+}
+
+func (s *shell) help(context.Context, []string) error {
+	var rows [][]string
+	for _, c := range shellCommands() {
+		rows = append(rows, []string{c.name + " " + c.args, c.help})
+	}
+	s.table("ll", rows)
+	return nil
+}

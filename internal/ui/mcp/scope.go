@@ -1,0 +1,258 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Scope is the folders that the server may touch. Paths are compared with
+// their symbolic links resolved.
+type Scope struct {
+	// Like gives the profile and code page for files outside any install.
+	Like install.Spec
+	// Wording holds pairs of a phrase of package remedy and how to say it to whoever started the server.
+	Wording []string
+
+	games              []*game
+	readable, writable []string
+}
+
+type game struct {
+	name string
+	loadout.Install
+}
+
+// AddGame serves an install, which is only read.
+func (s *Scope) AddGame(ctx context.Context, name string, spec install.Spec) (err error) {
+	if spec.Path, err = disk.Resolve(spec.Path); err != nil {
+		return err
+	}
+	spec.Confine = true
+	g := &game{cmp.Or(name, filepath.Base(spec.Path)), loadout.Install{Spec: spec}}
+	if slices.ContainsFunc(s.games, func(other *game) bool { return other.name == g.name }) {
+		return fmt.Errorf("two installs are called %q; %s", g.name, remedy.ServeByName)
+	}
+	s.games, s.readable = append(s.games, g), append(s.readable, spec.Path)
+	if disc, err := disk.Resolve(spec.Disc); spec.Disc != "" && err == nil {
+		s.readable = append(s.readable, disc)
+	}
+	defer s.release()
+	_, err = g.View(ctx, true)
+	return err
+}
+
+// AddMount allows reading and writing in dir.
+func (s *Scope) AddMount(dir string) error {
+	resolved, err := disk.Resolve(dir)
+	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() {
+		return fmt.Errorf("cannot mount %s: no such folder", dir)
+	}
+	s.readable, s.writable = slices.Insert(s.readable, len(s.writable), resolved), append(s.writable, resolved)
+	return nil
+}
+
+// reword puts a message's advice in terms of the tools' arguments and the server's options.
+func (s *Scope) reword(message string) string {
+	own := []string{remedy.Overwrite, "choose another name, or set overwrite", remedy.Force, "set force if the user is sure", remedy.Exclude, "leave it out with exclude"}
+	return strings.NewReplacer(append(own, s.Wording...)...).Replace(message)
+}
+
+func (s *Scope) release() {
+	for _, g := range s.games {
+		g.Release()
+	}
+}
+
+var errNoGame = errors.New("no install is being served; " + remedy.ServeInstall + ", or " + remedy.SaveInstall)
+
+func (s *Scope) game(name string) (*game, error) {
+	var known []string
+	for _, g := range s.games {
+		if name == "" || names.Equal(name, g.name) {
+			return g, nil
+		}
+		known = append(known, g.name)
+	}
+	if len(known) == 0 {
+		return nil, errNoGame
+	}
+	return nil, fmt.Errorf("no install is called %q; game_data can be: %s", name, strings.Join(known, ", "))
+}
+
+func (s *Scope) view(ctx context.Context, g Game) (*loadout.View, error) {
+	found, err := s.game(g.GameData)
+	if err != nil {
+		return nil, err
+	}
+	return found.View(ctx, true)
+}
+
+// spec returns the install to lay a mod over, whose Path is empty if none is served.
+func (s *Scope) spec(g Game) (install.Spec, error) {
+	found, err := s.game(g.GameData)
+	if err == nil {
+		return found.Spec, nil
+	}
+	if g.GameData != "" {
+		return install.Spec{}, err
+	}
+	return s.alone(""), nil
+}
+
+// alone returns the spec for an archive or folder by itself.
+func (s *Scope) alone(path string) install.Spec {
+	spec := install.Spec{CodePage: s.Like.CodePage, Confine: true}
+	spec.Path, spec.Game = path, s.Like.Game
+	return spec
+}
+
+func inAny(roots []string, path string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return disk.Inside(root, path) })
+}
+
+func (s *Scope) mayRead(path string) bool {
+	resolved, err := disk.ResolveNew(path)
+	return err == nil && inAny(s.readable, resolved)
+}
+
+func native(typed string) string { return filepath.FromSlash(strings.ReplaceAll(typed, `\`, "/")) }
+
+// onDisk finds a file or folder by its path, absolute or from a served folder,
+// or by its bare name. It answers alike for all that is outside, there or not.
+func (s *Scope) onDisk(ctx context.Context, g Game, typed string) (string, error) {
+	if typed == "" {
+		return "", errors.New("the path is empty; name a file")
+	}
+	roots := s.readable
+	if found, err := s.game(g.GameData); g.GameData != "" && err != nil {
+		return "", err
+	} else if g.GameData != "" {
+		roots = append([]string{found.Spec.Path}, s.writable...)
+	}
+	var tried, found []string
+	if here, err := filepath.Abs(native(typed)); err == nil {
+		tried = append(tried, here)
+	}
+	for _, root := range roots {
+		if !filepath.IsAbs(native(typed)) {
+			tried = append(tried, filepath.Join(root, native(typed)))
+		}
+	}
+	tried = slices.DeleteFunc(tried, func(path string) bool { return !s.mayRead(path) })
+	if len(tried) == 0 {
+		return "", fmt.Errorf("%s is outside the folders that this server may read (%s); %s", typed, strings.Join(s.readable, ", "), remedy.ServeFolder)
+	}
+	for _, path := range tried {
+		if resolved, err := disk.Resolve(path); err == nil && !slices.Contains(found, resolved) {
+			found = append(found, resolved)
+		}
+	}
+	if len(found) == 0 && names.Plain(typed) {
+		found = search(ctx, roots, typed)
+	}
+	switch len(found) {
+	case 0:
+		return "", fmt.Errorf("%s: %w in the served folders; vfs_find and vfs_game_data show what is there", typed, errMissing)
+	case 1:
+		return found[0], nil
+	}
+	return "", &names.AmbiguousError{Name: typed, Candidates: found}
+}
+
+var errMissing = errors.New("not found")
+
+func search(ctx context.Context, roots []string, name string) (found []string) {
+	for _, root := range roots {
+		if scanned, err := disk.Scan(ctx, root, disk.Options{Confine: true}); err == nil {
+			scanned.Root.Walk(".", func(_ string, n *disk.Node) {
+				if names.Equal(n.Name, name) && !slices.Contains(found, n.Path) {
+					found = append(found, n.Path)
+				}
+			})
+		}
+	}
+	return found
+}
+
+// toWrite resolves the path of a file to write. A relative one counts from the first writable folder.
+func (s *Scope) toWrite(typed string) (string, error) {
+	path, err := s.toChange(typed)
+	if err == nil && slices.Contains(s.writable, path) {
+		return "", s.outsideError(typed)
+	}
+	return path, err
+}
+
+// toChange is [Scope.toWrite] for a mod, which may be a writable folder itself.
+func (s *Scope) toChange(typed string) (string, error) {
+	if len(s.writable) == 0 {
+		return "", errors.New("this server may not write anywhere; " + remedy.ServeWritable)
+	}
+	path := native(typed)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(s.writable[0], path)
+	}
+	resolved, err := disk.ResolveNew(path)
+	if typed == "" || err != nil || !inAny(s.writable, resolved) {
+		return "", s.outsideError(typed)
+	}
+	for _, g := range s.games {
+		if err := change.Protect(g.Spec, resolved); err != nil {
+			return "", err
+		}
+	}
+	return resolved, nil
+}
+
+func (s *Scope) mayWrite(dir string) bool {
+	_, err := s.toChange(dir)
+	return err == nil
+}
+
+func (s *Scope) outsideError(typed string) error {
+	return fmt.Errorf("%q is outside the folders that this server may write (%s); name a file inside one", typed, strings.Join(s.writable, ", "))
+}
+
+// withFile finds a file in the install, or else on disk.
+func (s *Scope) withFile(ctx context.Context, g Game, typed string, use func(*render.Renderer, vfs.Layer) error) error {
+	if view, err := s.view(ctx, g); err == nil && !filepath.IsAbs(native(typed)) && !strings.Contains(native(typed), ".."+string(filepath.Separator)) {
+		l, err := install.Locate(view.FS, typed)
+		if err == nil {
+			return use(view.Renderer, l)
+		}
+		if !errors.Is(err, install.ErrNotFound) {
+			return err
+		}
+	}
+	path, err := s.onDisk(ctx, g, typed)
+	if err != nil {
+		return err
+	}
+	spec, err := s.spec(g)
+	if err != nil {
+		return err
+	}
+	f, l, err := install.OpenDisk(ctx, spec, path, s.mayRead)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	p := render.New(ctx, f)
+	p.MaxPixels = loadout.MaxPixels
+	return use(p, l)
+}

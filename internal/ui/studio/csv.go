@@ -1,0 +1,74 @@
+package studio
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+
+	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/edit/stats"
+)
+
+// csvOut serves the rows of a list, with its filters and order, for a spreadsheet.
+func (q *request) csvOut() error {
+	l, err := q.listing()
+	if err != nil {
+		return err
+	}
+	if l.problem != nil {
+		return l.problem
+	}
+	columns, err := l.schema.Columns(q.query["keys"])
+	if err != nil {
+		return err
+	}
+	table := stats.Table{Kind: l.schema.Kind, Columns: columns, Rows: l.rows}
+	// Excel takes a file for UTF-8 only if it has the mark.
+	b := bytes.NewBufferString(text.MarkUTF8)
+	if err := table.WriteCSV(b); err != nil {
+		return err
+	}
+	q.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	q.attach(string(table.Kind) + "s.csv")
+	_, _ = b.WriteTo(q.w) // the browser has gone if this fails
+	return nil
+}
+
+// csvIn previews what a spreadsheet would change, and then changes it.
+func (q *request) csvIn() error {
+	_, kind, err := q.catalogKind()
+	if err != nil {
+		return err
+	}
+	data, err := q.postedSheet()
+	if err != nil {
+		return err
+	}
+	sheet, err := stats.ReadSheet(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	sheetWins := q.r.PostFormValue("sheet_wins")
+	return q.propose(proposal{
+		title:     fmt.Sprintf("Import %ss from a spreadsheet", kind),
+		operation: stats.Import(sheet, stats.ImportOptions{Kind: kind, SheetWins: sheetWins != ""}),
+		fields:    url.Values{"sheet": {base64.StdEncoding.EncodeToString(data)}, "sheet_wins": {sheetWins}},
+		back:      "/defs/" + string(kind) + "s",
+	})
+}
+
+// postedSheet returns the file that was chosen, or its bytes as the preview's form carries them.
+func (q *request) postedSheet() ([]byte, error) {
+	if carried := q.r.PostFormValue("sheet"); carried != "" {
+		return base64.StdEncoding.DecodeString(carried)
+	}
+	file, _, err := q.r.FormFile("files")
+	if err != nil {
+		return nil, errors.New("choose a CSV file of at most 16 MiB")
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, stats.MaxSheetSize+1))
+}

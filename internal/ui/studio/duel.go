@@ -1,0 +1,162 @@
+package studio
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/play/duel"
+	"github.com/hapi/hapi/internal/play/sim"
+)
+
+// duelPage has all of a duel in its address, since the same seed gives the same result.
+type duelPage struct {
+	Query   url.Values
+	Maps    []string
+	Units   []*catalog.Def
+	Problem string
+	Caveat  string
+
+	Result *duel.Result
+	Matrix *duel.Matrix
+	Rows   []matrixRow
+	// Watch leads to the first runs on the field, and CSV and HeatMap to the matrix's files.
+	Watch        []runLink
+	CSV, HeatMap string
+}
+
+type runLink struct {
+	Number int
+	Link   string
+}
+
+type matrixRow struct {
+	Name  string
+	Cells []matrixCell
+}
+
+type matrixCell struct {
+	Text, Link string
+	Heat       int // from −4 to 4
+}
+
+func (q *request) duelOptions() (o duel.Options, err error) {
+	number := func(key string, usual int) int {
+		text := strings.TrimSpace(q.query.Get(key))
+		if text == "" {
+			return usual
+		}
+		n, failure := strconv.Atoi(text)
+		if failure != nil || n < 0 {
+			err = fmt.Errorf("%s must be a whole number, not %q", key, text)
+		}
+		return n
+	}
+	o = duel.Options{
+		Runs: number("runs", 0), Seed: uint64(number("seed", 1)), Seconds: number("seconds", 0), Metal: int64(number("metal", 0)),
+		Map: q.query.Get("map"), EqualMetal: q.query.Has("equal"),
+	}
+	return o, err
+}
+
+// linkWith returns this page's query on another path, with pairs of key and value set.
+func (q *request) linkWith(path string, pairs ...string) string {
+	query := maps.Clone(q.query)
+	for i := 0; i < len(pairs); i += 2 {
+		query.Set(pairs[i], pairs[i+1])
+		if pairs[i+1] == "" {
+			query.Del(pairs[i])
+		}
+	}
+	return path + "?" + query.Encode()
+}
+
+func (q *request) duel() error {
+	c, err := q.view.Catalog()
+	if err != nil {
+		return err
+	}
+	page := duelPage{Query: q.query, Maps: mapNames(c), Units: unitChoices(c), Caveat: duel.Caveat}
+	if err := q.fight(c, &page); err != nil {
+		q.status, page.Problem = statusOf(err), err.Error()
+	}
+	if as := q.query.Get("as"); as != "" && page.Matrix != nil {
+		return q.serveMatrix(page.Matrix, as == "png")
+	}
+	q.render("duel", "Duel", page)
+	return nil
+}
+
+func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
+	first, second, armies := q.query.Get("first"), q.query.Get("second"), strings.Fields(q.query.Get("matrix"))
+	if first == "" && second == "" && len(armies) == 0 {
+		return nil
+	}
+	options, err := q.duelOptions()
+	if err != nil {
+		return err
+	}
+	ctx, in := q.r.Context(), duel.Installs{Plain: sim.NewLibrary(c)}
+	if q.query.Has("compare") {
+		bare, err := q.mountInstalled()
+		if err != nil {
+			return err
+		}
+		defer bare.Close()
+		without, err := catalog.Load(ctx, bare)
+		if err != nil {
+			return err
+		}
+		in = duel.Installs{Plain: sim.NewLibrary(without), Changed: in.Plain}
+	}
+	if len(armies) > 0 {
+		if page.Matrix, err = duel.RunMatrix(ctx, in, armies, options); err == nil {
+			q.layOutMatrix(page)
+		}
+		return err
+	}
+	if page.Result, err = duel.Run(ctx, in, first, second, options); err != nil {
+		return err
+	}
+	const watchable = 8
+	for run := range min(page.Result.Runs, watchable) {
+		page.Watch = append(page.Watch, runLink{Number: run + 1, Link: q.linkWith("/field", "run", strconv.Itoa(run+1))})
+	}
+	return nil
+}
+
+func (q *request) layOutMatrix(page *duelPage) {
+	const shades = 4
+	m := page.Matrix
+	page.CSV, page.HeatMap = q.linkWith("/duel", "as", "csv"), q.linkWith("/duel", "as", "png")
+	for i, name := range m.Armies {
+		row := matrixRow{Name: name}
+		for j := range m.Armies {
+			row.Cells = append(row.Cells, matrixCell{
+				Text: m.Cell(i, j), Heat: int(math.Round(shades * m.Heat(i, j))),
+				Link: q.linkWith("/duel", "matrix", "", "first", m.Armies[min(i, j)], "second", m.Armies[max(i, j)]),
+			})
+		}
+		page.Rows = append(page.Rows, row)
+	}
+}
+
+func (q *request) serveMatrix(m *duel.Matrix, picture bool) error {
+	name, contentType, write := "duels.csv", "text/csv; charset=utf-8", m.WriteCSV
+	if picture {
+		name, contentType, write = "duels.png", "image/png", m.WriteHeatMap
+	}
+	var file bytes.Buffer
+	if err := write(&file); err != nil {
+		return err
+	}
+	q.attach(name)
+	q.w.Header().Set("Content-Type", contentType)
+	_, _ = file.WriteTo(q.w) // the browser has gone if this fails
+	return nil
+}

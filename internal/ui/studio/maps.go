@@ -1,0 +1,173 @@
+package studio
+
+import (
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/maps/desk"
+	"github.com/hapi/hapi/internal/maps/mapedit"
+	"github.com/hapi/hapi/internal/maps/survey"
+)
+
+// mapRoom is what the map editor keeps between requests.
+type mapRoom struct {
+	desk *desk.Desk
+
+	mu      sync.Mutex
+	view    *loadout.View
+	library *mapedit.Library
+}
+
+func newMapRoom(w *workspace.Workspace) *mapRoom { return &mapRoom{desk: desk.New(w)} }
+
+func (r *mapRoom) libraryFor(view *loadout.View) (*mapedit.Library, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.view != view {
+		library, err := mapedit.NewLibrary(view.Renderer)
+		if err != nil {
+			return nil, err
+		}
+		r.view, r.library = view, library
+	}
+	return r.library, nil
+}
+
+type mappingPage struct {
+	Kingdoms bool
+	Worlds   []string
+	Maps     []*catalog.Def
+	Drafts   []desk.Draft
+	Blank    mapedit.Blank
+	Problem  error
+}
+
+func (q *request) mapping() error {
+	return q.showMapping(mapedit.Blank{Basics: mapedit.Basics{Players: 2}, Width: 8, Height: 8}, nil)
+}
+
+func (q *request) showMapping(blank mapedit.Blank, problem error) error {
+	l, err := q.project.maps.libraryFor(q.view)
+	if err != nil {
+		return err
+	}
+	page := mappingPage{Kingdoms: l.Catalog.Kingdoms(), Worlds: l.Worlds(), Blank: blank, Problem: problem}
+	page.Maps = slices.SortedFunc(slices.Values(l.Catalog.Winners(catalog.Map)), func(a, b *catalog.Def) int { return names.Compare(a.Name, b.Name) })
+	page.Drafts, err = q.project.maps.desk.Drafts()
+	if err != nil {
+		return err
+	}
+	if problem != nil {
+		q.status = statusOf(problem)
+	}
+	q.render("mapping", "Map editor", page)
+	return nil
+}
+
+func (q *request) newMap() error {
+	l, err := q.project.maps.libraryFor(q.view)
+	if err != nil {
+		return err
+	}
+	number := func(key string) int {
+		n, _ := strconv.Atoi(q.r.FormValue(key)) // 0 is refused as out of range
+		return n
+	}
+	blank := mapedit.Blank{
+		Basics: mapedit.Basics{Name: strings.TrimSpace(q.r.FormValue("name")), Players: number("players")},
+		Width:  number("width"), Height: number("height"), World: q.r.FormValue("world"),
+	}
+	m, _, err := l.New(q.r.Context(), blank)
+	if err == nil {
+		_, err = q.project.maps.desk.Add(q.r.Context(), l, l.StemFor(blank.Name), m)
+	}
+	if err != nil {
+		return q.showMapping(blank, err)
+	}
+	return q.redirect(link("/map", "name", blank.Name))
+}
+
+func (q *request) discardDraft() error {
+	if err := q.project.maps.desk.Discard(q.r.FormValue("stamp")); err != nil {
+		return err
+	}
+	return q.redirect("/mapping")
+}
+
+// setting is a field of the form for a map's .ota.
+type setting struct {
+	Key, Label, Hint string
+	// IsSwitch is set for a key that is 0 or 1.
+	IsSwitch bool
+}
+
+var (
+	headerSettings = []setting{
+		{Key: "missiondescription", Label: "Description"},
+		{Key: "numplayers", Label: "Players", Hint: "Only shown; it follows the schemas until you change it"},
+		{Key: "planet", Label: "Planet", Hint: "Picks the briefing's picture"},
+		{Key: "gravity", Label: "Gravity", Hint: "112 is usual; at 0 bombers cannot attack"},
+		{Key: "minwindspeed", Label: "Least wind"},
+		{Key: "maxwindspeed", Label: "Most wind", Hint: "5000 is a generator's full output"},
+		{Key: "tidalstrength", Label: "Tides"},
+		{Key: "lavaworld", Label: "The sea is lava", IsSwitch: true},
+		{Key: "waterdoesdamage", Label: "The sea does damage", IsSwitch: true},
+		{Key: "waterdamage", Label: "Damage a second"},
+	}
+	schemaSettings = []setting{
+		{Key: "Type", Label: "Type", Hint: "Network 1 to 4 for skirmish; Easy, Medium or Hard for a mission"},
+		{Key: "SurfaceMetal", Label: "Surface metal", Hint: "3 is usual, and 255 is a metal world"},
+		{Key: "aiprofile", Label: "Computer's profile"},
+		{Key: "MeteorWeapon", Label: "Meteor weapon", Hint: "None means no meteors"},
+	}
+)
+
+type mapPage struct {
+	Name           string
+	Header, Schema []setting
+	Anchors        []string
+	Radius         int
+}
+
+func (q *request) mapEditor() error {
+	page := mapPage{Name: q.query.Get("name"), Header: headerSettings, Schema: schemaSettings, Anchors: mapedit.Anchors, Radius: survey.UsualRadius}
+	if page.Name == "" {
+		return q.redirect("/mapping")
+	}
+	q.render("map", page.Name, page)
+	return nil
+}
+
+func (q *request) downloadMap() error {
+	l, err := q.project.maps.libraryFor(q.view)
+	if err != nil {
+		return err
+	}
+	s, err := q.project.maps.desk.Get(q.r.Context(), l, q.query.Get("name"))
+	if err != nil {
+		return err
+	}
+	f, done, err := safefile.Scratch()
+	if err != nil {
+		return err
+	}
+	defer done()
+	packed, err := q.project.maps.desk.Pack(q.r.Context(), l, s, q.query.Has("needs"), f)
+	if err != nil {
+		return err
+	}
+	q.w.Header().Set("Content-Type", "application/octet-stream")
+	q.attach(packed.Name)
+	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, packed.Size))
+	return nil
+}

@@ -1,0 +1,152 @@
+package studio
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/hapi/hapi/internal/loadout"
+
+	"github.com/hapi/hapi/internal/art/convert"
+	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/edit/mod"
+	"github.com/hapi/hapi/vfs"
+)
+
+// drops holds the latest art that was dropped, so that its preview has an address of its own.
+type drops struct {
+	mu   sync.Mutex
+	held []drop
+}
+
+type drop struct {
+	id     string
+	source convert.Source
+	size   int64
+}
+
+// add forgets the oldest, until no more is held than one upload may bring.
+func (d *drops) add(source convert.Source, size int64) string {
+	const most = 32
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.held = slices.Insert(d.held, 0, drop{id: rand.Text(), source: source, size: size})
+	for i := 1; i < len(d.held); i++ {
+		size += d.held[i].size
+		if size > maxUpload || i == most {
+			d.held = slices.Delete(d.held, i, len(d.held))
+		}
+	}
+	return d.held[0].id
+}
+
+func (d *drops) find(id string) (convert.Source, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	i := slices.IndexFunc(d.held, func(held drop) bool { return held.id == id })
+	if i < 0 {
+		return convert.Source{}, notFoundf("The studio no longer holds that file. Go back, and drop it again.")
+	}
+	return d.held[i].source, nil
+}
+
+// Replaceable reports whether the page offers to take art in its file's place.
+func (p *filePage) Replaceable() bool {
+	return p.Winner == "" && convert.CanReplace(p.Path) && (p.Kind != render.Sprites || len(p.Sequences) > 0)
+}
+
+func (q *request) dropArt() error {
+	const inMemory = 8 << 20
+	if err := q.r.ParseMultipartForm(inMemory); err != nil {
+		return fmt.Errorf("the upload failed; the limit is 128 MiB at a time: %w", err)
+	}
+	var files []convert.File
+	var size int64
+	for _, header := range q.r.MultipartForm.File["files"] {
+		data, err := readUpload(header)
+		if err != nil {
+			return err
+		}
+		files = append(files, convert.File{Path: header.Filename, Data: data})
+		size += header.Size
+	}
+	fields := q.fields("path", "sequence", "dither")
+	source, err := convert.Replacement(fields.Get("path"), files)
+	if err != nil {
+		return err
+	}
+	fields.Set("drop", q.server.drops.add(source, size))
+	return q.redirect("/replace?" + fields.Encode())
+}
+
+func (q *request) replacement() (o mod.ReplaceArt, fields url.Values, err error) {
+	fields = q.fields("path", "sequence", "dither", "drop")
+	o = mod.ReplaceArt{Path: fields.Get("path"), Dither: fields.Get("dither") != ""}
+	o.Sequence, _ = strconv.Atoi(fields.Get("sequence")) // only a sprite file has one
+	o.From, err = q.server.drops.find(fields.Get("drop"))
+	return o, fields, err
+}
+
+// pageOf returns the page of a list that an item is on.
+func pageOf(index int) int { return index/pageSize + 1 }
+
+// comparison is the addresses of two pictures, for a proposal.
+type comparison struct{ Before, After string }
+
+func (q *request) replaceArt() error {
+	o, fields, err := q.replacement()
+	if err != nil {
+		return err
+	}
+	sequence := strconv.Itoa(o.Sequence)
+	file, before := link("/file", "path", o.Path), link("/picture", "path", o.Path)
+	if render.KindOf(o.Path) == render.Sprites {
+		file = link("/file", "path", o.Path, "sequence", sequence, "page", strconv.Itoa(pageOf(o.Sequence)))
+		before = link("/picture", "path", o.Path, "as", "gif", "sequence", sequence)
+	}
+	return q.propose(proposal{
+		title: o.Describe(), operation: o.Draft, fields: fields, back: file, next: file,
+		pictures: &comparison{Before: before, After: "/replace/picture?" + fields.Encode()},
+	})
+}
+
+// replacedPicture draws the file as the game would get it, from the very bytes that would be written.
+func (q *request) replacedPicture() error {
+	ctx := q.r.Context()
+	o, _, err := q.replacement()
+	if err != nil {
+		return err
+	}
+	workspace := q.project.workspace.Mod()
+	workspace.Edits, _, err = o.Edits(ctx, q.view.Renderer)
+	if err != nil {
+		return err
+	}
+	f, err := q.project.Spec.Mount(ctx, vfs.Options{Profile: q.view.FS.Profile(), With: []vfs.Mod{workspace}, Reuse: q.view.FS})
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	l, ok := f.Winner(o.Path)
+	if !ok {
+		return errors.New(o.Path + " is gone")
+	}
+	after := *q
+	after.view = &loadout.View{FS: f, Renderer: render.New(ctx, f)}
+	asked, kind := pictureRequest{file: l}, "image/png"
+	if render.KindOf(o.Path) == render.Sprites {
+		asked.as, asked.sequence, kind = "gif", o.Sequence, "image/gif"
+	}
+	var b bytes.Buffer
+	if _, err := after.encode(ctx, &b, asked); err != nil {
+		return err
+	}
+	q.w.Header().Set("Content-Type", kind)
+	_, _ = b.WriteTo(q.w) // the browser has gone if this fails
+	return nil
+}

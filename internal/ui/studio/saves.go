@@ -1,0 +1,30 @@
+package studio
+
+import "github.com/hapi/hapi/internal/play/savegame"
+
+func (q *request) saves() error {
+	listed, err := savegame.List(q.r.Context(), q.view.Renderer)
+	if err != nil {
+		return err
+	}
+	var page struct {
+		Rows  []savegame.Row
+		Pager pager
+	}
+	page.Rows, page.Pager = paged(q, listed.Saves)
+	q.render("saves", "Saved games", page)
+	return nil
+}
+
+func (q *request) radar() error {
+	l, err := q.layer("")
+	if err != nil {
+		return err
+	}
+	picture, err := savegame.Radar(q.view.Renderer, l)
+	if err != nil {
+		return err
+	}
+	q.w.Header().Set("Content-Type", "image/png")
+	return picture.WritePNG(q.w)
+}

@@ -1,0 +1,180 @@
+package studio
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/store/compare"
+	"github.com/hapi/hapi/internal/store/tree"
+)
+
+const maxUpload = 128 << 20
+
+func (q *request) redirect(to string) error {
+	http.Redirect(q.w, q.r, to, http.StatusSeeOther)
+	return nil
+}
+
+// refresh lets the rest of the request see what it has written.
+func (q *request) refresh() error {
+	view, err := q.project.Refresh(q.r.Context())
+	if err != nil {
+		return err
+	}
+	_ = q.view.FS.Close() // it was only read
+	q.view = view
+	return nil
+}
+
+// changed goes on to the workspace after a write. If that has failed, the page says why above the files as they now are.
+func (q *request) changed(err error) error {
+	if mountErr := q.refresh(); mountErr != nil {
+		return errors.Join(err, mountErr)
+	}
+	if err != nil {
+		q.status = statusOf(err)
+		return q.showWorkspace(workspacePage{Problem: err})
+	}
+	return q.redirect("/workspace")
+}
+
+type workspacePage struct {
+	Dir     string
+	Changes []changedFile
+	Pager   pager
+	Landing landing
+	Latest  *change.Entry
+
+	// Problem or Added tells of the request just made.
+	Problem error
+	Added   *workspace.Added
+}
+
+type changedFile struct {
+	workspace.Change
+	Version                string
+	Editable, Same, Backup bool
+	Diff                   []line
+	Problem                error
+}
+
+func (q *request) changes() error { return q.showWorkspace(workspacePage{}) }
+
+func (q *request) showWorkspace(page workspacePage) error {
+	// The answer to a form has the form's address, which the pager must not repeat.
+	if q.r.Method == http.MethodPost {
+		q.r.URL.Path, q.query = "/workspace", url.Values{}
+	}
+	page.Dir = q.project.workspace.Dir
+	changes, pages := paged(q, workspace.Changes(q.view.FS))
+	page.Pager = pages
+	for _, c := range changes {
+		page.Changes = append(page.Changes, q.describeChange(c))
+	}
+	if len(changes) > 0 {
+		page.Landing = q.landing()
+	}
+	// The History page reports a journal that cannot be read.
+	if history, _ := q.project.workspace.Target().History(q.r.Context()); len(history) > 0 {
+		page.Latest = &history[0]
+	}
+	q.render("workspace", "Workspace", page)
+	return nil
+}
+
+func (q *request) describeChange(c workspace.Change) changedFile {
+	row := changedFile{Change: c, Editable: isEditable(c.File.Path()), Backup: workspace.IsBackup(c.File.Path())}
+	row.Version, row.Problem = workspace.Version(c.File)
+	if row.Problem != nil || c.Replaces.Source == nil {
+		return row
+	}
+	old, now := tree.FromLayer(c.Replaces), tree.FromLayer(c.File)
+	row.Same, row.Problem = compare.Equal(q.r.Context(), old, now)
+	if row.Problem == nil && !row.Same {
+		row.Diff, row.Problem = diffLines(old, now)
+	}
+	return row
+}
+
+func (q *request) copyIn() error {
+	l, err := q.layer(q.query.Get("source"))
+	if err != nil {
+		return err
+	}
+	return q.changed(q.project.workspace.Copy(q.r.Context(), q.view.FS, l))
+}
+
+func (q *request) revert() error {
+	return q.changed(q.project.workspace.Revert(q.r.Context(), q.view.FS, q.query.Get("path"), q.r.PostFormValue("version")))
+}
+
+func (q *request) move() error {
+	w, from, to := q.project.workspace, q.r.FormValue("path"), q.r.PostFormValue("to")
+	if q.r.PostForm.Has("duplicate") {
+		return q.changed(w.Duplicate(q.r.Context(), q.view.FS, from, to))
+	}
+	return q.changed(w.Move(q.r.Context(), q.view.FS, from, to))
+}
+
+func (q *request) upload() error {
+	const inMemory = 8 << 20
+	if err := q.r.ParseMultipartForm(inMemory); err != nil {
+		return fmt.Errorf("the upload failed; the limit is 128 MiB at a time: %w", err)
+	}
+	headers := q.r.MultipartForm.File["files"]
+	if len(headers) == 0 {
+		return errors.New("choose a file to upload")
+	}
+	folder := cmp.Or(strings.Trim(q.r.PostFormValue("folder"), `/\ `), ".")
+	var files []workspace.NewFile
+	for _, header := range headers {
+		data, err := readUpload(header)
+		if err != nil {
+			return err
+		}
+		files = append(files, workspace.NewFile{Path: names.Join(folder, header.Filename), Data: data})
+	}
+	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, files, q.r.PostFormValue("replace") != "")
+	if err != nil || len(added.Refused) == 0 {
+		return q.changed(err)
+	}
+	if len(added.Stored) == 0 {
+		q.status = statusOf(added.Refused[0])
+	}
+	if err := q.refresh(); err != nil {
+		return err
+	}
+	return q.showWorkspace(workspacePage{Added: added})
+}
+
+func readUpload(header *multipart.FileHeader) ([]byte, error) {
+	f, err := header.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(f)
+}
+
+func (q *request) history() error {
+	entries, err := q.project.workspace.Target().History(q.r.Context())
+	if err != nil {
+		return err
+	}
+	q.render("history", "History", entries)
+	return nil
+}
+
+func (q *request) undo() error {
+	_, err := q.project.workspace.Target().Undo(q.r.Context(), change.UndoOptions{Only: q.r.PostFormValue("stamp")})
+	return q.changed(err)
+}

@@ -1,0 +1,211 @@
+package bos
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/script/std"
+)
+
+// wholeNumber reads a decimal or hexadecimal number. One of 32 bits wraps, as a cell does.
+func wholeNumber(digits string) (int32, bool) {
+	base := 10
+	if names.HasPrefix(digits, "0x") {
+		base, digits = 16, digits[2:]
+	}
+	value, err := strconv.ParseUint(digits, base, 32)
+	return int32(value), err == nil
+}
+
+// fraction reads a number that may have decimals. As in the old compilers, it ends at a second point.
+func (c *compiler) fraction() float64 {
+	t := c.tok
+	c.advance()
+	digits := t.text
+	if first := strings.IndexByte(digits, '.'); first < 0 {
+		if whole, ok := wholeNumber(digits); ok {
+			return float64(uint32(whole))
+		}
+	} else if second := strings.IndexByte(digits[first+1:], '.'); second >= 0 {
+		digits = digits[:first+1+second]
+		c.warnAt(t.at, fmt.Sprintf("%s is read as %s", t.describe(), digits), "remove the second point")
+	}
+	value, err := strconv.ParseFloat(digits, 64)
+	if err != nil {
+		c.errorAt(t.at, t.describe()+" is not a number", "write digits, with a point for decimals, or 0x and hexadecimal digits")
+		return 0
+	}
+	return value
+}
+
+func (c *compiler) plainNumber() int32 {
+	t := c.tok
+	if value, ok := wholeNumber(t.text); ok {
+		c.advance()
+		return value
+	}
+	value := c.fraction()
+	if value != math.Trunc(value) {
+		c.warnAt(t.at, fmt.Sprintf("%s is cut to %.0f: only <angles> and [distances] have decimals", t.describe(), math.Trunc(value)), "write a whole number, or add the brackets")
+	}
+	return c.cell(value, t.at)
+}
+
+func (c *compiler) cell(value float64, at position) int32 {
+	if !(value > math.MinInt32-1 && value <= math.MaxUint32) {
+		c.errorAt(at, "the number does not fit in 32 bits", "use a smaller one; the largest distance is about [13107]")
+		return 0
+	}
+	return int32(int64(value))
+}
+
+// Scale is the value of a 1 in brackets, as a fraction, so that <45> is exact.
+type Scale struct{ Numerator, Denominator float64 }
+
+// The scales of the safe dialect.
+var (
+	Degrees   = Scale{Numerator: std.FullTurn, Denominator: 360}
+	Distances = Scale{Numerator: std.PerDistance, Denominator: 1}
+)
+
+// Of returns what the compiler makes of a number in brackets, before it cuts that toward zero.
+func (s Scale) Of(value float64) float64 { return value * s.Numerator / s.Denominator }
+
+// angle reads a value in angle brackets. Cobbler takes that in the unit of its statement, and the others always as degrees.
+func (c *compiler) angle() {
+	scale, unit := c.options.linearScale(), "a [distance]"
+	switch c.within {
+	case bytecode.Move:
+	case bytecode.Sleep:
+		scale, unit = Scale{Numerator: 1, Denominator: 1}, "milliseconds"
+		c.sleepsInBrackets = true
+	default:
+		unit = ""
+	}
+	if unit != "" && c.options.Dialect == Cobbler {
+		c.emitPush(c.measure('>', scale))
+		return
+	}
+	at := c.tok.at
+	c.angles = append(c.angles, c.address())
+	value := c.measure('>', c.options.angleScale())
+	c.emitPush(value)
+	if unit != "" && value != 0 && !c.warnedOfCobbler {
+		c.warnedOfCobbler = true
+		c.differs(at, fmt.Sprintf("this <angle> stands in a %s and gives %d; only Cobbler takes it for %s", c.within.Info().Name, value, unit),
+			"write "+unit+", or if the source was written for Cobbler, use the cobbler dialect")
+	}
+}
+
+// measure reads an <angle> or a [distance].
+func (c *compiler) measure(closing kind, scale Scale) int32 {
+	at := c.tok.at
+	c.advance()
+	value := c.sum()
+	if c.tok.kind == ',' && isDigit(c.peek()) {
+		c.warnAt(c.tok.at, "the digits after the comma are ignored, as in the old compilers", "write decimals with a point")
+		c.advance()
+		c.advance()
+	}
+	if closing == '>' && c.tok.kind == greaterOrEqual { // <90>==x
+		c.frame.offset--
+		c.tok.kind, c.tok.text = '>', ">"
+	}
+	c.expect(closing)
+	return c.cell(scale.Of(value), at)
+}
+
+// sum reads the arithmetic on constants that macros leave inside brackets.
+func (c *compiler) sum() float64 {
+	value := c.product()
+	for {
+		switch {
+		case c.accept('+'):
+			value += c.product()
+		case c.accept('-'):
+			value -= c.product()
+		default:
+			return value
+		}
+	}
+}
+
+func (c *compiler) product() float64 {
+	value := c.factor()
+	for {
+		switch {
+		case c.accept('*'):
+			// The conversion forbids a fused multiply-add, which would round differently on some processors.
+			value = float64(value * c.factor())
+		case c.accept('/'):
+			value /= c.factor()
+		default:
+			return value
+		}
+	}
+}
+
+func (c *compiler) factor() (value float64) {
+	switch {
+	case !c.descend():
+	case c.tok.kind == number:
+		value = c.fraction()
+	case c.accept('-'):
+		value = -c.factor()
+	case c.accept('+'), c.accept(decrement), c.expandAnyCase():
+		value = c.factor()
+	case c.accept('('):
+		value = c.sum()
+		c.expect(')')
+	default:
+		c.unexpected("a number", "brackets hold only constants; to scale a variable, write <1> * x or [1] * x")
+	}
+	c.nesting--
+	return value
+}
+
+// quotedBytes reads text in quotes as the bytes that a file would hold. \xNN is a byte; any other backslash is itself.
+func (c *compiler) quotedBytes() []byte {
+	t := c.tok
+	if t.kind != text {
+		c.unexpected("text in quotes", `write "NAME"`)
+		return nil
+	}
+	c.advance()
+	rest, err := names.CodePage{}.Encode(strings.TrimSuffix(t.text[1:], `"`))
+	if err != nil {
+		c.errorAt(t.at, "the text cannot be stored: "+err.Error(), "use plainer letters")
+	}
+	var raw []byte
+	for rest != "" {
+		if len(rest) >= 4 && rest[:2] == `\x` {
+			if b, err := strconv.ParseUint(rest[2:4], 16, 8); err == nil {
+				raw, rest = append(raw, byte(b)), rest[4:]
+				continue
+			}
+		}
+		raw, rest = append(raw, rest[0]), rest[1:]
+	}
+	return raw
+}
+
+func (c *compiler) quotedText() string { return names.CodePage{}.Decode(string(c.quotedBytes())) }
+
+// Quote returns stored bytes as text in quotes that a source can hold.
+func Quote(raw string) string {
+	var b strings.Builder
+	b.WriteByte('"')
+	for _, c := range []byte(raw) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			fmt.Fprintf(&b, `\x%02x`, c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	b.WriteByte('"')
+	return b.String()
+}
