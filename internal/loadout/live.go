@@ -1,9 +1,9 @@
-// Package live keeps an install mounted for a server: it mounts again when the
-// disk changes, and works out again only what depends on the files that changed.
 package loadout
 
 import (
 	"context"
+	"io/fs"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -15,8 +15,9 @@ import (
 // MaxPixels limits the pictures that a server draws.
 const MaxPixels = 1 << 25
 
-// Install is safe for concurrent use.
-type Install struct {
+// Live keeps a loadout open for a server: it mounts again when the disk changes, and works
+// out again only what depends on the files that changed. It is safe for concurrent use.
+type Live struct {
 	Spec install.Spec
 	Mods []vfs.Mod
 
@@ -24,13 +25,14 @@ type Install struct {
 	pictures pictureCache
 
 	mu        sync.Mutex
-	view      *View
+	view      *Loadout
+	isHuge    func() bool
 	nextCheck time.Time
 }
 
-// View returns the install as it is now. Looking at thousands of files on disk
+// View returns the loadout as it is now. Looking at thousands of files on disk
 // takes a while, so unless sure is set that is given at most a fiftieth of the time.
-func (i *Install) View(ctx context.Context, sure bool) (*View, error) {
+func (i *Live) View(ctx context.Context, sure bool) (*Loadout, error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if i.view == nil {
@@ -43,41 +45,59 @@ func (i *Install) View(ctx context.Context, sure bool) (*View, error) {
 	if i.view.FS.Stale(ctx) {
 		return i.mount(ctx)
 	}
-	if i.view.isHuge() {
+	if i.isHuge() {
 		i.nextCheck = start.Add(50 * time.Since(start))
 	}
 	return i.view, nil
 }
 
-// Refresh is [Install.View] for a caller that has just changed a file. It also
+// Refresh is [Live.View] for a caller that has just changed a file. It also
 // sees a change that left the file's size and time as they were.
-func (i *Install) Refresh(ctx context.Context) (*View, error) {
+func (i *Live) Refresh(ctx context.Context) (*Loadout, error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	return i.mount(ctx)
 }
 
-func (i *Install) mount(ctx context.Context) (*View, error) {
-	options := vfs.Options{With: i.Mods}
+func (i *Live) mount(ctx context.Context) (*Loadout, error) {
+	var options vfs.Options
 	if i.view != nil {
 		options.Reuse = i.view.FS
 	}
-	f, err := i.Spec.Mount(ctx, options)
+	spec := Spec{Install: i.Spec, Mods: i.Mods}
+	f, err := spec.mount(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	i.files.Keep(f)
 	i.pictures.moveTo(f)
 	// What is remembered serves later requests too, so it outlives this one.
-	i.view = newView(context.WithoutCancel(ctx), f, &i.files, &i.pictures)
+	i.view = newLoadout(context.WithoutCancel(ctx), spec, f, &i.files, &i.pictures)
+	i.view.Renderer.MaxPixels = MaxPixels
+	i.isHuge = sync.OnceValue(func() bool { return countOnDisk(f) > 2000 })
 	return i.view, nil
 }
 
 // Release closes the archives that are open and idle.
-func (i *Install) Release() {
+func (i *Live) Release() {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if i.view != nil {
-		_ = i.view.FS.Close() // they were only read
+		i.view.Close()
 	}
+}
+
+// countOnDisk counts the archives and loose files that a look for changes has to ask the disk about.
+func countOnDisk(f *vfs.FS) int {
+	count := len(f.Sources())
+	for _, s := range f.Sources() {
+		if s.Reader != nil {
+			continue
+		}
+		_ = filepath.WalkDir(s.Path, func(string, fs.DirEntry, error) error { // what cannot be read costs no time
+			count++
+			return nil
+		})
+	}
+	return count
 }

@@ -20,9 +20,9 @@ func unit(name string, health int) string {
 	return fmt.Sprintf("[UNITINFO]{UnitName=%s;MaxDamage=%d;}", name, health)
 }
 
-func open(t *testing.T, files ...string) (i *loadout.Install, mod string) {
+func open(t *testing.T, files ...string) (i *loadout.Live, mod string) {
 	game, mod := testkit.Folder(t, "totala1.hpi", testkit.UFO(files...)), t.TempDir()
-	i = &loadout.Install{Spec: install.Spec{Context: config.Context{Path: game}}, Mods: []vfs.Mod{{Path: mod, OnTop: true}}}
+	i = &loadout.Live{Spec: install.Spec{Context: config.Context{Path: game}}, Mods: []vfs.Mod{{Path: mod, OnTop: true}}}
 	t.Cleanup(i.Release)
 	return i, mod
 }
@@ -80,7 +80,7 @@ func BenchmarkSave(b *testing.B) {
 	text := string(testkit.Must(os.ReadFile(filepath.Join(mod, name))))
 	for _, upTo := range []string{"catalogue", "check"} {
 		b.Run(upTo, func(b *testing.B) {
-			i := &loadout.Install{Spec: install.Spec{Context: config.Context{Path: b.TempDir(), Game: "mayhem"}}, Mods: []vfs.Mod{{Path: mod, OnTop: true}}}
+			i := &loadout.Live{Spec: install.Spec{Context: config.Context{Path: b.TempDir(), Game: "mayhem"}}, Mods: []vfs.Mod{{Path: mod, OnTop: true}}}
 			testkit.Must(testkit.Must(i.View(b.Context(), true)).Report())
 			for b.Loop() {
 				text += " "

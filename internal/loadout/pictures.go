@@ -20,7 +20,7 @@ type Drawn struct {
 
 // Picture returns l drawn in the way that how spells out. It calls draw unless
 // the picture is among the latest 64 MiB, and none of its files has changed.
-func (v *View) Picture(l vfs.Layer, how string, draw func() (Drawn, error)) (Drawn, error) {
+func (v *Loadout) Picture(l vfs.Layer, how string, draw func() (Drawn, error)) (Drawn, error) {
 	key := pictureKey{path: l.Path(), file: filememo.Identify(l), how: how}
 	if p, ok := v.pictures.get(v.FS, key); ok {
 		return p, nil

@@ -66,7 +66,7 @@ func (x *index) candidates(parts []string) []int32 {
 
 // Search returns the first most files whose path holds all the words of query,
 // or matches it if it has a * or ?, and counts them all.
-func (v *View) Search(query string, most int) (hits []install.DirEntry, total int) {
+func (v *Loadout) Search(query string, most int) (hits []install.DirEntry, total int) {
 	query = names.Fold(names.Compose(strings.ReplaceAll(strings.TrimSpace(query), `\`, "/")))
 	parts := strings.Fields(query)
 	matches := func(path string) bool {

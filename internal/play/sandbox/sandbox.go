@@ -18,14 +18,14 @@ import (
 
 // Install is what a scene is made from, as it is now.
 type Install struct {
-	View *loadout.View
+	View *loadout.Loadout
 	// Desk, if set, holds the editor's maps, which take the place of the install's.
 	Desk *desk.Desk
 }
 
 // Session is one running scene. It is not safe for concurrent use.
 type Session struct {
-	view    *loadout.View
+	view    *loadout.Loadout
 	library *sim.Library
 	scripts *freshScripts
 	world   *sim.World

@@ -28,12 +28,12 @@ func TestMain(m *testing.M) {
 // studio is an install with a workspace over it.
 type studio struct {
 	testing.TB
-	live      *loadout.Install
+	live      *loadout.Live
 	workspace *workspace.Workspace
 }
 
 func open(t testing.TB, game string) studio {
-	s := studio{TB: t, live: &loadout.Install{}}
+	s := studio{TB: t, live: &loadout.Live{}}
 	s.live.Spec.Path = game
 	s.workspace = testkit.Must(workspace.Open(t.TempDir(), s.live.Spec))
 	s.live.Mods = []vfs.Mod{s.workspace.Mod()}

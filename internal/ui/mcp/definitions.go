@@ -34,7 +34,7 @@ type defsResult struct {
 	Page
 }
 
-func defs(_ context.Context, v *loadout.View, in defsArgs) (out defsResult, err error) {
+func defs(_ context.Context, v *loadout.Loadout, in defsArgs) (out defsResult, err error) {
 	kind, err1 := catalog.ParseKind(in.Kind)
 	c, err2 := v.Catalog()
 	if err := cmp.Or(err1, err2); err != nil {
@@ -65,7 +65,7 @@ type refsResult struct {
 	Page
 }
 
-func refs(_ context.Context, v *loadout.View, in refsArgs) (out refsResult, err error) {
+func refs(_ context.Context, v *loadout.Loadout, in refsArgs) (out refsResult, err error) {
 	c, err := v.Catalog()
 	if err != nil {
 		return out, err

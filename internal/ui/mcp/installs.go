@@ -21,7 +21,7 @@ import (
 )
 
 // addViewTool adds a tool that reads one install.
-func addViewTool[In interface{ game() Game }, Out any](s *Server, name, description string, run func(context.Context, *loadout.View, In) (Out, error)) {
+func addViewTool[In interface{ game() Game }, Out any](s *Server, name, description string, run func(context.Context, *loadout.Loadout, In) (Out, error)) {
 	addTool(s, name, reads, description, func(ctx context.Context, in In) (out Out, err error) {
 		view, err := s.scope.view(ctx, in.game())
 		if err != nil {
@@ -123,7 +123,7 @@ type findResult struct {
 	Page
 }
 
-func find(_ context.Context, v *loadout.View, in findArgs) (out findResult, err error) {
+func find(_ context.Context, v *loadout.Loadout, in findArgs) (out findResult, err error) {
 	found, _ := install.Find(v.FS, in.Query) // finding nothing is an answer
 	out.Total = found.Total
 	for _, h := range found.Hits {
@@ -145,7 +145,7 @@ type folderResult struct {
 	Page
 }
 
-func listFolder(_ context.Context, v *loadout.View, in folderArgs) (out folderResult, err error) {
+func listFolder(_ context.Context, v *loadout.Loadout, in folderArgs) (out folderResult, err error) {
 	if out.Entries, err = install.ListFolder(v.FS, names.Clean(in.Path)); err == nil {
 		out.Total = len(out.Entries)
 		out.Page, err = cut(&out.Entries, in.Paging)
@@ -166,7 +166,7 @@ type statResult struct {
 	Page
 }
 
-func stat(ctx context.Context, v *loadout.View, in statArgs) (out statResult, err error) {
+func stat(ctx context.Context, v *loadout.Loadout, in statArgs) (out statResult, err error) {
 	l, err := install.Locate(v.FS, in.Path)
 	if errors.Is(err, install.ErrNotFound) {
 		return statResult{Layering: install.Layering{Path: in.Path, Layers: []install.Copy{}, Notes: []string{}}, NotFound: true}, nil
@@ -240,7 +240,7 @@ type grepResult struct {
 	Page
 }
 
-func grepFiles(ctx context.Context, v *loadout.View, in grepArgs) (out grepResult, err error) {
+func grepFiles(ctx context.Context, v *loadout.Loadout, in grepArgs) (out grepResult, err error) {
 	search, err := grep.Compile(in.Regex, in.IgnoreCase)
 	if err != nil {
 		return out, err
@@ -287,7 +287,7 @@ type conflictResult struct {
 	Page
 }
 
-func conflicts(ctx context.Context, v *loadout.View, in conflictArgs) (out conflictResult, err error) {
+func conflicts(ctx context.Context, v *loadout.Loadout, in conflictArgs) (out conflictResult, err error) {
 	c, err := install.FindConflicts(ctx, v.FS, in.All)
 	if err != nil {
 		return out, err

@@ -34,7 +34,7 @@ type modsResult struct {
 	Page
 }
 
-func listMods(_ context.Context, v *loadout.View, in modsArgs) (out modsResult, err error) {
+func listMods(_ context.Context, v *loadout.Loadout, in modsArgs) (out modsResult, err error) {
 	out.Listed = *addon.List(v.FS)
 	out.Total = len(out.AddOns)
 	out.Page, err = cut(&out.AddOns, in.Paging)

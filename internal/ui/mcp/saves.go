@@ -25,7 +25,7 @@ type saveListResult struct {
 	Page
 }
 
-func listSaves(ctx context.Context, v *loadout.View, in saveListArgs) (out saveListResult, err error) {
+func listSaves(ctx context.Context, v *loadout.Loadout, in saveListArgs) (out saveListResult, err error) {
 	if out.Listed, err = savegame.List(ctx, v.Renderer); err != nil {
 		return out, err
 	}

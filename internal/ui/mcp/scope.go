@@ -34,7 +34,7 @@ type Scope struct {
 
 type game struct {
 	name string
-	loadout.Install
+	loadout.Live
 }
 
 // AddGame serves an install, which is only read.
@@ -43,7 +43,7 @@ func (s *Scope) AddGame(ctx context.Context, name string, spec install.Spec) (er
 		return err
 	}
 	spec.Confine = true
-	g := &game{cmp.Or(name, filepath.Base(spec.Path)), loadout.Install{Spec: spec}}
+	g := &game{cmp.Or(name, filepath.Base(spec.Path)), loadout.Live{Spec: spec}}
 	if slices.ContainsFunc(s.games, func(other *game) bool { return other.name == g.name }) {
 		return fmt.Errorf("two installs are called %q; %s", g.name, remedy.ServeByName)
 	}
@@ -94,7 +94,7 @@ func (s *Scope) game(name string) (*game, error) {
 	return nil, fmt.Errorf("no install is called %q; game_data can be: %s", name, strings.Join(known, ", "))
 }
 
-func (s *Scope) view(ctx context.Context, g Game) (*loadout.View, error) {
+func (s *Scope) view(ctx context.Context, g Game) (*loadout.Loadout, error) {
 	found, err := s.game(g.GameData)
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ type tableResult struct {
 	Page
 }
 
-func table(_ context.Context, v *loadout.View, in tableArgs) (out tableResult, err error) {
+func table(_ context.Context, v *loadout.Loadout, in tableArgs) (out tableResult, err error) {
 	kind, err := catalog.ParseKind(in.Kind)
 	if err != nil {
 		return out, err
@@ -168,7 +168,7 @@ type menuResult struct {
 	Page
 }
 
-func menu(_ context.Context, v *loadout.View, in menuArgs) (out menuResult, err error) {
+func menu(_ context.Context, v *loadout.Loadout, in menuArgs) (out menuResult, err error) {
 	c, err := v.Catalog()
 	if err != nil {
 		return out, err

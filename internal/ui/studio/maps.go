@@ -24,13 +24,13 @@ type mapRoom struct {
 	desk *desk.Desk
 
 	mu      sync.Mutex
-	view    *loadout.View
+	view    *loadout.Loadout
 	library *mapedit.Library
 }
 
 func newMapRoom(w *workspace.Workspace) *mapRoom { return &mapRoom{desk: desk.New(w)} }
 
-func (r *mapRoom) libraryFor(view *loadout.View) (*mapedit.Library, error) {
+func (r *mapRoom) libraryFor(view *loadout.Loadout) (*mapedit.Library, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.view != view {

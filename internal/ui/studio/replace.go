@@ -137,7 +137,7 @@ func (q *request) replacedPicture() error {
 		return errors.New(o.Path + " is gone")
 	}
 	after := *q
-	after.view = &loadout.View{FS: f, Renderer: render.New(ctx, f)}
+	after.view = &loadout.Loadout{FS: f, Renderer: render.New(ctx, f)}
 	asked, kind := pictureRequest{file: l}, "image/png"
 	if render.KindOf(o.Path) == render.Sprites {
 		asked.as, asked.sequence, kind = "gif", o.Sequence, "image/gif"

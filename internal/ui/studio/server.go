@@ -63,7 +63,7 @@ type Server struct {
 
 // project is the install that is open, with its workspace.
 type project struct {
-	*loadout.Install
+	*loadout.Live
 	workspace *workspace.Workspace
 	maps      *mapRoom
 }
@@ -120,7 +120,7 @@ func (s *Server) open(ctx context.Context, spec install.Spec) error {
 	if s.options.Throwaway && s.throwaway == nil {
 		s.throwaway = w
 	}
-	if old := s.project.Swap(&project{Install: &loadout.Install{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, workspace: w, maps: newMapRoom(w)}); old != nil {
+	if old := s.project.Swap(&project{Live: &loadout.Live{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, workspace: w, maps: newMapRoom(w)}); old != nil {
 		old.Release()
 		return old.maps.desk.Close(old.workspace == s.throwaway)
 	}
@@ -154,7 +154,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // request is one request, and the install as it is for that request.
 type request struct {
-	view    *loadout.View
+	view    *loadout.Loadout
 	server  *Server
 	project *project
 	w       http.ResponseWriter
