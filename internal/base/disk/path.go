@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/hapi/hapi/internal/base/names"
 )
 
 // Resolve returns the absolute path of name, free of symbolic links and junctions.
@@ -79,3 +81,17 @@ func ResolveNew(name string) (string, error) {
 // IsFile reports whether info describes a file with contents. Windows calls one
 // irregular if a driver supplies them, as OneDrive's does.
 func IsFile(info fs.FileInfo) bool { return info.Mode().Type()&^fs.ModeIrregular == 0 }
+
+// Spelling returns name, or if there is no such file, that of one beside it which differs only in letter case.
+func Spelling(name string) string {
+	if _, err := os.Lstat(name); err == nil {
+		return name
+	}
+	entries, _ := os.ReadDir(filepath.Dir(name)) // a folder that is not there has no spellings
+	for _, e := range entries {
+		if names.Equal(e.Name(), filepath.Base(name)) {
+			return filepath.Join(filepath.Dir(name), e.Name())
+		}
+	}
+	return name
+}

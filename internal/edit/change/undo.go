@@ -174,6 +174,9 @@ func (s *session) checkUndoable(r *record, force bool) error {
 			continue
 		}
 		doubt = fmt.Errorf("%s has changed since %q, and undoing that would lose the newer work", cmp.Or(file.Name, s.target.Path), r.Title)
+		if _, err := s.store.lstat(file.Name); err != nil {
+			doubt = fmt.Errorf("%s has been moved or deleted since %q; put it back first", cmp.Or(file.Name, s.target.Path), r.Title)
+		}
 		if file.Kept != whole {
 			return fmt.Errorf("%w; %w", doubt, ErrConflict)
 		}

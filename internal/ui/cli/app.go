@@ -10,6 +10,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/inconshreveable/mousetrap"
@@ -19,6 +21,7 @@ import (
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 )
 
 // version is set by the release build.
@@ -53,10 +56,9 @@ type app struct {
 	collect    collector
 }
 
-// usageError is a mistake in the command line.
-type usageError struct{ error }
+type usageError = op.UsageError
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+var usagef = op.Usagef
 
 // Run runs one command line and returns the exit code.
 func Run(ctx context.Context, args []string) int {
@@ -77,7 +79,10 @@ func run(ctx context.Context, args []string) int {
 	a.collect.watch()
 	root := a.rootCommand(args)
 	root.SetArgs(args)
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := findUnknownCommand(root, args)
+	if err == nil {
+		cmd, err = root.ExecuteContextC(ctx)
+	}
 	// A failed write sticks, so this also reports the ones that cobra passes over.
 	if flushErr := a.out.Flush(); flushErr != nil && (err == nil || errors.Is(err, flushErr)) {
 		a.started, err = true, flushErr
@@ -131,36 +136,37 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "code `page` of the names in archives (default windows-1252)")
 	// Accepted before the command's name too, as git's -C is.
 	a.installFlags(root.PersistentFlags())
-	// Scripts call list for archive after archive, and building the other commands slows its start.
-	if len(args) > 0 && args[0] == "list" {
-		root.AddCommand(a.listCommand())
-		return root
+	for _, g := range append(slices.Clone(op.Groups), servers) {
+		root.AddGroup(&cobra.Group{ID: string(g), Title: strings.ToUpper(string(g[:1])) + string(g[1:]) + ":"})
 	}
-	for _, section := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Archives:", append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))},
-		{"Installs:", []*cobra.Command{a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand()}},
-		{"Definitions:", []*cobra.Command{a.defsCommand(), a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand(), a.duelCommand()}},
-		{"Building:", []*cobra.Command{a.newCommand(), a.buildCommand()}},
-		{"Changes:", []*cobra.Command{
-			a.setCommand(),
-			a.fixCommand(), a.mergeCommand(), a.unitCommand(),
-			a.undoCommand(),
-		}},
-		{"Assets:", []*cobra.Command{a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.tntCommand(), a.sctCommand(), a.modelCommand(), a.cobCommand(), a.saveCommand(), a.exportCommand()}},
-		{"Servers:", []*cobra.Command{a.studioCommand(), a.mcpCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})
-		for _, cmd := range section.commands {
-			cmd.GroupID = section.title
+	add := func(g op.Group, commands ...*cobra.Command) {
+		for _, cmd := range commands {
+			cmd.GroupID = string(g)
 			root.AddCommand(cmd)
 		}
 	}
+	// Archives and installs, not yet operations.
+	add(op.Archives, append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))...)
+	add(op.Installs, a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand())
+
+	// Definitions and changes, not yet operations.
+	add(op.Definitions, a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand())
+	add(op.Changes, a.newCommand(), a.buildCommand(), a.setCommand(), a.fixCommand(), a.mergeCommand(), a.unitCommand(), a.undoCommand())
+	add(op.Play, a.duelCommand(), a.saveCommand())
+
+	// Assets, not yet operations.
+	add(op.Art, a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.modelCommand(), a.exportCommand())
+	add(op.Maps, a.tntCommand(), a.sctCommand())
+	add(op.Scripts, a.cobCommand())
+
+	a.addOperations(root, args)
+	add(servers, a.studioCommand(), a.mcpCommand())
 	finishBuiltins(root)
 	return root
 }
+
+// servers is the section of the help that has no operations.
+const servers op.Group = "servers"
 
 func (a *app) archiveCommands() []*cobra.Command {
 	return []*cobra.Command{

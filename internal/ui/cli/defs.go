@@ -6,10 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -23,36 +22,16 @@ func (a *app) withCatalog(ctx context.Context, use func(*catalog.Catalog) error)
 	})
 }
 
-func (a *app) defsCommand() *cobra.Command {
-	cmd := a.command(usage{
-		use: "defs units|weapons|features|maps [NAME|PATTERN]", short: "Show which definition of each name wins",
-		long:     "With a name or a title, show its fields and every definition that it hides.\nA pattern, with * and ?, narrows the list.",
-		examples: []string{"defs units", `defs weapons "arm*"`, "defs features CarScar05"}, min: 1, max: 2,
-	}, func(ctx context.Context, args []string) error {
-		kind, err := catalog.ParseKind(args[0])
-		if err != nil {
-			return usageError{err}
+func init() {
+	prints(op.Defs, func(a *app, _ op.DefsIn, r op.DefsOut) {
+		if !r.InFull {
+			a.printWinners(r.Kind, r.Definitions)
+			return
 		}
-		name := strings.Join(args[1:], "")
-		return a.withCatalog(ctx, func(c *catalog.Catalog) error {
-			a.warn(c.Unreadable(kind)...)
-			r, err := c.Report(kind, name)
-			if err != nil {
-				return err
-			}
-			return show(a, r, func() {
-				if !r.InFull {
-					a.printWinners(kind, r.Definitions)
-					return
-				}
-				for _, d := range r.Definitions {
-					a.printDefinition(d)
-				}
-			})
-		})
+		for _, d := range r.Definitions {
+			a.printDefinition(d)
+		}
 	})
-	cmd.ValidArgs = kindNames
-	return cmd
 }
 
 func (a *app) printWinners(kind catalog.Kind, defs []catalog.Definition) {

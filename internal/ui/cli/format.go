@@ -36,7 +36,7 @@ func (f *formatFlags) allFlags(cmd *cobra.Command) {
 
 func (f *formatFlags) parse(a *app) (format archive.Format, err error) {
 	if format, err = archive.ParseFormat(f.version, f.method, f.level); err != nil {
-		return format, usageError{err}
+		return format, usageError{Err: err}
 	}
 	if format.CodePage = a.codePage; f.flags.Changed("key") {
 		key, err := strconv.ParseUint(f.key, 0, 8)

@@ -83,7 +83,7 @@ func (a *app) grepCommand() *cobra.Command {
 	}, func(ctx context.Context, args []string) error {
 		search, err := grep.Compile(args[0], ignoreCase)
 		if err != nil {
-			return usageError{err}
+			return usageError{Err: err}
 		}
 		if namesOnly {
 			search.Most = 1

@@ -42,7 +42,7 @@ dps_per_metal, energy_per_metal. Of weapons: dps, reload_seconds. Of all: source
 		}, min: 1, max: unlimited,
 	}, func(ctx context.Context, args []string) (err error) {
 		if q.Kind, err = catalog.ParseKind(args[0]); err != nil {
-			return usageError{err}
+			return usageError{Err: err}
 		}
 		if asCSV && a.json {
 			return usagef("choose one of --csv and --json")
@@ -100,7 +100,7 @@ func (a *app) importCommand() *cobra.Command {
 	}, func(ctx context.Context, args []string) (err error) {
 		if kindName != "" {
 			if o.Kind, err = catalog.ParseKind(kindName); err != nil {
-				return usageError{err}
+				return usageError{Err: err}
 			}
 		}
 		sheet, err := a.readSheet(args[0])
@@ -147,7 +147,7 @@ func (a *app) setCommand() *cobra.Command {
 	}, func(ctx context.Context, args []string) error {
 		kind, err := catalog.ParseKind(args[0])
 		if err != nil {
-			return usageError{err}
+			return usageError{Err: err}
 		}
 		selection := stats.Selection{Where: strings.Join(where, ",")}
 		var texts []string
@@ -160,7 +160,7 @@ func (a *app) setCommand() *cobra.Command {
 		}
 		assignments, err := stats.ParseAssignments(texts)
 		if err != nil {
-			return usageError{err}
+			return usageError{Err: err}
 		}
 		return a.change(ctx, &c, stats.SetTitle(kind, selection, texts), stats.Set(kind, selection, assignments))
 	})

@@ -20,8 +20,8 @@ const (
 	replyBytes = 200_000
 	// resultBytes leaves room for the envelope, and for saying what was cut.
 	resultBytes = replyBytes - 4_000
-	// pageBytes is the most for the page of a list, which leaves room for the rest of its result.
-	pageBytes = 160_000
+	// pageBytes is the most for a result that is a page of a list: about 20,000 tokens.
+	pageBytes = 56_000
 )
 
 // encode is for values that have been JSON before, or are about to be checked by the SDK.

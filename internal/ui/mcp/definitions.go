@@ -15,41 +15,9 @@ import (
 )
 
 func (s *Server) addDefinitionTools() {
-	addViewTool(s, "defs", "List the winning units, weapons, features or maps; with a name, give its fields and what it hides.", defs)
 	addViewTool(s, "refs", "Show what a unit, weapon, feature, map or file needs, as a tree; or what needs it.", refs)
 	addTool(s, "check", reads, "Say why a mod or the install does not work: each finding has the file, the line, what the game does, and the fix.", s.check)
 	addTool(s, "preview", reads, "Draw a sprite, picture, map, model or palette, or a definition by name, as a PNG.", s.preview)
-}
-
-type defsArgs struct {
-	Kind string `json:"kind" jsonschema:"units, weapons, features or maps"`
-	Name string `json:"name,omitempty" jsonschema:"a definition's name, the title that players see, or a pattern with * and ?"`
-	Game
-	Paging
-}
-
-type defsResult struct {
-	catalog.Listed
-	Total int `json:"total"`
-	Page
-}
-
-func defs(_ context.Context, v *loadout.Loadout, in defsArgs) (out defsResult, err error) {
-	kind, err1 := catalog.ParseKind(in.Kind)
-	c, err2 := v.Catalog()
-	if err := cmp.Or(err1, err2); err != nil {
-		return out, err
-	}
-	if out.Listed, err = c.Report(kind, in.Name); err != nil {
-		return out, err
-	}
-	list := &out.Definitions
-	for i, d := range *list {
-		(*list)[i].Fields, (*list)[i].Hides = d.Fields[:min(len(d.Fields), maxLimit)], few(d.Hides)
-	}
-	out.Total = len(*list)
-	out.Page, err = cut(list, in.Paging)
-	return out, err
 }
 
 type refsArgs struct {

@@ -12,32 +12,12 @@ type mergeArgs struct {
 	Sources []string `json:"sources" jsonschema:"the add-ons, archives or folders; of two different things under one name, the earlier keeps it"`
 }
 
-type cloneArgs struct {
-	ChangeArgs
-	Unit     string   `json:"unit"`
-	Name     string   `json:"name" jsonschema:"the new unit's UnitName"`
-	Title    string   `json:"title,omitempty" jsonschema:"the name that players see"`
-	Builders []string `json:"builders,omitempty" jsonschema:"the units that get a button for it, and give it their side; by default those that build the original"`
-	Own      bool     `json:"own,omitempty" jsonschema:"give it its own weapons and corpse"`
-}
-
 type portArgs struct {
 	ChangeArgs
 	From     string   `json:"from" jsonschema:"the install to take them from: its name from vfs_game_data, or a folder or archive"`
 	Units    []string `json:"units"`
 	Name     string   `json:"name,omitempty" jsonschema:"a new UnitName for the one unit"`
 	Builders []string `json:"builders,omitempty" jsonschema:"the units that get a button for each of their side; by default those that build it there"`
-}
-
-type renameArgs struct {
-	ChangeArgs
-	Unit string `json:"unit"`
-	Name string `json:"name" jsonschema:"the new UnitName"`
-}
-
-type removeArgs struct {
-	ChangeArgs
-	Units []string `json:"units"`
 }
 
 type fixArgs struct {
@@ -56,22 +36,7 @@ type fixResult struct {
 func (s *Server) addModTools() {
 	addTool(s, "fix", replaces, "Write a patch that ends each finding with one sure repair, or mend a mod itself. Says what is left and why. It can be undone.", s.fix)
 	addTool(s, "merge", replaces, "Make one pack of several add-ons, in which every unit keeps its weapons, corpse, art and button. It can be undone.", s.merge)
-	addTool(s, "unit_clone", replaces, "Make a unit that can be built and plays like another. It can be undone.",
-		func(ctx context.Context, in cloneArgs) (ChangeResult, error) {
-			o := mod.Clone{Unit: in.Unit, Name: in.Name, Title: in.Title, Builders: in.Builders, Own: in.Own}
-			return s.change(ctx, in.ChangeArgs, o.Describe(), o.Draft)
-		})
 	addTool(s, "unit_port", replaces, "Carry units from another install or engine, with only what the target lacks. It can be undone.", s.port)
-	addTool(s, "unit_rename", replaces, "Give a unit another UnitName, following every reference. It can be undone.",
-		func(ctx context.Context, in renameArgs) (ChangeResult, error) {
-			o := mod.Rename{Unit: in.Unit, Name: in.Name}
-			return s.change(ctx, in.ChangeArgs, o.Describe(), o.Draft)
-		})
-	addTool(s, "unit_remove", replaces, "Take units out of the game, following every reference. It can be undone.",
-		func(ctx context.Context, in removeArgs) (ChangeResult, error) {
-			o := mod.Remove{Units: in.Units}
-			return s.change(ctx, in.ChangeArgs, o.Describe(), o.Draft)
-		})
 }
 
 func (s *Server) fix(ctx context.Context, in fixArgs) (fixResult, error) {

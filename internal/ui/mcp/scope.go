@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/disk"
@@ -30,6 +31,9 @@ type Scope struct {
 
 	games              []*game
 	readable, writable []string
+
+	mu     sync.Mutex
+	recent []*loadout.Live // the latest last
 }
 
 type game struct {
@@ -78,7 +82,16 @@ func (s *Scope) release() {
 	}
 }
 
-var errNoGame = errors.New("no install is being served; " + remedy.ServeInstall + ", or " + remedy.SaveInstall)
+// noGameError is [install.ErrNone] in a server's words.
+type noGameError struct{}
+
+func (noGameError) Is(target error) bool { return target == install.ErrNone }
+
+func (noGameError) Error() string {
+	return "no install is being served; " + remedy.ServeInstall + ", or " + remedy.SaveInstall
+}
+
+var errNoGame error = noGameError{}
 
 func (s *Scope) game(name string) (*game, error) {
 	var known []string
@@ -88,10 +101,10 @@ func (s *Scope) game(name string) (*game, error) {
 		}
 		known = append(known, g.name)
 	}
-	if len(known) == 0 {
+	if name == "" {
 		return nil, errNoGame
 	}
-	return nil, fmt.Errorf("no install is called %q; game_data can be: %s", name, strings.Join(known, ", "))
+	return nil, fmt.Errorf("no install is called %q; game_data can be: %s", name, cmp.Or(strings.Join(known, ", "), "nothing, as none is served"))
 }
 
 func (s *Scope) view(ctx context.Context, g Game) (*loadout.Loadout, error) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/hapi/hapi/internal/op"
 )
 
 const instructions = `Tools for the archives and installs of Total Annihilation and TA: Kingdoms.
@@ -30,6 +31,11 @@ type Server struct {
 func New(scope *Scope, version string) *Server {
 	s := &Server{scope: scope, mcp: mcp.NewServer(&mcp.Implementation{Name: "hapi", Version: cmp.Or(version, "dev")}, &mcp.ServerOptions{Instructions: instructions})}
 	s.mcp.AddReceivingMiddleware(capReplies)
+	for _, o := range op.All {
+		if o.About().Tool != "" {
+			s.addOperation(o)
+		}
+	}
 	s.addArchiveTools()
 	s.addInstallTools()
 	s.addEngineTools()

@@ -1,0 +1,100 @@
+package op
+
+// The parts that many inputs share.
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
+)
+
+// Game names an install. The command line has -C for that; a command that also takes it as an argument embeds this with arg:"[DIR]".
+type Game struct {
+	GameData string `json:"game_data,omitempty" help:"the install's name; the default is the first"`
+}
+
+func (g Game) game() Game { return g }
+
+// optional returns the install, whose Path is empty if there is none.
+func (g Game) optional(ctx context.Context, e *Env) (install.Spec, error) {
+	spec, err := e.Install(ctx, g.GameData)
+	if errors.Is(err, install.ErrNone) {
+		return spec, nil
+	}
+	return spec, err
+}
+
+// Reading names a loadout.
+type Reading struct {
+	Game
+	With []string `json:"with,omitempty" flag:"with" path:"read" help:"read this <mod>, a folder or an archive, as if it were installed"`
+}
+
+// open opens the loadout, which needs an install or a mod.
+func (r Reading) open(ctx context.Context, e *Env) (*loadout.Loadout, error) {
+	if len(r.With) == 0 {
+		if _, err := e.Install(ctx, r.GameData); err != nil {
+			return nil, err
+		}
+	}
+	return r.openOptional(ctx, e)
+}
+
+// openOptional opens the loadout, which may be empty.
+func (r Reading) openOptional(ctx context.Context, e *Env) (*loadout.Loadout, error) {
+	spec, err := r.spec(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	return e.open(ctx, spec)
+}
+
+func (r Reading) spec(ctx context.Context, e *Env) (loadout.Spec, error) {
+	spec, err := r.optional(ctx, e)
+	return loadout.Spec{Install: spec, Mods: install.Mods(r.With, true)}, err
+}
+
+// Output is a file or a folder to write.
+type Output struct {
+	Output    string `json:"output" flag:"target,t" path:"write" help:"the <file> to write"`
+	Overwrite bool   `json:"overwrite,omitempty" flag:"force,f" help:"replace what exists"`
+}
+
+func (o Output) saving(e *Env) change.SaveOptions {
+	return change.SaveOptions{Overwrite: o.Overwrite, MayWrite: func(dir string) bool { return e.Allows(Change, dir) }}
+}
+
+// Paging asks for a part of a list. With no Limit, as on the command line, that is all of it.
+type Paging struct {
+	Offset int `json:"offset,omitempty" help:"how many items to skip"`
+	Limit  int `json:"limit,omitempty" help:"the most items: 50 by default, up to 1000"`
+}
+
+// Paged lets a front end set the paging of any input that has some.
+func (p *Paging) Paged() *Paging { return p }
+
+// Page says how a part of a list lies in the whole. It is empty if no part was asked for.
+type Page struct {
+	Total *int `json:"total,omitempty"`
+	// NextOffset is set if there is more.
+	NextOffset int `json:"next_offset,omitempty"`
+}
+
+// cut narrows a list to the part that is asked for.
+func cut[T any](list *[]T, p Paging) Page {
+	if p.Limit <= 0 {
+		return Page{}
+	}
+	all := *list
+	from := min(max(p.Offset, 0), len(all))
+	to := min(from+p.Limit, len(all))
+	*list = append([]T{}, all[from:to]...)
+	page := Page{Total: new(len(all))}
+	if to < len(all) {
+		page.NextOffset = to
+	}
+	return page
+}

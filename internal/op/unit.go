@@ -1,0 +1,60 @@
+package op
+
+import (
+	"context"
+
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/edit/mod"
+)
+
+// UnitCloneIn is the input of [UnitClone].
+type UnitCloneIn struct {
+	Unit     string   `json:"unit" arg:"UNIT"`
+	Name     string   `json:"name" arg:"NEW" help:"the new unit's UnitName"`
+	Title    string   `json:"title,omitempty" flag:"title" help:"the <name> that players see"`
+	Builders []string `json:"builders,omitempty" flag:"builder" split:", " help:"a <unit> that gets a button for it, and gives it its side (default: those that build the original)"`
+	Own      bool     `json:"own,omitempty" flag:"own" help:"give it its own weapons and corpse, to be changed for it alone"`
+	Changing
+}
+
+var UnitClone = define(Info{
+	Command: "unit clone", Tool: "unit_clone", Group: Changes, Effect: Replaces,
+	Short:    "Make a unit that can be built and plays like another",
+	Long:     "It gets its own script, picture, button and [DAMAGE] entries, and shares the\noriginal's model and sounds.",
+	Examples: []string{"unit clone corraid cormaul --builder corvp -t mymod", `unit clone armpw armpw2 --own --title "Peewee II" -t mymod.ufo`},
+}, func(ctx context.Context, e *Env, in UnitCloneIn) (*change.Result, error) {
+	o := mod.Clone{Unit: in.Unit, Name: in.Name, Title: in.Title, Builders: in.Builders, Own: in.Own}
+	return in.run(ctx, e, o.Describe(), o.Draft)
+})
+
+// UnitRenameIn is the input of [UnitRename].
+type UnitRenameIn struct {
+	Unit string `json:"unit" arg:"UNIT"`
+	Name string `json:"name" arg:"NEW" help:"the new UnitName"`
+	Changing
+}
+
+var UnitRename = define(Info{
+	Command: "unit rename", Tool: "unit_rename", Group: Changes, Effect: Replaces,
+	Short:    "Give a unit another UnitName, following every reference",
+	Examples: []string{"unit rename cormaul corbrute -t mymod"},
+}, func(ctx context.Context, e *Env, in UnitRenameIn) (*change.Result, error) {
+	o := mod.Rename{Unit: in.Unit, Name: in.Name}
+	return in.run(ctx, e, o.Describe(), o.Draft)
+})
+
+// UnitRemoveIn is the input of [UnitRemove].
+type UnitRemoveIn struct {
+	Units []string `json:"units" arg:"UNIT"`
+	Changing
+}
+
+var UnitRemove = define(Info{
+	Command: "unit remove", Tool: "unit_remove", Group: Changes, Effect: Replaces,
+	Short:    "Take units out of the game, following every reference",
+	Long:     "The mod's own weapons, corpses, models and sounds go too, if nothing else uses\nthem. A unit of the install is hidden by an empty file.",
+	Examples: []string{"unit remove cormaul -t mymod"},
+}, func(ctx context.Context, e *Env, in UnitRemoveIn) (*change.Result, error) {
+	o := mod.Remove{Units: in.Units}
+	return in.run(ctx, e, o.Describe(), o.Draft)
+})

@@ -1,0 +1,55 @@
+package cli
+
+// The command line as an [op.Host]: its user has typed each path, so all are allowed.
+
+import (
+	"context"
+
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/op"
+	"github.com/hapi/hapi/internal/store/tree"
+)
+
+func (a *app) Install(_ context.Context, name string) (install.Spec, error) {
+	if name == "" {
+		return a.resolve()
+	}
+	return a.resolve(name)
+}
+
+func (a *app) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
+	l, err := loadout.Open(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	if f := l.FS; spec.Install.Game == "" && f.Dir() != "" {
+		a.notef("note: taking %s as %s (%s); `hapi engine` says why, and --game names another", f.Dir(), f.Profile().Title, f.Profile().Name)
+	}
+	return l, nil
+}
+
+func (*app) Target(spec install.Spec, path string) change.Target {
+	return change.Target{Path: path, Spec: spec}
+}
+
+func (*app) Path(_ context.Context, _ string, _ op.PathUse, typed string) (string, error) {
+	return typed, nil
+}
+
+func (*app) Expand(typed []string) []string { return expand(typed) }
+func (*app) Allows(op.PathUse, string) bool { return true }
+
+func (a *app) Say(level op.Level, text string) {
+	switch level {
+	case op.Note:
+		a.notef("note: %s", text)
+	case op.Warning:
+		a.warn(text)
+	case op.Failure:
+		a.errorf("%s", text)
+	}
+}
+
+func (a *app) Progress(label string) (tree.Progress, func()) { return a.progress(label) }

@@ -1,0 +1,87 @@
+package mcp
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/op"
+	"github.com/hapi/hapi/internal/store/tree"
+)
+
+// host is one call of a tool, as an [op.Host].
+type host struct {
+	scope   *Scope
+	caveats []string
+}
+
+func (c *host) Install(_ context.Context, name string) (install.Spec, error) {
+	g, err := c.scope.game(name)
+	if err != nil {
+		return c.scope.alone(""), err
+	}
+	return g.Spec, nil
+}
+
+func (c *host) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
+	return c.scope.live(spec).View(ctx, true)
+}
+
+func (*host) Target(spec install.Spec, path string) change.Target {
+	return change.Target{Path: path, Spec: spec, Confine: true}
+}
+
+func (c *host) Path(ctx context.Context, game string, use op.PathUse, typed string) (string, error) {
+	switch use {
+	case op.Write:
+		return c.scope.toWrite(typed)
+	case op.Change:
+		return c.scope.toChange(typed)
+	}
+	return c.scope.onDisk(ctx, Game{GameData: game}, typed)
+}
+
+func (*host) Expand(typed []string) []string { return typed }
+
+func (c *host) Allows(use op.PathUse, path string) bool {
+	if use == op.Read {
+		return c.scope.mayRead(path)
+	}
+	_, err := c.Path(context.Background(), "", use, path)
+	return err == nil
+}
+
+func (c *host) Say(level op.Level, text string) {
+	text = map[op.Level]string{op.Note: "note: ", op.Warning: "warning: ", op.Failure: "FAILED: "}[level] + c.scope.reword(text)
+	if len(c.caveats) < defaultLimit && !slices.Contains(c.caveats, text) {
+		c.caveats = append(c.caveats, text)
+	} else if len(c.caveats) == defaultLimit {
+		c.caveats = append(c.caveats, "further caveats are left out")
+	}
+}
+
+func (*host) Progress(string) (tree.Progress, func()) { return nil, func() {} }
+
+// live returns a loadout that stays open: a served install, or one of the latest few with mods.
+// So paging through a result works nothing out again, and an edit has only the changed files read.
+func (s *Scope) live(spec loadout.Spec) *loadout.Live {
+	const most = 4
+	for _, g := range s.games {
+		if g.Spec == spec.Install && len(spec.Mods) == 0 {
+			return &g.Live
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := &loadout.Live{Spec: spec.Install, Mods: spec.Mods}
+	i := slices.IndexFunc(s.recent, func(l *loadout.Live) bool { return l.Spec == spec.Install && reflect.DeepEqual(l.Mods, spec.Mods) })
+	if i >= 0 {
+		found = s.recent[i]
+		s.recent = slices.Delete(s.recent, i, i+1)
+	}
+	s.recent = append(s.recent[max(0, len(s.recent)+1-most):], found)
+	return found
+}

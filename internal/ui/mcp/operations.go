@@ -1,0 +1,109 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hapi/hapi/internal/op"
+)
+
+// addOperation derives a tool from an operation. It has no output schema: those would be most of the list of tools.
+func (s *Server) addOperation(o op.Any) {
+	info := o.About()
+	tool := &mcp.Tool{Name: info.Tool, Description: info.Short + ".", InputSchema: inputSchema(o.Fields()), Annotations: &mcp.ToolAnnotations{
+		ReadOnlyHint:    info.Effect == op.Reads,
+		DestructiveHint: new(info.Effect == op.Replaces || info.Effect == op.Writes),
+		IdempotentHint:  info.Effect != op.Writes,
+		OpenWorldHint:   new(false),
+	}}
+	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, arguments map[string]json.RawMessage) (*mcp.CallToolResult, any, error) {
+		defer s.scope.release()
+		in := o.NewInput()
+		for _, f := range o.Fields() {
+			if value, given := arguments[f.Key]; given {
+				if err := json.Unmarshal(value, f.Pointer(in)); err != nil {
+					return nil, nil, fmt.Errorf("%s: %w", f.Key, err)
+				}
+			}
+		}
+		return s.run(ctx, o, in)
+	})
+}
+
+func inputSchema(fields []op.Field) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: new(jsonschema.Schema)}}
+	for _, f := range fields {
+		if f.Key == "" {
+			continue
+		}
+		property, err := jsonschema.ForType(f.Type, nil)
+		if err != nil {
+			panic(err) // as the SDK does for a type that has no schema
+		}
+		dropNull(property)
+		property.Description = f.HelpWith("")
+		if f.Default != "" {
+			property.Description += " (default " + f.Default + ")"
+		}
+		schema.Properties[f.Key], schema.PropertyOrder = property, append(schema.PropertyOrder, f.Key)
+		if f.KeyRequired {
+			schema.Required = append(schema.Required, f.Key)
+		}
+	}
+	return schema
+}
+
+// dropNull gives each part of a schema one type, since some hosts refuse a list of them.
+func dropNull(s *jsonschema.Schema) {
+	if s == nil {
+		return
+	}
+	if len(s.Types) == 2 && s.Types[0] == "null" {
+		s.Type, s.Types = s.Types[1], nil
+	}
+	dropNull(s.Items)
+	dropNull(s.AdditionalProperties)
+	for _, property := range s.Properties {
+		dropNull(property)
+	}
+}
+
+func (s *Server) run(ctx context.Context, o op.Any, in any) (*mcp.CallToolResult, any, error) {
+	paging := new(op.Paging)
+	if paged, ok := in.(interface{ Paged() *op.Paging }); ok {
+		paging = paged.Paged()
+		if paging.Offset < 0 || paging.Limit < 0 {
+			return nil, nil, fmt.Errorf("offset and limit cannot be negative; limit goes from 1 to %d", maxLimit)
+		}
+		paging.Limit = min(cmp.Or(paging.Limit, defaultLimit), maxLimit)
+	}
+	for {
+		c := &host{scope: s.scope}
+		out, err := o.RunAny(ctx, c, in)
+		if err != nil {
+			return nil, nil, errors.New(strings.Join(append(c.caveats, s.scope.reword(err.Error())), "\n"))
+		}
+		result, err := json.Marshal(out)
+		if err != nil {
+			return nil, nil, err
+		}
+		result = withCaveats(result, c.caveats...)
+		// A page that was cut afterwards would no longer end at its next_offset, so a shorter one is asked for.
+		if len(result) > pageBytes && paging.Limit > 1 {
+			paging.Limit = max(1, min(paging.Limit/2, paging.Limit*pageBytes/len(result)))
+			continue
+		}
+		var content []mcp.Content
+		if pictured, ok := out.(interface{ PNG() []byte }); ok && pictured.PNG() != nil {
+			content = append(content, &mcp.ImageContent{Data: pictured.PNG(), MIMEType: "image/png"})
+		}
+		return &mcp.CallToolResult{Content: append(content, &mcp.TextContent{Text: string(result)})}, json.RawMessage(result), nil
+	}
+}
