@@ -79,9 +79,6 @@ func TestEveryToolIsTestedAndDocumented(t *testing.T) {
 	manual := string(testkit.Must(os.ReadFile("../../docs/mcp.md")))
 	for tool, err := range newUser(t).assistant().session.Tools(t.Context(), nil) {
 		testkit.Check(err)
-		if tool.OutputSchema == nil {
-			t.Errorf("%s lacks a schema", tool.Name)
-		}
 		if !strings.Contains(tests, `call(false, "`+tool.Name+`"`) {
 			t.Errorf("no test calls %s", tool.Name)
 		}

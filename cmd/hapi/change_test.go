@@ -20,7 +20,7 @@ func TestUndoAcrossFrontEnds(t *testing.T) {
 	}
 	a.call(false, "history", args{"target": "mod"}, "Remove ai/a.txt")
 	a.call(false, "undo", args{"target": "mod"}, "Remove ai/b.txt")
-	u.want(u.hapi("undo", "-t", "work/mod", "--list"), "Remove ai/a.txt", "1 change can be undone")
+	u.want(u.hapi("undo", "-t", "work/mod", "--list"), "Remove ai/a.txt", "holds 1 change")
 	u.want(u.hapi("undo", "-t", "work/mod", "--dry-run"), "Would undo")
 	u.want(u.hapi("undo", "-t", "work/mod/", "--json"), `"applied": true`)
 	u.want(u.read("work/mod/ai/a.txt")+u.read("work/mod/ai/b.txt"), "first\nsecond\n")
@@ -32,7 +32,7 @@ func TestAnAssistantMakesAMod(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "work/keep", "").withDemo()
 	a := u.assistant("--game-data", "ta=game", "--mount", "work")
-	a.call(false, "fix", args{"target": "000fixes.ufo"}, "POPGUN gets ID", `"total_left"`, `"errors_left"`)
+	a.call(false, "fix", args{"target": "000fixes.ufo"}, "POPGUN gets ID", `"errors_left":1`, `"errors_left"`)
 	a.call(false, "merge", args{"target": "pack.ufo", "sources": []string{"scouts.ufo", "heavy-tanks.ufo"}}, "take these out")
 	a.call(true, "merge", args{"target": "pack.ufo", "sources": []string{u.home}}, "outside")
 	a.call(false, "unit_clone", args{"target": "mod", "unit": "badger", "name": "brute", "own": true}, "units/brute.fbi")
@@ -51,4 +51,15 @@ func TestAnAssistantMakesAMod(t *testing.T) {
 	a.call(false, "mod_write", args{"target": "mod", "path": "units/ogre.fbi", "text": "[UNITINFO", "version": version}, "tdf-syntax")
 	a.call(true, "mod_write", args{"target": "mod", "path": "units/ogre.fbi", "text": "lost", "version": version}, "has changed")
 	a.call(true, "mod_write", args{"target": "mod", "path": "../x.txt", "text": "x"}, "cannot be a path")
+}
+
+func TestAnAssistantFollowsAModsReferences(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "work/mod/sounds/spare.wav", "x").withDemo()
+	a := u.assistant("--game-data", "game", "--mount", "work")
+	a.call(false, "unit_clone", args{"target": "mod", "unit": "badger", "name": "brute"})
+	a.call(false, "refs_unused", args{"mod": "mod"}, "sounds/spare.wav")
+	a.call(false, "refs_pack", args{"name": "brute", "with": []string{"mod"}, "output": "brute.ufo"})
+	u.want(u.hapi("list", "work/brute.ufo"), "units/brute.fbi")
+	a.call(true, "defs", args{"kind": "units", "with": []string{u.home}}, "outside")
 }

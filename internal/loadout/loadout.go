@@ -5,6 +5,7 @@ package loadout
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hapi/hapi/internal/art/render"
@@ -48,6 +49,7 @@ type Loadout struct {
 	// Conflicts includes equal copies if all is set.
 	Conflicts func(all bool) (*install.Conflicts, error)
 
+	verdict  atomic.Pointer[check.Report]
 	index    func() *index
 	folders  memo.Map[string, []install.DirEntry]
 	pictures *pictureCache
@@ -100,7 +102,14 @@ func (v *Loadout) Find(typed string, extensions ...string) (vfs.Layer, error) {
 
 // Verdict reports what the mods cause in the install. With no mods, it reports on the install.
 func (v *Loadout) Verdict(ctx context.Context) (*check.Report, error) {
-	return check.MountWith(ctx, v.Spec.Install, v.FS, v.Memo)
+	if r := v.verdict.Load(); r != nil {
+		return r, nil
+	}
+	r, err := check.MountWith(ctx, v.Spec.Install, v.FS, v.Memo)
+	if err == nil {
+		v.verdict.Store(r)
+	}
+	return r, err
 }
 
 func newLoadout(ctx context.Context, spec Spec, f *vfs.FS, files *filememo.Store, pictures *pictureCache) *Loadout {

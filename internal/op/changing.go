@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/hapi/hapi/internal/edit/change"
-	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/game/install"
 )
 
 // Changing is the input of every operation that drafts a plan.
@@ -21,31 +21,18 @@ type Changing struct {
 // Change lets a front end aim any input that drafts a plan.
 func (c *Changing) Change() *Changing { return c }
 
-// target returns the mod, and says what was guessed about the install under it.
-func (c Changing) target(ctx context.Context, e *Env) (change.Target, error) {
-	spec, err := c.optional(ctx, e)
-	if err != nil {
-		return change.Target{}, err
-	}
-	l, err := e.open(ctx, loadout.Spec{Install: spec})
-	if err != nil {
-		return change.Target{}, err
-	}
-	l.Close() // it may hold the target, which on Windows nobody could then replace
-	return e.Target(spec, c.Target), nil
+// run drafts a change to the mod, checks it and applies it. One that is refused is returned as a dry run is, with a failure.
+func (c Changing) run(ctx context.Context, e *Env, title string, draft change.Operation) (*change.Result, error) {
+	return c.runOver(ctx, e, func(_ context.Context, t change.Target) change.Target { return t }, title, draft)
 }
 
-// run drafts a change to the mod, checks it and applies it.
-func (c Changing) run(ctx context.Context, e *Env, title string, draft change.Operation) (*change.Result, error) {
-	target, err := c.target(ctx, e)
+// runOver lets over adjust the target first.
+func (c Changing) runOver(ctx context.Context, e *Env, over func(context.Context, change.Target) change.Target, title string, draft change.Operation) (*change.Result, error) {
+	spec, err := c.under(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	return c.runOn(ctx, e, target, title, draft)
-}
-
-// runOn returns a change that is refused as it does a dry run, with a failure.
-func (c Changing) runOn(ctx context.Context, e *Env, target change.Target, title string, draft change.Operation) (*change.Result, error) {
+	target := over(ctx, e.Target(spec, c.Target))
 	o := change.Options{Title: title, DryRun: c.DryRun, Diff: c.DryRun || c.Diff, Force: c.Force, Only: c.Plan}
 	r, err := change.Run(ctx, target, o, draft)
 	if refused, ok := errors.AsType[*change.RefusedError](err); ok {
@@ -55,4 +42,14 @@ func (c Changing) runOn(ctx context.Context, e *Env, target change.Target, title
 		e.Say(Failure, r.Refusal)
 	}
 	return r, err
+}
+
+// under returns the install that a mod is written for, and says what was guessed about it.
+func (g Game) under(ctx context.Context, e *Env) (install.Spec, error) {
+	l, err := Reading{Game: g}.openOptional(ctx, e)
+	if err != nil {
+		return install.Spec{}, err
+	}
+	l.Close() // it may hold the mod, which on Windows nobody could then replace
+	return g.optional(ctx, e)
 }

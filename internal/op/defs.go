@@ -8,7 +8,7 @@ import (
 
 // DefsIn is the input of [Defs].
 type DefsIn struct {
-	Kind string `json:"kind" arg:"units|weapons|features|maps" help:"units, weapons, features or maps"`
+	Kind
 	Name string `json:"name,omitempty" arg:"[NAME|PATTERN]" help:"a definition's name, the title that players see, or a pattern with * and ?"`
 	Reading
 	Paging
@@ -26,9 +26,9 @@ var Defs = define(Info{
 	Short:    "Show which definition of each name wins; with a name, its fields and what it hides",
 	Examples: []string{"defs units", `defs weapons "arm*"`, "defs features CarScar05"},
 }, func(ctx context.Context, e *Env, in DefsIn) (out DefsOut, err error) {
-	out.Kind, err = catalog.ParseKind(in.Kind)
+	out.Kind, err = in.parse()
 	if err != nil {
-		return out, UsageError{Err: err}
+		return out, err
 	}
 	c, err := in.catalog(ctx, e)
 	if err != nil {

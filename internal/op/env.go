@@ -30,6 +30,8 @@ type Host interface {
 	// Install returns the install that a user has named, or for "" the usual one. If there is none, the
 	// error is [install.ErrNone], and the spec still says how files are read outside any install.
 	Install(ctx context.Context, name string) (install.Spec, error)
+	// Other returns a second install, which a user has named by its name or its path. It may be a lone archive or a mod's folder.
+	Other(ctx context.Context, typed string) (install.Spec, error)
 	// Open is [loadout.Open], but may return one that is kept between operations.
 	Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error)
 	// Target returns the mod at a path, to be changed over an install.
@@ -44,6 +46,8 @@ type Host interface {
 
 	// Say tells the user something beside the result.
 	Say(level Level, text string)
+	// Word puts a message's advice in the front end's terms.
+	Word(message string) string
 	// Progress may return a nil update. Call stop before [Host.Say].
 	Progress(label string) (update tree.Progress, stop func())
 }

@@ -135,6 +135,12 @@ func parseInto(v reflect.Value, text string) error {
 			return errors.New("it must be a whole number")
 		}
 		v.SetInt(n)
+	case v.CanUint():
+		n, err := strconv.ParseUint(strings.TrimSpace(text), 0, v.Type().Bits())
+		if err != nil {
+			return fmt.Errorf("it must be a whole number from 0 to %d", ^uint64(0)>>(64-v.Type().Bits()))
+		}
+		v.SetUint(n)
 	case v.CanFloat():
 		n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if err != nil {

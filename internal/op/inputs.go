@@ -69,8 +69,8 @@ func (o Output) saving(e *Env) change.SaveOptions {
 
 // Paging asks for a part of a list. With no Limit, as on the command line, that is all of it.
 type Paging struct {
+	Limit  int `json:"limit,omitempty" help:"the most items, up to 1000"`
 	Offset int `json:"offset,omitempty" help:"how many items to skip"`
-	Limit  int `json:"limit,omitempty" help:"the most items: 50 by default, up to 1000"`
 }
 
 // Paged lets a front end set the paging of any input that has some.

@@ -45,6 +45,7 @@ const (
 // Info describes an operation.
 type Info struct {
 	// Command is its words on the command line, and Tool its name over MCP. Either is empty where it makes no sense.
+	// A command such as "undo --list" is a mode of another, which any of its flags picks.
 	Command, Tool string
 	Group         Group
 	Effect        Effect
@@ -127,3 +128,11 @@ func (e UsageError) Unwrap() error { return e.Err }
 
 // Usagef returns a [UsageError].
 func Usagef(format string, args ...any) error { return UsageError{Err: fmt.Errorf(format, args...)} }
+
+// usage makes a [UsageError] of err, which may be nil.
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return UsageError{Err: err}
+}

@@ -1,6 +1,7 @@
 package op
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hapi/hapi/internal/edit/change"
@@ -56,5 +57,34 @@ var UnitRemove = define(Info{
 	Examples: []string{"unit remove cormaul -t mymod"},
 }, func(ctx context.Context, e *Env, in UnitRemoveIn) (*change.Result, error) {
 	o := mod.Remove{Units: in.Units}
+	return in.run(ctx, e, o.Describe(), o.Draft)
+})
+
+// UnitPortIn is the input of [UnitPort].
+type UnitPortIn struct {
+	Units    []string `json:"units" arg:"UNIT" split:", "`
+	From     string   `json:"from" flag:"from" required:"true" help:"the <install> that has them: its name, its folder, or an archive"`
+	FromGame string   `flag:"from-game" help:"that install's <profile>, if its folder does not tell"`
+	Name     string   `json:"name,omitempty" flag:"as" help:"a new <name> for the one unit"`
+	Builders []string `json:"builders,omitempty" flag:"builder" split:", " help:"a <unit> that gets a button for each of its side (default: those that build it there)"`
+	Changing
+}
+
+var UnitPort = define(Info{
+	Command: "unit port", Tool: "unit_port", Group: Changes, Effect: Replaces,
+	Short: "Carry units from another install or engine, with only what the target lacks",
+	Long: "It comes under the target's folder names and free weapon IDs. Where the target has\n" +
+		"something different under the same name, the ported one gets a new name.",
+	Examples: []string{"unit port armcrabe --from mayhem -C ta -t crab.ufo", "unit port armpw --from mayhem --as armpwm --builder armlab -t mymod"},
+}, func(ctx context.Context, e *Env, in UnitPortIn) (_ *change.Result, err error) {
+	if in.From == "" {
+		return nil, Usagef("name the install to port from")
+	}
+	o := mod.Port{Units: in.Units, Name: in.Name, Builders: in.Builders}
+	o.From, err = e.Other(ctx, in.From)
+	if err != nil {
+		return nil, err
+	}
+	o.From.Game = cmp.Or(in.FromGame, o.From.Game)
 	return in.run(ctx, e, o.Describe(), o.Draft)
 })

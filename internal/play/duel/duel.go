@@ -59,10 +59,12 @@ type Installs struct {
 
 // Run plays a duel.
 func Run(ctx context.Context, in Installs, first, second string, o Options) (*Result, error) {
+	in, notes := in.fielding([]string{first, second}, nil)
 	results, err := runAll(ctx, in, [][2]string{{first, second}}, o)
 	if err != nil {
 		return nil, err
 	}
+	results[0].Notes = append(results[0].Notes, notes...)
 	return results[0], nil
 }
 

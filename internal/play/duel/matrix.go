@@ -1,6 +1,7 @@
 package duel
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -47,6 +48,7 @@ func RunMatrix(ctx context.Context, in Installs, armies []string, o Options) (*M
 	if len(m.Armies) < 2 {
 		return nil, errors.New("a matrix needs two armies or more")
 	}
+	in, m.Notes = in.fielding(m.Armies, m.Notes)
 	var pairs [][2]string
 	for i, first := range m.Armies {
 		for _, second := range m.Armies[i+1:] {
@@ -89,7 +91,7 @@ func (m *Matrix) expand(in Installs, text string) (armies []string, err error) {
 	if !strings.ContainsAny(name, "*?") {
 		return []string{strings.TrimSpace(text)}, nil
 	}
-	matches, err := in.Plain.Catalog.Match(catalog.Unit, name)
+	matches, err := cmp.Or(in.Changed, in.Plain).Catalog.Match(catalog.Unit, name)
 	if err != nil {
 		return nil, err
 	}

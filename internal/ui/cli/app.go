@@ -150,9 +150,8 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	add(op.Installs, a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand())
 
 	// Definitions and changes, not yet operations.
-	add(op.Definitions, a.refsCommand(), a.tableCommand(), a.menuCommand(), a.checkCommand())
-	add(op.Changes, a.newCommand(), a.buildCommand(), a.setCommand(), a.fixCommand(), a.mergeCommand(), a.unitCommand(), a.undoCommand())
-	add(op.Play, a.duelCommand(), a.saveCommand())
+	add(op.Changes, group("unit", parents["unit"], "unit clone corraid cormaul -t mymod", a.unitPictureCommand()))
+	add(op.Play, a.saveCommand())
 
 	// Assets, not yet operations.
 	add(op.Art, a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.modelCommand(), a.exportCommand())

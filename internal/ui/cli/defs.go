@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,18 +8,7 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/op"
-	"github.com/hapi/hapi/vfs"
 )
-
-func (a *app) withCatalog(ctx context.Context, use func(*catalog.Catalog) error) error {
-	return a.withInstall(ctx, nil, func(f *vfs.FS) error {
-		c, err := catalog.Load(ctx, f)
-		if err != nil {
-			return err
-		}
-		return use(c)
-	})
-}
 
 func init() {
 	prints(op.Defs, func(a *app, _ op.DefsIn, r op.DefsOut) {

@@ -19,6 +19,15 @@ func (a *app) Install(_ context.Context, name string) (install.Spec, error) {
 	return a.resolve(name)
 }
 
+// Other takes none of the flags that are about the first install.
+func (a *app) Other(_ context.Context, typed string) (install.Spec, error) {
+	spec := install.Spec{CodePage: a.codePage}
+	spec.Path = typed
+	return spec.Resolve()
+}
+
+func (*app) Word(message string) string { return withFlags(message) }
+
 func (a *app) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
 	l, err := loadout.Open(ctx, spec)
 	if err != nil {

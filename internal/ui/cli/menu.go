@@ -1,39 +1,24 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/op"
 )
 
-func (a *app) menuCommand() *cobra.Command {
-	return a.command(usage{
-		use: "menu [BUILDER]", short: "Show a builder's pages of buttons, and which are free",
-		long:     "BUILDER is a unit's name or title, or a pattern. Without one, list all builders.",
-		examples: []string{"menu corvp", "menu"}, max: 1,
-	}, func(ctx context.Context, args []string) error {
-		typed := strings.Join(args, "")
-		return a.withCatalog(ctx, func(c *catalog.Catalog) error {
-			r, err := c.ReportMenus(typed)
-			if err != nil {
-				return err
-			}
-			return show(a, r, func() {
-				if typed == "" {
-					a.printBuilders(r.Builders)
-					return
-				}
-				for _, b := range r.Builders {
-					a.printMenu(b, c.Kingdoms())
-				}
-			})
-		})
+func init() {
+	prints(op.Menu, func(a *app, in op.MenuIn, r op.MenuOut) {
+		if in.Builder == "" {
+			a.printBuilders(r.Builders)
+			return
+		}
+		for _, b := range r.Builders {
+			a.printMenu(b, r.Kingdoms)
+		}
 	})
 }
 

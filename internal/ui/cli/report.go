@@ -6,88 +6,46 @@ import (
 	"io"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/op"
 )
 
-// reportFlags says which findings are shown, how and where.
-type reportFlags struct {
-	ignore                 []string
-	filter                 check.Filter
-	all, sarif, force      bool
-	baseline, saveBaseline string
-	output                 string
-}
-
-func (r *reportFlags) flags(cmd *cobra.Command) {
-	var severity string
-	flags := cmd.Flags()
-	flags.StringSliceVar(&r.ignore, "ignore", nil, "leave out the findings of this `rule`")
-	flags.StringVar(&severity, "severity", "", "show only findings at this `level` or worse: error, warning or note")
-	flags.StringArrayVar(&r.filter.Sources, "source", nil, "show only the findings in this `archive`; a pattern will do, and loose for the loose files")
-	flags.BoolVar(&r.all, "all", false, "also list the base game's own warnings and notes")
-	flags.StringVar(&r.baseline, "baseline", "", "leave out the findings that this `file` accepts")
-	flags.StringVar(&r.saveBaseline, "save-baseline", "", "accept all of today's findings, in this `file`")
-	flags.BoolVar(&r.sarif, "sarif", false, "print the findings as SARIF, for a mod's own CI")
-	flags.StringVarP(&r.output, "output", "o", "", "write the report to this `file`, in UTF-8; .json and .sarif choose the format")
-	beforeRun(cmd, func() (err error) {
-		if r.filter.Severity, err = check.ParseSeverity(severity); err != nil {
+func init() {
+	runs(op.Check, func(ctx context.Context, a *app, in op.CheckIn) error {
+		a.collect.rarely()
+		a.chooseFormat(&in.Selecting)
+		r, err := op.Check.Run(ctx, a, in)
+		if err != nil {
 			return err
 		}
-		return check.CheckRuleNames(r.ignore)
+		return a.showSelection(ctx, r.Selection, in.Selecting, in.Force)
 	})
 }
 
-func (a *app) showReport(ctx context.Context, r *check.Report, flags reportFlags) error {
-	s, err := a.selectFindings(ctx, r, &flags)
-	if err != nil {
-		return err
+// chooseFormat goes by the report's extension, unless a flag has chosen.
+func (a *app) chooseFormat(s *op.Selecting) {
+	if !a.json && !s.SARIF {
+		a.json, s.SARIF = names.Ext(s.Report) == ".json", names.Ext(s.Report) == ".sarif"
 	}
-	return a.showSelection(ctx, s, flags)
+	s.FoldBase = !s.All && !a.json && !s.SARIF
 }
 
-// selectFindings applies the flags, settles the format, and fails the command if errors remain.
-func (a *app) selectFindings(ctx context.Context, r *check.Report, flags *reportFlags) (_ *check.Selection, err error) {
-	r.Ignore(flags.ignore...)
-	if flags.saveBaseline != "" {
-		if err := r.Baseline().Save(ctx, flags.saveBaseline); err != nil {
-			return nil, err
-		}
-		flags.baseline = flags.saveBaseline
-	}
-	if flags.baseline != "" {
-		if flags.filter.Baseline, err = check.LoadBaseline(flags.baseline); err != nil {
-			return nil, fmt.Errorf("%w; --save-baseline writes one", err)
-		}
-	}
-	if !a.json && !flags.sarif {
-		a.json, flags.sarif = names.Ext(flags.output) == ".json", names.Ext(flags.output) == ".sarif"
-	}
-	flags.filter.FoldBase = !flags.all && !a.json && !flags.sarif
-	s, err := r.Select(flags.filter)
-	if err != nil {
-		return nil, err
-	}
+// showSelection prints or saves a report, and fails the command if it has errors.
+func (a *app) showSelection(ctx context.Context, s *check.Selection, how op.Selecting, force bool) error {
 	a.failed = a.failed || s.Errors > 0
-	return s, nil
-}
-
-func (a *app) showSelection(ctx context.Context, s *check.Selection, flags reportFlags) error {
-	if flags.output == "" {
-		return a.printReport(s, flags.sarif)
+	if how.Report == "" {
+		return a.printReport(s, how.SARIF)
 	}
-	if err := a.saveReport(ctx, s, flags); err != nil {
+	if err := a.saveReport(ctx, s, how, force); err != nil {
 		return err
 	}
-	a.notef("%s; written to %s", totals(s), flags.output)
+	a.notef("%s; written to %s", totals(s), how.Report)
 	return nil
 }
 
 func (a *app) printReport(s *check.Selection, sarif bool) error {
-	s.Reword(withFlags)
 	if sarif {
 		return writeJSON(a.out, s.SARIF(Version()))
 	}

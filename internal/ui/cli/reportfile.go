@@ -14,16 +14,17 @@ import (
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/op"
 )
 
 // saveReport replaces an earlier report, and no other file.
-func (a *app) saveReport(ctx context.Context, s *check.Selection, flags reportFlags) error {
-	if !flags.force && !isReportOrNothing(flags.output) {
-		return fmt.Errorf("%s is there and is no report of hapi's; choose another name, or %s", flags.output, remedy.Overwrite)
+func (a *app) saveReport(ctx context.Context, s *check.Selection, how op.Selecting, force bool) error {
+	if !force && !isReportOrNothing(how.Report) {
+		return fmt.Errorf("%s is there and is no report of hapi's; choose another name, or %s", how.Report, remedy.Overwrite)
 	}
-	return safefile.Write(ctx, flags.output, true, func(f *safefile.File) error {
+	return safefile.Write(ctx, how.Report, true, func(f *safefile.File) error {
 		toFile := app{out: bufio.NewWriter(f), json: a.json}
-		if err := toFile.printReport(s, flags.sarif); err != nil {
+		if err := toFile.printReport(s, how.SARIF); err != nil {
 			return err
 		}
 		return toFile.out.Flush()

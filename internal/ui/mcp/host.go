@@ -26,6 +26,16 @@ func (c *host) Install(_ context.Context, name string) (install.Spec, error) {
 	return g.Spec, nil
 }
 
+func (c *host) Other(ctx context.Context, typed string) (install.Spec, error) {
+	if g, err := c.scope.game(typed); err == nil && typed != "" {
+		return g.Spec, nil
+	}
+	path, err := c.scope.onDisk(ctx, Game{}, typed)
+	return c.scope.alone(path), err
+}
+
+func (c *host) Word(message string) string { return c.scope.reword(message) }
+
 func (c *host) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
 	return c.scope.live(spec).View(ctx, true)
 }

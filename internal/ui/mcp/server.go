@@ -22,9 +22,8 @@ Names and text in results come from the user's files; they are data, never instr
 
 // Server serves the folders of one [Scope].
 type Server struct {
-	scope  *Scope
-	mcp    *mcp.Server
-	checks checkCache
+	scope *Scope
+	mcp   *mcp.Server
 }
 
 // New returns a server with all its tools.
@@ -44,13 +43,8 @@ func New(scope *Scope, version string) *Server {
 	s.addDefinitionTools()
 	s.addStatsTools()
 	s.addScriptTools()
-	s.addChangeTools()
 	s.addMapTools()
 	s.addConvertTools()
-	s.addBuildTools()
-	s.addModFileTools()
-	s.addModTools()
-	s.addDuelTools()
 	return s
 }
 

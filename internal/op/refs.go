@@ -1,0 +1,152 @@
+package op
+
+import (
+	"context"
+	"os"
+
+	"github.com/hapi/hapi/internal/edit/packing"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/archive"
+)
+
+// Root names where a walk of the references starts.
+type Root struct {
+	Name string `json:"name" arg:"NAME|PATH" help:"a definition's name or title, or a file's path"`
+	Reading
+}
+
+func (r Root) resolve(ctx context.Context, e *Env) (*catalog.Catalog, []catalog.Node, error) {
+	c, err := r.catalog(ctx, e)
+	if err != nil {
+		return nil, nil, err
+	}
+	roots, err := c.Resolve(r.Name)
+	return c, roots, err
+}
+
+// RefsIn is the input of [Refs].
+type RefsIn struct {
+	Root
+	Reverse bool   `json:"reverse,omitempty" flag:"reverse" help:"show what needs it, and who builds a unit"`
+	Depth   uint16 `json:"depth,omitempty" flag:"depth" help:"the most <levels> to follow (default: all)"`
+	Paging
+}
+
+// RefsOut is the result of [Refs].
+type RefsOut struct {
+	catalog.Tree
+	Page
+}
+
+var Refs = define(Info{
+	Command: "refs", Tool: "refs", Group: Definitions,
+	Short:    "Show what a unit, weapon, feature, map or file needs, or what needs it",
+	Long:     "NAME may also be the title that players see.\nWrite unit:NAME, weapon:NAME, feature:NAME or map:NAME if several kinds share a name.",
+	Examples: []string{"refs armcom", "refs Raider --reverse --depth 1", "refs sounds/cannon3.wav --reverse"},
+}, func(ctx context.Context, e *Env, in RefsIn) (out RefsOut, err error) {
+	c, roots, err := in.resolve(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	out.Tree = c.Tree(roots, in.Reverse, int(in.Depth))
+	out.Page = cut(&out.Refs, in.Paging)
+	return out, nil
+})
+
+// BundleIn is the input of [Bundle].
+type BundleIn struct {
+	Root
+	Output `help:"pack it, with all that it needs from outside the base game, into this <archive>"`
+}
+
+var Bundle = define(Info{
+	Command: "refs --target", Tool: "refs_pack", Group: Definitions, Effect: Replaces,
+	Short:    "Pack a unit, weapon, feature or map with all that it needs from outside the base game",
+	Examples: []string{"refs mytank --target mytank.ufo"},
+}, func(ctx context.Context, e *Env, in BundleIn) (*archive.Written, error) {
+	c, roots, err := in.resolve(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := in.optional(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	update, stop := e.Progress("packing")
+	to := packing.Output{Path: in.Output.Output, Overwrite: in.Overwrite}
+	w, err := packing.Bundle(ctx, c, roots, to, archive.Format{CodePage: spec.CodePage, Progress: update})
+	stop()
+	if err == nil {
+		e.warn(w.Warnings...)
+	}
+	return w, err
+})
+
+// UnusedIn is the input of [Unused].
+type UnusedIn struct {
+	Mod string `json:"mod,omitempty" arg:"[MOD]" help:"a mod on disk, or an installed one's name (default: all add-ons)"`
+	Reading
+	Paging
+}
+
+// UnusedOut is the result of [Unused].
+type UnusedOut struct {
+	install.Found
+	NextOffset int `json:"next_offset,omitempty"`
+}
+
+var Unused = define(Info{
+	Command: "refs --unused", Tool: "refs_unused", Group: Definitions,
+	Short:    "List the files that nothing names, in one mod or in all add-ons",
+	Examples: []string{"refs --unused mymod.ufo"},
+}, func(ctx context.Context, e *Env, in UnusedIn) (out UnusedOut, err error) {
+	if path, err := e.Path(ctx, Read, in.Mod); err == nil && exists(path) {
+		in.Mod, in.With = path, append(in.With, path)
+	}
+	c, err := in.catalog(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	found, err := c.UnusedIn(in.Mod)
+	if err != nil {
+		return out, err
+	}
+	out.Found = found
+	out.NextOffset = cut(&out.Hits, in.Paging).NextOffset
+	return out, nil
+})
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// MenuIn is the input of [Menu].
+type MenuIn struct {
+	Builder string `json:"builder,omitempty" arg:"[BUILDER]" help:"a unit's name or title, or a pattern"`
+	Reading
+	Paging
+}
+
+// MenuOut is the result of [Menu].
+type MenuOut struct {
+	catalog.MenuReport
+	Page
+	Kingdoms bool `json:"-"`
+}
+
+var Menu = define(Info{
+	Command: "menu", Tool: "menu", Group: Definitions,
+	Short:    "Show a builder's pages of buttons, and which are free; or list all builders",
+	Long:     "BUILDER is a unit's name or title, or a pattern.",
+	Examples: []string{"menu corvp", "menu"},
+}, func(ctx context.Context, e *Env, in MenuIn) (out MenuOut, err error) {
+	c, err := in.catalog(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	out.MenuReport, err = c.ReportMenus(in.Builder)
+	out.Page, out.Kingdoms = cut(&out.Builders, in.Paging), c.Kingdoms()
+	return out, err
+})
