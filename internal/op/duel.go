@@ -21,9 +21,14 @@ type Fighting struct {
 	Game
 }
 
+// Options returns the options that f stands for.
+func (f Fighting) Options() duel.Options {
+	return duel.Options{Runs: f.Runs, Seed: f.Seed, Seconds: f.Seconds, Map: f.Map, EqualMetal: f.EqualMetal, Metal: f.Metal}
+}
+
 // fight calls run with the install as it is, and with the mods laid over it whatever their names.
 func (f Fighting) fight(ctx context.Context, e *Env, run func(duel.Installs, duel.Options) error) error {
-	o := duel.Options{Runs: f.Runs, Seed: f.Seed, Seconds: f.Seconds, Map: f.Map, EqualMetal: f.EqualMetal, Metal: f.Metal}
+	o := f.Options()
 	if o.Runs == 0 || o.Seconds == 0 {
 		return Usagef("the runs and the time must be 1 or more")
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/hapi/hapi/internal/art/demo"
@@ -54,7 +55,20 @@ func TestActionsInTheBrowser(t *testing.T) {
 	tab.Follow("Cancel", "Port units")
 
 	s.shows(s.get("/action/port?units=heron&name=crane&from="+url.QueryEscape(game)), "units/crane.fbi")
-	s.shows(s.get("/action/fix"), "units/stilt.fbi", "Errors left: 2.")
+	s.shows(s.get("/action/fix"), "units/stilt.fbi", "2 errors left.")
 	s.send(http.StatusUnprocessableEntity, httptest.NewRequest(http.MethodGet, "/action/fix?finding=gone", nil))
-	s.send(http.StatusNotFound, httptest.NewRequest(http.MethodGet, "/action/merge?source=totala1.hpi", nil))
+	s.send(http.StatusNotFound, httptest.NewRequest(http.MethodGet, "/action/merge?sources=totala1.hpi", nil))
+}
+
+func TestBuildingASourceTree(t *testing.T) {
+	t.Parallel()
+	game, dir := t.TempDir(), testkit.Folder(t, "src/scripts/a.bos", "Create() { sleep nap; }")
+	testkit.Check(demo.Write(t.Context(), game))
+	s, source := open(t, game), filepath.Join(dir, "src")
+	s.shows(s.post(http.StatusOK, "/build", "path", source), "scripts/a.bos:1", "was not written")
+	testkit.Write(source, "scripts/a.bos", "Create() { sleep 1; }")
+	s.shows(s.post(http.StatusOK, "/build", "path", `"`+source+`"`), "src.ufo: 1 file", "0 errors")
+	s.shows(s.post(http.StatusUnprocessableEntity, "/build", "path", source), "already exists")
+	s.post(http.StatusOK, "/build", "path", source, "overwrite", "on")
+	s.shows(s.post(http.StatusUnprocessableEntity, "/build", "path", source, "output", filepath.Join(game, "x.ufo")), "never written")
 }

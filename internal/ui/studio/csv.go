@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
 
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/edit/stats"
+	"github.com/hapi/hapi/internal/op"
 )
 
 // csvOut serves the rows of a list, with its filters and order, for a spreadsheet.
@@ -47,16 +47,10 @@ func (q *request) csvIn() error {
 	if err != nil {
 		return err
 	}
-	sheet, err := stats.ReadSheet(bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	sheetWins := q.r.PostFormValue("sheet_wins")
-	return q.propose(proposal{
-		title:     fmt.Sprintf("Import %ss from a spreadsheet", kind),
-		operation: stats.Import(sheet, stats.ImportOptions{Kind: kind, SheetWins: sheetWins != ""}),
-		fields:    url.Values{"sheet": {base64.StdEncoding.EncodeToString(data)}, "sheet_wins": {sheetWins}},
-		back:      "/defs/" + string(kind) + "s",
+	fields := url.Values{"sheet": {base64.StdEncoding.EncodeToString(data)}, "sheet_wins": {q.r.PostFormValue("sheet_wins")}}
+	return propose(q, op.Import, proposal{fields: fields, back: "/defs/" + string(kind) + "s"}, func(in *op.ImportIn) error {
+		in.Kind, in.Path, in.From = string(kind), "the spreadsheet", bytes.NewReader(data)
+		return nil
 	})
 }
 

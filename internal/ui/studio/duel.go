@@ -2,7 +2,6 @@ package studio
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"math"
 	"net/url"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/play/duel"
 	"github.com/hapi/hapi/internal/play/sim"
 )
@@ -45,23 +45,9 @@ type matrixCell struct {
 	Heat       int // from −4 to 4
 }
 
-func (q *request) duelOptions() (o duel.Options, err error) {
-	number := func(key string, usual int) int {
-		text := strings.TrimSpace(q.query.Get(key))
-		if text == "" {
-			return usual
-		}
-		n, failure := strconv.Atoi(text)
-		if failure != nil || n < 0 {
-			err = fmt.Errorf("%s must be a whole number, not %q", key, text)
-		}
-		return n
-	}
-	o = duel.Options{
-		Runs: number("runs", 0), Seed: uint64(number("seed", 1)), Seconds: number("seconds", 0), Metal: int64(number("metal", 0)),
-		Map: q.query.Get("map"), EqualMetal: q.query.Has("equal"),
-	}
-	return o, err
+func (q *request) duelOptions() (duel.Options, error) {
+	in, err := bind(op.Duel, q.query)
+	return in.Options(), err
 }
 
 // linkWith returns this page's query on another path, with pairs of key and value set.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/vfs"
 )
@@ -109,8 +110,12 @@ func (q *request) replaceArt() error {
 		file = link("/file", "path", o.Path, "sequence", sequence, "page", strconv.Itoa(pageOf(o.Sequence)))
 		before = link("/picture", "path", o.Path, "as", "gif", "sequence", sequence)
 	}
+	run := func(plan string, _ *proposalPage) (*change.Result, error) {
+		options := change.Options{Title: o.Describe(), DryRun: plan == "", Diff: plan == "", Only: plan}
+		return change.Run(q.r.Context(), q.project.workspace.Target(), options, o.Draft)
+	}
 	return q.propose(proposal{
-		title: o.Describe(), operation: o.Draft, fields: fields, back: file, next: file,
+		run: run, fields: fields, back: file, next: file,
 		pictures: &comparison{Before: before, After: "/replace/picture?" + fields.Encode()},
 	})
 }

@@ -57,6 +57,8 @@ func routes() map[string]handler {
 		"POST /replace":        (*request).replaceArt,
 		"GET /replace/picture": (*request).replacedPicture,
 
+		"GET /build":          (*request).build,
+		"POST /build":         (*request).build,
 		"GET /actions":        (*request).actions,
 		"GET /action/{name}":  (*request).action,
 		"POST /action/{name}": (*request).action,

@@ -236,7 +236,7 @@ type frame struct {
 	Body   template.HTML
 }
 
-var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "proposal": "workspace", "map": "mapping"}
+var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "build": "workspace", "proposal": "workspace", "map": "mapping"}
 
 func (q *request) render(name, title string, page any) {
 	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}
