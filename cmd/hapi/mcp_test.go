@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -91,5 +92,21 @@ func (u user) refusesStrangers(address string) {
 		if testkit.Check(answer.Body.Close()); answer.StatusCode != http.StatusForbidden {
 			u.Errorf("a foreign %s gives %s", header, answer.Status)
 		}
+	}
+}
+
+func TestAnAssistantMendsAnArchive(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "work/cut.ufo", strings.TrimSuffix(testkit.UFO("a.txt", "a", "b.txt", "b"), "Entertainment"), "secret/s.txt", "classified")
+	a := u.assistant("--mount", "work")
+	a.call(false, "hpi_repair", args{"path": "cut.ufo", "output": "whole.ufo"}, "restored the trailer")
+	a.call(false, "hpi_mv", args{"target": "whole.ufo", "from": "a.txt", "to": "docs/"}, "docs/a.txt")
+	a.call(false, "hpi_rm", args{"target": "whole.ufo", "patterns": []string{"b.txt"}}, `"applied":true`)
+	a.call(false, "hpi_repack", args{"sources": []string{"whole.ufo"}, "output": "small.ufo", "method": "zlib"})
+	a.call(false, "hpi_verify", args{"paths": []string{"small.ufo"}}, `"ok":true`, `"files":1`)
+	a.call(false, "hpi_extract", args{"path": "small.ufo", "output": "out"})
+	u.want(u.read("work/out/docs/a.txt"), "a")
+	if testkit.Symlink(u.path("secret"), u.path("work/out/link")) {
+		a.call(true, "hpi_repack", args{"sources": []string{"out"}, "output": "leak.ufo"}, "link")
 	}
 }

@@ -159,7 +159,7 @@ func (in BuildIn) options(ctx context.Context, e *Env) (o build.Options, err err
 		e.notef("building for %s, where the target lies", home.Path)
 		o.Spec = home
 	}
-	o.Format, err = in.format(o.Spec)
+	o.Format, err = in.format(e)
 	if err == nil && in.Palette != "" {
 		o.Palette, err = render.LoadPalette(in.Palette)
 	}

@@ -3,6 +3,7 @@ package op
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/disk"
@@ -10,7 +11,9 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/tree"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // Level is how much a remark matters.
@@ -37,6 +40,10 @@ type Host interface {
 	// Target returns the mod at a path, to be changed over an install.
 	Target(spec install.Spec, path string) change.Target
 
+	// CodePage is that of the names in archives. Nil means Windows-1252.
+	CodePage() *charmap.Charmap
+	// Stdin is read for the path [Stdin], which only the command line lets through.
+	Stdin() io.Reader
 	// Path finds a path that a user has typed, which may be in the install called game.
 	Path(ctx context.Context, game string, use PathUse, typed string) (string, error)
 	// Expand replaces the wildcards that a shell may have left in some paths.
@@ -56,14 +63,18 @@ type Host interface {
 type Env struct {
 	Host
 	// game names the install, as the input's [Game] does.
-	game   string
-	opened []*loadout.Loadout
+	game    string
+	opened  []*loadout.Loadout
+	closers []func()
 }
 
+func (e *Env) atEnd(do func()) { e.closers = append(e.closers, do) }
+
 func (e *Env) close() {
-	for _, l := range e.opened {
-		l.Close()
+	for _, do := range e.closers {
+		do()
 	}
+	e.closers = nil
 }
 
 // Path is [Host.Path] in the input's install. The game ignores letter case, so
@@ -111,6 +122,14 @@ func (e *Env) adopt(l *loadout.Loadout) {
 		return
 	}
 	e.opened = append(e.opened, l)
+	e.atEnd(func() {
+		l.Close()
+		for _, s := range l.FS.Sources() {
+			if s.Reader != nil {
+				e.warn(archive.Warnings(s.Reader)...)
+			}
+		}
+	})
 	for _, doubt := range l.Doubts() {
 		e.warn(doubt.String())
 	}

@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
 )
 
@@ -25,13 +24,12 @@ type Formatting struct {
 	NoTrailer bool    `flag:"no-trailer" help:"leave the trailer off; the game will not mount the archive"`
 }
 
-// format takes the code page from spec.
-func (f Formatting) format(spec install.Spec) (archive.Format, error) {
+func (f Formatting) format(e *Env) (archive.Format, error) {
 	format, err := archive.ParseFormat(f.Format, f.Method, f.Level)
 	if err != nil {
 		return format, usage(err)
 	}
-	format.CodePage, format.Scramble, format.Trailer = spec.CodePage, f.Scramble, f.Trailer
+	format.CodePage, format.Scramble, format.Trailer = e.CodePage(), f.Scramble, f.Trailer
 	switch {
 	case format.Version == hpi.V2 && (f.Key != nil || f.Scramble != nil || f.Trailer != nil || f.NoTrailer):
 		return format, Usagef("--key, --encode-chunks, --trailer and --no-trailer do not apply to --format v2")

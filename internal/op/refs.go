@@ -57,7 +57,7 @@ var Refs = define(Info{
 // BundleIn is the input of [Bundle].
 type BundleIn struct {
 	Root
-	Output `help:"pack it, with all that it needs from outside the base game, into this <archive>"`
+	ArchiveOutput `required:"false" help:"pack it, with all that it needs from outside the base game, into this <archive>"`
 }
 
 var Bundle = define(Info{
@@ -69,14 +69,9 @@ var Bundle = define(Info{
 	if err != nil {
 		return nil, err
 	}
-	spec, err := in.optional(ctx, e)
-	if err != nil {
-		return nil, err
-	}
-	update, stop := e.Progress("packing")
-	to := packing.Output{Path: in.Output.Output, Overwrite: in.Overwrite}
-	w, err := packing.Bundle(ctx, c, roots, to, archive.Format{CodePage: spec.CodePage, Progress: update})
-	stop()
+	w, err := writing(e, Formatting{}, func(format archive.Format) (*archive.Written, error) {
+		return packing.Bundle(ctx, c, roots, in.output(), format)
+	})
 	if err == nil {
 		e.warn(w.Warnings...)
 	}

@@ -117,6 +117,8 @@ var Import = define(Info{
 	name, from := in.Path, in.From
 	switch {
 	case from != nil:
+	case name == Stdin:
+		from = e.Stdin()
 	case (in.CSV == "") == (in.Path == ""):
 		return nil, Usagef("give one of csv and path")
 	case in.CSV != "":

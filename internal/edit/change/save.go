@@ -130,9 +130,9 @@ func (o SaveOptions) Save(ctx context.Context, files []safefile.Content) (mods [
 }
 
 // SaveStream writes one file, which may be too large to hold. If it is for a mod, that is done by [Save], whose mods it returns.
-func SaveStream(ctx context.Context, path string, overwrite bool, fill func(io.Writer) error) (mods []string, err error) {
+func SaveStream(ctx context.Context, path string, o SaveOptions, fill func(io.Writer) error) (mods []string, err error) {
 	if !isForMod(path) {
-		return nil, safefile.Write(ctx, path, overwrite, func(f *safefile.File) error {
+		return nil, safefile.Write(ctx, path, o.Overwrite, func(f *safefile.File) error {
 			w := bufio.NewWriterSize(tree.Until(ctx, f), 256<<10)
 			if err := fill(w); err != nil {
 				return err
@@ -144,7 +144,7 @@ func SaveStream(ctx context.Context, path string, overwrite bool, fill func(io.W
 	if err := fill(tree.Until(ctx, &data)); err != nil {
 		return nil, err
 	}
-	return SaveOptions{Overwrite: overwrite}.Save(ctx, []safefile.Content{{Path: path, Data: data.Bytes()}})
+	return o.Save(ctx, []safefile.Content{{Path: path, Data: data.Bytes()}})
 }
 
 func (s *folderStore) admit(e vfs.Edit, overwrite bool) (Change, error) {

@@ -18,6 +18,8 @@ type RepackOptions struct {
 	Format
 	// Target is the file that the archive will be.
 	Target string
+	// Confine refuses symbolic links that lead out of a folder.
+	Confine bool
 	// AllowGrowth applies the method even to entries that it makes larger.
 	AllowGrowth bool
 }
@@ -105,7 +107,7 @@ func (out *Repacked) open(ctx context.Context, s *source, name string, o RepackO
 	s.name = name
 	if info, statErr := os.Stat(name); statErr == nil && info.IsDir() {
 		var litter []string
-		s.listing, litter, err = scanFolder(ctx, name, o.Target, nil, false)
+		s.listing, litter, err = scanFolder(ctx, name, o.Target, nil, o.Confine)
 		out.warnOfNames(s.listing)
 		for _, left := range litter {
 			out.warnf("left out %s of %s", left, name)

@@ -18,7 +18,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/op"
@@ -51,9 +50,7 @@ type app struct {
 
 	started bool // the arguments were accepted
 	failed  bool // something has been reported that makes the exit code 1
-	// reportedOn is an archive whose warnings are part of the command's result.
-	reportedOn *hpi.Reader
-	collect    collector
+	collect collector
 }
 
 type usageError = op.UsageError
@@ -146,7 +143,6 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		}
 	}
 	// Archives and installs, not yet operations.
-	add(op.Archives, append(a.archiveCommands(), group("hpi", "The archive commands again, under kbot's spelling", "hpi list totala1.hpi -v", a.archiveCommands()...))...)
 	add(op.Installs, a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand())
 
 	// Definitions and changes, not yet operations.
@@ -166,13 +162,6 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 
 // servers is the section of the help that has no operations.
 const servers op.Group = "servers"
-
-func (a *app) archiveCommands() []*cobra.Command {
-	return []*cobra.Command{
-		a.infoCommand(), a.listCommand(), a.catCommand(), a.extractCommand(), a.verifyCommand(), a.packCommand(),
-		a.repackCommand(), a.addCommand(), a.rmCommand(), a.mvCommand(), a.repairCommand(),
-	}
-}
 
 // finishBuiltins gives the commands that cobra supplies an example each, and makes an unknown help topic wrong usage.
 func finishBuiltins(root *cobra.Command) {

@@ -114,7 +114,7 @@ type saved struct {
 func (a *app) save(ctx context.Context, to output, size image.Point, notes *render.Notes, encode func(io.Writer) error) error {
 	result := saved{Target: to.target, Width: size.X, Height: size.Y}
 	var err error
-	result.Mods, err = change.SaveStream(ctx, to.target, to.force, encode)
+	result.Mods, err = change.SaveStream(ctx, to.target, change.SaveOptions{Overwrite: to.force}, encode)
 	if err != nil {
 		return err
 	}

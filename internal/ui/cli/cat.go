@@ -5,46 +5,18 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
-	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
-	"github.com/hapi/hapi/vfs"
 )
 
-func (a *app) catCommand() *cobra.Command {
-	var stdin stream
-	cmd := a.command(usage{
-		use: "cat [ARCHIVE] PATH", short: "Print a file of an archive, or the copy that the install loads",
-		examples: []string{"cat totala1.hpi units/armcom.fbi", "cat gamedata/sidedata.tdf"}, min: 1, max: 2,
-	}, func(ctx context.Context, args []string) error {
-		args, err := stdin.args(args, 2)
-		if err != nil {
-			return err
-		}
-		if len(args) == 1 {
-			return a.withInstall(ctx, nil, func(f *vfs.FS) error {
-				l, err := install.Locate(f, args[0])
-				if err != nil {
-					return err
-				}
-				return a.cat(ctx, tree.FromLayer(l))
-			})
-		}
-		return a.withArchive(args[0], func(r *hpi.Reader) error {
-			e, err := archive.Locate(r, args[1])
-			if err != nil {
-				return err
-			}
-			return a.cat(ctx, tree.FromEntry(e))
-		})
+func init() {
+	runs(op.Cat, func(ctx context.Context, a *app, in op.CatIn) error {
+		in.Use = func(f tree.File) error { return a.cat(ctx, f) }
+		_, err := op.Cat.Run(ctx, a, in)
+		return err
 	})
-	stdin.flag(cmd)
-	return cmd
 }
 
 // cat writes the exact bytes, except to a terminal, which gets readable text.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
-	"github.com/hapi/hapi/internal/edit/packing"
 	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/vfs"
 )
@@ -80,10 +79,6 @@ type output struct {
 func (o *output) flags(cmd *cobra.Command, help string) {
 	cmd.Flags().StringVarP(&o.target, "target", "t", o.target, help)
 	cmd.Flags().BoolVarP(&o.force, "force", "f", false, "replace what exists")
-}
-
-func (o *output) archive() packing.Output {
-	return packing.Output{Path: o.target, Overwrite: o.force, Force: o.force}
 }
 
 func (o *output) scripts() script.Output {

@@ -143,6 +143,9 @@ func (m *mode) read(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	if cmd.Flags().Changed("stream") && (len(args) == 0 || args[0] != op.Stdin) {
+		args = append([]string{op.Stdin}, args...)
+	}
 	if len(args) < m.least || len(args) > m.most {
 		return usagef("wrong number of arguments; usage: hapi %s%s", m.About().Command, m.syntax(cmd.Flags()))
 	}

@@ -4,12 +4,14 @@ package cli
 
 import (
 	"context"
+	"io"
 
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
+	"golang.org/x/text/encoding/charmap"
 )
 
 func (a *app) Install(_ context.Context, name string) (install.Spec, error) {
@@ -62,3 +64,6 @@ func (a *app) Say(level op.Level, text string) {
 }
 
 func (a *app) Progress(label string) (tree.Progress, func()) { return a.progress(label) }
+
+func (a *app) CodePage() *charmap.Charmap { return a.codePage }
+func (a *app) Stdin() io.Reader           { return a.stdin }

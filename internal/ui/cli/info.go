@@ -9,39 +9,41 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/archive"
 )
 
-func (a *app) infoCommand() *cobra.Command {
-	var stdin stream
-	cmd := a.command(usage{
-		use: "info ARCHIVE", short: "Show an archive's header, and whether the game would mount it",
-		examples: []string{"info totala1.hpi"}, max: 1,
-	}, func(ctx context.Context, args []string) error {
-		args, err := stdin.args(args, 1)
+func init() {
+	runs(op.ArchiveInfo, func(ctx context.Context, a *app, in op.Archive) error {
+		info, err := op.ArchiveInfo.Run(ctx, a, in)
+		if unreadable, ok := errors.AsType[op.Unreadable](err); ok {
+			return errors.Join(unreadable.Unwrap(), show(a, unreadable.Verdict, func() { a.printVerdict(unreadable.Verdict) }))
+		}
 		if err != nil {
 			return err
 		}
-		err = a.withArchive(args[0], func(r *hpi.Reader) error {
-			info, err := archive.Summarize(ctx, r)
-			if err != nil {
-				return err
-			}
-			defer a.fail(info.Failures)
-			defer a.warn(info.Warnings...)
-			return show(a, info, func() { a.printInfo(info) })
-		})
-		if errors.Is(err, hpi.ErrFormat) {
-			verdict := archive.VerdictFor(err)
-			return errors.Join(err, show(a, verdict, func() { a.printVerdict(verdict) }))
-		}
-		return err
+		return show(a, info, func() { a.printInfo(info) })
 	})
-	stdin.flag(cmd)
-	return cmd
+	prints(op.Verify, func(*app, op.VerifyIn, op.VerifyOut) {})
+	prepares(op.Verify, func(a *app, in *op.VerifyIn) {
+		a.collect.tightly()
+		if !a.json {
+			in.Each = a.printVerified
+		}
+	})
+}
+
+func (a *app) printVerified(v *archive.Verified) {
+	if v.OK {
+		a.linef("%s: ok, %s, %s", v.Archive, words.Count(v.Files, "file"), words.Size(v.Bytes))
+	} else {
+		a.linef("%s: FAILED, %s", v.Archive, words.Count(len(v.Failures), "fault"))
+	}
+	for _, note := range v.Notes {
+		a.linef("  note: %s", note)
+	}
 }
 
 func (a *app) printInfo(info *archive.Info) {

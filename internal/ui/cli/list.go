@@ -1,46 +1,18 @@
 package cli
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/archive"
 )
 
-func (a *app) listCommand() *cobra.Command {
-	var (
-		stdin           stream
-		verbose, asTree bool
-		patterns        []string
-	)
-	cmd := a.command(usage{
-		use: "list ARCHIVE [PATTERN...]", short: "List an archive's files in stored order",
-		examples: []string{"list totala1.hpi -v", `list totala1.hpi -p "*.fbi"`}, max: unlimited,
-	}, func(ctx context.Context, args []string) error {
-		args, err := stdin.args(args, unlimited)
-		if err != nil {
-			return err
-		}
-		return a.withArchive(args[0], func(r *hpi.Reader) error {
-			l, err := archive.List(ctx, r, verbose || a.json, append(patterns, args[1:]...)...)
-			if err != nil {
-				return err
-			}
-			defer a.fail(l.Failures)
-			return show(a, l, func() { a.printList(l, verbose, asTree) })
-		})
-	})
-	stdin.flag(cmd)
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "add sizes, methods, and whether the game would mount it")
-	cmd.Flags().BoolVar(&asTree, "tree", false, "draw the folders as a tree")
-	cmd.Flags().StringArrayVarP(&patterns, "pattern", "p", nil, "list only the files that match")
-	return cmd
+func init() {
+	prints(op.List, func(a *app, in op.ListIn, r op.ListOut) { a.printList(r.Listed, in.Verbose, in.Tree) })
+	prepares(op.List, func(a *app, in *op.ListIn) { in.NamesOnly = !in.Verbose && !a.json })
 }
 
 func (a *app) printList(l *archive.Listed, verbose, asTree bool) {

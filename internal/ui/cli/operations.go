@@ -40,6 +40,7 @@ func runs[In, Out any](o *op.Op[In, Out], run func(ctx context.Context, a *app, 
 
 // parents describes the commands that only hold others.
 var parents = map[string]string{
+	"hpi":  "The archive commands again, under kbot's spelling",
 	"unit": "Clone, port, rename or remove a unit, or draw its picture",
 }
 
@@ -54,6 +55,9 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 			paths = append(paths, path)
 		}
 		modes[path] = append(modes[path], o)
+		if path != "" && o.About().Group == op.Archives {
+			paths, modes["hpi "+path] = append(paths, "hpi "+path), []op.Any{o}
+		}
 	}
 	isOther := func(path string) bool { return len(args) == 0 || !strings.HasPrefix(path+" ", args[0]+" ") }
 	if named := slices.DeleteFunc(slices.Clone(paths), isOther); len(named) > 0 {

@@ -3,75 +3,21 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/hapi/hapi/hpi"
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
 )
 
-// stream is the flag that reads the archive from stdin.
-type stream bool
-
-func (s *stream) flag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar((*bool)(s), "stream", false, "read the archive from stdin, and leave out ARCHIVE")
-}
-
-// args puts "-", which stands for stdin, where the archive's name would be.
-func (s *stream) args(args []string, most int) ([]string, error) {
-	if bool(*s) && (len(args) == 0 || args[0] != "-") {
-		args = append([]string{"-"}, args...)
-	}
-	switch {
-	case len(args) == 0:
-		return nil, usagef("name an archive, or pass --stream")
-	case len(args) > most:
-		return nil, usagef("too many arguments; --stream takes the place of ARCHIVE")
-	}
-	return args, nil
-}
-
-// withArchive opens the archive called name, or stdin for "-".
-func (a *app) withArchive(name string, use func(*hpi.Reader) error) error {
-	if name != "-" {
-		r, err := archive.Open(name, a.codePage)
-		if err != nil {
-			return err
-		}
-		defer r.Close()
-		defer a.warnOfReading(r)
-		return use(r)
-	}
-	// The format needs random access, so a pipe is spooled to disk.
-	f, done, err := safefile.Scratch()
-	if err != nil {
-		return err
-	}
-	defer done()
-	const pastLimit = 1 << 32
-	size, err := io.Copy(f, io.LimitReader(a.stdin, pastLimit))
-	if err != nil {
-		return err
-	}
-	r, err := hpi.NewReader(f, size, hpi.WithName("stdin"), hpi.WithCodePage(a.codePage), hpi.WithSalvage())
-	if err != nil {
-		return err
-	}
-	defer a.warnOfReading(r)
-	return use(r)
-}
-
-// warnOfReading names the files that were read in spite of a fault, unless the command has reported on them itself.
+// warnOfReading names the files that were read in spite of a fault.
 func (a *app) warnOfReading(r *hpi.Reader) {
-	if r != nil && r != a.reportedOn {
+	if r != nil {
 		a.warn(archive.Warnings(r)...)
 	}
 }

@@ -26,11 +26,6 @@ func init() {
 		return show(a, r, func() { a.printTable(r.Table) })
 	})
 	printsChange(op.Import)
-	prepares(op.Import, func(a *app, in *op.ImportIn) {
-		if in.Path == "-" {
-			in.From = a.stdin
-		}
-	})
 	printsChange(op.Set)
 	// Names and assignments may come in any order.
 	prepares(op.Set, func(_ *app, in *op.SetIn) {

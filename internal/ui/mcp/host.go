@@ -2,14 +2,17 @@ package mcp
 
 import (
 	"context"
+	"io"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // host is one call of a tool, as an [op.Host].
@@ -95,3 +98,6 @@ func (s *Scope) live(spec loadout.Spec) *loadout.Live {
 	s.recent = append(s.recent[max(0, len(s.recent)+1-most):], found)
 	return found
 }
+
+func (c *host) CodePage() *charmap.Charmap { return c.scope.Like.CodePage }
+func (*host) Stdin() io.Reader             { return strings.NewReader("") }

@@ -31,6 +31,13 @@ func addViewTool[In interface{ game() Game }, Out any](s *Server, name, descript
 	})
 }
 
+func optional(pattern string) []string {
+	if pattern == "" {
+		return nil
+	}
+	return []string{pattern}
+}
+
 func (g Game) game() Game { return g }
 
 func (s *Server) addInstallTools() {

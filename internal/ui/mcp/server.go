@@ -35,7 +35,6 @@ func New(scope *Scope, version string) *Server {
 			s.addOperation(o)
 		}
 	}
-	s.addArchiveTools()
 	s.addInstallTools()
 	s.addEngineTools()
 	s.addPlayerTools()

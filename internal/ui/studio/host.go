@@ -5,6 +5,7 @@ package studio
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -16,6 +17,7 @@ import (
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // host gathers what an operation says.
@@ -61,6 +63,8 @@ func (h *host) Path(_ context.Context, _ string, use op.PathUse, typed string) (
 	return unquoted(typed), change.Protect(h.q.project.Spec, unquoted(typed))
 }
 
+func (h *host) CodePage() *charmap.Charmap   { return h.q.project.Spec.CodePage }
+func (*host) Stdin() io.Reader               { return strings.NewReader("") }
 func (*host) Expand(typed []string) []string { return typed }
 
 func (h *host) Allows(use op.PathUse, path string) bool {
