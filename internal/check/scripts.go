@@ -10,8 +10,8 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/internal/store/filememo"
-	"github.com/hapi/hapi/script/std"
 	"github.com/hapi/hapi/vfs"
 )
 

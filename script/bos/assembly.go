@@ -2,7 +2,7 @@ package bos
 
 import (
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
 )
 
 // assembly reads an asm block, and reports whether its last instruction is a return.

@@ -1,19 +1,20 @@
-// Package bos compiles the source language of unit scripts.
+// Package bos compiles BOS, the source language of unit scripts, for Total Annihilation and for Kingdoms.
 //
-// There is one pass. The parser pulls tokens through the preprocessor and
-// writes code as it goes, since the language folds and reorders nothing.
-// Pulling lets a declaration decide how later text is split: Leg1-1 is one
-// name if it has been declared, and a subtraction if not.
+// [Compile] reads no files: [Options.Include] supplies what a source includes, and the constants of
+// exptype.h and sfxtype.h are built in. A [Dialect] gives the very bytes of one of the older compilers.
+// The language and the dialects are described in docs/scripts.md.
 package bos
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // Dialect says whose bytes to write where the compilers differ.
@@ -36,9 +37,6 @@ func ParseDialect(name string) (Dialect, error) {
 	}
 	return d, nil
 }
-
-// ScriptorScale is Scriptor's usual setting for <1>. The other that many mods use is 182.0444.
-const ScriptorScale = 182
 
 // CheckAngleScale refuses a value for <1> that makes no sense.
 func CheckAngleScale(scale float64) error {
@@ -67,7 +65,7 @@ type Options struct {
 	Dialect Dialect
 	// AngleScale is the value of <1>. If it is 0, the dialect decides.
 	AngleScale float64
-	// LinearScale is the value of [1]. If it is 0, that is [Distances].
+	// LinearScale is the value of [1]. If it is 0, that is 163840, or 2.5 pixels.
 	LinearScale float64
 	// Kingdoms is the game of a source that defines neither TA nor TAK.
 	Kingdoms bool
@@ -76,21 +74,21 @@ type Options struct {
 	Include func(from, name string) (Source, error)
 }
 
-func (o Options) angleScale() Scale {
+func (o Options) angleScale() syntax.Scale {
 	switch {
 	case o.AngleScale != 0:
-		return Scale{Numerator: o.AngleScale, Denominator: 1}
+		return syntax.Scale{Numerator: o.AngleScale, Denominator: 1}
 	case o.Dialect == Scriptor:
-		return Scale{Numerator: ScriptorScale, Denominator: 1}
+		return syntax.Scale{Numerator: syntax.ScriptorScale, Denominator: 1}
 	}
-	return Degrees
+	return syntax.Degrees
 }
 
-func (o Options) linearScale() Scale {
+func (o Options) linearScale() syntax.Scale {
 	if o.LinearScale != 0 {
-		return Scale{Numerator: o.LinearScale, Denominator: 1}
+		return syntax.Scale{Numerator: o.LinearScale, Denominator: 1}
 	}
-	return Distances
+	return syntax.Distances
 }
 
 // Result is what a compilation gives.
@@ -104,12 +102,13 @@ type Result struct {
 	Includes []string
 	// Statics names the static variables, by their numbers.
 	Statics []string
-	// SleepsInBrackets says that the source has a sleep <v>, which makes sense only to Cobbler.
-	SleepsInBrackets bool
 
-	marks  []mark
-	angles []uint32 // the addresses of their pushes, in order
+	marks []mark
+	sealed
 }
+
+// sealed is an alias so that the field which embeds it is not exported.
+type sealed = syntax.Sealed
 
 // Err returns the errors as an [*Error], or nil if there were none.
 func (r *Result) Err() error {
@@ -159,13 +158,7 @@ func (r *Result) positionOf(address uint32) position {
 	return r.marks[after-1].at
 }
 
-// IsAngle reports whether the push at an address is of an <angle>, which depends on the scale.
-func (r *Result) IsAngle(address uint32) bool {
-	_, found := slices.BinarySearch(r.angles, address)
-	return found
-}
-
-// Constant returns the value of a text that is one number, <angle> or [distance], in the safe dialect.
+// Constant returns the value of a text that is one number, <angle>, [distance] or port's name, in the safe dialect.
 func Constant(text string) (int32, bool) {
 	c := newCompiler(Source{Text: text}, Options{Dialect: Safe})
 	defer spare.Put(c)
@@ -184,8 +177,6 @@ const (
 	MaxSource = 32 << 20
 	// MaxScript is the size of the largest compiled script. Real ones stay under 200 kB.
 	MaxScript = 2 << 20
-	// MaxNesting is how deep statements and expressions may lie in one another.
-	MaxNesting = 2000
 
 	mostIncludeDepth = 32
 	mostMacroDepth   = 200
@@ -194,17 +185,20 @@ const (
 	mostWarnings     = 100
 )
 
-// Compile compiles a source.
+// Compile compiles a source. Whether that worked is in [Result.Err]. It is safe for concurrent use.
 func Compile(source Source, options Options) *Result {
-	if options.Dialect == "" {
-		options.Dialect = Safe
-	}
+	dialect, err := ParseDialect(string(options.Dialect))
+	options.Dialect = cmp.Or(dialect, Safe)
 	c := newCompiler(source, options)
 	defer spare.Put(c)
+	if err != nil {
+		c.stopAt(c.here(), err.Error(), "correct Options.Dialect")
+	}
 	c.program()
 	script, data := c.finish()
+	hints := syntax.Hints{SleepsInBrackets: c.sleepsInBrackets, Angles: slices.Clone(c.angles)}
 	return &Result{
 		Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, Statics: slices.Clone(c.statics),
-		SleepsInBrackets: c.sleepsInBrackets, marks: slices.Clone(c.marks), angles: slices.Clone(c.angles),
+		marks: slices.Clone(c.marks), sealed: syntax.Seal(hints),
 	}
 }

@@ -9,9 +9,10 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
 )
 
 // compile takes pairs of name and text to include.
@@ -229,7 +230,7 @@ func TestAnglesAreKnownAfterReordering(t *testing.T) {
 	r := compile(heading+"F() { turn gun to x-axis <1> + 2 speed 3 * <4>; for (; a; b = <5>) sleep 6; }", bos.Options{})
 	var angles []uint32
 	for at, word := range r.Script.Code {
-		if word == bytecode.Push.Info().Word && r.IsAngle(uint32(at)) {
+		if word == bytecode.Push.Info().Word && slices.Contains(syntax.HintsOf(r).Angles, uint32(at)) {
 			angles = append(angles, r.Script.Code[at+1])
 		}
 	}

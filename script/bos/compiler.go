@@ -7,10 +7,13 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
-// compiler parses tokens and writes the script.
+// compiler parses tokens and writes the script in one pass, since the language folds and reorders nothing.
+// It pulls the tokens through the preprocessor, which lets a declaration decide how later text
+// is split: Leg1-1 is one name if it has been declared, and a subtraction if not.
 type compiler struct {
 	scanner
 	options Options
@@ -175,11 +178,11 @@ func (c *compiler) endStatement() {
 // descend counts a level of nesting, and reports whether it is within the limit. The caller counts it off.
 func (c *compiler) descend() bool {
 	c.nesting++
-	if c.nesting > MaxNesting {
-		c.stopAt(c.tok.at, fmt.Sprintf("the text is nested more than %d levels deep", MaxNesting), "split it into several statements or functions")
+	if c.nesting > syntax.MaxNesting {
+		c.stopAt(c.tok.at, fmt.Sprintf("the text is nested more than %d levels deep", syntax.MaxNesting), "split it into several statements or functions")
 		c.next()
 	}
-	return c.nesting <= MaxNesting
+	return c.nesting <= syntax.MaxNesting
 }
 
 func (c *compiler) address() uint32 { return uint32(len(c.script.Code)) }

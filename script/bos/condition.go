@@ -2,7 +2,8 @@ package bos
 
 import (
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // evaluate computes the expression of an #if.
@@ -43,7 +44,7 @@ func (s *scanner) conditionOperand(depth int) int32 {
 	t := s.tok
 	value, valid := wholeNumber(t.text)
 	switch {
-	case depth > MaxNesting:
+	case depth > syntax.MaxNesting:
 	case t.kind == number && valid:
 		s.next()
 		return value

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
 )
 
 func (c *compiler) program() {

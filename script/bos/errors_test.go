@@ -129,3 +129,11 @@ func FuzzCompile(f *testing.F) {
 		}
 	})
 }
+
+func TestDialectOption(t *testing.T) {
+	t.Parallel()
+	testkit.WantError(t, compile("F() {}", bos.Options{Dialect: "scripter"}).Err(), `unknown dialect "scripter"`)
+	if got := body(t, "sleep 0 + <1000>;", bos.Options{Dialect: "Scriptor"}); !strings.Contains(got, "182000") {
+		t.Errorf("a dialect in another letter case gives %s", got)
+	}
+}

@@ -3,29 +3,12 @@ package bos
 import (
 	"fmt"
 
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
-// precedence says how tightly an operator binds. The order is C's; 0 means no operator.
+// precedence says how tightly an operator binds. 0 means no operator.
 type precedence = int
-
-// Operator is how a source spells an operation.
-type Operator struct {
-	Spelling   string
-	Precedence precedence
-}
-
-// Operators has the zero value for an operation that is no operator.
-var Operators = [bytecode.OpCount]Operator{
-	bytecode.Or: {"OR", 1}, bytecode.Xor: {"XOR", 2}, bytecode.And: {"AND", 3},
-	bytecode.BitOr: {"|", 4}, bytecode.BitXor: {"^", 5}, bytecode.BitAnd: {"&", 6},
-	bytecode.Equal: {"==", 7}, bytecode.NotEqual: {"!=", 7},
-	bytecode.Less: {"<", 8}, bytecode.LessOrEqual: {"<=", 8}, bytecode.Greater: {">", 8}, bytecode.GreaterOrEqual: {">=", 8},
-	bytecode.ShiftLeft: {"<<", 9}, bytecode.ShiftRight: {">>", 9},
-	bytecode.Add: {"+", 10}, bytecode.Subtract: {"-", 10},
-	bytecode.Multiply: {"*", 11}, bytecode.Divide: {"/", 11}, bytecode.Remainder: {"%", 11},
-	bytecode.Not: {"!", 12}, bytecode.BitNot: {"~", 12},
-}
 
 var (
 	opOfKind = [256]bytecode.Op{
@@ -49,7 +32,7 @@ func (s *scanner) operator(leftShifts bool) (bytecode.Op, precedence) {
 	case op == bytecode.Greater && s.touches('>'):
 		op = bytecode.ShiftRight
 	}
-	return op, Operators[op].Precedence
+	return op, syntax.Operators[op].Precedence
 }
 
 func (s *scanner) skipOperator(op bytecode.Op) {
@@ -92,7 +75,7 @@ func (c *compiler) expression() {
 			return
 		}
 		if op.Info().Kingdoms {
-			c.needKingdoms(token{kind: c.tok.kind, text: Operators[op].Spelling, at: c.tok.at})
+			c.needKingdoms(token{kind: c.tok.kind, text: syntax.Operators[op].Spelling, at: c.tok.at})
 		}
 		c.group(&g, op)
 		c.previous = c.tok
@@ -241,7 +224,7 @@ func (c *compiler) get() {
 	}
 	if c.tok.kind != '(' {
 		if op, level := c.operator(false); level > 0 {
-			c.differs(at, "Scriptor would take the "+Operators[op].Spelling+" and what follows it for a part of the port", "put get and its port in parentheses")
+			c.differs(at, "Scriptor would take the "+syntax.Operators[op].Spelling+" and what follows it for a part of the port", "put get and its port in parentheses")
 		}
 		c.emit(bytecode.Get)
 		return

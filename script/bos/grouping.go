@@ -3,7 +3,8 @@ package bos
 import (
 	"fmt"
 
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // Scriptor groups operators unlike C in two ways. AND and OR rank alike. And a new
@@ -33,7 +34,7 @@ func (c *compiler) emitWaiting() {
 	c.waiting = c.waiting[:last]
 }
 
-func rank(op bytecode.Op) precedence { return Operators[op].Precedence }
+func rank(op bytecode.Op) precedence { return syntax.Operators[op].Precedence }
 
 func scriptorRank(op bytecode.Op) precedence {
 	return max(rank(op), rank(bytecode.And))
@@ -84,7 +85,7 @@ func regroupsFreely(first, second bytecode.Op) bool {
 
 func (c *compiler) groupsDifferently(g *grouping, earlier, op bytecode.Op, order string) {
 	if !g.warned {
-		message := fmt.Sprintf("Scriptor would work out this %s %s the %s on its left", Operators[op].Spelling, order, Operators[earlier].Spelling)
+		message := fmt.Sprintf("Scriptor would work out this %s %s the %s on its left", syntax.Operators[op].Spelling, order, syntax.Operators[earlier].Spelling)
 		c.differs(c.tok.at, message, "add parentheses that say which is meant")
 	}
 	g.warned = true

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // headers stand in for the two that nearly every source includes, when no copy is found.
@@ -30,13 +30,11 @@ func constants(list []std.Constant) []*macro { return macrosOf("%d", list) }
 // lastResort has a macro for each standard name, by its folded spelling. They are
 // tried only for a word that means nothing else, so no #ifdef sees them.
 var lastResort = func() map[string]*macro {
-	// So Scriptor's decompiler spells a port that it has no name for.
-	unnamed := builtInMacro("UNKNOWN_UNIT_VALUE", "port")
+	unnamed := builtInMacro(std.UnnamedPort, "port")
 	unnamed.parameters, unnamed.takesList = []string{"port"}, true
 
 	all := map[string]*macro{names.Fold(unnamed.name): unnamed}
-	others := constants(slices.Concat(std.PatchedPorts, std.KingdomsPorts, std.KingdomsConstants))
-	for _, m := range slices.Concat(headers["exptype.h"], headers["sfxtype.h"], others) {
+	for _, m := range slices.Concat(headers["exptype.h"], headers["sfxtype.h"], constants(std.Headerless)) {
 		all[names.Fold(m.name)] = m
 	}
 	return all
@@ -55,6 +53,3 @@ func (s *scanner) expandUnknown() bool {
 	s.next()
 	return true
 }
-
-// IsStandardName reports whether the built-in headers define s, in any letter case.
-func IsStandardName(s string) bool { return names.Lookup(lastResort, s) != nil }

@@ -3,8 +3,9 @@ package bos
 import (
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
 )
 
 // forms are what a suggestion shows for the statements that have several parts.
@@ -141,7 +142,7 @@ func (c *compiler) axis() uint32 {
 }
 
 func (c *compiler) piece() uint32 {
-	for c.tok.kind == word && c.tok.name.piece == 0 && !IsStandardName(c.tok.text) && c.expandAnyCase() {
+	for c.tok.kind == word && c.tok.name.piece == 0 && names.Lookup(lastResort, c.tok.text) == nil && c.expandAnyCase() {
 	}
 	if c.tok.kind != word {
 		c.unexpected("a piece", "name one that the piece line declares")

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // wholeNumber reads a decimal or hexadecimal number. One of 32 bits wraps, as a cell does.
@@ -63,25 +63,13 @@ func (c *compiler) cell(value float64, at position) int32 {
 	return int32(int64(value))
 }
 
-// Scale is the value of a 1 in brackets, as a fraction, so that <45> is exact.
-type Scale struct{ Numerator, Denominator float64 }
-
-// The scales of the safe dialect.
-var (
-	Degrees   = Scale{Numerator: std.FullTurn, Denominator: 360}
-	Distances = Scale{Numerator: std.PerDistance, Denominator: 1}
-)
-
-// Of returns what the compiler makes of a number in brackets, before it cuts that toward zero.
-func (s Scale) Of(value float64) float64 { return value * s.Numerator / s.Denominator }
-
 // angle reads a value in angle brackets. Cobbler takes that in the unit of its statement, and the others always as degrees.
 func (c *compiler) angle() {
 	scale, unit := c.options.linearScale(), "a [distance]"
 	switch c.within {
 	case bytecode.Move:
 	case bytecode.Sleep:
-		scale, unit = Scale{Numerator: 1, Denominator: 1}, "milliseconds"
+		scale, unit = syntax.Scale{Numerator: 1, Denominator: 1}, "milliseconds"
 		c.sleepsInBrackets = true
 	default:
 		unit = ""
@@ -102,7 +90,7 @@ func (c *compiler) angle() {
 }
 
 // measure reads an <angle> or a [distance].
-func (c *compiler) measure(closing kind, scale Scale) int32 {
+func (c *compiler) measure(closing kind, scale syntax.Scale) int32 {
 	at := c.tok.at
 	c.advance()
 	value := c.sum()
@@ -194,18 +182,3 @@ func (c *compiler) quotedBytes() []byte {
 }
 
 func (c *compiler) quotedText() string { return names.CodePage{}.Decode(string(c.quotedBytes())) }
-
-// Quote returns stored bytes as text in quotes that a source can hold.
-func Quote(raw string) string {
-	var b strings.Builder
-	b.WriteByte('"')
-	for _, c := range []byte(raw) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			fmt.Fprintf(&b, `\x%02x`, c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	b.WriteByte('"')
-	return b.String()
-}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/near"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
 )
 
 // loop holds the jumps out of a loop and to its next round, until their targets are known.

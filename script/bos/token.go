@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
 )
 
 // kind is the kind of a token. A token of one character of punctuation has that character as its kind.

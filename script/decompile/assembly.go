@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // assembly writes code as an asm block. Jumps within it get labels, so that it can be edited.
@@ -126,5 +126,5 @@ func quoteWords(words []uint32) string {
 	for _, word := range words {
 		raw = binary.LittleEndian.AppendUint32(raw, word)
 	}
-	return bos.Quote(string(raw))
+	return syntax.Quote(string(raw))
 }

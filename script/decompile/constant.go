@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // meaning is what a value stands for, by where it is used.
@@ -25,9 +25,9 @@ const (
 func (d *decompiler) constant(n int32, m meaning) {
 	switch m {
 	case angle:
-		d.measure(n, "<", ">", bos.Degrees)
+		d.measure(n, "<", ">", syntax.Degrees)
 	case distance:
-		d.measure(n, "[", "]", bos.Distances)
+		d.measure(n, "[", "]", syntax.Distances)
 	default:
 		if name := d.nameOf(n, m); name != "" {
 			d.write(name)
@@ -63,7 +63,7 @@ func (d *decompiler) nameOf(n int32, m meaning) string {
 }
 
 // measure writes n in brackets, with the fewest decimals that compile to it.
-func (d *decompiler) measure(n int32, opening, closing string, scale bos.Scale) {
+func (d *decompiler) measure(n int32, opening, closing string, scale syntax.Scale) {
 	d.write(opening)
 	size := int64(n)
 	if n < 0 {

@@ -13,9 +13,9 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // Result is the source of a script.
@@ -43,7 +43,7 @@ type decompiler struct {
 // spare keeps the buffers, which would otherwise be most of the cost.
 var spare = sync.Pool{New: func() any { return new(decompiler) }}
 
-// Script decompiles s.
+// Script decompiles s, which may hold any code. It is safe for concurrent use.
 func Script(s *cob.Script) Result {
 	d := spare.Get().(*decompiler)
 	defer spare.Put(d)
@@ -55,7 +55,7 @@ func Script(s *cob.Script) Result {
 		d.scattered()
 	}
 	if len(s.Trailer) > 0 {
-		d.pragma("trailer", bos.Quote(string(s.Trailer)))
+		d.pragma("trailer", syntax.Quote(string(s.Trailer)))
 	}
 	// The heading depends on what the functions turned out to use.
 	body := len(d.out)

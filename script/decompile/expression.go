@@ -3,12 +3,12 @@ package decompile
 import (
 	"slices"
 
-	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
-func rank(op bytecode.Op) int        { return bos.Operators[op].Precedence }
+func rank(op bytecode.Op) int        { return syntax.Operators[op].Precedence }
 func isOperator(op bytecode.Op) bool { return rank(op) > 0 }
 func isLogical(op bytecode.Op) bool  { return isOperator(op) && rank(op) <= rank(bytecode.And) }
 func isBitwise(op bytecode.Op) bool {
@@ -56,7 +56,7 @@ func (d *decompiler) expression(i int, m meaning) {
 	case bytecode.PushStatic:
 		d.write(d.names.statics[in.A])
 	case bytecode.Not, bytecode.BitNot:
-		d.write(bos.Operators[in.Op].Spelling)
+		d.write(syntax.Operators[in.Op].Spelling)
 		d.operand(i-1, plain, f.enclosedOnRight(i, i-1))
 	case bytecode.Rand:
 		d.write("rand(")
@@ -103,7 +103,7 @@ func (d *decompiler) binary(i int, m meaning) {
 		m = plain
 	}
 	d.operand(left, m, f.enclosedOnLeft(i, left))
-	d.write(" ", bos.Operators[op].Spelling, " ")
+	d.write(" ", syntax.Operators[op].Spelling, " ")
 	d.operand(right, m, f.enclosedOnRight(i, right))
 }
 

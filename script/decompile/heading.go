@@ -6,7 +6,7 @@ import (
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/script/bos"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // heading writes all that comes before the functions.
@@ -99,5 +99,5 @@ func quote(name string) string {
 	if err != nil {
 		raw = name // it did not come from a file
 	}
-	return bos.Quote(raw)
+	return syntax.Quote(raw)
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/std"
 )
 
 // naming is what the source calls the things of a script.
@@ -63,7 +63,7 @@ func (n *naming) claim(name string, taken map[string]bool) bool {
 	if !bos.IsName(name) || taken[folded] || folded == "ta" || folded == "tak" {
 		return false
 	}
-	if bos.IsStandardName(name) && name == strings.ToUpper(name) {
+	if name == strings.ToUpper(name) && std.IsBuiltIn(name) {
 		isIt := func(c std.Constant) bool { return c.Name == name }
 		if !slices.ContainsFunc(std.Explosions, isIt) && !slices.ContainsFunc(std.Ports, isIt) {
 			return false

@@ -9,9 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/script/bytecode"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
 )
 
 // In these forms, each capital letter after a $ stands for a part to generate.

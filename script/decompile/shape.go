@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // function is the one being written. Its slices are used again for the next.
@@ -48,7 +48,7 @@ type statement struct {
 }
 
 // deepest keeps the text, whose every level may take the compiler two, within the compiler's limit.
-const deepest = bos.MaxNesting / 5
+const deepest = syntax.MaxNesting / 5
 
 // operands returns the instructions that end the operands of instruction i, in the order of the code.
 func (f *function) operands(i int, room []int) []int {

@@ -3,8 +3,8 @@ package decompile
 import (
 	"strconv"
 
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 func (d *decompiler) writeFunction(index int, code []bytecode.Instruction) {

@@ -3,8 +3,8 @@ package vm
 import (
 	"fmt"
 
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // run runs a thread until it blocks or ends.
@@ -165,12 +165,6 @@ func (m *Machine) animate(t *thread, in bytecode.Instruction, values []int32) bo
 		t.state, t.awaited = waiting, &p.axes[in.B].turnSpeed
 	case bytecode.Show, bytecode.Hide:
 		p.Visible = in.Op == bytecode.Show
-	case bytecode.Cache, bytecode.DontCache:
-		p.Cached = in.Op == bytecode.Cache
-	case bytecode.Shade, bytecode.DontShade:
-		p.Shaded = in.Op == bytecode.Shade
-	case bytecode.DontShadow:
-		p.CastsShadow = false
 	case bytecode.EmitSFX:
 		m.host.EmitSFX(int(in.A), values[0])
 	case bytecode.Explode:

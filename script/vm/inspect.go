@@ -1,6 +1,6 @@
 package vm
 
-// Thread is what a debugger sees of one.
+// Thread is what a debugger sees of a thread.
 type Thread struct {
 	// State is free, ready, sleeping, waiting or calling. The other fields mean nothing if it is free.
 	State string

@@ -1,6 +1,6 @@
 package vm
 
-import "github.com/hapi/hapi/script/std"
+import "github.com/hapi/hapi/internal/script/std"
 
 // Piece is how a piece stands, relative to its place in the model.
 type Piece struct {
@@ -8,10 +8,6 @@ type Piece struct {
 	Position [3]int32 `json:"position"` // 65536 to the pixel
 	Angle    [3]int32 `json:"angle"`    // 0 to 65535
 	Visible  bool     `json:"visible"`
-
-	Cached      bool `json:"-"`
-	Shaded      bool `json:"-"`
-	CastsShadow bool `json:"-"`
 
 	axes     [3]axis
 	inMotion bool

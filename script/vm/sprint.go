@@ -1,6 +1,6 @@
 package vm
 
-import "github.com/hapi/hapi/script/bytecode"
+import "github.com/hapi/hapi/internal/script/bytecode"
 
 // The words of the instructions of which walking animations are made.
 var (

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // trace tells of an instruction that is about to run, unless it only computes.

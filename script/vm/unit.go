@@ -6,8 +6,8 @@ import (
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/fixed"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // Unit is the [Host] of a unit that stands alone at the origin, whole and built, in TA 3.1c. A host
@@ -50,7 +50,7 @@ func hypot(a, b int32) int32 {
 }
 
 // Get implements [Host].
-func (u *Unit) Get(port int32, arguments [bytecode.PortArguments]int32) int32 {
+func (u *Unit) Get(port int32, arguments [4]int32) int32 {
 	const defaultOrders, wholeHealth = 2, 100
 	switch port {
 	case std.StandingMoveOrders, std.StandingFireOrders:

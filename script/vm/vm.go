@@ -1,5 +1,7 @@
 // Package vm runs unit scripts as the game does: eight threads a unit, thirty ticks a second.
 //
+// [NewUnit] runs a script by itself. [New] runs it in a world of the caller's making.
+//
 // A machine has no clock, and knows the world only through its [Host]. Given
 // the same host and calls, it does the same on every run and processor. It is
 // not safe for concurrent use, but many machines may share one script.
@@ -11,13 +13,12 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/bytecode"
 )
 
 // Host is the unit and the world around it. Its methods may call [Machine.Start], and nothing else that runs code.
 type Host interface {
-	// Get reads a port. Arguments that the script left out are 0.
-	Get(port int32, arguments [bytecode.PortArguments]int32) int32
+	// Get reads a port, by its number in exptype.h. Arguments that the script left out are 0.
+	Get(port int32, arguments [4]int32) int32
 	Set(port, value int32)
 	// Rand returns a number from low to high, both included.
 	Rand(low, high int32) int32
@@ -32,7 +33,7 @@ type Host interface {
 	Carrier() int32
 }
 
-// Threads is how many a unit has.
+// Threads is how many threads a unit has.
 const Threads = 8
 
 // The limits that stand in for a hang and for a crash of the game.
@@ -83,7 +84,7 @@ type Machine struct {
 func New(script *cob.Script, host Host) *Machine {
 	m := &Machine{script: script, host: host, Pieces: make([]Piece, len(script.Pieces)), statics: make([]int32, min(script.Statics, mostCells))}
 	for i, name := range script.Pieces {
-		m.Pieces[i] = Piece{Name: name, Visible: true, Cached: true, Shaded: true, CastsShadow: true}
+		m.Pieces[i] = Piece{Name: name, Visible: true}
 	}
 	return m
 }
@@ -156,7 +157,7 @@ func (m *Machine) Tick() error {
 	return nil
 }
 
-// Ticks returns how many have passed.
+// Ticks returns how many ticks have passed.
 func (m *Machine) Ticks() int { return m.tick }
 
 // Idle reports whether nothing will change until the host starts something.

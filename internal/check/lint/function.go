@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // checkDivisions finds divisors that are variables, and yet always 0. The walk has found the constants.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // Rule is a kind of finding.

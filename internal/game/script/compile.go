@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/script/syntax"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
@@ -69,7 +70,7 @@ func (c *Compiler) Layer(l vfs.Layer) (*bos.Result, error) {
 func (c *Compiler) Source(source bos.Source) *bos.Result {
 	options := c.options()
 	r := bos.Compile(source, options)
-	if c.Dialect == "" && r.SleepsInBrackets {
+	if c.Dialect == "" && syntax.HintsOf(r).SleepsInBrackets {
 		options.Dialect = bos.Cobbler
 		return bos.Compile(source, options)
 	}

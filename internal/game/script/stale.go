@@ -9,8 +9,9 @@ import (
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -22,7 +23,7 @@ type Match struct {
 	Includes []string
 }
 
-// widestScale is just above every setting for <1> that is in use. The narrowest is [bos.ScriptorScale].
+// widestScale is just above every setting for <1> that is in use. The narrowest is [syntax.ScriptorScale].
 const widestScale = 182.045
 
 // Compare holds a compiled script against its source. The error is for a source that cannot be read or compiled.
@@ -45,7 +46,7 @@ func (c *Compiler) compare(source bos.Source, compiled *cob.Script) (match Match
 		slices.Reverse(dialects) // the likeliest first
 	}
 	for _, dialect := range dialects {
-		options.Dialect, options.AngleScale = dialect, bos.ScriptorScale
+		options.Dialect, options.AngleScale = dialect, syntax.ScriptorScale
 		narrow := bos.Compile(source, options)
 		if narrow.Script == nil {
 			closest = cmp.Or(closest, narrow)
@@ -136,14 +137,15 @@ func sameInstruction(fresh *bos.Result, in bytecode.Instruction, stored []uint32
 		return true
 	case in.Op != bytecode.Push:
 		return false
-	case !fresh.IsAngle(in.At):
+	}
+	if _, isAngle := slices.BinarySearch(syntax.HintsOf(fresh).Angles, in.At); !isAngle {
 		return int32(stored[1]) == inHundredths(int32(in.A))
 	}
 	least, found := float64(int32(in.A)), float64(int32(stored[1]))
 	if least < 0 || least == 0 && found < 0 {
 		least, found = -least, -found
 	}
-	return found >= least && found < (least+1)*widestScale/bos.ScriptorScale
+	return found >= least && found < (least+1)*widestScale/syntax.ScriptorScale
 }
 
 // inHundredths returns what Cobbler 3.0 writes for a distance. It works out a

@@ -7,9 +7,10 @@ import (
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/internal/script/syntax"
 	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
 )
 
 // Successor is a source, compiled to take the place of a script.
@@ -25,7 +26,7 @@ type Successor struct {
 
 // The settings that are in use, beside the dialects' own.
 var (
-	angleScales  = []float64{bos.ScriptorScale, 182.0444}
+	angleScales  = []float64{syntax.ScriptorScale, 182.0444}
 	linearScales = []float64{65536, 81920}
 )
 
@@ -102,7 +103,7 @@ func (c *Compiler) closest(source bos.Source, stored *cob.Script, wanted traits)
 
 	dialects := []bos.Dialect{bos.Safe, bos.Cavedog, bos.Scriptor, bos.Cobbler}
 	switch {
-	case hasBanner(stored) || scaled.SleepsInBrackets:
+	case hasBanner(stored) || syntax.HintsOf(scaled).SleepsInBrackets:
 		dialects = []bos.Dialect{bos.Cobbler}
 	case scaled.options.AngleScale != 0:
 		dialects = []bos.Dialect{bos.Scriptor, bos.Safe, bos.Cavedog, bos.Cobbler}
@@ -112,7 +113,7 @@ func (c *Compiler) closest(source bos.Source, stored *cob.Script, wanted traits)
 		options = scaled.options
 		options.Dialect = dialect
 		if dialect == bos.Scriptor && options.AngleScale == 0 {
-			options.AngleScale = bos.Degrees.Of(1)
+			options.AngleScale = syntax.Degrees.Of(1)
 		}
 		r := read(source, options, wanted)
 		// Scriptor alone refuses a piece that is not declared. A new one must not bring in another dialect.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/play/sim"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/vm"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/play/sim"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // effects are what is only seen and heard. They have chance of their own, so that watching changes nothing.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/hapi/hapi/internal/base/fixed"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/vm"
 )
 

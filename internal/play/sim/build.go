@@ -8,7 +8,7 @@ import (
 	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // job is what a builder is working on.

@@ -2,7 +2,7 @@ package sim
 
 import (
 	"github.com/hapi/hapi/internal/base/fixed"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 const (

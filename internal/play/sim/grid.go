@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/hapi/hapi/internal/game/ground"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 func (w *World) index(cell image.Point) int { return cell.Y*w.bounds.Max.X + cell.X }

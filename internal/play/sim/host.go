@@ -4,8 +4,8 @@ import (
 	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/script"
-	"github.com/hapi/hapi/script/bytecode"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/vm"
 )
 

@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/hapi/hapi/internal/base/fixed"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 )
 
 // Stage is a world of one unit, which stays in its place. Its methods make

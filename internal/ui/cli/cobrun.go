@@ -10,7 +10,7 @@ import (
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/game/script"
-	"github.com/hapi/hapi/script/std"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/vfs"
 )
 

@@ -1,6 +1,10 @@
 // Package std holds what the games and their scripts agree on: ports, flags and callbacks.
 package std
 
+import (
+	"slices"
+)
+
 // The units of a script's numbers.
 const (
 	FullTurn     = 65536
@@ -33,6 +37,19 @@ var Effects = []Constant{
 
 // PointEffects are the types that sources spell (PointBased | Value), which compiles to three instructions.
 var PointEffects = []Constant{{"SFXTYPE_WHITESMOKE", 1}, {"SFXTYPE_BLACKSMOKE", 2}, {"SFXTYPE_SUBBUBBLES", 3}}
+
+// Headerless are the constants that neither standard header defines.
+var Headerless = slices.Concat(PatchedPorts, KingdomsPorts, KingdomsConstants)
+
+// UnnamedPort is how Scriptor's decompiler spells a port that it has no name for: as a macro that takes the number.
+const UnnamedPort = "UNKNOWN_UNIT_VALUE"
+
+var builtIn = slices.Concat(Explosions, Effects, PointEffects, Ports, Headerless)
+
+// IsBuiltIn reports whether a source can use a name, in that letter case, without defining it.
+func IsBuiltIn(name string) bool {
+	return name == UnnamedPort || slices.ContainsFunc(builtIn, func(c Constant) bool { return c.Name == name })
+}
 
 // NameOf returns the name that a value has in list, or "".
 func NameOf(list []Constant, value int32) string {
