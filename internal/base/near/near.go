@@ -14,21 +14,14 @@ const longest = 64
 
 // Among returns the first of the candidates nearest to name, in any letter case,
 // or "" if none is near. It compares with each, so it suits short lists.
-func Among(name string, candidates []string) string {
-	// A short name is two edits away from too many others.
-	switch {
-	case len(name) < 3:
+func Among(name string, candidates []string) (best string) {
+	if len(name) < 3 || len(name) > longest {
 		return ""
-	case len(name) < 8:
-		return Within(1, name, candidates)
 	}
-	return Within(2, name, candidates)
-}
-
-// Within is [Among] for a caller that knows how many edits to allow.
-func Within(allowed int, name string, candidates []string) (best string) {
-	if len(name) > longest {
-		return ""
+	// A short name is two edits away from too many others.
+	allowed := 1
+	if len(name) >= 8 {
+		allowed = 2
 	}
 	name = names.Fold(name)
 	for _, candidate := range candidates {

@@ -1,10 +1,12 @@
-// Package words puts numbers as people read them.
+// Package words puts numbers and suggestions as people read them.
 package words
 
 import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/hapi/hapi/internal/base/near"
 )
 
 // Count returns "1 file" or "2,685 files".
@@ -20,3 +22,11 @@ func Count[N int | int64](n N, noun string) string {
 
 // Size returns a byte count as people read it.
 func Size(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }
+
+// DidYouMean returns "; did you mean X?" for the candidate that [near.Among] finds, or "".
+func DidYouMean(typed string, candidates []string) string {
+	if meant := near.Among(typed, candidates); meant != "" {
+		return "; did you mean " + meant + "?"
+	}
+	return ""
+}
