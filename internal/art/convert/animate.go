@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -198,13 +197,11 @@ func periodOf(frames [][]mesh.Pose) int {
 func placements(m *model.Model, poses []mesh.Pose) []scene.Placement {
 	list := make([]scene.Placement, len(poses))
 	for i, pose := range poses {
-		sx, cx := math.Sincos(pose.Turn[0] / 2)
-		sy, cy := math.Sincos(pose.Turn[1] / 2)
-		sz, cz := math.Sincos(-pose.Turn[2] / 2)
+		q := pose.Rotation()
 		list[i] = scene.Placement{
 			Offset: flip(mesh.FromModel(m.Pieces[i].Offset).Add(pose.Apply(mesh.Vector{}))),
-			// About z, then x, then y.
-			Rotation: [4]float64{cy*sx*cz + sy*cx*sz, sy*cx*cz - cy*sx*sz, cy*cx*sz - sy*sx*cz, cy*cx*cz + sy*sx*sz},
+			// A mirror keeps the turn about its own axis, and reverses the other two.
+			Rotation: mesh.Rotation{0 - q[0], 0 - q[1], q[2], q[3]},
 			// A point has nothing to hide, and should stay where it is.
 			Hidden: pose.Hidden && len(m.Pieces[i].Vertices) > 2,
 		}

@@ -1,6 +1,10 @@
 package scene
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/hapi/hapi/internal/game/mesh"
+)
 
 // These types are the part of glTF 2.0's JSON that is in use.
 
@@ -30,15 +34,15 @@ type gltfScene struct {
 }
 
 type gltfNode struct {
-	Name        string       `json:"name,omitempty"`
-	Children    []int        `json:"children,omitempty"`
-	Mesh        *int         `json:"mesh,omitempty"`
-	Skin        *int         `json:"skin,omitempty"`
-	Camera      *int         `json:"camera,omitempty"`
-	Translation *[3]float64  `json:"translation,omitempty"`
-	Rotation    *[4]float64  `json:"rotation,omitempty"`
-	Scale       *[3]float64  `json:"scale,omitempty"`
-	Matrix      *[16]float64 `json:"matrix,omitempty"`
+	Name        string         `json:"name,omitempty"`
+	Children    []int          `json:"children,omitempty"`
+	Mesh        *int           `json:"mesh,omitempty"`
+	Skin        *int           `json:"skin,omitempty"`
+	Camera      *int           `json:"camera,omitempty"`
+	Translation *[3]float64    `json:"translation,omitempty"`
+	Rotation    *mesh.Rotation `json:"rotation,omitempty"`
+	Scale       *[3]float64    `json:"scale,omitempty"`
+	Matrix      *[16]float64   `json:"matrix,omitempty"`
 	Extensions  struct {
 		Light *struct{} `json:"KHR_lights_punctual"`
 	} `json:"extensions,omitzero"`

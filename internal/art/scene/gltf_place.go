@@ -42,12 +42,7 @@ func (n *gltfNode) transform() transform {
 	}
 	t := transform{basis: identity}
 	if q := n.Rotation; q != nil {
-		x, y, z, w := q[0], q[1], q[2], q[3]
-		t.basis = basis{
-			{1 - 2*(y*y+z*z), 2 * (x*y + z*w), 2 * (x*z - y*w)},
-			{2 * (x*y - z*w), 1 - 2*(x*x+z*z), 2 * (y*z + x*w)},
-			{2 * (x*z + y*w), 2 * (y*z - x*w), 1 - 2*(x*x+y*y)},
-		}
+		t.basis = basis{q.Apply(identity[0]), q.Apply(identity[1]), q.Apply(identity[2])}
 	}
 	if n.Scale != nil {
 		t.basis = basis{t.basis[0].Scale(n.Scale[0]), t.basis[1].Scale(n.Scale[1]), t.basis[2].Scale(n.Scale[2])}

@@ -126,9 +126,8 @@ type Animation struct {
 
 // Placement is where a node is in one frame.
 type Placement struct {
-	Offset mesh.Vector
-	// Rotation is a quaternion: x, y, z, w.
-	Rotation [4]float64
+	Offset   mesh.Vector
+	Rotation mesh.Rotation
 	Hidden   bool
 }
 

@@ -29,6 +29,10 @@ func (v Vector) Scale(k float64) Vector { return Vector{v[0] * k, v[1] * k, v[2]
 // Dot returns the dot product.
 func (v Vector) Dot(w Vector) float64 { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
 
+func (v Vector) cross(w Vector) Vector {
+	return Vector{v[1]*w[2] - v[2]*w[1], v[2]*w[0] - v[0]*w[2], v[0]*w[1] - v[1]*w[0]}
+}
+
 // Length returns the distance from the origin.
 func (v Vector) Length() float64 { return math.Sqrt(v.Dot(v)) }
 
@@ -89,30 +93,6 @@ func Count(m *model.Model, look Look) (n int) {
 	return n
 }
 
-// Pose is what a script has done to a piece. It is on the script's axes, whose x and z are the model's negated.
-type Pose struct {
-	Move Vector
-	// Turn is about x, y and z, in radians.
-	Turn   Vector
-	Hidden bool
-}
-
-// Apply moves a point of the piece, which counts from its origin.
-func (p Pose) Apply(v Vector) Vector {
-	if p.Turn == (Vector{}) && p.Move == (Vector{}) {
-		return v
-	}
-	turn := func(a, b, angle float64) (float64, float64) {
-		sin, cos := math.Sincos(angle)
-		return cos*a - sin*b, sin*a + cos*b
-	}
-	x, y, z := -v[0], v[1], -v[2]
-	x, y = turn(x, y, p.Turn[2])
-	y, z = turn(y, z, p.Turn[0])
-	x, z = turn(x, z, p.Turn[1])
-	return Vector{-(x + p.Move[0]), y + p.Move[1], -(z + p.Move[2])}
-}
-
 // Polygon is a drawn face in the model's space. Seen from outside, its corners run clockwise.
 type Polygon struct {
 	Corners []Vector
@@ -126,6 +106,7 @@ func Polygons(m *model.Model, poses []Pose) ([]Polygon, error) {
 	if poses == nil {
 		poses = make([]Pose, len(m.Pieces))
 	}
+	poseOf := func(piece int) Pose { return poses[piece] }
 	var polygons []Polygon
 	corners := 0
 	for i := range m.Pieces {
@@ -135,7 +116,7 @@ func Polygons(m *model.Model, poses []Pose) ([]Polygon, error) {
 		}
 		placed := make([]Vector, len(piece.Vertices))
 		for k, v := range piece.Vertices {
-			placed[k] = place(m, poses, i, FromModel(v))
+			placed[k] = Place(m, poseOf, i, FromModel(v))
 		}
 		for k, face := range piece.Faces {
 			if !LookOf(piece, k).Drawn() {
@@ -166,11 +147,4 @@ func CheckCorners(piece *model.Piece, face int) error {
 		}
 	}
 	return nil
-}
-
-func place(m *model.Model, poses []Pose, piece int, v Vector) Vector {
-	for ; piece != model.None; piece = m.Pieces[piece].Parent {
-		v = poses[piece].Apply(v).Add(FromModel(m.Pieces[piece].Offset))
-	}
-	return v
 }

@@ -28,11 +28,13 @@ func TestPoses(t *testing.T) {
 		turret, barrel mesh.Pose
 		tip            mesh.Vector
 	}{
-		"at rest":                            {tip: mesh.Vector{0, 5, -10}},
-		"a positive heading turns left":      {turret: mesh.Pose{Turn: mesh.Vector{0, quarter, 0}}, tip: mesh.Vector{10, 5, 0}},
-		"a negative pitch raises the barrel": {barrel: mesh.Pose{Turn: mesh.Vector{-quarter, 0, 0}}, tip: mesh.Vector{0, 11, -4}},
-		"a negative move recoils":            {barrel: mesh.Pose{Move: mesh.Vector{0, 0, -6}}, tip: mesh.Vector{0, 5, -4}},
-		"pitch comes before heading":         {barrel: mesh.Pose{Turn: mesh.Vector{-quarter, quarter, 0}}, tip: mesh.Vector{0, 11, -4}},
+		"at rest":                             {tip: mesh.Vector{0, 5, -10}},
+		"a positive heading turns left":       {turret: mesh.Pose{Turn: mesh.Vector{0, quarter, 0}}, tip: mesh.Vector{10, 5, 0}},
+		"a negative pitch raises the barrel":  {barrel: mesh.Pose{Turn: mesh.Vector{-quarter, 0, 0}}, tip: mesh.Vector{0, 11, -4}},
+		"a negative move recoils":             {barrel: mesh.Pose{Move: mesh.Vector{0, 0, -6}}, tip: mesh.Vector{0, 5, -4}},
+		"roll comes before pitch":             {turret: mesh.Pose{Turn: mesh.Vector{-quarter, 0, quarter}}, tip: mesh.Vector{0, 15, 0}},
+		"a positive roll lifts the right arm": {turret: mesh.Pose{Turn: mesh.Vector{0, 0, quarter}}, barrel: mesh.Pose{Move: mesh.Vector{3, 0, 0}}, tip: mesh.Vector{0, 8, -10}},
+		"pitch comes before heading":          {barrel: mesh.Pose{Turn: mesh.Vector{-quarter, quarter, 0}}, tip: mesh.Vector{0, 11, -4}},
 	} {
 		got := testkit.Must(mesh.Polygons(gun(), []mesh.Pose{c.turret, c.barrel}))[0].Corners[0]
 		if got.Sub(c.tip).Length() > 1e-9 {

@@ -48,11 +48,7 @@ func (b *Body) Pose(modelPiece int) (pose mesh.Pose) {
 
 // locate returns where the origin of a script's piece is, for a unit that faces north.
 func (b *Body) locate(piece int) [3]int32 {
-	var at mesh.Vector
-	for i := b.inModel[piece]; i != model.None; i = b.model.Pieces[i].Parent {
-		at = b.Pose(i).Apply(at).Add(mesh.FromModel(b.model.Pieces[i].Offset))
-	}
+	at := mesh.Place(b.model, b.Pose, b.inModel[piece], mesh.Vector{}).Scale(std.PerPixel)
 	// The world's x is the model's negated.
-	at = at.Scale(std.PerPixel)
 	return [3]int32{int32(-math.Round(at[0])), int32(math.Round(at[1])), int32(math.Round(at[2]))}
 }
