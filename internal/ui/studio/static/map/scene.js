@@ -1,10 +1,13 @@
 /** @import {Feature, State} from "./types.js" */
 /** @import {Editor} from "./editor.js" */
 import { fit } from "../gl.js";
+import { Tiles } from "../tiles.js";
+import { paint } from "./api.js";
 import { Atlas } from "./atlas.js";
-import { Ground } from "./ground.js";
+import { covering, overlap, scaled } from "./geometry.js";
 import { Quads } from "./quads.js";
 import { Relief } from "./relief.js";
+import { CELL, SQUARE } from "./types.js";
 
 /** All that WebGL draws. A new one replaces it if the context is lost. */
 export class Scene {
@@ -17,7 +20,7 @@ export class Scene {
     this.gl = gl;
     this.quads = new Quads(gl);
     this.atlas = new Atlas(gl);
-    this.ground = new Ground(gl, editor.name, () => editor.redraw());
+    this.ground = new Tiles(gl, (area, level) => paint(editor.name, covering(area, SQUARE, editor.model.size), level), () => editor.redraw());
     this.relief = new Relief(gl);
     this.relief.update(editor.model, { whole: true, blocks: [] });
     gl.enable(gl.BLEND);
@@ -27,7 +30,9 @@ export class Scene {
 
   /** @param {State} state */
   update(state) {
-    this.ground.update(state);
+    if (state.whole) this.ground.clear();
+    const changed = state.blocks.filter((block) => block.picture).map((block) => scaled(block.area, CELL));
+    this.ground.invalidate((tile) => changed.some((area) => overlap(area, tile)));
     this.relief.update(this.editor.model, state);
   }
 
@@ -43,7 +48,10 @@ export class Scene {
     fit(gl, canvas);
     gl.clear(gl.COLOR_BUFFER_BIT);
     quads.begin(view);
-    this.ground.draw(quads, view, camera.zoom * devicePixelRatio, model.size);
+    for (const { texture, area } of this.ground.show(view, camera.zoom * devicePixelRatio, model.size)) {
+      quads.add(texture, area, { x: 0, z: 0, width: 1, height: 1 });
+    }
+    quads.flush();
     this.relief.draw(model, view, shown);
     quads.begin(view);
     for (const { kind, drawn } of features) {

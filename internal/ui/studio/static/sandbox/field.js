@@ -43,8 +43,8 @@ class Field {
     this.marks = find(root, "[data-layer=marks]", HTMLCanvasElement);
     this.camera = new Camera(this.marks);
     this.painter = new Painter(find(root, "[data-layer=picture]", HTMLCanvasElement), this.camera);
-    this.ground = new Ground(this.painter, () => this.redraw());
     this.session = new Session(root, this);
+    this.ground = new Ground(this.painter, this.session, () => this.redraw());
     this.sidebar = new Sidebar(root, { choose: (tool) => this.choose(tool), order: (command) => this.order(command) });
     this.listen();
     new ResizeObserver(() => this.redraw()).observe(this.marks);
@@ -285,7 +285,7 @@ class Field {
       this.centred = !this.resuming;
       this.camera.centre = [Math.round(state.focus[0]), 0, Math.round(state.focus[2] - state.focus[1] / 2)];
     }
-    if (frame.atlas) this.ground.invalidate();
+    if (frame.atlas) this.ground.tiles.invalidate(() => true);
     if (this.painter.take(frame, data)) this.redraw();
     this.sidebar.show(state, state.units.filter((unit) => this.selected.has(unit.number)).length, this.tool);
     const hint = !this.tool ? HINTS.none : this.tool.verb === "place" ? HINTS.place : HINTS.order;
@@ -300,7 +300,7 @@ class Field {
       this.drawingDue = false;
       const { state } = this;
       if (!state || !this.session.address) return;
-      this.painter.draw(() => this.ground.draw(this.session.address, state.size));
+      this.painter.draw(() => this.ground.draw(state.size));
       this.drawMarks(state);
     });
   }
