@@ -225,6 +225,15 @@ func TestLocations(t *testing.T) {
 	}
 }
 
+func TestConditionsGroupAsInC(t *testing.T) {
+	t.Parallel()
+	for _, truth := range []string{"10 - 3 - 2 == 5", "64 / 8 / 2 == 4", "2 + 3 * 4 == 14", "(1 << 2 << 3) == 32", "(3 > 2 > 1) == 0", "1 || 0 && 0"} {
+		if got := body(t, "\n#if "+truth+"\nsleep 1;\n#else\nsleep 2;\n#endif\n", bos.Options{}); got != "1 x13" {
+			t.Errorf("#if %s is taken for false", truth)
+		}
+	}
+}
+
 func TestAnglesAreKnownAfterReordering(t *testing.T) {
 	t.Parallel()
 	r := compile(heading+"F() { turn gun to x-axis <1> + 2 speed 3 * <4>; for (; a; b = <5>) sleep 6; }", bos.Options{})

@@ -84,7 +84,7 @@ func LoadPictures(ctx context.Context, ground, heights string, dither bool) (p m
 		if i > 0 && name == "" {
 			break
 		}
-		source, err := convert.FromDisk(ctx, name, func(string) bool { return true })
+		source, err := convert.FromDisk(ctx, name, convert.Anywhere)
 		if err != nil {
 			return p, err
 		}

@@ -254,6 +254,27 @@ func TestSymmetry(t *testing.T) {
 	}
 }
 
+func TestSymmetricVoids(t *testing.T) {
+	t.Parallel()
+	for name, commands := range map[string][]string{
+		"brushed": {`{'brush':{'mode':'void','at':[{'x':168,'z':104}],'radius':8},'symmetry':'half-turn'}`},
+		// The void in the south has no original in the north, and so goes.
+		"made symmetric": {`{'brush':{'mode':'void','at':[{'x':168,'z':104},{'x':328,'z':648}],'radius':8}}`, `{'symmetrize':{},'symmetry':'half-turn'}`},
+	} {
+		e := newEditor(t)
+		e.do(commands...)
+		var voids []image.Point
+		for i, mark := range e.Marks {
+			if mark == tnt.Void {
+				voids = append(voids, image.Pt(i%64, i/64))
+			}
+		}
+		if want := []image.Point{{10, 6}, {51, 49}}; !slices.Equal(voids, want) {
+			t.Errorf("%s: the voids are %v, want %v", name, voids, want)
+		}
+	}
+}
+
 func TestStartsAndSettings(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t)
