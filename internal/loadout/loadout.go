@@ -83,7 +83,7 @@ func (v *Loadout) With(ctx context.Context, mods []vfs.Mod, without ...string) (
 
 // OpenFile opens a file on disk with the mod around it, over the install. mayRead says whether a folder may be read.
 func OpenFile(ctx context.Context, spec Spec, file string, mayRead func(dir string) bool) (*Loadout, vfs.Layer, error) {
-	f, l, err := install.OpenDisk(ctx, spec.Install, file, mayRead)
+	f, l, err := install.OpenDisk(ctx, spec.Install, spec.Mods, file, mayRead)
 	if err != nil {
 		return nil, l, err
 	}

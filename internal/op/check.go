@@ -61,6 +61,15 @@ func (s Selecting) apply(ctx context.Context, e *Env, whole *check.Report) (*che
 	return selection, nil
 }
 
+// page is [Selecting.apply] for a part of the findings.
+func (s Selecting) page(ctx context.Context, e *Env, whole *check.Report, p Paging) (out CheckOut, err error) {
+	out.Selection, err = s.apply(ctx, e, whole)
+	if err == nil {
+		out.Page = cut(&out.Findings, p)
+	}
+	return out, err
+}
+
 // CheckIn is the input of [Check].
 type CheckIn struct {
 	Mods []string `arg:"[MOD]" path:"read"`
@@ -102,10 +111,5 @@ var Check = define(Info{
 	if err != nil {
 		return out, err
 	}
-	out.Selection, err = in.apply(ctx, e, r)
-	if err != nil {
-		return out, err
-	}
-	out.Page = cut(&out.Findings, in.Paging)
-	return out, nil
+	return in.page(ctx, e, r, in.Paging)
 })

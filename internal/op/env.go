@@ -66,6 +66,8 @@ type Env struct {
 	game    string
 	opened  []*loadout.Loadout
 	closers []func()
+	// searched is where [Reading.locate] finds names, kept so that many names cost one mount.
+	searched *loadout.Loadout
 }
 
 func (e *Env) atEnd(do func()) { e.closers = append(e.closers, do) }

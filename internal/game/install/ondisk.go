@@ -36,14 +36,14 @@ func IsFile(name string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// OpenDisk mounts spec's install, which may be none, with a file on disk laid over it.
-func OpenDisk(ctx context.Context, spec Spec, file string, allowed func(dir string) bool) (*vfs.FS, vfs.Layer, error) {
+// OpenDisk mounts spec's install, which may be none, and the mods, with a file on disk laid over them.
+func OpenDisk(ctx context.Context, spec Spec, mods []vfs.Mod, file string, allowed func(dir string) bool) (*vfs.FS, vfs.Layer, error) {
 	named, _ := vfs.LoadProfile(spec.Game) // mounting reports a wrong name
 	mod, path, err := around(file, game.AllFolderNames(named), allowed)
 	if err != nil {
 		return nil, vfs.Layer{}, err
 	}
-	f, err := spec.Mount(ctx, vfs.Options{With: []vfs.Mod{mod}})
+	f, err := spec.Mount(ctx, vfs.Options{With: append([]vfs.Mod{mod}, mods...)})
 	if err != nil {
 		return nil, vfs.Layer{}, err
 	}

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
@@ -106,30 +104,36 @@ type Compilation struct {
 	unsaved []safefile.Content
 }
 
-// CompileAll compiles sources, each on disk or else in the install, and writes those that have no errors.
-// With no target, a script goes beside its source, or for one of the install, into the current folder.
-func (c *Compiler) CompileAll(ctx context.Context, sources []string, to Output) (*Compilations, error) {
+// Input is a source to compile.
+type Input struct {
+	Name string
+	// Folder is where its script goes if there is no target. With neither, it is not written.
+	Folder string
+	Read   func() (bos.Source, error)
+}
+
+// CompileAll compiles sources, and writes those that have no errors.
+func (c *Compiler) CompileAll(ctx context.Context, sources []Input, to Output) (*Compilations, error) {
 	places, err := newPlacer(to, len(sources))
 	if err != nil {
 		return nil, err
 	}
 	targets := make([]string, len(sources))
 	for i, source := range sources {
-		folder := "."
-		if install.IsFile(source) {
-			folder = filepath.Dir(source)
+		if to.Target == "" && source.Folder == "" {
+			continue
 		}
-		if targets[i], err = places.place(source, folder, ".cob"); err != nil {
+		if targets[i], err = places.place(source.Name, source.Folder, ".cob"); err != nil {
 			return nil, err
 		}
 	}
 	r := &Compilations{}
 	r.Scripts, err = parallel.Map(ctx, len(sources), func(i int) Compilation {
-		source, err := c.named(sources[i])
+		source, err := sources[i].Read()
 		if err != nil {
-			return Compilation{Source: sources[i], Target: targets[i], Includes: []string{}, Diagnostics: []bos.Diagnostic{}, Error: err.Error()}
+			return Compilation{Source: sources[i].Name, Target: targets[i], Includes: []string{}, Diagnostics: []bos.Diagnostic{}, Error: err.Error()}
 		}
-		return c.compileFor(sources[i], source, Output{Target: targets[i], Overwrite: to.Overwrite})
+		return c.compileFor(sources[i].Name, source, Output{Target: targets[i], Overwrite: to.Overwrite})
 	})
 	if err != nil {
 		return nil, err
@@ -145,15 +149,6 @@ func (c *Compiler) CompileAll(ctx context.Context, sources []string, to Output) 
 	return r, err
 }
 
-// Into compiles a source into the target, a file, unless it has errors or there is no target.
-func (c *Compiler) Into(ctx context.Context, name string, source bos.Source, to Output) Compilation {
-	done := c.compileFor(name, source, to)
-	if _, err := to.Save(ctx, done.unsaved); err != nil {
-		done.Error = err.Error()
-	}
-	return done
-}
-
 // compileFor goes by the script that is in the target, if no dialect or angle scale is named.
 func (c *Compiler) compileFor(name string, source bos.Source, to Output) Compilation {
 	var earlier []byte
@@ -167,8 +162,6 @@ func (c *Compiler) compileFor(name string, source bos.Source, to Output) Compila
 		err = fmt.Errorf("%s: %w", name, err)
 	case r.Script == nil:
 		err = errors.New(name + " does not compile")
-	case IsSource(to.Target):
-		err = errors.New(to.Target + " is the name of a source; name a .cob")
 	case to.Target != "":
 		file := safefile.Content{Path: to.Target, Data: r.Bytes}
 		done.Unchanged, err = to.has(file)
@@ -180,17 +173,6 @@ func (c *Compiler) compileFor(name string, source bos.Source, to Output) Compila
 		done.Error = err.Error()
 	}
 	return done
-}
-
-func (c *Compiler) named(typed string) (bos.Source, error) {
-	if _, err := os.Stat(typed); err == nil || c.Install == nil {
-		return ReadSource(typed)
-	}
-	l, err := install.Locate(c.Install, typed, ".bos")
-	if err != nil {
-		return bos.Source{}, err
-	}
-	return c.SourceOf(l)
 }
 
 // Decompilations is the result of decompiling scripts into files.

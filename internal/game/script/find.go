@@ -23,18 +23,31 @@ type Group struct {
 	Files []vfs.Layer
 }
 
-// Finder finds the scripts that users name.
+// AllIn returns the compiled scripts of an install.
+func AllIn(f *vfs.FS) (Group, error) {
+	return compiledIn(f, cmp.Or(f.Dir(), "the install"), func(vfs.Layer) bool { return true })
+}
+
+func compiledIn(f *vfs.FS, name string, wanted func(vfs.Layer) bool) (Group, error) {
+	files := slices.DeleteFunc(f.List(".", true), func(l vfs.Layer) bool { return !IsCompiled(l.Name()) || !wanted(l) })
+	if len(files) == 0 {
+		return Group{}, fmt.Errorf("%s: %w", name, errNoScripts)
+	}
+	return Group{FS: f, Files: files}, nil
+}
+
+// Finder finds the scripts that users name on disk.
 type Finder struct {
 	// Spec is the install, whose Path may be empty.
 	Spec install.Spec
-	// Extensions are tried on a name that has to be found in the install.
-	Extensions []string
+	// Mods lie in the install, under the scripts that are named.
+	Mods []vfs.Mod
 	// MayRead, if set, says whether the folder above a scripts folder may be read for its units and models.
 	MayRead func(dir string) bool
 }
 
-// Each calls use with the scripts that paths name, mounting as seldom as it can. A path is a file on disk, a folder of
-// compiled scripts, a mod, the folder of an install, or a name in the install. No path means all of the install.
+// Each calls use with the scripts that paths name, mounting as seldom as it can. A path
+// is a file, a folder of compiled scripts, a mod, or the folder of an install.
 func (f Finder) Each(ctx context.Context, paths []string, use func(Group) error) error {
 	var places []place
 	add := func(p place) {
@@ -52,12 +65,6 @@ func (f Finder) Each(ctx context.Context, paths []string, use func(Group) error)
 		}
 		add(p)
 	}
-	if len(paths) == 0 {
-		if f.Spec.Path == "" {
-			return install.ErrNone
-		}
-		add(place{})
-	}
 	// Among many mods, one that has no scripts is no mistake.
 	var empty []error
 	for _, p := range places {
@@ -74,7 +81,7 @@ func (f Finder) Each(ctx context.Context, paths []string, use func(Group) error)
 	return nil
 }
 
-// place is files of one folder on disk, or a mod, or with neither, files of the install.
+// place is files of one folder on disk, or a mod.
 type place struct {
 	folder, mod string
 	alone       bool     // the mod is read by itself, and not over the install
@@ -84,10 +91,7 @@ type place struct {
 func (f Finder) placeOf(typed string) (place, error) {
 	info, err := os.Stat(typed)
 	if err != nil {
-		if f.Spec.Path == "" {
-			return place{}, fmt.Errorf("%s: %w on disk, and %w", typed, disk.Cause(err), install.ErrNone)
-		}
-		return place{names: []string{typed}}, nil
+		return place{}, fmt.Errorf("%s: %w", typed, disk.Cause(err))
 	}
 	path, err := filepath.Abs(typed)
 	if err != nil {
@@ -127,12 +131,12 @@ func (f Finder) open(ctx context.Context, p place, use func(Group) error) error 
 	case p.folder != "":
 		var mod vfs.Mod
 		mod, prefix = f.around(p)
-		options.With = []vfs.Mod{mod}
+		options.With = append([]vfs.Mod{mod}, f.Mods...)
 	case p.alone:
 		spec = install.Spec{CodePage: spec.CodePage, Confine: spec.Confine}
 		spec.Path = p.mod
-	case p.mod != "":
-		options.With = []vfs.Mod{{Path: p.mod, OnTop: true}}
+	default:
+		options.With = append([]vfs.Mod{{Path: p.mod, OnTop: true}}, f.Mods...)
 	}
 	mounted, err := spec.Mount(ctx, options)
 	if err != nil {
@@ -140,7 +144,7 @@ func (f Finder) open(ctx context.Context, p place, use func(Group) error) error 
 	}
 	defer mounted.Close()
 	// An archive that this game would not mount still has its scripts.
-	if slices.ContainsFunc(mounted.Skipped(), func(s vfs.Skipped) bool { return s.Mod }) && p.mod != "" && !p.alone {
+	if slices.ContainsFunc(mounted.Skipped(), func(s vfs.Skipped) bool { return s.Mod && s.Path == p.mod }) && !p.alone {
 		return f.open(ctx, place{mod: p.mod, alone: true}, use)
 	}
 
@@ -153,20 +157,15 @@ func (f Finder) open(ctx context.Context, p place, use func(Group) error) error 
 		g.Files = append(g.Files, l)
 	}
 	if len(p.names) == 0 {
-		g.Files = slices.DeleteFunc(mounted.List(".", true), func(l vfs.Layer) bool {
-			return !IsCompiled(l.Name()) || len(options.With) > 0 && !l.Source.Mod
-		})
-	}
-	if len(g.Files) == 0 {
-		return fmt.Errorf("%s: %w", cmp.Or(p.mod, spec.Path), errNoScripts)
+		g, err = compiledIn(mounted, p.mod, func(l vfs.Layer) bool { return p.alone || l.Source.Mod && l.Source.Path == p.mod })
+		if err != nil {
+			return err
+		}
 	}
 	return use(g)
 }
 
 func (f Finder) locate(mounted *vfs.FS, p place, prefix, name string) (vfs.Layer, error) {
-	if p.folder == "" {
-		return install.Locate(mounted, name, f.Extensions...)
-	}
 	onDisk := filepath.Join(p.folder, name)
 	for _, l := range mounted.Layers(prefix + names.Compose(name)) {
 		if l.Source.Mod && l.Name() == names.Compose(name) {

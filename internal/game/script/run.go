@@ -71,9 +71,6 @@ func parseCall(typed string) (Call, error) {
 	return call, nil
 }
 
-// UsualTicks is how long a run is if nobody says: ten seconds.
-const UsualTicks = 300
-
 // The limits of a run.
 const (
 	mostTicks = 1_000_000 // about nine hours

@@ -219,9 +219,9 @@ func (job Job) Into(overwrite bool) change.Operation {
 	}
 }
 
-// Save writes the job's map as a .tnt file on disk, with its .ota beside it.
-func (job Job) Save(ctx context.Context, r *render.Renderer, target string, overwrite bool) (*change.Converted, error) {
-	l, err := mapedit.NewLibrary(r)
+// Files returns the job's map as a .tnt file, with its .ota beside it.
+func (job Job) Files(ctx context.Context, c *convert.Converter, target string) (*convert.Output, error) {
+	l, err := mapedit.NewLibrary(c.Renderer)
 	if err != nil {
 		return nil, err
 	}
@@ -233,7 +233,8 @@ func (job Job) Save(ctx context.Context, r *render.Renderer, target string, over
 	if made.OTA != nil {
 		out.Files = append(out.Files, convert.File{Path: strings.TrimSuffix(target, filepath.Ext(target)) + ".ota", Data: made.OTA})
 	}
-	return change.SaveOutput(ctx, out, made.Notes, change.SaveOptions{Overwrite: overwrite})
+	c.Notes = append(c.Notes, made.Notes...)
+	return out, nil
 }
 
 // Preloaded reads a map now, from its own surroundings, for a job in another install.

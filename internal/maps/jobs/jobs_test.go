@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/asset/sct"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/convert"
+	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/maps/jobs"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/testkit"
@@ -40,12 +41,13 @@ func TestNewMapIsSavedAsTwoFiles(t *testing.T) {
 	l := maptest.Library(t, maptest.Game(t))
 	dir := testkit.Folder(t, "pond.ota", "mine")
 	target := filepath.Join(dir, "pond.tnt")
-	_, err := blank("Pond").Save(t.Context(), l.Renderer, target, false)
+	out := testkit.Must(blank("Pond").Files(t.Context(), &convert.Converter{Renderer: l.Renderer}, target))
+	_, err := change.SaveOutput(t.Context(), out, nil, change.SaveOptions{})
 	testkit.WantError(t, err, "pond.ota")
 	if files := testkit.Contents(os.DirFS(dir)); len(files) != 1 || files["pond.ota"] != "mine" {
 		t.Fatal("a refused save has written something")
 	}
-	testkit.Must(blank("Pond").Save(t.Context(), l.Renderer, target, true))
+	testkit.Must(change.SaveOutput(t.Context(), out, nil, change.SaveOptions{Overwrite: true}))
 	files := testkit.Contents(os.DirFS(dir))
 	if m := testkit.Must(tnt.Decode([]byte(files["pond.tnt"]))); m.Width != 64 || m.Height != 32 || !strings.Contains(files["pond.ota"], "StartPos2") {
 		t.Errorf("the map has %d x %d cells, and its settings are %s", m.Width, m.Height, files["pond.ota"])

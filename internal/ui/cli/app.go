@@ -44,7 +44,6 @@ type app struct {
 	json     bool
 	encoding string
 	palette  string
-	dither   bool
 	codePage *charmap.Charmap
 	spec     install.Spec
 
@@ -146,13 +145,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	add(op.Installs, a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand())
 
 	// Definitions and changes, not yet operations.
-	add(op.Changes, group("unit", parents["unit"], "unit clone corraid cormaul -t mymod", a.unitPictureCommand()))
 	add(op.Play, a.saveCommand())
-
-	// Assets, not yet operations.
-	add(op.Art, a.describeCommand(), a.gafCommand(), a.pcxCommand(), a.palCommand(), a.fntCommand(), a.modelCommand(), a.exportCommand())
-	add(op.Maps, a.tntCommand(), a.sctCommand())
-	add(op.Scripts, a.cobCommand())
 
 	a.addOperations(root, args)
 	add(servers, a.studioCommand(), a.mcpCommand())

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -15,10 +14,11 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
-	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/vfs"
 )
+
+// Only the commands on saved games use this file. It goes when they become operations.
 
 // asset is a file to look at, and the install around it.
 type asset struct {
@@ -54,7 +54,7 @@ func (a *app) openAsset(ctx context.Context, typed string, extensions []string) 
 	case err != nil:
 		return nil, l, err
 	case install.IsFile(typed):
-		if f, l, err = install.OpenDisk(ctx, spec, typed, func(string) bool { return true }); err == nil {
+		if f, l, err = install.OpenDisk(ctx, spec, nil, typed, func(string) bool { return true }); err == nil {
 			a.warnOfDoubts(install.Doubts(f))
 		}
 		return f, l, err
@@ -85,22 +85,6 @@ func (a *app) renderer(ctx context.Context, f *vfs.FS) (p *render.Renderer, err 
 	return p, err
 }
 
-// terrain returns the .tnt of a map that may have been named by its .ota.
-func (s asset) terrain() (vfs.Layer, error) {
-	if names.Ext(s.file.Name()) != ".ota" {
-		return s.file, nil
-	}
-	c, err := s.Catalog()
-	if err != nil {
-		return s.file, err
-	}
-	n := c.Beside(s.file, catalog.Terrain, ".tnt")
-	if !n.Found() {
-		return s.file, errors.New(n.Name + " is missing")
-	}
-	return n.File, nil
-}
-
 // saved is the result of a command that writes a picture.
 type saved struct {
 	Target string   `json:"target"`
@@ -126,15 +110,9 @@ func (a *app) save(ctx context.Context, to output, size image.Point, notes *rend
 	})
 }
 
-func (a *app) notes(notes []string) {
-	for _, note := range notes {
-		a.notef("note: %s", note)
-	}
-}
-
 // savePicture writes a picture in the format that the target's extension names.
 func (a *app) savePicture(ctx context.Context, p *render.Renderer, to output, picture *render.Picture) error {
-	c := convert.Converter{Renderer: p, Dither: a.dither, Notes: picture.Notes}
+	c := convert.Converter{Renderer: p, Notes: picture.Notes}
 	return a.save(ctx, to, picture.Image.Bounds().Size(), &c.Notes, func(w io.Writer) error { return c.WritePicture(w, picture.Image, to.target) })
 }
 

@@ -7,8 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/edit/change"
-	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -79,10 +77,6 @@ type output struct {
 func (o *output) flags(cmd *cobra.Command, help string) {
 	cmd.Flags().StringVarP(&o.target, "target", "t", o.target, help)
 	cmd.Flags().BoolVarP(&o.force, "force", "f", false, "replace what exists")
-}
-
-func (o *output) scripts() script.Output {
-	return script.Output{Target: o.target, Overwrite: o.force, Save: change.SaveOptions{Overwrite: o.force}.Save}
 }
 
 func (o *output) required(cmd *cobra.Command, help string) {

@@ -42,6 +42,14 @@ func runs[In, Out any](o *op.Op[In, Out], run func(ctx context.Context, a *app, 
 var parents = map[string]string{
 	"hpi":  "The archive commands again, under kbot's spelling",
 	"unit": "Clone, port, rename or remove a unit, or draw its picture",
+
+	"gaf":   "Look at, take apart and make GAF and TAF sprites",
+	"pcx":   "Convert PCX pictures",
+	"fnt":   "Look at fonts",
+	"model": "Look at, export and import 3DO models",
+	"tnt":   "Look at maps, make them and change them",
+	"sct":   "Look at the sections that maps are made of, and make them",
+	"cob":   "Compile, decompile, run and lint unit scripts",
 }
 
 // addOperations adds the operations' commands. Building them all would slow each start,

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/art/describe"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
@@ -38,7 +39,11 @@ func shellCommands() []shellCommand {
 		{"pwd", "", "print the folder", func(s *shell, _ context.Context, _ []string) error { s.linef("%s", s.where()); return nil }},
 		{"cat", "PATH", "print a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.cat(ctx, tree.FromLayer(l)) })},
 		{"describe", "PATH", "summarise a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error {
-			return s.describe(asset{render.New(ctx, s.fs), l})
+			r, err := describe.File(render.New(ctx, s.fs), l)
+			if err != nil {
+				return err
+			}
+			return show(s.app, r, func() { s.printSummary(r) })
 		})},
 		{"which", "PATH", "show every copy of a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.which(ctx, s.fs, l.Path()) })},
 		{"find", "PATTERN", "find files by name", func(s *shell, ctx context.Context, args []string) error {

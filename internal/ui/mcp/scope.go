@@ -232,11 +232,6 @@ func (s *Scope) toChange(typed string) (string, error) {
 	return resolved, nil
 }
 
-func (s *Scope) mayWrite(dir string) bool {
-	_, err := s.toChange(dir)
-	return err == nil
-}
-
 func (s *Scope) outsideError(typed string) error {
 	return fmt.Errorf("%q is outside the folders that this server may write (%s); name a file inside one", typed, strings.Join(s.writable, ", "))
 }
@@ -260,7 +255,7 @@ func (s *Scope) withFile(ctx context.Context, g Game, typed string, use func(*re
 	if err != nil {
 		return err
 	}
-	f, l, err := install.OpenDisk(ctx, spec, path, s.mayRead)
+	f, l, err := install.OpenDisk(ctx, spec, nil, path, s.mayRead)
 	if err != nil {
 		return err
 	}

@@ -39,11 +39,7 @@ func New(scope *Scope, version string) *Server {
 	s.addEngineTools()
 	s.addPlayerTools()
 	s.addSaveTools()
-	s.addDefinitionTools()
 	s.addStatsTools()
-	s.addScriptTools()
-	s.addMapTools()
-	s.addConvertTools()
 	return s
 }
 

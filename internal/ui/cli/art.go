@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/internal/art/describe"
+	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/op"
+)
+
+func init() {
+	prints(op.Describe, func(a *app, _ op.FileIn, r *describe.Summary) { a.printSummary(r) })
+	prints(op.GafList, printSprites)
+	printsConverted(op.GafExport)
+	printsConverted(op.GafDump)
+	printsConverted(op.GafBuild)
+	printsConverted(op.PcxConvert)
+	printsConverted(op.FntRender)
+	printsConverted(op.ModelRender)
+	printsConverted(op.ModelExport)
+	printsConverted(op.ModelImport)
+	printsChange(op.UnitPicture)
+	prints(op.Pal, func(a *app, _ op.PalIn, r op.PalOut) {
+		if r.Written != nil {
+			a.printConverted(r.Written, r.Target)
+		} else {
+			a.printPalette(r.Palette, r.PaletteInfo)
+		}
+	})
+	prints(op.ModelInfo, func(a *app, _ op.FileIn, r *describe.ModelInfo) {
+		a.printFacts(nil, describe.List{Name: "Pieces", Items: r.Outline()}, describe.List{Name: "Textures", Items: r.Textures})
+		a.notes(r.Notes)
+	})
+	runs(op.Export, runExport)
+}
+
+func printsConverted[In any](o *op.Op[In, *op.Written]) {
+	prints(o, func(a *app, _ In, r *op.Written) { a.printConverted(r, r.Target) })
+}
+
+func (a *app) printConverted(r *op.Written, what string) {
+	a.notes(r.Notes)
+	a.linef("Wrote %s (%s)", what, r.Summary)
+	a.offerUndo(r.Mods)
+}
+
+func (a *app) offerUndo(mods []string) {
+	for _, mod := range mods {
+		a.linef("%s takes it back", undoCommandFor(mod))
+	}
+}
+
+func (a *app) notes(notes []string) {
+	for _, note := range notes {
+		a.notef("note: %s", note)
+	}
+}
+
+func (a *app) printSummary(r *describe.Summary) {
+	a.linef("%s: %s, %s, from %s", r.Path, r.Kind, words.Count(r.Size, "byte"), r.Source)
+	a.printFacts(r.Facts, r.Lists...)
+}
+
+func (a *app) printFacts(facts []describe.Fact, lists ...describe.List) {
+	var rows [][]string
+	for _, f := range facts {
+		rows = append(rows, []string{f.Name + ":", f.Value})
+	}
+	a.table("ll", rows)
+	for _, list := range lists {
+		a.linef("%s (%d):", list.Name, len(list.Items))
+		for _, item := range list.Items {
+			a.linef("  %s", item)
+		}
+	}
+}
+
+func printSprites(a *app, _ op.FileIn, r *render.SpriteList) {
+	rows := [][]string{{"N", "NAME", "FRAMES", "SIZE", "ANCHOR", "TIME", ""}}
+	for _, q := range r.Sequences {
+		rows = append(rows, []string{
+			strconv.Itoa(q.Index), q.Name, strconv.Itoa(q.Frames), fmt.Sprintf("%dx%d", q.Width, q.Height),
+			fmt.Sprintf("%d,%d", q.AnchorX, q.AnchorY), fmt.Sprintf("%.2f s", float64(q.Milliseconds)/1000), when(q.Loops, "loops"),
+		})
+	}
+	a.table("rlrrrrl", rows)
+	a.notes(r.Notes)
+}
+
+// printPalette prints eight colours a line, each with a swatch where the terminal has colour.
+func (a *app) printPalette(colors *pal.Palette, info *describe.PaletteInfo) {
+	const perLine = 8
+	for first := 0; first < len(colors); first += perLine {
+		fmt.Fprintf(a.out, "%3d", first)
+		for i := first; i < first+perLine; i++ {
+			swatch := " "
+			if c := colors[i]; a.hasColour() {
+				swatch = fmt.Sprintf("\x1b[48;2;%d;%d;%dm \x1b[0m", c.R, c.G, c.B)
+			}
+			fmt.Fprintf(a.out, " %s%s", swatch, info.Colors[i])
+		}
+		fmt.Fprintln(a.out)
+	}
+}
+
+func runExport(ctx context.Context, a *app, in op.ExportIn) error {
+	r, err := op.Export.Run(ctx, a, in)
+	if err != nil {
+		return err
+	}
+	a.complain(&r.Extracted)
+	return show(a, r, func() {
+		a.linef("Exported %s, %s, %s and %s", words.Count(r.Counts["units"], "unit"), words.Count(r.Counts["weapons"], "weapon"),
+			words.Count(r.Counts["features"], "feature"), words.Count(r.Counts["maps"], "map"))
+		a.printExtracted(&r.Extracted)
+	})
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/art/describe"
+	"github.com/hapi/hapi/internal/base/jsonfile"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/maps/survey"
+	"github.com/hapi/hapi/internal/op"
+)
+
+func init() {
+	prints(op.TntInfo, func(a *app, _ op.MapIn, r *describe.MapInfo) {
+		a.printFacts(r.Facts(), describe.List{Name: "Features", Items: r.Features})
+	})
+	printsConverted(op.TntMinimap)
+	printsConverted(op.TntHeightmap)
+	printsConverted(op.TntPreview)
+	printsConverted(op.TntUnpack)
+	printsConverted(op.TntPack)
+	runs(op.TntLint, func(ctx context.Context, a *app, in op.TntLintIn) error {
+		a.chooseFormat(&in.Selecting)
+		r, err := op.TntLint.Run(ctx, a, in)
+		if err != nil {
+			return err
+		}
+		return a.showSelection(ctx, r.Selection, in.Selecting, false)
+	})
+	runs(op.TntBuildmap, runBuildmap)
+	prints(op.TntFairness, func(a *app, _ op.TntFairnessIn, f *survey.Fairness) {
+		a.notes(f.Notes)
+		rows := f.Table()
+		a.table(strings.Repeat("r", len(rows[0])), rows)
+		a.linef("%s", f.Method())
+	})
+	prints(op.TntNew, printMap)
+	prints(op.TntImport, printMap)
+	prints(op.TntResize, printMap)
+	prints(op.TntOptimize, printMap)
+	prints(op.TntReplaceFeature, printMap)
+	runs(op.TntEdit, runMapEdit)
+
+	prints(op.SctList, func(a *app, _ op.SctListIn, r op.SctListOut) {
+		for _, s := range r.Sections {
+			a.linef("%s", s.Path)
+		}
+		a.linef("%s", words.Count(len(r.Sections), "section"))
+	})
+	prints(op.SctInfo, func(a *app, _ op.SctInfoIn, r *op.SctInfoOut) {
+		a.printFacts([]describe.Fact{
+			{Name: "Version", Value: strconv.Itoa(r.Version)},
+			{Name: "Size", Value: fmt.Sprintf("%d x %d squares, %d x %d pixels", r.Width, r.Height, r.Width*tnt.TileSize, r.Height*tnt.TileSize)},
+			{Name: "Tiles", Value: strconv.Itoa(r.Tiles)},
+			{Name: "Heights", Value: fmt.Sprintf("%d to %d", r.Lowest, r.Highest)},
+		})
+	})
+	printsConverted(op.SctImage)
+	printsConverted(op.SctHeightmap)
+	printsConverted(op.SctImport)
+}
+
+func printMap[In any](a *app, _ In, result any) {
+	switch r := result.(type) {
+	case *change.Result:
+		a.printChange(r)
+	case *op.Written:
+		a.printConverted(r, strings.Join(r.Files, " and "))
+	}
+}
+
+func runBuildmap(ctx context.Context, a *app, in op.TntBuildmapIn) error {
+	in.Save = true
+	r, err := op.TntBuildmap.Run(ctx, a, in)
+	if err != nil {
+		return err
+	}
+	return show(a, r, func() {
+		a.notes(r.Notes)
+		var rows [][]string
+		for _, shade := range r.Legend {
+			rows = append(rows, []string{shade.Color[:len("#rrggbb")], fmt.Sprintf("%.1f%%", 100*float64(shade.Cells)/float64(len(r.Cells))), shade.Meaning})
+		}
+		a.table("lrl", rows)
+		a.linef("Wrote %s (%d x %d), for %s", r.Target, r.Width, r.Height, r.Unit)
+	})
+}
+
+func runMapEdit(ctx context.Context, a *app, in op.TntEditIn) (err error) {
+	var data []byte
+	if in.File == "-" {
+		data, err = io.ReadAll(a.stdin)
+	} else {
+		data, err = os.ReadFile(in.File)
+	}
+	if err != nil {
+		return err
+	}
+	if err := jsonfile.Unmarshal(data, &in.Commands, true); err != nil {
+		return fmt.Errorf("%s: %w", in.File, err)
+	}
+	r, err := op.TntEdit.Run(ctx, a, in)
+	if err != nil {
+		return err
+	}
+	return show(a, r, func() { printMap(a, in, r) })
+}
