@@ -7,14 +7,17 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
 	"os"
 	"path"
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -67,6 +70,22 @@ func (q *request) zip() error {
 		panic(http.ErrAbortHandler) // so that the browser does not take half a file for a whole one
 	}
 	return nil
+}
+
+// exportModel serves the model that the game loads at a path, with its textures, as one glTF file.
+func (q *request) exportModel() error {
+	in, err := bind(op.ModelExport, url.Values{"path": {q.path()}})
+	if err != nil {
+		return err
+	}
+	in.Unsaved = func(out *convert.Output) error {
+		q.w.Header().Set("Content-Type", "model/gltf-binary")
+		q.attach(out.Target)
+		_, _ = q.w.Write(out.Files[0].Data) // the browser has gone if this fails
+		return nil
+	}
+	_, err = op.ModelExport.Run(q.r.Context(), &host{q: q}, in)
+	return err
 }
 
 // dated gives each file a date that a ZIP can hold: TA's archives keep none, so their files take the archive's own.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/art/demo"
 	"github.com/hapi/hapi/internal/testkit"
 )
 
@@ -116,5 +117,16 @@ func TestPalettesSearchAndZIP(t *testing.T) {
 	data := s.get("/zip?path=palettes")
 	if got := testkit.Must(zip.NewReader(strings.NewReader(data), int64(len(data)))).File[0].Modified; !got.Equal(packed) {
 		t.Errorf("the entry is dated %v", got)
+	}
+}
+
+func TestAModelIsExported(t *testing.T) {
+	t.Parallel()
+	game := t.TempDir()
+	testkit.Check(demo.Write(t.Context(), game))
+	s := open(t, game)
+	file := s.get(s.address(s.get("/file?path=objects3d/badger.3do"), "/gltf"))
+	if !strings.HasPrefix(file, "glTF") || !strings.Contains(file, `"turret"`) {
+		t.Errorf("the download starts with %.200q", file)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,8 +68,9 @@ func (h *host) CodePage() *charmap.Charmap   { return h.q.project.Spec.CodePage 
 func (*host) Stdin() io.Reader               { return strings.NewReader("") }
 func (*host) Expand(typed []string) []string { return typed }
 
+// Allows takes no relative path for one on disk, since the studio's working folder means nothing to its user.
 func (h *host) Allows(use op.PathUse, path string) bool {
-	return use == op.Read || change.Protect(h.q.project.Spec, path) == nil
+	return filepath.IsAbs(path) && (use == op.Read || change.Protect(h.q.project.Spec, path) == nil)
 }
 
 func (h *host) Say(level op.Level, text string) {

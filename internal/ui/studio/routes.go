@@ -25,6 +25,7 @@ func routes() map[string]handler {
 		"GET /file":    (*request).file,
 		"GET /raw":     (*request).raw,
 		"GET /sound":   (*request).sound,
+		"GET /gltf":    (*request).exportModel,
 		"GET /zip":     (*request).zip,
 		"GET /picture": (*request).picture,
 
