@@ -164,7 +164,7 @@ func (f Field) settle(ctx context.Context, e *Env, in any) (err error) {
 			*value, err = e.Path(ctx, f.Path, *value)
 		}
 	case *[]string:
-		typed := e.Host.Expand(*value)
+		typed := e.Expand(*value)
 		*value = make([]string, len(typed))
 		for i := 0; i < len(typed) && err == nil; i++ {
 			(*value)[i], err = e.Path(ctx, f.Path, typed[i])
