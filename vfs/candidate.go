@@ -30,6 +30,8 @@ type candidate struct {
 	err      error
 }
 
+func (c *candidate) isMod() bool { return c.mod != nil && !c.mod.Installed }
+
 // startsLikeArchive spots an archive under a name that the game ignores.
 func startsLikeArchive(n *disk.Node) bool {
 	f, err := os.Open(n.Path)

@@ -70,7 +70,7 @@ func (d *Detection) choose(given *Profile) *Profile {
 func detect(archives []*candidate, s *survey) Detection {
 	if s.game != nil {
 		// An install says which game it is; a mod may be for the wrong one.
-		archives = slices.DeleteFunc(slices.Clone(archives), func(c *candidate) bool { return c.mod != nil && !c.replaces })
+		archives = slices.DeleteFunc(slices.Clone(archives), func(c *candidate) bool { return c.isMod() && !c.replaces })
 	}
 	var d Detection
 	d.tellTheGamesApart(archives, append([]*disk.Node{s.game}, s.mods...))

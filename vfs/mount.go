@@ -50,6 +50,9 @@ type Mod struct {
 	Force bool
 	// OnTop ranks it above everything, the loose files included.
 	OnTop bool
+	// Installed takes it for one of the folder's own archives: it counts as evidence
+	// of the engine, and neither [Source.Mod] nor [Skipped.Mod] is set.
+	Installed bool
 	// Confine is [Options.Confine] for this mod alone.
 	Confine bool
 	// Folders, if not empty, limits a folder to these top-level names.
@@ -236,7 +239,7 @@ func (f *FS) try(c *candidate, kind Kind, t tier) bool {
 
 func (f *FS) skip(c *candidate, reason string, stray bool) {
 	if c.mod == nil || !c.mod.OnTop || !c.node.IsDir {
-		s := Skipped{Name: c.name, Path: c.node.Path, Reason: reason, Stray: stray, Mod: c.mod != nil}
+		s := Skipped{Name: c.name, Path: c.node.Path, Reason: reason, Stray: stray, Mod: c.isMod()}
 		if c.reader != nil {
 			s.Version = c.reader.Version()
 		}
@@ -251,7 +254,7 @@ func (f *FS) addCandidate(c *candidate, kind Kind, t tier) {
 	if c.mod != nil && c.mod.OnTop {
 		t = onTop
 	}
-	s := &Source{Name: c.name, Path: c.node.Path, Kind: kind, Mod: c.mod != nil, Reader: c.reader, folder: c.node, tier: t}
+	s := &Source{Name: c.name, Path: c.node.Path, Kind: kind, Mod: c.isMod(), Reader: c.reader, folder: c.node, tier: t}
 	if c.mod != nil && len(c.mod.Edits) > 0 {
 		s.edited = newEdited(c.reader, c.node, c.mod.Edits)
 	}

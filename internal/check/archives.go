@@ -78,7 +78,7 @@ func (c *checker) sayNoBase() {
 func (c *checker) overrides() error {
 	isMod := func(l vfs.Layer) bool {
 		ext := names.Ext(l.Source.Name)
-		return l.Source.Mod || !c.modsOnly && (ext == ".ufo" || ext == ".ccx" && c.mendable(l.Source) == addOn)
+		return l.Source.Mod || ext == ".ufo" || ext == ".ccx" && c.mendable(l.Source) == addOn
 	}
 	// Only Kingdoms has a second order. In TA nothing is contested unless a mod lies below another source.
 	canLose := func(s *vfs.Source) bool { return s.Priority > 0 && isMod(vfs.Layer{Source: s}) }
@@ -88,7 +88,7 @@ func (c *checker) overrides() error {
 	var contested []vfs.Layer
 	for _, winner := range c.files {
 		layers := c.FS.Layers(winner.Path())
-		if len(layers) < 2 {
+		if len(layers) < 2 || c.modsOnly && !c.deep(winner) {
 			continue
 		}
 		if _, differs := install.OtherOrder(c.FS, winner); differs || slices.ContainsFunc(layers[1:], isMod) {

@@ -88,7 +88,7 @@ type checker struct {
 	ctx context.Context
 	*catalog.Catalog
 	profile *vfs.Profile
-	// modsOnly narrows the slow rules to the mods.
+	// modsOnly narrows the rules about stale scripts and lost files to what deep picks.
 	modsOnly bool
 	// quick leaves out what reads more than text.
 	quick bool
@@ -118,8 +118,6 @@ func (c *checker) alone() bool { return c.FS.Dir() == "" }
 
 // partial reports whether what is not found may well be in a game that is not mounted.
 func (c *checker) partial() bool { return c.alone() || c.baseAbsent }
-
-func inMod(l vfs.Layer) bool { return l.Source.Mod }
 
 // add records a finding. The result is for saying at once what it is about.
 func (c *checker) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) *Topic {

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -52,9 +53,9 @@ func run(t testing.TB, dir string, mods ...string) (*check.Report, string) {
 
 func runAs(t testing.TB, profile, dir string, mods ...string) (*check.Report, string) {
 	spec := install.Spec{Context: config.Context{Path: dir, Game: profile}}
-	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{With: install.Mods(mods, true)}))
-	defer f.Close()
-	r := testkit.Must(check.Mount(t.Context(), spec, f))
+	v := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec, Mods: install.Mods(mods, true)}))
+	defer v.Close()
+	r := testkit.Must(v.Verdict(t.Context()))
 	var rules []string
 	for _, finding := range r.Findings {
 		rules = append(rules, fmt.Sprintf("%.1s:%s:%d", finding.Severity, finding.Rule, finding.Line))

@@ -22,15 +22,18 @@ type stored struct {
 	err    error
 }
 
-// startUnpacking verifies every file, of the mods or else of all archives, and
+// startUnpacking verifies the files that only lists, or if that is nil all, and
 // returns the function that reports on them. Most are unpacked meanwhile, on
 // whichever core the other rules leave idle. Files that those rules tend to
 // read wait for the end, so as not to be unpacked twice.
-func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, modsOnly bool) (finish func(*checker) error) {
+func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, only map[*vfs.Source][]*hpi.Entry) (finish func(*checker) error) {
 	var now, later []stored
-	archives := slices.DeleteFunc(f.Sources(), func(s *vfs.Source) bool { return s.Reader == nil || !s.Mod && modsOnly })
+	archives := slices.DeleteFunc(f.Sources(), func(s *vfs.Source) bool { return s.Reader == nil || only != nil && only[s] == nil })
 	for _, s := range archives {
-		files := archive.Files(s.Reader)
+		files := only[s]
+		if only == nil {
+			files = archive.Files(s.Reader)
+		}
 		later = slices.Grow(later, len(files))
 		for _, e := range files {
 			if store.Sound(e) {

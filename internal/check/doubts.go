@@ -11,8 +11,8 @@ import (
 // Such a finding qualifies all others, so it comes first and no filter hides it.
 func (f Finding) IsDoubt() bool { return f.Rule == engineMismatch.ID || f.Rule == modUnread.ID }
 
-// addDoubts adds them whether or not a checked mod is the cause.
-func (r *Report) addDoubts(f *vfs.FS) {
+// AddDoubts adds those about a mount that the report lacks.
+func (r *Report) AddDoubts(f *vfs.FS) {
 	findings := r.Findings
 	for _, doubt := range install.Doubts(f) {
 		rule := modUnread

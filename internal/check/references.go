@@ -16,13 +16,7 @@ import (
 
 // references reports what is named and not there.
 func (c *checker) references() error {
-	var roots []catalog.Node
-	for _, d := range slices.Concat(c.All(catalog.Unit), c.All(catalog.Weapon), c.Winners(catalog.Map)) {
-		// What a file that does not parse seems to lack may come after the mistake.
-		if d.Doc.Err == nil && (d.Kind != catalog.Weapon || !d.Doc.File.Dropped(c.profile)) {
-			roots = append(roots, d.Node())
-		}
-	}
+	roots := loadedRoots(c.Catalog)
 	seen := make(map[catalog.Node]bool, 2*len(roots))
 	if err := c.follow(roots, seen, true); err != nil {
 		return err

@@ -4,29 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/store/config"
-	"github.com/hapi/hapi/vfs"
 )
 
 // Clashes words the clashes between the definitions in an archive that several sources were joined into.
-func Clashes(ctx context.Context, path string, page *charmap.Charmap) ([]string, error) {
-	f, err := install.Spec{Context: config.Context{Path: path}, CodePage: page}.Mount(ctx, vfs.Options{})
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	cat, err := catalog.Load(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	return clashesIn(ctx, cat)
-}
-
-func clashesIn(ctx context.Context, cat *catalog.Catalog) (clashes []string, _ error) {
+func Clashes(ctx context.Context, cat *catalog.Catalog) (clashes []string, _ error) {
 	c := newChecker(ctx, cat)
 	c.quick = true
 	if err := c.run(); err != nil {

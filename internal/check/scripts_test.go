@@ -6,12 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/vfs"
 )
 
 func compiled(text string) string {
@@ -19,14 +17,16 @@ func compiled(text string) string {
 }
 
 // scriptFindings checks mods, or with none the install, and returns the rules for scripts that speak.
-func scriptFindings(t *testing.T, store *filememo.Store, reuse *vfs.FS, dir string, mods ...string) (string, *vfs.FS) {
+func scriptFindings(t *testing.T, earlier *loadout.Loadout, dir string, mods ...string) (string, *loadout.Loadout) {
 	t.Helper()
-	var spec install.Spec
-	spec.Path = dir
-	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{With: install.Mods(mods, true), Reuse: reuse}))
-	t.Cleanup(func() { f.Close() })
+	open := loadout.Open
+	if earlier != nil {
+		open = earlier.Derive
+	}
+	f := testkit.Must(open(t.Context(), loadout.Spec{Install: install.Spec{}.At(dir), Mods: install.Mods(mods, true)}))
+	t.Cleanup(f.Close)
 	var rules []string
-	for _, found := range testkit.Must(check.MountWith(t.Context(), spec, f, store)).Findings {
+	for _, found := range testkit.Must(f.Verdict(t.Context())).Findings {
 		if rule, ok := strings.CutPrefix(found.Rule, "script-"); ok {
 			rules = append(rules, fmt.Sprint(found.Severity, " ", rule))
 		}
@@ -41,7 +41,7 @@ func TestAScriptIsJudgedByItsUnit(t *testing.T) {
 	weapon := func(keys string) string { return "[W]{ID=1;" + keys + "}" }
 	dir := testkit.Folder(t, "totala1.hpi", testkit.UFO("units/u.fbi", unit, "weapons/w.tdf", weapon("dropped=1;"), "objects3d/u.3do", shape,
 		"scripts/u.cob", compiled("piece base, gone; AimPrimary() { return 0; } QueryPrimary() {}")))
-	if got, _ := scriptFindings(t, new(filememo.Store), nil, dir); got != "warning piece" {
+	if got, _ := scriptFindings(t, nil, dir); got != "warning piece" {
 		t.Errorf("the install has %q", got)
 	}
 	for want, mod := range map[string][]string{
@@ -49,7 +49,7 @@ func TestAScriptIsJudgedByItsUnit(t *testing.T) {
 		"note weapon, warning aim": {"weapons/w.tdf", weapon("turret=1; ballistic=1;")},
 		"error loop":               {"scripts/u.cob", compiled("QueryPrimary() { while (1) {} }")},
 	} {
-		if got, _ := scriptFindings(t, new(filememo.Store), nil, dir, testkit.Folder(t, mod...)); got != want {
+		if got, _ := scriptFindings(t, nil, dir, testkit.Folder(t, mod...)); got != want {
 			t.Errorf("a mod of %s causes %q, want %q", mod[0], got, want)
 		}
 	}
@@ -58,13 +58,12 @@ func TestAScriptIsJudgedByItsUnit(t *testing.T) {
 func TestAChangedHeaderMakesAScriptStale(t *testing.T) {
 	t.Parallel()
 	dir := testkit.Folder(t, "a.ufo", testkit.UFO("scripts/u.bos", "#include \"n.h\"\nF() { sleep N; }", "scripts/n.h", "#define N 1", "scripts/u.cob", compiled("F() { sleep 1; }")))
-	store := new(filememo.Store)
-	got, f := scriptFindings(t, store, nil, dir)
+	got, f := scriptFindings(t, nil, dir)
 	if got != "" {
 		t.Errorf("a fresh script has %q", got)
 	}
 	testkit.Write(dir, "scripts/n.h", "#define N 2")
-	if got, _ = scriptFindings(t, store, f, dir); got != "warning stale" {
+	if got, _ = scriptFindings(t, f, dir); got != "warning stale" {
 		t.Errorf("after the change, it has %q", got)
 	}
 }

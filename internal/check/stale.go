@@ -34,7 +34,7 @@ func (c *checker) stillHolds(known *comparison) bool {
 // stale returns the finding on a compiled script that is not what the source beside it gives.
 func (c *checker) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Finding {
 	// Half of the base game's sources lack their includes, and nobody can mend the rest.
-	if c.modsOnly && !compiled.Source.Mod || install.IsBase(c.profile, compiled.Source) {
+	if c.modsOnly && !c.deep(compiled) || install.IsBase(c.profile, compiled.Source) {
 		return nil
 	}
 	copies := c.FS.Layers(strings.TrimSuffix(compiled.Path(), path.Ext(compiled.Name())) + ".bos")
@@ -82,19 +82,10 @@ func (c *checker) compare(compiler *script.Compiler, source, compiled vfs.Layer)
 }
 
 // restale judges the scripts of a packed archive by the folder that it was made from, which has the sources that were left out.
-func (r *Report) restale(ctx context.Context, packed *vfs.FS, dir string, confine bool) error {
-	inArchive := packed.List(game.Scripts.Stock(), false)
-	if len(inArchive) == 0 {
-		return nil
-	}
-	f, err := install.Spec{Confine: confine}.Mount(ctx, vfs.Options{Profile: packed.Profile(), With: []vfs.Mod{{Path: dir, OnTop: true}}})
-	if err != nil {
-		return err
-	}
-	defer f.Close()
+func (r *Report) restale(ctx context.Context, packed, f *vfs.FS) {
 	c := newChecker(ctx, &catalog.Catalog{FS: f, Memo: new(filememo.Store)})
 	compiler := &script.Compiler{Install: f}
-	for _, l := range inArchive {
+	for _, l := range packed.List(game.Scripts.Stock(), false) {
 		if loose, ok := f.Winner(l.Path()); ok && script.IsCompiled(l.Name()) {
 			for _, found := range c.stale(compiler, loose) {
 				c.at(scriptRule(found), l, 0, found.Message, found.Fix)
@@ -103,5 +94,4 @@ func (r *Report) restale(ctx context.Context, packed *vfs.FS, dir string, confin
 	}
 	r.Ignore(string(lint.Stale))
 	r.set(append(r.Findings, c.findings...))
-	return nil
 }

@@ -60,12 +60,12 @@ func (i *Live) Refresh(ctx context.Context) (*Loadout, error) {
 }
 
 func (i *Live) mount(ctx context.Context) (*Loadout, error) {
-	var options vfs.Options
+	var reuse *vfs.FS
 	if i.view != nil {
-		options.Reuse = i.view.FS
+		reuse = i.view.FS
 	}
 	spec := Spec{Install: i.Spec, Mods: i.Mods}
-	f, err := spec.mount(ctx, options)
+	f, err := spec.mount(ctx, reuse)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,10 @@ package loadout
 
 import (
 	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,11 +30,12 @@ type Spec struct {
 	Mods []vfs.Mod
 	// Without names archives of the install to leave out.
 	Without []string
+	// Profile is the engine to take if Install names none. Nil goes by the evidence.
+	Profile *vfs.Profile
 }
 
-func (s Spec) mount(ctx context.Context, options vfs.Options) (*vfs.FS, error) {
-	options.With, options.Without = s.Mods, s.Without
-	return s.Install.Mount(ctx, options)
+func (s Spec) mount(ctx context.Context, reuse *vfs.FS) (*vfs.FS, error) {
+	return s.Install.Mount(ctx, vfs.Options{Profile: s.Profile, With: s.Mods, Without: s.Without, Reuse: reuse})
 }
 
 // Loadout is an install and its mods as they were at one time. Its functions do their work on first use.
@@ -57,22 +62,27 @@ type Loadout struct {
 
 // Open mounts a loadout. ctx also governs the work that its functions do later.
 func Open(ctx context.Context, spec Spec) (*Loadout, error) {
-	f, err := spec.mount(ctx, vfs.Options{})
+	f, err := spec.mount(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
 	return newLoadout(ctx, spec, f, new(filememo.Store), new(pictureCache)), nil
 }
 
-// With opens the same install with other mods, and without other archives. The two
-// share their open archives and all that has been read from files which both have.
+// With opens the same install with other mods, and without other archives. It is [Loadout.Derive] for the same engine.
 func (v *Loadout) With(ctx context.Context, mods []vfs.Mod, without ...string) (*Loadout, error) {
-	spec := Spec{Install: v.Spec.Install, Mods: mods, Without: without}
-	options := vfs.Options{Reuse: v.FS}
+	spec := v.Spec
+	spec.Mods, spec.Without = mods, without
 	if v.FS.Dir() != "" {
-		options.Profile = v.FS.Profile()
+		spec.Profile = v.FS.Profile()
 	}
-	f, err := spec.mount(ctx, options)
+	return v.Derive(ctx, spec)
+}
+
+// Derive is [Open], but the two share all that has been read from files
+// which both have, and their open archives: closing either closes both.
+func (v *Loadout) Derive(ctx context.Context, spec Spec) (*Loadout, error) {
+	f, err := spec.mount(ctx, v.FS)
 	if err != nil {
 		return nil, err
 	}
@@ -81,13 +91,25 @@ func (v *Loadout) With(ctx context.Context, mods []vfs.Mod, without ...string) (
 	return other, nil
 }
 
-// OpenFile opens a file on disk with the mod around it, over the install. mayRead says whether a folder may be read.
+// OpenFile opens a file on disk with the mod around it, over the install and its mods. mayRead says whether a folder may be read.
 func OpenFile(ctx context.Context, spec Spec, file string, mayRead func(dir string) bool) (*Loadout, vfs.Layer, error) {
-	f, l, err := install.OpenDisk(ctx, spec.Install, spec.Mods, file, mayRead)
+	file, err := filepath.Abs(file)
 	if err != nil {
+		return nil, vfs.Layer{}, err
+	}
+	dir, name := filepath.Dir(file), filepath.Base(file)
+	mod, prefix := spec.Install.Around(dir, []string{name}, mayRead)
+	spec.Mods = append(slices.Clip(spec.Mods), mod)
+	v, err := Open(ctx, spec)
+	if err != nil {
+		return nil, vfs.Layer{}, err
+	}
+	l, err := install.OnDisk(v.FS, dir, prefix, name)
+	if err != nil {
+		v.Close()
 		return nil, l, err
 	}
-	return newLoadout(ctx, spec, f, new(filememo.Store), new(pictureCache)), l, nil
+	return v, l, nil
 }
 
 // Close closes the archives, since Windows would not let the user replace an open one. Any later use opens them again.
@@ -95,21 +117,15 @@ func (v *Loadout) Close() {
 	_ = v.FS.Close() // they were only read
 }
 
-// Find finds a file by its path, or by a name that is unique. The name may leave off any of the extensions.
-func (v *Loadout) Find(typed string, extensions ...string) (vfs.Layer, error) {
-	return install.Locate(v.FS, typed, extensions...)
-}
-
-// Verdict reports what the mods cause in the install. With no mods, it reports on the install.
-func (v *Loadout) Verdict(ctx context.Context) (*check.Report, error) {
-	if r := v.verdict.Load(); r != nil {
-		return r, nil
+// Installed returns those of the names that are archives in the game's folder, as that spells them.
+func (v *Loadout) Installed(archives ...string) (found []string) {
+	entries, _ := os.ReadDir(v.FS.Dir()) // with no folder there are none
+	for _, e := range entries {
+		if !e.IsDir() && slices.ContainsFunc(archives, func(name string) bool { return names.Equal(path.Base(name), e.Name()) }) {
+			found = append(found, e.Name())
+		}
 	}
-	r, err := check.MountWith(ctx, v.Spec.Install, v.FS, v.Memo)
-	if err == nil {
-		v.verdict.Store(r)
-	}
-	return r, err
+	return found
 }
 
 func newLoadout(ctx context.Context, spec Spec, f *vfs.FS, files *filememo.Store, pictures *pictureCache) *Loadout {

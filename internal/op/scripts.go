@@ -8,6 +8,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
@@ -37,7 +38,7 @@ func (r Reading) eachScript(ctx context.Context, e *Env, typed []string, use fun
 		if err != nil {
 			return err
 		}
-		all, err := script.AllIn(l.FS)
+		all, err := l.Scripts()
 		if err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (r Reading) eachScript(ctx context.Context, e *Env, typed []string, use fun
 			e.warn(doubt.String())
 		}
 	}
-	return script.Finder{Spec: spec.Install, Mods: spec.Mods, MayRead: e.mayRead}.Each(ctx, onDisk, func(g script.Group) error {
+	return loadout.ScriptFinder{Spec: spec, MayRead: e.mayRead}.Each(ctx, onDisk, func(g script.Group) error {
 		for _, problem := range g.FS.Problems() {
 			e.warn(problem.Error())
 		}

@@ -19,9 +19,10 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/tree"
-	"github.com/hapi/hapi/vfs"
 )
 
 type files map[string][]byte
@@ -59,15 +60,15 @@ func Write(ctx context.Context, dir string) error {
 }
 
 func (f files) addPortraits(ctx context.Context, dir, source string) error {
-	install, err := vfs.Mount(ctx, dir, vfs.Options{})
+	v, err := loadout.Open(ctx, loadout.Spec{Install: install.Spec{}.At(dir)})
 	if err != nil {
 		return err
 	}
-	defer install.Close()
+	defer v.Close()
 	const side = 96
-	p, colors := render.New(ctx, install), palette()
+	p, colors := v.Renderer, palette()
 	for _, name := range slices.Collect(maps.Keys(f)) {
-		for _, l := range install.Layers(name) {
+		for _, l := range v.FS.Layers(name) {
 			if l.Source.Name != source || render.KindOf(name) != render.Model || f["units/"+names.Stem(name)+".fbi"] == nil {
 				continue
 			}

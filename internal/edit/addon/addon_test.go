@@ -78,7 +78,7 @@ func TestDamageInANewcomerIsSaid(t *testing.T) {
 	archive := []byte(testkit.UFO("sounds/a.wav", string(testkit.Mixed(1, 4000))))
 	archive[len(archive)-100] ^= 1
 	plan := prepare(t, t.TempDir(), Add, filepath.Join(testkit.Folder(t, "a.ufo", string(archive)), "a.ufo"))
-	if !strings.Contains(strings.Join(plan.Notes, ""), "a.ufo is damaged") {
+	if len(plan.Findings) != 1 || !plan.Findings[0].IsDamage() || plan.Findings[0].Source != "a.ufo" {
 		t.Errorf("got %+v", plan)
 	}
 }
@@ -88,4 +88,13 @@ func TestAnEngineThatSearchesSubfoldersIsRefused(t *testing.T) {
 	spec := install.Spec{Context: config.Context{Path: testkit.Folder(t, "a.ufo", testkit.UFO("a", "")), Game: "mac"}}
 	_, err := Prepare(t.Context(), spec, Request{Action: Disable, Names: []string{"a"}})
 	testkit.WantError(t, err, "also loads archives in subfolders")
+}
+
+func TestANewcomerForAnotherEngineIsSaid(t *testing.T) {
+	t.Parallel()
+	newcomer := filepath.Join(testkit.Folder(t, "a.ufo", testkit.UFO("units/a.fbi", "[UNITINFO]{}")), "a.ufo")
+	plan := prepare(t, testkit.Folder(t, "mayhem.gp3", testkit.UFO("unitsM/b.fbi", "[UNITINFO]{}")), Add, newcomer)
+	if !strings.Contains(strings.Join(plan.Notes, ""), "never reads units/") {
+		t.Errorf("got %+v", plan)
+	}
 }

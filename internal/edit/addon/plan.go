@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
 )
@@ -57,11 +58,12 @@ type Plan struct {
 
 // Prepare works out a request's moves and what they would break. It changes nothing.
 func Prepare(ctx context.Context, spec install.Spec, request Request) (*Plan, error) {
-	f, err := spec.Mount(ctx, vfs.Options{})
+	v, err := loadout.Open(ctx, loadout.Spec{Install: spec})
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer v.Close()
+	f := v.FS
 	if f.Dir() == "" {
 		return nil, errors.New("add-ons are turned on and off in a game's folder, not in a lone archive")
 	}
@@ -91,7 +93,7 @@ func Prepare(ctx context.Context, spec install.Spec, request Request) (*Plan, er
 	if err := p.folder.CheckMoves(p.Moves); err != nil {
 		return nil, err
 	}
-	return p, p.foresee(ctx, spec, f)
+	return p, p.foresee(ctx, v)
 }
 
 // ID differs between plans that would move other files, or in another install.

@@ -26,8 +26,8 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
-	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
@@ -112,13 +112,12 @@ type Builder struct {
 	// dir is absolute, and free of links.
 	dir string
 
-	install  *vfs.FS
+	install  *loadout.Loadout
 	archives map[string]stamp // the install's
 	palette  *pal.Palette
 	sources  *sources
 	products map[string]*product
 	updater  archive.Updater
-	memo     filememo.Store
 }
 
 // New returns a Builder that has built nothing yet. Close it when done.
@@ -133,27 +132,24 @@ func New(ctx context.Context, o Options) (b *Builder, err error) {
 	if _, err := os.Lstat(o.Target); err == nil && !o.Overwrite {
 		return nil, fmt.Errorf("cannot write %s: %w", o.Target, safefile.ErrExists)
 	}
-	f, err := o.Spec.Mount(ctx, vfs.Options{})
+	v, err := loadout.Open(ctx, loadout.Spec{Install: o.Spec})
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer v.Close()
 	// The file itself is looked at when it is replaced, as it may be an earlier build.
-	if err := target.CheckWritable(f, true); err != nil {
+	if err := target.CheckWritable(v.FS, true); err != nil {
 		return nil, err
 	}
-	b = &Builder{options: o, updater: archive.Updater{Format: o.Format, Target: o.Target}}
-	b.updater.Format.Version = cmp.Or(o.Format.Version, f.Profile().Version())
+	b = &Builder{options: o, install: v, updater: archive.Updater{Format: o.Format, Target: o.Target}}
+	b.updater.Format.Version = cmp.Or(o.Format.Version, v.FS.Profile().Version())
 	b.dir, err = disk.Resolve(o.Dir)
 	return b, err
 }
 
 // Close lets go of the install.
 func (b *Builder) Close() error {
-	if b.install == nil {
-		return nil
-	}
-	return b.install.Close()
+	return b.install.FS.Close()
 }
 
 // Build writes the target, unless a file of it cannot be made. Other errors do not stop it, so look at the result.
@@ -166,7 +162,7 @@ func (b *Builder) Build(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result := new(Result)
-	jobs := plan(b.install.Profile(), s)
+	jobs := plan(b.install.FS.Profile(), s)
 	products, err := b.runJobs(ctx, s, jobs, result)
 	if err != nil {
 		return nil, err
@@ -249,12 +245,12 @@ func distinct(messages []Message) []Message {
 // mountInstall puts an empty mod in the place of any earlier build, so that no build depends on the last.
 func (b *Builder) mountInstall(ctx context.Context) error {
 	empty := vfs.Mod{Name: filepath.Base(b.options.Target), Edits: []vfs.Edit{}}
-	f, err := b.options.Spec.Mount(ctx, vfs.Options{Reuse: b.install, With: []vfs.Mod{empty}})
+	v, err := b.install.Derive(ctx, loadout.Spec{Install: b.options.Spec, Mods: []vfs.Mod{empty}})
 	if err != nil {
 		return err
 	}
 	archives := map[string]stamp{}
-	for _, s := range f.Sources() {
+	for _, s := range v.FS.Sources() {
 		if s.Kind != vfs.Loose && s.Name != empty.Name {
 			archives[s.Path] = stampOf(s.Path)
 		}
@@ -262,12 +258,12 @@ func (b *Builder) mountInstall(ctx context.Context) error {
 	if !maps.Equal(archives, b.archives) {
 		b.products = nil
 	}
-	b.install, b.archives = f, archives
+	b.install, b.archives = v, archives
 	return nil
 }
 
 func (b *Builder) runJobs(ctx context.Context, s *sources, jobs []*job, result *Result) ([]*product, error) {
-	r := &runner{builder: b, sources: s, stamps: make(map[string]stamp, len(s.files)), renderer: render.New(ctx, b.install)}
+	r := &runner{builder: b, sources: s, stamps: make(map[string]stamp, len(s.files)), renderer: render.New(ctx, b.install.FS)}
 	added := map[string]bool{}
 	for _, f := range s.files {
 		r.stamps[f.Path] = f.stamp()
@@ -283,7 +279,7 @@ func (b *Builder) runJobs(ctx context.Context, s *sources, jobs []*job, result *
 	r.renderer.Palette = colors
 	r.compiler = &script.Compiler{
 		Dialect: b.options.Dialect, LinearScale: b.options.LinearScale,
-		Folders: []string{filepath.Join(b.dir, game.Scripts.Stock())}, Install: b.install, MayRead: b.mayRead,
+		Folders: []string{filepath.Join(b.dir, game.Scripts.Stock())}, Install: b.install.FS, MayRead: b.mayRead,
 	}
 
 	products := make([]*product, len(jobs))
@@ -311,7 +307,7 @@ func (b *Builder) runJobs(ctx context.Context, s *sources, jobs []*job, result *
 
 // paletteOf returns the palette that takes the place of the install's, or nil.
 func (b *Builder) paletteOf(s *sources) (*pal.Palette, error) {
-	own, ok := s.byFolded[game.Palettes.Path(b.install.Profile(), "palette")]
+	own, ok := s.byFolded[game.Palettes.Path(b.install.FS.Profile(), "palette")]
 	if b.options.Palette != nil || !ok || own.Size == 0 {
 		return b.options.Palette, nil
 	}
@@ -322,10 +318,10 @@ func (b *Builder) paletteOf(s *sources) (*pal.Palette, error) {
 // target's name. Unlike the new archive, most of its files are ones that the last check has read.
 func (b *Builder) check(ctx context.Context, m *contents) (*check.Report, error) {
 	built := vfs.Mod{Path: b.dir, Name: filepath.Base(b.options.Target), Force: true, Confine: b.options.Confine, Edits: m.edits}
-	f, err := b.options.Spec.Mount(ctx, vfs.Options{Reuse: b.install, With: []vfs.Mod{built}})
+	v, err := b.install.Derive(ctx, loadout.Spec{Install: b.options.Spec, Mods: []vfs.Mod{built}})
 	if err != nil {
 		return nil, err
 	}
-	defer b.memo.Keep(f)
-	return check.MountWith(ctx, b.options.Spec, f, &b.memo)
+	defer v.Memo.Keep(v.FS)
+	return v.Verdict(ctx)
 }

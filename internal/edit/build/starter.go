@@ -16,8 +16,8 @@ import (
 	"text/template"
 
 	"github.com/hapi/hapi/internal/edit/mod"
+	"github.com/hapi/hapi/internal/loadout"
 
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -68,12 +68,12 @@ func Start(ctx context.Context, o StarterOptions) (*Started, error) {
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" }) {
 		return nil, fmt.Errorf("%s is not empty; name a new folder", o.Dir)
 	}
-	f, err := o.Spec.Mount(ctx, vfs.Options{})
+	v, err := loadout.Open(ctx, loadout.Spec{Install: o.Spec})
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	c, err := catalog.Load(ctx, f)
+	defer v.Close()
+	c, err := v.Catalog()
 	if err != nil {
 		return nil, err
 	}
@@ -82,11 +82,11 @@ func Start(ctx context.Context, o StarterOptions) (*Started, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits, err := s.texts(f.Profile())
+	edits, err := s.texts(v.FS.Profile())
 	if err != nil {
 		return nil, err
 	}
-	art, err := s.art(ctx, render.ForCatalog(c))
+	art, err := s.art(ctx, v.Renderer)
 	if err != nil {
 		return nil, err
 	}

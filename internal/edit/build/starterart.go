@@ -3,7 +3,6 @@ package build
 import (
 	"bytes"
 	"context"
-	"errors"
 	"image/color"
 	"image/png"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -60,16 +60,17 @@ func (s *starter) art(ctx context.Context, install *render.Renderer) ([]safefile
 		return nil, err
 	}
 	path := game.Models.Path(profile, file)
-	f, err := vfs.Mount(ctx, "", vfs.Options{Profile: profile, With: []vfs.Mod{{Name: "starter.ufo", Edits: []vfs.Edit{{Path: path, Data: data}}}}})
+	mod := vfs.Mod{Name: "starter.ufo", Edits: []vfs.Edit{{Path: path, Data: data}}}
+	v, err := loadout.Open(ctx, loadout.Spec{Profile: profile, Mods: []vfs.Mod{mod}})
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	l, ok := f.Winner(path)
-	if !ok {
-		return nil, errors.New("the starter's model cannot be mounted")
+	defer v.Close()
+	l, err := v.Find(path)
+	if err != nil {
+		return nil, err
 	}
-	c := &convert.Converter{Renderer: render.New(ctx, f)}
+	c := &convert.Converter{Renderer: v.Renderer}
 	c.Renderer.Palette = colors
 	gltf, err := c.ExportModel(ctx, l, withExt(path, ".gltf"), convert.ExportOptions{})
 	if err != nil {

@@ -240,3 +240,13 @@ func TestTheResultIsChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestAPreviewIsOfNoOtherContent(t *testing.T) {
+	t.Parallel()
+	target := newTarget(t, "mod")
+	preview := testkit.Must(change.Run(t.Context(), target, change.Options{DryRun: true}, writing("a.txt", "seen")))
+	if _, err := change.Run(t.Context(), target, change.Options{Only: preview.Plan}, writing("a.txt", "else")); !errors.Is(err, change.ErrConflict) {
+		t.Errorf("other bytes of the same length give %v", err)
+	}
+	testkit.Must(change.Run(t.Context(), target, change.Options{Only: preview.Plan}, writing("a.txt", "seen")))
+}

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
@@ -21,10 +22,10 @@ import (
 type Draft struct {
 	Target  Target
 	Profile *vfs.Profile
-	// Before is the install with the target on top, as they are on disk.
-	Before *vfs.FS
+	// Loadout is the install with the target on top, as they are on disk, and Before its files.
+	Loadout *loadout.Loadout
+	Before  *vfs.FS
 
-	memo     *filememo.Store
 	files    map[string]*draftFile // by folded path
 	order    []*draftFile
 	notes    []string
@@ -50,27 +51,27 @@ func (f *draftFile) content() []byte {
 	return f.data
 }
 
-// mount mounts the install with one mod.
-func (d *Draft) mount(ctx context.Context, mod vfs.Mod) (*vfs.FS, error) {
-	return d.Target.Spec.Mount(ctx, vfs.Options{Profile: d.Profile, With: []vfs.Mod{mod}, Without: d.Target.Without, Reuse: d.Before})
+// with opens the install with one mod.
+func (d *Draft) with(ctx context.Context, mod vfs.Mod) (*loadout.Loadout, error) {
+	return d.Loadout.With(ctx, []vfs.Mod{mod}, d.Target.Without...)
 }
 
 // Beside reads another mod in the target's place, on top of the same install.
 func (d *Draft) Beside(ctx context.Context, path string) (*catalog.Catalog, *vfs.Source, error) {
-	f, err := d.mount(ctx, vfs.Mod{Path: path, OnTop: true, Confine: d.Target.Confine})
+	v, err := d.with(ctx, vfs.Mod{Path: path, OnTop: true, Confine: d.Target.Confine})
 	if err != nil {
 		return nil, nil, err
 	}
-	source, err := sourceAt(f, path)
+	source, err := sourceAt(v.FS, path)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, problem := range f.Problems() {
+	for _, problem := range v.FS.Problems() {
 		if !slices.ContainsFunc(d.Before.Problems(), func(known error) bool { return known.Error() == problem.Error() }) {
 			return nil, nil, problem
 		}
 	}
-	c, err := catalog.LoadWith(ctx, f, d.memo)
+	c, err := v.Catalog()
 	return c, source, err
 }
 
@@ -87,11 +88,11 @@ func (d *Draft) edited() vfs.Mod {
 }
 
 func (d *Draft) load(ctx context.Context, mod vfs.Mod) (*catalog.Catalog, error) {
-	f, err := d.mount(ctx, mod)
+	v, err := d.with(ctx, mod)
 	if err != nil {
 		return nil, err
 	}
-	return catalog.LoadWith(ctx, f, d.memo)
+	return v.Catalog()
 }
 
 // Catalog returns the definitions with the draft's changes so far, the target on
@@ -100,13 +101,13 @@ func (d *Draft) Catalog(ctx context.Context) (_ *catalog.Catalog, err error) {
 	switch {
 	case d.current != nil:
 	case len(d.order) == 0:
-		d.current, err = catalog.LoadWith(ctx, d.Before, d.memo)
+		d.current, err = d.Loadout.Catalog()
 	default:
 		mod := d.edited()
 		mod.OnTop = true
 		d.current, err = d.load(ctx, mod)
 		if err == nil {
-			d.memo.Keep(d.current.FS) // what was read of an unwritten file holds on to its whole mount
+			d.Loadout.Memo.Keep(d.current.FS) // what was read of an unwritten file holds on to its whole mount
 		}
 	}
 	return d.current, err
@@ -115,6 +116,15 @@ func (d *Draft) Catalog(ctx context.Context) (_ *catalog.Catalog, err error) {
 // Landed is [Draft.Catalog] with the target where its name ranks it: what the game will load.
 func (d *Draft) Landed(ctx context.Context) (*catalog.Catalog, error) {
 	return d.load(ctx, d.edited())
+}
+
+// Verdict is [loadout.Loadout.Verdict] on the target, with the changes so far.
+func (d *Draft) Verdict(ctx context.Context) (*check.Report, error) {
+	v, err := d.with(ctx, d.edited())
+	if err != nil {
+		return nil, err
+	}
+	return v.Verdict(ctx)
 }
 
 // Owns reports whether l is the target's own copy.

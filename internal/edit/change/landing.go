@@ -6,114 +6,65 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
-	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/store/compare"
-	"github.com/hapi/hapi/internal/store/filememo"
-	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
 )
 
-// landing is a mod before and after a change, in an install and where its name ranks it.
-type landing struct {
-	spec          install.Spec
-	reuse         *vfs.FS
-	profile       *vfs.Profile
-	without       []string
-	memo          *filememo.Store
-	before, after vfs.Mod
-}
-
-func (l *landing) load(ctx context.Context, mod vfs.Mod) (*catalog.Catalog, error) {
-	f, err := l.spec.Mount(ctx, vfs.Options{Profile: l.profile, With: []vfs.Mod{mod}, Without: l.without, Reuse: l.reuse})
+// judge completes r with what it does to put after in the place of before, a mod in the install of
+// base, where their names rank them. The archives that without names leave the game with that.
+func (r *Result) judge(ctx context.Context, base *loadout.Loadout, before, after vfs.Mod, without []string) error {
+	old, err := base.With(ctx, []vfs.Mod{before})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if l.memo == nil {
-		l.memo = new(filememo.Store)
+	landed, err := base.With(ctx, []vfs.Mod{after}, without...)
+	if err != nil {
+		return err
 	}
-	return catalog.LoadWith(ctx, f, l.memo)
-}
-
-// judge checks the install with and without r's changes, and completes r.
-func (l *landing) judge(ctx context.Context, r *Result) error {
-	var paths, written []string
+	var edited, written []string
 	for _, c := range r.Changes {
-		paths = append(paths, c.Path)
-		if c.Action != Removed {
+		edited = append(edited, c.Path)
+		if top, _, _ := strings.Cut(c.Path, "/"); c.Action != Removed && game.FolderCalled(landed.FS.Profile(), top) != nil {
 			written = append(written, c.Path)
 		}
 	}
-	old, err := l.load(ctx, l.before)
+	c, err := loadout.Compare(ctx, old, landed, edited...)
 	if err != nil {
 		return err
 	}
-	landed, err := l.load(ctx, l.after)
-	if err != nil {
-		return err
-	}
-	var before, after *check.Report
-	var both errgroup.Group
-	both.Go(func() (err error) {
-		before, err = check.Around(ctx, old, paths)
-		return err
-	})
-	both.Go(func() (err error) {
-		after, err = check.Around(ctx, landed, paths)
-		return err
-	})
-	if err := both.Wait(); err != nil {
-		return err
-	}
-	r.Findings = after.Since(before).Findings
-	r.Mended = len(before.Since(after).Findings)
-	r.NotChecked = after.NotChecked
-	return l.warnOfLosses(ctx, landed.FS, written, r)
+	r.Findings, r.Mended, r.NotChecked = c.Caused.Findings, len(c.Ended.Findings), c.Caused.NotChecked
+	return r.warnOfLosses(ctx, landed, c.Losses, written)
 }
 
-// warnOfLosses says if the game would not load the files that are written, and under what name it would.
-func (l *landing) warnOfLosses(ctx context.Context, landed *vfs.FS, written []string, r *Result) error {
-	for _, s := range landed.Skipped() {
-		if s.Mod && s.Path == l.after.Path {
+// warnOfLosses says if the game would not load the files that are written into landed's mod, and under what name it would.
+func (r *Result) warnOfLosses(ctx context.Context, landed *loadout.Loadout, losses []loadout.Loss, written []string) error {
+	mod := landed.Spec.Mods[0]
+	for _, s := range landed.FS.Skipped() {
+		if s.Mod && s.Path == mod.Path {
 			r.harm(fmt.Sprintf("the game does not mount %s: %s", s.Name, s.Reason))
 		}
 	}
-	own, err := sourceAt(landed, l.after.Path)
-	if err != nil {
-		return err
-	}
-	written = slices.DeleteFunc(written, func(path string) bool {
-		top, _, _ := strings.Cut(path, "/")
-		return game.FolderCalled(landed.Profile(), top) == nil // the game does not read it
-	})
-	var lost []vfs.Layer
+	isWritten := map[string]bool{}
 	for _, path := range written {
-		layers := landed.Layers(path)
-		mine := slices.IndexFunc(layers, func(l vfs.Layer) bool { return l.Source == own })
-		if mine <= 0 {
-			continue
-		}
-		// A copy that cannot be read is not the same.
-		if same, _ := compare.Equal(ctx, tree.FromLayer(layers[0]), tree.FromLayer(layers[mine])); !same || layers[0].Dropped(landed.Profile()) {
-			lost = append(lost, layers[0])
-		}
+		isWritten[names.Fold(path)] = true
 	}
-	if len(lost) == 0 {
+	losses = slices.DeleteFunc(losses, func(l loadout.Loss) bool {
+		return l.File.Source.Path != mod.Path || !names.Lookup(isWritten, l.File.Path())
+	})
+	if len(losses) == 0 {
 		return nil
 	}
-	advice, err := adviseName(ctx, l.spec, l.reuse, l.after, written)
-	r.harm(fmt.Sprintf("as %s the mod loses %s to other copies, such as %s; %s", own.Name, words.Count(len(lost), "file"), catalog.Where(lost[0]), advice))
+	advice, err := adviseName(ctx, landed, mod, written)
+	r.harm(loadout.DescribeLosses(losses) + "; " + advice)
 	return err
 }
 
-func adviseName(ctx context.Context, spec install.Spec, f *vfs.FS, mod vfs.Mod, paths []string) (string, error) {
-	name, rival, err := spec.NameThatWins(ctx, f, mod, paths)
+func adviseName(ctx context.Context, v *loadout.Loadout, mod vfs.Mod, paths []string) (string, error) {
+	name, rival, err := v.NameThatWins(ctx, mod, paths)
 	switch {
 	case err != nil:
 		return "", err

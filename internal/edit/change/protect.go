@@ -102,9 +102,7 @@ func (t Target) Game() (install.Spec, bool) {
 			return t.Spec, true
 		}
 		if install.HoldsGame(dir) {
-			spec := install.Spec{CodePage: t.Spec.CodePage, Confine: t.Spec.Confine}
-			spec.Path = dir
-			return spec, true
+			return t.Spec.At(dir), true
 		}
 	}
 	return install.Spec{}, false

@@ -25,6 +25,8 @@ type Entry struct {
 	Changes []Change  `json:"changes"`
 	// Moves is set if the change turned add-ons on or off.
 	Moves []Move `json:"moves,omitempty"`
+	// Replaces names the install's archives that the mod takes the place of from then on, as after a merge.
+	Replaces []string `json:"replaces,omitempty"`
 	// Repeats counts the later packs of the same folder, which count as part of this one.
 	Repeats int `json:"repeats,omitempty"`
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
-	"github.com/hapi/hapi/vfs"
 )
 
 // Replacement is a whole new archive for a target.
@@ -169,14 +169,14 @@ func (t Target) judgeReplacement(ctx context.Context, r Replacement, path string
 	if !inGame {
 		return result, nil
 	}
-	plain, err := spec.Mount(ctx, vfs.Options{})
+	plain, err := loadout.Open(ctx, loadout.Spec{Install: spec})
 	if err != nil {
 		return nil, err
 	}
 	defer plain.Close()
-	l := landing{spec: spec, reuse: plain, profile: plain.Profile(), before: t.Mod(), after: t.Mod()}
-	l.after.Path = path
-	if err := l.judge(ctx, result); err != nil {
+	after := t.Mod()
+	after.Path = path
+	if err := result.judge(ctx, plain, t.Mod(), after, nil); err != nil {
 		return nil, err
 	}
 	result.refuseIfHarmful(r.Force)

@@ -3,9 +3,11 @@ package change
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -104,16 +106,22 @@ func (d *Draft) describe(c *Change, step Step, withDiff bool) (err error) {
 	return err
 }
 
-// checkResult checks the install with the target where it will really land, with and without the plan.
-func (d *Draft) checkResult(ctx context.Context, spec install.Spec, p *Plan, r *Result) error {
-	t := d.Target
-	l := landing{spec: spec, reuse: d.Before, profile: d.Profile, without: t.Without, memo: d.memo, before: t.Mod(), after: t.Mod()}
-	l.after.Edits = p.edits()
-	if spec.Path != t.Spec.Path {
-		l.profile = nil
+// checkResult checks the install of spec with the target where it will really land, with and without the plan.
+func (d *Draft) checkResult(ctx context.Context, spec install.Spec, p *Plan, r *Result) (err error) {
+	base, without := d.Loadout, d.Target.Without
+	if spec.Path != d.Target.Spec.Path {
 		r.Notes = append(r.Notes, fmt.Sprintf("the result is checked in %s, where it lies", spec.Path))
+		if base, err = base.Derive(ctx, loadout.Spec{Install: spec}); err != nil {
+			return err
+		}
+		without = base.Installed(without...)
 	}
-	return l.judge(ctx, r)
+	after := d.Target.Mod()
+	after.Edits = p.edits()
+	for i := range after.Edits {
+		after.Edits[i].Modified = time.Now() // Kingdoms goes by it
+	}
+	return r.judge(ctx, base, d.Target.Mod(), after, without)
 }
 
 // AdviseName says under what name the target would win the files at paths.
@@ -122,5 +130,5 @@ func (d *Draft) AdviseName(ctx context.Context, paths ...string) (string, error)
 	for _, path := range paths {
 		mod.Edits = append(mod.Edits, vfs.Edit{Path: path})
 	}
-	return adviseName(ctx, d.Target.Spec, d.Before, mod, paths)
+	return adviseName(ctx, d.Loadout, mod, paths)
 }

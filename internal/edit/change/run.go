@@ -6,8 +6,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/store/filememo"
-	"github.com/hapi/hapi/vfs"
+	"github.com/hapi/hapi/internal/loadout"
 )
 
 // Operation drafts a change. If it fails, nothing is written.
@@ -29,18 +28,18 @@ type Options struct {
 // Run drafts an operation's plan, checks the install as it would be, and applies
 // the plan. Other changes to the target wait from before it is read.
 func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result, error) {
-	plain, err := t.Spec.Mount(ctx, vfs.Options{})
+	plain, err := loadout.Open(ctx, loadout.Spec{Install: t.Spec})
 	if err != nil {
 		return nil, err
 	}
 	// The later mounts reuse this one, so it closes their archives too.
 	defer plain.Close()
-	if err := t.CheckWritable(plain, o.Force); err != nil {
+	if err := t.CheckWritable(plain.FS, o.Force); err != nil {
 		return nil, err
 	}
 	var s *session
 	if !o.DryRun {
-		_ = plain.Close() // it may hold the target, which on Windows nobody could then replace
+		plain.Close() // it may hold the target, which on Windows nobody could then replace
 		if s, err = t.lock(ctx); err != nil {
 			return nil, err
 		}
@@ -67,7 +66,7 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	if result.Refusal != "" {
 		return nil, &RefusedError{Result: result}
 	}
-	_ = plain.Close() // Windows cannot replace an open file
+	plain.Close() // Windows cannot replace an open file
 	warnings, err := s.apply(ctx, p, d.Profile.Version())
 	if err != nil {
 		return nil, err
@@ -77,18 +76,15 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 	return result, nil
 }
 
-func newDraft(ctx context.Context, t Target, plain *vfs.FS) (*Draft, error) {
-	options := vfs.Options{Reuse: plain}
-	if t.Spec.Path != "" {
-		options.Profile = plain.Profile()
-	}
-	f, err := t.mount(ctx, options)
+func newDraft(ctx context.Context, t Target, plain *loadout.Loadout) (*Draft, error) {
+	v, err := t.over(ctx, plain)
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{Target: t, Profile: f.Profile(), Before: f, memo: new(filememo.Store), files: map[string]*draftFile{}}
-	own, _ := sourceAt(f, t.Path) // mounting has made sure of it
-	for _, s := range plain.Sources() {
+	v.Spec.Profile = v.FS.Profile() // with no install, the draft's own files must not change it
+	d := &Draft{Target: t, Profile: v.FS.Profile(), Loadout: v, Before: v.FS, files: map[string]*draftFile{}}
+	own, _ := sourceAt(v.FS, t.Path) // mounting has made sure of it
+	for _, s := range plain.FS.Sources() {
 		if names.Equal(s.Name, own.Name) && !disk.Same(s.Path, t.Path) {
 			d.Notef("%s is read as taking the place of the install's %s", t.Path, s.Name)
 		}

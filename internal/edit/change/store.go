@@ -90,7 +90,7 @@ func (s *session) apply(ctx context.Context, p *Plan, version hpi.Version) (warn
 	if err != nil {
 		return nil, err
 	}
-	return warnings, s.commit(ctx, s.newRecord(Entry{Title: p.Title, Changes: p.summary()}, files))
+	return warnings, s.commit(ctx, s.newRecord(Entry{Title: p.Title, Changes: p.summary(), Replaces: s.target.Without}, files))
 }
 
 // commit puts in place what the store has ready, and r in the history.

@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -46,24 +46,40 @@ func (t Target) Mod() vfs.Mod {
 	return vfs.Mod{Path: t.Path, Name: name, OnTop: t.OnTop, Force: true, Confine: t.Confine, Edits: []vfs.Edit{}}
 }
 
-// Mount mounts the install with the target on top, as a change reads them.
-func (t Target) Mount(ctx context.Context) (*vfs.FS, error) { return t.mount(ctx, vfs.Options{}) }
-
-func (t Target) mount(ctx context.Context, options vfs.Options) (*vfs.FS, error) {
-	mod := t.Mod()
-	mod.OnTop = true
-	options.With, options.Without = []vfs.Mod{mod}, t.Without
-	f, err := t.Spec.Mount(ctx, options)
+// Open opens the install with the target on top, as a change reads them.
+func (t Target) Open(ctx context.Context) (*loadout.Loadout, error) {
+	plain, err := loadout.Open(ctx, loadout.Spec{Install: t.Spec})
 	if err != nil {
 		return nil, err
 	}
-	if _, err := sourceAt(f, t.Path); err != nil {
-		return nil, errors.Join(err, f.Close())
+	v, err := t.over(ctx, plain)
+	if err != nil {
+		plain.Close()
 	}
-	return f, nil
+	return v, err
 }
 
-// Files returns the target's own files in f, a result of [Target.Mount].
+// Mount returns the files of [Target.Open].
+func (t Target) Mount(ctx context.Context) (*vfs.FS, error) {
+	v, err := t.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return v.FS, nil
+}
+
+func (t Target) over(ctx context.Context, plain *loadout.Loadout) (*loadout.Loadout, error) {
+	mod := t.Mod()
+	mod.OnTop = true
+	v, err := plain.With(ctx, []vfs.Mod{mod}, t.Without...)
+	if err != nil {
+		return nil, err
+	}
+	_, err = sourceAt(v.FS, t.Path)
+	return v, err
+}
+
+// Files returns the target's own files in f, a mount with it on top.
 func (t Target) Files(f *vfs.FS) []vfs.Layer {
 	return slices.DeleteFunc(f.List(".", true), func(l vfs.Layer) bool { return !t.owns(l.Source) })
 }

@@ -55,7 +55,7 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 		return install.ErrNone
 	}
 	// What looks wrong under the wrong profile may be right.
-	for _, doubt := range install.Doubts(d.Before) {
+	for _, doubt := range d.Loadout.Doubts() {
 		if doubt.Grave {
 			return errors.New(doubt.String())
 		}
@@ -77,7 +77,7 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 	switch {
 	case o.One != "":
 	case o.OwnOnly:
-		report, err = check.Survey(ctx, m.cat)
+		report, err = d.Verdict(ctx)
 	default:
 		report, err = check.Install(ctx, m.cat)
 	}
@@ -168,7 +168,7 @@ func (m *mender) run(ctx context.Context) (*check.Report, error) {
 		if m.cat, err = m.load(ctx); err != nil {
 			return nil, err
 		}
-		report, err := check.Around(ctx, m.cat, nil)
+		report, err := check.Survey(ctx, m.cat)
 		if err != nil || round > mostRounds {
 			return report, err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -48,16 +48,14 @@ func (o Merge) Over(ctx context.Context, t change.Target) change.Target {
 	for _, source := range o.Sources {
 		replaced = append(replaced, filepath.Base(source))
 	}
-	// If they do not mount, the merge itself will say why.
-	if f, err := t.Spec.Mount(ctx, vfs.Options{With: install.Mods(o.Sources, true)}); err == nil {
-		defer f.Close()
-		replaced = slices.Concat(replaced, patchesOfMods(f), copiesOfMods(ctx, f))
+	v, err := loadout.Open(ctx, loadout.Spec{Install: t.Spec, Mods: install.Mods(o.Sources, true)})
+	if err != nil {
+		return t // the merge itself will say why
 	}
-	entries, _ := os.ReadDir(t.Spec.Path) // mounting reports a folder that cannot be read
-	for _, e := range entries {
-		isReplaced := slices.ContainsFunc(replaced, func(name string) bool { return names.Equal(name, e.Name()) })
-		if isReplaced && !e.IsDir() && !names.Equal(e.Name(), filepath.Base(t.Path)) {
-			t.Without = append(t.Without, e.Name())
+	defer v.Close()
+	for _, name := range v.Installed(slices.Concat(replaced, patchesOfMods(v.FS), copiesOfMods(ctx, v.FS))...) {
+		if !names.Equal(name, filepath.Base(t.Path)) {
+			t.Without = append(t.Without, name)
 		}
 	}
 	return t

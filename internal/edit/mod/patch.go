@@ -16,17 +16,17 @@ import (
 // Over returns the target with its own exports taken out of the install. Their mended copies
 // would hide the add-ons' faults from a patch that is made anew.
 func (o *Fix) Over(ctx context.Context, t change.Target) change.Target {
-	f, err := t.Mount(ctx)
+	v, err := t.Open(ctx)
 	if err != nil {
 		return t // the fix itself will say why
 	}
-	defer f.Close()
+	defer v.Close()
 	own := map[string]bool{}
-	for _, l := range t.Files(f) {
+	for _, l := range t.Files(v.FS) {
 		own[names.Fold(l.Path())] = true
 	}
 	isForeign := func(e *hpi.Entry) bool { return !own[names.Fold(e.FullPath())] }
-	for _, list := range f.Layers(check.PatchFile) {
+	for _, list := range v.FS.Layers(check.PatchFile) {
 		s := list.Source
 		if !s.Mod && s.Reader != nil && !slices.ContainsFunc(archive.Files(s.Reader), isForeign) {
 			t.Without = append(t.Without, s.Name)

@@ -12,8 +12,8 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/tree"
-	"github.com/hapi/hapi/vfs"
 )
 
 // Port carries units from another install, with what they need and the target lacks.
@@ -37,15 +37,15 @@ func (o Port) Draft(ctx context.Context, d *change.Draft) error {
 	if d.Target.Spec.Path == "" {
 		return install.ErrNone
 	}
-	f, err := o.From.Mount(ctx, vfs.Options{})
+	v, err := loadout.Open(ctx, loadout.Spec{Install: o.From})
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	for _, doubt := range install.Doubts(f) {
+	defer v.Close()
+	for _, doubt := range v.Doubts() {
 		d.Notef("%s: %s", o.From.Path, doubt)
 	}
-	from, err := catalog.Load(ctx, f)
+	from, err := v.Catalog()
 	if err != nil {
 		return err
 	}

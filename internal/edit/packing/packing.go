@@ -61,7 +61,7 @@ func Pack(ctx context.Context, dir string, to Output, o archive.PackOptions, lik
 	}
 	result := &Packed{Packed: *packed, Findings: []check.Finding{}}
 	if like != nil {
-		result.Findings, err = check.Packed(ctx, *like, dir, o, packed)
+		result.Findings, err = checkPacked(ctx, *like, dir, o, packed)
 	}
 	return result, err
 }
@@ -80,7 +80,7 @@ func Repack(ctx context.Context, sources []string, to Output, o archive.RepackOp
 	if err != nil || len(sources) < 2 {
 		return r, err
 	}
-	clashes, err := check.Clashes(ctx, to.Path, o.CodePage)
+	clashes, err := clashesIn(ctx, install.Spec{CodePage: o.CodePage}.At(to.Path))
 	const most = 20
 	r.Warnings = append(r.Warnings, clashes[:min(most, len(clashes))]...)
 	if len(clashes) > 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/vfs"
 )
@@ -37,26 +38,31 @@ type Changelog struct {
 	Problems []string `json:"problems"`
 }
 
-// Diff mounts two installs, each as its own engine would, and compares their definitions.
-// Patterns, if any, pick definitions by their names or by their files' paths.
+// Diff is [DiffLoadouts] for two installs.
 func Diff(ctx context.Context, before, after install.Spec, patterns ...string) (*Changelog, error) {
+	return DiffLoadouts(ctx, loadout.Spec{Install: before}, loadout.Spec{Install: after}, patterns...)
+}
+
+// DiffLoadouts opens two loadouts, each as its own engine would, and compares their definitions.
+// Patterns, if any, pick definitions by their names or by their files' paths.
+func DiffLoadouts(ctx context.Context, before, after loadout.Spec, patterns ...string) (*Changelog, error) {
 	var sides [2]*catalog.Catalog
 	var problems []string
-	for i, spec := range []install.Spec{before, after} {
-		f, err := mountSide(ctx, spec)
+	for i, spec := range []loadout.Spec{before, after} {
+		v, err := openSide(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
-		defer f.Close()
-		if sides[i], err = catalog.Load(ctx, f); err != nil {
+		defer v.Close()
+		if sides[i], err = v.Catalog(); err != nil {
 			return nil, err
 		}
-		for _, problem := range f.Problems() {
+		for _, problem := range v.FS.Problems() {
 			problems = append(problems, problem.Error())
 		}
-		for _, doubt := range install.Doubts(f) {
+		for _, doubt := range v.Doubts() {
 			if doubt.Grave {
-				problems = append(problems, spec.Path+": "+doubt.Problem)
+				problems = append(problems, spec.Install.Path+": "+doubt.Problem)
 			}
 		}
 	}
@@ -68,22 +74,22 @@ func Diff(ctx context.Context, before, after install.Spec, patterns ...string) (
 	return log, nil
 }
 
-// mountSide mounts one side of a comparison. A mod by itself has no program to say which engine it is for,
+// openSide opens one side of a comparison. A mod by itself has no program to say which engine it is for,
 // so where the usual folder of units or weapons holds none, a folder of a like name stands in.
-func mountSide(ctx context.Context, spec install.Spec) (*vfs.FS, error) {
-	f, err := spec.Mount(ctx, vfs.Options{})
-	if err != nil || f.Profile().Engine == vfs.Kingdoms {
-		return f, err
+func openSide(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
+	v, err := loadout.Open(ctx, spec)
+	if err != nil || v.FS.Profile().Engine == vfs.Kingdoms {
+		return v, err
 	}
-	profile := *f.Profile()
-	profile.Folders.Units = folderInUse(f, game.Units, "unit")
-	profile.Folders.Weapons = folderInUse(f, game.Weapons, "weapon")
-	if profile.Folders == f.Profile().Folders {
-		return f, nil
+	profile := *v.FS.Profile()
+	profile.Folders.Units = folderInUse(v.FS, game.Units, "unit")
+	profile.Folders.Weapons = folderInUse(v.FS, game.Weapons, "weapon")
+	if profile.Folders == v.FS.Profile().Folders {
+		return v, nil
 	}
-	defer f.Close()
-	spec.Game = ""
-	return spec.Mount(ctx, vfs.Options{Profile: &profile})
+	defer v.Close()
+	spec.Install.Game, spec.Profile = "", &profile
+	return v.Derive(ctx, spec)
 }
 
 func folderInUse(f *vfs.FS, folder *game.Folder, prefix string) string {

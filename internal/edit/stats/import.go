@@ -14,7 +14,6 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/vfs"
 )
 
 // ImportOptions adjusts [Import].
@@ -60,20 +59,12 @@ func Import(sheet *Sheet, o ImportOptions) change.Operation {
 
 // withoutMod reads the install as it would be without the draft's target.
 func withoutMod(ctx context.Context, d *change.Draft) (*catalog.Catalog, error) {
-	options := vfs.Options{Profile: d.Profile, Without: d.Target.Without, Reuse: d.Before}
-	f, err := d.Target.Spec.Mount(ctx, options)
+	without := d.Loadout.Installed(append([]string{filepath.Base(d.Target.Path)}, d.Target.Without...)...)
+	v, err := d.Loadout.With(ctx, nil, without...)
 	if err != nil {
 		return nil, err
 	}
-	name := filepath.Base(d.Target.Path)
-	if slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return names.Equal(s.Name, name) }) {
-		options.Without = append([]string{name}, options.Without...)
-		f, err = d.Target.Spec.Mount(ctx, options)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return catalog.Load(ctx, f)
+	return v.Catalog()
 }
 
 // importer turns one sheet into edits.

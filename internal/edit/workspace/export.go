@@ -102,7 +102,7 @@ func Replaces(f *vfs.FS, name string) *Replacement {
 	}
 	r := &Replacement{Name: s.Name}
 	for _, e := range archive.Files(s.Reader) {
-		if l, _ := f.Winner(e.FullPath()); !Holds(l) {
+		if !holdsPath(f, e.FullPath()) {
 			r.Gone = append(r.Gone, e.FullPath())
 		}
 	}

@@ -10,9 +10,10 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -29,8 +30,10 @@ type Forecast struct {
 	// Warnings are about the archive as a whole.
 	Warnings []string
 	Replaces *Replacement
-	Loses    []Loss
-	Unused   []Unused
+	// Merged names the add-ons that were merged into the mod. The forecast is of the game without them.
+	Merged []string
+	Loses  []Loss
+	Unused []Unused
 	// Report has the findings that the mod causes, and Inherited the errors that its files had before.
 	Report    *check.Report
 	Inherited []check.Finding
@@ -68,16 +71,20 @@ func (f *Forecast) Troubles() []string {
 }
 
 // Forecast packs the workspace as name, or with none under a name that wins, and
-// checks the install with that archive in it. f is a mount with [Workspace.Mod].
-func (w *Workspace) Forecast(ctx context.Context, f *vfs.FS, memo *filememo.Store, name string) (*Forecast, error) {
+// checks the install with that archive in it. v has [Workspace.Mod].
+func (w *Workspace) Forecast(ctx context.Context, v *loadout.Loadout, name string) (*Forecast, error) {
+	f := v.FS
 	files := exported(f)
 	if len(files) == 0 {
 		return nil, ErrEmpty
 	}
+	merged, err := w.merged(ctx, v)
+	if err != nil {
+		return nil, err
+	}
 	out := &Forecast{Name: name, Files: len(files), Place: -1}
 	if name == "" {
-		var err error
-		if out.Proposal, err = w.proposeForDefault(ctx, f, files); err != nil {
+		if out.Proposal, err = w.proposeForDefault(ctx, v, files, merged); err != nil {
 			return nil, err
 		}
 		out.Name = defaultName
@@ -85,6 +92,7 @@ func (w *Workspace) Forecast(ctx context.Context, f *vfs.FS, memo *filememo.Stor
 			out.Name = out.Proposal.Name
 		}
 	}
+	out.Merged = slices.DeleteFunc(merged, func(name string) bool { return names.Equal(name, out.Name) })
 	out.Patched, out.Replaces = patched(f, out.Name) != nil, Replaces(f, out.Name)
 
 	scratch, err := os.CreateTemp("", "hapi-")
@@ -98,24 +106,44 @@ func (w *Workspace) Forecast(ctx context.Context, f *vfs.FS, memo *filememo.Stor
 	if err != nil {
 		return nil, err
 	}
-	before, err := w.mountWith(ctx, f, withoutExport(f, out.Name))
+	before, err := withoutExport(ctx, v, out.Name)
 	if err != nil {
 		return nil, err
 	}
-	landed, err := w.mountWith(ctx, f, vfs.Options{With: []vfs.Mod{mod}})
+	landed, err := v.With(ctx, []vfs.Mod{mod}, out.Merged...)
 	if err != nil {
 		return nil, err
 	}
-	out.rank(before, landed)
-	if out.Loses, err = losses(ctx, landed, mod.Path, files); err != nil {
+	c, err := loadout.Compare(ctx, before, landed)
+	if err != nil {
 		return nil, err
 	}
+	out.rank(before.FS, landed.FS)
+	out.Loses = ownLosses(c.Losses, mod.Path, f)
 	if out.Proposal == nil {
-		if out.Proposal, err = w.propose(ctx, f, out.Name, files, out.Loses); err != nil {
+		if out.Proposal, err = w.propose(ctx, landed, out.Name, files, out.Loses); err != nil {
 			return nil, err
 		}
 	}
-	return out, out.check(ctx, before, landed, memo, files)
+	out.takeFindings(c, f)
+	return out, out.findUnused(before, landed, f)
+}
+
+// merged names the install's archives that a change has made the workspace replace, if it still has a file of that change.
+func (w *Workspace) merged(ctx context.Context, v *loadout.Loadout) ([]string, error) {
+	history, err := w.Target().History(ctx)
+	var replaced []string
+	for _, e := range history {
+		if slices.ContainsFunc(e.Changes, func(c change.Change) bool { return holdsPath(v.FS, c.Path) }) {
+			replaced = append(replaced, e.Replaces...)
+		}
+	}
+	return v.Installed(replaced...), err
+}
+
+func holdsPath(f *vfs.FS, path string) bool {
+	l, _ := f.Winner(path)
+	return Holds(l)
 }
 
 // rehearse packs the workspace into scratch, uncompressed, and returns the export as a mod to mount.
@@ -137,16 +165,13 @@ func (w *Workspace) rehearse(ctx context.Context, f *vfs.FS, out *Forecast, file
 }
 
 // withoutExport returns the install that an export called name is compared with.
-func withoutExport(f *vfs.FS, name string) vfs.Options {
+func withoutExport(ctx context.Context, v *loadout.Loadout, name string) (*loadout.Loadout, error) {
 	// Some rules look only at mods, so the original must be one as well as its copy.
-	if original := patched(f, name); original != nil {
-		return vfs.Options{With: []vfs.Mod{{Path: original.Path, Name: original.Name}}}
+	if original := patched(v.FS, name); original != nil {
+		return v.With(ctx, []vfs.Mod{{Path: original.Path, Name: original.Name}})
 	}
 	// An earlier export must not pass its faults off as the install's.
-	if installed(f, name) != nil && f.Dir() != "" {
-		return vfs.Options{Without: []string{name}}
-	}
-	return vfs.Options{}
+	return v.With(ctx, nil, v.Installed(name)...)
 }
 
 func (f *Forecast) rank(before, landed *vfs.FS) {
@@ -165,49 +190,47 @@ func (f *Forecast) rank(before, landed *vfs.FS) {
 	}
 }
 
-func (f *Forecast) check(ctx context.Context, before, landed *vfs.FS, memo *filememo.Store, files []Change) error {
-	old, oldReport, err := check.SurveyMount(ctx, before, memo)
-	if err != nil {
-		return err
-	}
-	now, report, err := check.SurveyMount(ctx, landed, memo)
-	if err != nil {
-		return err
-	}
-	paths := map[string]bool{}
-	for _, c := range files {
-		paths[names.Fold(c.File.Path())] = true
-	}
-	isOwn := func(source, path string) bool { return source == f.Name && paths[names.Fold(path)] }
+// owns reports whether a file of a source is one that the workspace, which mount has on top, gives the export.
+func (f *Forecast) owns(mount *vfs.FS, source, path string) bool {
+	return source == f.Name && (!f.Patched || holdsPath(mount, path))
+}
 
-	// The archive is gone after the forecast, so a finding in it is placed in the workspace.
-	place := func(finding *check.Finding) (own bool) {
-		own = isOwn(finding.Source, finding.Path) || finding.Source == f.Name && !f.Patched
-		if own {
-			finding.Source = SourceName
+// takeFindings places those that lie in the export in the workspace, since the archive is gone after the forecast.
+func (f *Forecast) takeFindings(c *loadout.Comparison, mount *vfs.FS) {
+	f.Report = c.Caused.With(slices.DeleteFunc(c.Caused.Findings, func(finding check.Finding) bool {
+		// That the open archive's copy loses to the workspace's is the whole point, and Warnings has the doubts.
+		l, _ := install.CopyIn(mount, finding.Path, finding.Source)
+		return l.Source != nil && l.Source.Mod && holdsPath(mount, finding.Path) || finding.IsDoubt()
+	}))
+	for i, finding := range f.Report.Findings {
+		if f.owns(mount, finding.Source, finding.Path) {
+			f.Report.Findings[i].Source = SourceName
 		}
-		return own
 	}
-	f.Report = report.Since(oldReport)
-	for _, finding := range report.Since(f.Report).Findings {
+	for _, old := range c.Inherited {
 		switch {
-		case !place(&finding):
-		case finding.Severity == check.Error:
-			f.Inherited = append(f.Inherited, finding)
-		case finding.Severity == check.Warning:
+		case !f.owns(mount, old.Source, old.Path):
+		case old.Severity == check.Error:
+			old.Source = SourceName
+			f.Inherited = append(f.Inherited, old.Finding)
+		case old.Severity == check.Warning:
 			f.OldWarnings++
 		}
 	}
-	// That another mod's copy loses to the workspace's is the whole point.
-	f.Report = f.Report.With(slices.DeleteFunc(f.Report.Findings, func(finding check.Finding) bool {
-		return finding.Source != f.Name && paths[names.Fold(finding.Path)]
-	}))
-	for i := range f.Report.Findings {
-		place(&f.Report.Findings[i])
+}
+
+func (f *Forecast) findUnused(before, landed *loadout.Loadout, mount *vfs.FS) error {
+	old, err := before.Catalog()
+	if err != nil {
+		return err
+	}
+	now, err := landed.Catalog()
+	if err != nil {
+		return err
 	}
 	for _, kind := range catalog.Kinds {
 		for _, d := range now.All(kind) {
-			if file := d.Doc.File; !isOwn(file.Source.Name, file.Path()) {
+			if file := d.Doc.File; !f.owns(mount, file.Source.Name, file.Path()) {
 				continue
 			}
 			if reason := whyUnused(old, now, d); reason != "" {

@@ -4,8 +4,7 @@ import (
 	"context"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/store/compare"
-	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -30,27 +29,14 @@ const (
 	ToNewer LossCause = "newer"
 )
 
-// losses lists the files that lose to a differing copy in landed, a mount with the mod at modPath.
-func losses(ctx context.Context, landed *vfs.FS, modPath string, files []Change) ([]Loss, error) {
-	orders := []vfs.Order{landed.Order()}
-	if landed.Profile().Engine == vfs.Kingdoms {
-		orders = []vfs.Order{vfs.Date, landed.Order()}
-	}
-	var lost []Loss
-	for _, c := range files {
-		for _, order := range orders {
-			winner, ok := landed.WinnerBy(c.File.Path(), order)
-			if !ok || winner.Source.Path == modPath {
-				continue
-			}
-			// A rival that cannot be read still hides the mod's copy.
-			if same, _ := compare.Equal(ctx, tree.FromLayer(c.File), tree.FromLayer(winner)); !same {
-				lost = append(lost, Loss{Path: c.File.Path(), Winner: winner.Source.Name, Cause: causeOfLoss(winner, order)})
-				break
-			}
+// ownLosses words those of the losses that are the workspace's files, in the mod at modPath.
+func ownLosses(losses []loadout.Loss, modPath string, f *vfs.FS) (own []Loss) {
+	for _, l := range losses {
+		if l.File.Source.Path == modPath && holdsPath(f, l.File.Path()) {
+			own = append(own, Loss{Path: l.File.Path(), Winner: l.Winner.Source.Name, Cause: causeOfLoss(l.Winner, l.Order)})
 		}
 	}
-	return lost, ctx.Err()
+	return own
 }
 
 func causeOfLoss(winner vfs.Layer, order vfs.Order) LossCause {
@@ -76,7 +62,7 @@ type Proposal struct {
 }
 
 // propose returns a name that wins what the name tried has lost, or nil if no name would help.
-func (w *Workspace) propose(ctx context.Context, f *vfs.FS, tried string, files []Change, lost []Loss) (*Proposal, error) {
+func (w *Workspace) propose(ctx context.Context, v *loadout.Loadout, tried string, files []Change, lost []Loss) (*Proposal, error) {
 	proposal := &Proposal{Instead: tried, Lost: len(lost)}
 	outranked := false
 	for _, loss := range lost {
@@ -91,11 +77,11 @@ func (w *Workspace) propose(ctx context.Context, f *vfs.FS, tried string, files 
 	}
 	var winnable []string
 	for _, c := range files {
-		if c.Replaces.Source != nil && causeOfLoss(c.Replaces, f.Order()) == Outranked {
+		if c.Replaces.Source != nil && causeOfLoss(c.Replaces, v.FS.Order()) == Outranked {
 			winnable = append(winnable, c.File.Path())
 		}
 	}
-	name, _, err := w.Spec.NameThatWins(ctx, f, w.named(tried), winnable)
+	name, _, err := v.NameThatWins(ctx, w.named(tried), winnable)
 	if name == "" || err != nil {
 		return nil, err
 	}
@@ -112,20 +98,14 @@ func (w *Workspace) named(name string) vfs.Mod {
 const defaultName = "mymod.ufo"
 
 // proposeForDefault returns a better name than the default one, or nil.
-func (w *Workspace) proposeForDefault(ctx context.Context, f *vfs.FS, files []Change) (*Proposal, error) {
-	landed, err := w.mountWith(ctx, f, vfs.Options{With: []vfs.Mod{w.named(defaultName)}})
+func (w *Workspace) proposeForDefault(ctx context.Context, v *loadout.Loadout, files []Change, replaced []string) (*Proposal, error) {
+	landed, err := v.With(ctx, []vfs.Mod{w.named(defaultName)}, replaced...)
 	if err != nil {
 		return nil, err
 	}
-	lost, err := losses(ctx, landed, w.Dir, files)
+	losses, err := landed.Losses(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return w.propose(ctx, f, defaultName, files, lost)
-}
-
-// mountWith mounts the install of f with other mods. Closing f closes the result too.
-func (w *Workspace) mountWith(ctx context.Context, f *vfs.FS, options vfs.Options) (*vfs.FS, error) {
-	options.Profile, options.Reuse = f.Profile(), f
-	return w.Spec.Mount(ctx, options)
+	return w.propose(ctx, landed, defaultName, files, ownLosses(losses, w.Dir, v.FS))
 }

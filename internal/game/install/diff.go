@@ -9,19 +9,10 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// Diff compares what two installs load, or the paths that the patterns pick. Either may be a lone archive or a plain folder.
-func Diff(ctx context.Context, before, after Spec, o compare.Options, patterns ...string) (*compare.Differences, error) {
-	var sides [2][]vfs.Layer
-	var problems []error
-	for side, spec := range []Spec{before, after} {
-		f, err := spec.Mount(ctx, vfs.Options{})
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		sides[side] = f.List(".", true)
-		problems = append(problems, f.Problems()...)
-	}
+// DiffFiles compares what two mounts load, or the paths that the patterns pick.
+func DiffFiles(ctx context.Context, before, after *vfs.FS, o compare.Options, patterns ...string) (*compare.Differences, error) {
+	sides := [2][]vfs.Layer{before.List(".", true), after.List(".", true)}
+	problems := append(before.Problems(), after.Problems()...)
 	if len(patterns) > 0 {
 		var err error
 		if sides, err = selectFromBoth(sides, patterns); err != nil {

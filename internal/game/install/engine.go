@@ -34,31 +34,6 @@ func DescribeEngine(f *vfs.FS) *Engine {
 	}
 }
 
-// Describe is [DescribeEngine] for a folder that may hold no game, which it does not search.
-func (s Spec) Describe(ctx context.Context) (*Engine, error) {
-	if err := WhyNoGame(s.Path, HasContent); err != nil {
-		return nil, err
-	}
-	f, err := s.Mount(ctx, vfs.Options{})
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return DescribeEngine(f), nil
-}
-
-// Doubts is [Doubts] for a path that may also be a mod's, which has none.
-func (s Spec) Doubts(ctx context.Context) []Doubt {
-	if LikenessOf(s.Path) != IsGame {
-		return nil
-	}
-	e, err := s.Describe(ctx)
-	if err != nil {
-		return nil // whatever mounts it next will say why it cannot
-	}
-	return e.Doubts
-}
-
 // SaveProfile writes p as a profile file. Every key is spelt out, so that later
 // corrections to the built-in profiles leave it as it is.
 func SaveProfile(ctx context.Context, p *vfs.Profile, path string, overwrite bool) error {

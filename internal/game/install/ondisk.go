@@ -1,8 +1,6 @@
 package install
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,43 +11,43 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// around returns the mod that a file on disk is part of, to lay over an
-// install, and the file's path in it. For a file in a folder such as anims/
-// that is the folder above; otherwise it is the file and its namesakes alone.
-// companions names the games' folders, and allowed says whether a folder may be read.
-func around(file string, companions []string, allowed func(dir string) bool) (mod vfs.Mod, path string, err error) {
-	if file, err = filepath.Abs(file); err != nil {
-		return mod, "", err
+// Around returns the mod that some files of a folder on disk are part of, to lay over the install,
+// and what comes before their names in it. For a folder such as anims/ that mod is the folder above,
+// if mayRead allows it or is nil. Otherwise it is the files and their namesakes alone.
+func (s Spec) Around(dir string, files []string, mayRead func(dir string) bool) (mod vfs.Mod, prefix string) {
+	above, folder := filepath.Dir(dir), filepath.Base(dir)
+	named, _ := vfs.LoadProfile(s.Game) // mounting reports a wrong name
+	known := game.AllFolderNames(named)
+	if slices.ContainsFunc(known, func(name string) bool { return names.Equal(name, folder) }) && (mayRead == nil || mayRead(above)) {
+		return vfs.Mod{Path: above, Name: filepath.Base(above), OnTop: true, Folders: known}, folder + "/"
 	}
-	dir, base := filepath.Dir(file), names.Compose(filepath.Base(file))
-	folder := filepath.Base(dir)
-	if slices.ContainsFunc(companions, func(name string) bool { return names.Equal(name, folder) }) && allowed(filepath.Dir(dir)) {
-		return vfs.Mod{Path: filepath.Dir(dir), Name: filepath.Base(filepath.Dir(dir)), OnTop: true, Folders: companions}, folder + "/" + base, nil
+	mod = vfs.Mod{Path: dir, Name: folder, OnTop: true}
+	for _, name := range files {
+		name = names.Compose(name)
+		mod.Folders = append(mod.Folders, name)
+		for _, ext := range []string{".ota", ".tnt", ".pcx", ".bos", ".3do"} {
+			mod.Folders = append(mod.Folders, names.Stem(name)+ext)
+		}
 	}
-	stem := names.Stem(base)
-	return vfs.Mod{Path: dir, Name: folder, OnTop: true, Folders: []string{base, stem + ".ota", stem + ".tnt", stem + ".pcx"}}, base, nil
+	return mod, ""
+}
+
+// OnDisk returns the copy of a file that [Spec.Around] has laid over the install.
+func OnDisk(f *vfs.FS, dir, prefix, name string) (vfs.Layer, error) {
+	composed := names.Compose(name)
+	for _, l := range f.Layers(prefix + composed) {
+		if l.Source.Mod && l.Name() == composed {
+			return l, nil
+		}
+	}
+	if l, ok := f.Winner(prefix + composed); ok && l.Source.Mod {
+		return l, nil // Windows found it under another letter case
+	}
+	return vfs.Layer{}, fmt.Errorf("%s cannot be read", filepath.Join(dir, name))
 }
 
 // IsFile reports whether name is a file on disk.
 func IsFile(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.Mode().IsRegular()
-}
-
-// OpenDisk mounts spec's install, which may be none, and the mods, with a file on disk laid over them.
-func OpenDisk(ctx context.Context, spec Spec, mods []vfs.Mod, file string, allowed func(dir string) bool) (*vfs.FS, vfs.Layer, error) {
-	named, _ := vfs.LoadProfile(spec.Game) // mounting reports a wrong name
-	mod, path, err := around(file, game.AllFolderNames(named), allowed)
-	if err != nil {
-		return nil, vfs.Layer{}, err
-	}
-	f, err := spec.Mount(ctx, vfs.Options{With: append([]vfs.Mod{mod}, mods...)})
-	if err != nil {
-		return nil, vfs.Layer{}, err
-	}
-	l, ok := f.Winner(path)
-	if !ok || !l.Source.Mod {
-		return nil, l, errors.Join(fmt.Errorf("%s cannot be read", file), f.Close())
-	}
-	return f, l, nil
 }

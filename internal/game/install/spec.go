@@ -4,7 +4,6 @@ package install
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,7 +12,6 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/vfs"
@@ -56,50 +54,12 @@ func (s Spec) Resolve() (Spec, error) {
 	return s, nil
 }
 
-// Mount mounts the install, changed by the options' With and Without. If Path
-// is an archive, that alone is mounted, whether or not the game would.
-func (s Spec) Mount(ctx context.Context, o vfs.Options) (_ *vfs.FS, err error) {
-	if err := s.settle(ctx, o.With); err != nil {
-		return nil, err
-	}
-	if s.Game != "" {
-		if o.Profile, err = vfs.LoadProfile(s.Game); err != nil {
-			return nil, err
-		}
-	}
-	o.Order, o.Disc, o.CodePage, o.Confine = vfs.Order(s.Order), s.Disc, s.CodePage, s.Confine
-	if s.Mod != "" {
-		o.With = append([]vfs.Mod{{Path: s.Mod, Force: true}}, o.With...)
-	}
-	info, err := os.Stat(s.Path)
-	if err != nil || info.IsDir() {
-		return vfs.Mount(ctx, s.Path, o)
-	}
-	o.With = append([]vfs.Mod{{Path: s.Path, Force: true}}, o.With...)
-	f, err := vfs.Mount(ctx, "", o)
-	if err != nil {
-		return nil, err
-	}
-	for _, skipped := range f.Skipped() {
-		if skipped.Version == 0 && skipped.Path == s.Path {
-			return nil, errors.Join(fmt.Errorf("%s: %s", s.Path, skipped.Reason), f.Close())
-		}
-	}
-	return f, nil
-}
-
-// Saveable checks that the install mounts, and returns it as a context to
-// save: with absolute paths, and with the engine that was detected if that has a name.
-// It also says why the install may be misread.
-func (s Spec) Saveable(ctx context.Context) (config.Context, []Doubt, error) {
-	c := s.Context
-	f, err := s.Mount(ctx, vfs.Options{})
-	if err != nil {
-		return c, nil, err
-	}
-	defer f.Close()
+// AsContext returns the install, of which f is a mount, as a context to save: with
+// absolute paths, and with the engine that was detected if that has a name.
+func (s Spec) AsContext(f *vfs.FS) (c config.Context, err error) {
+	c = s.Context
 	if f.Dir() == "" {
-		return c, nil, fmt.Errorf("%s is an archive; give the game's folder", s.Path)
+		return c, fmt.Errorf("%s is an archive; give the game's folder", s.Path)
 	}
 	paths := []*string{&c.Path, &c.Disc}
 	if info, err := os.Stat(c.Game); err == nil && !info.IsDir() {
@@ -110,32 +70,16 @@ func (s Spec) Saveable(ctx context.Context) (config.Context, []Doubt, error) {
 	for _, p := range paths {
 		if *p != "" {
 			if *p, err = filepath.Abs(*p); err != nil {
-				return c, nil, err
+				return c, err
 			}
 		}
 	}
-	return c, Doubts(f), nil
+	return c, nil
 }
 
-// Engine returns the profile that the install is read with, or nil if there is no install that mounts.
-func (s Spec) Engine(ctx context.Context) *vfs.Profile {
-	if s.Path == "" {
-		return nil
-	}
-	f, err := s.Mount(ctx, vfs.Options{})
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	return f.Profile()
-}
-
-// MountWithout returns f, a mount of the install, as it is without any archive called name.
-func (s Spec) MountWithout(ctx context.Context, f *vfs.FS, name string) (*vfs.FS, error) {
-	if f.Dir() == "" || !slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return names.Equal(s.Name, name) }) {
-		return f, nil
-	}
-	return s.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: []string{name}, Reuse: f})
+// At returns another install or lone archive, whose names and links are read in the same way.
+func (s Spec) At(path string) Spec {
+	return Spec{Context: config.Context{Path: path}, CodePage: s.CodePage, Confine: s.Confine}
 }
 
 // Mods turns paths into mods to mount. See [vfs.Mod.Force].

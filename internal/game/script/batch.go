@@ -175,6 +175,12 @@ func (c *Compiler) compileFor(name string, source bos.Source, to Output) Compila
 	return done
 }
 
+// Group is scripts, and the install that they lie in or over. Closing FS ends it.
+type Group struct {
+	FS    *vfs.FS
+	Files []vfs.Layer
+}
+
 // Decompilations is the result of decompiling scripts into files.
 type Decompilations struct {
 	Written  []string       `json:"written"`

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
@@ -28,7 +29,7 @@ func compile(text string, options bos.Options) *bos.Result {
 func withFile(t *testing.T, name, content string, use func(vfs.Layer)) {
 	t.Helper()
 	path := filepath.Join(testkit.Folder(t, name, content), name)
-	testkit.Check(script.Finder{}.Each(t.Context(), []string{path}, func(g script.Group) error {
+	testkit.Check(loadout.ScriptFinder{}.Each(t.Context(), []string{path}, func(g script.Group) error {
 		use(g.Files[0])
 		return nil
 	}))

@@ -12,12 +12,14 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/desk"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/internal/testkit/maptest"
+	"github.com/hapi/hapi/vfs"
 )
 
 func TestMain(m *testing.M) {
@@ -30,6 +32,7 @@ type studio struct {
 	testing.TB
 	workspace *workspace.Workspace
 	desk      *desk.Desk
+	view      *loadout.Loadout
 	library   *mapedit.Library
 	session   *desk.Session
 	state     *desk.State
@@ -43,7 +46,11 @@ func newStudio(t testing.TB, spec install.Spec) *studio {
 	return s
 }
 
-func (s *studio) remount() { s.library = maptest.Library(s, s.workspace.Spec, s.workspace.Mod()) }
+func (s *studio) remount() {
+	s.view = testkit.Must(loadout.Open(s.Context(), loadout.Spec{Install: s.workspace.Spec, Mods: []vfs.Mod{s.workspace.Mod()}}))
+	s.Cleanup(s.view.Close)
+	s.library = testkit.Must(mapedit.NewLibrary(s.view.Renderer))
+}
 
 func withMeadow(t testing.TB, pairs ...string) *studio {
 	s := newStudio(t, maptest.Game(t, pairs...))
@@ -253,7 +260,7 @@ func TestOnlyAFewMapsStayInMemory(t *testing.T) {
 
 func (s *studio) download(needs bool) (name string, paths []string) {
 	var b testkit.Buffer
-	packed := testkit.Must(s.desk.Pack(s.Context(), s.library, s.session, needs, &b))
+	packed := testkit.Must(s.desk.Pack(s.Context(), s.view, s.library, s.session, needs, &b))
 	for _, e := range archive.Files(testkit.Must(testkit.Open(b))) {
 		paths = append(paths, e.FullPath())
 	}
@@ -266,7 +273,7 @@ func TestCheckAndDownload(t *testing.T) {
 	s := withMeadow(t, "pack.ufo", testkit.UFO("features/shrubs.tdf", "[Shrub]{}", "features/other.tdf", "[Other]{}"))
 	s.place("shrub", 5, 5)
 	s.place("tree", 9, 9)
-	if c := testkit.Must(s.desk.Check(t.Context(), s.library, s.session, 0)); len(c.Findings) > 0 || !slices.Equal(c.Foreign, []string{"Shrub"}) {
+	if c := testkit.Must(s.desk.Check(t.Context(), s.view, s.library, s.session, 0)); len(c.Findings) > 0 || !slices.Equal(c.Foreign, []string{"Shrub"}) {
 		t.Errorf("%+v", c)
 	}
 	if name, paths := s.download(false); name != "Meadow.ufo" || !slices.Equal(paths, []string{"maps/Meadow.ota", "maps/Meadow.tnt"}) {
@@ -281,7 +288,7 @@ func TestCheckAndDownload(t *testing.T) {
 	for cell, name := range map[int]string{10*64 + 10: "Ore", 11*64 + 11: "Ore", 20*64 + 20: "Gone"} {
 		m.Marks[cell] = testkit.Must(m.MarkFor(name))
 	}
-	c := testkit.Must(s.desk.Check(t.Context(), s.library, testkit.Must(s.desk.Add(t.Context(), s.library, "maps/Bad", m)), 0))
+	c := testkit.Must(s.desk.Check(t.Context(), s.view, s.library, testkit.Must(s.desk.Add(t.Context(), s.library, "maps/Bad", m)), 0))
 	for words, spot := range map[string]mapedit.Point{
 		"Gone": {X: 320, Z: 320}, "Ore at cell 11, 11 overlaps an indestructible": {X: 200, Z: 200}, "position 1 of [Schema 0] is too deep for BOSS": {X: 240, Z: 208},
 	} {

@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -91,24 +92,24 @@ func (d *Desk) SaveAs(ctx context.Context, l *mapedit.Library, s *Session, name 
 }
 
 // inInstall calls use with the catalogue that the install would have with a map in its workspace, and with the map's .ota there.
-func (d *Desk) inInstall(ctx context.Context, l *mapedit.Library, stem mapedit.Stem, m *mapedit.Map, use func(*catalog.Catalog, vfs.Layer) error) error {
+func (d *Desk) inInstall(ctx context.Context, v *loadout.Loadout, stem mapedit.Stem, m *mapedit.Map, use func(*catalog.Catalog, vfs.Layer) error) error {
 	outline, err := m.Outline()
 	if err != nil {
 		return err
 	}
 	mod := d.workspace.Mod()
 	mod.Edits = []vfs.Edit{{Path: stem.TNT(), Data: outline}, {Path: stem.OTA(), Data: m.OTA}}
-	f, err := d.workspace.Spec.Mount(ctx, vfs.Options{With: []vfs.Mod{mod}, Reuse: l.Catalog.FS})
+	edited, err := v.With(ctx, []vfs.Mod{mod})
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	defer l.Catalog.Memo.Keep(l.Catalog.FS)
-	c, err := catalog.LoadWith(ctx, f, l.Catalog.Memo)
+	defer edited.Close()
+	defer v.Memo.Keep(v.FS)
+	c, err := edited.Catalog()
 	if err != nil {
 		return err
 	}
-	ota, ok := f.Winner(stem.OTA())
+	ota, ok := edited.FS.Winner(stem.OTA())
 	if !ok {
 		return fmt.Errorf("the workspace cannot hold %s", stem.OTA())
 	}
@@ -133,7 +134,7 @@ type Checked struct {
 }
 
 // Check checks a map as it is now.
-func (d *Desk) Check(ctx context.Context, l *mapedit.Library, s *Session, schema int) (*Checked, error) {
+func (d *Desk) Check(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, schema int) (*Checked, error) {
 	m, revision := s.Snapshot()
 	checked := &Checked{Revision: revision, Findings: []Finding{}, Lost: []mapedit.Point{}, Foreign: []string{}}
 	g, err := l.Ground(m, schema)
@@ -148,7 +149,7 @@ func (d *Desk) Check(ctx context.Context, l *mapedit.Library, s *Session, schema
 			checked.Foreign = append(checked.Foreign, name)
 		}
 	}
-	return checked, d.inInstall(ctx, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
+	return checked, d.inInstall(ctx, v, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
 		report, err := check.Map(ctx, c, ota)
 		if err != nil {
 			return err
@@ -189,7 +190,7 @@ type Archive struct {
 }
 
 // Pack writes an archive of a map as it is now. With needs set, it also holds all that the map needs from outside the base game.
-func (d *Desk) Pack(ctx context.Context, l *mapedit.Library, s *Session, needs bool, to io.WriterAt) (*Archive, error) {
+func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, needs bool, to io.WriterAt) (*Archive, error) {
 	m, _ := s.Snapshot()
 	terrain, _, err := l.Encode(m)
 	if err != nil {
@@ -210,7 +211,7 @@ func (d *Desk) Pack(ctx context.Context, l *mapedit.Library, s *Session, needs b
 		}
 	}
 	packed := &Archive{Name: name}
-	return packed, d.inInstall(ctx, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
+	return packed, d.inInstall(ctx, v, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
 		if needs {
 			needed, _, err := c.Bundle(ctx, []catalog.Node{c.MapIn(ota).Node()})
 			if err != nil {

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"math"
@@ -31,6 +32,8 @@ type Frame struct {
 	Notes    []string `json:"notes,omitempty"`
 	// Reloads counts the changes of the install that the scene has taken.
 	Reloads int `json:"reloads"`
+	// Fault says why the last change is not in play, or would not be in the game.
+	Fault string `json:"fault,omitempty"`
 	// Scene is the text of a field's file, for the page to keep. It comes whenever that has new commands.
 	Scene string `json:"scene,omitempty"`
 
@@ -83,7 +86,7 @@ func (b *body) picture(p placedPicture) Picture {
 
 func (s *Session) frame(r Request) ([]byte, error) {
 	w, a := s.world, s.art
-	f := Frame{Tick: w.Ticks, Sea: float32(w.Ground.SeaLevel), Reloads: s.reloads}
+	f := Frame{Tick: w.Ticks, Sea: float32(w.Ground.SeaLevel), Reloads: s.reloads, Fault: cmp.Or(s.problem, s.fault)}
 	var data body
 	if a.scenery != w.FeatureChanges {
 		flat, upright := s.scenery()
@@ -119,9 +122,6 @@ func (s *Session) frame(r Request) ([]byte, error) {
 
 	f.Sounds, f.Messages, s.effects.sounds, s.messages = s.effects.sounds, s.messages, nil, nil
 	f.Notes = slices.Concat(s.scripts.notes, w.Notes, a.notes)
-	if s.problem != "" {
-		f.Notes = slices.Insert(f.Notes, 0, s.problem)
-	}
 
 	head, err := json.Marshal(f)
 	if err != nil {

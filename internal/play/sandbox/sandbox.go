@@ -11,6 +11,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/desk"
 	"github.com/hapi/hapi/internal/play/sim"
@@ -39,6 +40,9 @@ type Session struct {
 	messages []string
 	problem  string
 	reloads  int
+	// fault is what would keep the game from playing judged, the install as it was last checked.
+	fault  string
+	judged *loadout.Loadout
 
 	// queue holds the commands that have yet to be carried out.
 	queue []Command
@@ -80,6 +84,22 @@ func (s *Session) Update(in Install) {
 	}
 }
 
+// judge checks the mod after a saved change, since the sandbox plays on where the game would stop.
+func (s *Session) judge(ctx context.Context) error {
+	if s.reloads == 0 || s.judged == s.view {
+		return nil
+	}
+	report, err := s.view.Verdict(ctx)
+	if err != nil {
+		return err
+	}
+	s.judged, s.fault = s.view, ""
+	if i := slices.IndexFunc(report.Findings, check.Finding.Breaks); i >= 0 {
+		s.fault = fmt.Sprintf("The game would not play the mod as it is saved. %s: %s", report.Findings[i].Where(), report.Findings[i].Message)
+	}
+	return nil
+}
+
 // Close lets go of a tick that a breakpoint holds.
 func (s *Session) Close() {
 	if s.abandon != nil {
@@ -115,6 +135,9 @@ const (
 func (s *Session) Advance(ctx context.Context, r Request) ([]byte, error) {
 	if r.Ticks < 0 || r.Ticks > MaxTicks || len(s.queue)+len(r.Commands) > maxCommands || len(r.Selected) > sim.MaxUnits {
 		return nil, fmt.Errorf("a request can have up to %d ticks, %d commands and %d units", MaxTicks, maxCommands, sim.MaxUnits)
+	}
+	if err := s.judge(ctx); err != nil {
+		return nil, err
 	}
 	for _, c := range r.Commands {
 		switch last := len(s.queue) - 1; {

@@ -195,3 +195,21 @@ func BenchmarkFrameOfTwoHundredUnits(b *testing.B) {
 		testkit.Must(field.Advance(b.Context(), Request{Ticks: 1}))
 	}
 }
+
+func TestASavedFaultThatStopsTheGameIsSaid(t *testing.T) {
+	t.Parallel()
+	s := onDemo(t)
+	field := testkit.Must(NewField(s.now(), Scene{}))
+	fbi := string(testkit.Must(fs.ReadFile(s.now().View.FS, "units/badger.fbi")))
+	for _, c := range []struct{ text, fault string }{
+		{fbi + "[", "units/badger.fbi"},
+		{strings.Replace(fbi, "MaxDamage=2400", "MaxDamage=0", 1), "MaxDamage"},
+		{fbi + "// mended\r\n", ""},
+	} {
+		testkit.Write(s.workspace.Dir, "units/badger.fbi", c.text)
+		field.Update(s.now())
+		if got := s.advance(field, 1).Fault; !strings.Contains(got, c.fault) || (got == "") != (c.fault == "") {
+			t.Errorf("the fault is %q, want one with %q", got, c.fault)
+		}
+	}
+}

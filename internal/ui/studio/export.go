@@ -45,7 +45,7 @@ func (q *request) landing() landing {
 	if err != nil {
 		return landing{Problem: err}
 	}
-	forecast, err := q.project.workspace.Forecast(q.r.Context(), q.view.FS, q.view.Memo, name)
+	forecast, err := q.project.workspace.Forecast(q.r.Context(), q.view, name)
 	if err != nil {
 		return landing{Problem: err}
 	}

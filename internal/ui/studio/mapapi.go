@@ -143,7 +143,7 @@ func (q *request) obstacle(l *mapedit.Library, s *desk.Session) error {
 }
 
 func (q *request) checkMap(l *mapedit.Library, s *desk.Session) error {
-	checked, err := q.project.maps.desk.Check(q.r.Context(), l, s, q.number("schema"))
+	checked, err := q.project.maps.desk.Check(q.r.Context(), q.view, l, s, q.number("schema"))
 	if err != nil {
 		return err
 	}

@@ -162,7 +162,7 @@ func (q *request) downloadMap() error {
 		return err
 	}
 	defer done()
-	packed, err := q.project.maps.desk.Pack(q.r.Context(), l, s, q.query.Has("needs"), f)
+	packed, err := q.project.maps.desk.Pack(q.r.Context(), q.view, l, s, q.query.Has("needs"), f)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/addon"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -30,7 +31,11 @@ func (q *request) mountInstalled() (*vfs.FS, error) {
 	if q.view.FS.Dir() == "" {
 		return nil, errors.New("the studio shows a lone archive; open an install under Setup first")
 	}
-	return q.installed().Mount(q.r.Context(), vfs.Options{Reuse: q.view.FS})
+	v, err := q.view.Derive(q.r.Context(), loadout.Spec{Install: q.installed()})
+	if err != nil {
+		return nil, err
+	}
+	return v.FS, nil
 }
 
 func (q *request) mods() error {

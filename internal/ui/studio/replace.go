@@ -3,14 +3,11 @@ package studio
 import (
 	"bytes"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
 	"sync"
-
-	"github.com/hapi/hapi/internal/loadout"
 
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
@@ -132,17 +129,14 @@ func (q *request) replacedPicture() error {
 	if err != nil {
 		return err
 	}
-	f, err := q.project.Spec.Mount(ctx, vfs.Options{Profile: q.view.FS.Profile(), With: []vfs.Mod{workspace}, Reuse: q.view.FS})
+	after := *q
+	if after.view, err = q.view.With(ctx, []vfs.Mod{workspace}); err != nil {
+		return err
+	}
+	l, err := after.view.Find(o.Path)
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	l, ok := f.Winner(o.Path)
-	if !ok {
-		return errors.New(o.Path + " is gone")
-	}
-	after := *q
-	after.view = &loadout.Loadout{FS: f, Renderer: render.New(ctx, f)}
 	asked, kind := pictureRequest{file: l}, "image/png"
 	if render.KindOf(o.Path) == render.Sprites {
 		asked.as, asked.sequence, kind = "gif", o.Sequence, "image/gif"

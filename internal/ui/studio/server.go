@@ -104,11 +104,11 @@ func (s *Server) start(ctx context.Context) error {
 
 func (s *Server) open(ctx context.Context, spec install.Spec) error {
 	// Mounting first keeps a mistyped path from leaving a workspace behind.
-	f, err := spec.Mount(ctx, vfs.Options{})
+	v, err := loadout.Open(ctx, loadout.Spec{Install: spec})
 	if err != nil {
 		return err
 	}
-	defer f.Close()
+	defer v.Close()
 	folder := s.options.Workspace
 	if s.options.Throwaway && spec.Path != s.options.Spec.Path {
 		folder = "" // work on a real install must not be deleted with the demo

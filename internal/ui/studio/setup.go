@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 )
 
@@ -89,7 +90,7 @@ func (q *request) showSetup(page setupPage) error {
 
 func (q *request) installRow(alias string, c config.Context) installRow {
 	row := installRow{Alias: alias, Path: c.Path, IsOpen: q.project != nil && q.project.Spec.Path == c.Path}
-	e, err := install.Spec{Context: c}.Describe(q.r.Context())
+	e, err := describeEngine(q.r.Context(), install.Spec{Context: c})
 	if err != nil {
 		row.Problem = err.Error()
 		return row
@@ -151,7 +152,12 @@ func (s *Server) adopt(ctx context.Context, dir string, remember bool) error {
 	if !remember {
 		return s.switchTo(ctx, given)
 	}
-	entry, _, err := s.specOf(given).Saveable(ctx)
+	v, err := loadout.Open(ctx, loadout.Spec{Install: s.specOf(given)})
+	if err != nil {
+		return err
+	}
+	v.Close()
+	entry, err := v.Spec.Install.AsContext(v.FS)
 	if err != nil {
 		return err
 	}
@@ -220,4 +226,17 @@ func (s *Server) switchTo(ctx context.Context, c config.Context) error {
 	spec := s.specOf(c)
 	spec.Mod = s.mod()
 	return s.open(ctx, spec)
+}
+
+// describeEngine is for a folder that may hold no game, which it does not search.
+func describeEngine(ctx context.Context, spec install.Spec) (*install.Engine, error) {
+	if err := install.WhyNoGame(spec.Path, install.HasContent); err != nil {
+		return nil, err
+	}
+	v, err := loadout.Open(ctx, loadout.Spec{Install: spec})
+	if err != nil {
+		return nil, err
+	}
+	defer v.Close()
+	return install.DescribeEngine(v.FS), nil
 }

@@ -62,7 +62,7 @@ export class Session {
   #reloads = 0;
   /** @type {{text: string, tone: string, until: number}[]} */
   #messages = [];
-  /** @type {string[]} */
+  /** @type {{text: string, tone: string}[]} */
   #notes = [];
   #shownNotes = "";
   /** @type {AudioContext | undefined} */
@@ -192,17 +192,18 @@ export class Session {
     if (frame.reloads !== this.#reloads) {
       this.#reloads = frame.reloads;
       this.#sounds.clear();
-      this.say("the saved change is in play", "good");
+      if (!frame.fault) this.say("the saved change is in play", "good");
     }
     for (const text of frame.messages ?? []) this.say(text, "error");
-    this.#notes = frame.notes ?? [];
+    this.#notes = (frame.notes ?? []).map((text) => ({ text, tone: "warning" }));
+    if (frame.fault) this.#notes.unshift({ text: frame.fault, tone: "error" });
     this.#showNotes();
     if (isPressed(this.soundButton)) for (const name of frame.sounds ?? []) void this.#play(name);
   }
 
   #showNotes() {
     this.#messages = this.#messages.filter((m) => m.until > performance.now());
-    const all = [...this.#messages, ...this.#notes.map((text) => ({ text, tone: "warning" }))];
+    const all = [...this.#messages, ...this.#notes];
     const key = JSON.stringify(all);
     if (key === this.#shownNotes) return;
     this.#shownNotes = key;

@@ -106,6 +106,7 @@
  * @property {string[]} [messages]
  * @property {string[]} [notes]
  * @property {number} reloads
+ * @property {string} [fault]
  * @property {string} [scene]
  * @property {StageState} [stage]
  * @property {FieldState} [field]

@@ -1,4 +1,4 @@
-package install
+package loadout
 
 import (
 	"context"
@@ -13,9 +13,9 @@ import (
 )
 
 // NameThatWins looks for a free file name, close to the mod's own, under which
-// it wins every one of paths. f is any mount of the install. If there is no such
-// name, it returns the copy that beats the strongest.
-func (s Spec) NameThatWins(ctx context.Context, f *vfs.FS, mod vfs.Mod, paths []string) (string, vfs.Layer, error) {
+// it wins every one of paths. If there is no such name,
+// it returns the copy that beats the strongest.
+func (v *Loadout) NameThatWins(ctx context.Context, mod vfs.Mod, paths []string) (string, vfs.Layer, error) {
 	stem := names.Stem(mod.Name)
 	if mod.Name == "" {
 		stem = names.Stem(filepath.Base(mod.Path))
@@ -25,8 +25,8 @@ func (s Spec) NameThatWins(ctx context.Context, f *vfs.FS, mod vfs.Mod, paths []
 	for i := range mod.Edits {
 		mod.Edits[i].Modified = time.Now()
 	}
-	free := slices.DeleteFunc(strongerNames(f.Profile(), stem), func(name string) bool {
-		return slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return !s.Mod && names.Equal(s.Name, name) })
+	free := slices.DeleteFunc(strongerNames(v.FS.Profile(), stem), func(name string) bool {
+		return slices.ContainsFunc(v.FS.Sources(), func(s *vfs.Source) bool { return !s.Mod && names.Equal(s.Name, name) })
 	})
 	if len(free) == 0 {
 		return "", vfs.Layer{}, fmt.Errorf("the install has every name that can be made from %s", stem)
@@ -35,11 +35,11 @@ func (s Spec) NameThatWins(ctx context.Context, f *vfs.FS, mod vfs.Mod, paths []
 	strongest := free[len(free)-1]
 	for i, name := range slices.Concat([]string{strongest}, free[:len(free)-1]) {
 		mod.Name = name
-		trial, err := s.Mount(ctx, vfs.Options{Profile: f.Profile(), With: []vfs.Mod{mod}, Reuse: f})
+		trial, err := v.With(ctx, []vfs.Mod{mod}, v.Spec.Without...)
 		if err != nil {
 			return "", vfs.Layer{}, err
 		}
-		switch rival, loses := firstLoss(trial, mod, paths); {
+		switch rival, loses := firstLoss(trial.FS, mod, paths); {
 		case loses && i == 0:
 			return "", rival, nil
 		case !loses && i > 0:

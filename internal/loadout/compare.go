@@ -1,0 +1,221 @@
+package loadout
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/store/compare"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Comparison is what a change does.
+type Comparison struct {
+	// Caused has the findings that only a full check after it has, and Ended those that only one before it has.
+	Caused, Ended *check.Report
+	// Inherited holds the findings in mods' files that those files had before.
+	Inherited []check.Inheritance
+	// Losses holds the mods' files that lose after it.
+	Losses []Loss
+	// Definitions has a row for each kind that gains or loses some.
+	Definitions []Turnover
+}
+
+// Turnover names the definitions of one kind that come and go.
+type Turnover struct {
+	Kind   catalog.Kind `json:"kind"`
+	Gained []string     `json:"gained"`
+	Lost   []string     `json:"lost"`
+}
+
+// Compare says what the step from one loadout to another does. A mod's files are checked even where they lose.
+// Where a mod is a rewritten copy of an archive, edited lists the paths that differ, so that no others are unpacked to find out.
+func Compare(ctx context.Context, before, after *Loadout, edited ...string) (*Comparison, error) {
+	c, err := compareWinners(ctx, before, after, edited)
+	if err != nil {
+		return nil, err
+	}
+	old, err := before.checkLosers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now, err := after.checkLosers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.Caused, c.Ended = join(c.Caused, now.Caused.Since(old.Caused)), join(c.Ended, old.Caused.Since(now.Caused))
+	c.Inherited, c.Losses = append(c.Inherited, now.Inherited...), now.Losses
+	return c, nil
+}
+
+func join(r, more *check.Report) *check.Report {
+	return r.With(slices.Concat(r.Findings, more.Since(r).Findings))
+}
+
+// compareWinners is Compare for the files that the game loads.
+func compareWinners(ctx context.Context, before, after *Loadout, edited []string) (*Comparison, error) {
+	var old, now *catalog.Catalog
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		old, err = before.Catalog()
+		return err
+	})
+	both.Go(func() (err error) {
+		now, err = after.Catalog()
+		return err
+	})
+	if err := both.Wait(); err != nil {
+		return nil, err
+	}
+	was, is, err := check.Between(ctx, old, now, sameness(ctx, edited))
+	if err != nil {
+		return nil, err
+	}
+	mods := after.modNames()
+	c := &Comparison{Caused: is.Since(was), Ended: was.Since(is), Definitions: []Turnover{}}
+	c.Inherited = is.Inherits(was, func(source string) bool { return slices.Contains(mods, source) })
+	for _, kind := range catalog.Kinds {
+		t := Turnover{Kind: kind, Gained: onlyIn(now, old, kind), Lost: onlyIn(old, now, kind)}
+		if len(t.Gained)+len(t.Lost) > 0 {
+			c.Definitions = append(c.Definitions, t)
+		}
+	}
+	return c, nil
+}
+
+// sameness returns the test of whether two loadouts' copies of a path are one source's, and unchanged.
+func sameness(ctx context.Context, edited []string) func(a, b vfs.Layer) bool {
+	isEdited := make(map[string]bool, len(edited))
+	for _, path := range edited {
+		isEdited[names.Fold(path)] = true
+	}
+	return func(a, b vfs.Layer) bool {
+		switch {
+		case a.Source.Name != b.Source.Name || a.Source.Mod != b.Source.Mod || a.Size() != b.Size():
+			return false
+		case filememo.Identify(a) == filememo.Identify(b), a.DiskPath() != "" && a.DiskPath() == b.DiskPath():
+			return true
+		case len(edited) > 0:
+			return !names.Lookup(isEdited, a.Path())
+		}
+		equal, _ := compare.Equal(ctx, tree.FromLayer(a), tree.FromLayer(b)) // what does not read differs
+		return equal
+	}
+}
+
+// onlyIn names the definitions that the game takes from a and not from b.
+func onlyIn(a, b *catalog.Catalog, kind catalog.Kind) []string {
+	list := []string{}
+	for _, d := range a.AllPlayed(kind) {
+		if b.Played(kind, d.Name) == nil {
+			list = append(list, d.Name)
+		}
+	}
+	slices.SortFunc(list, names.Compare)
+	return list
+}
+
+// checkLosers says what the mods' losing files would do if they won. It puts their mods
+// on top, once with those files and once without, so that nothing else differs.
+func (v *Loadout) checkLosers(ctx context.Context) (*Comparison, error) {
+	losses, err := v.Losses(ctx)
+	if err != nil || len(losses) == 0 {
+		return &Comparison{Caused: new(check.Report)}, err
+	}
+	removals := map[string][]vfs.Edit{}
+	for _, l := range losses {
+		removals[l.File.Source.Path] = append(removals[l.File.Source.Path], vfs.Edit{Path: l.File.Path(), Remove: true})
+	}
+	with, without := slices.Clone(v.Spec.Mods), slices.Clone(v.Spec.Mods)
+	for i, mod := range v.Spec.Mods {
+		if lost := removals[mod.Path]; lost != nil {
+			with[i].OnTop, without[i].OnTop = true, true
+			without[i].Edits = slices.Concat(mod.Edits, lost)
+		}
+	}
+	before, err := v.With(ctx, without, v.Spec.Without...)
+	if err != nil {
+		return nil, err
+	}
+	after, err := v.With(ctx, with, v.Spec.Without...)
+	if err != nil {
+		return nil, err
+	}
+	c, err := compareWinners(ctx, before, after, nil)
+	if err != nil {
+		return nil, err
+	}
+	c.Inherited = slices.DeleteFunc(c.Inherited, func(f check.Inheritance) bool { return f.From == f.Source })
+	c.Losses = losses
+	return c, nil
+}
+
+// Verdict reports what the mods cause in the install. With no mods, or no install, it reports on all that there is.
+// Do not change the result.
+func (v *Loadout) Verdict(ctx context.Context) (*check.Report, error) {
+	if r := v.verdict.Load(); r != nil {
+		return r, nil
+	}
+	r, err := v.judge(ctx)
+	if err == nil {
+		v.verdict.Store(r)
+	}
+	return r, err
+}
+
+func (v *Loadout) judge(ctx context.Context) (*check.Report, error) {
+	mods := v.modNames()
+	if len(mods) == 0 || v.FS.Dir() == "" {
+		r, err := check.Full(ctx, v.FS, v.Memo, v.Catalog)
+		if err != nil {
+			return nil, err
+		}
+		losers, err := v.checkLosers(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return join(r, losers.Caused), nil
+	}
+	bare := Spec{Install: v.Spec.Install, Profile: v.FS.Profile(), Without: v.Installed(slices.Concat(mods, v.Spec.Without)...)}
+	bare.Install.Mod = ""
+	before, err := v.Derive(ctx, bare)
+	if err != nil {
+		return nil, err
+	}
+	c, err := Compare(ctx, before, v)
+	if err != nil {
+		return nil, err
+	}
+	findings := c.Caused.Findings
+	for _, f := range c.Inherited {
+		if f.Severity == check.Error && (f.From == vfs.LooseName || names.Ext(f.From) == ".ufo") {
+			findings = append(findings, f.Finding) // that is likely an older copy of the mod, and no excuse
+		} else {
+			c.Caused.Inherited++
+		}
+	}
+	r := c.Caused.With(findings)
+	r.AddDoubts(v.FS)
+	return r, nil
+}
+
+// modNames names the mods, whether or not the game mounts them.
+func (v *Loadout) modNames() (mods []string) {
+	for _, s := range v.FS.Sources() {
+		if s.Mod {
+			mods = append(mods, s.Name)
+		}
+	}
+	for _, s := range v.FS.Skipped() {
+		if s.Mod {
+			mods = append(mods, s.Name)
+		}
+	}
+	return mods
+}
