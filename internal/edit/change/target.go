@@ -59,15 +59,6 @@ func (t Target) Open(ctx context.Context) (*loadout.Loadout, error) {
 	return v, err
 }
 
-// Mount returns the files of [Target.Open].
-func (t Target) Mount(ctx context.Context) (*vfs.FS, error) {
-	v, err := t.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return v.FS, nil
-}
-
 func (t Target) over(ctx context.Context, plain *loadout.Loadout) (*loadout.Loadout, error) {
 	mod := t.Mod()
 	mod.OnTop = true

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/vfs"
@@ -32,14 +30,6 @@ func (s Spec) Doubts(ctx context.Context) []Doubt {
 	}
 	_, doubts, _ := s.Saveable(ctx) // whatever mounts it next will say why it cannot
 	return doubts
-}
-
-// MountWithout returns f, a mount of the install, as it is without any archive called name.
-func (s Spec) MountWithout(ctx context.Context, f *vfs.FS, name string) (*vfs.FS, error) {
-	if f.Dir() == "" || !slices.ContainsFunc(f.Sources(), func(s *vfs.Source) bool { return names.Equal(s.Name, name) }) {
-		return f, nil
-	}
-	return s.Mount(ctx, vfs.Options{Profile: f.Profile(), Without: []string{name}, Reuse: f})
 }
 
 // Diff is [DiffFiles] for two installs. Either may be a lone archive or a plain folder.

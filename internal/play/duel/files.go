@@ -7,38 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/loadout"
-	"github.com/hapi/hapi/internal/play/sim"
-	"github.com/hapi/hapi/vfs"
 )
-
-// With returns v's install with mods laid over all of it, whatever their names. Closing v closes it.
-func With(ctx context.Context, v *loadout.Loadout, paths []string) (*sim.Library, error) {
-	mods := install.Mods(paths, true)
-	for i := range mods {
-		mods[i].OnTop = true
-	}
-	changed, err := v.With(ctx, append(mods, v.Spec.Mods...), v.Spec.Without...)
-	if err != nil {
-		return nil, err
-	}
-	c, err := changed.Catalog()
-	if err != nil {
-		return nil, err
-	}
-	return sim.NewLibrary(c), nil
-}
-
-// MountWith is [With] for a caller that has no loadout. Close its catalogue's FS.
-func MountWith(ctx context.Context, spec install.Spec, _ *vfs.FS, paths []string) (*sim.Library, error) {
-	v, err := loadout.Open(ctx, loadout.Spec{Install: spec})
-	if err != nil {
-		return nil, err
-	}
-	defer v.Close()
-	return With(ctx, v, paths)
-}
 
 // Files says where a matrix is written. Either name may be empty.
 type Files struct {
