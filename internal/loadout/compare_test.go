@@ -105,3 +105,13 @@ func TestAFileOnDiskIsOpenedOverTheMods(t *testing.T) {
 		t.Errorf("opened %s; the mod's texture: %v", l.DiskPath(), err)
 	}
 }
+
+func TestAModsHeaderMakesAnAddOnsScriptStale(t *testing.T) {
+	t.Parallel()
+	addOn := files{"scripts/b.bos": versions["scripts/b.bos"][0], "scripts/b.cob": cob("F() { sleep 1; }"), "scripts/n.h": "#define N 1"}
+	header := vfs.Mod{Path: testkit.Folder(t, "scripts/n.h", "#define N 2"), Name: "m.ufo"}
+	v := opened(t, testkit.Folder(t, "z.ufo", addOn.packed()), header)
+	if got := rulesOf(testkit.Must(v.Verdict(t.Context())).Findings); got != "script-stale" {
+		t.Errorf("the header causes %q", got)
+	}
+}
