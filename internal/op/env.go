@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -13,7 +15,6 @@ import (
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/tree"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // Level is how much a remark matters.
@@ -57,6 +58,11 @@ type Host interface {
 	Word(message string) string
 	// Progress may return a nil update. Call stop before [Host.Say].
 	Progress(label string) (update tree.Progress, stop func())
+}
+
+// Server is a host that offers only some installs, each by its name, and some folders to write in.
+type Server interface {
+	Served() (installs, writable []string)
 }
 
 // Env is the surroundings of one run of an operation.

@@ -24,6 +24,8 @@ const (
 	Write PathUse = "write"
 	// Change is a mod to change, which need not exist.
 	Change PathUse = "change"
+	// Rearrange is a game's folder, whose add-ons are to be moved.
+	Rearrange PathUse = "rearrange"
 )
 
 // Field is a part of an operation's input. It comes from a struct field's tags:

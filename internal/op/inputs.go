@@ -67,6 +67,9 @@ func (o Output) saving(e *Env) change.SaveOptions {
 	return change.SaveOptions{Overwrite: o.Overwrite, MayWrite: func(dir string) bool { return e.Allows(Change, dir) }}
 }
 
+// PageBytes is the most for a result that is a page: about 20,000 tokens.
+const PageBytes = 56_000
+
 // Paging asks for a part of a list. With no Limit, as on the command line, that is all of it.
 type Paging struct {
 	Limit  int `json:"limit,omitempty" help:"the most items, up to 1000"`

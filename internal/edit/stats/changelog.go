@@ -10,7 +10,6 @@ import (
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/vfs"
@@ -38,18 +37,13 @@ type Changelog struct {
 	Problems []string `json:"problems"`
 }
 
-// Diff is [DiffLoadouts] for two installs.
-func Diff(ctx context.Context, before, after install.Spec, patterns ...string) (*Changelog, error) {
-	return DiffLoadouts(ctx, loadout.Spec{Install: before}, loadout.Spec{Install: after}, patterns...)
-}
-
-// DiffLoadouts opens two loadouts, each as its own engine would, and compares their definitions.
+// Diff compares the definitions of two loadouts, each read as its own engine would.
 // Patterns, if any, pick definitions by their names or by their files' paths.
-func DiffLoadouts(ctx context.Context, before, after loadout.Spec, patterns ...string) (*Changelog, error) {
+func Diff(ctx context.Context, before, after *loadout.Loadout, patterns ...string) (*Changelog, error) {
 	var sides [2]*catalog.Catalog
 	var problems []string
-	for i, spec := range []loadout.Spec{before, after} {
-		v, err := openSide(ctx, spec)
+	for i, side := range []*loadout.Loadout{before, after} {
+		v, err := asMeant(ctx, side)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +56,7 @@ func DiffLoadouts(ctx context.Context, before, after loadout.Spec, patterns ...s
 		}
 		for _, doubt := range v.Doubts() {
 			if doubt.Grave {
-				problems = append(problems, spec.Install.Path+": "+doubt.Problem)
+				problems = append(problems, v.Spec.Install.Path+": "+doubt.Problem)
 			}
 		}
 	}
@@ -74,12 +68,11 @@ func DiffLoadouts(ctx context.Context, before, after loadout.Spec, patterns ...s
 	return log, nil
 }
 
-// openSide opens one side of a comparison. A mod by itself has no program to say which engine it is for,
+// asMeant returns the loadout to read for one side of a comparison. A mod by itself has no program to say which engine it is for,
 // so where the usual folder of units or weapons holds none, a folder of a like name stands in.
-func openSide(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
-	v, err := loadout.Open(ctx, spec)
-	if err != nil || v.FS.Profile().Engine == vfs.Kingdoms {
-		return v, err
+func asMeant(ctx context.Context, v *loadout.Loadout) (*loadout.Loadout, error) {
+	if v.FS.Profile().Engine == vfs.Kingdoms {
+		return v, nil
 	}
 	profile := *v.FS.Profile()
 	profile.Folders.Units = folderInUse(v.FS, game.Units, "unit")
@@ -87,7 +80,7 @@ func openSide(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) 
 	if profile.Folders == v.FS.Profile().Folders {
 		return v, nil
 	}
-	defer v.Close()
+	spec := v.Spec
 	spec.Install.Game, spec.Profile = "", &profile
 	return v.Derive(ctx, spec)
 }

@@ -19,7 +19,7 @@ func TestFormattingIsNoChange(t *testing.T) {
 	after := gameOf(t, "b.ufo", testkit.UFO(
 		"unitsM/U.FBI", "// moved\n[unitinfo]\n{\n maxdamage=1;\n odd=1;\n OBJECTNAME=M.3do;\n Weapon1 = GUN;\n YardMap=oocc;\n Category=b a;\n CanFly=0;\n MaxDamage=7.9;\n MaxVelocity=1.5;\n"+copyright+"UnitName=u;}",
 		"WeaponM/other.tdf", "[gun]{[damage]{u=5;DEFAULT=5;}reloadtime=0.5;id=1;}"))
-	log := testkit.Must(stats.Diff(t.Context(), before.spec, after.spec))
+	log := changelog(t, before.spec, after.spec)
 	if len(log.Definitions) > 0 || log.Unchanged != 2 {
 		t.Errorf("the changelog is %+v", log)
 	}
@@ -63,7 +63,7 @@ Features
 
 func TestAFileThatDoesNotParseIsNamed(t *testing.T) {
 	t.Parallel()
-	log := testkit.Must(stats.Diff(t.Context(), newGame(t).spec, newGame(t, "weapons/guns.tdf", "[EMG] { ID=1").spec))
+	log := changelog(t, newGame(t).spec, newGame(t, "weapons/guns.tdf", "[EMG] { ID=1").spec)
 	if len(log.Problems) != 1 || !strings.Contains(log.Problems[0], "weapons/guns.tdf in z.ufo") {
 		t.Errorf("the problems are %q", log.Problems)
 	}
@@ -75,7 +75,7 @@ func TestAModThatIsNotReadIsNamed(t *testing.T) {
 	for i := range 30 {
 		elsewhere = append(elsewhere, fmt.Sprintf("unitsX/u%d.fbi", i), "[UNITINFO]{}")
 	}
-	log := testkit.Must(stats.Diff(t.Context(), newGame(t).spec, newGame(t, elsewhere...).spec))
+	log := changelog(t, newGame(t).spec, newGame(t, elsewhere...).spec)
 	if len(log.Problems) != 1 || !strings.Contains(log.Problems[0], "30 units in unitsX/") {
 		t.Errorf("the problems are %q", log.Problems)
 	}

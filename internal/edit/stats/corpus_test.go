@@ -45,7 +45,7 @@ func TestCorpusModScalesAndNothingElseChanges(t *testing.T) {
 	g := game{T: t, spec: install.Spec{Context: config.Context{Path: t.TempDir(), Game: "mayhem"}}, mod: testkit.ModSet(t)}
 	testkit.Must(g.set(catalog.Unit, "MaxDamage>9", "MaxDamage*=1.1"))
 	changed := install.Spec{Context: config.Context{Path: g.mod, Game: "mayhem"}}
-	log := testkit.Must(stats.Diff(t.Context(), original, changed))
+	log := changelog(t, original, changed)
 	for _, d := range log.Definitions {
 		if len(d.Fields) != 1 || !strings.EqualFold(d.Fields[0].Key, "MaxDamage") {
 			t.Fatalf("%+v", d)
@@ -81,7 +81,7 @@ func BenchmarkModSet(b *testing.B) {
 	for name, job := range map[string]func(){
 		"table": func() { export(io.Discard) },
 		"menu":  func() { testkit.Must(load().ReportMenus("corvp")) },
-		"diff":  func() { testkit.Must(stats.Diff(b.Context(), spec, spec)) },
+		"diff":  func() { changelog(b, spec, spec) },
 		"import": func() {
 			run(stats.Import(testkit.Must(stats.ReadSheet(strings.NewReader(edited))), stats.ImportOptions{}))
 		},

@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -112,4 +113,11 @@ func wantNote(t *testing.T, r *change.Result, words string) {
 	if !strings.Contains(strings.Join(r.Notes, "\n"), words) {
 		t.Errorf("no note has %q: %q", words, r.Notes)
 	}
+}
+
+func changelog(t testing.TB, before, after install.Spec) *stats.Changelog {
+	open := func(spec install.Spec) *loadout.Loadout {
+		return testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec}))
+	}
+	return testkit.Must(stats.Diff(t.Context(), open(before), open(after)))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// DiffFiles compares what two mounts load, or the paths that the patterns pick.
-func DiffFiles(ctx context.Context, before, after *vfs.FS, o compare.Options, patterns ...string) (*compare.Differences, error) {
+// Diff compares what two mounts load, or the paths that the patterns pick.
+func Diff(ctx context.Context, before, after *vfs.FS, o compare.Options, patterns ...string) (*compare.Differences, error) {
 	sides := [2][]vfs.Layer{before.List(".", true), after.List(".", true)}
 	problems := append(before.Problems(), after.Problems()...)
 	if len(patterns) > 0 {

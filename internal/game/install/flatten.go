@@ -19,6 +19,9 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
+// FlatArchive is the name of the archive in a playable flat tree.
+const FlatArchive = "definitions.ufo"
+
 // FlattenOptions adjusts [Flatten].
 type FlattenOptions struct {
 	Target string
@@ -61,7 +64,7 @@ func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, erro
 	}
 	out := &Flattened{Extracted: *extracted}
 	if len(definitions) > 0 {
-		out.Archive = filepath.Join(o.Target, "definitions.ufo")
+		out.Archive = filepath.Join(o.Target, FlatArchive)
 		err := archive.Generate(ctx, out.Archive, o.Force, definitions, archive.Format{})
 		if errors.Is(err, safefile.ErrExists) {
 			out.Skipped += len(definitions)

@@ -20,6 +20,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
 )
 
@@ -43,9 +44,10 @@ type app struct {
 
 	json     bool
 	encoding string
-	palette  string
 	codePage *charmap.Charmap
 	spec     install.Spec
+	held     *loadout.Loadout // the shell's, on which its operations run
+	least    op.Level         // remarks below it are not said
 
 	started bool // the arguments were accepted
 	failed  bool // something has been reported that makes the exit code 1
@@ -135,20 +137,11 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	for _, g := range append(slices.Clone(op.Groups), servers) {
 		root.AddGroup(&cobra.Group{ID: string(g), Title: strings.ToUpper(string(g[:1])) + string(g[1:]) + ":"})
 	}
-	add := func(g op.Group, commands ...*cobra.Command) {
-		for _, cmd := range commands {
-			cmd.GroupID = string(g)
-			root.AddCommand(cmd)
-		}
-	}
-	// Archives and installs, not yet operations.
-	add(op.Installs, a.ctxCommand(), a.engineCommand(), a.modsCommand(), a.mountCommand(), a.whichCommand(), a.findCommand(), a.grepCommand(), a.conflictsCommand(), a.diffCommand(), a.fingerprintCommand())
-
-	// Definitions and changes, not yet operations.
-	add(op.Play, a.saveCommand())
-
 	a.addOperations(root, args)
-	add(servers, a.studioCommand(), a.mcpCommand())
+	for _, cmd := range []*cobra.Command{a.studioCommand(), a.mcpCommand()} {
+		cmd.GroupID = string(servers)
+		root.AddCommand(cmd)
+	}
 	finishBuiltins(root)
 	return root
 }

@@ -5,44 +5,35 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/vfs"
+	"github.com/hapi/hapi/internal/op"
 )
 
-func (a *app) engineCommand() *cobra.Command {
-	var to output
-	cmd := a.command(usage{
-		use: "engine [DIR]", short: "Show which engine an install runs, and the evidence",
-		long: "The evidence is the executable, the patch loader and the settings file, or else the\n" +
-			".gp3 and its folders. The exit code is 1 if the install is probably being misread.",
-		examples: []string{`engine C:\Games\Mayhem`, "engine --save myengine.json"}, max: 1,
-	}, func(ctx context.Context, args []string) error {
-		spec, err := a.resolve(args...)
+func init() {
+	runs(op.Engine, func(ctx context.Context, a *app, in op.InstallIn) error {
+		a.least = op.Failure // the doubts are in the result
+		e, err := op.Engine.Run(ctx, a, in)
 		if err != nil {
 			return err
 		}
-		f, err := spec.Mount(ctx, vfs.Options{})
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		e := install.DescribeEngine(f)
-		for _, doubt := range e.Doubts {
-			a.failed = a.failed || doubt.Grave
-		}
-		if to.target != "" {
-			if err := install.SaveProfile(ctx, e.Detected, to.target, to.force); err != nil {
-				return err
-			}
-			defer a.notef("Saved %s as %s; use it with --game", e.Detected.Title, to.target)
-		}
-		return show(a, e, func() { a.printEngine(e) })
+		return a.showEngine(e)
 	})
-	cmd.Flags().StringVar(&to.target, "save", "", "write what the evidence points to as a profile `file`")
-	cmd.Flags().BoolVarP(&to.force, "force", "f", false, "replace what exists")
-	return cmd
+	runs(op.EngineSave, func(ctx context.Context, a *app, in op.EngineSaveIn) error {
+		a.least = op.Failure
+		r, err := op.EngineSave.Run(ctx, a, in)
+		if err != nil {
+			return err
+		}
+		defer a.notef("Saved %s as %s; use it with --game", r.Title, r.Output)
+		return a.showEngine(r.Engine)
+	})
+}
+
+func (a *app) showEngine(e *install.Engine) error {
+	for _, doubt := range e.Doubts {
+		a.failed = a.failed || doubt.Grave
+	}
+	return show(a, e, func() { a.printEngine(e) })
 }
 
 func (a *app) printEngine(e *install.Engine) {

@@ -3,52 +3,34 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/compare"
-	"github.com/hapi/hapi/vfs"
 )
 
-func (a *app) fingerprintCommand() *cobra.Command {
-	var (
-		to     output
-		theirs string
-	)
-	cmd := a.installCommand(usage{
-		use: "fingerprint [DIR]", short: "Hash what the game would load, and compare it with another player's",
-		long: "The hash is the same however the files are packed. To find why two games do not\n" +
-			"match, one player saves a list and the other compares with it. The exit code is\nthen 1 if they differ.",
-		examples: []string{"fingerprint", "fingerprint --save mine.json", "fingerprint --compare theirs.json"},
-	}, func(ctx context.Context, f *vfs.FS) (err error) {
-		var other *install.FileList
-		if theirs != "" {
-			if other, err = install.LoadFileList(theirs); err != nil {
-				return err
-			}
-		}
-		hashed, list, err := install.Fingerprint(ctx, f)
-		if err != nil {
-			return err
-		}
-		if to.target != "" {
-			if err := list.Save(ctx, to.target, to.force); err != nil {
-				return err
-			}
-			defer a.notef("Saved the list of %s as %s; the other player runs: hapi fingerprint --compare FILE", words.Count(hashed.Files, "file"), to.target)
-		}
-		if other == nil {
-			return show(a, hashed, func() { a.printFingerprint(hashed) })
-		}
-		match := list.Compare(other)
-		a.failed = a.failed || !match.Same
-		return show(a, match, func() { a.printMatch(match) })
+func init() {
+	runs(op.Fingerprint, func(ctx context.Context, a *app, in op.FingerprintIn) error {
+		return a.showHashed(op.Fingerprint.Run(ctx, a, in))
 	})
-	cmd.Flags().StringVar(&to.target, "save", "", "write each file's hash into this `file`, for another player")
-	cmd.Flags().BoolVarP(&to.force, "force", "f", false, "replace what exists")
-	cmd.Flags().StringVar(&theirs, "compare", "", "name the files that differ from this saved `list`")
-	return cmd
+	runs(op.FingerprintSave, func(ctx context.Context, a *app, in op.FingerprintSaveIn) error {
+		return a.showHashed(op.FingerprintSave.Run(ctx, a, in))
+	})
+}
+
+// showHashed shows only the comparison if there is one.
+func (a *app) showHashed(r op.Hashed, err error) error {
+	if err != nil {
+		return err
+	}
+	if r.Output != "" {
+		defer a.notef("Saved the list of %s as %s; the other player runs: hapi fingerprint --compare FILE", words.Count(r.Files, "file"), r.Output)
+	}
+	if r.Match == nil {
+		return show(a, r, func() { a.printFingerprint(r.Fingerprinted) })
+	}
+	a.failed = a.failed || !r.Match.Same
+	return show(a, r.Match, func() { a.printMatch(r.Match) })
 }
 
 func (a *app) printFingerprint(r *compare.Fingerprinted) {

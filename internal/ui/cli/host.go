@@ -1,17 +1,20 @@
 package cli
 
 // The command line as an [op.Host]: its user has typed each path, so all are allowed.
+// In the shell none is, so that no file on disk stands in for one of the install.
 
 import (
 	"context"
+	"fmt"
 	"io"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
-	"golang.org/x/text/encoding/charmap"
 )
 
 func (a *app) Install(_ context.Context, name string) (install.Spec, error) {
@@ -31,12 +34,15 @@ func (a *app) Other(_ context.Context, typed string) (install.Spec, error) {
 func (*app) Word(message string) string { return withFlags(message) }
 
 func (a *app) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
+	if a.held != nil {
+		return a.held, nil
+	}
 	l, err := loadout.Open(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
 	if f := l.FS; spec.Install.Game == "" && f.Dir() != "" {
-		a.notef("note: taking %s as %s (%s); `hapi engine` says why, and --game names another", f.Dir(), f.Profile().Title, f.Profile().Name)
+		a.Say(op.Note, fmt.Sprintf("taking %s as %s (%s); `hapi engine` says why, and --game names another", f.Dir(), f.Profile().Title, f.Profile().Name))
 	}
 	return l, nil
 }
@@ -45,14 +51,21 @@ func (*app) Target(spec install.Spec, path string) change.Target {
 	return change.Target{Path: path, Spec: spec}
 }
 
-func (*app) Path(_ context.Context, _ string, _ op.PathUse, typed string) (string, error) {
+func (a *app) Path(_ context.Context, _ string, _ op.PathUse, typed string) (string, error) {
+	if a.held != nil {
+		return "", fmt.Errorf("%s: %w", typed, install.ErrNotFound)
+	}
 	return typed, nil
 }
 
 func (*app) Expand(typed []string) []string { return expand(typed) }
-func (*app) Allows(op.PathUse, string) bool { return true }
+
+func (a *app) Allows(op.PathUse, string) bool { return a.held == nil }
 
 func (a *app) Say(level op.Level, text string) {
+	if level < a.least {
+		return
+	}
 	switch level {
 	case op.Note:
 		a.notef("note: %s", text)

@@ -38,9 +38,20 @@ func runs[In, Out any](o *op.Op[In, Out], run func(ctx context.Context, a *app, 
 	runners[o] = func(ctx context.Context, a *app, in any) error { return run(ctx, a, *in.(*In)) }
 }
 
+// perform runs an operation as its command does.
+func perform[In, Out any](ctx context.Context, a *app, o *op.Op[In, Out], in In) error {
+	return runners[o](ctx, a, &in)
+}
+
+// bare holds the parents that do what one of their commands does.
+var bare = map[string]op.Any{"ctx": op.CtxList, "mods": op.ModsList}
+
 // parents describes the commands that only hold others.
 var parents = map[string]string{
 	"hpi":  "The archive commands again, under kbot's spelling",
+	"ctx":  "Give installs names, and choose the current one",
+	"mods": "Turn add-ons on and off",
+	"save": "Read saved games",
 	"unit": "Clone, port, rename or remove a unit, or draw its picture",
 
 	"gaf":   "Look at, take apart and make GAF and TAF sprites",
@@ -76,7 +87,7 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 	for _, path := range paths {
 		cmd, info := a.derive(path, modes[path]), modes[path][0].About()
 		if first, _, isBelow := strings.Cut(path, " "); isBelow {
-			parentCalled(root, first, info).AddCommand(cmd)
+			a.parentCalled(root, first, info).AddCommand(cmd)
 		} else {
 			cmd.GroupID = string(info.Group)
 			root.AddCommand(cmd)
@@ -84,13 +95,16 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 	}
 }
 
-func parentCalled(root *cobra.Command, name string, child *op.Info) *cobra.Command {
+func (a *app) parentCalled(root *cobra.Command, name string, child *op.Info) *cobra.Command {
 	for _, cmd := range root.Commands() {
 		if cmd.Name() == name {
 			return cmd
 		}
 	}
 	parent := group(name, parents[name], child.Examples[0])
+	if o := bare[name]; o != nil {
+		parent.RunE = a.derive(name, []op.Any{o}).RunE
+	}
 	parent.GroupID = string(child.Group)
 	root.AddCommand(parent)
 	return parent

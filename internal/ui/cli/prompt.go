@@ -17,12 +17,16 @@ import (
 	"github.com/hapi/hapi/internal/base/console"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/vfs"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/op"
 )
 
 // runShell reads commands from a person, or from a pipe as a script.
-func (a *app) runShell(ctx context.Context, f *vfs.FS) error {
-	s := &shell{app: a, fs: f, dir: "."}
+func (a *app) runShell(ctx context.Context, l *loadout.Loadout) error {
+	// What there is to say of the install is said once, around the shell.
+	a.held, a.spec, a.least = l, l.Spec.Install, op.Failure
+	defer func() { a.least = op.Note }()
+	s := &shell{app: a, fs: l.FS, dir: "."}
 	if a.terminal && isTerminal(a.stdin) {
 		restore, takesEscapes := console.TakeEscapes(os.Stdout)
 		defer restore()

@@ -9,10 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/internal/art/describe"
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -37,21 +36,25 @@ func shellCommands() []shellCommand {
 		{"ls", "[PATH]", "list a folder, with each file's source", (*shell).ls},
 		{"cd", "[PATH]", "change folder", (*shell).cd},
 		{"pwd", "", "print the folder", func(s *shell, _ context.Context, _ []string) error { s.linef("%s", s.where()); return nil }},
-		{"cat", "PATH", "print a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.cat(ctx, tree.FromLayer(l)) })},
-		{"describe", "PATH", "summarise a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error {
-			r, err := describe.File(render.New(ctx, s.fs), l)
-			if err != nil {
-				return err
-			}
-			return show(s.app, r, func() { s.printSummary(r) })
-		})},
-		{"which", "PATH", "show every copy of a file", onFile(func(s *shell, ctx context.Context, l vfs.Layer) error { return s.which(ctx, s.fs, l.Path()) })},
+		{"cat", "PATH", "print a file", func(s *shell, ctx context.Context, args []string) error {
+			return perform(ctx, s.app, op.Cat, op.CatIn{Path: s.file(args)})
+		}},
+		{"describe", "PATH", "summarise a file", func(s *shell, ctx context.Context, args []string) error {
+			return perform(ctx, s.app, op.Describe, op.FileIn{Path: s.file(args)})
+		}},
+		{"which", "PATH", "show every copy of a file", func(s *shell, ctx context.Context, args []string) error {
+			return perform(ctx, s.app, op.Which, op.WhichIn{Path: s.file(args)})
+		}},
 		{"find", "PATTERN", "find files by name", func(s *shell, ctx context.Context, args []string) error {
-			return s.find(ctx, s.fs, s.pattern(strings.Join(args, " ")))
+			return perform(ctx, s.app, op.Find, op.FindIn{Query: s.pattern(strings.Join(args, " "))})
 		}},
 		{"extract", "PATTERN [DIR]", "write files to disk", (*shell).extract},
-		{"archives", "", "show the mount order", func(s *shell, ctx context.Context, _ []string) error { return s.showArchives(ctx, s.fs) }},
-		{"stats", "", "show the mount order with totals", func(s *shell, ctx context.Context, _ []string) error { return s.showStats(ctx, s.fs) }},
+		{"archives", "", "show the mount order", func(s *shell, ctx context.Context, _ []string) error {
+			return perform(ctx, s.app, op.MountArchives, op.InstallIn{})
+		}},
+		{"stats", "", "show the mount order with totals", func(s *shell, ctx context.Context, _ []string) error {
+			return perform(ctx, s.app, op.MountStats, op.InstallIn{})
+		}},
 		{"help", "", "show this list", (*shell).help},
 		{"exit", "", "leave", func(*shell, context.Context, []string) error { return errExit }},
 	}
@@ -114,27 +117,23 @@ func (s *shell) pattern(typed string) string {
 	return typed
 }
 
-func onFile(run func(*shell, context.Context, vfs.Layer) error) func(*shell, context.Context, []string) error {
-	return func(s *shell, ctx context.Context, args []string) (err error) {
-		typed := strings.Join(args, " ")
-		l, ok := s.fs.Winner(s.resolve(typed))
-		if !ok {
-			if l, err = install.Locate(s.fs, typed); err != nil {
-				return err
-			}
-		}
-		return run(s, ctx, l)
+// file returns the path of a file in the current folder, or else what was typed, for an operation to find.
+func (s *shell) file(args []string) string {
+	typed := strings.Join(args, " ")
+	if l, ok := s.fs.Winner(s.resolve(typed)); ok {
+		return l.Path()
 	}
+	return typed
 }
 
-func (s *shell) ls(_ context.Context, args []string) error {
-	entries, err := install.ListFolder(s.fs, s.resolve(strings.Join(args, " ")))
+func (s *shell) ls(ctx context.Context, args []string) error {
+	r, err := op.Folder.Run(ctx, s.app, op.FolderIn{Path: s.resolve(strings.Join(args, " "))})
 	if err != nil {
 		return err
 	}
-	return show(s.app, entries, func() {
+	return show(s.app, r.Entries, func() {
 		var rows [][]string
-		for _, e := range entries {
+		for _, e := range r.Entries {
 			rows = append(rows, []string{e.Name + when(e.IsDir, "/"), when(!e.IsDir, number(e.Size)), e.Source})
 		}
 		s.table("lrl", rows)

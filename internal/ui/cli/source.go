@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,18 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/store/archive"
-	"github.com/hapi/hapi/vfs"
 )
-
-// warnOfReading names the files that were read in spite of a fault.
-func (a *app) warnOfReading(r *hpi.Reader) {
-	if r != nil {
-		a.warn(archive.Warnings(r)...)
-	}
-}
 
 func (a *app) installFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&a.spec.Path, "vfs", "C", "", "the install: a `folder` or a context's alias (default: HAPI_CONTEXT, else the current context)")
@@ -45,46 +34,6 @@ func (a *app) resolveOptional() (install.Spec, error) {
 		err = nil
 	}
 	return spec, err
-}
-
-// mount mounts spec, and says what was guessed and what could not be read.
-func (a *app) mount(ctx context.Context, spec install.Spec, options vfs.Options) (*vfs.FS, error) {
-	f, err := spec.Mount(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	a.warnOfDoubts(install.Doubts(f))
-	if spec.Game == "" && f.Dir() != "" {
-		a.notef("note: taking %s as %s (%s); `hapi engine` says why, and --game names another", f.Dir(), f.Profile().Title, f.Profile().Name)
-	}
-	for _, problem := range f.Problems() {
-		a.warn(problem.Error())
-	}
-	return f, nil
-}
-
-func (a *app) warnOfDoubts(doubts []install.Doubt) {
-	for _, doubt := range doubts {
-		a.warn(doubt.String())
-	}
-}
-
-// withInstall mounts the install that dir, the flags or the contexts name.
-func (a *app) withInstall(ctx context.Context, dir []string, use func(*vfs.FS) error) error {
-	spec, err := a.resolve(dir...)
-	if err != nil {
-		return err
-	}
-	f, err := a.mount(ctx, spec, vfs.Options{})
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	err = use(f)
-	for _, s := range f.Sources() {
-		a.warnOfReading(s.Reader)
-	}
-	return err
 }
 
 // expand does for * and ? in file names what Windows' shells leave to the program.

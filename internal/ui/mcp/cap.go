@@ -20,20 +20,12 @@ const (
 	replyBytes = 200_000
 	// resultBytes leaves room for the envelope, and for saying what was cut.
 	resultBytes = replyBytes - 4_000
-	// pageBytes is the most for a result that is a page of a list: about 20,000 tokens.
-	pageBytes = 56_000
 )
 
 // encode is for values that have been JSON before, or are about to be checked by the SDK.
 func encode[T any](v T) json.RawMessage {
 	data, _ := json.Marshal(v)
 	return data
-}
-
-// weight returns what v adds to a reply, which holds each result twice: as data, and as the text of that data.
-func weight[T any](v T) int {
-	data := encode(v)
-	return len(data) + len(encode(string(data)))
 }
 
 // capReplies holds every tool to replyBytes, its errors included. It cuts and
@@ -70,7 +62,7 @@ func fit(reply *mcp.CallToolResult) error {
 		return nil
 	}
 	result = withCaveats(result, warning)
-	// By addTool's rule, the last part is the result as text.
+	// The last part is the result as text.
 	reply.StructuredContent, reply.Content[len(reply.Content)-1] = result, &mcp.TextContent{Text: string(result)}
 	return nil
 }
@@ -110,7 +102,7 @@ func shrink(reply *mcp.CallToolResult, parts int) (part string, err error) {
 func firstPart(s string, parts int) string { return strings.ToValidUTF8(s[:len(s)/parts], "") }
 
 // trim keeps the first of some parts of the longest text or list in value, and returns the path
-// to it. A record keeps all its keys, so that the result still fits the tool's schema.
+// to it. A record keeps all its keys.
 func trim(value json.RawMessage, path string, parts int) (json.RawMessage, string) {
 	const mostKeysInARecord = 100
 	var text string

@@ -2,17 +2,20 @@ package mcp
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"reflect"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // host is one call of a tool, as an [op.Host].
@@ -33,8 +36,15 @@ func (c *host) Other(ctx context.Context, typed string) (install.Spec, error) {
 	if g, err := c.scope.game(typed); err == nil && typed != "" {
 		return g.Spec, nil
 	}
-	path, err := c.scope.onDisk(ctx, Game{}, typed)
+	path, err := c.scope.onDisk(ctx, "", typed)
 	return c.scope.alone(path), err
+}
+
+func (c *host) Served() (installs, writable []string) {
+	for _, g := range c.scope.games {
+		installs = append(installs, g.name)
+	}
+	return installs, c.scope.writable
 }
 
 func (c *host) Word(message string) string { return c.scope.reword(message) }
@@ -53,8 +63,14 @@ func (c *host) Path(ctx context.Context, game string, use op.PathUse, typed stri
 		return c.scope.toWrite(typed)
 	case op.Change:
 		return c.scope.toChange(typed)
+	case op.Rearrange:
+		// Serving an install means only reading it, so moving its files takes a second consent.
+		if !inAny(c.scope.writable, typed) {
+			return "", fmt.Errorf("this server may only read %s; set dry_run, or %s", typed, remedy.ServeFolder)
+		}
+		return typed, nil
 	}
-	return c.scope.onDisk(ctx, Game{GameData: game}, typed)
+	return c.scope.onDisk(ctx, game, typed)
 }
 
 func (*host) Expand(typed []string) []string { return typed }

@@ -14,6 +14,8 @@ import (
 	"github.com/hapi/hapi/internal/op"
 )
 
+const defaultLimit, maxLimit = 50, 1000
+
 // addOperation derives a tool from an operation. It has no output schema: those would be most of the list of tools.
 func (s *Server) addOperation(o op.Any) {
 	info := o.About()
@@ -96,8 +98,8 @@ func (s *Server) run(ctx context.Context, o op.Any, in any) (*mcp.CallToolResult
 		}
 		result = withCaveats(result, c.caveats...)
 		// A page that was cut afterwards would no longer end at its next_offset, so a shorter one is asked for.
-		if len(result) > pageBytes && paging.Limit > 1 {
-			paging.Limit = max(1, min(paging.Limit/2, paging.Limit*pageBytes/len(result)))
+		if len(result) > op.PageBytes && paging.Limit > 1 {
+			paging.Limit = max(1, min(paging.Limit/2, paging.Limit*op.PageBytes/len(result)))
 			continue
 		}
 		var content []mcp.Content

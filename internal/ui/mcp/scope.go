@@ -11,14 +11,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
-	"github.com/hapi/hapi/vfs"
 )
 
 // Scope is the folders that the server may touch. Paths are compared with
@@ -91,8 +89,6 @@ func (noGameError) Error() string {
 	return "no install is being served; " + remedy.ServeInstall + ", or " + remedy.SaveInstall
 }
 
-var errNoGame error = noGameError{}
-
 func (s *Scope) game(name string) (*game, error) {
 	var known []string
 	for _, g := range s.games {
@@ -102,29 +98,9 @@ func (s *Scope) game(name string) (*game, error) {
 		known = append(known, g.name)
 	}
 	if name == "" {
-		return nil, errNoGame
+		return nil, noGameError{}
 	}
 	return nil, fmt.Errorf("no install is called %q; game_data can be: %s", name, cmp.Or(strings.Join(known, ", "), "nothing, as none is served"))
-}
-
-func (s *Scope) view(ctx context.Context, g Game) (*loadout.Loadout, error) {
-	found, err := s.game(g.GameData)
-	if err != nil {
-		return nil, err
-	}
-	return found.View(ctx, true)
-}
-
-// spec returns the install to lay a mod over, whose Path is empty if none is served.
-func (s *Scope) spec(g Game) (install.Spec, error) {
-	found, err := s.game(g.GameData)
-	if err == nil {
-		return found.Spec, nil
-	}
-	if g.GameData != "" {
-		return install.Spec{}, err
-	}
-	return s.alone(""), nil
 }
 
 // alone returns the spec for an archive or folder by itself.
@@ -147,14 +123,14 @@ func native(typed string) string { return filepath.FromSlash(strings.ReplaceAll(
 
 // onDisk finds a file or folder by its path, absolute or from a served folder,
 // or by its bare name. It answers alike for all that is outside, there or not.
-func (s *Scope) onDisk(ctx context.Context, g Game, typed string) (string, error) {
+func (s *Scope) onDisk(ctx context.Context, game, typed string) (string, error) {
 	if typed == "" {
 		return "", errors.New("the path is empty; name a file")
 	}
 	roots := s.readable
-	if found, err := s.game(g.GameData); g.GameData != "" && err != nil {
+	if found, err := s.game(game); game != "" && err != nil {
 		return "", err
-	} else if g.GameData != "" {
+	} else if game != "" {
 		roots = append([]string{found.Spec.Path}, s.writable...)
 	}
 	var tried, found []string
@@ -180,14 +156,12 @@ func (s *Scope) onDisk(ctx context.Context, g Game, typed string) (string, error
 	}
 	switch len(found) {
 	case 0:
-		return "", fmt.Errorf("%s: %w in the served folders; vfs_find and vfs_game_data show what is there", typed, errMissing)
+		return "", fmt.Errorf("%s: not found in the served folders; vfs_find and vfs_game_data show what is there", typed)
 	case 1:
 		return found[0], nil
 	}
 	return "", &names.AmbiguousError{Name: typed, Candidates: found}
 }
-
-var errMissing = errors.New("not found")
 
 func search(ctx context.Context, roots []string, name string) (found []string) {
 	for _, root := range roots {
@@ -234,33 +208,4 @@ func (s *Scope) toChange(typed string) (string, error) {
 
 func (s *Scope) outsideError(typed string) error {
 	return fmt.Errorf("%q is outside the folders that this server may write (%s); name a file inside one", typed, strings.Join(s.writable, ", "))
-}
-
-// withFile finds a file in the install, or else on disk.
-func (s *Scope) withFile(ctx context.Context, g Game, typed string, use func(*render.Renderer, vfs.Layer) error) error {
-	if view, err := s.view(ctx, g); err == nil && !filepath.IsAbs(native(typed)) && !strings.Contains(native(typed), ".."+string(filepath.Separator)) {
-		l, err := install.Locate(view.FS, typed)
-		if err == nil {
-			return use(view.Renderer, l)
-		}
-		if !errors.Is(err, install.ErrNotFound) {
-			return err
-		}
-	}
-	path, err := s.onDisk(ctx, g, typed)
-	if err != nil {
-		return err
-	}
-	spec, err := s.spec(g)
-	if err != nil {
-		return err
-	}
-	f, l, err := install.OpenDisk(ctx, spec, nil, path, s.mayRead)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	p := render.New(ctx, f)
-	p.MaxPixels = loadout.MaxPixels
-	return use(p, l)
 }

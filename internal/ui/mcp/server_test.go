@@ -21,6 +21,7 @@ import (
 
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 )
@@ -58,13 +59,47 @@ func call(t *testing.T, session *mcp.ClientSession, tool string, in map[string]a
 	return reply
 }
 
+// madeUp is an operation with no input.
+type madeUp struct {
+	op.Info
+	run func(context.Context) (any, error)
+}
+
+func (m madeUp) About() *op.Info  { return &m.Info }
+func (madeUp) Fields() []op.Field { return nil }
+func (madeUp) NewInput() any      { return nil }
+
+func (m madeUp) RunAny(ctx context.Context, _ op.Host, _ any) (any, error) { return m.run(ctx) }
+
+func TestHintsFollowTheEffect(t *testing.T) {
+	t.Parallel()
+	type hints struct{ readOnly, destructive, idempotent bool }
+	want := map[string]hints{
+		"vfs_stat":    {readOnly: true, idempotent: true},
+		"mod_new":     {idempotent: true},
+		"mods_enable": {destructive: true, idempotent: true},
+		"mods_add":    {destructive: true},
+	}
+	got := map[string]hints{}
+	for tool, err := range connect(t, New(new(Scope), ""), "").Tools(t.Context(), nil) {
+		testkit.Check(err)
+		if _, ok := want[tool.Name]; ok {
+			h := tool.Annotations
+			got[tool.Name] = hints{readOnly: h.ReadOnlyHint, destructive: *h.DestructiveHint, idempotent: h.IdempotentHint}
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestCancellingOverHTTPStopsTheTool(t *testing.T) {
 	t.Parallel()
 	for _, version := range []string{"2026-07-28", "2025-11-25", "2025-03-26"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		stopped := make(chan bool, 1)
 		s := New(new(Scope), "")
-		addTool(s, "wait", reads, "", func(ctx context.Context, _ struct{}) (struct{}, error) {
+		s.addOperation(madeUp{Info: op.Info{Tool: "wait"}, run: func(ctx context.Context) (any, error) {
 			cancel()
 			select {
 			case <-ctx.Done():
@@ -73,7 +108,7 @@ func TestCancellingOverHTTPStopsTheTool(t *testing.T) {
 				stopped <- false
 			}
 			return struct{}{}, nil
-		})
+		}})
 		session := connect(t, s, version)
 		if got := session.InitializeResult().ProtocolVersion; got != version {
 			t.Errorf("asked for %s, and got %s", version, got)
@@ -92,7 +127,7 @@ type bulky struct {
 	image []byte
 }
 
-func (b bulky) png() []byte { return b.image }
+func (b bulky) PNG() []byte { return b.image }
 
 func TestNoReplyPassesTheCap(t *testing.T) {
 	t.Parallel()
@@ -112,16 +147,17 @@ func TestNoReplyPassesTheCap(t *testing.T) {
 		"the message":       {},
 	}
 	s := New(new(Scope), "")
-	addTool(s, "bulky", reads, "", func(_ context.Context, in map[string]string) (bulky, error) {
-		out := cases[in["part"]]
-		if out.Done = true; in["part"] == "the message" {
+	var part string
+	s.addOperation(madeUp{Info: op.Info{Tool: "bulky"}, run: func(context.Context) (any, error) {
+		out := cases[part]
+		if out.Done = true; part == "the message" {
 			return out, errors.New(long)
 		}
 		return out, nil
-	})
+	}})
 	session := connect(t, s, "")
-	for part := range cases {
-		reply := call(t, session, "bulky", map[string]any{"part": part})
+	for part = range cases {
+		reply := call(t, session, "bulky", nil)
 		last := reply.Content[len(reply.Content)-1].(*mcp.TextContent).Text
 		if !strings.Contains(last, "INCOMPLETE") || !strings.Contains(last, part) {
 			t.Errorf("%s: the reply ends with %.200s", part, last)
@@ -138,13 +174,13 @@ func TestPagesFitWholeAndLoseNothing(t *testing.T) {
 	session := connect(t, serving(t, testkit.Folder(t, "a.txt", content)), "")
 	for tool, in := range map[string]map[string]any{"vfs_read": {"path": "a.txt", "limit": 131072}, "vfs_grep": {"regex": "<+", "limit": 1000}} {
 		seen := 0
-		for page := (Page{NextOffset: -1}); page.NextOffset != 0; in["offset"] = page.NextOffset {
+		for page := (op.Page{NextOffset: -1}); page.NextOffset != 0; in["offset"] = page.NextOffset {
 			reply := call(t, session, tool, in)
 			result := encode(reply.StructuredContent)
 			if bytes.Contains(encode(reply.Content), []byte("INCOMPLETE")) {
 				t.Fatalf("a page of %s is cut", tool)
 			}
-			page, seen = Page{}, seen+bytes.Count(result, []byte(`\u003c`))
+			page, seen = op.Page{}, seen+bytes.Count(result, []byte(`\u003c`))
 			testkit.Check(json.Unmarshal(result, &page))
 		}
 		if want := strings.Count(content, "<"); seen != want {

@@ -1,0 +1,158 @@
+package op
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/edit/stats"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/store/compare"
+)
+
+// Sides names what to compare. With no sides, both are the install. The mods of its [Reading] lie over the new one.
+type Sides struct {
+	A           string   `json:"a,omitempty" arg:"[A]" help:"the old side: an archive, a folder or an install's name. With no sides, the install is compared with itself and the mods"`
+	B           string   `json:"b,omitempty" arg:"[B]" help:"the new side"`
+	Patterns    []string `json:"patterns,omitempty" arg:"[PATTERN]" flag:"pattern,p" help:"compare only what this <pattern> picks"`
+	OverInstall bool     `json:"over_install,omitempty" flag:"over-install" help:"take the sides for mods, and lay each over the install"`
+	Reading
+}
+
+// StandAlone reports whether the sides are read with no install below them.
+func (s Sides) StandAlone() bool { return s.A != "" && !s.OverInstall }
+
+func (s Sides) open(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, err error) {
+	hasBoth, hasNone := s.A != "" && s.B != "", s.A == "" && s.B == ""
+	if !hasBoth && (!hasNone || s.OverInstall || len(s.With) == 0) {
+		return sides, Usagef("name two sides to compare, or none and a mod to lay over the install")
+	}
+	typed, mods := [2]string{s.A, s.B}, [2][]string{nil, s.With}
+	if s.StandAlone() {
+		for i := 0; i < len(sides) && err == nil; i++ {
+			sides[i], err = e.openAlone(ctx, typed[i], mods[i])
+		}
+		return sides, err
+	}
+	game, err := Reading{Game: s.Game}.open(ctx, e)
+	if err != nil {
+		return sides, err
+	}
+	for i := range sides {
+		var without []string
+		if hasBoth {
+			path, err := e.Path(ctx, Read, typed[i])
+			if err != nil {
+				return sides, err
+			}
+			mods[i] = append([]string{path}, mods[i]...)
+			// The other may be installed, and is no part of this side.
+			if rival := filepath.Base(typed[1-i]); !names.Equal(rival, filepath.Base(path)) {
+				without = game.Installed(rival, rival+".ufo")
+			}
+		}
+		sides[i], err = game.With(ctx, install.Mods(mods[i], true), without...)
+		if err != nil {
+			return sides, err
+		}
+		e.atEnd(sides[i].Close)
+	}
+	return sides, nil
+}
+
+// openAlone opens a side with no install below it. What cannot be read of it is for the comparison to say.
+func (e *Env) openAlone(ctx context.Context, typed string, mods []string) (*loadout.Loadout, error) {
+	spec, err := e.Other(ctx, typed)
+	if err != nil {
+		return nil, err
+	}
+	l, err := e.Open(ctx, loadout.Spec{Install: spec, Mods: install.Mods(mods, true)})
+	if err != nil {
+		return nil, err
+	}
+	e.atEnd(l.Close)
+	if install.LikenessOf(spec.Path) == install.IsGame { // a mod's folder has no engine to doubt
+		for _, doubt := range l.Doubts() {
+			e.warn(doubt.String())
+		}
+	}
+	return l, nil
+}
+
+// DiffIn is the input of [Diff].
+type DiffIn struct {
+	Sides
+	Patch bool `json:"patch,omitempty" flag:"patch" help:"show the changed lines of text files"`
+	Paging
+	// Each is [compare.Options.Found].
+	Each func(compare.Change)
+}
+
+// DiffOut is the result of [Diff].
+type DiffOut struct {
+	*compare.Differences
+	Page
+}
+
+var Diff = define(Info{
+	Command: "diff", Tool: "diff", Group: Installs,
+	Short: "Compare two archives, folders or installs",
+	Long: "A folder is mounted as an install, so the archives in it count by their contents.\n" +
+		"A mod given by --with lies over B. With no A and B, both are the install.\nThe exit code is 1 if the two differ.",
+	Examples: []string{"diff old.ufo new.ufo --patch", `diff mymod.ufo mymod "*.fbi"`},
+}, func(ctx context.Context, e *Env, in DiffIn) (out DiffOut, err error) {
+	sides, err := in.open(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	out.Differences, err = install.Diff(ctx, sides[0].FS, sides[1].FS, compare.Options{Patch: in.Patch, Found: in.Each}, in.Patterns...)
+	if err != nil {
+		return out, err
+	}
+	e.fail(out.Failures)
+	out.Page = cut(&out.Changes, in.Paging)
+	const longestPatch = 16 << 10
+	for i, c := range out.Changes {
+		out.Changes[i].Patch = in.shorten(c.Patch, longestPatch)
+	}
+	return out, nil
+})
+
+// DiffDefsIn is the input of [DiffDefs].
+type DiffDefsIn struct {
+	Sides
+	Markdown bool `json:"markdown,omitempty" flag:"markdown" help:"give the changelog as Markdown"`
+	Paging
+}
+
+// DiffDefsOut is the result of [DiffDefs].
+type DiffDefsOut struct {
+	*stats.Changelog
+	Text string `json:"markdown,omitempty"`
+	Page
+}
+
+var DiffDefs = define(Info{
+	Command: "diff --defs --markdown", Tool: "diff_defs", Group: Installs,
+	Short:    "Compare definitions by name and not files, as a changelog",
+	Examples: []string{"diff old.ufo new.ufo --defs --markdown", "diff --with mymod --defs", "diff v1.ufo v2.ufo --over-install --defs"},
+}, func(ctx context.Context, e *Env, in DiffDefsIn) (out DiffDefsOut, err error) {
+	sides, err := in.open(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	out.Changelog, err = stats.Diff(ctx, sides[0], sides[1], in.Patterns...)
+	if err != nil {
+		return out, err
+	}
+	for _, problem := range out.Problems {
+		e.Say(Failure, problem)
+	}
+	out.Page = cut(&out.Definitions, in.Paging)
+	if in.Markdown {
+		out.Text = strings.Join(out.Markdown(), "\n")
+	}
+	return out, nil
+})

@@ -1,0 +1,123 @@
+package op
+
+// The operations on add-ons. They are about what lies in the game's folder, so none takes a mod to lay over it.
+
+import (
+	"context"
+
+	"github.com/hapi/hapi/internal/edit/addon"
+)
+
+// ModsListIn is the input of [ModsList].
+type ModsListIn struct {
+	Game `arg:"[DIR]"`
+	Paging
+}
+
+// ModsListOut is the result of [ModsList].
+type ModsListOut struct {
+	*addon.Listed
+	Page
+}
+
+var ModsList = define(Info{
+	Command: "mods list", Tool: "mods_list", Group: Installs,
+	Short:    "List the add-ons, enabled or not",
+	Examples: []string{"mods list"},
+}, func(ctx context.Context, e *Env, in ModsListIn) (out ModsListOut, err error) {
+	l, err := Reading{Game: in.Game}.open(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	out.Listed = addon.List(l.FS)
+	out.Page = cut(&out.AddOns, in.Paging)
+	return out, nil
+})
+
+// Moving is the input of every operation that moves add-ons.
+type Moving struct {
+	DryRun bool `json:"dry_run,omitempty" flag:"dry-run,n" help:"show what would break, but move nothing"`
+	Game
+	// Foreseen, if set, gets the plan before anything is moved.
+	Foreseen func(*addon.Plan)
+}
+
+// Move lets a front end adjust any input that moves add-ons.
+func (m *Moving) Move() *Moving { return m }
+
+// Moved is the result of one.
+type Moved struct {
+	*addon.Plan
+	TotalFindings int `json:"total_findings"`
+}
+
+func (m Moving) run(ctx context.Context, e *Env, request addon.Request) (out Moved, err error) {
+	l, err := Reading{Game: m.Game}.open(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	l.Close() // Windows moves no archive that is open
+	if !m.DryRun {
+		if _, err := e.Path(ctx, Rearrange, l.Spec.Install.Path); err != nil {
+			return out, err
+		}
+	}
+	plan, err := addon.Prepare(ctx, l.Spec.Install, request)
+	if err != nil {
+		return out, err
+	}
+	if m.Foreseen != nil {
+		m.Foreseen(plan)
+	}
+	if !m.DryRun {
+		err = plan.Apply(ctx)
+	}
+	return Moved{Plan: plan, TotalFindings: len(plan.Findings)}, err
+}
+
+// SwitchIn is the input of [ModsEnable] and [ModsDisable].
+type SwitchIn struct {
+	Names []string `json:"names" arg:"NAME" help:"names or globs of add-ons"`
+	Moving
+}
+
+var ModsEnable = define(Info{
+	Command: "mods enable", Tool: "mods_enable", Group: Installs, Effect: Replaces,
+	Short:    "Move add-ons back into the game's folder, and say what that breaks",
+	Examples: []string{"mods enable scouts"},
+}, func(ctx context.Context, e *Env, in SwitchIn) (Moved, error) {
+	return in.run(ctx, e, addon.Request{Action: addon.Enable, Names: in.Names})
+})
+
+var ModsDisable = define(Info{
+	Command: "mods disable", Tool: "mods_disable", Group: Installs, Effect: Replaces,
+	Short:    "Move add-ons out of the game's sight, and say what that breaks",
+	Long:     "A disabled add-on lies in the subfolder Disabled, where the game does not look.",
+	Examples: []string{`mods disable scouts "arm*"`, "mods disable scouts --dry-run"},
+}, func(ctx context.Context, e *Env, in SwitchIn) (Moved, error) {
+	return in.run(ctx, e, addon.Request{Action: addon.Disable, Names: in.Names})
+})
+
+// ModsAddIn is the input of [ModsAdd].
+type ModsAddIn struct {
+	Paths     []string `json:"paths" arg:"FILE" path:"read" help:"the archives to copy in"`
+	Overwrite bool     `json:"overwrite,omitempty" flag:"force,f" help:"replace an add-on of that name, which is kept as a disabled one"`
+	Moving
+}
+
+var ModsAdd = define(Info{
+	Command: "mods add", Tool: "mods_add", Group: Installs, Effect: Writes,
+	Short:    "Copy archives into the game's folder, and say what that breaks",
+	Examples: []string{"mods add newunits.ufo --dry-run"},
+}, func(ctx context.Context, e *Env, in ModsAddIn) (Moved, error) {
+	return in.run(ctx, e, addon.Request{Action: addon.Add, Names: in.Paths, Overwrite: in.Overwrite})
+})
+
+var ModsUndo = define(Info{
+	Command: "mods undo", Tool: "mods_undo", Group: Installs, Effect: Writes,
+	Short:    "Take back the latest enabling, disabling or adding of add-ons",
+	Long:     "This is `hapi undo -t GAME`, after a look at what it would break.",
+	Examples: []string{"mods undo"},
+}, func(ctx context.Context, e *Env, in Moving) (Moved, error) {
+	return in.run(ctx, e, addon.Request{Action: addon.Undo})
+})

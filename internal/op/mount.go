@@ -1,0 +1,157 @@
+package op
+
+// The operations on an install as a whole.
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/store/fusefs"
+)
+
+// InstallIn is the input of an operation that needs only a loadout.
+type InstallIn struct {
+	Reading `arg:"[DIR]"`
+}
+
+// MountIn is the input of [Mount].
+type MountIn struct {
+	InstallIn
+	// Use gets the loadout while it is open.
+	Use func(*loadout.Loadout) error
+}
+
+var Mount = define(Info{
+	Command: "mount", Group: Installs,
+	Short:    "Walk around an install in a shell, as the game sees it",
+	Long:     "Type help in the shell for its commands. Piped input runs as a script.",
+	Examples: []string{`mount C:\Cavedog\TotalA`, "mount archives"},
+}, func(ctx context.Context, e *Env, in MountIn) (none struct{}, err error) {
+	l, err := in.open(ctx, e)
+	if err != nil {
+		return none, err
+	}
+	return none, in.Use(l)
+})
+
+var MountArchives = define(Info{
+	Command: "mount archives", Group: Installs,
+	Short:    "Show the mount order, and what is not mounted and why",
+	Examples: []string{"mount archives"},
+}, func(ctx context.Context, e *Env, in InstallIn) (*install.Archives, error) {
+	l, err := in.open(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	return install.ListArchives(l.FS), nil
+})
+
+var MountStats = define(Info{
+	Command: "mount stats", Tool: "vfs_totals", Group: Installs,
+	Short:    "Show the mount order with totals",
+	Examples: []string{"mount stats"},
+}, func(ctx context.Context, e *Env, in InstallIn) (*install.Stats, error) {
+	l, err := in.open(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	return l.Stats(), nil
+})
+
+type servedGame struct {
+	Name       string            `json:"name"`
+	BasePath   string            `json:"base_path"`
+	Game       string            `json:"game"`
+	Rule       string            `json:"rule"`
+	MountOrder []install.Mounted `json:"mount_order"`
+	Skipped    []install.Skipped `json:"skipped_archives"`
+	Problems   []string          `json:"problems"`
+	Doubts     []install.Doubt   `json:"doubts"`
+	// NextOffset serves both lists.
+	NextOffset int `json:"next_offset,omitempty"`
+}
+
+type servedOut struct {
+	Games    []servedGame `json:"game_data"`
+	Writable []string     `json:"writable"`
+}
+
+var _ = define(Info{
+	Tool: "vfs_game_data", Group: Installs,
+	Short: "List the installs that can be read, each with its mount order and the archives that are skipped, and why",
+}, func(ctx context.Context, e *Env, in Paging) (servedOut, error) {
+	installs, writable := e.Host.(Server).Served()
+	out := servedOut{Games: []servedGame{}, Writable: append([]string{}, writable...)}
+	for _, name := range installs {
+		l, err := Reading{Game: Game{GameData: name}}.open(ctx, e)
+		if err != nil {
+			return out, err
+		}
+		a := install.ListArchives(l.FS)
+		mounted, skipped := cut(&a.Mounted, in), cut(&a.Skipped, in)
+		out.Games = append(out.Games, servedGame{
+			Name: name, BasePath: l.Spec.Install.Path, Game: a.Game, Rule: a.Rule(), MountOrder: a.Mounted, Skipped: a.Skipped,
+			Problems: a.Problems, Doubts: a.Doubts, NextOffset: cmp.Or(mounted.NextOffset, skipped.NextOffset),
+		})
+	}
+	return out, nil
+})
+
+// FlattenIn is the input of [Flatten].
+type FlattenIn struct {
+	Output   `required:"true" help:"the <folder> to write into"`
+	Verify   bool `flag:"verify,v" help:"read the result back and compare it"`
+	Playable bool `json:"playable,omitempty" flag:"playable" help:"pack units and weapons into a .ufo, since TA drops loose ones"`
+	InstallIn
+}
+
+var Flatten = define(Info{
+	Command: "mount flatten", Tool: "vfs_flatten", Group: Installs, Effect: Replaces,
+	Short:    "Write the winning copy of every file into one folder",
+	Examples: []string{"mount flatten --target flat --verify", "mount flatten --target flat --playable"},
+}, func(ctx context.Context, e *Env, in FlattenIn) (*install.Flattened, error) {
+	target, err := in.target(ctx, e, "")
+	if err != nil {
+		return nil, err
+	}
+	// The archive is written through a link, which the other files are not.
+	if _, err := e.Path(ctx, Write, filepath.Join(target, install.FlatArchive)); err != nil {
+		return nil, err
+	}
+	l, err := in.open(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	update, stop := e.Progress("flattening")
+	r, err := install.Flatten(ctx, l.FS, install.FlattenOptions{Target: target, Force: in.Overwrite, Verify: in.Verify, Playable: in.Playable, Progress: update})
+	stop()
+	if err != nil {
+		return nil, err
+	}
+	e.warn(r.Warnings...)
+	e.fail(r.Failures)
+	return r, nil
+})
+
+// FuseIn is the input of [Fuse].
+type FuseIn struct {
+	Reading    `arg:"SOURCE"`
+	Mountpoint string `arg:"MOUNTPOINT"`
+}
+
+var Fuse = define(Info{
+	Command: "mount fuse", Group: Installs,
+	Short:    "Show an archive or install as a real read-only folder (Linux, macOS)",
+	Examples: []string{"mount fuse totala1.hpi /mnt/ta"},
+}, func(ctx context.Context, e *Env, in FuseIn) (none struct{}, err error) {
+	l, err := in.open(ctx, e)
+	if err != nil {
+		return none, err
+	}
+	return none, fusefs.Serve(ctx, l.FS, in.Mountpoint, func() {
+		e.notef("%s is mounted at %s; press Ctrl-C to unmount", in.GameData, in.Mountpoint)
+	})
+})

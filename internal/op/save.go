@@ -1,0 +1,148 @@
+package op
+
+// The operations on saved games.
+
+import (
+	"context"
+
+	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/play/savegame"
+	"github.com/hapi/hapi/internal/store/extract"
+)
+
+// SaveListIn is the input of [SaveList].
+type SaveListIn struct {
+	Reading
+	Paging
+}
+
+// SaveListOut is the result of [SaveList].
+type SaveListOut struct {
+	savegame.Listed
+	Page
+}
+
+var SaveList = define(Info{
+	Command: "save list", Tool: "save_list", Group: Play,
+	Short:    "List the install's saved games, the newest first, and whether it has their maps",
+	Examples: []string{"save list"},
+}, func(ctx context.Context, e *Env, in SaveListIn) (out SaveListOut, err error) {
+	l, err := in.open(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	out.Listed, err = savegame.List(ctx, l.Renderer)
+	out.Page = cut(&out.Saves, in.Paging)
+	for _, row := range out.Saves {
+		if row.Problem != "" {
+			e.Say(Failure, row.Problem)
+		}
+	}
+	return out, err
+})
+
+// SaveInfoIn is the input of [SaveInfo].
+type SaveInfoIn struct {
+	FileIn `arg:"SAVE"`
+	Radar  bool `json:"radar,omitempty" help:"also give the radar picture"`
+	Paging
+}
+
+// SaveInfoOut is the result of [SaveInfo].
+type SaveInfoOut struct {
+	*savegame.Info
+	Page
+	Notes []string `json:"notes,omitempty"`
+	shown
+}
+
+var SaveInfo = define(Info{
+	Command: "save info", Tool: "save_info", Group: Play,
+	Short:    "Summarise a saved game and its accounts, and say whether the install has its map",
+	Long:     "SAVE is a file on disk or in the install. --json gives each account in full.",
+	Examples: []string{"save info battle.sav"},
+}, func(ctx context.Context, e *Env, in SaveInfoIn) (out SaveInfoOut, err error) {
+	s, err := in.asset(ctx, e, in.Path, savegame.Extension)
+	if err != nil {
+		return out, err
+	}
+	out.Info, err = savegame.Describe(s.Renderer, s.file)
+	if err != nil {
+		return out, err
+	}
+	out.Page = cut(&out.Accounts, in.Paging)
+	if !in.Radar {
+		return out, nil
+	}
+	picture, err := savegame.Radar(s.Renderer, s.file)
+	if err != nil {
+		return out, err
+	}
+	out.Notes = picture.Notes
+	err = out.show(picture.Image)
+	return out, err
+})
+
+// SaveIn is the input of [SaveAccounts].
+type SaveIn struct {
+	FileIn `arg:"SAVE"`
+}
+
+var SaveAccounts = define(Info{
+	Command: "save dump", Group: Play,
+	Short:    "Print every account of a saved game as JSON, or write them with the boxes as files",
+	Long:     "With --target, the folder gets accounts.json, and each box as ACCOUNT/BOX.bin.",
+	Examples: []string{"save dump battle.sav"},
+}, func(ctx context.Context, e *Env, in SaveIn) (*savegame.Bank, error) {
+	s, err := in.asset(ctx, e, in.Path, savegame.Extension)
+	if err != nil {
+		return nil, err
+	}
+	return render.Decode(s.file, savegame.Decode)
+})
+
+// SaveDumpIn is the input of [SaveDump].
+type SaveDumpIn struct {
+	SaveIn
+	Output `help:"the <folder> to write into"`
+}
+
+var SaveDump = define(Info{
+	Command: "save dump --target", Tool: "save_dump", Group: Play, Effect: Replaces,
+	Short:    "Write a saved game's accounts as JSON, and its boxes as files",
+	Examples: []string{"save dump battle.sav --target battle"},
+}, func(ctx context.Context, e *Env, in SaveDumpIn) (*extract.Extracted, error) {
+	target, err := in.target(ctx, e, "")
+	if err != nil {
+		return nil, err
+	}
+	bank, err := SaveAccounts.run(ctx, e, in.SaveIn)
+	if err != nil {
+		return nil, err
+	}
+	r, err := bank.Dump(ctx, target, in.Overwrite)
+	if err != nil {
+		return nil, err
+	}
+	e.warn(r.Warnings...)
+	e.fail(r.Failures)
+	return r, nil
+})
+
+// SaveRadarIn is the input of [SaveRadar].
+type SaveRadarIn struct {
+	Path       string `json:"path" arg:"SAVE"`
+	Converting `help:"the picture <file> to write, such as NAME.png"`
+}
+
+var SaveRadar = define(Info{
+	Command: "save radar", Tool: "save_radar", Group: Play, Effect: Replaces,
+	Short:    "Write a saved game's radar picture",
+	Examples: []string{"save radar battle.sav --target battle.png"},
+}, func(ctx context.Context, e *Env, in SaveRadarIn) (*Written, error) {
+	s, err := in.asset(ctx, e, in.Path, savegame.Extension)
+	if err != nil {
+		return nil, err
+	}
+	return in.draw(ctx, e, s, ".png", func(r *render.Renderer) (*render.Picture, error) { return savegame.Radar(r, s.file) })
+})
