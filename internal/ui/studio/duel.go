@@ -89,12 +89,12 @@ func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
 	}
 	ctx, in := q.r.Context(), duel.Installs{Plain: sim.NewLibrary(c)}
 	if q.query.Has("compare") {
-		bare, err := q.mountInstalled()
+		bare, err := q.openInstalled()
 		if err != nil {
 			return err
 		}
 		defer bare.Close()
-		without, err := catalog.Load(ctx, bare)
+		without, err := bare.Catalog()
 		if err != nil {
 			return err
 		}

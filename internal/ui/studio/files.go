@@ -2,9 +2,11 @@ package studio
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 )
 
 // branch is a folder in the tree beside a listing. Only the folders on the way to the current one are open.
@@ -47,6 +49,7 @@ func (q *request) files() (err error) {
 		Entries              []install.DirEntry
 		Pager                pager
 		ListLink, ThumbsLink string
+		Inside               insideSearch
 	}{
 		Query: q.query.Get("q"), View: q.query.Get("view"),
 		ListLink: relink("/files", q.query, "view", ""), ThumbsLink: relink("/files", q.query, "view", "thumbnails"),
@@ -55,13 +58,45 @@ func (q *request) files() (err error) {
 		return notFoundf("The install has no folder called %s.", q.path())
 	}
 	page.Crumbs, page.Tree = crumbs(page.Dir), q.branch(".", page.Dir)
-	if page.Query == "" {
+	switch {
+	case q.query.Get("text") != "":
+		page.Inside, page.Pager = q.searchInside()
+	case page.Query == "":
 		page.Entries, page.Pager = paged(q, q.view.Folder(page.Dir))
-	} else {
+	default:
 		hits, total := q.view.Search(page.Query, max(1, q.number("page"))*pageSize)
 		from, to, pages := q.page(total, pageSize)
 		page.Entries, page.Pager = hits[from:to], pages
 	}
 	q.render("files", page.Crumbs[len(page.Crumbs)-1].Name, page)
 	return nil
+}
+
+// insideSearch is a search inside the files, and a page of what it has found.
+type insideSearch struct {
+	Text, Pattern string
+	IsRegex       bool
+	op.GrepOut
+	Said    []remark
+	Problem error
+}
+
+func (q *request) searchInside() (insideSearch, pager) {
+	s := insideSearch{Text: q.query.Get("text"), Pattern: strings.TrimSpace(q.query.Get("pattern")), IsRegex: q.query.Has("regex")}
+	in := op.GrepIn{Regex: s.Text, IgnoreCase: true}
+	if !s.IsRegex {
+		in.Regex = regexp.QuoteMeta(s.Text)
+	}
+	in.Pattern, in.Limit, in.Offset = s.Pattern, pageSize, max(0, q.number("page")-1)*pageSize
+	h := &host{q: q}
+	s.GrepOut, s.Problem = op.Grep.Run(q.r.Context(), h, in)
+	s.Said = h.said
+	if s.Problem != nil {
+		q.status = statusOf(s.Problem)
+	}
+	_, _, pages := q.page(s.Found, pageSize)
+	if s.NextOffset > 0 {
+		pages.Total = 0 // the search has stopped at the end of the page
+	}
+	return s, pages
 }

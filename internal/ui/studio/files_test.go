@@ -3,6 +3,8 @@ package studio_test
 import (
 	"archive/zip"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -129,4 +131,24 @@ func TestAModelIsExported(t *testing.T) {
 	if !strings.HasPrefix(file, "glTF") || !strings.Contains(file, `"turret"`) {
 		t.Errorf("the download starts with %.200q", file)
 	}
+}
+
+func TestSearchingInsideTheFiles(t *testing.T) {
+	t.Parallel()
+	s := open(t, testkit.Folder(t,
+		"a.ufo", testkit.UFO("docs/many.txt", strings.Repeat("filler\n[Needle]\n", 130), "one.tdf", "x\n<b>[needle]</b>\n", "near.txt", "needle"),
+		"b.ufo", testkit.UFO("one.tdf", "[needle] that loses")))
+	first := s.get("/files?text=[NEEDLE]")
+	wantWords(t, first, "docs/many.txt:240<", "1–120<")
+	wantNone(t, first, "many.txt:242", "near.txt")
+	second := s.get(s.address(first, "page=2"))
+	wantWords(t, second, "docs/many.txt:242<", "121–131 of 131", "&lt;b&gt;[needle]")
+	wantNone(t, second, "many.txt:240", "that loses", `rel="next"`)
+	line, anchor, _ := strings.Cut(s.address(second, "one.tdf"), "#")
+	wantWords(t, s.get(line), `id="`+anchor+`"><a href="#L2" tabindex="-1">2</a>&lt;b&gt;[needle]`)
+
+	wantWords(t, s.get("/files?text=^n.edle&regex=on"), "near.txt:1")
+	wantWords(t, s.get("/files?text=filler&pattern=*.tdf"), "No line of the 1 file has it")
+	mistyped := s.send(http.StatusUnprocessableEntity, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/files?text=(&regex=on", nil))
+	wantWords(t, mistyped.Body.String(), "missing closing )", `value="("`)
 }

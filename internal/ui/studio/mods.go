@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
-	"github.com/hapi/hapi/vfs"
+	"github.com/hapi/hapi/internal/op"
 )
 
 // installed returns the game's folder alone, without the workspace or a mod laid over it.
@@ -27,15 +28,18 @@ func (q *request) installed() install.Spec {
 	return spec
 }
 
-func (q *request) mountInstalled() (*vfs.FS, error) {
+func (q *request) openInstalled() (*loadout.Loadout, error) {
 	if q.view.FS.Dir() == "" {
 		return nil, errors.New("the studio shows a lone archive; open an install under Setup first")
 	}
-	v, err := q.view.Derive(q.r.Context(), loadout.Spec{Install: q.installed()})
-	if err != nil {
-		return nil, err
-	}
-	return v.FS, nil
+	return q.view.Derive(q.r.Context(), loadout.Spec{Install: q.installed()})
+}
+
+// folderHost shows an operation only what is [request.installed].
+type folderHost struct{ *host }
+
+func (h folderHost) Open(context.Context, loadout.Spec) (*loadout.Loadout, error) {
+	return h.q.openInstalled()
 }
 
 func (q *request) mods() error {
@@ -45,13 +49,13 @@ func (q *request) mods() error {
 		Pager  pager
 		Latest *change.Entry
 	}
-	f, err := q.mountInstalled()
+	list, err := op.ModsList.Run(q.r.Context(), folderHost{&host{q: q}}, op.ModsListIn{})
 	if err != nil {
 		return err
 	}
-	page.Listed = addon.List(f)
+	page.Listed = list.Listed
 	page.Rows, page.Pager = paged(q, page.AddOns)
-	if page.Latest, err = addon.Latest(q.r.Context(), f.Dir()); err != nil {
+	if page.Latest, err = addon.Latest(q.r.Context(), list.Install); err != nil {
 		return err
 	}
 	q.render("mods", "Add-ons", page)
@@ -146,12 +150,8 @@ func saveUpload(path string, from io.Reader) error {
 }
 
 func (q *request) fileList() (*install.FileList, error) {
-	f, err := q.mountInstalled()
-	if err != nil {
-		return nil, err
-	}
-	_, list, err := install.Fingerprint(q.r.Context(), f)
-	return list, err
+	hashed, err := op.Fingerprint.Run(q.r.Context(), folderHost{&host{q: q}}, op.FingerprintIn{})
+	return hashed.List, err
 }
 
 func (q *request) downloadFingerprint() error {

@@ -1,9 +1,12 @@
 package studio
 
-import "github.com/hapi/hapi/internal/play/savegame"
+import (
+	"github.com/hapi/hapi/internal/op"
+	"github.com/hapi/hapi/internal/play/savegame"
+)
 
 func (q *request) saves() error {
-	listed, err := savegame.List(q.r.Context(), q.view.Renderer)
+	listed, err := op.SaveList.Run(q.r.Context(), &host{q: q}, op.SaveListIn{})
 	if err != nil {
 		return err
 	}

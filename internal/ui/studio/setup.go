@@ -10,6 +10,7 @@ import (
 
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/config"
 )
 
@@ -203,7 +204,7 @@ func (q *request) redetect() error {
 }
 
 func (q *request) forget() error {
-	if err := config.Update(q.r.Context(), func(saved *config.Config) error { return saved.Delete(q.r.PostFormValue("alias")) }); err != nil {
+	if _, err := op.CtxDelete.Run(q.r.Context(), &host{q: q}, op.Alias{Alias: q.r.PostFormValue("alias")}); err != nil {
 		return q.refuseSetup(setupPage{}, err)
 	}
 	return q.redirect("/setup")
