@@ -20,8 +20,8 @@ import (
 
 // Colours says how colours are mapped.
 type Colours struct {
-	Dither  bool   `json:"dither,omitempty" flag:"dither" help:"mix pixels for colours that the palette lacks"`
-	Palette string `json:"palette,omitempty" flag:"palette" path:"read" help:"take the colours from this .pal, .pcx or .gpl <file>"`
+	Dither  bool   `json:"dither,omitempty" flag:"dither" evident:"true" help:"mix pixels for colours that the palette lacks"`
+	Palette string `json:"palette,omitempty" flag:"palette" path:"read" evident:"true" help:"take the colours from this .pal, .pcx or .gpl <file>"`
 }
 
 // palette returns nil if none is named.

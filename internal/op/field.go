@@ -34,6 +34,7 @@ const (
 //	flag:"name,n"         a flag, and its letter; required:"true" makes it a must
 //	arg:"NAME"            an argument, in the order of the fields; "[NAME]" may be left out, and a list takes the rest
 //	help:"the <file>…"    for all front ends; the word in angle brackets names a flag's value
+//	evident:"true"        the key says enough, so the tools that share the field do not each repeat its help
 //	default:"8x8"
 //	path:"read"           a [PathUse]
 //	split:","             a list that may be typed as one text
@@ -45,6 +46,7 @@ type Field struct {
 	Help, Default          string
 	// KeyRequired is for MCP, and FlagRequired for the command line.
 	KeyRequired, FlagRequired bool
+	Evident                   bool
 	Path                      PathUse
 	Type                      reflect.Type
 
@@ -81,6 +83,7 @@ func (f *Field) read(tag reflect.StructTag) {
 	}
 	f.Arg, f.Help = cmp.Or(tag.Get("arg"), f.Arg), cmp.Or(tag.Get("help"), f.Help)
 	f.Default, f.split = cmp.Or(tag.Get("default"), f.Default), cmp.Or(tag.Get("split"), f.split)
+	f.Evident = f.Evident || tag.Get("evident") == "true"
 	f.Path = cmp.Or(PathUse(tag.Get("path")), f.Path)
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Game names an install. The command line has -C for that; a command that also takes it as an argument embeds this with arg:"[DIR]".
 type Game struct {
-	GameData string `json:"game_data,omitempty" help:"the install's name; the default is the first"`
+	GameData string `json:"game_data,omitempty"`
 }
 
 func (g Game) game() Game { return g }
@@ -30,7 +30,7 @@ func (g Game) optional(ctx context.Context, e *Env) (install.Spec, error) {
 // Reading names a loadout.
 type Reading struct {
 	Game
-	With []string `json:"with,omitempty" flag:"with" path:"read" help:"read this <mod>, a folder or an archive, as if it were installed"`
+	With []string `json:"with,omitempty" flag:"with" path:"read" help:"read this <mod> as if installed"`
 }
 
 // open opens the loadout, which needs an install or a mod.
@@ -60,7 +60,7 @@ func (r Reading) spec(ctx context.Context, e *Env) (loadout.Spec, error) {
 // Output is a file or a folder to write.
 type Output struct {
 	Output    string `json:"output" flag:"target,t" path:"write" help:"the <file> to write"`
-	Overwrite bool   `json:"overwrite,omitempty" flag:"force,f" help:"replace what exists"`
+	Overwrite bool   `json:"overwrite,omitempty" flag:"force,f" evident:"true" help:"replace what exists"`
 }
 
 func (o Output) saving(e *Env) change.SaveOptions {
@@ -72,8 +72,8 @@ const PageBytes = 56_000
 
 // Paging asks for a part of a list. With no Limit, as on the command line, that is all of it.
 type Paging struct {
-	Limit  int `json:"limit,omitempty" help:"the most items, up to 1000"`
-	Offset int `json:"offset,omitempty" help:"how many items to skip"`
+	Limit  int `json:"limit,omitempty"`
+	Offset int `json:"offset,omitempty"`
 }
 
 // Paged lets a front end set the paging of any input that has some.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 )
 
 // Group is a section of the help, and a set of MCP tools.
@@ -25,6 +27,18 @@ const (
 
 // Groups lists them in the order of the help.
 var Groups = []Group{Archives, Installs, Definitions, Changes, Scripts, Art, Maps, Play}
+
+// GroupsCalled returns the groups that a user has typed.
+func GroupsCalled(typed []string) (groups []Group, _ error) {
+	for _, name := range typed {
+		group := Group(strings.ToLower(strings.TrimSpace(name)))
+		if !slices.Contains(Groups, group) {
+			return nil, Usagef("unknown group %q; use any of %s", name, Groups)
+		}
+		groups = append(groups, group)
+	}
+	return groups, nil
+}
 
 // Effect is the most that an operation can do to the disk. An assistant's host goes
 // by it to decide whether to ask the user first, and whether a call may be retried.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -10,24 +11,29 @@ import (
 
 	"github.com/hapi/hapi/internal/base/loopback"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/ui/mcp"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
 	var (
-		games, mounts []string
-		address       string
+		games, mounts, tools []string
+		address              string
 	)
 	cmd := a.command(usage{
 		use: "mcp", short: "Serve archives and installs to an assistant, over MCP",
 		long:     "The server reads only inside the folders given, and writes only inside those of\n--mount. With no folder given it serves the current context.",
 		examples: []string{"mcp", `mcp --game-data ta=C:\Cavedog\TotalA --mount C:\mods`, "mcp --http 127.0.0.1:8765"},
 	}, func(ctx context.Context, _ []string) error {
+		groups, err := op.GroupsCalled(tools)
+		if err != nil {
+			return err
+		}
 		scope, err := a.mcpScope(ctx, games, mounts)
 		if err != nil {
 			return err
 		}
-		server := mcp.New(scope, Version())
+		server := mcp.New(scope, Version(), groups...)
 		if address == "" {
 			return server.ServeStdio(ctx)
 		}
@@ -40,6 +46,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	})
 	cmd.Flags().StringArrayVar(&games, "game-data", nil, "an install to serve, as `[NAME=]PATH`")
 	cmd.Flags().StringArrayVar(&mounts, "mount", nil, "a `folder` that may be read and written")
+	cmd.Flags().StringSliceVar(&tools, "tools", nil, fmt.Sprintf("serve only the tools of these `groups`, with commas between: any of %s", op.Groups))
 	cmd.Flags().StringVar(&address, "http", "", "serve streamable HTTP on this loopback `address`, in place of stdio")
 	return cmd
 }

@@ -20,11 +20,13 @@ const defaultLimit, maxLimit = 50, 1000
 func (s *Server) addOperation(o op.Any) {
 	info := o.About()
 	tool := &mcp.Tool{Name: info.Tool, Description: info.Short + ".", InputSchema: inputSchema(o.Fields()), Annotations: &mcp.ToolAnnotations{
-		ReadOnlyHint:    info.Effect == op.Reads,
-		DestructiveHint: new(info.Effect == op.Replaces || info.Effect == op.Writes),
-		IdempotentHint:  info.Effect != op.Writes,
-		OpenWorldHint:   new(false),
+		ReadOnlyHint:   info.Effect == op.Reads,
+		IdempotentHint: info.Effect != op.Writes,
+		OpenWorldHint:  new(false),
 	}}
+	if info.Effect != op.Reads { // it means nothing otherwise
+		tool.Annotations.DestructiveHint = new(info.Effect != op.Creates)
+	}
 	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, arguments map[string]json.RawMessage) (*mcp.CallToolResult, any, error) {
 		defer s.scope.release()
 		in := o.NewInput()
@@ -50,7 +52,9 @@ func inputSchema(fields []op.Field) *jsonschema.Schema {
 			panic(err) // as the SDK does for a type that has no schema
 		}
 		dropNull(property)
-		property.Description = f.HelpWith("")
+		if !f.Evident {
+			property.Description = f.HelpWith("")
+		}
 		if f.Default != "" {
 			property.Description += " (default " + f.Default + ")"
 		}

@@ -85,7 +85,7 @@ func TestHintsFollowTheEffect(t *testing.T) {
 		testkit.Check(err)
 		if _, ok := want[tool.Name]; ok {
 			h := tool.Annotations
-			got[tool.Name] = hints{readOnly: h.ReadOnlyHint, destructive: *h.DestructiveHint, idempotent: h.IdempotentHint}
+			got[tool.Name] = hints{readOnly: h.ReadOnlyHint, destructive: !h.ReadOnlyHint && *h.DestructiveHint, idempotent: h.IdempotentHint}
 		}
 	}
 	if !maps.Equal(got, want) {
