@@ -24,7 +24,23 @@ type Sides struct {
 // StandAlone reports whether the sides are read with no install below them.
 func (s Sides) StandAlone() bool { return s.A != "" && !s.OverInstall }
 
-func (s Sides) open(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, err error) {
+// open opens both sides. A mod's file that loses changes nothing, so that is said.
+func (s Sides) open(ctx context.Context, e *Env) ([2]*loadout.Loadout, error) {
+	sides, err := s.mount(ctx, e)
+	if err != nil {
+		return sides, err
+	}
+	for _, side := range sides {
+		warnings, err := side.LossWarnings(ctx)
+		if err != nil {
+			return sides, err
+		}
+		e.warn(warnings...)
+	}
+	return sides, nil
+}
+
+func (s Sides) mount(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, err error) {
 	hasBoth, hasNone := s.A != "" && s.B != "", s.A == "" && s.B == ""
 	if !hasBoth && (!hasNone || s.OverInstall || len(s.With) == 0) {
 		return sides, Usagef("name two sides to compare, or none and a mod to lay over the install")
