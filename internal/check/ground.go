@@ -17,9 +17,9 @@ func (c *checker) asLoaded(pairs []mapFiles) error {
 		return nil
 	}
 	commander := ground.Commander(c.Catalog)
-	rules := loadRules{feature: ground.Features(c.Catalog)}
+	rules := loadRules{cat: c.Catalog}
 	if commander != nil {
-		rules.commander = ground.ClassOf(c.Catalog, commander.Section)
+		rules.commander = ground.ClassOf(c.Catalog, commander)
 	}
 	results, err := parallel.Map(c.ctx, len(pairs), func(i int) *loadedMap { return rules.remembered(c.Memo, pairs[i]) })
 	if err != nil {
@@ -38,7 +38,7 @@ func (c *checker) asLoaded(pairs []mapFiles) error {
 			message := fmt.Sprintf("the ground at start position %d of [%s] is %s for %s, which cannot move from there", s.start.Number, s.schema, s.going, commander.Name)
 			c.at(mapUnplayable, pair.def.Doc.File, s.start.Line, message, "move it onto open ground inside the playable area").onSpot(pair.def, s.start.At)
 		}
-		c.lostFeatures(pair, loaded.lost, rules.feature)
+		c.lostFeatures(pair, loaded.lost)
 	}
 	return nil
 }
@@ -48,7 +48,7 @@ func (t *Topic) onSpot(d *catalog.Def, pixel image.Point) {
 	t.Spot, t.HasSpot = pixel, true
 }
 
-func (c *checker) lostFeatures(pair mapFiles, lost []ground.Loss, features func(string) *ground.Feature) {
+func (c *checker) lostFeatures(pair mapFiles, lost []ground.Loss) {
 	const listed = 20
 	counts, seen := map[Rule]int{}, map[ground.Loss]bool{}
 	for _, loss := range lost {
@@ -56,7 +56,7 @@ func (c *checker) lostFeatures(pair mapFiles, lost []ground.Loss, features func(
 			continue // the first is a missing feature, and the second came with another schema
 		}
 		seen[loss] = true
-		f, rule := features(loss.Name), featureDropped.as(Note)
+		f, rule := c.Feature(loss.Name), featureDropped.as(Note)
 		if f.Deposit() || f.Geothermal {
 			rule = featureDropped
 		}

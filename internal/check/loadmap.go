@@ -10,12 +10,11 @@ import (
 	"github.com/hapi/hapi/internal/game/ground"
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
-	"github.com/hapi/hapi/vfs"
 )
 
 // loadRules is what an install adds to a map's own files as the game loads them.
 type loadRules struct {
-	feature   func(name string) *ground.Feature
+	cat       *catalog.Catalog
 	commander ground.Class // the zero Class if there is none
 }
 
@@ -48,7 +47,7 @@ func (r loadRules) remembered(store *filememo.Store, pair mapFiles) *loadedMap {
 	if loaded := latest.Load(); loaded != nil && r.stillGive(loaded, pair.def.Section) {
 		return loaded
 	}
-	m, err := readCells(pair.terrain.File)
+	m, err := ground.ReadCells(pair.terrain.File)
 	if err != nil {
 		return nil // it has changed since terrains read it
 	}
@@ -60,40 +59,25 @@ func (r loadRules) remembered(store *filememo.Store, pair mapFiles) *loadedMap {
 // stillGive goes by the sections' addresses, which stay the same while their files do.
 func (r loadRules) stillGive(loaded *loadedMap, header *tdf.Section) bool {
 	for name, section := range loaded.features {
-		if sectionOf(r.feature(name)) != section {
+		if sectionOf(r.cat.Find(catalog.Feature, name)) != section {
 			return false
 		}
 	}
 	return loaded.header == header && loaded.commander == r.commander
 }
 
-func sectionOf(f *ground.Feature) *tdf.Section {
-	if f == nil {
+func sectionOf(d *catalog.Def) *tdf.Section {
+	if d == nil {
 		return nil
 	}
-	return f.Section
-}
-
-func readCells(l vfs.Layer) (*tnt.Map, error) {
-	f, err := l.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	r, err := tnt.NewReader(f, l.Size())
-	if err != nil {
-		return nil, err
-	}
-	cells, err := r.Cells()
-	return &tnt.Map{Header: r.Header, Cells: cells}, err
+	return d.Section
 }
 
 func (r loadRules) load(m *tnt.Map, header *tdf.Section) *loadedMap {
 	loaded := &loadedMap{header: header, features: map[string]*tdf.Section{}, commander: r.commander}
 	feature := func(name string) *ground.Feature {
-		f := r.feature(name)
-		loaded.features[name] = sectionOf(f)
-		return f
+		loaded.features[name] = sectionOf(r.cat.Find(catalog.Feature, name))
+		return r.cat.Feature(name)
 	}
 	var g *ground.Ground
 	hadOwn := false
@@ -102,7 +86,7 @@ func (r loadRules) load(m *tnt.Map, header *tdf.Section) *loadedMap {
 		if g == nil || hasOwn || hadOwn {
 			g = ground.New(m, ground.Setup{Feature: feature, Header: header, Schema: s})
 			loaded.lost = append(loaded.lost, g.Lost...)
-			loaded.models = max(loaded.models, countModels(g))
+			loaded.models = max(loaded.models, g.Models())
 		}
 		hadOwn = hasOwn
 		if s.Network() && r.commander != (ground.Class{}) {
@@ -110,15 +94,6 @@ func (r loadRules) load(m *tnt.Map, header *tdf.Section) *loadedMap {
 		}
 	}
 	return loaded
-}
-
-func countModels(g *ground.Ground) (count int) {
-	for _, p := range g.Features() {
-		if p.Feature.Model {
-			count++
-		}
-	}
-	return count
 }
 
 func stuckStarts(s catalog.Schema, m *tnt.Map, g *ground.Ground, class *ground.Class) (stuck []stuckStart) {

@@ -6,7 +6,6 @@ import (
 	"image"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
@@ -142,14 +141,11 @@ func (c *checker) startSpots(d *catalog.Def, s catalog.Schema) {
 
 // seats compares the player counts that the map advertises with its start positions.
 func (c *checker) seats(d *catalog.Def, schemas []catalog.Schema) {
-	seats, offered := 0, 0
+	seats, offered := 0, catalog.MostPlayers(d.Section)
 	for _, s := range schemas {
 		if s.Network() {
 			seats = max(seats, len(s.Starts))
 		}
-	}
-	for word := range strings.FieldsFuncSeq(d.Section.Value("numplayers"), func(r rune) bool { return r < '0' || r > '9' }) {
-		offered = max(offered, int(tdf.ParseInt(word)))
 	}
 	if seats > 0 && offered > seats {
 		c.on(mapUnplayable, d, "numplayers", fmt.Sprintf("the map offers %d players, but no schema has more than %d start positions", offered, seats),

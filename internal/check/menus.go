@@ -272,7 +272,7 @@ func (c *checker) unbuildable() {
 	}
 	given := c.givenUnits()
 	for _, d := range c.Winners(catalog.Unit) {
-		if len(menus.ButtonsFor(d.Name)) > 0 || d.Doc.Err != nil || game.IsStockpile(d.Name) || d.Section.Flag("Commander") || given[names.Fold(d.Name)] {
+		if len(menus.ButtonsFor(d.Name)) > 0 || d.Doc.Err != nil || game.IsStockpile(d.Name) || d.Unit().Commander || given[names.Fold(d.Name)] {
 			continue
 		}
 		rule, why := unbuildable, "no page or download entry has a button for it"

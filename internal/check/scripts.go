@@ -10,7 +10,6 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/script"
-	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
@@ -70,17 +69,13 @@ func (c *checker) mayHaveChanged(l vfs.Layer, unit *catalog.Def) bool {
 	if c.deep(l) || c.deep(unit.Doc.File) {
 		return true
 	}
-	for slot := range std.Weapons {
-		if weapon := c.weaponOf(unit, slot); weapon != nil && c.deep(weapon.Doc.File) {
+	for _, name := range unit.Unit().Weapons {
+		if weapon := c.Played(catalog.Weapon, name); weapon != nil && c.deep(weapon.Doc.File) {
 			return true
 		}
 	}
 	shape := c.modelOf(l.Path(), unit)
 	return shape.Found() && c.deep(shape.File)
-}
-
-func (c *checker) weaponOf(unit *catalog.Def, slot int) *catalog.Def {
-	return c.Played(catalog.Weapon, unit.Section.Value(fmt.Sprintf("Weapon%d", slot+1)))
 }
 
 func (c *checker) inScript(l vfs.Layer, line int, f lint.Finding) {
@@ -130,7 +125,7 @@ func (c *checker) judge(analysis *lint.Analysis, path string, style bool) (findi
 
 func (c *checker) modelOf(path string, unit *catalog.Def) catalog.Node {
 	if unit != nil {
-		return c.FileFor(catalog.Model, game.Models, cmp.Or(unit.Section.Value("ObjectName"), unit.Name))
+		return c.FileFor(catalog.Model, game.Models, unit.Model())
 	}
 	if l, ok := c.FS.Winner(path); ok {
 		if beside := c.Beside(l, catalog.Model, ".3do"); beside.Found() {
@@ -141,17 +136,11 @@ func (c *checker) modelOf(path string, unit *catalog.Def) catalog.Node {
 }
 
 func (c *checker) armament(unit *catalog.Def) (weapons []lint.Armament) {
-	keys := c.Keys(catalog.Weapon)
-	for slot := range std.Weapons {
-		weapon := c.weaponOf(unit, slot)
-		if weapon == nil {
-			continue
+	for slot, name := range unit.Unit().Weapons {
+		if d := c.Wielded(name); d != nil {
+			w := d.Weapon()
+			weapons = append(weapons, lint.Armament{Slot: slot, Name: d.Name, Aimed: w.Turret || w.VLaunch, Dropped: w.Dropped})
 		}
-		weapons = append(weapons, lint.Armament{
-			Slot: slot, Name: weapon.Name,
-			Aimed:   keys.Is(weapon.Section, "turret") || keys.Is(weapon.Section, "vlaunch"),
-			Dropped: keys.Is(weapon.Section, "dropped"),
-		})
 	}
 	return weapons
 }

@@ -53,6 +53,10 @@ func TestAScriptIsJudgedByItsUnit(t *testing.T) {
 			t.Errorf("a mod of %s causes %q, want %q", mod[0], got, want)
 		}
 	}
+	unarmed := testkit.Folder(t, "weapons/w.tdf", "[W]{ID=0; turret=1; ballistic=1;}")
+	if got, _ := scriptFindings(t, new(filememo.Store), nil, dir, unarmed); got != "" {
+		t.Errorf("the ID that means no weapon causes %q", got)
+	}
 }
 
 func TestAChangedHeaderMakesAScriptStale(t *testing.T) {

@@ -41,13 +41,6 @@ func stated(d *catalog.Def, key string) string {
 	return "no " + key
 }
 
-func number(d *catalog.Def, key string) float64 {
-	if d.Kind == catalog.Weapon {
-		return game.WeaponKeys.Number(d.Section, key)
-	}
-	return game.UnitKeys.Number(d.Section, key)
-}
-
 func (c *checker) emptyNames(d *catalog.Def) {
 	for _, key := range []string{"ObjectName", "Corpse"} {
 		if f, ok := d.Section.Lookup(key); ok && f.Value == "" {
@@ -58,7 +51,7 @@ func (c *checker) emptyNames(d *catalog.Def) {
 }
 
 func (c *checker) health(d *catalog.Def) {
-	switch health := number(d, "MaxDamage"); {
+	switch health := d.Unit().MaxDamage; {
 	case health <= 0:
 		c.on(fatalValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, so no health, and the game crashes when it fires or dies", d.Name, stated(d, "MaxDamage")),
 			fmt.Sprintf("set MaxDamage from 1 to %d", game.MaxHealth))
@@ -66,49 +59,54 @@ func (c *checker) health(d *catalog.Def) {
 		c.on(oddValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, and health wraps around above %d", d.Name, stated(d, "MaxDamage"), game.MaxHealth),
 			fmt.Sprintf("set MaxDamage to at most %d", game.MaxHealth)).Proposed.Value = fmt.Sprint(game.MaxHealth)
 	}
-	if countdown := number(d, "SelfDestructCountdown"); countdown > game.MaxCountdown {
-		c.on(fatalValue, d, "SelfDestructCountdown", fmt.Sprintf("the unit %s has %s, and the game reads past its table of spoken numbers when it counts down from %g",
+	if countdown := d.Unit().SelfDestructCountdown; countdown > game.MaxCountdown {
+		c.on(fatalValue, d, "SelfDestructCountdown", fmt.Sprintf("the unit %s has %s, and the game reads past its table of spoken numbers when it counts down from %d",
 			d.Name, stated(d, "SelfDestructCountdown"), countdown), fmt.Sprintf("set it to at most %d", game.MaxCountdown)).Proposed.Value = fmt.Sprint(game.MaxCountdown)
 	}
 }
 
 func (c *checker) motion(d *catalog.Def) {
-	s := d.Section
-	for _, key := range []string{"CanFly", "CanHover"} {
-		if s.Flag(key) && number(d, "MaxVelocity") == 0 {
-			c.on(fatalValue, d, "MaxVelocity", fmt.Sprintf("the unit %s has %s=1 and %s, which crashes the game", d.Name, key, stated(d, "MaxVelocity")),
-				"set MaxVelocity above 0, or delete "+key)
-			break
+	u := d.Unit()
+	if u.MaxVelocity == 0 && (u.CanFly || u.CanHover) {
+		key := "CanHover"
+		if u.CanFly {
+			key = "CanFly"
 		}
+		c.on(fatalValue, d, "MaxVelocity", fmt.Sprintf("the unit %s has %s=1 and %s, which crashes the game", d.Name, key, stated(d, "MaxVelocity")),
+			"set MaxVelocity above 0, or delete "+key)
 	}
-	// Factories set CanMove too, and a mobile unit without it is never given a route.
-	if number(d, "BMcode") == 0 || !s.Flag("CanMove") || s.Flag("CanFly") {
+	// A mobile unit without CanMove is never given a route.
+	if !u.BMcode || !u.CanMove || u.CanFly {
 		return
 	}
-	if number(d, "MaxVelocity") == 0 && !s.Flag("CanHover") {
+	if u.MaxVelocity == 0 && !u.CanHover {
 		c.on(oddValue, d, "MaxVelocity", fmt.Sprintf("the unit %s takes orders to move and has %s, so it never does", d.Name, stated(d, "MaxVelocity")),
 			"set MaxVelocity above 0, or delete CanMove")
 	}
-	for _, key := range []string{"TurnRate", "BrakeRate"} {
-		if number(d, key) == 0 {
-			c.on(fatalValue, d, key, fmt.Sprintf("the unit %s moves on land or sea and has %s, so the game crashes on its first route", d.Name, stated(d, key)),
-				"set "+key+" above 0")
-		}
+	crash := func(key string) {
+		c.on(fatalValue, d, key, fmt.Sprintf("the unit %s moves on land or sea and has %s, so the game crashes on its first route", d.Name, stated(d, key)),
+			"set "+key+" above 0")
+	}
+	if u.TurnRate == 0 {
+		crash("TurnRate")
+	}
+	if u.BrakeRate == 0 {
+		crash("BrakeRate")
 	}
 }
 
 func (c *checker) work(d *catalog.Def) {
-	switch time := number(d, "BuildTime"); {
+	switch time := d.Unit().BuildTime; {
 	case time < 0:
 		c.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is never finished", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
 	case time == 0:
 		c.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is built in one step", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
 	}
-	if !c.CanBuild(d) || number(d, "WorkerTime") >= game.TicksPerSecond {
+	if !c.CanBuild(d) || d.Unit().WorkPerTick() > 0 {
 		return
 	}
 	// A silo is a builder only so as to have a menu.
-	if menu := c.Menus().Of(d.Name); menu != nil && len(menu.Products()) == 0 && number(d, "WorkerTime") == 0 {
+	if menu := c.Menus().Of(d.Name); menu != nil && len(menu.Products()) == 0 && d.Unit().WorkerTime == 0 {
 		return
 	}
 	c.on(oddValue, d, "WorkerTime", fmt.Sprintf("the builder %s has %s, and below %d it builds nothing", d.Name, stated(d, "WorkerTime"), game.TicksPerSecond),
@@ -133,7 +131,7 @@ func (c *checker) side(d *catalog.Def, sides []string) {
 
 func (c *checker) yard(d *catalog.Def) {
 	f, _ := d.Section.Lookup("YardMap")
-	if number(d, "BMcode") != 0 || misread(f.Value) {
+	if d.Unit().BMcode || misread(f.Value) {
 		return
 	}
 	ground := c.Ground(d)
@@ -149,7 +147,7 @@ func (c *checker) yard(d *catalog.Def) {
 		}
 		return
 	}
-	yard := game.ReadYard(game.UnitKeys.Find("YardMap").Text(d.Section))
+	yard := game.ReadYard(d.Section)
 	letters := int64(len(yard.Cells))
 	size := fmt.Sprintf("%d letters for a footprint of %d x %d", letters, width, height)
 	fix := fmt.Sprintf("write %d letters, one a cell, such as o for one that always blocks", cells)

@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
@@ -40,7 +39,7 @@ func (c *checker) weaponUses() map[*catalog.Def]weaponUse {
 }
 
 func (c *checker) interceptorBursts(d *catalog.Def, key string, weapon *catalog.Def) {
-	if !weapon.Section.Flag("interceptor") {
+	if !weapon.Weapon().Interceptor {
 		return
 	}
 	message := fmt.Sprintf("the %s of the %s %s is the interceptor %s, and the game crashes if that burst catches a shot", key, d.Kind, d.Name, weapon.Name)
@@ -55,7 +54,7 @@ func (c *checker) interceptorBursts(d *catalog.Def, key string, weapon *catalog.
 func (c *checker) weapons() {
 	uses := c.weaponUses()
 	for _, d := range c.All(catalog.Weapon) {
-		if id, ok := d.WeaponID(); d.Doc.Err != nil || d.Doc.File.Dropped(c.profile) || ok && id == game.NoWeapon || isLooseDamage(d) {
+		if d.Doc.Err != nil || d.Doc.File.Dropped(c.profile) || d.IsNoWeapon() || isLooseDamage(d) {
 			continue
 		}
 		use := uses[d]
@@ -74,7 +73,7 @@ func isLooseDamage(d *catalog.Def) bool {
 
 // flight checks what matters only to a weapon that is fired.
 func (c *checker) flight(d *catalog.Def, fired bool) {
-	s := d.Section
+	w := d.Weapon()
 	crash := func(key, has, fix string) {
 		if fired {
 			c.on(fatalValue, d, key, fmt.Sprintf("the weapon %s has %s, so the game crashes when it is fired", d.Name, has), fix)
@@ -82,20 +81,19 @@ func (c *checker) flight(d *catalog.Def, fired bool) {
 			c.on(fatalValue.as(Warning), d, key, fmt.Sprintf("the weapon %s has %s; no unit fires it yet, but once one does, the game crashes", d.Name, has), fix)
 		}
 	}
-	speed, timer := number(d, "weaponvelocity"), number(d, "weapontimer")
-	if s.Flag("ballistic") && speed == 0 {
+	if w.Ballistic && w.WeaponVelocity == 0 {
 		crash("weaponvelocity", "ballistic=1 and "+stated(d, "weaponvelocity"), "set weaponvelocity above 0")
 	}
-	if number(d, "burst") != 0 && timer == 0 && game.LaunchSpeed(s) == 0 {
+	if w.Burst != 0 && w.WeaponTimer == 0 && w.LaunchSpeed() == 0 {
 		crash("burst", stated(d, "burst")+", no speed at launch and "+stated(d, "weapontimer"), "set weapontimer above 0, or give it a speed at launch")
 	}
-	switch look := int(number(d, "rendertype")); {
-	case look == game.TimedLook && timer == 0:
+	switch {
+	case w.RenderType == game.TimedLook && w.WeaponTimer == 0:
 		crash("rendertype", stated(d, "rendertype")+" and "+stated(d, "weapontimer"), "set weapontimer to at least 0.04")
-	case slices.Contains(game.ModelLooks, look) && s.Value("model") == "":
+	case slices.Contains(game.ModelLooks, w.RenderType) && w.Model == "":
 		crash("rendertype", stated(d, "rendertype")+" and no model", "name a model, or choose another rendertype")
 	}
-	if fired && !slices.ContainsFunc(game.FiringFlags, s.Flag) {
+	if fired && !w.HasTrigger() {
 		c.on(oddValue, d, "", fmt.Sprintf("the weapon %s never fires: it has none of turret, vlaunch, lineofsight, selfprop and dropped", d.Name), "set one of them to 1")
 	}
 }
@@ -163,7 +161,7 @@ func (c *checker) isCategory(word string) bool {
 	if c.categories == nil {
 		c.categories = map[string]bool{}
 		for _, d := range c.Winners(catalog.Unit) {
-			for category := range strings.FieldsSeq(d.Section.Value("Category")) {
+			for _, category := range d.Unit().Categories() {
 				c.categories[names.Fold(category)] = true
 			}
 		}

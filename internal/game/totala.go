@@ -42,7 +42,10 @@ var groundKeys = slices.Concat(
 	like(Key{Type: Integer, Bits: 8, OfClass: true, derive: halfOf("MaxWaterSlope")}, "BadWaterSlope"),
 )
 
-// TargetingKeys each name one category: those that a unit's weapons shoot at last, and that it does not chase.
+// SlotKeys name the weapons that a unit fires.
+var SlotKeys = like(Key{Length: 127, Target: Weapon, Fires: true}, "Weapon1 Weapon2 Weapon3")
+
+// TargetingKeys each name one category: those that a unit's weapons shoot at last, slot by slot, and that it does not chase.
 var TargetingKeys = like(Key{}, "wpri_BadTargetCategory wsec_BadTargetCategory wspe_BadTargetCategory NoChaseCategory")
 
 // ClassKeys are those of a movement class of TA.
@@ -60,7 +63,7 @@ var UnitKeys = newTable(true,
 	like(Key{Length: 99, Target: Feature}, "Corpse"),
 	like(Key{Length: 99, Target: MovementClass, Optional: true}, "MovementClass"),
 	like(Key{Length: 99, Target: SoundClass}, "SoundCategory"),
-	like(Key{Length: 127, Target: Weapon, Fires: true}, "Weapon1 Weapon2 Weapon3"),
+	SlotKeys,
 	like(Key{Length: 127, Target: Weapon}, "ExplodeAs SelfDestructAs"),
 	like(Key{Length: 99}, "Category DefaultMissionType"),
 	like(Key{Length: 63, Mentions: ProfileLine}, "ai_weight"),

@@ -75,7 +75,7 @@ func (c *Converter) scriptOf(l vfs.Layer) ([]byte, error) {
 	stem := names.Stem(l.Name())
 	units := []string{stem}
 	for _, d := range defs.All(catalog.Unit) {
-		if names.Equal(game.Stem(d.Section.Value("ObjectName")), stem) {
+		if names.Equal(game.Stem(d.Model()), stem) {
 			units = append(units, d.Name)
 		}
 	}

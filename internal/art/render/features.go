@@ -97,7 +97,7 @@ func (p *Renderer) featureSprite(ctx context.Context, c *catalog.Catalog, s *sce
 	if d := c.Find(catalog.Feature, name); d == nil {
 		notes.Addf("missing feature: %s", name)
 	} else {
-		sp.feature = ground.ReadFeature(d.Section)
+		sp.feature = d.Feature()
 		var err error
 		if body, shadow, err = p.featureArt(ctx, c, s, d, notes); err != nil {
 			notes.Addf("feature %s cannot be drawn: %v", name, err)

@@ -63,7 +63,7 @@ func (c *carrier) unitFile(it *item) (*tdf.Document, error) {
 		return nil, err
 	}
 	info := doc.Root().Child("UNITINFO")
-	if _, named := info.Lookup("ObjectName"); !named {
+	if !it.node.Def.NamesModel() {
 		if model := c.renames.of(catalog.Model, it.name); !names.Equal(model, it.newName) {
 			err = doc.Set(info, "ObjectName", model)
 		}
@@ -96,8 +96,9 @@ func (c *carrier) inlineMovementClass(doc *tdf.Document, info *tdf.Section) erro
 	if !ours.Found() || c.from.Kingdoms() || !c.takes(ours.File) || c.overrides(c.translate(ours.File.Path())) {
 		return nil
 	}
-	class := movementClass(c.from, name)
-	if theirs := movementClass(c.to, name); theirs != nil && (c.addOn == nil || c.sameSection(catalog.MovementClass, class, theirs, plainValue)) {
+	class := c.from.ClassSection(catalog.MovementClass, name)
+	theirs := c.to.ClassSection(catalog.MovementClass, name)
+	if theirs != nil && (c.addOn == nil || c.sameSection(catalog.MovementClass, class, theirs, plainValue)) {
 		return nil
 	}
 	errs := []error{doc.Remove(info, "MovementClass")}
@@ -112,19 +113,6 @@ func (c *carrier) inlineMovementClass(doc *tdf.Document, info *tdf.Section) erro
 		}
 	}
 	return errors.Join(errs...)
-}
-
-func movementClass(c *catalog.Catalog, name string) *tdf.Section {
-	n := c.Class(catalog.MovementClass, name)
-	if !n.Found() {
-		return nil
-	}
-	for _, s := range c.Doc(n.File).Text.Sections {
-		if names.Equal(s.Value("Name"), name) {
-			return s
-		}
-	}
-	return nil
 }
 
 func (c *carrier) put(path string, data []byte) {

@@ -7,6 +7,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/ground"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -21,17 +22,11 @@ type nature struct {
 }
 
 func natureOf(c *catalog.Catalog, unit *catalog.Def) nature {
-	s, keys := unit.Section, game.UnitKeys
-	n := nature{
-		moves: keys.Is(s, "BMcode"), floats: keys.Is(s, "Floater"), inWater: keys.Number(c.Ground(unit), "MinWaterDepth") > 0,
-		armed: s.Value("Weapon1")+s.Value("Weapon2")+s.Value("Weapon3") != "", categories: categoriesOf(s),
+	u := unit.Unit()
+	return nature{
+		moves: u.BMcode, flies: u.Flies(), floats: u.Floater, inWater: ground.ClassOf(c, unit).MinWaterDepth > 0,
+		armed: u.Weapons != [game.Slots]string{}, categories: u.Categories(),
 	}
-	n.flies = n.moves && keys.Is(s, "CanFly")
-	return n
-}
-
-func categoriesOf(unit *tdf.Section) []string {
-	return strings.Fields(strings.ToUpper(game.UnitKeys.Find("Category").Text(unit)))
 }
 
 func (n nature) isIn(word string) bool { return slices.Contains(n.categories, word) }

@@ -53,7 +53,7 @@ func (o Clone) Draft(ctx context.Context, d *change.Draft) error {
 		c.forceOwnWeapons(original, o.Name)
 	}
 	// A corpse is revived as the unit that its name starts with.
-	canRevive := func(unit *catalog.Def) bool { return game.UnitKeys.Is(unit.Section, "CanResurrect") }
+	canRevive := func(unit *catalog.Def) bool { return unit.Unit().CanResurrect }
 	if o.Own || slices.ContainsFunc(cat.AllPlayed(catalog.Unit), canRevive) {
 		c.forceOwnCorpse(original, o.Name)
 	}
@@ -98,10 +98,10 @@ func (o Clone) finish(ctx context.Context, c *carrier, original *catalog.Def) er
 }
 
 func (c *carrier) forceOwnWeapons(unit *catalog.Def, newName string) {
-	for _, key := range []string{"Weapon1", "Weapon2", "Weapon3"} {
-		it := c.items[thingCalled(catalog.Weapon, unit.Section.Value(key))]
+	for slot, name := range unit.Unit().Weapons {
+		it := c.items[thingCalled(catalog.Weapon, name)]
 		if it != nil && it.fate != added {
-			c.forceFree(it, newName+"_"+names.Fold(key))
+			c.forceFree(it, newName+"_"+names.Fold(game.SlotKeys[slot].Name))
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (c *carrier) forceOwnCorpse(unit *catalog.Def, newName string) {
 		// Heaps that many units share are not its own, but its corpse is whatever it is called.
 		if names.HasPrefix(it.name, unit.Name+"_") {
 			c.forceFree(it, newName+it.name[len(unit.Name):])
-		} else if names.Equal(it.name, unit.Section.Value("Corpse")) {
+		} else if names.Equal(it.name, unit.Unit().Corpse) {
 			c.forceFree(it, newName+"_dead")
 		}
 	}

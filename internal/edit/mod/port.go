@@ -79,7 +79,7 @@ func (o Port) decide(c *carrier) (units []*item, _ error) {
 	if !c.from.Kingdoms() {
 		c.categories = &translator{from: usageOf(c.from), to: usageOf(c.to)}
 		for _, it := range units {
-			c.categories.carried = append(c.categories.carried, categoriesOf(it.node.Def.Section)...)
+			c.categories.carried = append(c.categories.carried, it.node.Def.Unit().Categories()...)
 		}
 	}
 	if err := c.shareOut(units, o.Builders); err != nil {
@@ -107,7 +107,7 @@ func (o Port) explain(c *carrier, units []*item) {
 			continue
 		}
 		class := it.node.Def.Section.Value("MovementClass")
-		ours, theirs := movementClass(c.from, class), movementClass(c.to, class)
+		ours, theirs := c.from.ClassSection(catalog.MovementClass, class), c.to.ClassSection(catalog.MovementClass, class)
 		switch {
 		case ours != nil && theirs == nil && !c.from.Kingdoms():
 			c.draft.Notef("%s now has the figures of its movement class %s in its own file, since the target lacks that class", it.newName, class)

@@ -225,7 +225,7 @@ func namedThings(c *catalog.Catalog) (named map[thing]bool, complete bool) {
 		}
 	}
 	for _, unit := range c.Winners(catalog.Unit) {
-		if unit.Section.Value("ObjectName") == "" {
+		if !unit.NamesModel() {
 			named[thingCalled(catalog.Model, unit.Name)] = true
 		}
 	}

@@ -125,7 +125,7 @@ func (o Rename) rewriteFile(d *change.Draft, inFile []catalog.Occurrence, r rena
 
 // keepModel names the model of a unit that found it by its own name.
 func (o Rename) keepModel(d *change.Draft, unit *catalog.Def) error {
-	if unit.Section.Value("ObjectName") != "" {
+	if unit.NamesModel() {
 		return nil
 	}
 	doc, err := d.Edit(game.Units.Path(d.Profile, o.Name), "")

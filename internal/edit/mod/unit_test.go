@@ -280,3 +280,9 @@ func TestKingdomsUnitsCloneAndRename(t *testing.T) {
 		t.Errorf("KEEP builds %v", products)
 	}
 }
+
+func TestACloneKeepsTheModelOfAnEmptyObjectName(t *testing.T) {
+	w := newWorld(t, "mod", "a.ufo", testkit.UFO(unit("ANT", "a", "ObjectName=;")...))
+	w.run(mod.Clone{Unit: "ant", Name: "BEE"}.Draft)
+	w.played().wantText("units/BEE.fbi", "ObjectName=ANT;")
+}

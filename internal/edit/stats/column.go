@@ -86,7 +86,7 @@ func cellOf(k *game.Key, s *tdf.Section) Cell {
 func keyColumn(name string, k *game.Key) *Column {
 	return &Column{Name: name, Measure: k.Measure, Numeric: k.Numeric(), Editable: true, key: k, read: func(r Row) Cell {
 		if k.OfClass {
-			return cellOf(k, cmp.Or(r.movementClass(), r.Def.Section))
+			return cellOf(k, r.cat.Ground(r.Def))
 		}
 		return cellOf(k, r.Def.Section)
 	}}

@@ -41,16 +41,16 @@ var placeColumns = []*Column{
 var unitFigures = []*Column{
 	figure("dps", "damage/s", 2, unitDPS),
 	figure("range", "px", 0, unitRange),
-	figure("speed", "px/s", 2, func(r Row) float64 { return ifMobile(r, "MaxVelocity") * game.TicksPerSecond }),
-	figure("turn_speed", "degrees/s", 1, func(r Row) float64 { return ifMobile(r, "TurnRate") * game.TicksPerSecond * 360 / game.FullTurn }),
+	figure("speed", "px/s", 2, func(r Row) float64 { return perSecond(r, r.Def.Unit().MaxVelocity) }),
+	figure("turn_speed", "degrees/s", 1, func(r Row) float64 { return perSecond(r, float64(r.Def.Unit().TurnRate)) * 360 / game.FullTurn }),
 	figure("build_seconds", "s", 2, buildSeconds),
 	textFigure("built_by", func(r Row) string {
 		builder, _ := fastestBuilder(r)
 		return builder.Name
 	}),
-	figure("health_per_metal", "", 3, func(r Row) float64 { return unitNumber(r, "MaxDamage") / unitNumber(r, "BuildCostMetal") }),
-	figure("dps_per_metal", "", 3, func(r Row) float64 { return unitDPS(r) / unitNumber(r, "BuildCostMetal") }),
-	figure("energy_per_metal", "", 2, func(r Row) float64 { return unitNumber(r, "BuildCostEnergy") / unitNumber(r, "BuildCostMetal") }),
+	figure("health_per_metal", "", 3, func(r Row) float64 { return perMetal(r, float64(r.Def.Unit().MaxDamage)) }),
+	figure("dps_per_metal", "", 3, func(r Row) float64 { return perMetal(r, unitDPS(r)) }),
+	figure("energy_per_metal", "", 2, func(r Row) float64 { return perMetal(r, float64(r.Def.Unit().BuildCostEnergy)) }),
 }
 
 var weaponFigures = []*Column{
@@ -66,11 +66,7 @@ var mapFigures = []*Column{
 		return Cell{Text: size, Number: leadingNumber(width) * leadingNumber(height)}
 	}},
 	{Name: "numplayers", Numeric: true, read: func(r Row) Cell {
-		cell := Cell{Text: r.Def.Section.Value("numplayers")}
-		for _, count := range strings.FieldsFunc(cell.Text, func(r rune) bool { return r < '0' || r > '9' }) {
-			cell.Number = max(cell.Number, leadingNumber(count))
-		}
-		return cell
+		return Cell{Text: r.Def.Section.Value("numplayers"), Number: float64(catalog.MostPlayers(r.Def.Section))}
 	}},
 }
 
@@ -89,27 +85,29 @@ func figureColumns(c *catalog.Catalog, kind catalog.Kind) []*Column {
 	return placeColumns
 }
 
-func unitNumber(unit Row, key string) float64 { return game.UnitKeys.Number(unit.Def.Section, key) }
-
-// ifMobile gives 0 for a building, which may have a speed in its file all the same.
-func ifMobile(unit Row, key string) float64 {
-	if unitNumber(unit, "BMcode") == 0 {
+// perSecond gives 0 for a building, which may have a speed in its file all the same.
+func perSecond(unit Row, perTick float64) float64 {
+	if !unit.Def.Unit().BMcode {
 		return 0
 	}
-	return unitNumber(unit, key)
+	return perTick * game.TicksPerSecond
+}
+
+func perMetal(unit Row, amount float64) float64 {
+	return amount / float64(unit.Def.Unit().BuildCostMetal)
 }
 
 func reloadSeconds(weapon Row) float64 {
-	return float64(max(1, game.WeaponKeys.Find("reloadtime").Ticks(weapon.Def.Section))) / game.TicksPerSecond
+	return float64(max(1, weapon.Def.Weapon().ReloadTime)) / game.TicksPerSecond
 }
 
 // weaponDPS is a ceiling: it takes every shot for a direct hit on a unit that has no entry of its own.
 func weaponDPS(weapon Row) float64 {
-	s := weapon.Def.Section
-	if game.WeaponKeys.Is(s, "paralyzer") {
+	w := weapon.Def.Weapon()
+	if w.Paralyzer {
 		return 0
 	}
-	return float64(weapon.Def.Damage("")) * max(1, game.WeaponKeys.Number(s, "burst")) / reloadSeconds(weapon)
+	return float64(weapon.Def.Damage("")) * float64(max(1, w.Burst)) / reloadSeconds(weapon)
 }
 
 // Arm is a weapon that a unit carries.
@@ -119,18 +117,14 @@ type Arm struct {
 	Row
 }
 
-var armKeys = []string{"Weapon1", "Weapon2", "Weapon3"}
-
 // Arms returns the weapons that the game gives a unit. For a dropped unit they are those that it would have.
 func (r Row) Arms() []Arm {
 	var arms []Arm
-	for _, key := range armKeys {
-		name := r.Def.Section.Value(key)
-		if r.cat.Kingdoms() {
-			name = r.Name + "." + key
-		}
-		if weapon, ok := RowOf(r.cat, catalog.Weapon, name); ok && name != "" && (r.Dropped || !weapon.Dropped) {
-			arms = append(arms, Arm{Key: key, Row: weapon})
+	for slot, key := range game.SlotKeys {
+		name := r.cat.WeaponName(r.Def, slot)
+		weapon, ok := RowOf(r.cat, catalog.Weapon, name)
+		if ok && name != "" && !weapon.Def.IsNoWeapon() && (r.Dropped || !weapon.Dropped) {
+			arms = append(arms, Arm{Key: key.Name, Row: weapon})
 		}
 	}
 	return arms
@@ -141,7 +135,7 @@ func (r Row) Arms() []Arm {
 func mainArms(unit Row) []Arm {
 	all := unit.Arms()
 	automatic := slices.DeleteFunc(slices.Clone(all), func(a Arm) bool {
-		return game.WeaponKeys.Is(a.Def.Section, "commandfire") || game.WeaponKeys.Is(a.Def.Section, "interceptor")
+		return a.Def.Weapon().CommandFire || a.Def.Weapon().Interceptor
 	})
 	if len(automatic) == 0 {
 		return all
@@ -160,7 +154,7 @@ func unitDPS(unit Row) float64 {
 func unitRange(unit Row) float64 {
 	var longest float64
 	for _, arm := range mainArms(unit) {
-		longest = max(longest, game.WeaponKeys.Number(arm.Def.Section, "range"))
+		longest = max(longest, float64(arm.Def.Weapon().Range))
 	}
 	return longest
 }
@@ -169,8 +163,7 @@ func unitRange(unit Row) float64 {
 func fastestBuilder(unit Row) (fastest Row, rate float64) {
 	for _, button := range unit.cat.Menus().ButtonsFor(unit.Name) {
 		builder, _ := RowOf(unit.cat, catalog.Unit, button.Builder.Name)
-		// The game does whole units of work in each tick.
-		own := game.TicksPerSecond * math.Floor(unitNumber(builder, "WorkerTime")/game.TicksPerSecond)
+		own := float64(builder.Def.Unit().WorkPerTick() * game.TicksPerSecond)
 		if own > rate && (unit.Dropped || !builder.Dropped) {
 			fastest, rate = builder, own
 		}
@@ -180,8 +173,8 @@ func fastestBuilder(unit Row) (fastest Row, rate float64) {
 
 func buildSeconds(unit Row) float64 {
 	_, rate := fastestBuilder(unit)
-	if work := unitNumber(unit, "BuildTime"); work >= 0 {
-		return work / rate
+	if work := unit.Def.Unit().BuildTime; work >= 0 {
+		return float64(work) / rate
 	}
 	return math.Inf(1) // it is never done
 }

@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/tdf"
 )
 
 // Row is one name of an install, with the definition that gives its values.
@@ -47,19 +45,4 @@ func Rows(c *catalog.Catalog, kind catalog.Kind) []Row {
 	}
 	slices.SortFunc(rows, func(a, b Row) int { return names.Compare(a.Name, b.Name) })
 	return rows
-}
-
-// movementClass returns the section of the unit's movement class, or nil if it has none that resolves.
-func (r Row) movementClass() *tdf.Section {
-	name := r.Def.Section.Value("MovementClass")
-	class := r.cat.Class(game.MovementClass, name)
-	if name == "" || !class.Found() {
-		return nil
-	}
-	for _, s := range r.cat.Doc(class.File).Text.Sections {
-		if names.Equal(s.Value("Name"), name) {
-			return s
-		}
-	}
-	return nil
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
@@ -42,11 +42,10 @@ func SetSeen(kind catalog.Kind, name string, edits []SeenEdit) change.Operation 
 	}
 }
 
-// LostArms returns the references to the weapons that a unit names and that [Row.Arms] lacks.
+// LostArms returns the references to the weapons that a unit names and that the game does not have.
 func (r Row) LostArms() []catalog.Ref {
-	arms := r.Arms()
 	return slices.DeleteFunc(r.cat.Needs(r.Def.Node()), func(ref catalog.Ref) bool {
-		isSlot := slices.ContainsFunc(armKeys, func(key string) bool { return names.Equal(key, ref.Key) })
-		return !isSlot || slices.ContainsFunc(arms, func(a Arm) bool { return names.Equal(a.Key, ref.Key) })
+		weapon, defined := RowOf(r.cat, catalog.Weapon, ref.To.Name)
+		return !slices.Contains(game.SlotKeys, game.UnitKeys.Find(ref.Key)) || defined && (r.Dropped || !weapon.Dropped)
 	})
 }

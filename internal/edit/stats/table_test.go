@@ -111,3 +111,14 @@ func TestExportedTextIsNeverAFormula(t *testing.T) {
 		t.Errorf("the title is %q", got)
 	}
 }
+
+func TestTheWeaponWithIDZeroArmsNobody(t *testing.T) {
+	t.Parallel()
+	path, text := unit("MINE", "Weapon1=NOWEAPON; Weapon2=GONE;")
+	g := newGame(t, path, text, "weapons/none.tdf", "[NOWEAPON] { ID=0; range=16; [DAMAGE] { default=1; } }")
+	g.want(catalog.Unit, "range", "BOT,180 LAB,900 MINE,0 TANK,240")
+	mine, _ := stats.RowOf(g.catalog(), catalog.Unit, "MINE")
+	if lost := mine.LostArms(); len(lost) != 1 || lost[0].Key != "Weapon2" {
+		t.Errorf("it has lost %v", lost)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
@@ -54,6 +55,10 @@ type Def struct {
 	Engine []string
 
 	displaces *Def // the weapon that had its ID before it
+	// Each is read on first use; see typed.go.
+	unit    atomic.Pointer[game.UnitInfo]
+	weapon  atomic.Pointer[game.WeaponInfo]
+	feature atomic.Pointer[game.FeatureInfo]
 }
 
 // Title returns the name that players see.

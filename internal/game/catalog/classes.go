@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -46,12 +47,22 @@ func className(kind Kind, s *tdf.Section) string {
 	return s.Name
 }
 
-// LineOfClass returns where a class that [Catalog.Class] has found starts.
-func (c *Catalog) LineOfClass(n Node) int {
-	for _, s := range c.Doc(n.File).Text.Sections {
-		if names.Equal(className(n.Kind, s), n.Name) {
-			return s.Line
+// ClassSection returns the section of a class, or nil.
+func (c *Catalog) ClassSection(kind Kind, name string) *tdf.Section {
+	if class := c.Class(kind, name); class.Found() && name != "" {
+		for _, s := range c.Doc(class.File).Text.Sections {
+			if names.Equal(className(kind, s), name) {
+				return s
+			}
 		}
+	}
+	return nil
+}
+
+// LineOfClass returns where a class starts, or 0.
+func (c *Catalog) LineOfClass(n Node) int {
+	if s := c.ClassSection(n.Kind, n.Name); s != nil {
+		return s.Line
 	}
 	return 0
 }
@@ -59,15 +70,7 @@ func (c *Catalog) LineOfClass(n Node) int {
 // Ground returns the section from which the game reads a unit's footprint, slopes
 // and depths: its movement class, or the unit's own if that does not resolve.
 func (c *Catalog) Ground(unit *Def) *tdf.Section {
-	class := c.Class(MovementClass, unit.Section.Value("MovementClass"))
-	if class.Found() && class.Name != "" {
-		for _, s := range c.Doc(class.File).Text.Sections {
-			if names.Equal(s.Value("Name"), class.Name) {
-				return s
-			}
-		}
-	}
-	return unit.Section
+	return cmp.Or(c.ClassSection(MovementClass, unit.Section.Value("MovementClass")), unit.Section)
 }
 
 // Names lists the names of a kind of definition, class or texture, in a set order.

@@ -121,7 +121,7 @@ func (r *refs) ifPresent(to Node) {
 func (r *refs) unit(d *Def) {
 	c, s, table := r.cat, d.Section, r.cat.Keys(Unit)
 	r.keys(s, table, Model)
-	if len(r.list) == 0 {
+	if !d.NamesModel() {
 		r.implied(Model, game.Models)
 	}
 	r.implied(Script, game.Scripts)
@@ -163,8 +163,8 @@ func (r *refs) kingdomsUnit(d *Def) {
 	c := r.cat
 	r.keys(d.Section, c.Keys(Unit), SoundClass, Animation)
 	r.ifPresent(c.FileFor(Picture, game.BuildPictures, d.Name))
-	for _, slot := range game.KingdomsWeapons {
-		r.ifPresent(c.defined(Weapon, d.Name+"."+slot))
+	for slot := range game.KingdomsWeapons {
+		r.ifPresent(c.defined(Weapon, c.WeaponName(d, slot)))
 	}
 	builders, _ := fs.ReadDir(c.FS, game.CanBuild.Stock())
 	for _, builder := range builders {

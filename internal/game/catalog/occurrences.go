@@ -160,7 +160,7 @@ func (c *Catalog) inPath(l vfs.Layer) (list []Occurrence) {
 		add(Unit, Owned, stem)
 	case game.Models.Holds(p, path):
 		add(Model, Defines, stem)
-		if d := c.Find(Unit, stem); d != nil && d.Section.Value("ObjectName") == "" {
+		if d := c.Find(Unit, stem); d != nil && !d.NamesModel() {
 			add(Unit, Owned, stem)
 		}
 	case game.GUIs.Holds(p, path):

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/tdf"
@@ -71,6 +72,14 @@ func Schemas(header *tdf.Section) (schemas []Schema) {
 		}
 		schemas = append(schemas, s)
 	}
+}
+
+// MostPlayers returns the largest number in a map's numplayers, such as "2, 4".
+func MostPlayers(header *tdf.Section) (most int) {
+	for word := range strings.FieldsFuncSeq(header.Value("numplayers"), func(r rune) bool { return r < '0' || r > '9' }) {
+		most = max(most, int(tdf.ParseInt(word)))
+	}
+	return most
 }
 
 // MapIn returns the map that an .ota file defines, wherever the file is.

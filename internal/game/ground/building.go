@@ -1,9 +1,9 @@
 package ground
 
 import (
+	"cmp"
 	"image"
 	"math"
-	"strings"
 
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -12,8 +12,6 @@ import (
 
 // YardCell is a letter of a building's YardMap.
 type YardCell byte
-
-const yardLetters = "ofGwcCOyY."
 
 // Outside reports whether the cell is no part of the building.
 func (y YardCell) Outside() bool { return y == '.' }
@@ -46,23 +44,17 @@ type Building struct {
 const maxYardSide = 4096
 
 // BuildingOf reads a unit whose BMcode is 0. Where its YardMap would give the game garbage, the cells are solid land.
-func BuildingOf(c *catalog.Catalog, unit *tdf.Section) *Building {
-	return ReadBuilding(ClassOf(c, unit), unit)
+func BuildingOf(c *catalog.Catalog, unit *catalog.Def) *Building {
+	return ReadBuilding(ClassOf(c, unit), unit.Section)
 }
 
 // ReadBuilding is [BuildingOf] for a class that is known.
 func ReadBuilding(class Class, unit *tdf.Section) *Building {
 	class.Size = image.Pt(min(class.Size.X, maxYardSide), min(class.Size.Y, maxYardSide))
 	b := &Building{Class: class, WaterLine: int(game.UnitKeys.Number(unit, "WaterLine"))}
-	count, last := class.Size.X*class.Size.Y, YardCell('o')
-	for _, letter := range game.UnitKeys.Find("YardMap").Text(unit) {
-		if len(b.Yard) < count && strings.ContainsRune(yardLetters, letter) {
-			last = YardCell(letter)
-			b.Yard = append(b.Yard, last)
-		}
-	}
-	for len(b.Yard) < count {
-		b.Yard = append(b.Yard, last)
+	letters := cmp.Or(game.ReadYard(unit).Cells, "o")
+	for i := range class.Size.X * class.Size.Y {
+		b.Yard = append(b.Yard, YardCell(letters[min(i, len(letters)-1)]))
 	}
 	return b
 }

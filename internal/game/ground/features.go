@@ -2,91 +2,17 @@ package ground
 
 import (
 	"image"
-	"sync"
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/tdf"
 )
 
 // MaxModels is how many features that are models can exist at once, wrecks included.
 const MaxModels = 2048
 
-// Feature is what the ground needs to know of a feature's definition.
-type Feature struct {
-	Name string
-	// Section is the whole definition.
-	Section *tdf.Section
-	// Size is the footprint, which is at least one cell.
-	Size                  image.Point
-	Height, Metal, Energy int
-
-	Blocking, Indestructible, Geothermal, Reclaimable bool
-	// Model is set if it is a 3DO and not a sprite.
-	Model bool
-}
-
-// ReadFeature reads a feature's section.
-func ReadFeature(s *tdf.Section) *Feature {
-	number := func(key string) int { return int(game.FeatureKeys.Number(s, key)) }
-	return &Feature{
-		Name:           s.Name,
-		Section:        s,
-		Size:           image.Pt(max(1, number("footprintx")), max(1, number("footprintz"))),
-		Height:         number("height"),
-		Metal:          number("metal"),
-		Energy:         number("energy"),
-		Blocking:       number("blocking") != 0,
-		Indestructible: number("indestructible") != 0,
-		Geothermal:     number("geothermal") != 0,
-		Reclaimable:    number("reclaimable") != 0,
-		Model:          s.Value("object") != "",
-	}
-}
-
-// Features returns a [Setup.Feature] that gives an install's winning definitions. It is safe for concurrent use.
-func Features(c *catalog.Catalog) func(name string) *Feature {
-	var known sync.Map
-	return func(name string) *Feature {
-		d := c.Find(catalog.Feature, name)
-		if d == nil {
-			return nil
-		}
-		f, ok := known.Load(d)
-		if !ok {
-			f, _ = known.LoadOrStore(d, ReadFeature(d.Section))
-		}
-		return f.(*Feature)
-	}
-}
-
-// Deposit reports whether the feature sets the metal of the ground beneath it.
-func (f *Feature) Deposit() bool { return f.Indestructible && f.Metal != 0 }
-
-// At returns the cells that the feature covers.
-func (f *Feature) At(cell image.Point) image.Rectangle {
-	return image.Rectangle{Min: cell, Max: cell.Add(f.Size)}
-}
-
-// Listed returns the north-west cell of a feature that a schema lists: there a model goes by its centre.
-func (f *Feature) Listed(position image.Point) image.Point {
-	if f.Model {
-		return position.Sub(f.Size.Div(2))
-	}
-	return position
-}
-
-// Drawn returns the pixel of the map's picture that the anchor of the feature's sprite lies on.
-// corner gives the height of a cell's north-west corner.
-func (f *Feature) Drawn(cell image.Point, corner func(x, z int) int) image.Point {
-	sum := corner(cell.X, cell.Y) + corner(cell.X+1, cell.Y) + corner(cell.X, cell.Y+1) + corner(cell.X+1, cell.Y+1)
-	centre := cell.Mul(game.CellSize).Add(f.Size.Mul(game.CellSize / 2))
-	return centre.Sub(image.Pt(0, Lift(sum/4)))
-}
-
-// Flat reports whether the feature is drawn beneath all units and other features.
-func (f *Feature) Flat() bool { return f.Height < 10 }
+// Feature is a type of feature.
+type Feature = game.FeatureInfo
 
 // Placed is a feature on the map.
 type Placed struct {
@@ -208,6 +134,16 @@ func (g *Ground) Features() (list []Placed) {
 		}
 	}
 	return list
+}
+
+// Models counts those of them that are models.
+func (g *Ground) Models() (count int) {
+	for _, p := range g.Features() {
+		if p.Feature.Model {
+			count++
+		}
+	}
+	return count
 }
 
 // obstructed reports whether a void or a blocking feature is in the cell at index i.

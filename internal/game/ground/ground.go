@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
 )
 
 // Ground is a map as the game holds it once loaded. Any number of readers may
@@ -81,7 +82,7 @@ func (g *Ground) voidMargins(lava bool) {
 	for z := range g.Height {
 		for x := range g.Width {
 			i := z*g.Width + x
-			drawn := z*game.CellSize - Lift(int(g.heights[i]))
+			drawn := z*game.CellSize - game.Lift(int(g.heights[i]))
 			closed := x >= g.Width-lastColumns || drawn < 0 || drawn >= playable.Y
 			if lava && !closed {
 				low, _ := g.Span(image.Pt(x, z))
@@ -93,9 +94,6 @@ func (g *Ground) voidMargins(lava bool) {
 		}
 	}
 }
-
-// Lift returns how many pixels farther north ground of some height is drawn.
-func Lift(height int) int { return height / 2 }
 
 // Bounds returns the map's cells.
 func (g *Ground) Bounds() image.Rectangle { return image.Rect(0, 0, g.Width, g.Height) }
@@ -155,4 +153,19 @@ func Cells(area image.Rectangle) func(yield func(image.Point) bool) {
 			}
 		}
 	}
+}
+
+// ReadCells reads what [New] needs of a terrain file.
+func ReadCells(l vfs.Layer) (*tnt.Map, error) {
+	f, err := l.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	r, err := tnt.NewReader(f, l.Size())
+	if err != nil {
+		return nil, err
+	}
+	cells, err := r.Cells()
+	return &tnt.Map{Header: r.Header, Cells: cells}, err
 }

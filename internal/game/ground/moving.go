@@ -3,7 +3,6 @@ package ground
 import (
 	"image"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
@@ -34,17 +33,7 @@ func ReadClass(s *tdf.Section) Class {
 }
 
 // ClassOf returns a unit's movement class, or its own figures if it names none that exists.
-func ClassOf(c *catalog.Catalog, unit *tdf.Section) Class {
-	name := unit.Value("MovementClass")
-	if found := c.Class(catalog.MovementClass, name); name != "" && found.Found() {
-		for _, s := range c.Doc(found.File).Text.Sections {
-			if names.Equal(s.Value("Name"), name) {
-				return ReadClass(s)
-			}
-		}
-	}
-	return ReadClass(unit)
-}
+func ClassOf(c *catalog.Catalog, unit *catalog.Def) Class { return ReadClass(c.Ground(unit)) }
 
 // Commander returns the unit that the first side starts with, or nil.
 func Commander(c *catalog.Catalog) *catalog.Def {

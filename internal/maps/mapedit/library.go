@@ -31,7 +31,7 @@ func NewLibrary(r *render.Renderer) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Library{Catalog: c, Renderer: r, Feature: ground.Features(c)}, nil
+	return &Library{Catalog: c, Renderer: r, Feature: c.Feature}, nil
 }
 
 // Colors returns the palette of a map's tiles and minimap, or nil if the install has none.

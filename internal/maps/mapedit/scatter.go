@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
 )
@@ -63,7 +64,7 @@ func (c *Scatter) apply(e *edit) error {
 // suits keeps what is strewn where players see it, and off the ground that they first build on.
 func (c *Scatter) suits(r *room, area image.Rectangle, starts []catalog.Start) bool {
 	const aroundStarts, aroundDeposits = 6, 2 // cells
-	drawn := area.Min.Mul(tnt.CellSize).Sub(image.Pt(0, ground.Lift(r.Corner(area.Min.X, area.Min.Y))))
+	drawn := area.Min.Mul(tnt.CellSize).Sub(image.Pt(0, game.Lift(r.Corner(area.Min.X, area.Min.Y))))
 	if !drawn.In(image.Rectangle{Max: r.Playable()}) || !c.Anywhere && !r.isGentleLand(area) {
 		return false
 	}

@@ -67,9 +67,9 @@ type extractor struct {
 func (s *Survey) cheapestExtractor() extractor {
 	best, least := extractor{name: "a stock extractor", size: image.Pt(3, 3), rate: 0.001}, math.Inf(1)
 	for _, d := range s.catalog.AllPlayed(catalog.Unit) {
-		rate, cost := game.UnitKeys.Number(d.Section, "ExtractsMetal"), game.UnitKeys.Number(d.Section, "BuildCostMetal")
+		rate, cost := d.Unit().ExtractsMetal, float64(d.Unit().BuildCostMetal)
 		if rate > 0 && cost < least {
-			best, least = extractor{name: d.Name, size: ground.ClassOf(s.catalog, d.Section).Size, rate: rate}, cost
+			best, least = extractor{name: d.Name, size: ground.ClassOf(s.catalog, d).Size, rate: rate}, cost
 		}
 	}
 	return best

@@ -80,8 +80,8 @@ func (s *Survey) Overlay(ctx context.Context, unit string, start int) (*Overlay,
 		if err != nil {
 			return nil, err
 		}
-		if isBuilding(s.catalog, d) {
-			return s.sites(ctx, d.Name, ground.BuildingOf(s.catalog, d.Section))
+		if !d.Unit().BMcode {
+			return s.sites(ctx, d.Name, ground.BuildingOf(s.catalog, d))
 		}
 	}
 	return s.going(ctx, unit, start)

@@ -74,20 +74,12 @@ type Unit struct {
 	Building bool   `json:"building"`
 }
 
-func isBuilding(c *catalog.Catalog, d *catalog.Def) bool {
-	return !c.Keys(catalog.Unit).Is(d.Section, "BMcode")
-}
-
-func flies(c *catalog.Catalog, d *catalog.Def) bool {
-	return c.Keys(catalog.Unit).Is(d.Section, "CanFly")
-}
-
 // Units lists all but the aircraft, by name.
 func Units(c *catalog.Catalog) []Unit {
 	list := []Unit{}
 	for _, d := range c.AllPlayed(catalog.Unit) {
-		if !flies(c, d) {
-			list = append(list, Unit{Name: d.Name, Title: d.Title(), Building: isBuilding(c, d)})
+		if !d.Unit().Flies() {
+			list = append(list, Unit{Name: d.Name, Title: d.Title(), Building: !d.Unit().BMcode})
 		}
 	}
 	slices.SortFunc(list, func(a, b Unit) int { return names.Compare(a.Name, b.Name) })
@@ -96,7 +88,7 @@ func Units(c *catalog.Catalog) []Unit {
 
 func (s *Survey) unit(name string) (*catalog.Def, error) {
 	if d := s.catalog.Played(catalog.Unit, name); d != nil {
-		if flies(s.catalog, d) {
+		if d.Unit().Flies() {
 			return nil, fmt.Errorf("%s flies, so the ground does not stop it", d.Name)
 		}
 		return d, nil
@@ -122,14 +114,14 @@ func (s *Survey) walker(name string) (string, ground.Class, error) {
 		if err != nil {
 			return "", ground.Class{}, err
 		}
-		if isBuilding(s.catalog, d) {
+		if !d.Unit().BMcode {
 			return "", ground.Class{}, fmt.Errorf("%s is a building, and goes nowhere", d.Name)
 		}
 	}
 	if d == nil {
 		return "a stock commander", stockCommander, nil
 	}
-	return d.Name, ground.ClassOf(s.catalog, d.Section), nil
+	return d.Name, ground.ClassOf(s.catalog, d), nil
 }
 
 // footing returns where a class sets out from a start position. Any but the

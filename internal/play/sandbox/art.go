@@ -229,11 +229,11 @@ func (a *art) feature(f *ground.Feature) featureLook {
 	if known {
 		return look
 	}
-	animation := func() *sprite { return a.named(f.Section.Value("filename"), f.Section.Value("seqname")) }
+	animation := func() *sprite { return a.named(f.FileName, f.SeqName) }
 	switch {
 	case f.Model:
-		look.mesh = a.model(f.Section.Value("object"))
-	case game.FeatureKeys.Is(f.Section, "animating") && animation() != nil:
+		look.mesh = a.model(f.Object)
+	case f.Animating && animation() != nil:
 		look.cell = a.looping(animation())
 	default:
 		look.cell = a.still(spriteKey{sequence: "feature " + f.Name}, func() *image.NRGBA { return a.drawFeature(f.Name) }).first
@@ -273,8 +273,7 @@ func (a *art) weapon(w *sim.Weapon) *weaponLook {
 	if look := a.weapons[w]; look != nil {
 		return look
 	}
-	s := w.Def.Section
-	number := func(key string) int { return int(game.WeaponKeys.Number(s, key)) }
+	s, info := w.Def.Section, w.Def.Weapon()
 	explosion := func(prefix string) *sprite {
 		return a.named(s.Value(prefix+"explosiongaf"), s.Value(prefix+"explosionart"))
 	}
@@ -283,11 +282,11 @@ func (a *art) weapon(w *sim.Weapon) *weaponLook {
 		start: s.Value("soundstart"), hit: s.Value("soundhit"), water: s.Value("soundwater"),
 	}
 	colours := a.renderer.PaletteFor(w.Def.Doc.File, new(render.Notes))
-	look.colours = [2]color.NRGBA{colours[number("color")], colours[cmp.Or(number("color2"), number("color"))]}
+	look.colours = [2]color.NRGBA{colours[info.Color], colours[cmp.Or(info.Color2, info.Color)]}
 	const line, shell, flame, lightning = 0, 4, 5, 7
-	switch kind := number("rendertype"); {
+	switch kind := info.RenderType; {
 	case a.library.Kingdoms:
-		look.model = a.model(names.Stem(s.Value("model")))
+		look.model = a.model(names.Stem(info.Model))
 	case kind == line:
 		look.beam = true
 	case kind == lightning:
@@ -296,11 +295,11 @@ func (a *art) weapon(w *sim.Weapon) *weaponLook {
 		look.sprite = a.effect("flamestream")
 	case kind == shell:
 		shells := []string{"cannonshell", "plasmasm", "plasmamd", "ultrashell", "plasmasm"}
-		if number("color") < len(shells) {
-			look.sprite = a.effect(shells[number("color")])
+		if info.Color < len(shells) {
+			look.sprite = a.effect(shells[info.Color])
 		}
 	default:
-		look.model = a.model(s.Value("model"))
+		look.model = a.model(info.Model)
 	}
 	a.weapons[w] = look
 	return look
@@ -308,11 +307,6 @@ func (a *art) weapon(w *sim.Weapon) *weaponLook {
 
 // unitSound returns what a unit's sound class has for an event, or "".
 func (a *art) unitSound(t *sim.UnitType, event string) string {
-	c, name := a.library.Catalog, t.Def.Section.Value("SoundCategory")
-	class := c.Class(catalog.SoundClass, name)
-	if !class.Found() {
-		return ""
-	}
-	sounds := c.Doc(class.File).Text.Child(name)
+	sounds := a.library.Catalog.ClassSection(catalog.SoundClass, t.Def.Section.Value("SoundCategory"))
 	return cmp.Or(sounds.Value(event+"1"), sounds.Value(event))
 }

@@ -151,11 +151,11 @@ func (u *Unit) readiness(slot int) Hold {
 		return NotOverTarget
 	case u.stage == nil && !u.inRange(weapon, arm.Target):
 		return OutOfRange
-	case weapon.stockpile && arm.rounds == 0:
+	case weapon.Info.Stockpile && arm.rounds == 0:
 		return NoRound
 	case len(u.world.Projectiles) >= mostProjectiles:
 		return SkyFull
-	case weapon.stockpile:
+	case weapon.Info.Stockpile:
 		return Free
 	}
 	switch resource, lacking := u.world.Sides[u.Side].lacks(weapon.cost); {
@@ -238,14 +238,14 @@ func (u *Unit) sweetSpot() fixed.Vector {
 func (u *Unit) tolerances(weapon *Weapon) (heading, pitch int) {
 	const atRest, moving = 150, 2000
 	switch {
-	case weapon.tolerance == 0 && u.band == 0:
+	case weapon.Info.Tolerance == 0 && u.band == 0:
 		return atRest, atRest
-	case weapon.tolerance == 0:
+	case weapon.Info.Tolerance == 0:
 		return moving, moving
-	case weapon.pitchTolerance == 0:
-		return weapon.tolerance, weapon.tolerance
+	case weapon.Info.PitchTolerance == 0:
+		return weapon.Info.Tolerance, weapon.Info.Tolerance
 	}
-	return weapon.tolerance, weapon.pitchTolerance
+	return weapon.Info.Tolerance, weapon.Info.PitchTolerance
 }
 
 // alignment checks a fresh solution against where the weapon points.
@@ -278,7 +278,7 @@ func (u *Unit) fire(slot int, s shot) {
 	if u.stage != nil {
 		u.stage.triggered[slot] = false
 	}
-	if weapon.stockpile {
+	if weapon.Info.Stockpile {
 		arm.rounds--
 	} else {
 		u.world.Sides[u.Side].spend(weapon.cost)
@@ -293,13 +293,13 @@ func (u *Unit) fire(slot int, s shot) {
 		s.heading += u.world.stray(spread)
 		s.pitch += u.world.stray(spread)
 	}
-	if weapon.burst > 0 {
-		arm.burst = burst{left: weapon.burst, wait: weapon.burstRate, shot: s}
+	if weapon.Info.Burst > 0 {
+		arm.burst = burst{left: weapon.Info.Burst, wait: weapon.burstRate, shot: s}
 	} else {
 		u.world.launch(u, weapon, from, s)
 	}
 	u.world.emit(Event{Kind: Fired, At: from, Unit: u, Weapon: weapon})
-	if weapon.startSmoke {
+	if weapon.Info.StartSmoke {
 		u.world.emit(Event{Kind: Smoked, At: from})
 	}
 	if weapon.aiming != byDropping {
@@ -319,7 +319,7 @@ func (u *Unit) reloadTime(weapon *Weapon) int {
 
 func (u *Unit) inaccuracy(weapon *Weapon) int {
 	const whenDying, killsAStep = 2048, 12
-	spread := weapon.accuracy + whenDying - int(whenDying*int64(u.Health)/int64(u.Type.MaxHealth))
+	spread := weapon.Info.Accuracy + whenDying - int(whenDying*int64(u.Health)/int64(u.Type.MaxHealth))
 	return spread / max(1, u.Kills/killsAStep)
 }
 
@@ -336,9 +336,9 @@ func (u *Unit) continueBurst(slot int) {
 		return
 	}
 	s, from := b.shot, u.muzzle(slot)
-	if b.left < weapon.burst {
-		s.heading += u.world.stray(weapon.spray)
-		if weapon.soundsEachShot {
+	if b.left < weapon.Info.Burst {
+		s.heading += u.world.stray(weapon.Info.SprayAngle)
+		if weapon.Info.SoundTrigger {
 			u.world.emit(Event{Kind: Fired, At: from, Unit: u, Weapon: weapon})
 		}
 	}
@@ -357,7 +357,7 @@ func (u *Unit) continueBurst(slot int) {
 // stockUp keeps one round of a stockpile weapon in the making, or made.
 func (u *Unit) stockUp(slot int) {
 	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
-	if !weapon.stockpile || arm.rounds > 0 || u.inDebt() {
+	if !weapon.Info.Stockpile || arm.rounds > 0 || u.inDebt() {
 		return
 	}
 	u.consume(weapon.cost, arm.roundWork, 1, max(1, weapon.reload))

@@ -35,7 +35,7 @@ func (u *Unit) refusalToBuild(o Order) error {
 	switch {
 	case !t.Builder:
 		return fmt.Errorf("%s is no builder", t.Name)
-	case t.workRate <= 0:
+	case t.Info.WorkPerTick() <= 0:
 		return fmt.Errorf("%s builds nothing, since its WorkerTime is below %d", t.Name, game.TicksPerSecond)
 	case o.Kind == Assist:
 		if other := o.Target.Unit; !t.Mobile || other == nil || other.Finished() || other.Side != u.Side {
@@ -219,11 +219,11 @@ func (u *Unit) endJob() {
 func (u *Unit) workOn(frame *Unit) {
 	w, t := u.world, frame.Type
 	frame.tended = w.Ticks
-	if u.inDebt() || t.buildTime < 0 {
+	if u.inDebt() || t.Info.BuildTime < 0 {
 		return
 	}
-	whole := max(1, t.buildTime)
-	steps := min(u.Type.workRate, whole-frame.work)
+	whole := max(1, t.Info.BuildTime)
+	steps := min(u.Type.Info.WorkPerTick(), whole-frame.work)
 	u.consume(t.Cost, frame.work, steps, whole)
 	frame.addWork(steps)
 	u.spray(frame.At.Add(fixed.Vector{Y: t.Shape.Top / 2}))
@@ -248,7 +248,7 @@ func (u *Unit) spray(to fixed.Vector) {
 // addWork moves a frame on or back, and its health in proportion.
 func (u *Unit) addWork(steps int) {
 	healthAt := func(work int) int {
-		return max(1, int(int64(u.Type.MaxHealth)*int64(work)/int64(max(1, u.Type.buildTime))))
+		return max(1, int(int64(u.Type.MaxHealth)*int64(work)/int64(max(1, u.Type.Info.BuildTime))))
 	}
 	u.Health += healthAt(u.work+steps) - healthAt(u.work)
 	u.work += steps
@@ -259,7 +259,7 @@ func (u *Unit) Progress() float64 {
 	if !u.unfinished {
 		return 1
 	}
-	return float64(u.work) / float64(max(1, u.Type.buildTime))
+	return float64(u.work) / float64(max(1, u.Type.Info.BuildTime))
 }
 
 // percentLeft is 100 for a new frame, and 0 only for a finished unit.
@@ -267,7 +267,7 @@ func (u *Unit) percentLeft() int {
 	if !u.unfinished {
 		return 0
 	}
-	return max(1, 100-int(100*int64(u.work)/int64(max(1, u.Type.buildTime))))
+	return max(1, 100-int(100*int64(u.work)/int64(max(1, u.Type.Info.BuildTime))))
 }
 
 // decay wears an abandoned frame away. The game's rate is not known.
@@ -276,7 +276,7 @@ func (u *Unit) decay() {
 	if u.world.Ticks-u.tended < grace || !u.looksNow() {
 		return
 	}
-	u.addWork(-min(u.work, 1+u.Type.buildTime/secondsToNothing))
+	u.addWork(-min(u.work, 1+u.Type.Info.BuildTime/secondsToNothing))
 	if u.work == 0 {
 		u.Health = 0
 	}

@@ -35,7 +35,7 @@ func (w *World) spread(b blast) {
 			b.hurt(u, (fixed.One-b.weapon.edge).Mul(nearness.Mul(nearness))+b.weapon.edge)
 		}
 	}
-	if !b.weapon.unitsOnly && !b.weapon.paralyzer {
+	if !b.weapon.Info.UnitsOnly && !b.weapon.Info.Paralyzer {
 		w.hurtFeatures(b.at, radius, b.weapon.damageTo(nil))
 	}
 }
@@ -65,7 +65,7 @@ func (b blast) hurt(victim *Unit, share fixed.Number) {
 	amount = amount * int64(100-4*victim.rank()) / 100
 	const most = 1 << 30
 	amount = max(0, min(amount, most))
-	if b.weapon.paralyzer {
+	if b.weapon.Info.Paralyzer {
 		victim.paralyse(int(amount))
 		return
 	}
@@ -92,7 +92,7 @@ func (u *Unit) takeHit(amount int, from fixed.Vector, attacker *Unit) {
 // paralyse stops a unit for some ticks. Hits that it takes meanwhile add up to one further spell.
 func (u *Unit) paralyse(ticks int) {
 	switch {
-	case u.Type.immune || ticks == 0:
+	case u.Type.Info.ImmuneToParalyzer || ticks == 0:
 	case u.Paralysed():
 		u.nextSpell = min(u.nextSpell+ticks, longestParalysis)
 	default:

@@ -43,14 +43,14 @@ func (u *Unit) drive() {
 	case len(c.route) > 0:
 		to := c.route[0].Sub(u.At)
 		wanted := Bearing(to)
-		turnRoom := 2 * u.Speed * fixed.Number((wanted - u.Heading).Size()) / fixed.Number(t.turnRate)
+		turnRoom := 2 * u.Speed * fixed.Number((wanted - u.Heading).Size()) / fixed.Number(t.Info.TurnRate)
 		brakeRoom := u.Speed.Share(u.Speed, 2*t.brakeRate)
 		if to.Level() > turnRoom && c.route[min(1, len(c.route)-1)].Sub(u.At).Level() > brakeRoom {
 			change = t.acceleration
 		}
-		u.Heading = u.Heading.Toward(wanted, t.turnRate)
+		u.Heading = u.Heading.Toward(wanted, t.Info.TurnRate)
 	case c.turning:
-		u.Heading = u.Heading.Toward(c.facing, t.turnRate)
+		u.Heading = u.Heading.Toward(c.facing, t.Info.TurnRate)
 	}
 	u.Speed = max(0, min(u.Speed+change, u.speedLimit()))
 
@@ -70,7 +70,7 @@ func (u *Unit) drive() {
 func (u *Unit) speedLimit() fixed.Number {
 	const steepest = len(speedOnSlope) / 2
 	limit := u.Type.topSpeed * speedOnSlope[steepest+max(-steepest, min(u.Pitch.Signed()>>11, steepest))] / 100
-	if u.At.Y < u.world.sea && !u.Type.floats && !u.Type.hovers {
+	if u.At.Y < u.world.sea && !u.Type.Info.Floater && !u.Type.Info.CanHover {
 		limit /= 2
 	}
 	return limit
@@ -142,15 +142,15 @@ func (u *Unit) announceSpeed(moving bool) {
 func (u *Unit) rest() {
 	w, t := u.world, u.Type
 	height := func(p fixed.Vector) fixed.Number {
-		if t.hovers {
+		if t.Info.CanHover {
 			return w.Surface(p).Y
 		}
 		return w.heightAt(p)
 	}
 	switch {
-	case t.floats && !t.hovers && !t.upright:
+	case t.Info.Floater && !t.Info.CanHover && !t.Info.Upright:
 		u.At.Y = max(w.sea-t.waterLine, w.heightAt(u.At))
-	case t.upright, !t.Shape.hasPlate:
+	case t.Info.Upright, !t.Shape.hasPlate:
 		u.At.Y = height(u.At)
 	default:
 		var under [4]fixed.Number
@@ -180,7 +180,7 @@ func (u *Unit) announceMedium() {
 		medium = onLand
 	case u.submerged():
 		medium = underWater
-	case u.Type.floats, u.Type.hovers:
+	case u.Type.Info.Floater, u.Type.Info.CanHover:
 		medium = afloat
 	}
 	if medium != u.medium && u.Type.Mobile {

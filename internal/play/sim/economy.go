@@ -40,13 +40,13 @@ type economy struct {
 	extracts, converts, wind, tidal fixed.Number
 }
 
-func economyOf(k keys) economy {
+func economyOf(u *game.UnitInfo) economy {
 	return economy{
-		makes:     Resources{Metal: k.large("MetalMake"), Energy: k.large("EnergyMake")},
-		stores:    Resources{Metal: k.large("MetalStorage"), Energy: k.large("EnergyStorage")},
-		energyUse: k.large("EnergyUse"),
-		extracts:  k.number("ExtractsMetal"), converts: k.number("MakesMetal"),
-		wind: k.number("WindGenerator"), tidal: k.number("TidalGenerator"),
+		makes:     Resources{Metal: large(u.MetalMake), Energy: large(u.EnergyMake)},
+		stores:    Resources{Metal: large(u.MetalStorage), Energy: large(u.EnergyStorage)},
+		energyUse: large(u.EnergyUse),
+		extracts:  small(u.ExtractsMetal), converts: small(u.MakesMetal),
+		wind: small(u.WindGenerator), tidal: small(u.TidalGenerator),
 	}
 }
 

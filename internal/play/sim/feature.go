@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/fixed"
-	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/ground"
 )
 
@@ -76,23 +75,19 @@ func (w *World) placeFeature(f *ground.Feature, cell image.Point, wreck *Wreck) 
 	w.noteChange(featureChange{name: f.Name, area: f.At(cell)})
 }
 
-func (l *Library) remains(f *ground.Feature) *ground.Feature {
-	return l.feature(f.Section.Value("featuredead"))
-}
-
 // leaveWreck takes what Killed has answered: 1 is the corpse, 2 what is left of that, and so on.
 func (w *World) leaveWreck(u *Unit, kind int) {
 	const longestChain = 16
 	if kind < 1 || kind > longestChain {
 		return
 	}
-	f := w.Library.feature(u.Type.corpse)
+	f := w.Library.Catalog.Feature(u.Type.Info.Corpse)
 	for ; kind > 1 && f != nil; kind-- {
-		f = w.Library.remains(f)
+		f = w.Library.Catalog.Feature(f.FeatureDead)
 	}
 	wreck := &Wreck{Attitude: u.Attitude, Height: u.At.Y, floor: w.heightAt(u.At)}
 	switch {
-	case u.Type.isFeature:
+	case u.Type.Info.IsFeature:
 	case wreck.floor >= w.sea && u.Type.Flies:
 		wreck.Height = wreck.floor
 	case wreck.floor < w.sea:
@@ -129,10 +124,10 @@ func (w *World) hurtFeatures(at fixed.Vector, radius fixed.Number, damage int) {
 			w.features.damage = map[image.Point]int{}
 		}
 		w.features.damage[p.Cell] += damage
-		if damage > 0 && w.features.damage[p.Cell] >= int(game.FeatureKeys.Number(p.Feature.Section, "damage")) {
+		if damage > 0 && w.features.damage[p.Cell] >= p.Feature.Damage {
 			wreck := w.WreckAt(p.Cell)
 			w.forgetFeature(w.Ground.Remove(p.Cell))
-			w.placeFeature(w.Library.remains(p.Feature), p.Cell, wreck)
+			w.placeFeature(w.Library.Catalog.Feature(p.Feature.FeatureDead), p.Cell, wreck)
 		}
 	}
 }

@@ -98,9 +98,9 @@ func (u *Unit) turnInFlight() {
 	f := &u.flight
 	switch {
 	case f.hasGoal && f.watching:
-		u.Heading = u.Heading.Toward(Bearing(f.watched.Sub(u.At)), u.Type.turnRate)
+		u.Heading = u.Heading.Toward(Bearing(f.watched.Sub(u.At)), u.Type.Info.TurnRate)
 	case f.hasGoal && !within(u.At, f.goal, cellSize):
-		u.Heading = u.Heading.Toward(Bearing(f.goal.Sub(u.At)), u.Type.turnRate)
+		u.Heading = u.Heading.Toward(Bearing(f.goal.Sub(u.At)), u.Type.Info.TurnRate)
 	}
 }
 
@@ -159,7 +159,7 @@ func (u *Unit) strafe(target Target, weapon *Weapon) {
 	place := target.Place()
 	to := place.Sub(u.At)
 	distance := to.Level()
-	if t.hoverAttack && weapon.aiming != byDropping {
+	if t.Info.HoverAttack && weapon.aiming != byDropping {
 		u.hoverAround(target, weapon.Range*2/3)
 		return
 	}

@@ -88,7 +88,7 @@ func (u *Unit) Trouble(slot int) string {
 		return ""
 	}
 	weapon := u.Type.Weapons[slot]
-	if weapon.interceptor || weapon.commandFire && u.mainSlot >= 0 && u.mainSlot != slot {
+	if weapon.Info.Interceptor || weapon.Info.CommandFire && u.mainSlot >= 0 && u.mainSlot != slot {
 		return u.Why(slot)
 	}
 	if enemy := u.nearestEnemy(anywhere, func(*Unit) bool { return true }); enemy != nil && u.limit(weapon, At(enemy)) != Free {
@@ -138,9 +138,9 @@ func (u *Unit) whyNoTarget(slot int) string {
 	switch {
 	case u.stage != nil:
 		return "it has no target"
-	case weapon.interceptor:
+	case weapon.Info.Interceptor:
 		return "it is an interceptor, and those are not modelled"
-	case weapon.commandFire && u.Type.commands:
+	case weapon.Info.CommandFire && u.Type.Info.CanDGun:
 		return "it is a D-gun, which only the stage fires"
 	}
 	if u.quarry.Set {
@@ -152,10 +152,10 @@ func (u *Unit) whyNoTarget(slot int) string {
 		}
 	}
 	switch {
-	case weapon.commandFire || weapon.aiming == byDropping:
+	case weapon.Info.CommandFire || weapon.aiming == byDropping:
 		return "it fires only on an order to attack"
-	case u.Type.fireOrder < fireAtWill:
-		return fmt.Sprintf("its unit's StandingFireOrder is %d, so it does not look for targets", u.Type.fireOrder)
+	case u.Type.Info.StandingFireOrder < fireAtWill:
+		return fmt.Sprintf("its unit's StandingFireOrder is %d, so it does not look for targets", u.Type.Info.StandingFireOrder)
 	}
 	for _, other := range u.world.Units {
 		if other.Side == u.Side || !u.inRange(weapon, At(other)) {

@@ -96,9 +96,9 @@ func (h *host) Get(port int32, arguments [bytecode.PortArguments]int32) int32 {
 	u := h.unit
 	switch port {
 	case std.StandingMoveOrders:
-		return int32(u.Type.moveOrder)
+		return int32(u.Type.Info.StandingMoveOrder)
 	case std.StandingFireOrders:
-		return int32(u.Type.fireOrder)
+		return int32(u.Type.Info.StandingFireOrder)
 	case std.Health:
 		return int32(max(0, u.healthPercent()))
 	case std.BuildPercentLeft:

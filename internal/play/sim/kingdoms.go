@@ -1,10 +1,10 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/hapi/hapi/internal/base/fixed"
-	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/vm"
@@ -18,17 +18,14 @@ var ErrKingdoms = errors.New("the rules of play of TA: Kingdoms are not known, s
 const kingdomsAim = "AimWeapon"
 
 // kingdomsWeapons reads the sections of a unit's own file. Each shot is shown flying straight.
-func kingdomsWeapons(unit *catalog.Def) (weapons [Slots]*Weapon) {
+func (l *Library) kingdomsWeapons(unit *catalog.Def) (weapons [Slots]*Weapon) {
 	for slot := range weapons {
-		s := unit.Doc.Text.Child(game.KingdomsWeapons[slot])
-		if s == nil {
+		d := l.Catalog.Wielded(l.Catalog.WeaponName(unit, slot))
+		if d == nil {
 			continue
 		}
-		name := s.Value("name")
-		if name == "" {
-			name = s.Name
-		}
-		w := newWeapon(&catalog.Def{Kind: catalog.Weapon, Name: name, Doc: unit.Doc, Section: s})
+		w := newWeapon(d)
+		w.Name = cmp.Or(d.Title(), d.Section.Name)
 		w.aiming, w.motion, w.area = byKingdoms, straight, 0
 		weapons[slot] = w
 	}

@@ -1,18 +1,17 @@
 package sim
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/asset/model"
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
 	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -27,7 +26,6 @@ type Library struct {
 	KeepDropped bool
 
 	patched bool
-	feature func(name string) *ground.Feature
 	units   memo.Map[*catalog.Def, loadedUnit]
 	weapons memo.Map[*catalog.Def, *Weapon]
 }
@@ -39,7 +37,7 @@ type loadedUnit struct {
 
 // NewLibrary returns the library of an install.
 func NewLibrary(c *catalog.Catalog) *Library {
-	return &Library{Catalog: c, Kingdoms: c.Kingdoms(), patched: script.HasPatchedPorts(c.FS.Profile()), feature: ground.Features(c)}
+	return &Library{Catalog: c, Kingdoms: c.Kingdoms(), patched: script.HasPatchedPorts(c.FS.Profile())}
 }
 
 // find returns the one definition that a user means.
@@ -98,7 +96,7 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 	if t.MaxHealth <= 0 {
 		return nil, fmt.Errorf("its MaxDamage is %d, on which the game crashes", t.MaxHealth)
 	}
-	t.Class = ground.ClassOf(l.Catalog, d.Section)
+	t.Class = ground.ClassOf(l.Catalog, d)
 	const widest = 256
 	if max(t.Class.Size.X, t.Class.Size.Y) > widest {
 		return nil, fmt.Errorf("its footprint is over the limit of %d cells a side", widest)
@@ -106,7 +104,6 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 	t.Yard = ground.ReadBuilding(t.Class, d.Section)
 
 	var err error
-	t.ModelName = cmp.Or(d.Section.Value("ObjectName"), d.Name)
 	if t.Shape, err = l.Shape(t.ModelName); err != nil {
 		return nil, err
 	}
@@ -115,13 +112,14 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 	}
 	t.inModel, t.inScript = script.Pair(t.Script.Pieces, t.Shape.Model)
 	if l.Kingdoms {
-		t.Weapons = kingdomsWeapons(d)
+		t.Weapons = l.kingdomsWeapons(d)
 		return t, nil
 	}
-	for slot := range t.Weapons {
-		t.Weapons[slot] = l.weaponOf(t, fmt.Sprintf("Weapon%d", slot+1))
+	for slot, name := range t.Info.Weapons {
+		t.Weapons[slot] = l.weaponOf(t, game.SlotKeys[slot].Name, name)
 	}
-	t.deathBlast, t.selfDestructBlast = l.weaponOf(t, "ExplodeAs"), l.weaponOf(t, "SelfDestructAs")
+	t.deathBlast = l.weaponOf(t, "ExplodeAs", t.Info.ExplodeAs)
+	t.selfDestructBlast = l.weaponOf(t, "SelfDestructAs", t.Info.SelfDestructAs)
 	if t.MaxHealth > game.MaxHealth {
 		t.Notes = append(t.Notes, fmt.Sprintf("%s's MaxDamage wraps around in the game; here it is taken as written", t.Name))
 	}
@@ -147,9 +145,13 @@ func (l *Library) Shape(name string) (*Shape, error) {
 		return nil, err
 	}
 	return filememo.Try(l.Catalog.Memo, "shape", file, func() (*Shape, error) {
-		m, err := render.Decode(file, model.Decode)
+		data, err := tree.Read(file)
 		if err != nil {
 			return nil, err
+		}
+		m, err := model.Decode(data)
+		if err != nil {
+			return nil, tree.Blame(file, err)
 		}
 		return NewShape(m), nil
 	})
@@ -175,22 +177,16 @@ func (l *Library) scriptOf(unit string) (*cob.Script, error) {
 }
 
 // weaponOf returns the weapon that a key of a unit names, or nil.
-func (l *Library) weaponOf(t *UnitType, key string) *Weapon {
-	name := game.UnitKeys.Find(key).Text(t.Def.Section)
-	if name == "" {
-		return nil
+func (l *Library) weaponOf(t *UnitType, key, name string) *Weapon {
+	if d := l.Catalog.Wielded(name); d != nil {
+		return l.weapons.Get(d, func() *Weapon { return newWeapon(d) })
 	}
-	d := l.Catalog.Played(catalog.Weapon, name)
-	if d == nil {
+	if name != "" && l.Catalog.Played(catalog.Weapon, name) == nil {
 		why := "is not defined"
 		if lost := l.Catalog.Find(catalog.Weapon, name); lost != nil {
 			why = "is dropped by the game: " + l.whyDropped(lost)
 		}
 		t.Notes = append(t.Notes, fmt.Sprintf("%s has no %s, since %s %s", t.Name, key, name, why))
-		return nil
 	}
-	if id, _ := d.WeaponID(); id == 0 {
-		return nil // the game's own name for no weapon
-	}
-	return l.weapons.Get(d, func() *Weapon { return newWeapon(d) })
+	return nil
 }

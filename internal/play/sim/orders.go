@@ -209,7 +209,7 @@ func (u *Unit) attack() bool {
 	}
 	place := u.quarry.Place()
 	u.mainSlot = u.slotFor(u.quarry)
-	if u.Type.kamikaze {
+	if u.Type.Info.Kamikaze {
 		if within(u.At, place, max(u.Type.kamikazeRange, u.touching(u.quarry.Unit))) {
 			u.SelfDestruct()
 		} else if u.Type.Moves() {

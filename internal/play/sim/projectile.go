@@ -42,7 +42,7 @@ func (w *World) launch(owner *Unit, weapon *Weapon, from fixed.Vector, s shot) *
 	}
 	p := &Projectile{
 		Weapon: weapon, Side: owner.Side, At: from, Tail: from, Heading: s.heading, Pitch: s.pitch,
-		owner: owner, target: s.target, point: s.point, speed: weapon.launchSpeed(), life: weapon.life(), climbs: weapon.twoPhase,
+		owner: owner, target: s.target, point: s.point, speed: weapon.launchSpeed, life: weapon.life(), climbs: weapon.Info.TwoPhase,
 	}
 	if weapon.aiming == byLaunch {
 		p.Pitch = fixed.Quarter
@@ -58,7 +58,7 @@ func (w *World) launch(owner *Unit, weapon *Weapon, from fixed.Vector, s shot) *
 		// The arc was solved from the pivot, so the shell has already fallen for the barrel's length.
 		barrel := from.Sub(s.pivot).Length()
 		p.Velocity.Y -= w.gravity * (barrel * 5 / 4 / p.speed)
-		if level := p.Velocity.Level(); weapon.burnBlow && level > 0 {
+		if level := p.Velocity.Level(); weapon.Info.BurnBlow && level > 0 {
 			p.life, p.endless = int(s.point.Sub(from).Level()/level), false
 		}
 	case dropped:
@@ -83,7 +83,7 @@ func (w *World) moveProjectiles() {
 		if !p.spent {
 			w.testHit(p)
 		}
-		if p.Weapon.smokeTrail && !p.spent && (p.endless || p.Age <= p.life) && p.Age%max(1, p.Weapon.smokeDelay) == 0 {
+		if p.Weapon.Info.SmokeTrail && !p.spent && (p.endless || p.Age <= p.life) && p.Age%max(1, p.Weapon.smokeDelay) == 0 {
 			w.emit(Event{Kind: Smoked, At: p.At})
 		}
 	}
@@ -96,14 +96,14 @@ func (p *Projectile) flyStraight() {
 		return
 	}
 	p.At = p.At.Add(p.Velocity)
-	if p.Weapon.beam && p.Age > p.Weapon.beamTicks {
+	if p.Weapon.Info.BeamWeapon && p.Age > p.Weapon.beamTicks {
 		p.Tail = p.Tail.Add(p.Velocity)
 	}
 }
 
 func (w *World) fall(p *Projectile) {
 	if !p.endless && p.Age >= p.life {
-		if p.Weapon.burnBlow {
+		if p.Weapon.Info.BurnBlow {
 			w.detonate(p, nil)
 		}
 		p.spent = true
@@ -118,21 +118,21 @@ func (w *World) drive(p *Projectile) {
 	weapon := p.Weapon
 	if p.climbs && p.Age >= p.life {
 		p.climbs, p.life = false, p.life+weapon.flight
-		if !weapon.tracks {
+		if !weapon.Info.Tracks {
 			p.target = nil
 		}
 	}
 	switch {
-	case p.Age >= p.life && weapon.burnBlow:
+	case p.Age >= p.life && weapon.Info.BurnBlow:
 		w.detonate(p, nil)
 		return
-	case p.Age >= p.life, weapon.underWater && p.At.Y >= w.sea:
+	case p.Age >= p.life, weapon.Info.WaterWeapon && p.At.Y >= w.sea:
 		p.Velocity.Y -= w.gravity
 	default:
 		if p.speed < weapon.speed {
 			p.speed = min(p.speed+weapon.acceleration, weapon.speed)
 		}
-		steers := weapon.guided && !weapon.twoPhase || weapon.twoPhase && !p.climbs
+		steers := weapon.Info.Guidance && !weapon.Info.TwoPhase || weapon.Info.TwoPhase && !p.climbs
 		if steers && !p.steer() {
 			w.detonate(p, nil)
 			return
@@ -149,12 +149,12 @@ func (p *Projectile) steer() bool {
 	if p.target != nil && !p.target.Dead {
 		goal = p.target.sweetSpot()
 	}
-	if p.Weapon.cruise && !within(p.At, p.point, diveWithin) {
+	if p.Weapon.Info.Cruise && !within(p.At, p.point, diveWithin) {
 		goal = p.point.Add(fixed.Vector{Y: cruiseHeight})
 	}
 	to := goal.Sub(p.At)
 	heading, pitch := Bearing(to), elevation(to)
-	if p.Weapon.burnBlow && max((heading-p.Heading).Size(), (pitch-p.Pitch).Size()) > hopeless {
+	if p.Weapon.Info.BurnBlow && max((heading-p.Heading).Size(), (pitch-p.Pitch).Size()) > hopeless {
 		return false
 	}
 	p.Heading, p.Pitch = p.Heading.Toward(heading, p.Weapon.turnRate), p.Pitch.Toward(pitch, p.Weapon.turnRate)
@@ -172,16 +172,16 @@ func (w *World) testHit(p *Projectile) {
 		w.detonate(p, victim)
 		return
 	}
-	if p.Weapon.unitsOnly {
+	if p.Weapon.Info.UnitsOnly {
 		return
 	}
 	floor := w.floorOf(cell)
 	switch feature := w.Ground.FeatureAt(cell).Feature; {
 	case feature != nil && p.At.Y < floor+fixed.Int(feature.Height) && feature.Height > 0:
 		w.detonate(p, nil)
-	case p.At.Y < floor && p.Weapon.bounces:
+	case p.At.Y < floor && p.Weapon.Info.GroundBounce:
 		p.Velocity.Y = -p.Velocity.Y / 4
-	case p.At.Y < floor, p.At.Y < w.sea && !p.Weapon.underWater && !w.Climate.NoSeaTrigger:
+	case p.At.Y < floor, p.At.Y < w.sea && !p.Weapon.Info.WaterWeapon && !w.Climate.NoSeaTrigger:
 		w.detonate(p, nil)
 	}
 }
@@ -190,7 +190,7 @@ func (w *World) testHit(p *Projectile) {
 func (w *World) detonate(p *Projectile, victim *Unit) {
 	const smallBlast = 16
 	weapon := p.Weapon
-	p.spent = !weapon.noExplode
+	p.spent = !weapon.Info.NoExplode
 	w.showBurst(weapon, p.At, victim == nil)
 	b := blast{weapon: weapon, at: p.At, owner: p.owner}
 	if victim != nil && weapon.area <= smallBlast {
@@ -206,7 +206,7 @@ func (w *World) showBurst(weapon *Weapon, at fixed.Vector, maySplash bool) {
 		kind = Splashed
 	}
 	w.emit(Event{Kind: kind, At: at, Weapon: weapon})
-	if weapon.endSmoke {
+	if weapon.Info.EndSmoke {
 		w.emit(Event{Kind: Smoked, At: at})
 	}
 }

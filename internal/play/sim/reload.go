@@ -55,7 +55,7 @@ func (u *Unit) retype(t *UnitType) {
 	if u.Health > 0 {
 		u.Health = max(1, int(int64(u.Health)*int64(t.MaxHealth)/int64(old.MaxHealth)))
 	}
-	u.work = int(int64(u.work) * int64(max(1, t.buildTime)) / int64(max(1, old.buildTime)))
+	u.work = int(int64(u.work) * int64(max(1, t.Info.BuildTime)) / int64(max(1, old.Info.BuildTime)))
 	u.Flying = u.Flying && t.Flies
 	u.course.hasGoal = false
 	if t.Mobile != old.Mobile {
@@ -87,7 +87,7 @@ func (w *World) replayFeatures() {
 	for _, change := range old.changes {
 		cell := change.area.Min
 		if change.name != "" {
-			w.placeFeature(w.Library.feature(change.name), cell, old.wrecks[cell])
+			w.placeFeature(w.Library.Catalog.Feature(change.name), cell, old.wrecks[cell])
 		} else if p := w.Ground.FeatureAt(cell); p.Feature != nil && p.Cell == cell {
 			w.forgetFeature(w.Ground.Remove(cell))
 		}

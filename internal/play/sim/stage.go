@@ -104,7 +104,7 @@ func (s *Stage) retarget() {
 		if weapon == nil {
 			continue
 		}
-		unasked := first || !weapon.commandFire && weapon.aiming != byKingdoms
+		unasked := first || !weapon.Info.CommandFire && weapon.aiming != byKingdoms
 		first = false
 		if s.Aiming && (slot == s.chosen || s.chosen < 0 && unasked) {
 			s.Unit.setTarget(slot, AtPoint(s.Point))
@@ -188,7 +188,7 @@ func (s *Stage) takeTurn() {
 	}
 	for slot, weapon := range t.Weapons {
 		if s.triggered[slot] && weapon != nil && weapon.aiming == byHull && t.Mobile {
-			u.Heading = u.Heading.Toward(Bearing(s.Point.Sub(u.At)), t.turnRate)
+			u.Heading = u.Heading.Toward(Bearing(s.Point.Sub(u.At)), t.Info.TurnRate)
 		}
 	}
 	if s.Building && u.bit(std.InBuildStance) {

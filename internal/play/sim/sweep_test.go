@@ -115,7 +115,7 @@ func failure(u *Unit, passed bool, why string) string {
 func sweep(c *tally, l *Library, kind *UnitType) {
 	w, u := sweepWorld(l, kind)
 	c.record("create", kind.Name, failure(u, true, ""))
-	if kind.isFeature {
+	if kind.Info.IsFeature {
 		return
 	}
 	if kind.Mobile {
@@ -156,7 +156,7 @@ func sweepBuilding(c *tally, l *Library, kind *UnitType) {
 func sweepWeapon(c *tally, l *Library, kind *UnitType, slot int) {
 	weapon := kind.Weapons[slot]
 	name := fmt.Sprintf("%s's %s", kind.Name, weapon.Name)
-	s := NewStage(l, kind, weapon.underWater)
+	s := NewStage(l, kind, weapon.Info.WaterWeapon)
 	s.Create()
 	s.Move(kind.Flies)
 	s.World.run(5 * game.TicksPerSecond)
@@ -171,24 +171,24 @@ func sweepWeapon(c *tally, l *Library, kind *UnitType, slot int) {
 	s.World.run(game.TicksPerSecond)
 	c.record("aim", name, failure(s.Unit, aimed, s.Unit.Why(slot)))
 	c.record("fire", name, failure(s.Unit, fired, s.Unit.Why(slot)))
-	if !fired || weapon.interceptor || weapon.commandFire && kind.commands {
+	if !fired || weapon.Info.Interceptor || weapon.Info.CommandFire && kind.Info.CanDGun {
 		return
 	}
 
 	alone := *kind
 	alone.Weapons = [Slots]*Weapon{}
 	alone.Weapons[slot] = weapon
-	if weapon.underWater && kind.Class.MaxWaterDepth >= openSeaLevel && !kind.Flies {
+	if weapon.Info.WaterWeapon && kind.Class.MaxWaterDepth >= openSeaLevel && !kind.Flies {
 		alone.Class.MinWaterDepth = max(1, alone.Class.MinWaterDepth)
 	}
 	kind = &alone
 	w, u := sweepWorld(l, kind)
 	victim := sweepVictim(l, weapon)
 	place := u.At.Add(fixed.Vector{Z: min(weapon.Range*2/3, 50*cellSize), X: -2 * cellSize})
-	if weapon.underWater && !kind.NeedsWater() {
+	if weapon.Info.WaterWeapon && !kind.NeedsWater() {
 		place.X += 40 * cellSize
-	} else if !weapon.underWater && kind.NeedsWater() {
-		victim = sweepVictim(l, &Weapon{underWater: true, toAir: weapon.toAir})
+	} else if !weapon.Info.WaterWeapon && kind.NeedsWater() {
+		victim = sweepVictim(l, &Weapon{Info: game.WeaponInfo{WaterWeapon: true, ToAirWeapon: weapon.Info.ToAirWeapon}})
 	}
 	target := testkit.Must(w.Add(victim, 1, testkit.Must(w.SpotNear(victim, place, 60)), 0))
 	if victim.Flies {
@@ -206,7 +206,7 @@ func sweepVictim(l *Library, weapon *Weapon) *UnitType {
 	all := l.Catalog.AllPlayed(catalog.Unit)
 	i := slices.IndexFunc(all, func(d *catalog.Def) bool {
 		t, err := l.Unit(d.Name)
-		return err == nil && t.Moves() && t.Builder && !t.Fights() && t.Flies == weapon.toAir && (t.Flies || t.floats == weapon.underWater && !t.hovers)
+		return err == nil && t.Moves() && t.Builder && !t.Fights() && t.Flies == weapon.Info.ToAirWeapon && (t.Flies || t.Info.Floater == weapon.Info.WaterWeapon && !t.Info.CanHover)
 	})
 	return testkit.Must(l.Unit(all[i].Name))
 }

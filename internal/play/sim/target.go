@@ -53,11 +53,11 @@ func (u *Unit) submerged() bool { return u.At.Y+u.Type.Shape.Top <= u.world.sea 
 func (u *Unit) limit(weapon *Weapon, t Target) Hold {
 	other := t.Unit
 	switch {
-	case weapon.toAir && (other == nil || !other.Flying):
+	case weapon.Info.ToAirWeapon && (other == nil || !other.Flying):
 		return NeedsAir
-	case weapon.underWater && t.Place().Y > u.world.sea && (other == nil || !other.Type.floats):
+	case weapon.Info.WaterWeapon && t.Place().Y > u.world.sea && (other == nil || !other.Type.Info.Floater):
 		return NeedsWater
-	case weapon.underWater:
+	case weapon.Info.WaterWeapon:
 	case u.submerged():
 		return Submerged
 	case other != nil && other.submerged():
@@ -67,12 +67,12 @@ func (u *Unit) limit(weapon *Weapon, t Target) Hold {
 }
 
 func (u *Unit) canShoot(weapon *Weapon, t Target) bool {
-	return !t.gone() && !weapon.interceptor && u.inRange(weapon, t) && u.limit(weapon, t) == Free
+	return !t.gone() && !weapon.Info.Interceptor && u.inRange(weapon, t) && u.limit(weapon, t) == Free
 }
 
 // minds reports whether the unit fires on another unasked.
 func (u *Unit) minds(other *Unit) bool {
-	return other.Side != u.Side && (other.Type.shootMe || u.world.Sides[u.Side].Computer)
+	return other.Side != u.Side && (other.Type.Info.ShootMe || u.world.Sides[u.Side].Computer)
 }
 
 // looksNow reports whether it is the unit's tick, of each second, to look around.
@@ -84,17 +84,17 @@ func (u *Unit) reviewTarget(slot int) {
 		return
 	}
 	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
-	chooses := !weapon.commandFire && !weapon.interceptor && weapon.aiming != byDropping
+	chooses := !weapon.Info.CommandFire && !weapon.Info.Interceptor && weapon.aiming != byDropping
 	// A weapon that cannot turn or choose is of use only against what its unit goes for.
 	follows := chooses && (u.ordered || weapon.aiming == byHull) || slot == u.mainSlot
-	if !u.ordered && chooses && weapon.aiming != byHull && u.Type.fireOrder >= fireAtWill {
+	if !u.ordered && chooses && weapon.aiming != byHull && u.Type.Info.StandingFireOrder >= fireAtWill {
 		follows = false
 	}
 	switch {
 	case follows && u.canShoot(weapon, u.quarry):
 		u.setTarget(slot, u.quarry)
 	case chooses && arm.Target.Unit != nil && arm.Target.Unit.Side != u.Side && u.canShoot(weapon, arm.Target):
-	case chooses && u.Type.fireOrder >= fireAtWill && u.looksNow():
+	case chooses && u.Type.Info.StandingFireOrder >= fireAtWill && u.looksNow():
 		u.setTarget(slot, u.choose(slot))
 	default:
 		u.setTarget(slot, Target{})
@@ -135,11 +135,12 @@ func (u *Unit) choose(slot int) Target {
 
 // answer turns the idle weapons on an attacker.
 func (u *Unit) answer(attacker *Unit) {
-	if attacker == nil || attacker.Side == u.Side || u.Type.fireOrder < returnFire || u.stage != nil || !u.active() {
+	if attacker == nil || attacker.Side == u.Side || u.Type.Info.StandingFireOrder < returnFire || u.stage != nil || !u.active() {
 		return
 	}
 	for slot, weapon := range u.Type.Weapons {
-		if weapon != nil && !weapon.commandFire && weapon.aiming != byDropping && !u.Arms[slot].Target.Set && u.canShoot(weapon, At(attacker)) {
+		isAutomatic := weapon != nil && !weapon.Info.CommandFire && weapon.aiming != byDropping
+		if isAutomatic && !u.Arms[slot].Target.Set && u.canShoot(weapon, At(attacker)) {
 			u.setTarget(slot, At(attacker))
 		}
 	}
@@ -149,7 +150,7 @@ func (u *Unit) answer(attacker *Unit) {
 func (u *Unit) slotFor(t Target) int {
 	best, lowest := -1, 0
 	for slot, weapon := range u.Type.Weapons {
-		if weapon == nil || weapon.interceptor || weapon.commandFire && u.Type.commands || u.limit(weapon, t) != Free {
+		if weapon == nil || weapon.Info.Interceptor || weapon.Info.CommandFire && u.Type.Info.CanDGun || u.limit(weapon, t) != Free {
 			continue
 		}
 		drawbacks := 0
@@ -167,7 +168,7 @@ func (u *Unit) slotFor(t Target) int {
 }
 
 // CanAttack reports whether the unit, where it is, has the means to attack a target.
-func (u *Unit) CanAttack(t Target) bool { return u.Type.kamikaze || u.slotFor(t) >= 0 }
+func (u *Unit) CanAttack(t Target) bool { return u.Type.Info.Kamikaze || u.slotFor(t) >= 0 }
 
 // nearestEnemy returns the closest one within reach that passes a test, or nil.
 func (u *Unit) nearestEnemy(reach fixed.Number, passes func(*Unit) bool) *Unit {

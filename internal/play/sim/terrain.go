@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -30,9 +30,9 @@ type Climate struct {
 var usualClimate = Climate{Gravity: 112, MinWind: 100, MaxWind: 2000, Tide: 0.5}
 
 func climateOf(header *tdf.Section) Climate {
-	k := keys{table: game.MapKeys, section: header}
-	orUsual := func(name string, usual int) int {
-		if n := k.number(name).Floor(); n >= 0 {
+	number := func(key string) float64 { return game.MapKeys.Number(header, key) }
+	orUsual := func(key string, usual int) int {
+		if n := small(number(key)).Floor(); n >= 0 {
 			return n
 		}
 		return usual
@@ -40,13 +40,14 @@ func climateOf(header *tdf.Section) Climate {
 	c := Climate{
 		Gravity: orUsual("gravity", usualClimate.Gravity),
 		MinWind: orUsual("minwindspeed", usualClimate.MinWind), MaxWind: orUsual("maxwindspeed", usualClimate.MaxWind),
-		Tide: k.number("tidalstrength").Float(), Lava: k.is("lavaworld"), NoSeaTrigger: k.is("nosealeveltrigger"),
+		Tide: small(number("tidalstrength")).Float(),
+		Lava: game.MapKeys.Is(header, "lavaworld"), NoSeaTrigger: game.MapKeys.Is(header, "nosealeveltrigger"),
 	}
 	if c.Tide < 0 {
 		c.Tide = usualClimate.Tide
 	}
-	if k.is("waterdoesdamage") {
-		c.WaterDamage = k.whole("waterdamage")
+	if game.MapKeys.Is(header, "waterdoesdamage") {
+		c.WaterDamage = int(number("waterdamage"))
 	}
 	return c
 }
@@ -75,12 +76,8 @@ func (l *Library) NewTerrain(name string, m *tnt.Map, header *tdf.Section) *Terr
 		}
 	}
 	t := &Terrain{Name: name, Climate: climateOf(header)}
-	t.Ground = ground.New(m, ground.Setup{Feature: l.feature, Header: header, Schema: schema})
-	for _, p := range t.Ground.Features() {
-		if p.Feature.Model {
-			t.models++
-		}
-	}
+	t.Ground = ground.New(m, ground.Setup{Feature: l.Catalog.Feature, Header: header, Schema: schema})
+	t.models = t.Ground.Models()
 	byNumber := func(a, b catalog.Start) int { return cmp.Compare(a.Number, b.Number) }
 	for _, start := range slices.SortedStableFunc(slices.Values(schema.Starts), byNumber) {
 		t.Starts = append(t.Starts, start.At)
@@ -98,12 +95,9 @@ func (l *Library) Map(name string) (*Terrain, error) {
 	if !file.Usable() {
 		return nil, fmt.Errorf("the map %s has no terrain: %s is missing", d.Name, file.Name)
 	}
-	m, err := render.WithMap(file.File, func(r *tnt.Reader) (*tnt.Map, error) {
-		cells, err := r.Cells()
-		return &tnt.Map{Header: r.Header, Cells: cells}, err
-	})
+	m, err := ground.ReadCells(file.File)
 	if err != nil {
-		return nil, err
+		return nil, tree.Blame(file.File, err)
 	}
 	if len(m.Cells) == 0 {
 		return nil, fmt.Errorf("the map %s has no ground", d.Name)

@@ -166,7 +166,7 @@ func (w *World) Add(t *UnitType, side int, p fixed.Vector, heading fixed.Angle) 
 	return u, nil
 }
 
-func (w *World) newHeading(t *UnitType) fixed.Angle { return fixed.Half + w.stray(t.buildAngle) }
+func (w *World) newHeading(t *UnitType) fixed.Angle { return fixed.Half + w.stray(t.Info.BuildAngle) }
 
 // create makes a unit with no script yet.
 func (w *World) create(t *UnitType, side int, at fixed.Vector, heading fixed.Angle) (*Unit, error) {
@@ -210,12 +210,12 @@ func (u *Unit) leave() {
 // complete does what the game does to a unit that has just been finished.
 func (u *Unit) complete() {
 	u.unfinished = false
-	if u.Type.isFeature && u.stage == nil {
+	if u.Type.Info.IsFeature && u.stage == nil {
 		u.world.remove(u)
 		u.world.leaveWreck(u, 1)
 		return
 	}
-	if u.Type.startsOn {
+	if u.Type.Info.ActivateWhenBuilt {
 		u.Switch(true)
 	}
 }
@@ -269,7 +269,7 @@ func (u *Unit) takeTurn() {
 }
 
 func (u *Unit) eachSecond() {
-	if w := u.world; u.At.Y <= w.sea && w.heightAt(u.At) < w.sea && !u.Type.hovers && !u.Flying {
+	if w := u.world; u.At.Y <= w.sea && w.heightAt(u.At) < w.sea && !u.Type.Info.CanHover && !u.Flying {
 		u.Health -= max(0, w.Climate.WaterDamage)
 	}
 	u.healthSamples = [2]int{max(0, u.healthPercent()), u.healthSamples[0]}

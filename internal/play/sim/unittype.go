@@ -2,24 +2,22 @@ package sim
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/fixed"
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
-	"github.com/hapi/hapi/tdf"
 )
 
 // Slots is how many weapons a unit can have.
-const Slots = 3
+const Slots = game.Slots
 
 // UnitType is a unit's figures, in pixels and ticks, with its model and its script. Nothing changes one.
 type UnitType struct {
 	Name      string
 	Def       *catalog.Def
+	Info      game.UnitInfo
 	ModelName string
 	Shape     *Shape
 	Script    *cob.Script
@@ -38,83 +36,49 @@ type UnitType struct {
 
 	topSpeed, acceleration, brakeRate fixed.Number
 	moveRates                         [2]fixed.Number
-	turnRate, buildAngle              int
 	waterLine, cruiseAltitude         fixed.Number
 	bankScale, pitchScale             fixed.Number
 	attackRun, sight, kamikazeRange   fixed.Number
 	armour                            fixed.Number
 
-	upright, floats, hovers, hoverAttack, kamikaze bool
-	shootMe, immune, isFeature, startsOn, commands bool
-	moveOrder, fireOrder                           int
-
 	categories []string
-	badTargets [Slots]string
 
 	deathBlast, selfDestructBlast *Weapon
-	corpse                        string
 
-	buildTime, workRate int
-	buildRange          fixed.Number
-	economy             economy
-}
-
-// keys reads a section as the game does.
-type keys struct {
-	table   *game.Table
-	section *tdf.Section
+	buildRange fixed.Number
+	economy    economy
 }
 
 // large is for a figure that is never multiplied by another.
-func (k keys) large(name string) fixed.Number { return fixed.Float(k.table.Number(k.section, name)) }
+func large[N int | float64](n N) fixed.Number { return fixed.Float(float64(n)) }
 
-// number keeps a figure within the game's own 16 bits before the point, so that products cannot overflow.
-func (k keys) number(name string) fixed.Number {
+// small keeps a figure within the game's own 16 bits before the point, so that products cannot overflow.
+func small[N int | float64](n N) fixed.Number {
 	const limit = 1<<31 - 1
-	return max(-limit, min(k.large(name), limit))
+	return max(-limit, min(large(n), limit))
 }
 
-func (k keys) whole(name string) int   { return k.large(name).Floor() }
-func (k keys) ticks(name string) int   { return max(0, k.table.Find(name).Ticks(k.section)) }
-func (k keys) is(name string) bool     { return k.table.Is(k.section, name) }
-func (k keys) text(name string) string { return k.table.Find(name).Text(k.section) }
-
 func newUnitType(d *catalog.Def) *UnitType {
-	k := keys{table: game.UnitKeys, section: d.Section}
-	t := &UnitType{
-		Name: d.Name, Def: d, MaxHealth: k.whole("MaxDamage"),
-		Cost:   Resources{Metal: k.large("BuildCostMetal"), Energy: k.large("BuildCostEnergy")},
-		Mobile: k.is("BMcode"), Builder: k.is("Builder"), OnOff: k.is("OnOffable"),
+	u := d.Unit()
+	return &UnitType{
+		Name: d.Name, Def: d, Info: *u, ModelName: d.Model(), MaxHealth: u.MaxDamage,
+		Cost:   Resources{Metal: large(u.BuildCostMetal), Energy: large(u.BuildCostEnergy)},
+		Mobile: u.BMcode, Flies: u.Flies(), Builder: u.Builder, OnOff: u.OnOffable,
 
-		topSpeed: k.number("MaxVelocity"), acceleration: k.number("Acceleration"), brakeRate: k.number("BrakeRate"),
-		moveRates: [2]fixed.Number{k.number("MoveRate1"), k.number("MoveRate2")},
-		turnRate:  k.whole("TurnRate"), buildAngle: k.whole("BuildAngle"),
-		waterLine: k.number("WaterLine"), cruiseAltitude: k.number("CruiseAlt"),
-		bankScale: k.number("BankScale"), pitchScale: k.number("PitchScale"),
-		attackRun: k.number("AttackRunLength"), sight: k.number("SightDistance"), kamikazeRange: k.number("KamikazeDistance"),
-		armour: k.number("DamageModifier"),
+		topSpeed: small(u.MaxVelocity), acceleration: small(u.Acceleration), brakeRate: small(u.BrakeRate),
+		moveRates: [2]fixed.Number{small(u.MoveRate1), small(u.MoveRate2)},
+		waterLine: small(u.WaterLine), cruiseAltitude: small(u.CruiseAlt),
+		bankScale: small(u.BankScale), pitchScale: small(u.PitchScale),
+		attackRun: small(u.AttackRunLength), sight: small(u.SightDistance), kamikazeRange: small(u.KamikazeDistance),
+		armour: small(u.DamageModifier), buildRange: small(u.BuildDistance),
 
-		upright: k.is("Upright"), floats: k.is("Floater"), hovers: k.is("CanHover"), hoverAttack: k.is("HoverAttack"),
-		kamikaze: k.is("Kamikaze"), shootMe: k.is("ShootMe"), immune: k.is("ImmuneToParalyzer"), isFeature: k.is("IsFeature"),
-		startsOn: k.is("ActivateWhenBuilt"), commands: k.is("CanDGun"),
-		moveOrder: k.whole("StandingMoveOrder"), fireOrder: k.whole("StandingFireOrder"),
-
-		categories: append(strings.Fields(names.Fold(k.text("Category"))), names.Fold("ALL")),
-		corpse:     k.text("Corpse"),
-
-		buildTime: k.whole("BuildTime"), workRate: k.whole("WorkerTime") / game.TicksPerSecond, buildRange: k.number("BuildDistance"),
-		economy: economyOf(k),
+		categories: append(u.Categories(), "ALL"), economy: economyOf(u),
 	}
-	t.Flies = t.Mobile && k.is("CanFly")
-	for slot, prefix := range [Slots]string{"wpri", "wsec", "wspe"} {
-		t.badTargets[slot] = names.Fold(k.text(prefix + "_BadTargetCategory"))
-	}
-	return t
 }
 
 // isBadTarget reports whether a weapon takes such a unit only as a last resort.
 func (t *UnitType) isBadTarget(slot int, target *UnitType) bool {
-	return t.badTargets[slot] != "" && slices.Contains(target.categories, t.badTargets[slot])
+	return slices.Contains(target.categories, t.Info.BadTargets[slot])
 }
 
 // Immobility says why a mobile unit cannot move, or returns "".
@@ -126,7 +90,7 @@ func (t *UnitType) Immobility() string {
 		return "its MaxVelocity is 0"
 	case t.acceleration <= 0:
 		return "its Acceleration is 0"
-	case !t.Flies && t.turnRate <= 0:
+	case !t.Flies && t.Info.TurnRate <= 0:
 		return "its TurnRate is 0, on which the game crashes"
 	case !t.Flies && t.brakeRate <= 0:
 		return "its BrakeRate is 0, on which the game crashes"
@@ -138,7 +102,7 @@ func (t *UnitType) Immobility() string {
 func (t *UnitType) Moves() bool { return t.Mobile && t.Immobility() == "" }
 
 // Fights reports whether the unit has any way to attack.
-func (t *UnitType) Fights() bool { return t.kamikaze || t.Weapons != [Slots]*Weapon{} }
+func (t *UnitType) Fights() bool { return t.Info.Kamikaze || t.Weapons != [Slots]*Weapon{} }
 
 // half returns half the footprint.
 func (t *UnitType) half() fixed.Vector {

@@ -35,110 +35,84 @@ const (
 type Weapon struct {
 	Name string
 	Def  *catalog.Def
+	Info game.WeaponInfo
 	// Range is the farthest level distance at which it fires.
 	Range fixed.Number
 
 	aiming aiming
 	motion motion
 
-	reload, burst, burstRate        int
-	tolerance, pitchTolerance       int
-	accuracy, spray                 int
-	timer, decay, flight, beamTicks int
-	smokeDelay                      int
-	turnRate                        int
-	lowestPitch                     int
-	speed, startSpeed, acceleration fixed.Number
-	area                            int
-	edge                            fixed.Number
-	cost                            Resources
-
-	beam, burnBlow, commandFire, cruise, bounces, guided, interceptor bool
-	noAutoRange, noExplode, paralyzer, stockpile, toAir, tracks       bool
-	twoPhase, unitsOnly, launchesUp, underWater                       bool
-	smokeTrail, startSmoke, endSmoke, soundsEachShot                  bool
+	reload, burstRate                int
+	timer, decay, flight, beamTicks  int
+	smokeDelay                       int
+	turnRate                         int
+	lowestPitch                      int
+	speed, launchSpeed, acceleration fixed.Number
+	area                             int
+	edge                             fixed.Number
+	cost                             Resources
 
 	damage memo.Map[*UnitType, int]
 }
 
 func newWeapon(d *catalog.Def) *Weapon {
 	const perSecond, perSecondSquared = game.TicksPerSecond, game.TicksPerSecond * game.TicksPerSecond
-	k := keys{table: game.WeaponKeys, section: d.Section}
-	w := &Weapon{
-		Name: d.Name, Def: d, Range: k.number("range"),
+	w := d.Weapon()
+	return &Weapon{
+		Name: d.Name, Def: d, Info: *w, Range: small(w.Range),
 
-		reload: k.ticks("reloadtime"), burst: k.whole("burst"), burstRate: k.ticks("burstrate"),
-		tolerance: k.whole("tolerance"), pitchTolerance: k.whole("pitchtolerance"),
-		accuracy: k.whole("accuracy"), spray: k.whole("sprayangle"),
-		timer: k.ticks("weapontimer"), decay: k.ticks("randomdecay"), flight: k.ticks("flighttime"),
-		beamTicks: k.ticks("duration"), smokeDelay: k.ticks("smokedelay"),
-		turnRate:    k.large("turnrate").Floor() / perSecond,
-		lowestPitch: (k.number("minbarrelangle") * game.FullTurn / 360).Floor(),
+		reload: max(0, w.ReloadTime), burstRate: max(0, w.BurstRate),
+		timer: max(0, w.WeaponTimer), decay: max(0, w.RandomDecay), flight: max(0, w.FlightTime),
+		beamTicks: max(0, w.Duration), smokeDelay: max(0, w.SmokeDelay),
+		turnRate:    large(w.TurnRate).Floor() / perSecond,
+		lowestPitch: (small(w.MinBarrelAngle) * game.FullTurn / 360).Floor(),
 
-		speed:        max(0, k.number("weaponvelocity")/perSecond),
-		startSpeed:   max(0, k.number("startvelocity")/perSecond),
-		acceleration: max(0, k.number("weaponacceleration")/perSecondSquared),
-		area:         k.whole("areaofeffect"), edge: k.number("edgeeffectiveness"),
-		cost: Resources{Metal: k.large("metalpershot"), Energy: k.large("energypershot")},
+		speed:        max(0, small(w.WeaponVelocity)/perSecond),
+		launchSpeed:  max(0, small(w.LaunchSpeed())/perSecond),
+		acceleration: max(0, small(w.WeaponAcceleration)/perSecondSquared),
+		area:         w.AreaOfEffect, edge: small(w.EdgeEffectiveness),
+		cost: Resources{Metal: large(w.MetalPerShot), Energy: large(w.EnergyPerShot)},
 
-		beam: k.is("beamweapon"), burnBlow: k.is("burnblow"), commandFire: k.is("commandfire"), cruise: k.is("cruise"),
-		bounces: k.is("groundbounce"), guided: k.is("guidance"), interceptor: k.is("interceptor"),
-		noAutoRange: k.is("noautorange"), noExplode: k.is("noexplode"), paralyzer: k.is("paralyzer"),
-		stockpile: k.is("stockpile"), toAir: k.is("toairweapon"), tracks: k.is("tracks"), twoPhase: k.is("twophase"),
-		unitsOnly: k.is("unitsonly"), launchesUp: k.is("vlaunch"), underWater: k.is("waterweapon"),
-		smokeTrail: k.is("smoketrail"), startSmoke: k.is("startsmoke"), endSmoke: k.is("endsmoke"), soundsEachShot: k.is("soundtrigger"),
+		aiming: aimingOf(w), motion: motionOf(w),
 	}
-	w.aiming, w.motion = aimingOf(k), motionOf(k)
-	return w
 }
 
-func aimingOf(k keys) aiming {
+func aimingOf(w *game.WeaponInfo) aiming {
 	switch {
-	case k.is("turret") && (k.is("lineofsight") || k.is("ballistic")):
+	case w.Turret && (w.LineOfSight || w.Ballistic):
 		return byTurret
-	case k.is("turret"):
+	case w.Turret:
 		return neverAims
-	case k.is("vlaunch"):
+	case w.VLaunch:
 		return byLaunch
-	case k.is("lineofsight"), k.is("selfprop"):
+	case w.LineOfSight, w.SelfProp:
 		return byHull
-	case k.is("dropped"):
+	case w.Dropped:
 		return byDropping
 	}
 	return neverAims
 }
 
-func motionOf(k keys) motion {
+func motionOf(w *game.WeaponInfo) motion {
 	switch {
-	case k.is("selfprop"):
+	case w.SelfProp:
 		return selfPropelled
-	case k.is("lineofsight"):
+	case w.LineOfSight:
 		return straight
-	case k.is("ballistic"):
+	case w.Ballistic:
 		return ballistic
-	case k.is("dropped"):
+	case w.Dropped:
 		return dropped
 	}
 	return motionless
 }
 
 // IsBeam reports whether a shot has a tail that follows it.
-func (w *Weapon) IsBeam() bool { return w.beam }
-
-// launchSpeed is that of a shot as it leaves.
-func (w *Weapon) launchSpeed() fixed.Number {
-	switch {
-	case w.startSpeed != 0:
-		return w.startSpeed
-	case w.acceleration != 0:
-		return 0
-	}
-	return w.speed
-}
+func (w *Weapon) IsBeam() bool { return w.Info.BeamWeapon }
 
 // life is how many ticks a single shot is driven for.
 func (w *Weapon) life() int {
-	if w.noAutoRange || w.speed == 0 {
+	if w.Info.NoAutoRange || w.speed == 0 {
 		return w.timer
 	}
 	return int(w.Range / w.speed)
