@@ -286,3 +286,27 @@ func TestACloneKeepsTheModelOfAnEmptyObjectName(t *testing.T) {
 	w.run(mod.Clone{Unit: "ant", Name: "BEE"}.Draft)
 	w.played().wantText("units/BEE.fbi", "ObjectName=ANT;")
 }
+
+func TestRemoveKeepsWhatAnUnreadableFileMayUse(t *testing.T) {
+	w := newWorld(t, "mod")
+	testkit.Write(w.Path, append(addOn("ANT", "a", 1), "units/BEE.fbi", "[UNITINFO]{UnitName=BEE;Weapon1=BLASTER;Corpse=wreck;")...)
+	r := w.run(mod.Remove{Units: []string{"ant"}}.Draft)
+	wantSaid(t, r.Notes, "a file that cannot be read may use them")
+	p := w.played()
+	p.wantPortrait("ANT", "absent")
+	if p.Find(catalog.Weapon, "BLASTER") == nil || p.Find(catalog.Feature, "wreck") == nil || p.text("objects3d/ANT.3do") == "" {
+		t.Errorf("its weapon, corpse and model should stay, and it writes %s", paths(r))
+	}
+}
+
+func TestRemoveKeepsWhatTheInstallHasToo(t *testing.T) {
+	w := newWorld(t, "mod", "z.ufo", testkit.UFO(
+		"weapons/new.tdf", weapon("BLASTER", 100, 9, ""), "features/z/old.tdf", "[wreck]{object=TANK;metal=9;}", "objects3d/ANT.3do", model("TANK")))
+	testkit.Write(w.Path, addOn("ANT", "a", 1)...)
+	w.run(mod.Remove{Units: []string{"ant"}}.Draft)
+	p := w.played()
+	p.wantPortrait("ANT", "absent")
+	p.wantText("weapons/new.tdf", "[BLASTER]", "default=1;")
+	p.wantText("features/all/new.tdf", "[wreck]")
+	p.wantText("objects3d/ANT.3do", model("ANT"))
+}
