@@ -20,26 +20,27 @@ type shelf struct {
 const builders catalog.Kind = "builder"
 
 // nearest returns the existing name that is nearest to a missing one, or "".
-func (c *checker) nearest(s shelf, name string) string {
-	return c.indexes.Get(s, func() *near.Index { return near.NewIndex(c.namesOn(s)) }).Nearest(strings.Trim(name, `"'`))
+func (p *pass) nearest(s shelf, name string) string {
+	index := p.facts.Get(s, func() any { return near.NewIndex(namesOn(p, s)) }).(*near.Index)
+	return index.Nearest(strings.Trim(name, `"'`))
 }
 
-func (c *checker) namesOn(s shelf) (list []string) {
+func namesOn(p *pass, s shelf) (list []string) {
 	switch {
 	case s.folder != nil:
-		for _, l := range c.Files(s.folder) {
+		for _, l := range p.Files(s.folder) {
 			if l.Size() > 0 {
 				list = append(list, names.Stem(l.Name()))
 			}
 		}
 	case s.kind == builders:
-		for _, d := range c.Winners(catalog.Unit) {
-			if c.CanBuild(d) {
+		for _, d := range p.Winners(catalog.Unit) {
+			if p.CanBuild(d) {
 				list = append(list, d.Name)
 			}
 		}
 	default:
-		list = c.Names(s.kind)
+		list = p.Names(s.kind)
 	}
 	return list
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -23,6 +22,10 @@ import (
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
+
+var assetAnalyzers = []analyzer{
+	{name: "damaged-files", run: damagedFiles, doc: "binary files that do not decode, or that the game cannot use"},
+}
 
 // flaw is what is wrong inside a binary file. Its severity holds if TA loads the file.
 type flaw struct {
@@ -52,62 +55,55 @@ var assetTypes = []assetType{
 	{folder: game.Palettes, kind: catalog.Text, inspect: inspectPalette, always: true},
 }
 
-// isAsset reports whether a file of this name is of a type that assets reads whole.
+// isAsset reports whether a file of this name is of a type that [flawedFiles] reads whole.
 func isAsset(p *vfs.Profile, name string) bool {
 	ext := path.Ext(name)
 	return slices.ContainsFunc(assetTypes, func(t assetType) bool { return names.Equal(t.folder.Ext(p), ext) })
 }
 
-// damage is a file with a flaw.
+// damage is a flaw in a file of some type.
 type damage struct {
 	of   *assetType
 	flaw flaw
-	// user is the definition for which the game loads the file. Its Kind is empty if there is none.
-	user Party
 }
 
-// decodeAssets finds the flaws in binary files. It comes first, so that other rules find them unpacked.
-func (c *checker) decodeAssets() error {
+// flawedFiles has the binary files that are looked at closely and have a flaw.
+var flawedFiles = newFact(func(p *pass) map[vfs.Layer]*damage {
 	type asset struct {
 		file vfs.Layer
 		of   *assetType
 	}
 	var all []asset
 	for i, t := range assetTypes {
-		if c.Kingdoms() && (t.kind == catalog.Picture || t.kind == catalog.Text) {
+		if p.Kingdoms() && (t.kind == catalog.Picture || t.kind == catalog.Text) {
 			continue // what it takes for those is not established
 		}
-		all = slices.Grow(all, len(c.Files(t.folder)))
-		for _, l := range c.Files(t.folder) {
-			if l.Size() > 0 && c.deep(l) {
+		all = slices.Grow(all, len(p.Files(t.folder)))
+		for _, l := range p.Files(t.folder) {
+			if l.Size() > 0 && p.deep(l) {
 				all = append(all, asset{file: l, of: &assetTypes[i]})
 			}
 		}
 	}
-	flaws, err := parallel.Map(c.ctx, len(all), func(i int) *flaw { return c.inspect(all[i].file, all[i].of) })
-	if err != nil {
-		return err
-	}
-	for i, found := range flaws {
+	flawed := map[vfs.Layer]*damage{}
+	for i, found := range inParallel(p, all, func(a asset) *flaw { return inspectFile(p, a.file, a.of) }) {
 		if found != nil {
-			c.flawed[all[i].file] = &damage{of: all[i].of, flaw: *found}
+			flawed[all[i].file] = &damage{of: all[i].of, flaw: *found}
 		}
 	}
-	return nil
-}
+	return flawed
+})
 
-// assets reports those flaws. It comes after references, which finds the files that definitions name.
-func (c *checker) assets() error {
-	for l, d := range c.flawed {
-		if !c.reported[l] {
-			c.damaged(l, d)
+func damagedFiles(p *pass) {
+	for l, d := range flawedFiles.of(p) {
+		if r := reached.of(p); r.unread[l] == nil {
+			damaged(p, l, d, r.users[l])
 		}
 	}
-	return nil
 }
 
-func (c *checker) inspect(l vfs.Layer, t *assetType) *flaw {
-	found, err := c.flawIn(l, t)
+func inspectFile(p *pass, l vfs.Layer, t *assetType) *flaw {
+	found, err := flawIn(p, l, t)
 	switch {
 	case err == nil:
 		return found
@@ -116,22 +112,22 @@ func (c *checker) inspect(l vfs.Layer, t *assetType) *flaw {
 	case !errors.Is(err, catalog.ErrTooLarge):
 		return &flaw{severity: Warning, problem: "the file cannot be read: " + err.Error(), fix: "make it readable"}
 	case t.kind == catalog.Animation:
-		if _, err := c.Contents(l); err != nil && !isCorruption(err) {
+		if _, err := p.Contents(l); err != nil && !isCorruption(err) {
 			return refused("animation file", err)
 		}
 	}
 	return &flaw{severity: Note, problem: "the file is not decoded, being larger than 16 MiB", fix: "nothing"}
 }
 
-func (c *checker) flawIn(l vfs.Layer, t *assetType) (*flaw, error) {
+func flawIn(p *pass, l vfs.Layer, t *assetType) (*flaw, error) {
 	if t.inspect == nil {
-		m, err := c.readModel(l)
+		m, err := readModel(p, l)
 		return m.flaw, err
 	}
-	return filememo.Try(c.Memo, "flaw", l, func() (found *flaw, err error) {
-		err = c.Read(l, func(data []byte) error {
+	return filememo.Try(p.Memo, "flaw", l, func() (found *flaw, err error) {
+		err = p.Read(l, func(data []byte) error {
 			found = t.inspect(data)
-			c.Learn(l, data)
+			p.Learn(l, data)
 			return nil
 		})
 		return found, err
@@ -145,11 +141,11 @@ type modelFacts struct {
 	pieces []string
 }
 
-func (c *checker) readModel(l vfs.Layer) (modelFacts, error) {
-	return filememo.Try(c.Memo, "model", l, func() (facts modelFacts, err error) {
-		err = c.Read(l, func(data []byte) error {
+func readModel(p *pass, l vfs.Layer) (modelFacts, error) {
+	return filememo.Try(p.Memo, "model", l, func() (facts modelFacts, err error) {
+		err = p.Read(l, func(data []byte) error {
 			facts = inspectModel(data)
-			c.Learn(l, data)
+			p.Learn(l, data)
 			return nil
 		})
 		return facts, err
@@ -162,22 +158,23 @@ func isCorruption(err error) bool {
 	return inArchive
 }
 
-func (c *checker) damaged(l vfs.Layer, d *damage) {
-	t, f, named := d.of, d.flaw, d.user.Kind != ""
+// damaged reports a file that the game loads for user, whose Kind is empty if there is none.
+func damaged(p *pass, l vfs.Layer, d *damage, user Party) {
+	t, f, named := d.of, d.flaw, user.Kind != ""
 	// A file that replaces another is loaded by whatever loads that one, which may be the engine.
-	replaces := t.folder == game.Anims && len(c.FS.Layers(l.Path())) > 1
+	replaces := t.folder == game.Anims && len(p.FS.Layers(l.Path())) > 1
 	switch {
 	case named || t.always || replaces || f.severity == Note:
-	case c.alone() || t.folder == game.Anims:
+	case p.alone() || t.folder == game.Anims:
 		f.severity, f.problem = Warning, f.problem+"; no definition here names the file"
 	default:
 		f.severity, f.problem = Note, f.problem+"; nothing uses the file yet"
 	}
-	if c.Kingdoms() && f.severity == Error {
+	if p.Kingdoms() && f.severity == Error {
 		f.severity = Warning
 	}
-	about := c.at(damagedFile.as(f.severity), l, 0, f.problem, f.fix)
-	about.Kind, about.Name = d.user.Kind, d.user.Name
+	about := p.at(damagedFile.as(f.severity), l, 0, f.problem, f.fix)
+	about.Kind, about.Name = user.Kind, user.Name
 	about.Other = party(catalog.Node{Kind: t.kind, Name: l.Path(), File: l})
 }
 

@@ -21,7 +21,7 @@ import (
 func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b vfs.Layer) bool) (old, now *Report, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &reach{paths: map[string]bool{}, entries: map[*vfs.Source][]*hpi.Entry{}, defs: map[*catalog.Def]bool{}}
+	r := &affected{paths: map[string]bool{}, entries: map[*vfs.Source][]*hpi.Entry{}, defs: map[*catalog.Def]bool{}}
 	r.addFiles(before.FS, after.FS, same)
 	finishBefore := startUnpacking(ctx, before.FS, before.Memo, r.entries)
 	finishAfter := startUnpacking(ctx, after.FS, after.Memo, r.entries)
@@ -50,8 +50,8 @@ func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b
 	return old, now, err
 }
 
-// reach is all that a change can bear on.
-type reach struct {
+// affected is all that a change can bear on.
+type affected struct {
 	// paths holds the folded paths of the files to look at closely, in both states.
 	paths map[string]bool
 	// entries holds the archives' files that only one state has.
@@ -62,16 +62,16 @@ type reach struct {
 	unbounded bool
 }
 
-func (r *reach) holds(l vfs.Layer) bool { return names.Lookup(r.paths, l.Path()) }
+func (r *affected) holds(l vfs.Layer) bool { return names.Lookup(r.paths, l.Path()) }
 
-func (r *reach) add(n catalog.Node) {
+func (r *affected) add(n catalog.Node) {
 	if n.Found() {
 		r.paths[names.Fold(n.File.Path())] = true
 	}
 }
 
 // addFiles adds each path whose copies differ in content or in order.
-func (r *reach) addFiles(before, after *vfs.FS, same func(a, b vfs.Layer) bool) {
+func (r *affected) addFiles(before, after *vfs.FS, same func(a, b vfs.Layer) bool) {
 	for _, l := range after.List(".", true) {
 		path := l.Path()
 		if old, now := before.Layers(path), after.Layers(path); !slices.EqualFunc(old, now, same) {
@@ -86,7 +86,7 @@ func (r *reach) addFiles(before, after *vfs.FS, same func(a, b vfs.Layer) bool) 
 	}
 }
 
-func (r *reach) addCopies(path string, old, now []vfs.Layer) {
+func (r *affected) addCopies(path string, old, now []vfs.Layer) {
 	path = names.Fold(path)
 	r.paths[path] = true
 	switch ext := names.Ext(path); {
@@ -99,7 +99,7 @@ func (r *reach) addCopies(path string, old, now []vfs.Layer) {
 	r.addEntries(now, old)
 }
 
-func (r *reach) addEntries(copies, others []vfs.Layer) {
+func (r *affected) addEntries(copies, others []vfs.Layer) {
 	for _, l := range copies {
 		if e := l.Entry(); e != nil && !slices.ContainsFunc(others, func(other vfs.Layer) bool { return other.Entry() == e }) {
 			r.entries[l.Source] = append(r.entries[l.Source], e)
@@ -108,7 +108,7 @@ func (r *reach) addEntries(copies, others []vfs.Layer) {
 }
 
 // spread adds the files that stay as they are, but are used differently.
-func (r *reach) spread(ctx context.Context, before, after *catalog.Catalog) error {
+func (r *affected) spread(ctx context.Context, before, after *catalog.Catalog) error {
 	r.addDefinitions(before, after)
 	r.addDefinitions(after, before)
 	if commanderOf(before) != commanderOf(after) {
@@ -134,7 +134,7 @@ func (r *reach) spread(ctx context.Context, before, after *catalog.Catalog) erro
 	return ctx.Err()
 }
 
-func (r *reach) addDefinitions(own, other *catalog.Catalog) {
+func (r *affected) addDefinitions(own, other *catalog.Catalog) {
 	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
 		for _, d := range own.Winners(kind) {
 			if alike(d, other.Find(kind, d.Name)) && alike(own.Played(kind, d.Name), other.Played(kind, d.Name)) {
@@ -166,7 +166,7 @@ func commanderOf(cat *catalog.Catalog) commander {
 	if d == nil {
 		return commander{}
 	}
-	return commander{name: d.Name, class: ground.ClassOf(cat, d.Section)}
+	return commander{name: d.Name, class: ground.ClassOf(cat, d)}
 }
 
 // use is how much the game wants of a file, which decides how damage in it is reported.
@@ -185,7 +185,7 @@ type usage struct {
 	judged []catalog.Node
 }
 
-func (r *reach) usageIn(ctx context.Context, cat *catalog.Catalog) usage {
+func (r *affected) usageIn(ctx context.Context, cat *catalog.Catalog) usage {
 	u, current := usage{files: map[vfs.Layer]use{}}, loadedByGame
 	w := catalog.Walker{Catalog: cat, Visit: func(ref *catalog.Ref) {
 		from, to := ref.From, ref.To

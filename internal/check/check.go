@@ -5,15 +5,10 @@ package check
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
-	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/near"
-	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/vfs"
 )
 
 // Finding is one thing that is wrong.
@@ -83,106 +78,36 @@ func (r *Report) set(findings []Finding) {
 	}
 }
 
-// checker runs the rules over one mount.
-type checker struct {
-	ctx context.Context
-	*catalog.Catalog
-	profile *vfs.Profile
-	// modsOnly narrows the rules about stale scripts and lost files to what deep picks.
-	modsOnly bool
-	// quick leaves out what reads more than text.
-	quick bool
-	// deep says whether to decode all of a binary file.
-	deep func(vfs.Layer) bool
-	// baseAbsent is set for Kingdoms' add-ons in a folder without the game.
-	baseAbsent bool
-
-	findings   []Finding
-	notChecked int
-
-	files        []vfs.Layer // all that win
-	flawed       map[vfs.Layer]*damage
-	reported     map[vfs.Layer]bool // the damaged files that have their finding
-	strays       []vfs.Layer        // the files that the game does not read where they are
-	straysByName map[string]vfs.Layer
-
-	indexes    memo.Map[shelf, *near.Index]
-	keyGuesses memo.Map[keyGuess, *game.Key]
-	categories map[string]bool       // the folded words of all units' Category
-	lastField  map[*game.Key]int     // scratch for one section
-	pictured   map[*catalog.Def]bool // the units whose button's picture is checked
-}
-
-// alone reports whether there is no install around the mods.
-func (c *checker) alone() bool { return c.FS.Dir() == "" }
-
-// partial reports whether what is not found may well be in a game that is not mounted.
-func (c *checker) partial() bool { return c.alone() || c.baseAbsent }
-
-// add records a finding. The result is for saying at once what it is about.
-func (c *checker) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) *Topic {
-	c.findings = append(c.findings, Finding{
-		Rule: rule.ID, Severity: rule.Severity, Source: s.Name, Path: path, Line: line, Message: message, Fix: fix,
-		location: filepath.Join(s.Path, path),
-	})
-	return &c.findings[len(c.findings)-1].About
-}
-
-// at records a finding in a file.
-func (c *checker) at(rule Rule, l vfs.Layer, line int, message, fix string) *Topic {
-	about := c.add(rule, l.Source, l.Path(), line, message, fix)
-	if l.DiskPath() != "" {
-		c.findings[len(c.findings)-1].location = l.DiskPath()
-	}
-	return about
-}
-
-// on records a finding on a key of a definition, or on all of it if key is empty.
-func (c *checker) on(rule Rule, d *catalog.Def, key, message, fix string) *Topic {
-	about := c.at(rule, d.Doc.File, d.LineOf(key), message, fix)
-	about.set(d, key)
-	return about
-}
+// checker applies the analyzers to one mount, and gathers what they find in a pass of its own.
+type checker struct{ pass }
 
 func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
-	c := &checker{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), flawed: map[vfs.Layer]*damage{}, reported: map[vfs.Layer]bool{}}
-	c.deep = func(vfs.Layer) bool { return true }
-	c.baseAbsent = c.noBase()
-	return c
+	return &checker{pass: *newPass(ctx, cat)}
 }
 
-// run applies every rule but the one about corruption.
-func (c *checker) run() error {
-	if err := c.decodeAssets(); err != nil {
-		return err
-	}
-	c.files = c.FS.List(".", true)
-	c.mounting()
-	c.placement()
-	c.definitions()
-	c.engineFaults()
-	if !c.Kingdoms() {
-		c.gameData()
-		c.keys()
-		c.units()
-		c.weapons()
-		c.menus()
-	}
-	c.limits()
-	if c.baseAbsent {
-		c.sayNoBase()
-	}
-	for _, step := range []func() error{c.references, c.maps, c.assets, c.scripts, c.overrides} {
-		if err := step(); err != nil {
+// run looks for everything but corruption.
+func (c *checker) run() error { return c.apply(allAnalyzers) }
+
+func (c *checker) apply(analyzers []analyzer) error {
+	for _, a := range analyzers {
+		if a.totala && c.Kingdoms() {
+			continue
+		}
+		own := c.pass
+		own.findings, own.notChecked = nil, 0
+		a.run(&own)
+		if err := c.ctx.Err(); err != nil {
 			return err
 		}
+		c.findings = append(c.findings, own.findings...)
+		c.notChecked += own.notChecked
 	}
 	return nil
 }
 
 func (c *checker) report() *Report {
-	c.patches()
-	c.markRepairs()
+	c.findings = withoutPatched(&c.pass)
+	markRepairs(&c.pass)
 	r := &Report{NotChecked: c.notChecked, subject: subjectOf(c.FS)}
 	r.set(c.findings)
 	return r

@@ -5,10 +5,10 @@ import (
 )
 
 // equalCopies tells for each copy of a file whether it has the winner's bytes.
-func (c *checker) equalCopies(winner vfs.Layer) map[vfs.Layer]bool {
+func equalCopies(p *pass, winner vfs.Layer) map[vfs.Layer]bool {
 	equal := map[vfs.Layer]bool{}
-	for _, l := range c.FS.Layers(winner.Path())[1:] {
-		equal[l] = c.Memo.SameAsWinner(c.ctx, winner, l)
+	for _, l := range p.FS.Layers(winner.Path())[1:] {
+		equal[l] = p.Memo.SameAsWinner(p.ctx, winner, l)
 	}
 	return equal
 }

@@ -65,29 +65,29 @@ func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, only 
 		}
 		for _, file := range slices.Concat(now, later) {
 			if file.err != nil {
-				c.corrupt(file)
+				corrupt(&c.pass, file)
 			}
 		}
 		for _, s := range archives {
-			c.readAnyway(s)
+			readAnyway(&c.pass, s)
 		}
 		return nil
 	}
 }
 
 // readAnyway reports the files of s that were read in spite of a wrong sum, as the game reads them.
-func (c *checker) readAnyway(s *vfs.Source) {
+func readAnyway(p *pass, s *vfs.Source) {
 	for _, err := range s.Reader.Warnings() {
 		if about, ok := errors.AsType[*hpi.Error](err); ok {
-			c.add(archiveCorrupt.as(Warning), s, about.Entry, 0, about.Err.Error(), "get the archive again; if the file is sound, `hapi repair` gives it a new sum")
+			p.add(archiveCorrupt.as(Warning), s, about.Entry, 0, about.Err.Error(), "get the archive again; if the file is sound, `hapi repair` gives it a new sum")
 		}
 	}
 }
 
-func (c *checker) corrupt(file stored) {
+func corrupt(p *pass, file stored) {
 	effect := "the game stops, or reads garbage, when it loads this file: "
-	if tree.FromEntry(file.entry).CopyTo(c.ctx, io.Discard) == nil {
+	if tree.FromEntry(file.entry).CopyTo(p.ctx, io.Discard) == nil {
 		effect = "the file may be damaged, though the game does not test this sum: "
 	}
-	c.add(archiveCorrupt, file.source, file.entry.FullPath(), 0, effect+archive.Cause(file.err).Error(), "get the archive again; `hapi repair` saves its other files")
+	p.add(archiveCorrupt, file.source, file.entry.FullPath(), 0, effect+archive.Cause(file.err).Error(), "get the archive again; `hapi repair` saves its other files")
 }

@@ -12,6 +12,10 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
+var faultAnalyzers = []analyzer{
+	{name: "engine-faults", run: engineFaults, doc: "the units and weapons that the catalogue saw the engine lose"},
+}
+
 // The kinds of source, by how readily the user can change them.
 const (
 	baseGame = iota
@@ -20,64 +24,63 @@ const (
 	checkedMod
 )
 
-func (c *checker) mendable(s *vfs.Source) int {
+func (p *pass) mendable(s *vfs.Source) int {
 	switch {
 	case s.Mod:
 		return checkedMod
-	case install.IsBase(c.profile, s):
+	case install.IsBase(p.profile, s):
 		return baseGame
-	case install.IsFoundation(c.profile, s):
+	case install.IsFoundation(p.profile, s):
 		return enginesOwn
 	}
 	return addOn
 }
 
 // shouldYield reports whether, of two files that clash, a rather than b is the one to change.
-func (c *checker) shouldYield(a, b vfs.Layer) bool {
-	return c.mendable(a.Source) > c.mendable(b.Source)
+func (p *pass) shouldYield(a, b vfs.Layer) bool {
+	return p.mendable(a.Source) > p.mendable(b.Source)
 }
 
-// engineFaults adds a rule and a fix to each thing that the catalogue saw the engine lose.
-func (c *checker) engineFaults() {
-	free := c.UnusedWeaponIDs()
+func engineFaults(p *pass) {
+	free := p.UnusedWeaponIDs()
 	// A weapon that displaces several others needs only one new ID.
 	proposed := map[*catalog.Def]int{}
-	for _, f := range c.Faults {
+	for _, f := range p.Faults {
 		switch f.Cause {
 		case catalog.NoUnitInfo:
-			c.noUnitInfo(f)
+			noUnitInfo(p, f)
 		case catalog.LooseFile:
-			c.fault(looseDefinition, f, "pack it into a .ufo with `hapi pack`, and delete the loose file")
+			onFault(p, looseDefinition, f, "pack it into a .ufo with `hapi pack`, and delete the loose file")
 		case catalog.BadCopyright:
-			c.fault(unitCopyright, f, "write exactly: Copyright="+catalog.Copyright+";").Proposed.Value = catalog.Copyright
+			onFault(p, unitCopyright, f, "write exactly: Copyright="+catalog.Copyright+";").Proposed.Value = catalog.Copyright
 		case catalog.BadVersion:
-			c.fault(unitVersion, f, "write Version=3.1; or lower").Proposed.Value = "3.1"
+			onFault(p, unitVersion, f, "write Version=3.1; or lower").Proposed.Value = "3.1"
 		case catalog.WrongName:
 			if game.IsStockpile(f.Def.Name) {
 				continue // it is never made, so its values are never read
 			}
 			stem := names.Stem(f.Doc.File.Name())
-			c.fault(unitName, f, fmt.Sprintf("make the file's name and its UnitName agree, as in UnitName=%s;", stem)).Proposed.Value = stem
+			onFault(p, unitName, f, fmt.Sprintf("make the file's name and its UnitName agree, as in UnitName=%s;", stem)).Proposed.Value = stem
 		case catalog.OtherCopyUsed:
-			c.fault(orderDiffers, c.turned(f), "to replace a weapon, use the path of the file that defines it; otherwise give this one a name and an ID of its own")
+			onFault(p, orderDiffers, turned(p, f), "to replace a weapon, use the path of the file that defines it; otherwise give this one a name and an ID of its own")
 		default:
 			if isLooseDamage(f.Def) {
-				c.fault(tdfSuspect, catalog.Fault{Doc: f.Doc, Line: f.Line, Message: "this [DAMAGE] stands outside its weapon's braces, so the game takes it for a weapon with no ID"},
+				onFault(p, tdfSuspect, catalog.Fault{Doc: f.Doc, Line: f.Line, Message: "this [DAMAGE] stands outside its weapon's braces, so the game takes it for a weapon with no ID"},
 					"move the } above it to after it")
 				continue
 			}
-			f = c.turned(f)
+			f = turned(p, f)
 			if proposed[f.Def] == 0 {
 				proposed[f.Def], _ = free.Lowest()
 			}
-			c.badID(f, proposed[f.Def])
+			badID(p, f, proposed[f.Def])
 		}
 	}
 }
 
 // turned moves a clash to the party that should change.
-func (c *checker) turned(f catalog.Fault) catalog.Fault {
-	if f.Rival != nil && c.shouldYield(f.Rival.Doc.File, f.Doc.File) {
+func turned(p *pass, f catalog.Fault) catalog.Fault {
+	if f.Rival != nil && p.shouldYield(f.Rival.Doc.File, f.Doc.File) {
 		f.Message = f.Def.Where() + ": " + f.Message
 		f.Def, f.Rival = f.Rival, f.Def
 		f.Doc, f.Line = f.Def.Doc, f.Def.LineOf(f.Key)
@@ -85,8 +88,8 @@ func (c *checker) turned(f catalog.Fault) catalog.Fault {
 	return f
 }
 
-func (c *checker) fault(rule Rule, f catalog.Fault, fix string) *Topic {
-	about := c.at(rule, f.Doc.File, f.Line, f.Message, fix)
+func onFault(p *pass, rule Rule, f catalog.Fault, fix string) *Topic {
+	about := p.at(rule, f.Doc.File, f.Line, f.Message, fix)
 	if f.Def != nil {
 		about.set(f.Def, f.Key)
 	}
@@ -96,7 +99,7 @@ func (c *checker) fault(rule Rule, f catalog.Fault, fix string) *Topic {
 	return about
 }
 
-func (c *checker) noUnitInfo(f catalog.Fault) {
+func noUnitInfo(p *pass, f catalog.Fault) {
 	fix := "put the keys inside [UNITINFO] { }, or remove the file"
 	if suspects := f.Doc.Text.Suspects; len(suspects) > 0 {
 		f.Line, fix = suspects[0].Line, suspects[0].Fix
@@ -104,18 +107,18 @@ func (c *checker) noUnitInfo(f catalog.Fault) {
 	} else if sections := f.Doc.Text.Sections; len(sections) > 0 {
 		f.Line, fix = sections[0].Line, fmt.Sprintf("write [UNITINFO] in place of [%s], or remove the file", brief(sections[0].Name))
 	}
-	c.fault(unitInfo, f, fix).Cause = c.causeIn(f.Doc)
+	onFault(p, unitInfo, f, fix).Cause = causeIn(p, f.Doc)
 }
 
 // badID reports a weapon that needs another ID. A free one of 0 means that there is none.
-func (c *checker) badID(f catalog.Fault, free int) {
+func badID(p *pass, f catalog.Fault, free int) {
 	if free == 0 {
-		c.fault(weaponID, f, "no ID is free: remove weapons, or use an engine that has more")
+		onFault(p, weaponID, f, "no ID is free: remove weapons, or use an engine that has more")
 		return
 	}
 	fix := fmt.Sprintf("give %s a free ID: %d", f.Def.Name, free)
-	if c.alone() {
+	if p.alone() {
 		fix += " (free in this mod; " + remedy.NameInstall + " to check against it)"
 	}
-	c.fault(weaponID, f, fix).Proposed.Value = strconv.Itoa(free)
+	onFault(p, weaponID, f, fix).Proposed.Value = strconv.Itoa(free)
 }

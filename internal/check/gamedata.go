@@ -11,27 +11,37 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// gameData checks the tables without which TA does not start.
-func (c *checker) gameData() {
-	for _, name := range []string{game.SideData, game.MoveInfo} {
-		c.required(name)
-	}
-	if doc := c.GameData(game.MoveInfo); doc != nil {
+var gameDataAnalyzers = []analyzer{
+	{name: "tables", run: requiredTables, totala: true, doc: "a missing or empty table without which TA does not start"},
+	{name: "classes", run: classKeys, totala: true, doc: "mistakes in the keys of movement classes"},
+	{name: "sides", run: sideTable, totala: true, doc: "incomplete sides, and gaps in the computer player's lists"},
+}
+
+func requiredTables(p *pass) {
+	requiredTable(p, game.SideData)
+	requiredTable(p, game.MoveInfo)
+}
+
+func classKeys(p *pass) {
+	if doc := p.GameData(game.MoveInfo); doc != nil {
 		for _, s := range doc.Text.Sections {
 			topic := Topic{Kind: catalog.MovementClass, Name: s.Value("Name"), SectionLine: s.Line}
-			c.fields(block{doc: doc, section: s, table: game.ClassKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
+			sectionKeys(p, block{doc: doc, section: s, table: game.ClassKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
 		}
 	}
-	if doc := c.GameData(game.SideData); doc != nil && doc.Err == nil {
-		for _, side := range c.Sides() {
-			c.sideData(doc, side)
+}
+
+func sideTable(p *pass) {
+	if doc := p.GameData(game.SideData); doc != nil && doc.Err == nil {
+		for _, side := range p.Sides() {
+			sideData(p, doc, side)
 		}
-		c.listGaps(doc)
+		listGaps(p, doc)
 	}
 }
 
 // listGaps reports, in each of the computer player's lists, the first entry that comes after a gap.
-func (c *checker) listGaps(doc *catalog.Doc) {
+func listGaps(p *pass, doc *catalog.Doc) {
 	lists := doc.Text.Child(game.BuildLists)
 	if lists == nil {
 		return
@@ -40,7 +50,7 @@ func (c *checker) listGaps(doc *catalog.Doc) {
 		reached := len(catalog.BuildList(list))
 		for _, f := range list.Fields {
 			if n, ok := strings.CutPrefix(names.Fold(f.Key), game.BuildListKey); ok && int(tdf.ParseInt(n)) > reached && f.Value != "" {
-				c.at(tdfSuspect, doc.File, f.Line, fmt.Sprintf("the game stops reading the list of %s where %s%d is missing, so it ignores %s and any later entry",
+				p.at(tdfSuspect, doc.File, f.Line, fmt.Sprintf("the game stops reading the list of %s where %s%d is missing, so it ignores %s and any later entry",
 					brief(list.Name), game.BuildListKey, reached+1, brief(f.Value)), "number the entries without a gap")
 				break
 			}
@@ -48,51 +58,51 @@ func (c *checker) listGaps(doc *catalog.Doc) {
 	}
 }
 
-func (c *checker) required(name string) {
-	file := c.FileFor(catalog.Text, game.GameData, name)
+func requiredTable(p *pass, name string) {
+	file := p.FileFor(catalog.Text, game.GameData, name)
 	switch {
 	case file.Usable():
 	case file.Found():
-		c.at(gameData, file.File, 0, "the file is empty, and the game does not start without it", "delete it, so that the game's own copy shows again")
-	case !c.alone():
+		p.at(gameData, file.File, 0, "the file is empty, and the game does not start without it", "delete it, so that the game's own copy shows again")
+	case !p.alone():
 		// A few add-ons in a folder are no game yet, and lack all of these files.
-		if witness := c.GameData(game.InterfaceSounds); witness != nil {
-			c.add(gameData, witness.File.Source, file.Name, 0, "the file is missing, and the game does not start without it", "restore it from the game's own archives")
+		if witness := p.GameData(game.InterfaceSounds); witness != nil {
+			p.add(gameData, witness.File.Source, file.Name, 0, "the file is missing, and the game does not start without it", "restore it from the game's own archives")
 		}
 	}
 }
 
-func (c *checker) sideData(doc *catalog.Doc, side *tdf.Section) {
+func sideData(p *pass, doc *catalog.Doc, side *tdf.Section) {
 	report := func(line int, problem, fix string) {
-		c.at(gameData, doc.File, line, fmt.Sprintf("[%s] %s, so the game exits as it starts", side.Name, problem), fix).SectionLine = side.Line
+		p.at(gameData, doc.File, line, fmt.Sprintf("[%s] %s, so the game exits as it starts", side.Name, problem), fix).SectionLine = side.Line
 	}
 	if side.Child("LOGO") == nil {
 		report(side.Line, "has no [LOGO]", "copy that section from another side")
 	}
 	font, _ := side.Lookup("font")
-	switch file := c.FileFor(catalog.Text, game.Fonts, font.Value); {
+	switch file := p.FileFor(catalog.Text, game.Fonts, font.Value); {
 	case font.Value == "":
 		report(side.Line, "names no font", "add font=console;")
 	case file.Usable():
-	case !file.Found() && c.alone():
-		c.notChecked++
+	case !file.Found() && p.alone():
+		p.notChecked++
 	default:
-		report(font.Line, "names the font "+brief(file.Name)+", which is missing or empty", didYouMean(c.nearest(shelf{folder: game.Fonts}, font.Value), "add the font"))
+		report(font.Line, "names the font "+brief(file.Name)+", which is missing or empty", didYouMean(p.nearest(shelf{folder: game.Fonts}, font.Value), "add the font"))
 	}
-	c.commander(doc.File, side)
+	sideCommander(p, doc.File, side)
 }
 
-func (c *checker) commander(file vfs.Layer, side *tdf.Section) {
+func sideCommander(p *pass, file vfs.Layer, side *tdf.Section) {
 	f, _ := side.Lookup("commander")
-	if f.Value == "" || c.Find(catalog.Unit, f.Value) != nil {
+	if f.Value == "" || p.Find(catalog.Unit, f.Value) != nil {
 		return
 	}
-	if c.alone() {
-		c.notChecked++
+	if p.alone() {
+		p.notChecked++
 		return
 	}
-	guess := c.nearest(shelf{kind: catalog.Unit}, f.Value)
-	about := c.at(gameData.as(Warning), file, f.Line, fmt.Sprintf("the commander of [%s], %s, is no unit, so that side has nothing to start with", side.Name, brief(f.Value)),
+	guess := p.nearest(shelf{kind: catalog.Unit}, f.Value)
+	about := p.at(gameData.as(Warning), file, f.Line, fmt.Sprintf("the commander of [%s], %s, is no unit, so that side has nothing to start with", side.Name, brief(f.Value)),
 		didYouMean(guess, "name a unit"))
 	*about = Topic{Key: f.Key, SectionLine: side.Line, Other: Party{Kind: catalog.Unit, Name: f.Value}, Proposed: Proposal{Value: guess}}
 }

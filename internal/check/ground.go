@@ -3,44 +3,36 @@ package check
 import (
 	"fmt"
 	"image"
+	"slices"
 
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
 )
 
-// asLoaded checks maps of TA as the game has them once they are loaded.
-func (c *checker) asLoaded(pairs []mapFiles) error {
-	if c.Kingdoms() {
-		return nil
-	}
-	commander := ground.Commander(c.Catalog)
-	rules := loadRules{cat: c.Catalog}
+func asLoaded(p *pass) {
+	sound := slices.DeleteFunc(slices.Clone(readMaps.of(p)), func(m readMap) bool { return m.err != nil || m.def == nil })
+	commander := ground.Commander(p.Catalog)
+	rules := loadRules{cat: p.Catalog}
 	if commander != nil {
-		rules.commander = ground.ClassOf(c.Catalog, commander)
+		rules.commander = ground.ClassOf(p.Catalog, commander)
 	}
-	results, err := parallel.Map(c.ctx, len(pairs), func(i int) *loadedMap { return rules.remembered(c.Memo, pairs[i]) })
-	if err != nil {
-		return err
-	}
-	for i, loaded := range results {
+	for i, loaded := range inParallel(p, sound, func(m readMap) *loadedMap { return rules.remembered(p.Memo, m.mapFiles) }) {
 		if loaded == nil {
 			continue
 		}
-		pair := pairs[i]
+		pair := sound[i].mapFiles
 		if loaded.models > ground.MaxModels {
 			message := fmt.Sprintf("%d of the map's features are models, and the game has room for %d, wrecks included", loaded.models, ground.MaxModels)
-			c.at(limit, pair.terrain.File, 0, message, "delete some, or use features that are sprites").set(pair.def, "")
+			p.at(limit, pair.terrain.File, 0, message, "delete some, or use features that are sprites").set(pair.def, "")
 		}
 		for _, s := range loaded.stuck {
 			message := fmt.Sprintf("the ground at start position %d of [%s] is %s for %s, which cannot move from there", s.start.Number, s.schema, s.going, commander.Name)
-			c.at(mapUnplayable, pair.def.Doc.File, s.start.Line, message, "move it onto open ground inside the playable area").onSpot(pair.def, s.start.At)
+			p.at(mapUnplayable, pair.def.Doc.File, s.start.Line, message, "move it onto open ground inside the playable area").onSpot(pair.def, s.start.At)
 		}
-		c.lostFeatures(pair, loaded.lost)
+		lostFeatures(p, pair, loaded.lost)
 	}
-	return nil
 }
 
 func (t *Topic) onSpot(d *catalog.Def, pixel image.Point) {
@@ -48,7 +40,7 @@ func (t *Topic) onSpot(d *catalog.Def, pixel image.Point) {
 	t.Spot, t.HasSpot = pixel, true
 }
 
-func (c *checker) lostFeatures(pair mapFiles, lost []ground.Loss) {
+func lostFeatures(p *pass, pair mapFiles, lost []ground.Loss) {
 	const listed = 20
 	counts, seen := map[Rule]int{}, map[ground.Loss]bool{}
 	for _, loss := range lost {
@@ -56,7 +48,7 @@ func (c *checker) lostFeatures(pair mapFiles, lost []ground.Loss) {
 			continue // the first is a missing feature, and the second came with another schema
 		}
 		seen[loss] = true
-		f, rule := c.Feature(loss.Name), featureDropped.as(Note)
+		f, rule := p.Feature(loss.Name), featureDropped.as(Note)
 		if f.Deposit() || f.Geothermal {
 			rule = featureDropped
 		}
@@ -64,13 +56,13 @@ func (c *checker) lostFeatures(pair mapFiles, lost []ground.Loss) {
 		if counts[rule] <= listed {
 			message := fmt.Sprintf("%s at cell %d, %d %s, so the game drops it", f.Name, loss.Cell.X, loss.Cell.Y, loss.Cause)
 			middle := loss.Cell.Mul(game.CellSize).Add(f.Size.Mul(game.CellSize / 2))
-			c.at(rule, pair.terrain.File, 0, message, "move it to free ground, or delete it").onSpot(pair.def, middle)
+			p.at(rule, pair.terrain.File, 0, message, "move it to free ground, or delete it").onSpot(pair.def, middle)
 		}
 	}
 	for rule, count := range counts {
 		if count > listed {
 			message := "the game also drops " + words.Count(count-listed, "other feature")
-			c.at(rule, pair.terrain.File, 0, message, "the studio's map editor marks them all").set(pair.def, "")
+			p.at(rule, pair.terrain.File, 0, message, "the studio's map editor marks them all").set(pair.def, "")
 		}
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,6 +12,10 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
 )
+
+var keyAnalyzers = []analyzer{
+	{name: "keys", run: definitionKeys, totala: true, doc: "keys of definitions and download entries that the game ignores or misreads"},
+}
 
 // block is a section whose keys are checked against a table.
 type block struct {
@@ -27,93 +32,90 @@ func blockOf(d *catalog.Def, s *tdf.Section, table *game.Table) block {
 	return b
 }
 
-func (c *checker) onField(rule Rule, b *block, f tdf.Field, message, fix string) *Topic {
-	about := c.at(rule, b.doc.File, f.Line, message, fix)
+func (p *pass) onField(rule Rule, b *block, f tdf.Field, message, fix string) *Topic {
+	about := p.at(rule, b.doc.File, f.Line, message, fix)
 	*about = b.topic
 	about.Key += f.Key
 	return about
 }
 
-// keys checks the keys of all definitions and download entries.
-func (c *checker) keys() {
+func definitionKeys(p *pass) {
 	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
-		for _, d := range c.All(kind) {
-			c.fields(blockOf(d, d.Section, c.Keys(kind)))
+		for _, d := range p.All(kind) {
+			sectionKeys(p, blockOf(d, d.Section, p.Keys(kind)))
 		}
-		for _, doc := range c.Docs(kind) {
-			c.outside(doc, kind)
+		for _, doc := range p.Docs(kind) {
+			outsideBraces(p, doc, kind)
 		}
 	}
-	for _, doc := range c.Downloads() {
+	for _, doc := range p.Downloads() {
 		for _, s := range doc.Text.Sections {
 			topic := Topic{Kind: catalog.Unit, Name: s.Value("UNITNAME"), SectionLine: s.Line}
-			c.fields(block{doc: doc, section: s, table: game.OfferKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
+			sectionKeys(p, block{doc: doc, section: s, table: game.OfferKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
 		}
 	}
 }
 
-// outside reports what a definition file holds where the game does not look.
-func (c *checker) outside(doc *catalog.Doc, kind catalog.Kind) {
-	if doc.Err != nil || len(doc.Text.Suspects) > 0 || len(c.DefinedIn(doc)) == 0 {
+// outsideBraces reports what a definition file holds where the game does not look.
+func outsideBraces(p *pass, doc *catalog.Doc, kind catalog.Kind) {
+	if doc.Err != nil || len(doc.Text.Suspects) > 0 || len(p.DefinedIn(doc)) == 0 {
 		return // it follows from a mistake that has its finding
 	}
 	for _, f := range doc.Text.Fields {
-		if k := c.Keys(kind).Find(f.Key); k != nil && !k.Unread {
-			c.inText(tdfSuspect, doc, f.Line, fmt.Sprintf("%s stands outside the %s's braces, so the game ignores it", f.Key, kind), "move it before the closing }")
+		if k := p.Keys(kind).Find(f.Key); k != nil && !k.Unread {
+			p.inText(tdfSuspect, doc, f.Line, fmt.Sprintf("%s stands outside the %s's braces, so the game ignores it", f.Key, kind), "move it before the closing }")
 		}
 	}
 	if kind != catalog.Unit {
 		return
 	}
-	first := c.DefinedIn(doc)[0].Section
+	first := p.DefinedIn(doc)[0].Section
 	for _, s := range doc.Text.Sections {
 		if s != first && names.Equal(s.Name, first.Name) {
-			c.inText(tdfSuspect, doc, s.Line, fmt.Sprintf("the game reads only a file's first [UNITINFO], so it ignores this one, for %s", brief(s.Value("UnitName"))),
+			p.inText(tdfSuspect, doc, s.Line, fmt.Sprintf("the game reads only a file's first [UNITINFO], so it ignores this one, for %s", brief(s.Value("UnitName"))),
 				"give each unit a file of its own, named after it")
 		}
 	}
 }
 
-// fields checks each key of a section that the game would read, or that was meant to be one.
-func (c *checker) fields(b block) {
+// sectionKeys checks each key of a section that the game would read, or that was meant to be one.
+func sectionKeys(p *pass, b block) {
 	if b.section == nil {
 		return
 	}
-	if c.lastField == nil {
-		c.lastField = map[*game.Key]int{}
-	}
-	clear(c.lastField)
+	// These have room for any real section without allocating. last[i] is the place of the field that counts for set[i].
+	set, last := make([]*game.Key, 0, 128), make([]int, 0, 128)
 	var unknown []tdf.Field
 	// Backwards, since the game reads the last of a repeated key.
 	for i := len(b.section.Fields) - 1; i >= 0; i-- {
 		f := b.section.Fields[i]
 		k := b.table.Find(f.Key)
 		if k != nil && k.Localized && !k.Unread {
-			c.shownText(&b, f)
+			shownText(p, &b, f)
 		}
-		switch {
+		switch later := slices.Index(set, k); {
 		case k == nil:
 			unknown = append(unknown, f)
 		case k.Unread || len(f.Key) != len(k.Name): // the latter is a translation
-		case c.lastField[k] != 0:
-			c.repeated(&b, k, f, b.section.Fields[c.lastField[k]])
+		case later >= 0:
+			repeated(p, &b, k, f, b.section.Fields[last[later]])
 		default:
-			c.lastField[k] = i
-			c.value(&b, k, f)
+			set, last = append(set, k), append(last, i)
+			keyValue(p, &b, k, f)
 		}
 	}
 	for _, f := range unknown {
-		c.unknownKey(&b, f)
+		strayKey(p, &b, f, set)
 	}
 }
 
 // shownText reports text for players that an editor has saved as UTF-8.
-func (c *checker) shownText(b *block, f tdf.Field) {
+func shownText(p *pass, b *block, f tdf.Field) {
 	stored, err := names.CodePage{}.Encode(f.Value)
 	if err != nil || len(stored) == len(f.Value) || !utf8.ValidString(stored) || misread(stored) {
 		return
 	}
-	c.onField(tdfSuspect, b, f, fmt.Sprintf("%s is saved as UTF-8, so the game shows %q as %q", f.Key, brief(stored), brief(f.Value)),
+	p.onField(tdfSuspect, b, f, fmt.Sprintf("%s is saved as UTF-8, so the game shows %q as %q", f.Key, brief(stored), brief(f.Value)),
 		`save the file as "ANSI" (Windows-1252)`)
 }
 
@@ -123,30 +125,30 @@ type keyGuess struct {
 	key   string
 }
 
-func (c *checker) unknownKey(b *block, f tdf.Field) {
+func strayKey(p *pass, b *block, f tdf.Field, set []*game.Key) {
 	if !b.table.Complete || misread(f.Key) || strings.ContainsAny(f.Key, "\r\n") {
 		return
 	}
 	if problem, fix := foreignKey(b.table, f); problem != "" {
-		c.onField(unknownKey, b, f, fmt.Sprintf("%s has the key %s, which the game ignores: %s", b.owner, f.Key, problem), fix)
+		p.onField(unknownKey, b, f, fmt.Sprintf("%s has the key %s, which the game ignores: %s", b.owner, f.Key, problem), fix)
 		return
 	}
-	meant := c.keyGuesses.Get(keyGuess{table: b.table, key: f.Key}, func() *game.Key {
+	meant := p.facts.Get(keyGuess{table: b.table, key: f.Key}, func() any {
 		var known []string
 		for _, k := range b.table.All() {
 			known = append(known, k.Name)
 		}
 		return b.table.Find(near.Among(f.Key, known))
-	})
+	}).(*game.Key)
 	if meant == nil || meant.Unread {
 		return
 	}
 	message := fmt.Sprintf("%s has the key %s, which the game does not know and ignores; it knows %s", b.owner, f.Key, meant.Name)
-	if _, isSet := c.lastField[meant]; isSet {
-		c.onField(unknownKey.as(Note), b, f, message, "delete it; "+meant.Name+" is set already")
+	if slices.Contains(set, meant) {
+		p.onField(unknownKey.as(Note), b, f, message, "delete it; "+meant.Name+" is set already")
 		return
 	}
-	c.onField(unknownKey, b, f, message, "write "+meant.Name).Proposed.Key = meant.Name
+	p.onField(unknownKey, b, f, message, "write "+meant.Name).Proposed.Key = meant.Name
 }
 
 // foreignKey explains a key of a unit that is no slip of the pen but a wrong idea of the game.
@@ -154,7 +156,7 @@ func foreignKey(table *game.Table, f tdf.Field) (problem, fix string) {
 	if table != game.UnitKeys || f.Value == "" || f.Value == "0" {
 		return "", ""
 	}
-	if slot, ok := strings.CutPrefix(names.Fold(f.Key), "weapon"); ok && tdf.ParseInt(slot) > 3 {
+	if slot, ok := strings.CutPrefix(names.Fold(f.Key), "weapon"); ok && tdf.ParseInt(slot) > game.Slots {
 		return "a unit has three weapons at most", "use Weapon1 to Weapon3"
 	}
 	if names.Equal(f.Key, "wter_BadTargetCategory") {
@@ -166,18 +168,18 @@ func foreignKey(table *game.Table, f tdf.Field) (problem, fix string) {
 	return "", ""
 }
 
-func (c *checker) repeated(b *block, k *game.Key, earlier, last tdf.Field) {
+func repeated(p *pass, b *block, k *game.Key, earlier, last tdf.Field) {
 	const fix = "delete the one that is not meant"
 	if names.Equal(earlier.Value, last.Value) || k.Numeric() && k.Read(earlier.Value) == k.Read(last.Value) {
-		c.onField(repeatedKey.as(Note), b, earlier, fmt.Sprintf("%s sets %s again further down, to the same value", b.owner, earlier.Key), "delete one of them")
+		p.onField(repeatedKey.as(Note), b, earlier, fmt.Sprintf("%s sets %s again further down, to the same value", b.owner, earlier.Key), "delete one of them")
 		return
 	}
-	c.onField(repeatedKey, b, earlier, fmt.Sprintf("%s sets %s again further down, so the game reads %q and not this %q",
+	p.onField(repeatedKey, b, earlier, fmt.Sprintf("%s sets %s again further down, so the game reads %q and not this %q",
 		b.owner, earlier.Key, brief(last.Value), brief(earlier.Value)), fix)
 }
 
-// value reports what the game reads as something other than it looks.
-func (c *checker) value(b *block, k *game.Key, f tdf.Field) {
+// keyValue reports what the game reads as something other than it looks.
+func keyValue(p *pass, b *block, k *game.Key, f tdf.Field) {
 	if !k.Numeric() || f.Value == "" {
 		return
 	}
@@ -191,14 +193,14 @@ func (c *checker) value(b *block, k *game.Key, f tdf.Field) {
 		if k.Type == game.Flag {
 			fix = "write 1 for on, or 0 for off"
 		}
-		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a number, and the game reads %.40q as %s", f.Key, f.Value, k.Format(read)), fix)
+		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a number, and the game reads %.40q as %s", f.Key, f.Value, k.Format(read)), fix)
 	case k.Overflows(f.Value):
-		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is outside what the game can hold, so it reads %s", f.Key, brief(f.Value), k.Format(read)),
+		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is outside what the game can hold, so it reads %s", f.Key, brief(f.Value), k.Format(read)),
 			fmt.Sprintf("write a number from 0 to %s", k.Format(k.Largest())))
 	case read != 0 || tdf.ParseFloat(f.Value) == 0:
 	case k.Type == game.Flag:
-		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is off: the game tests only a flag's lowest bit", f.Key, brief(f.Value)), "write 1 for on, or 0 for off").Proposed.Value = "1"
+		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is off: the game tests only a flag's lowest bit", f.Key, brief(f.Value)), "write 1 for on, or 0 for off").Proposed.Value = "1"
 	case k.Type == game.Integer:
-		c.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a whole number, and the game reads %s as 0", f.Key, brief(f.Value)), "write a whole number")
+		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a whole number, and the game reads %s as 0", f.Key, brief(f.Value)), "write a whole number")
 	}
 }

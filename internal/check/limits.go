@@ -11,35 +11,39 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
+var limitAnalyzers = []analyzer{
+	{name: "limits", run: engineLimits, doc: "more units, letters, download entries or movement classes than fit"},
+}
+
 func exceeds(count, limit int) bool { return limit > 0 && count > limit }
 
-func (c *checker) limits() {
-	limits, units := c.profile.Limits, c.All(catalog.Unit)
+func engineLimits(p *pass) {
+	limits, units := p.profile.Limits, p.All(catalog.Unit)
 	if room := limits.UnitTypes - 1; exceeds(len(units), room) {
 		blamed := units[room]
 		if i := slices.IndexFunc(units, func(d *catalog.Def) bool { return d.Doc.File.Source.Mod }); i >= 0 {
 			blamed = units[i]
 		}
-		c.at(limit, blamed.Doc.File, 0, fmt.Sprintf("there are %d unit types and the engine has room for %d; the rest overwrite other memory", len(units), room),
+		p.at(limit, blamed.Doc.File, 0, fmt.Sprintf("there are %d unit types and the engine has room for %d; the rest overwrite other memory", len(units), room),
 			"remove units, or install the 3.9.02 patch (profile ta-3.9.02)")
 	}
 	for _, d := range units {
 		for _, key := range []string{"UnitName", "ObjectName"} {
 			if exceeds(utf8.RuneCountInString(d.Section.Value(key)), limits.NameLength) && !strings.Contains(d.Section.Value(key), "=") {
-				c.at(limit, d.Doc.File, d.LineOf(key), fmt.Sprintf("the game cuts %s to %d characters, and then misses the unit's files", key, limits.NameLength), "use a shorter name")
+				p.at(limit, d.Doc.File, d.LineOf(key), fmt.Sprintf("the game cuts %s to %d characters, and then misses the unit's files", key, limits.NameLength), "use a shorter name")
 			}
 		}
 	}
-	for _, doc := range c.Downloads() {
+	for _, doc := range p.Downloads() {
 		if sections := doc.Text.Sections; exceeds(len(sections), limits.DownloadSections) {
-			c.at(limit, doc.File, sections[limits.DownloadSections].Line,
+			p.at(limit, doc.File, sections[limits.DownloadSections].Line,
 				fmt.Sprintf("the file has %d menu entries and the engine has room for %d a file; the rest overwrite other memory", len(sections), limits.DownloadSections),
 				"split the entries over several files").Cause = TooManySections
 		}
 	}
-	if doc := c.GameData(game.MoveInfo); doc != nil && limits.MovementClasses > 0 {
+	if doc := p.GameData(game.MoveInfo); doc != nil && limits.MovementClasses > 0 {
 		if s := doc.Text.Child("CLASS" + strconv.Itoa(limits.MovementClasses)); s != nil {
-			c.at(limit, doc.File, s.Line, fmt.Sprintf("the game reads only %d movement classes, so it ignores this one and any after it", limits.MovementClasses), "merge or remove classes")
+			p.at(limit, doc.File, s.Line, fmt.Sprintf("the game reads only %d movement classes, so it ignores this one and any after it", limits.MovementClasses), "merge or remove classes")
 		}
 	}
 }

@@ -42,21 +42,21 @@ func (r *Linted) Add(ctx context.Context, g script.Group, o ScriptOptions) error
 		hadModel bool
 	}
 	outcomes, err := parallel.Map(ctx, len(g.Files), func(i int) outcome {
-		c := newChecker(ctx, cat)
-		hadModel := c.lintFile(compiler, g.Files[i], o.Style)
-		return outcome{findings: c.findings, hadModel: hadModel}
+		p := newPass(ctx, cat)
+		hadModel := lintFile(p, compiler, g.Files[i], o.Style)
+		return outcome{findings: p.findings, hadModel: hadModel}
 	})
 	if err != nil {
 		return err
 	}
-	c := newChecker(ctx, cat)
+	p := newPass(ctx, cat)
 	findings := r.Report.Findings
 	for i, o := range outcomes {
 		findings = append(findings, o.findings...)
 		if !o.hadModel {
 			r.NoModel++
 		}
-		if c.unitOf(g.Files[i].Path()) == nil {
+		if unitOf(p, g.Files[i].Path()) == nil {
 			r.NoUnit++
 		}
 	}
@@ -77,22 +77,22 @@ func (r *Linted) Unchecked() (notes []string) {
 	return notes
 }
 
-func (c *checker) lintFile(compiler *script.Compiler, l vfs.Layer, style bool) (hadModel bool) {
+func lintFile(p *pass, compiler *script.Compiler, l vfs.Layer, style bool) (hadModel bool) {
 	var findings []lineFinding
 	var err error
 	if script.IsSource(l.Name()) {
 		var compiled *bos.Result
 		if compiled, err = compiler.Layer(l); err == nil {
-			findings, hadModel = c.lintSource(l.Path(), compiled, style)
+			findings, hadModel = lintSource(p, l.Path(), compiled, style)
 		}
 	} else {
-		findings, hadModel, err = c.lintCompiled(compiler, l, style)
+		findings, hadModel, err = lintCompiled(p, compiler, l, style)
 	}
 	if err != nil {
-		c.at(damagedFile, l, 0, "the script cannot be loaded: "+err.Error(), "compile it again, or replace it")
+		p.at(damagedFile, l, 0, "the script cannot be loaded: "+err.Error(), "compile it again, or replace it")
 	}
 	for _, f := range findings {
-		c.inScript(l, f.line, f.Finding)
+		p.inScript(l, f.line, f.Finding)
 	}
 	return hadModel
 }
@@ -103,20 +103,20 @@ type lineFinding struct {
 	line int
 }
 
-func (c *checker) lintCompiled(compiler *script.Compiler, l vfs.Layer, style bool) (findings []lineFinding, hadModel bool, err error) {
-	analysis, err := c.analyze(l)
+func lintCompiled(p *pass, compiler *script.Compiler, l vfs.Layer, style bool) (findings []lineFinding, hadModel bool, err error) {
+	analysis, err := analyzeScript(p, l)
 	if err != nil {
 		return nil, false, err
 	}
-	judged, hadModel := c.judge(analysis, l.Path(), style)
-	for _, f := range slices.Concat(judged, c.stale(compiler, l)) {
+	judged, hadModel := judgeScript(p, analysis, l.Path(), style)
+	for _, f := range slices.Concat(judged, p.stale(compiler, l)) {
 		findings = append(findings, lineFinding{Finding: f})
 	}
 	return findings, hadModel, nil
 }
 
 // lintSource returns the findings on a source, which may have failed to compile, that stands for the script at a path.
-func (c *checker) lintSource(path string, compiled *bos.Result, style bool) (findings []lineFinding, hadModel bool) {
+func lintSource(p *pass, path string, compiled *bos.Result, style bool) (findings []lineFinding, hadModel bool) {
 	for _, d := range compiled.Diagnostics {
 		f := lineFinding{Finding: lint.Finding{Rule: lint.Source, Severity: lint.Severity(d.Severity), Message: d.Message, Fix: d.Suggestion}, line: d.Line}
 		if chain := d.IncludedFrom; len(chain) > 0 {
@@ -127,7 +127,7 @@ func (c *checker) lintSource(path string, compiled *bos.Result, style bool) (fin
 	if compiled.Script == nil {
 		return findings, false
 	}
-	judged, hadModel := c.judge(lint.Analyze(compiled.Script), path, style)
+	judged, hadModel := judgeScript(p, lint.Analyze(compiled.Script), path, style)
 	for _, f := range judged {
 		found := lineFinding{Finding: f}
 		if f.InCode {
@@ -140,12 +140,12 @@ func (c *checker) lintSource(path string, compiled *bos.Result, style bool) (fin
 
 // Source returns the findings on the text of a script, which is to be at a path of the install, in the source of that name.
 func Source(ctx context.Context, cat *catalog.Catalog, source, path string, compiled *bos.Result) []Finding {
-	c := newChecker(ctx, cat)
-	findings, _ := c.lintSource(path, compiled, false)
+	p := newPass(ctx, cat)
+	findings, _ := lintSource(p, path, compiled, false)
 	for _, f := range findings {
-		c.add(scriptRule(f.Finding), &vfs.Source{Name: source}, path, f.line, f.Message, f.Fix)
+		p.add(scriptRule(f.Finding), &vfs.Source{Name: source}, path, f.line, f.Message, f.Fix)
 	}
 	var r Report
-	r.set(c.findings)
+	r.set(p.findings)
 	return r.Findings
 }

@@ -49,7 +49,7 @@ func (r loadRules) remembered(store *filememo.Store, pair mapFiles) *loadedMap {
 	}
 	m, err := ground.ReadCells(pair.terrain.File)
 	if err != nil {
-		return nil // it has changed since terrains read it
+		return nil // it has changed since [readMaps] read it
 	}
 	loaded := r.load(m, pair.def.Section)
 	latest.Store(loaded)

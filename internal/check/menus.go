@@ -11,95 +11,88 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-// menus checks TA's build menus.
-func (c *checker) menus() {
-	for _, doc := range c.Downloads() {
-		c.downloadFile(doc)
+var menuAnalyzers = []analyzer{
+	{name: "downloads", run: downloadEntries, totala: true, doc: "download entries that lack a unit or a builder"},
+	{name: "slots", run: each(buildMenus, menuSlots), totala: true, doc: "entries on a button that is absent or taken"},
+	{name: "slots-outside", run: clashesOutside, totala: true, doc: "the same, for builders outside a mod that is checked alone"},
+	{name: "buttons", run: buttonUnits, totala: true, doc: "buttons that name no unit, or have no picture"},
+	{name: "build-lists", run: each(buildMenus, buildList), totala: true, doc: "unknown units in the computer player's lists, or too many"},
+	{name: "unbuildable", run: withoutButton, totala: true, doc: "units that have no button and no other way into a game"},
+}
+
+var buildMenus = newFact(func(p *pass) []*catalog.BuildMenu { return p.Menus().All })
+
+func downloadEntries(p *pass) {
+	for _, doc := range p.Downloads() {
+		downloadFile(p, doc)
 	}
-	for _, offer := range c.Offers() {
-		c.offer(offer)
-	}
-	for _, menu := range c.Menus().All {
-		free := &freeSlots{menus: c.Menus(), builder: menu.Builder.Name}
-		for _, offer := range menu.Misplaced {
-			c.misplaced(menu, offer, free)
-		}
-		for _, page := range menu.Pages {
-			for i := range page.Buttons {
-				c.button(&page.Buttons[i], free)
-			}
-		}
-		c.buildList(menu)
-	}
-	if c.alone() {
-		c.clashesOutside()
-	} else {
-		c.unbuildable()
+	for _, offer := range p.Offers() {
+		offerNames(p, offer)
 	}
 }
 
-func (c *checker) downloadFile(doc *catalog.Doc) {
+func downloadFile(p *pass, doc *catalog.Doc) {
 	if doc.Err == nil && len(doc.Text.Sections) == 0 {
-		c.at(badButton.as(Error), doc.File, 0, "the download file has no section, which is reported to stop the game as it loads",
+		p.at(badButton.as(Error), doc.File, 0, "the download file has no section, which is reported to stop the game as it loads",
 			"delete the file; to hide another copy, leave this one at 0 bytes").Cause = NoSection
 	}
 	for _, s := range doc.Text.Sections {
 		builder := s.Value("UNITMENU")
 		if doc.Err == nil && len(doc.Text.Suspects) == 0 && builder != "" && !names.Equal(builder, game.NoBuilder) && s.Value("UNITNAME") == "" {
-			c.at(unknownProduct, doc.File, s.Line, fmt.Sprintf("[%s] has no UNITNAME, so it adds nothing to %s", brief(s.Name), brief(builder)),
+			p.at(unknownProduct, doc.File, s.Line, fmt.Sprintf("[%s] has no UNITNAME, so it adds nothing to %s", brief(s.Name), brief(builder)),
 				"add UNITNAME, with the name of the unit to build").SectionLine = s.Line
 		}
 	}
 }
 
 // onOffer records a finding on a key of a download entry.
-func (c *checker) onOffer(rule Rule, offer catalog.Offer, key, message, fix string) *Topic {
+func (p *pass) onOffer(rule Rule, offer catalog.Offer, key, message, fix string) *Topic {
 	line := offer.Line
 	if f, ok := offer.Section.Lookup(key); ok {
 		line = f.Line
 	}
-	about := c.at(rule, offer.Doc.File, line, message, fix)
+	about := p.at(rule, offer.Doc.File, line, message, fix)
 	*about = Topic{Kind: catalog.Unit, Name: offer.Unit, Key: key, SectionLine: offer.Line, Other: Party{Kind: catalog.Unit, Name: offer.Builder}}
 	return about
 }
 
-// offer checks the two names of a download entry.
-func (c *checker) offer(offer catalog.Offer) {
+// offerNames checks the two names of a download entry.
+func offerNames(p *pass, offer catalog.Offer) {
 	if names.Equal(offer.Builder, game.NoBuilder) || misread(offer.Unit) || misread(offer.Builder) {
 		return
 	}
-	product, builder := c.Find(catalog.Unit, offer.Unit), c.Find(catalog.Unit, offer.Builder)
+	product, builder := p.Find(catalog.Unit, offer.Unit), p.Find(catalog.Unit, offer.Builder)
 	switch {
 	case product != nil || game.IsStockpile(offer.Unit):
-	case c.alone():
-		c.notChecked++
+	case p.alone():
+		p.notChecked++
 	default:
-		guess := c.nearest(shelf{kind: catalog.Unit}, offer.Unit)
-		c.onOffer(unknownProduct, offer, "UNITNAME", fmt.Sprintf("UNITNAME=%s is no unit, so the game skips this entry", brief(offer.Unit)),
+		guess := p.nearest(shelf{kind: catalog.Unit}, offer.Unit)
+		p.onOffer(unknownProduct, offer, "UNITNAME", fmt.Sprintf("UNITNAME=%s is no unit, so the game skips this entry", brief(offer.Unit)),
 			didYouMean(guess, "add the unit, or delete the entry")).Proposed.Value = guess
 	}
 	if room := game.GadgetName.Length; product != nil && utf8.RuneCountInString(product.Name) > room {
-		c.on(oddValue, product, "UnitName", fmt.Sprintf("a build button keeps %d characters of a name, so that of %s names no unit", room, product.Name),
+		p.on(oddValue, product, "UnitName", fmt.Sprintf("a build button keeps %d characters of a name, so that of %s names no unit", room, product.Name),
 			"give the unit a shorter name, with `hapi unit rename`")
 	}
 	switch {
-	case builder == nil && c.alone() && offer.Builder != "":
-		c.notChecked++
+	case builder == nil && p.alone() && offer.Builder != "":
+		p.notChecked++
 	case builder == nil:
-		c.unknownBuilder(offer)
-	case !c.CanBuild(builder):
-		c.onOffer(unknownBuilder, offer, "UNITMENU", fmt.Sprintf("UNITMENU=%s is a unit without Builder=1, so it cannot build %s", builder.Name, brief(offer.Unit)),
+		noSuchBuilder(p, offer)
+	case !p.CanBuild(builder):
+		p.onOffer(unknownBuilder, offer, "UNITMENU", fmt.Sprintf("UNITMENU=%s is a unit without Builder=1, so it cannot build %s", builder.Name, brief(offer.Unit)),
 			"name a builder, or set Builder=1 in "+builder.Doc.File.Path())
 	}
 }
 
-func (c *checker) unknownBuilder(offer catalog.Offer) {
-	guess := c.nearest(shelf{kind: builders}, offer.Builder)
+func noSuchBuilder(p *pass, offer catalog.Offer) {
+	guess := p.nearest(shelf{kind: builders}, offer.Builder)
 	rule := unknownBuilder
-	if guess == "" && len(c.Menus().ButtonsFor(offer.Unit)) > 0 {
+	if guess == "" && len(p.Menus().ButtonsFor(offer.Unit)) > 0 {
 		rule = rule.as(Note) // add-ons also offer their units to the builders of other add-ons
 	}
-	c.onOffer(rule, offer, "UNITMENU", fmt.Sprintf("UNITMENU=%s is no unit, so the game skips this entry for %s", brief(offer.Builder), brief(offer.Unit)),
+	p.onOffer(rule, offer, "UNITMENU", fmt.Sprintf("UNITMENU=%s is no unit, so the game skips this entry for %s", brief(offer.Builder), brief(offer.Unit)),
 		didYouMean(guess, "name a builder, or install the add-on that has this one")).Proposed.Value = guess
 }
 
@@ -124,175 +117,188 @@ func (f *freeSlots) propose(unit string) (catalog.Slot, string) {
 	return slot, fmt.Sprintf("give %s a free button of %s: MENU=%d; BUTTON=%d;", unit, f.builder, game.MenuOf(slot.Page), slot.Button)
 }
 
-func (c *checker) misplaced(menu *catalog.BuildMenu, offer catalog.Offer, free *freeSlots) {
+func menuSlots(p *pass, menu *catalog.BuildMenu) {
+	free := &freeSlots{menus: p.Menus(), builder: menu.Builder.Name}
+	for _, offer := range menu.Misplaced {
+		misplacedOffer(p, menu, offer, free)
+	}
+	for b := range menu.Buttons() {
+		for i := range b.Covers {
+			if covered := &b.Covers[i]; covered.Unit != nil && !names.Equal(covered.Name, b.Name) {
+				clash(p, covered, b, free)
+			}
+		}
+	}
+}
+
+func misplacedOffer(p *pass, menu *catalog.BuildMenu, offer catalog.Offer, free *freeSlots) {
 	key, problem := "BUTTON", fmt.Sprintf("BUTTON=%d is no build button of that page of %s, so %s takes the place of another gadget or does not show", offer.Button, menu.Builder.Name, offer.Unit)
 	if page := offer.Slot().Page; page < 1 || page > game.MaxPages {
 		key = "MENU"
 		problem = fmt.Sprintf("MENU=%d is no build page, since those are %d to %d, so %s does not show on %s", offer.Menu, game.MenuOf(1), game.MenuOf(game.MaxPages), offer.Unit, menu.Builder.Name)
 	}
 	slot, fix := free.propose(offer.Unit)
-	c.onOffer(badButton, offer, key, problem, fix).Proposed.Slot = slot
+	p.onOffer(badButton, offer, key, problem, fix).Proposed.Slot = slot
 }
 
-func (c *checker) button(b *catalog.Button, free *freeSlots) {
-	for i := range b.Covers {
-		if covered := &b.Covers[i]; covered.Unit != nil && !names.Equal(covered.Name, b.Name) {
-			c.clash(covered, b, free)
+func buttonUnits(p *pass) {
+	pictured := map[*catalog.Def]bool{}
+	for _, menu := range p.Menus().All {
+		for b := range menu.Buttons() {
+			switch {
+			case b.Name == "" || b.Stockpile():
+			case b.Unit == nil && p.alone():
+				p.notChecked++
+			case b.Unit == nil:
+				idleButton(p, b)
+			case b.Offered && !pictured[b.Unit]:
+				pictured[b.Unit] = true
+				offeredPicture(p, b)
+			}
 		}
 	}
-	switch {
-	case b.Name == "" || b.Stockpile():
-	case b.Unit != nil:
-		c.buttonPicture(b)
-	case c.alone():
-		c.notChecked++
-	default:
-		guess := c.nearest(shelf{kind: catalog.Unit}, b.Name)
-		about := c.at(unknownProduct, b.Doc.File, b.Line, fmt.Sprintf("the button %s of %s's page %d names no unit, so it builds nothing", brief(b.Name), b.Builder.Name, b.Page),
-			didYouMean(guess, "add the unit, or name the button "+game.EmptyButton))
-		about.Kind, about.Name, about.Other, about.Proposed.Value = catalog.Unit, b.Name, party(b.Builder.Node()), guess
-	}
+}
+
+func idleButton(p *pass, b *catalog.Button) {
+	guess := p.nearest(shelf{kind: catalog.Unit}, b.Name)
+	about := p.at(unknownProduct, b.Doc.File, b.Line, fmt.Sprintf("the button %s of %s's page %d names no unit, so it builds nothing", brief(b.Name), b.Builder.Name, b.Page),
+		didYouMean(guess, "add the unit, or name the button "+game.EmptyButton))
+	about.Kind, about.Name, about.Other, about.Proposed.Value = catalog.Unit, b.Name, party(b.Builder.Node()), guess
 }
 
 // clash reports a button that a download entry has overwritten, on the entry that should move.
-func (c *checker) clash(covered, shown *catalog.Button, free *freeSlots) {
+func clash(p *pass, covered, shown *catalog.Button, free *freeSlots) {
 	moves, stays := shown, covered
-	if covered.Offered && c.shouldYield(covered.Doc.File, shown.Doc.File) {
+	if covered.Offered && p.shouldYield(covered.Doc.File, shown.Doc.File) {
 		moves, stays = covered, shown
 	}
 	message := fmt.Sprintf("%s and %s (%s) are both on button %d of %s's menu %d, so %s cannot be built there",
 		moves.Name, stays.Name, catalog.Where(stays.Doc.File), shown.Button, shown.Builder.Name, game.MenuOf(shown.Page), covered.Name)
-	if !covered.Offered && c.shouldYield(covered.Doc.File, shown.Doc.File) {
-		about := c.at(buildSlot, covered.Doc.File, covered.Line, message, fmt.Sprintf("leave this gadget to the download entry by naming it %s, and put %s on a free one", game.EmptyButton, covered.Name))
+	if !covered.Offered && p.shouldYield(covered.Doc.File, shown.Doc.File) {
+		about := p.at(buildSlot, covered.Doc.File, covered.Line, message, fmt.Sprintf("leave this gadget to the download entry by naming it %s, and put %s on a free one", game.EmptyButton, covered.Name))
 		about.Kind, about.Name, about.Other = catalog.Unit, covered.Name, party(shown.Unit.Node())
 		return
 	}
 	slot, fix := free.propose(moves.Name)
-	about := c.at(buildSlot, moves.Doc.File, moves.Line, message, fix)
+	about := p.at(buildSlot, moves.Doc.File, moves.Line, message, fix)
 	*about = Topic{Kind: catalog.Unit, Name: moves.Name, Key: "BUTTON", SectionLine: moves.Line, Other: party(stays.Unit.Node()), Proposed: Proposal{Slot: slot}}
 }
 
-// clashesOutside compares the entries for builders that lie outside a mod checked with no install.
-func (c *checker) clashesOutside() {
+func clashesOutside(p *pass) {
+	if !p.alone() {
+		return
+	}
 	type place struct {
 		builder string
 		slot    catalog.Slot
 	}
 	taken := map[place]catalog.Offer{}
-	for _, offer := range c.Offers() {
-		if offer.Builder == "" || names.Equal(offer.Builder, game.NoBuilder) || c.Find(catalog.Unit, offer.Builder) != nil {
+	for _, offer := range p.Offers() {
+		if offer.Builder == "" || names.Equal(offer.Builder, game.NoBuilder) || p.Find(catalog.Unit, offer.Builder) != nil {
 			continue
 		}
 		at := place{builder: names.Fold(offer.Builder), slot: offer.Slot()}
 		switch first, ok := taken[at]; {
-		case at.slot.Page < 1 || at.slot.Page > game.MaxPages || at.slot.Button < 0 || at.slot.Button >= c.mostButtons():
-			c.onOffer(badButton, offer, "BUTTON", fmt.Sprintf("MENU=%d and BUTTON=%d name no build button, so %s does not show on %s", offer.Menu, offer.Button, brief(offer.Unit), brief(offer.Builder)),
-				fmt.Sprintf("write a MENU from %d to %d, and a BUTTON from 0 to %d", game.MenuOf(1), game.MenuOf(game.MaxPages), c.mostButtons()-1))
+		case at.slot.Page < 1 || at.slot.Page > game.MaxPages || at.slot.Button < 0 || at.slot.Button >= mostButtons(p):
+			p.onOffer(badButton, offer, "BUTTON", fmt.Sprintf("MENU=%d and BUTTON=%d name no build button, so %s does not show on %s", offer.Menu, offer.Button, brief(offer.Unit), brief(offer.Builder)),
+				fmt.Sprintf("write a MENU from %d to %d, and a BUTTON from 0 to %d", game.MenuOf(1), game.MenuOf(game.MaxPages), mostButtons(p)-1))
 		case !ok:
 			taken[at] = offer
 		case !names.Equal(first.Unit, offer.Unit):
-			c.onOffer(buildSlot, offer, "", fmt.Sprintf("%s and %s (%s) are both on button %d of %s's menu %d, so only one can be built there",
+			p.onOffer(buildSlot, offer, "", fmt.Sprintf("%s and %s (%s) are both on button %d of %s's menu %d, so only one can be built there",
 				brief(offer.Unit), brief(first.Unit), catalog.Where(first.Doc.File), offer.Button, brief(offer.Builder), offer.Menu), "change MENU or BUTTON for one of them")
 		}
 	}
 }
 
 // mostButtons returns how many buttons a page that cannot be seen may have. An engine with pages of its own has larger ones.
-func (c *checker) mostButtons() int {
-	if names.Equal(game.GUIs.Name(c.profile), game.GUIs.Stock()) {
+func mostButtons(p *pass) int {
+	if names.Equal(game.GUIs.Name(p.profile), game.GUIs.Stock()) {
 		return game.StockButtons
 	}
 	return 2 * game.StockButtons
 }
 
-// buttonPicture checks the picture that a download entry's button needs.
-func (c *checker) buttonPicture(b *catalog.Button) {
-	if !b.Offered || c.pictured[b.Unit] {
-		return
-	}
-	if c.pictured == nil {
-		c.pictured = map[*catalog.Def]bool{}
-	}
-	c.pictured[b.Unit] = true
-	file := c.PictureOf(b)
+// offeredPicture checks the picture that a download entry's button needs.
+func offeredPicture(p *pass, b *catalog.Button) {
+	file := p.PictureOf(b)
 	const effect = "so its build button has no picture"
 	switch {
-	case !file.Found() && c.alone():
-		c.notChecked++
+	case !file.Found() && p.alone():
+		p.notChecked++
 	case !file.Usable():
-		about := c.at(buttonPicture, b.Doc.File, b.Line, fmt.Sprintf("%s is missing or empty for the unit %s, %s", file.Name, b.Unit.Name, effect),
+		about := p.at(buttonPicture, b.Doc.File, b.Line, fmt.Sprintf("%s is missing or empty for the unit %s, %s", file.Name, b.Unit.Name, effect),
 			fmt.Sprintf("add it, with a sequence called %s of three frames, 64 x 64", b.Unit.Name))
 		about.Kind, about.Name, about.Other = catalog.Unit, b.Unit.Name, party(file)
-	case !c.quick:
-		held, err := c.Contents(file.File)
-		if err != nil || c.HasSequence(file, b.Name) {
+	case !p.quick:
+		held, err := p.Contents(file.File)
+		if err != nil || p.HasSequence(file, b.Name) {
 			return
 		}
-		about := c.at(buttonPicture, file.File, 0, fmt.Sprintf("the file has no sequence called %s, only [%s], %s", b.Unit.Name, brief(strings.Join(held, ", ")), effect),
+		about := p.at(buttonPicture, file.File, 0, fmt.Sprintf("the file has no sequence called %s, only [%s], %s", b.Unit.Name, brief(strings.Join(held, ", ")), effect),
 			"rename the sequence to "+b.Unit.Name)
 		about.Kind, about.Name, about.Other = catalog.Unit, b.Unit.Name, party(file)
 	}
 }
 
 // buildList checks the computer player's list, which download entries join.
-func (c *checker) buildList(menu *catalog.BuildMenu) {
+func buildList(p *pass, menu *catalog.BuildMenu) {
 	var listed []catalog.Product
-	for _, p := range menu.List {
+	for _, entry := range menu.List {
 		switch {
-		case p.Unit != nil || c.alone():
-			listed = append(listed, p)
-		case !p.Offered && !misread(p.Name):
-			guess := c.nearest(shelf{kind: catalog.Unit}, p.Name)
-			about := c.at(unknownProduct, p.Doc.File, p.Line, fmt.Sprintf("%s, in the computer player's list for %s, is no unit, so the game skips it", brief(p.Name), menu.Builder.Name),
+		case entry.Unit != nil || p.alone():
+			listed = append(listed, entry)
+		case !entry.Offered && !misread(entry.Name):
+			guess := p.nearest(shelf{kind: catalog.Unit}, entry.Name)
+			about := p.at(unknownProduct, entry.Doc.File, entry.Line, fmt.Sprintf("%s, in the computer player's list for %s, is no unit, so the game skips it", brief(entry.Name), menu.Builder.Name),
 				didYouMean(guess, "add the unit, or delete the line and renumber those after it"))
-			about.Kind, about.Name, about.Other, about.Proposed.Value = catalog.Unit, p.Name, party(menu.Builder.Node()), guess
+			about.Kind, about.Name, about.Other, about.Proposed.Value = catalog.Unit, entry.Name, party(menu.Builder.Node()), guess
 		}
 	}
-	room := c.profile.Limits.BuildList
+	room := p.profile.Limits.BuildList
 	if !exceeds(len(listed), room) {
 		return
 	}
 	blamed := listed[room]
-	for _, p := range listed {
-		if c.shouldYield(p.Doc.File, blamed.Doc.File) {
-			blamed = p
+	for _, entry := range listed {
+		if p.shouldYield(entry.Doc.File, blamed.Doc.File) {
+			blamed = entry
 		}
 	}
-	about := c.at(limit, blamed.Doc.File, blamed.Line,
+	about := p.at(limit, blamed.Doc.File, blamed.Line,
 		fmt.Sprintf("%s has %d products, counting [CANBUILD] and download entries, and the engine has room for %d; the rest overwrite other memory", menu.Builder.Name, len(listed), room),
 		fmt.Sprintf("offer %d of them, such as %s, on another builder", len(listed)-room, brief(blamed.Name)))
 	about.Kind, about.Name, about.Other = catalog.Unit, blamed.Name, party(menu.Builder.Node())
 }
 
-// unbuildable reports the units that have no button and no other way into a game.
-func (c *checker) unbuildable() {
-	menus := c.Menus()
-	if !slices.ContainsFunc(menus.All, func(m *catalog.BuildMenu) bool { return len(m.Pages) > 0 }) {
+func withoutButton(p *pass) {
+	menus := p.Menus()
+	if p.alone() || !slices.ContainsFunc(menus.All, func(m *catalog.BuildMenu) bool { return len(m.Pages) > 0 }) {
 		return // without any menu this is no whole game
 	}
-	given := c.givenUnits()
-	for _, d := range c.Winners(catalog.Unit) {
+	given := givenUnits(p)
+	for _, d := range p.Winners(catalog.Unit) {
 		if len(menus.ButtonsFor(d.Name)) > 0 || d.Doc.Err != nil || game.IsStockpile(d.Name) || d.Unit().Commander || given[names.Fold(d.Name)] {
 			continue
 		}
 		rule, why := unbuildable, "no page or download entry has a button for it"
 		fix := "add a download entry for it; `hapi menu BUILDER` shows the free buttons"
-		if offers := c.OffersOf(d.Name); len(offers) > 0 {
+		if offers := p.OffersOf(d.Name); len(offers) > 0 {
 			why, fix = "none of its download entries gives it a button that shows", "mend its entries in "+offers[0].Doc.File.Path()
-		} else if c.mendable(d.Doc.File.Source) < addOn {
+		} else if p.mendable(d.Doc.File.Source) < addOn {
 			rule = rule.as(Note) // whole games keep units for missions and scripts
 		}
-		c.on(rule, d, "UnitName", fmt.Sprintf("no person can build the unit %s: %s", d.Name, why), fix)
+		p.on(rule, d, "UnitName", fmt.Sprintf("no person can build the unit %s: %s", d.Name, why), fix)
 	}
 }
 
 // givenUnits returns the folded names of the units that a side starts with or a mission places.
-func (c *checker) givenUnits() map[string]bool {
+func givenUnits(p *pass) map[string]bool {
 	given := map[string]bool{}
-	for _, side := range c.Sides() {
+	for _, side := range p.Sides() {
 		given[names.Fold(side.Value("commander"))] = true
 	}
-	for _, d := range c.Winners(catalog.Map) {
+	for _, d := range p.Winners(catalog.Map) {
 		for _, schema := range catalog.Schemas(d.Section) {
 			for _, placed := range schema.Children("units") {
 				given[names.Fold(placed.Value("Unitname"))] = true

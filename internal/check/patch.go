@@ -59,8 +59,8 @@ func (p *Patch) Bytes() ([]byte, error) {
 }
 
 // sumOf returns the sum of a file, or "" if it cannot be read.
-func (c *checker) sumOf(l vfs.Layer) string {
-	sum, _ := filememo.Try(c.Memo, "sum", l, func() (string, error) {
+func sumOf(p *pass, l vfs.Layer) string {
+	sum, _ := filememo.Try(p.Memo, "sum", l, func() (string, error) {
 		data, err := tree.FromLayer(l).Read()
 		if err != nil {
 			return "", err
@@ -75,16 +75,46 @@ type place struct{ source, path string }
 
 func placeOf(l vfs.Layer) place { return place{l.Source.Name, names.Fold(l.Path())} }
 
-// patches reports the mended files whose originals are gone, and drops the findings that a patch has dealt with.
-func (c *checker) patches() {
-	dealtWith, mended := map[place]bool{}, map[place]bool{}
-	lists := c.FS.Layers(PatchFile)
+var patchAnalyzers = []analyzer{
+	{name: "stale-patches", run: stalePatches, doc: "mended files whose originals have changed or gone"},
+}
+
+// patchState is how the install's patches fit it.
+type patchState struct {
+	// dealtWith has the files that a patch stands in for, and the folders above them.
+	dealtWith map[place]bool
+	stale     []staleFile
+}
+
+type staleFile struct {
+	file         vfs.Layer
+	problem, fix string
+}
+
+func stalePatches(p *pass) {
+	for _, s := range patches.of(p).stale {
+		p.at(stalePatch, s.file, 0, s.problem, s.fix)
+	}
+}
+
+// withoutPatched returns the findings but for those that a patch has dealt with.
+func withoutPatched(p *pass) []Finding {
+	return slices.DeleteFunc(p.findings, func(f Finding) bool {
+		isPlacing := f.Rule == shadowed.ID || f.Rule == wrongRoot.ID || f.Rule == misplacedFile.ID
+		return isPlacing && f.Line == 0 && patches.of(p).dealtWith[place{f.Source, names.Fold(f.Path)}]
+	})
+}
+
+var patches = newFact(func(p *pass) *patchState {
+	state, mended := &patchState{dealtWith: map[place]bool{}}, map[place]bool{}
+	lists := p.FS.Layers(PatchFile)
 	files := make([][]Mended, len(lists))
 	for i, list := range lists {
-		dealtWith[placeOf(list)] = true
+		state.dealtWith[placeOf(list)] = true
 		patch, err := ReadPatch(list)
 		if err != nil {
-			c.at(stalePatch, list, 0, "whether the patch still fits the add-ons is not checked: "+err.Error(), "delete the patch, and run `hapi fix` again")
+			problem := "whether the patch still fits the add-ons is not checked: " + err.Error()
+			state.stale = append(state.stale, staleFile{file: list, problem: problem, fix: "delete the patch, and run `hapi fix` again"})
 			continue
 		}
 		files[i] = patch.Files
@@ -94,38 +124,36 @@ func (c *checker) patches() {
 	}
 	for i, list := range lists {
 		for _, file := range files[i] {
-			for _, original := range c.originalsOf(file, list.Source, mended) {
+			for _, original := range state.originalsOf(p, file, list.Source, mended) {
 				// A finding on misplaced files may name any folder above them.
 				for name := names.Fold(original.Path()); name != "."; name = path.Dir(name) {
-					dealtWith[place{original.Source.Name, name}] = true
+					state.dealtWith[place{original.Source.Name, name}] = true
 				}
 			}
 		}
 	}
-	c.findings = slices.DeleteFunc(c.findings, func(f Finding) bool {
-		isPlacing := f.Rule == shadowed.ID || f.Rule == wrongRoot.ID || f.Rule == misplacedFile.ID
-		return isPlacing && f.Line == 0 && dealtWith[place{f.Source, names.Fold(f.Path)}]
-	})
-}
+	return state
+})
 
-// originalsOf returns the copies that a file of a patch stands in for, and reports the file if there is none.
-func (c *checker) originalsOf(file Mended, patch *vfs.Source, mended map[place]bool) (originals []vfs.Layer) {
-	own, ok := c.FS.Winner(file.Path)
-	if !ok || own.Source != patch || c.alone() {
+// originalsOf returns the copies that a file of a patch stands in for, and takes the file for stale if there is none.
+func (s *patchState) originalsOf(p *pass, file Mended, patch *vfs.Source, mended map[place]bool) (originals []vfs.Layer) {
+	own, ok := p.FS.Winner(file.Path)
+	if !ok || own.Source != patch || p.alone() {
 		return nil
 	}
-	others := slices.DeleteFunc(c.FS.Layers(file.From), func(l vfs.Layer) bool {
+	others := slices.DeleteFunc(p.FS.Layers(file.From), func(l vfs.Layer) bool {
 		// A patch is often installed beside the folder that it was packed from. Its copy is no new version of the add-on's.
-		isMendedCopy := mended[placeOf(l)] || c.sumOf(l) == file.Sum
-		return l.Source == patch || isMendedCopy && c.sumOf(l) != file.FromSum
+		isMendedCopy := mended[placeOf(l)] || sumOf(p, l) == file.Sum
+		return l.Source == patch || isMendedCopy && sumOf(p, l) != file.FromSum
 	})
-	if len(others) > 0 && c.sumOf(others[0]) == file.FromSum {
-		return slices.DeleteFunc(others, func(l vfs.Layer) bool { return c.sumOf(l) != file.FromSum })
+	if len(others) > 0 && sumOf(p, others[0]) == file.FromSum {
+		return slices.DeleteFunc(others, func(l vfs.Layer) bool { return sumOf(p, l) != file.FromSum })
 	}
 	why := "which is no longer in the install"
 	if len(others) > 0 {
 		why = "and " + others[0].Source.Name + " now has another"
 	}
-	c.at(stalePatch, own, 0, fmt.Sprintf("this is a mended copy of an add-on's %s, %s", file.From, why), "run `hapi fix` again with this patch as its target")
+	problem := fmt.Sprintf("this is a mended copy of an add-on's %s, %s", file.From, why)
+	s.stale = append(s.stale, staleFile{file: own, problem: problem, fix: "run `hapi fix` again with this patch as its target"})
 	return nil
 }

@@ -1,77 +1,44 @@
 package check
 
 import (
-	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/vfs"
 )
 
-// references reports what is named and not there.
-func (c *checker) references() error {
-	roots := loadedRoots(c.Catalog)
-	seen := make(map[catalog.Node]bool, 2*len(roots))
-	if err := c.follow(roots, seen, true); err != nil {
-		return err
-	}
-	// The game compiles a feature only once something names it.
-	return c.follow(c.Roots(catalog.Feature), seen, false)
+var referenceAnalyzers = []analyzer{
+	{name: "missing", run: brokenReferences, doc: "what is named and not there"},
+	{name: "unreadable", run: unreadableTables, doc: "models and terrains whose table of names does not read"},
+	{name: "named-texts", run: namedTexts, doc: "mistakes in the menus and lists of units that definitions lead to"},
 }
 
-// follow checks all that the roots lead to. loaded says whether the game loads them.
-func (c *checker) follow(roots []catalog.Node, seen map[catalog.Node]bool, loaded bool) error {
-	var texts, binaries []catalog.Node
-	visit := func(ref *catalog.Ref) {
-		to := ref.To
-		if !to.Usable() {
-			c.missing(ref, loaded)
-			return
-		}
-		if to.Def != nil {
-			return
-		}
-		if loaded {
-			c.noteLoaded(to.File, ref.From)
-		}
-		switch {
-		case to.Kind == catalog.Menu, to.Kind == catalog.Text && game.UnitLists.Holds(c.profile, to.Name):
-			texts = append(texts, to)
-		case c.quick:
-		case to.Kind == catalog.Terrain, to.Kind == catalog.Model && (c.flawed[to.File] != nil || !c.deep(to.File)):
-			binaries = append(binaries, to)
-		}
+func brokenReferences(p *pass) {
+	for _, l := range reached.of(p).broken {
+		brokenReference(p, &l.ref, l.loaded)
 	}
-	w := catalog.Walker{Catalog: c.Catalog, Seen: seen, Visit: visit, Follow: func(n catalog.Node) bool { return !c.quick || n.Def != nil }}
-	if err := w.Walk(c.ctx, roots); err != nil {
-		return err
+}
+
+func unreadableTables(p *pass) {
+	r := reached.of(p)
+	for file, u := range r.unread {
+		unreadable(p, u, r.users[file])
 	}
-	for _, n := range binaries {
-		c.readable(n, loaded)
-	}
-	docs, err := parallel.Map(c.ctx, len(texts), func(i int) *catalog.Doc { return c.Doc(texts[i].File) })
-	if err != nil {
-		return err
-	}
+}
+
+func namedTexts(p *pass) {
+	texts := reached.of(p).texts
+	docs := inParallel(p, texts, func(n catalog.Node) *catalog.Doc { return p.Doc(n.File) })
 	for i, doc := range docs {
-		c.syntax(doc)
-		if gadgets, room := len(doc.Text.Sections), c.profile.Limits.GUIGadgets; texts[i].Kind == catalog.Menu && exceeds(gadgets, room) {
-			c.at(limit, doc.File, 0, fmt.Sprintf("the menu has %d gadgets and the engine has room for %d", gadgets, room), "remove gadgets")
+		syntax(p, doc)
+		if gadgets, room := len(doc.Text.Sections), p.profile.Limits.GUIGadgets; texts[i].Kind == catalog.Menu && exceeds(gadgets, room) {
+			p.at(limit, doc.File, 0, fmt.Sprintf("the menu has %d gadgets and the engine has room for %d", gadgets, room), "remove gadgets")
 		}
-	}
-	return nil
-}
-
-// noteLoaded remembers who names a damaged file. References come in no set order, so of several it keeps the first by name.
-func (c *checker) noteLoaded(file vfs.Layer, by catalog.Node) {
-	if d := c.flawed[file]; d != nil && (d.user.Kind == "" || by.Name < d.user.Name) {
-		d.user = Party{Kind: by.Kind, Name: by.Name}
 	}
 }
 
@@ -107,12 +74,12 @@ func outcome(ref *catalog.Ref) (Rule, string) {
 }
 
 // consequence is outcome, made milder where the fault cannot strike or its effect is not known.
-func (c *checker) consequence(ref *catalog.Ref, loaded bool) (Rule, string) {
+func consequence(p *pass, ref *catalog.Ref, loaded bool) (Rule, string) {
 	rule, effect := outcome(ref)
 	switch {
-	case c.Kingdoms() && !loaded:
+	case p.Kingdoms() && !loaded:
 		return rule.as(Note), "nothing uses the feature yet"
-	case c.Kingdoms():
+	case p.Kingdoms():
 		return rule.as(Warning), "how Kingdoms takes that is not known"
 	case !loaded:
 		return rule.as(Note), "nothing uses the feature yet, but once something does, " + effect
@@ -121,10 +88,10 @@ func (c *checker) consequence(ref *catalog.Ref, loaded bool) (Rule, string) {
 }
 
 // harmless reports whether the game does as well without what a reference names.
-func (c *checker) harmless(ref *catalog.Ref, rule Rule) bool {
+func harmless(p *pass, ref *catalog.Ref, rule Rule) bool {
 	switch {
 	case ref.To.Kind == catalog.MovementClass:
-		return c.Kingdoms() || len(c.ClassFiles(catalog.MovementClass)) == 0 && !c.alone()
+		return p.Kingdoms() || len(p.ClassFiles(catalog.MovementClass)) == 0 && !p.alone()
 	case ref.From.Kind == catalog.Unit && game.IsStockpile(ref.From.Name) && (ref.To.Kind == catalog.Script || ref.To.Kind == catalog.Picture):
 		return true
 	case ref.To.Found() && rule.ID == missingAsset.ID && rule.Severity != Error:
@@ -133,32 +100,32 @@ func (c *checker) harmless(ref *catalog.Ref, rule Rule) bool {
 	return ref.Optional
 }
 
-func (c *checker) missing(ref *catalog.Ref, loaded bool) {
-	rule, effect := c.consequence(ref, loaded)
-	if c.harmless(ref, rule) {
+func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
+	rule, effect := consequence(p, ref, loaded)
+	if harmless(p, ref, rule) {
 		return
 	}
 	var state, fix, guess string
 	switch to := ref.To; {
 	case strings.ContainsAny(to.Name, "=\n"):
-		if c.partial() {
+		if p.partial() {
 			return // the misread line is reported as such
 		}
 		state, fix = "is missing", "add the ; that this line lacks"
 	case to.Found():
 		state, fix = "is an empty file in "+to.File.Source.Name, "replace or remove the empty file"
 	case ref.Within.Source != nil:
-		held, _ := c.Contents(ref.Within)
+		held, _ := p.Contents(ref.Within)
 		guess = near.Among(to.Name, held)
 		state, fix = "is not in "+catalog.Where(ref.Within), didYouMean(guess, "correct the name; `hapi gaf list` shows the sequences")
-	case c.partial():
-		c.notChecked++
+	case p.partial():
+		p.notChecked++
 		return
-	case to.Kind == catalog.Terrain && c.mendable(ref.From.File.Source) == enginesOwn:
+	case to.Kind == catalog.Terrain && p.mendable(ref.From.File.Source) == enginesOwn:
 		// Whole mods retune the popular maps, whether or not a player has them.
 		rule, state, fix = rule.as(Warning), "is missing", "install the map, or do not choose it"
 	default:
-		state, fix, guess = c.adviseOn(ref)
+		state, fix, guess = adviseOn(p, ref)
 	}
 	subject := fmt.Sprintf("the %s %s", ref.To.Kind, oneLine(ref.To.Name))
 	if ref.Key != "" {
@@ -167,7 +134,7 @@ func (c *checker) missing(ref *catalog.Ref, loaded bool) {
 	if ref.From.Def != nil || ref.From.Kind == catalog.SoundClass {
 		subject += fmt.Sprintf(" of the %s %s", ref.From.Kind, ref.From.Name)
 	}
-	about := c.at(rule, ref.From.File, ref.Line, fmt.Sprintf("%s %s; %s", subject, state, effect), fix)
+	about := p.at(rule, ref.From.File, ref.Line, fmt.Sprintf("%s %s; %s", subject, state, effect), fix)
 	about.Kind, about.Name, about.Other = ref.From.Kind, ref.From.Name, party(ref.To)
 	if ref.From.Def != nil {
 		about.set(ref.From.Def, ref.Key)
@@ -178,10 +145,10 @@ func (c *checker) missing(ref *catalog.Ref, loaded bool) {
 }
 
 // adviseOn says what to do about a thing that the install lacks, and gives the nearest name that it has.
-func (c *checker) adviseOn(ref *catalog.Ref) (state, fix, guess string) {
+func adviseOn(p *pass, ref *catalog.Ref) (state, fix, guess string) {
 	to := ref.To
 	if ref.Folder == nil {
-		guess = c.nearest(shelf{kind: to.Kind}, to.Name)
+		guess = p.nearest(shelf{kind: to.Kind}, to.Name)
 		if names.Equal(guess, ref.From.Name) && to.Kind == ref.From.Kind {
 			guess = ""
 		}
@@ -190,39 +157,26 @@ func (c *checker) adviseOn(ref *catalog.Ref) (state, fix, guess string) {
 		}
 		return "is missing", didYouMean(guess, "add it, or correct the name"), guess
 	}
-	if stray, ok := c.strayCopy(to.Name); ok {
+	if stray, ok := straysByName.of(p)[names.Fold(path.Base(to.Name))]; ok {
 		return "is missing", fmt.Sprintf("move %s there", catalog.Where(stray)), ""
 	}
 	stem := names.Stem(to.Name)
-	if source := c.FileFor(catalog.Text, game.ScriptSources, stem); to.Kind == catalog.Script && source.Usable() {
+	if source := p.FileFor(catalog.Text, game.ScriptSources, stem); to.Kind == catalog.Script && source.Usable() {
 		return "is missing", fmt.Sprintf("compile %s with `hapi cob compile`: the game reads only the .cob", source.Name), ""
 	}
 	if ref.Key == "" {
 		return "is missing", "add it; its name must be that of the " + string(ref.From.Kind), ""
 	}
-	guess = c.nearest(shelf{folder: ref.Folder}, stem)
+	guess = p.nearest(shelf{folder: ref.Folder}, stem)
 	return "is missing", didYouMean(guess, "add it, or correct the name"), guess
 }
 
-// readable reports a model or terrain whose table of names does not read.
-func (c *checker) readable(n catalog.Node, loaded bool) {
-	_, err := c.Contents(n.File)
-	if err != nil && !isCorruption(err) && !errors.Is(err, catalog.ErrTooLarge) {
-		c.unreadable(n, loaded, err)
-	}
-}
-
-func (c *checker) unreadable(n catalog.Node, loaded bool, err error) {
-	if c.reported[n.File] {
-		return
-	}
-	c.reported[n.File] = true
-	rule, _ := c.consequence(&catalog.Ref{To: n}, loaded)
-	about := c.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, err), "save it again from its editor")
-	about.Other = party(n)
+func unreadable(p *pass, u *unreadFile, user Party) {
+	n := u.node
+	rule, _ := consequence(p, &catalog.Ref{To: n}, u.loaded)
+	about := p.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, u.err), "save it again from its editor")
+	about.Kind, about.Name, about.Other = user.Kind, user.Name, party(n)
 	if n.Kind == catalog.Terrain {
 		about.Kind, about.Name = catalog.Map, names.Stem(n.Name)
-	} else if d := c.flawed[n.File]; d != nil {
-		about.Kind, about.Name = d.user.Kind, d.user.Name
 	}
 }

@@ -38,14 +38,14 @@ func (f Finding) Key() string {
 }
 
 // markRepairs gives each finding its repair, if it has one and is in something that a user can mend.
-func (c *checker) markRepairs() {
+func markRepairs(p *pass) {
 	sources := map[string]*vfs.Source{}
-	for _, s := range c.FS.Sources() {
+	for _, s := range p.FS.Sources() {
 		sources[s.Name] = s
 	}
-	for i, f := range c.findings {
-		if s := sources[f.Source]; s != nil && c.mendable(s) >= addOn && f.Path != "" {
-			c.findings[i].Repair = c.repairOf(f, s)
+	for i, f := range p.findings {
+		if s := sources[f.Source]; s != nil && p.mendable(s) >= addOn && f.Path != "" {
+			p.findings[i].Repair = repairOf(p, f, s)
 		}
 	}
 }
@@ -56,7 +56,7 @@ var repairByCause = map[Cause]Repair{
 	EmptyValue: RemoveKey, NoSection: DropFile, TooManySections: SplitFile,
 }
 
-func (c *checker) repairOf(f Finding, s *vfs.Source) Repair {
+func repairOf(p *pass, f Finding, s *vfs.Source) Repair {
 	if repair, ok := repairByCause[f.About.Cause]; ok && f.Severity != Note {
 		return repair
 	}
@@ -70,53 +70,53 @@ func (c *checker) repairOf(f Finding, s *vfs.Source) Repair {
 			return RedoPatch
 		}
 	case wrongRoot.ID, misplacedFile.ID:
-		if f.About.Proposed.Path != "" && f.Severity != Note && s.Kind != vfs.Loose && c.isSurelyMisplaced(f) {
+		if f.About.Proposed.Path != "" && f.Severity != Note && s.Kind != vfs.Loose && isSurelyMisplaced(p, f) {
 			return MoveFile
 		}
 	case buildSlot.ID, badButton.ID:
 		// Add-ons put a unit that has a button elsewhere on no page on purpose, for the computer player or for Spring.
-		isHidden := f.Rule == badButton.ID && f.About.Key == "MENU" && len(c.Menus().ButtonsFor(f.About.Name)) > 0
+		isHidden := f.Rule == badButton.ID && f.About.Key == "MENU" && len(p.Menus().ButtonsFor(f.About.Name)) > 0
 		if f.About.SectionLine > 0 && !isHidden {
 			return FreeButton
 		}
 	default:
-		if l, ok := c.FS.Winner(f.Path); ok && l.Source == s {
-			return c.repairIn(f, l)
+		if l, ok := p.FS.Winner(f.Path); ok && l.Source == s {
+			return repairIn(p, f, l)
 		}
 	}
 	return ""
 }
 
 // isSurelyMisplaced tells a slip from a file that was put aside on purpose, and from a heap that cannot all be sorted.
-func (c *checker) isSurelyMisplaced(f Finding) bool {
+func isSurelyMisplaced(p *pass, f Finding) bool {
 	belongs := f.About.Proposed.Path
 	if f.Rule == wrongRoot.ID {
 		return strings.HasSuffix(f.Path, "/"+belongs) || names.Plain(belongs)
 	}
 	top, rest, _ := strings.Cut(f.Path, "/")
-	if !c.IsContentFolder(top) && rest != "" {
+	if !p.IsContentFolder(top) && rest != "" {
 		return true // the folder is misspelt
 	}
-	_, taken := c.FS.Winner(belongs)
+	_, taken := p.FS.Winner(belongs)
 	return !taken && !strings.Contains(rest, "/")
 }
 
 // repairIn finds the repairs that depend on what is in the file.
-func (c *checker) repairIn(f Finding, l vfs.Layer) Repair {
+func repairIn(p *pass, f Finding, l vfs.Layer) Repair {
 	switch f.Rule {
 	case unitInfo.ID:
-		if text := c.Doc(l).Text; len(text.Sections)+len(text.Fields) == 0 {
+		if text := p.Doc(l).Text; len(text.Sections)+len(text.Fields) == 0 {
 			return DropFile
 		}
 	case tdfSuspect.ID:
-		if doc := c.Doc(l); doc.Err == nil && hasUnendedValue(&doc.Text.Section, f.Line) {
+		if doc := p.Doc(l); doc.Err == nil && hasUnendedValue(&doc.Text.Section, f.Line) {
 			return EndValue
 		}
 	case buttonPicture.ID:
-		if !game.Anims.Holds(c.profile, f.Path) {
+		if !game.Anims.Holds(p.profile, f.Path) {
 			return ""
 		}
-		if held, err := c.Contents(l); err == nil && len(held) == 1 {
+		if held, err := p.Contents(l); err == nil && len(held) == 1 {
 			return NamePicture
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/check/lint"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -13,6 +12,11 @@ import (
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
+
+var scriptAnalyzers = []analyzer{
+	{name: "unit-scripts", run: unitScripts, doc: "faults in the scripts that units run"},
+	{name: "stale-scripts", run: staleScripts, doc: "compiled scripts whose source has moved on"},
+}
 
 var scriptRules = []Rule{
 	{string(lint.Invalid), Error, "A script has a bad jump, index or instruction"},
@@ -32,112 +36,116 @@ var scriptRules = []Rule{
 
 func scriptRule(f lint.Finding) Rule { return Rule{ID: string(f.Rule), Severity: Severity(f.Severity)} }
 
-// scripts reports on the scripts that units run, and on any whose source has moved on.
-func (c *checker) scripts() error {
-	files := c.Files(game.Scripts)
-	compiler := &script.Compiler{Install: c.FS}
-	found, err := parallel.Map(c.ctx, len(files), func(i int) []lint.Finding {
-		findings := c.stale(compiler, files[i])
-		if unit := c.unitOf(files[i].Path()); unit != nil && !c.quick && c.mayHaveChanged(files[i], unit) {
-			findings = append(findings, c.ofUnit(files[i])...)
+func unitScripts(p *pass) {
+	eachScript(p, func(l vfs.Layer) []lint.Finding {
+		if unit := unitOf(p, l.Path()); unit != nil && !p.quick && mayHaveChanged(p, l, unit) {
+			return unitScript(p, l)
 		}
-		return findings
+		return nil
 	})
-	for i, findings := range found {
-		for _, f := range findings {
-			c.inScript(files[i], 0, f)
-		}
-	}
-	return err
 }
 
-func (c *checker) ofUnit(l vfs.Layer) []lint.Finding {
+func staleScripts(p *pass) {
+	compiler := &script.Compiler{Install: p.FS}
+	eachScript(p, func(l vfs.Layer) []lint.Finding { return p.stale(compiler, l) })
+}
+
+func eachScript(p *pass, judge func(vfs.Layer) []lint.Finding) {
+	files := p.Files(game.Scripts)
+	for i, findings := range inParallel(p, files, judge) {
+		for _, f := range findings {
+			p.inScript(files[i], 0, f)
+		}
+	}
+}
+
+func unitScript(p *pass, l vfs.Layer) []lint.Finding {
 	if l.Size() > script.MaxSize {
 		message := fmt.Sprintf("the script's code is not checked, being larger than %d MiB", script.MaxSize>>20)
 		return []lint.Finding{{Rule: lint.Invalid, Severity: lint.Note, Message: message, Fix: "make sure that this is a script"}}
 	}
-	analysis, err := c.analyze(l)
+	analysis, err := analyzeScript(p, l)
 	if err != nil {
 		return nil // a file that cannot be read or decoded has a rule of its own
 	}
-	findings, _ := c.judge(analysis, l.Path(), false)
+	findings, _ := judgeScript(p, analysis, l.Path(), false)
 	return findings
 }
 
 // mayHaveChanged reports whether a script, or anything that it is judged against, is to be looked at closely.
-func (c *checker) mayHaveChanged(l vfs.Layer, unit *catalog.Def) bool {
-	if c.deep(l) || c.deep(unit.Doc.File) {
+func mayHaveChanged(p *pass, l vfs.Layer, unit *catalog.Def) bool {
+	if p.deep(l) || p.deep(unit.Doc.File) {
 		return true
 	}
 	for _, name := range unit.Unit().Weapons {
-		if weapon := c.Played(catalog.Weapon, name); weapon != nil && c.deep(weapon.Doc.File) {
+		if weapon := p.Played(catalog.Weapon, name); weapon != nil && p.deep(weapon.Doc.File) {
 			return true
 		}
 	}
-	shape := c.modelOf(l.Path(), unit)
-	return shape.Found() && c.deep(shape.File)
+	shape := modelOf(p, l.Path(), unit)
+	return shape.Found() && p.deep(shape.File)
 }
 
-func (c *checker) inScript(l vfs.Layer, line int, f lint.Finding) {
-	about := c.at(scriptRule(f), l, line, f.Message, f.Fix)
-	if unit := c.unitOf(l.Path()); unit != nil {
+func (p *pass) inScript(l vfs.Layer, line int, f lint.Finding) {
+	about := p.at(scriptRule(f), l, line, f.Message, f.Fix)
+	if unit := unitOf(p, l.Path()); unit != nil {
 		about.Kind, about.Name = unit.Kind, unit.Name
 	}
 }
 
 // unitOf returns the unit that runs a script, or nil.
-func (c *checker) unitOf(path string) *catalog.Def {
+func unitOf(p *pass, path string) *catalog.Def {
 	name := names.Stem(path)
-	return cmp.Or(c.Played(catalog.Unit, name), c.Find(catalog.Unit, name))
+	return cmp.Or(p.Played(catalog.Unit, name), p.Find(catalog.Unit, name))
 }
 
-func (c *checker) analyze(l vfs.Layer) (*lint.Analysis, error) {
-	return filememo.Try(c.Memo, "script", l, func() (*lint.Analysis, error) {
-		p, err := new(script.Compiler).Load(l)
+func analyzeScript(p *pass, l vfs.Layer) (*lint.Analysis, error) {
+	return filememo.Try(p.Memo, "script", l, func() (*lint.Analysis, error) {
+		program, err := new(script.Compiler).Load(l)
 		if err != nil {
 			return nil, err
 		}
-		return lint.Analyze(p.Script), nil
+		return lint.Analyze(program.Script), nil
 	})
 }
 
-// judge returns the findings on a script, and whether there was a model to hold its pieces against.
-func (c *checker) judge(analysis *lint.Analysis, path string, style bool) (findings []lint.Finding, hadModel bool) {
-	findings = analysis.Findings(lint.Setting{Kingdoms: c.Kingdoms(), Patched: script.HasPatchedPorts(c.profile), Style: style})
-	unit := c.unitOf(path)
+// judgeScript returns the findings on a script, and whether there was a model to hold its pieces against.
+func judgeScript(p *pass, analysis *lint.Analysis, path string, style bool) (findings []lint.Finding, hadModel bool) {
+	findings = analysis.Findings(lint.Setting{Kingdoms: p.Kingdoms(), Patched: script.HasPatchedPorts(p.profile), Style: style})
+	unit := unitOf(p, path)
 	switch {
-	case c.Kingdoms():
+	case p.Kingdoms():
 	case unit != nil:
-		findings = append(findings, analysis.Weapons(c.armament(unit))...)
+		findings = append(findings, analysis.Weapons(armament(p, unit))...)
 	default:
 		findings = append(findings, analysis.AnyWeapon()...)
 	}
-	shape := c.modelOf(path, unit)
+	shape := modelOf(p, path, unit)
 	if !shape.Usable() {
 		return findings, false
 	}
-	facts, err := c.readModel(shape.File)
+	facts, err := readModel(p, shape.File)
 	if err != nil || facts.pieces == nil {
 		return findings, false
 	}
 	return append(findings, analysis.MissingPieces(shape.File.Name(), facts.pieces)...), true
 }
 
-func (c *checker) modelOf(path string, unit *catalog.Def) catalog.Node {
+func modelOf(p *pass, path string, unit *catalog.Def) catalog.Node {
 	if unit != nil {
-		return c.FileFor(catalog.Model, game.Models, unit.Model())
+		return p.FileFor(catalog.Model, game.Models, unit.Model())
 	}
-	if l, ok := c.FS.Winner(path); ok {
-		if beside := c.Beside(l, catalog.Model, ".3do"); beside.Found() {
+	if l, ok := p.FS.Winner(path); ok {
+		if beside := p.Beside(l, catalog.Model, ".3do"); beside.Found() {
 			return beside
 		}
 	}
-	return c.FileFor(catalog.Model, game.Models, names.Stem(path))
+	return p.FileFor(catalog.Model, game.Models, names.Stem(path))
 }
 
-func (c *checker) armament(unit *catalog.Def) (weapons []lint.Armament) {
+func armament(p *pass, unit *catalog.Def) (weapons []lint.Armament) {
 	for slot, name := range unit.Unit().Weapons {
-		if d := c.Wielded(name); d != nil {
+		if d := p.Wielded(name); d != nil {
 			w := d.Weapon()
 			weapons = append(weapons, lint.Armament{Slot: slot, Name: d.Name, Aimed: w.Turret || w.VLaunch, Dropped: w.Dropped})
 		}

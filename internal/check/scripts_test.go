@@ -54,7 +54,7 @@ func TestAScriptIsJudgedByItsUnit(t *testing.T) {
 		}
 	}
 	unarmed := testkit.Folder(t, "weapons/w.tdf", "[W]{ID=0; turret=1; ballistic=1;}")
-	if got, _ := scriptFindings(t, new(filememo.Store), nil, dir, unarmed); got != "" {
+	if got, _ := scriptFindings(t, nil, dir, unarmed); got != "" {
 		t.Errorf("the ID that means no weapon causes %q", got)
 	}
 }

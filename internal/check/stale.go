@@ -22,7 +22,7 @@ type comparison struct {
 	files      map[string]filememo.ID
 }
 
-func (c *checker) stillHolds(known *comparison) bool {
+func (c *pass) stillHolds(known *comparison) bool {
 	for name, id := range known.files {
 		if l, ok := c.FS.Winner(name); !ok || filememo.Identify(l) != id {
 			return false
@@ -32,7 +32,7 @@ func (c *checker) stillHolds(known *comparison) bool {
 }
 
 // stale returns the finding on a compiled script that is not what the source beside it gives.
-func (c *checker) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Finding {
+func (c *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Finding {
 	// Half of the base game's sources lack their includes, and nobody can mend the rest.
 	if c.modsOnly && !c.deep(compiled) || install.IsBase(c.profile, compiled.Source) {
 		return nil
@@ -55,7 +55,7 @@ func (c *checker) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Fi
 	return nil
 }
 
-func (c *checker) compare(compiler *script.Compiler, source, compiled vfs.Layer) (difference string, err error) {
+func (c *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) (difference string, err error) {
 	remembered := filememo.Get(c.Memo, "stale", source, func() *atomic.Pointer[comparison] { return new(atomic.Pointer[comparison]) })
 	if known := remembered.Load(); known != nil && c.stillHolds(known) {
 		return known.difference, nil

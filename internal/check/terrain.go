@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/store/filememo"
@@ -75,39 +75,37 @@ func readGround(l vfs.Layer) (*voidMap, error) {
 	return g, nil
 }
 
-// terrains checks the maps' terrains, and the start positions and features on them.
-func (c *checker) terrains(maps []mapFiles) error {
-	type result struct {
-		ground *voidMap
-		err    error
-	}
-	results, err := parallel.Map(c.ctx, len(maps), func(i int) (r result) {
-		if terrain := maps[i].terrain; terrain.Usable() {
-			r.ground, r.err = filememo.Try(c.Memo, "ground", terrain.File, func() (*voidMap, error) { return readGround(terrain.File) })
-		}
-		return r
-	})
-	if err != nil {
-		return err
-	}
-	var sound []mapFiles
-	for i, r := range results {
-		_, isOversized := errors.AsType[oversized](r.err)
-		switch {
-		case isOversized:
-			about := c.at(limit.as(Warning), maps[i].terrain.File, 0, r.err.Error()+"; its ground and start positions are not checked", "make it smaller with `hapi tnt resize`")
-			about.Kind, about.Name = catalog.Map, names.Stem(maps[i].terrain.Name)
-		case r.err != nil:
-			c.unreadable(maps[i].terrain, true, r.err)
-		case r.ground != nil && maps[i].def != nil:
-			c.startsOn(maps[i].def, r.ground)
-			sound = append(sound, maps[i])
-		}
-	}
-	return c.asLoaded(sound)
+// readMap is a map whose terrain is looked at closely. Either ground or err is set.
+type readMap struct {
+	mapFiles
+	ground *voidMap
+	err    error
 }
 
-func (c *checker) startsOn(d *catalog.Def, g *voidMap) {
+var readMaps = newFact(func(p *pass) []readMap {
+	pairs := slices.DeleteFunc(slices.Clone(checkedMaps.of(p)), func(m mapFiles) bool {
+		return !m.terrain.Usable() || !p.deep(m.terrain.File) && !p.deep(m.def.Doc.File)
+	})
+	return inParallel(p, pairs, func(m mapFiles) readMap {
+		ground, err := filememo.Try(p.Memo, "ground", m.terrain.File, func() (*voidMap, error) { return readGround(m.terrain.File) })
+		return readMap{mapFiles: m, ground: ground, err: err}
+	})
+})
+
+func terrainOf(p *pass, m readMap) {
+	_, isOversized := errors.AsType[oversized](m.err)
+	switch {
+	case isOversized:
+		about := p.at(limit.as(Warning), m.terrain.File, 0, m.err.Error()+"; its ground and start positions are not checked", "make it smaller with `hapi tnt resize`")
+		about.Kind, about.Name = catalog.Map, names.Stem(m.terrain.Name)
+	case m.err != nil && reached.of(p).unread[m.terrain.File] == nil:
+		unreadable(p, &unreadFile{node: m.terrain, loaded: true, err: m.err}, Party{})
+	case m.err == nil && m.def != nil:
+		startsOn(p, m.def, m.ground)
+	}
+}
+
+func startsOn(p *pass, d *catalog.Def, g *voidMap) {
 	for _, s := range catalog.Schemas(d.Section) {
 		for _, start := range s.Starts {
 			var problem string
@@ -119,7 +117,7 @@ func (c *checker) startsOn(d *catalog.Def, g *voidMap) {
 			default:
 				continue
 			}
-			c.onMap(mapUnplayable, d, start.Line, fmt.Sprintf("start position %d at %d, %d is %s, so that commander cannot move", start.Number, start.At.X, start.At.Y, problem),
+			p.onMap(mapUnplayable, d, start.Line, fmt.Sprintf("start position %d at %d, %d is %s, so that commander cannot move", start.Number, start.At.X, start.At.Y, problem),
 				"move it onto open ground")
 		}
 	}

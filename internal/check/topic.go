@@ -92,9 +92,9 @@ func (r *Report) About(kind catalog.Kind, name string) (found []Finding) {
 }
 
 // inText records a finding on a line of a text file, and so on the definition there, if any.
-func (c *checker) inText(rule Rule, doc *catalog.Doc, line int, message, fix string) *Topic {
-	about := c.at(rule, doc.File, line, message, fix)
-	if defs := c.DefinedIn(doc); len(defs) > 0 {
+func (p *pass) inText(rule Rule, doc *catalog.Doc, line int, message, fix string) *Topic {
+	about := p.at(rule, doc.File, line, message, fix)
+	if defs := p.DefinedIn(doc); len(defs) > 0 {
 		after := sort.Search(len(defs), func(i int) bool { return defs[i].Line() > line })
 		about.set(defs[max(0, after-1)], "")
 	}

@@ -11,27 +11,31 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-// units checks the values of TA's units.
-func (c *checker) units() {
-	var sides []string
-	for _, side := range c.Sides() {
-		sides = append(sides, side.Value("name"))
-	}
-	for _, d := range c.All(catalog.Unit) {
-		if d.Doc.Err != nil {
-			continue // what seems to be absent may come after the mistake
-		}
-		c.emptyNames(d)
-		if game.IsStockpile(d.Name) {
-			continue
-		}
-		c.health(d)
-		c.motion(d)
-		c.work(d)
-		c.side(d, sides)
-		c.yard(d)
-	}
+var unitAnalyzers = []analyzer{
+	{name: "empty-names", run: each(parsedUnits, emptyNames), totala: true, doc: "an empty name of a model or corpse"},
+	{name: "health", run: each(madeUnits, unitHealth), totala: true, doc: "health or a countdown out of range"},
+	{name: "motion", run: each(madeUnits, unitMotion), totala: true, doc: "a mover that cannot move, turn or stop"},
+	{name: "work", run: each(madeUnits, unitWork), totala: true, doc: "building that takes no time, or never ends"},
+	{name: "side", run: each(madeUnits, unitSide), totala: true, doc: "a side that the game lacks"},
+	{name: "yard", run: each(madeUnits, unitYard), totala: true, doc: "a yard map that does not fit its building"},
 }
+
+// parsedUnits leaves out the files that do not parse: what seems to be absent may come after the mistake.
+var parsedUnits = newFact(func(p *pass) []*catalog.Def {
+	return slices.DeleteFunc(slices.Clone(p.All(catalog.Unit)), func(d *catalog.Def) bool { return d.Doc.Err != nil })
+})
+
+// madeUnits leaves out those too that only lend their costs to ammunition.
+var madeUnits = newFact(func(p *pass) []*catalog.Def {
+	return slices.DeleteFunc(slices.Clone(parsedUnits.of(p)), func(d *catalog.Def) bool { return game.IsStockpile(d.Name) })
+})
+
+var sideNames = newFact(func(p *pass) (list []string) {
+	for _, side := range p.Sides() {
+		list = append(list, side.Value("name"))
+	}
+	return list
+})
 
 // stated says what a section has for a key.
 func stated(d *catalog.Def, key string) string {
@@ -41,38 +45,38 @@ func stated(d *catalog.Def, key string) string {
 	return "no " + key
 }
 
-func (c *checker) emptyNames(d *catalog.Def) {
+func emptyNames(p *pass, d *catalog.Def) {
 	for _, key := range []string{"ObjectName", "Corpse"} {
 		if f, ok := d.Section.Lookup(key); ok && f.Value == "" {
-			c.on(fatalValue, d, key, fmt.Sprintf("the unit %s has an empty %s; the game looks for something of that name, and exits with an error", d.Name, key),
+			p.on(fatalValue, d, key, fmt.Sprintf("the unit %s has an empty %s; the game looks for something of that name, and exits with an error", d.Name, key),
 				"delete the line, or fill it in").Cause = EmptyValue
 		}
 	}
 }
 
-func (c *checker) health(d *catalog.Def) {
+func unitHealth(p *pass, d *catalog.Def) {
 	switch health := d.Unit().MaxDamage; {
 	case health <= 0:
-		c.on(fatalValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, so no health, and the game crashes when it fires or dies", d.Name, stated(d, "MaxDamage")),
+		p.on(fatalValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, so no health, and the game crashes when it fires or dies", d.Name, stated(d, "MaxDamage")),
 			fmt.Sprintf("set MaxDamage from 1 to %d", game.MaxHealth))
 	case health > game.MaxHealth:
-		c.on(oddValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, and health wraps around above %d", d.Name, stated(d, "MaxDamage"), game.MaxHealth),
+		p.on(oddValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, and health wraps around above %d", d.Name, stated(d, "MaxDamage"), game.MaxHealth),
 			fmt.Sprintf("set MaxDamage to at most %d", game.MaxHealth)).Proposed.Value = fmt.Sprint(game.MaxHealth)
 	}
 	if countdown := d.Unit().SelfDestructCountdown; countdown > game.MaxCountdown {
-		c.on(fatalValue, d, "SelfDestructCountdown", fmt.Sprintf("the unit %s has %s, and the game reads past its table of spoken numbers when it counts down from %d",
+		p.on(fatalValue, d, "SelfDestructCountdown", fmt.Sprintf("the unit %s has %s, and the game reads past its table of spoken numbers when it counts down from %d",
 			d.Name, stated(d, "SelfDestructCountdown"), countdown), fmt.Sprintf("set it to at most %d", game.MaxCountdown)).Proposed.Value = fmt.Sprint(game.MaxCountdown)
 	}
 }
 
-func (c *checker) motion(d *catalog.Def) {
+func unitMotion(p *pass, d *catalog.Def) {
 	u := d.Unit()
 	if u.MaxVelocity == 0 && (u.CanFly || u.CanHover) {
 		key := "CanHover"
 		if u.CanFly {
 			key = "CanFly"
 		}
-		c.on(fatalValue, d, "MaxVelocity", fmt.Sprintf("the unit %s has %s=1 and %s, which crashes the game", d.Name, key, stated(d, "MaxVelocity")),
+		p.on(fatalValue, d, "MaxVelocity", fmt.Sprintf("the unit %s has %s=1 and %s, which crashes the game", d.Name, key, stated(d, "MaxVelocity")),
 			"set MaxVelocity above 0, or delete "+key)
 	}
 	// A mobile unit without CanMove is never given a route.
@@ -80,11 +84,11 @@ func (c *checker) motion(d *catalog.Def) {
 		return
 	}
 	if u.MaxVelocity == 0 && !u.CanHover {
-		c.on(oddValue, d, "MaxVelocity", fmt.Sprintf("the unit %s takes orders to move and has %s, so it never does", d.Name, stated(d, "MaxVelocity")),
+		p.on(oddValue, d, "MaxVelocity", fmt.Sprintf("the unit %s takes orders to move and has %s, so it never does", d.Name, stated(d, "MaxVelocity")),
 			"set MaxVelocity above 0, or delete CanMove")
 	}
 	crash := func(key string) {
-		c.on(fatalValue, d, key, fmt.Sprintf("the unit %s moves on land or sea and has %s, so the game crashes on its first route", d.Name, stated(d, key)),
+		p.on(fatalValue, d, key, fmt.Sprintf("the unit %s moves on land or sea and has %s, so the game crashes on its first route", d.Name, stated(d, key)),
 			"set "+key+" above 0")
 	}
 	if u.TurnRate == 0 {
@@ -95,26 +99,26 @@ func (c *checker) motion(d *catalog.Def) {
 	}
 }
 
-func (c *checker) work(d *catalog.Def) {
+func unitWork(p *pass, d *catalog.Def) {
 	switch time := d.Unit().BuildTime; {
 	case time < 0:
-		c.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is never finished", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
+		p.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is never finished", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
 	case time == 0:
-		c.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is built in one step", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
+		p.on(oddValue, d, "BuildTime", fmt.Sprintf("the unit %s has %s, so it is built in one step", d.Name, stated(d, "BuildTime")), "set BuildTime above 0")
 	}
-	if !c.CanBuild(d) || d.Unit().WorkPerTick() > 0 {
+	if !p.CanBuild(d) || d.Unit().WorkPerTick() > 0 {
 		return
 	}
 	// A silo is a builder only so as to have a menu.
-	if menu := c.Menus().Of(d.Name); menu != nil && len(menu.Products()) == 0 && d.Unit().WorkerTime == 0 {
+	if menu := p.Menus().Of(d.Name); menu != nil && len(menu.Products()) == 0 && d.Unit().WorkerTime == 0 {
 		return
 	}
-	c.on(oddValue, d, "WorkerTime", fmt.Sprintf("the builder %s has %s, and below %d it builds nothing", d.Name, stated(d, "WorkerTime"), game.TicksPerSecond),
+	p.on(oddValue, d, "WorkerTime", fmt.Sprintf("the builder %s has %s, and below %d it builds nothing", d.Name, stated(d, "WorkerTime"), game.TicksPerSecond),
 		fmt.Sprintf("set WorkerTime to at least %d", game.TicksPerSecond)).Proposed.Value = fmt.Sprint(game.TicksPerSecond)
 }
 
-func (c *checker) side(d *catalog.Def, sides []string) {
-	own := d.Section.Value("Side")
+func unitSide(p *pass, d *catalog.Def) {
+	own, sides := d.Section.Value("Side"), sideNames.of(p)
 	if len(sides) == 0 || slices.Contains(sides, own) || misread(own) {
 		return
 	}
@@ -126,23 +130,23 @@ func (c *checker) side(d *catalog.Def, sides []string) {
 		guess, fix = sides[i], "write Side="+sides[i]+";"
 		message = fmt.Sprintf("the unit %s has %s, which differs from %s in letter case; %s", d.Name, stated(d, "Side"), guess, effect)
 	}
-	c.on(unknownSide, d, "Side", message, fix).Proposed.Value = guess
+	p.on(unknownSide, d, "Side", message, fix).Proposed.Value = guess
 }
 
-func (c *checker) yard(d *catalog.Def) {
+func unitYard(p *pass, d *catalog.Def) {
 	f, _ := d.Section.Lookup("YardMap")
 	if d.Unit().BMcode || misread(f.Value) {
 		return
 	}
-	ground := c.Ground(d)
-	if ground == d.Section && d.Section.Value("MovementClass") != "" && c.alone() {
+	ground := p.Ground(d)
+	if ground == d.Section && d.Section.Value("MovementClass") != "" && p.alone() {
 		return // the footprint may be that of a class in the install
 	}
 	width, height := int64(ground.Int("FootprintX", 0)), int64(ground.Int("FootprintZ", 0))
 	cells := width * height
 	if width <= 0 || height <= 0 {
 		if f.Value != "" {
-			c.on(yardMap, d, "YardMap", fmt.Sprintf("the building %s has a YardMap but a footprint of %d x %d, so it takes up no ground", d.Name, width, height),
+			p.on(yardMap, d, "YardMap", fmt.Sprintf("the building %s has a YardMap but a footprint of %d x %d, so it takes up no ground", d.Name, width, height),
 				"set FootprintX and FootprintZ, in cells of 16 pixels")
 		}
 		return
@@ -153,16 +157,16 @@ func (c *checker) yard(d *catalog.Def) {
 	fix := fmt.Sprintf("write %d letters, one a cell, such as o for one that always blocks", cells)
 	switch {
 	case letters == 0:
-		c.on(yardMap, d, "YardMap", fmt.Sprintf("the building %s has %s, so the game takes garbage for what its cells block", d.Name, stated(d, "YardMap")), fix)
+		p.on(yardMap, d, "YardMap", fmt.Sprintf("the building %s has %s, so the game takes garbage for what its cells block", d.Name, stated(d, "YardMap")), fix)
 	case letters < cells && yard.EndsSkipped:
-		c.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s has %s and ends in a character that is no cell, so the game takes garbage for the rest", d.Name, size), fix)
+		p.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s has %s and ends in a character that is no cell, so the game takes garbage for the rest", d.Name, size), fix)
 	case yard.Unknown != "":
-		c.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s holds %q, which the game skips, so the cells after it shift", d.Name, yard.Unknown),
+		p.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s holds %q, which the game skips, so the cells after it shift", d.Name, yard.Unknown),
 			"use only "+game.YardLetters+", in that letter case")
 	case letters > cells:
-		c.on(yardMap.as(Note), d, "YardMap", fmt.Sprintf("the YardMap of %s has %s; the game ignores the surplus", d.Name, size), fix)
+		p.on(yardMap.as(Note), d, "YardMap", fmt.Sprintf("the YardMap of %s has %s; the game ignores the surplus", d.Name, size), fix)
 	case letters < cells && strings.Trim(yard.Cells, yard.Cells[:1]) != "":
 		// One letter for all cells is the usual shorthand.
-		c.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s has %s; the game repeats the last", d.Name, size), fix)
+		p.on(yardMap, d, "YardMap", fmt.Sprintf("the YardMap of %s has %s; the game repeats the last", d.Name, size), fix)
 	}
 }

@@ -11,56 +11,65 @@ import (
 	"github.com/hapi/hapi/tdf"
 )
 
-// weaponUse says what the install does with a weapon.
-type weaponUse struct{ fired, bursts bool }
+var weaponAnalyzers = []analyzer{
+	{name: "damage", run: each(loadedWeapons, damageTable), totala: true, doc: "a [DAMAGE] that is missing or misread"},
+	{name: "flight", run: each(loadedWeapons, weaponFlight), totala: true, doc: "a shot that crashes the game, or is never fired"},
+	{name: "interceptors", run: interceptorBursts, totala: true, doc: "an interceptor that bursts where something dies or burns"},
+}
 
-// weaponUses finds the weapons that units fire, and those that only burst where something dies or burns.
-func (c *checker) weaponUses() map[*catalog.Def]weaponUse {
+// loadedWeapons lists the weapons that parse, and that the game takes for weapons.
+var loadedWeapons = newFact(func(p *pass) []*catalog.Def {
+	return slices.DeleteFunc(slices.Clone(p.All(catalog.Weapon)), func(d *catalog.Def) bool {
+		return d.Doc.Err != nil || d.Doc.File.Dropped(p.profile) || d.IsNoWeapon() || isLooseDamage(d)
+	})
+})
+
+// weaponUse says what the install does with a weapon.
+type weaponUse struct {
+	fired  bool
+	bursts []burst
+}
+
+// burst is a key by which a weapon goes off where something dies or burns.
+type burst struct {
+	of  *catalog.Def
+	key string
+}
+
+func (u weaponUse) onlyBursts() bool { return !u.fired && len(u.bursts) > 0 }
+
+var weaponUses = newFact(func(p *pass) map[*catalog.Def]weaponUse {
 	uses := map[*catalog.Def]weaponUse{}
-	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Feature} {
-		for _, d := range c.Winners(kind) {
-			for _, k := range c.Keys(kind).Naming(catalog.Weapon) {
-				weapon := c.Played(catalog.Weapon, d.Section.Value(k.Name))
-				if weapon == nil {
-					continue
-				}
-				use := uses[weapon]
-				if k.Fires {
-					use.fired = true
-				} else {
-					use.bursts = true
-					c.interceptorBursts(d, k.Name, weapon)
-				}
-				uses[weapon] = use
+	for _, d := range slices.Concat(p.Winners(catalog.Unit), p.Winners(catalog.Feature)) {
+		for _, k := range p.Keys(d.Kind).Naming(catalog.Weapon) {
+			weapon := p.Played(catalog.Weapon, d.Section.Value(k.Name))
+			if weapon == nil {
+				continue
 			}
+			use := uses[weapon]
+			if k.Fires {
+				use.fired = true
+			} else {
+				use.bursts = append(use.bursts, burst{of: d, key: k.Name})
+			}
+			uses[weapon] = use
 		}
 	}
 	return uses
-}
+})
 
-func (c *checker) interceptorBursts(d *catalog.Def, key string, weapon *catalog.Def) {
-	if !weapon.Weapon().Interceptor {
-		return
-	}
-	message := fmt.Sprintf("the %s of the %s %s is the interceptor %s, and the game crashes if that burst catches a shot", key, d.Kind, d.Name, weapon.Name)
-	if c.shouldYield(weapon.Doc.File, d.Doc.File) {
-		c.on(fatalValue, weapon, "interceptor", message, "delete interceptor=1;").Other = party(d.Node())
-		return
-	}
-	c.on(fatalValue, d, key, message, "name a weapon without interceptor=1").Other = party(weapon.Node())
-}
-
-// weapons checks the values of TA's weapons.
-func (c *checker) weapons() {
-	uses := c.weaponUses()
-	for _, d := range c.All(catalog.Weapon) {
-		if d.Doc.Err != nil || d.Doc.File.Dropped(c.profile) || d.IsNoWeapon() || isLooseDamage(d) {
+func interceptorBursts(p *pass) {
+	for weapon, use := range weaponUses.of(p) {
+		if !weapon.Weapon().Interceptor {
 			continue
 		}
-		use := uses[d]
-		c.damage(d, use)
-		if use.fired || !use.bursts {
-			c.flight(d, use.fired)
+		for _, b := range use.bursts {
+			message := fmt.Sprintf("the %s of the %s %s is the interceptor %s, and the game crashes if that burst catches a shot", b.key, b.of.Kind, b.of.Name, weapon.Name)
+			if p.shouldYield(weapon.Doc.File, b.of.Doc.File) {
+				p.on(fatalValue, weapon, "interceptor", message, "delete interceptor=1;").Other = party(b.of.Node())
+			} else {
+				p.on(fatalValue, b.of, b.key, message, "name a weapon without interceptor=1").Other = party(weapon.Node())
+			}
 		}
 	}
 }
@@ -71,14 +80,16 @@ func isLooseDamage(d *catalog.Def) bool {
 	return !hasID && names.Equal(d.Name, game.DamageSection)
 }
 
-// flight checks what matters only to a weapon that is fired.
-func (c *checker) flight(d *catalog.Def, fired bool) {
-	w := d.Weapon()
+func weaponFlight(p *pass, d *catalog.Def) {
+	w, use := d.Weapon(), weaponUses.of(p)[d]
+	if use.onlyBursts() {
+		return
+	}
 	crash := func(key, has, fix string) {
-		if fired {
-			c.on(fatalValue, d, key, fmt.Sprintf("the weapon %s has %s, so the game crashes when it is fired", d.Name, has), fix)
+		if use.fired {
+			p.on(fatalValue, d, key, fmt.Sprintf("the weapon %s has %s, so the game crashes when it is fired", d.Name, has), fix)
 		} else {
-			c.on(fatalValue.as(Warning), d, key, fmt.Sprintf("the weapon %s has %s; no unit fires it yet, but once one does, the game crashes", d.Name, has), fix)
+			p.on(fatalValue.as(Warning), d, key, fmt.Sprintf("the weapon %s has %s; no unit fires it yet, but once one does, the game crashes", d.Name, has), fix)
 		}
 	}
 	if w.Ballistic && w.WeaponVelocity == 0 {
@@ -93,15 +104,15 @@ func (c *checker) flight(d *catalog.Def, fired bool) {
 	case slices.Contains(game.ModelLooks, w.RenderType) && w.Model == "":
 		crash("rendertype", stated(d, "rendertype")+" and no model", "name a model, or choose another rendertype")
 	}
-	if fired && !w.HasTrigger() {
-		c.on(oddValue, d, "", fmt.Sprintf("the weapon %s never fires: it has none of turret, vlaunch, lineofsight, selfprop and dropped", d.Name), "set one of them to 1")
+	if use.fired && !w.HasTrigger() {
+		p.on(oddValue, d, "", fmt.Sprintf("the weapon %s never fires: it has none of turret, vlaunch, lineofsight, selfprop and dropped", d.Name), "set one of them to 1")
 	}
 }
 
-func (c *checker) damage(d *catalog.Def, use weaponUse) {
-	table := d.Section.Child(game.DamageSection)
+func damageTable(p *pass, d *catalog.Def) {
+	table, use := d.Section.Child(game.DamageSection), weaponUses.of(p)[d]
 	if table == nil {
-		c.noDamage(d, use)
+		lacksDamage(p, d, use)
 		return
 	}
 	b := blockOf(d, table, nil)
@@ -113,69 +124,68 @@ func (c *checker) damage(d *catalog.Def, use weaponUse) {
 			k = game.DefaultDamage
 		}
 		if later, ok := last[names.Fold(f.Key)]; ok {
-			c.repeated(&b, k, f, later)
+			repeated(p, &b, k, f, later)
 			continue
 		}
 		last[names.Fold(f.Key)] = f
 		if tdf.ParseInt(f.Value) > game.MaxHealth {
-			c.onField(oddValue, &b, f, fmt.Sprintf("the weapon %s does %s damage (%s), and a hit wraps around above %d", d.Name, brief(f.Value), f.Key, game.MaxHealth),
+			p.onField(oddValue, &b, f, fmt.Sprintf("the weapon %s does %s damage (%s), and a hit wraps around above %d", d.Name, brief(f.Value), f.Key, game.MaxHealth),
 				fmt.Sprintf("write at most %d", game.MaxHealth)).Proposed.Value = fmt.Sprint(game.MaxHealth)
 		} else {
-			c.value(&b, k, f)
+			keyValue(p, &b, k, f)
 		}
 	}
 	for _, f := range table.Fields {
-		if !names.Equal(f.Key, game.DefaultDamage.Name) && !misread(f.Key) && c.Find(catalog.Unit, f.Key) == nil {
-			c.strayDamage(&b, f, last)
+		if !names.Equal(f.Key, game.DefaultDamage.Name) && !misread(f.Key) && p.Find(catalog.Unit, f.Key) == nil {
+			strayDamage(p, &b, f, last)
 		}
 	}
 	isDefault := func(f tdf.Field) bool {
 		return misread(f.Key) || near.Among(f.Key, []string{game.DefaultDamage.Name}) != ""
 	}
 	if len(table.Fields) > 0 && use.fired && !slices.ContainsFunc(table.Fields, isDefault) {
-		c.inText(noDamage, d.Doc, table.Line, fmt.Sprintf("the [DAMAGE] of %s has no default, so it hurts only the units that it lists", d.Name), "add default=N;, with 0 if that is meant")
+		p.inText(noDamage, d.Doc, table.Line, fmt.Sprintf("the [DAMAGE] of %s has no default, so it hurts only the units that it lists", d.Name), "add default=N;, with 0 if that is meant")
 	}
 }
 
 // strayDamage reports a key of [DAMAGE] that is no unit's, if it was probably meant to be something else.
 // One for a unit that is just not installed is harmless.
-func (c *checker) strayDamage(b *block, f tdf.Field, byKey map[string]tdf.Field) {
-	if c.isCategory(f.Key) {
-		c.onField(unknownKey, b, f, fmt.Sprintf("the [DAMAGE] of %s has the category %s, which the game ignores: it has no armour classes", b.owner, f.Key),
+func strayDamage(p *pass, b *block, f tdf.Field, byKey map[string]tdf.Field) {
+	if names.Lookup(categories.of(p), f.Key) {
+		p.onField(unknownKey, b, f, fmt.Sprintf("the [DAMAGE] of %s has the category %s, which the game ignores: it has no armour classes", b.owner, f.Key),
 			"list each of those units by its UnitName")
 		return
 	}
 	meant := near.Among(f.Key, []string{game.DefaultDamage.Name})
 	rule := unknownKey
-	if meant == "" && !c.alone() {
-		meant, rule = c.nearest(shelf{kind: catalog.Unit}, f.Key), unknownKey.as(Note)
+	if meant == "" && !p.alone() {
+		meant, rule = p.nearest(shelf{kind: catalog.Unit}, f.Key), unknownKey.as(Note)
 	}
 	if _, isSet := byKey[names.Fold(meant)]; meant == "" || isSet {
 		return
 	}
 	message := fmt.Sprintf("the [DAMAGE] of %s has the key %s, which is neither default nor a unit, so the game ignores it", b.owner, f.Key)
-	c.onField(rule, b, f, message, didYouMean(meant, "delete it")).Proposed.Key = meant
+	p.onField(rule, b, f, message, didYouMean(meant, "delete it")).Proposed.Key = meant
 }
 
-func (c *checker) isCategory(word string) bool {
-	if c.categories == nil {
-		c.categories = map[string]bool{}
-		for _, d := range c.Winners(catalog.Unit) {
-			for _, category := range d.Unit().Categories() {
-				c.categories[names.Fold(category)] = true
-			}
+// categories has the folded words of all units' Category.
+var categories = newFact(func(p *pass) map[string]bool {
+	words := map[string]bool{}
+	for _, d := range p.Winners(catalog.Unit) {
+		for _, word := range d.Unit().Categories() {
+			words[names.Fold(word)] = true
 		}
 	}
-	return names.Lookup(c.categories, word)
-}
+	return words
+})
 
-func (c *checker) noDamage(d *catalog.Def, use weaponUse) {
+func lacksDamage(p *pass, d *catalog.Def, use weaponUse) {
 	rule, fix := noDamage, "add [DAMAGE] { default=N; } inside the weapon's braces"
-	if use.bursts && !use.fired {
+	if use.onlyBursts() {
 		rule = rule.as(Note) // a harmless burst is a common effect
 	}
 	if len(d.Section.Sections) > 0 {
 		fix = fmt.Sprintf("write [DAMAGE] in place of [%s]", brief(d.Section.Sections[0].Name))
 	}
-	c.on(rule, d, "", fmt.Sprintf("the weapon %s has no [DAMAGE], so it hurts nothing", d.Name), fix)
+	p.on(rule, d, "", fmt.Sprintf("the weapon %s has no [DAMAGE], so it hurts nothing", d.Name), fix)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,15 +93,26 @@ func (m *Menus) Of(builder string) *BuildMenu { return names.Lookup(m.byBuilder,
 // ButtonsFor returns the buttons with which a person can build a unit: those that show, on units that can build.
 func (m *Menus) ButtonsFor(unit string) []*Button { return names.Lookup(m.byProduct, unit) }
 
+// Buttons yields the buttons of all pages, in use or not.
+func (m *BuildMenu) Buttons() iter.Seq[*Button] {
+	return func(yield func(*Button) bool) {
+		for _, page := range m.Pages {
+			for i := range page.Buttons {
+				if !yield(&page.Buttons[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Products returns the units that a person can build from the menu, each once, in the order of their buttons.
 func (m *BuildMenu) Products() (units []*Def) {
 	seen := map[*Def]bool{}
-	for _, page := range m.Pages {
-		for _, b := range page.Buttons {
-			if b.Unit != nil && !b.Stockpile() && !seen[b.Unit] {
-				seen[b.Unit] = true
-				units = append(units, b.Unit)
-			}
+	for b := range m.Buttons() {
+		if b.Unit != nil && !b.Stockpile() && !seen[b.Unit] {
+			seen[b.Unit] = true
+			units = append(units, b.Unit)
 		}
 	}
 	return units
@@ -166,11 +178,9 @@ func (c *Catalog) readMenus() *Menus {
 		if !c.CanBuild(menu.Builder) {
 			continue
 		}
-		for _, page := range menu.Pages {
-			for i, b := range page.Buttons {
-				if b.Name != "" {
-					m.byProduct[names.Fold(b.Name)] = append(m.byProduct[names.Fold(b.Name)], &page.Buttons[i])
-				}
+		for b := range menu.Buttons() {
+			if b.Name != "" {
+				m.byProduct[names.Fold(b.Name)] = append(m.byProduct[names.Fold(b.Name)], b)
 			}
 		}
 	}

@@ -1,0 +1,117 @@
+package check
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/hapi/hapi/internal/base/memo"
+	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/vfs"
+)
+
+// An analyzer looks for one kind of mistake, and reports each case under a [Rule]. It sees nothing of what the
+// others find, so that their order does not matter; what several need is a [fact]. Each topic's file lists its own.
+type analyzer struct {
+	name string
+	// doc says what it reports.
+	doc string
+	// totala is set if it goes by rules that are not established for Kingdoms.
+	totala bool
+	run    func(*pass)
+}
+
+// allAnalyzers has the assets first only for speed: the others then find them unpacked.
+var allAnalyzers = slices.Concat(
+	assetAnalyzers, archiveAnalyzers, placementAnalyzers, textAnalyzers, faultAnalyzers, gameDataAnalyzers, keyAnalyzers,
+	unitAnalyzers, weaponAnalyzers, menuAnalyzers, limitAnalyzers, referenceAnalyzers, mapAnalyzers, scriptAnalyzers, patchAnalyzers,
+)
+
+// A pass is one analyzer's view of a mount, and what it has found there.
+type pass struct {
+	ctx context.Context
+	*catalog.Catalog
+	profile *vfs.Profile
+	// modsOnly narrows the analyzers of stale scripts and lost files to what deep picks.
+	modsOnly bool
+	// quick leaves out what reads more than text.
+	quick bool
+	// deep says whether to decode all of a binary file.
+	deep func(vfs.Layer) bool
+	// baseAbsent is set for Kingdoms' add-ons in a folder without the game.
+	baseAbsent bool
+	facts      *memo.Map[any, any]
+
+	findings   []Finding
+	notChecked int
+}
+
+func newPass(ctx context.Context, cat *catalog.Catalog) *pass {
+	p := &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), facts: new(memo.Map[any, any])}
+	p.deep = func(vfs.Layer) bool { return true }
+	p.baseAbsent = noBase(p)
+	return p
+}
+
+// A fact follows from the mount alone. It is worked out on first use, reports nothing, and is not changed afterwards.
+type fact[T any] struct{ work func(*pass) T }
+
+func newFact[T any](work func(*pass) T) *fact[T] { return &fact[T]{work: work} }
+
+func (f *fact[T]) of(p *pass) T { return p.facts.Get(f, func() any { return f.work(p) }).(T) }
+
+// assume settles the fact before its first use, for a check of only a part of the mount.
+func (f *fact[T]) assume(p *pass, value T) { p.facts.Get(f, func() any { return value }) }
+
+// winningFiles lists the files that the game gets.
+var winningFiles = newFact(func(p *pass) []vfs.Layer { return p.FS.List(".", true) })
+
+// inParallel returns do's result for each item, or none if the check is cancelled.
+func inParallel[T, R any](p *pass, items []T, do func(T) R) []R {
+	results, err := parallel.Map(p.ctx, len(items), func(i int) R { return do(items[i]) })
+	if err != nil {
+		return nil
+	}
+	return results
+}
+
+// each returns an analyzer's function that looks at the items of a list one by one.
+func each[T any](list *fact[[]T], look func(*pass, T)) func(*pass) {
+	return func(p *pass) {
+		for _, item := range list.of(p) {
+			look(p, item)
+		}
+	}
+}
+
+// alone reports whether there is no install around the mods.
+func (p *pass) alone() bool { return p.FS.Dir() == "" }
+
+// partial reports whether what is not found may well be in a game that is not mounted.
+func (p *pass) partial() bool { return p.alone() || p.baseAbsent }
+
+// add records a finding. The result is for saying at once what it is about.
+func (p *pass) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) *Topic {
+	p.findings = append(p.findings, Finding{
+		Rule: rule.ID, Severity: rule.Severity, Source: s.Name, Path: path, Line: line, Message: message, Fix: fix,
+		location: filepath.Join(s.Path, path),
+	})
+	return &p.findings[len(p.findings)-1].About
+}
+
+// at records a finding in a file.
+func (p *pass) at(rule Rule, l vfs.Layer, line int, message, fix string) *Topic {
+	about := p.add(rule, l.Source, l.Path(), line, message, fix)
+	if l.DiskPath() != "" {
+		p.findings[len(p.findings)-1].location = l.DiskPath()
+	}
+	return about
+}
+
+// on records a finding on a key of a definition, or on all of it if key is empty.
+func (p *pass) on(rule Rule, d *catalog.Def, key, message, fix string) *Topic {
+	about := p.at(rule, d.Doc.File, d.LineOf(key), message, fix)
+	about.set(d, key)
+	return about
+}
