@@ -19,11 +19,11 @@ type FeatureInfo struct {
 	Blocking, Indestructible, Geothermal, Reclaimable, Animating bool
 }
 
-var readFeature = reader[FeatureInfo](FeatureKeys)
+var featureReader = newReader[FeatureInfo](FeatureKeys)
 
 // ReadFeature reads a feature's section.
 func ReadFeature(s *tdf.Section) *FeatureInfo {
-	f := readFeature(s)
+	f := featureReader().read(s)
 	f.Name, f.Model = s.Name, f.Object != ""
 	f.Size = image.Pt(max(1, int(FeatureKeys.Number(s, "footprintx"))), max(1, int(FeatureKeys.Number(s, "footprintz"))))
 	return f

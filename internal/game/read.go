@@ -4,36 +4,58 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/tdf"
 )
 
-// reader returns the function that makes a T of a section. Each field of T is named after a key of the table, and
-// gets what the game makes of that key, or else its default. A field with the tag key:"-" is left to the caller.
-func reader[T any](table *Table) func(*tdf.Section) *T {
-	keys := sync.OnceValue(func() []*Key { return table.keysFor(reflect.TypeFor[T]()) })
-	return func(s *tdf.Section) *T {
-		info := new(T)
-		fields := reflect.ValueOf(info).Elem()
-		for i, k := range keys() {
-			if k != nil {
-				k.store(fields.Field(i), s)
-			}
-		}
-		return info
-	}
+// A reader makes a T of a section. Each field of T is named after a key of a table, and gets what
+// the game makes of that key, or else its default. A field with the tag key:"-" is left to the caller.
+type reader[T any] struct {
+	defaults T
+	byName   map[string]binding // folded
+	// derived are those whose defaults follow from other keys.
+	derived []binding
 }
 
-func (t *Table) keysFor(structure reflect.Type) (keys []*Key) {
-	for field := range structure.Fields() {
-		var k *Key
-		if field.Tag.Get("key") != "-" {
-			if k = t.Find(field.Name); k == nil {
-				panic("game: no key is called " + field.Name)
+type binding struct {
+	key   *Key
+	field int
+}
+
+// newReader puts its work off until first use, since most commands read no definition.
+func newReader[T any](table *Table) func() *reader[T] {
+	return sync.OnceValue(func() *reader[T] {
+		r := &reader[T]{byName: map[string]binding{}}
+		for field, value := range reflect.ValueOf(&r.defaults).Elem().Fields() {
+			if field.Tag.Get("key") == "-" {
+				continue
+			}
+			b := binding{key: table.Find(field.Name), field: field.Index[0]}
+			b.key.store(value, nil)
+			r.byName[names.Fold(field.Name)] = b
+			if b.key.derive != nil {
+				r.derived = append(r.derived, b)
 			}
 		}
-		keys = append(keys, k)
+		return r
+	})
+}
+
+// read goes through the section once, which is faster than looking up each key.
+func (r *reader[T]) read(s *tdf.Section) *T {
+	info := r.defaults
+	fields := reflect.ValueOf(&info).Elem()
+	var line tdf.Section
+	for i, f := range s.Fields {
+		if b := names.Lookup(r.byName, f.Key); b.key != nil {
+			line.Fields = s.Fields[i : i+1]
+			b.key.store(fields.Field(b.field), &line)
+		}
 	}
-	return keys
+	for _, b := range r.derived {
+		b.key.store(fields.Field(b.field), s)
+	}
+	return &info
 }
 
 func (k *Key) store(field reflect.Value, s *tdf.Section) {

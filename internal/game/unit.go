@@ -38,11 +38,11 @@ type UnitInfo struct {
 	ShootMe, ImmuneToParalyzer, IsFeature                    bool
 }
 
-var readUnit = reader[UnitInfo](UnitKeys)
+var unitReader = newReader[UnitInfo](UnitKeys)
 
 // ReadUnit reads a [UNITINFO].
 func ReadUnit(s *tdf.Section) *UnitInfo {
-	u := readUnit(s)
+	u := unitReader().read(s)
 	for slot := range Slots {
 		u.Weapons[slot], u.BadTargets[slot] = SlotKeys[slot].Text(s), strings.ToUpper(TargetingKeys[slot].Text(s))
 	}

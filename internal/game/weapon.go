@@ -1,5 +1,7 @@
 package game
 
+import "github.com/hapi/hapi/tdf"
+
 const (
 	// NoWeapon is the ID that a name resolves to if no weapon has it.
 	NoWeapon = 0
@@ -30,8 +32,10 @@ type WeaponInfo struct {
 	BeamWeapon, SmokeTrail, StartSmoke, EndSmoke, SoundTrigger    bool
 }
 
+var weaponReader = newReader[WeaponInfo](WeaponKeys)
+
 // ReadWeapon reads a weapon's section.
-var ReadWeapon = reader[WeaponInfo](WeaponKeys)
+func ReadWeapon(s *tdf.Section) *WeaponInfo { return weaponReader().read(s) }
 
 // HasTrigger reports whether the weapon has any of the flags by which a unit fires one.
 func (w *WeaponInfo) HasTrigger() bool {

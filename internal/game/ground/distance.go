@@ -53,7 +53,7 @@ func (p *Passage) Distances(limit int, from ...image.Point) *Distances {
 				d.steps[i] = 0
 				continue
 			}
-			// These are the steps that CanStep allows.
+			// A step cuts no corner.
 			x := i % g.Width
 			west, east := x > 0 && p.going[i-1].Passable(), x+1 < g.Width && p.going[i+1].Passable()
 			if west {

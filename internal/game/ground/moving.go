@@ -155,11 +155,6 @@ func (p *Passage) At(cell image.Point) Going {
 // Open reports whether the class can stand with its north-west cell there.
 func (p *Passage) Open(cell image.Point) bool { return p.At(cell).Passable() }
 
-// CanStep reports whether the class can go from a cell to one of its eight neighbours. It cuts no corner.
-func (p *Passage) CanStep(from, to image.Point) bool {
-	return p.Open(to) && p.Open(image.Pt(from.X, to.Y)) && p.Open(image.Pt(to.X, from.Y))
-}
-
 // Nearest returns the open cell that is closest to one, looking at most reach cells away.
 func (p *Passage) Nearest(cell image.Point, reach int) (best image.Point, ok bool) {
 	least := reach*reach + 1
