@@ -93,12 +93,12 @@ func sectionKeys(p *pass, b block) {
 		if k != nil && k.Localized && !k.Unread {
 			shownText(p, &b, f)
 		}
-		switch later := slices.Index(set, k); {
+		switch {
 		case k == nil:
 			unknown = append(unknown, f)
 		case k.Unread || len(f.Key) != len(k.Name): // the latter is a translation
-		case later >= 0:
-			repeated(p, &b, k, f, b.section.Fields[last[later]])
+		case slices.Contains(set, k):
+			repeated(p, &b, k, f, b.section.Fields[last[slices.Index(set, k)]])
 		default:
 			set, last = append(set, k), append(last, i)
 			keyValue(p, &b, k, f)

@@ -88,7 +88,7 @@ func Where(l vfs.Layer) string { return l.Path() + " in " + l.Source.Name }
 func (d *Def) SameAs(other *Def) bool { return sameSection(d.Section, other.Section) }
 
 func sameSection(a, b *tdf.Section) bool {
-	if a == nil || b == nil {
+	if a == b || a == nil || b == nil {
 		return a == b
 	}
 	return names.Equal(a.Name, b.Name) && slices.EqualFunc(a.Sections, b.Sections, sameSection) &&

@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/tdf"
 )
 
 // Played returns the definition whose values the engine uses for a name, or nil
@@ -27,8 +28,8 @@ func (c *Catalog) AllPlayed(kind Kind) (defs []*Def) {
 
 // WeaponID returns the slot that a weapon of TA asks for, if it asks for one.
 func (d *Def) WeaponID() (int, bool) {
-	_, ok := d.Section.Lookup("ID")
-	return int(d.Section.Int("ID", 0)), ok
+	f, ok := d.Section.Lookup("ID")
+	return int(tdf.ParseInt(f.Value)), ok
 }
 
 // Damage returns what one direct hit of a weapon does to a unit, which may be "".
