@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
@@ -58,6 +59,9 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // brief makes text from a file fit into a message.
 func brief(text string) string {
 	const most = 60
+	if len(text) <= most && !strings.ContainsFunc(text, unicode.IsSpace) {
+		return text
+	}
 	letters := []rune(oneLine(text))
 	if len(letters) > most {
 		return string(letters[:most]) + "..."

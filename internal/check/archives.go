@@ -96,7 +96,11 @@ func overrides(p *pass) {
 		return
 	}
 	var contested []vfs.Layer
+	lowest := len(p.FS.Sources()) - 1
 	for _, winner := range winningFiles.of(p) {
+		if winner.Source.Priority == lowest && p.FS.Order() != vfs.Date {
+			continue // it hides nothing, and most files are such
+		}
 		layers := p.FS.Layers(winner.Path())
 		if len(layers) < 2 || p.modsOnly && !p.deep(winner) {
 			continue

@@ -125,6 +125,17 @@ type keyGuess struct {
 	key   string
 }
 
+// keyMeant returns the key that is nearest to an unknown one, or nil.
+func keyMeant(p *pass, table *game.Table, key string) *game.Key {
+	return p.facts.Get(keyGuess{table: table, key: key}, func() any {
+		var known []string
+		for _, k := range table.All() {
+			known = append(known, k.Name)
+		}
+		return table.Find(near.Among(key, known))
+	}).(*game.Key)
+}
+
 func strayKey(p *pass, b *block, f tdf.Field, set []*game.Key) {
 	if !b.table.Complete || misread(f.Key) || strings.ContainsAny(f.Key, "\r\n") {
 		return
@@ -133,13 +144,7 @@ func strayKey(p *pass, b *block, f tdf.Field, set []*game.Key) {
 		p.onField(unknownKey, b, f, fmt.Sprintf("%s has the key %s, which the game ignores: %s", b.owner, f.Key, problem), fix)
 		return
 	}
-	meant := p.facts.Get(keyGuess{table: b.table, key: f.Key}, func() any {
-		var known []string
-		for _, k := range b.table.All() {
-			known = append(known, k.Name)
-		}
-		return b.table.Find(near.Among(f.Key, known))
-	}).(*game.Key)
+	meant := keyMeant(p, b.table, f.Key)
 	if meant == nil || meant.Unread {
 		return
 	}

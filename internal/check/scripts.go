@@ -38,7 +38,7 @@ func scriptRule(f lint.Finding) Rule { return Rule{ID: string(f.Rule), Severity:
 
 func unitScripts(p *pass) {
 	eachScript(p, func(l vfs.Layer) []lint.Finding {
-		if unit := unitOf(p, l.Path()); unit != nil && !p.quick && mayHaveChanged(p, l, unit) {
+		if unit := unitOf(p, l.Name()); unit != nil && !p.quick && mayHaveChanged(p, l, unit) {
 			return unitScript(p, l)
 		}
 		return nil

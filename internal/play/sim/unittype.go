@@ -78,7 +78,7 @@ func newUnitType(d *catalog.Def) *UnitType {
 
 // isBadTarget reports whether a weapon takes such a unit only as a last resort.
 func (t *UnitType) isBadTarget(slot int, target *UnitType) bool {
-	return slices.Contains(target.categories, t.Info.BadTargets[slot])
+	return t.Info.BadTargets[slot] != "" && slices.Contains(target.categories, t.Info.BadTargets[slot])
 }
 
 // Immobility says why a mobile unit cannot move, or returns "".
