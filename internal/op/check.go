@@ -103,7 +103,12 @@ var Check = define(Info{
 	if in.Path != "" {
 		in.With = append(in.With, in.Path)
 	}
-	l, err := in.open(ctx, e)
+	// What loses is among the findings, so it needs no warning.
+	spec, err := in.needed(ctx, e)
+	if err != nil {
+		return out, err
+	}
+	l, err := e.open(ctx, spec)
 	if err != nil {
 		return out, err
 	}

@@ -2,6 +2,7 @@ package op
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -30,14 +31,7 @@ func (s Sides) open(ctx context.Context, e *Env) ([2]*loadout.Loadout, error) {
 	if err != nil {
 		return sides, err
 	}
-	for _, side := range sides {
-		warnings, err := side.LossWarnings(ctx)
-		if err != nil {
-			return sides, err
-		}
-		e.warn(warnings...)
-	}
-	return sides, nil
+	return sides, errors.Join(e.warnOfLosses(ctx, sides[0]), e.warnOfLosses(ctx, sides[1]))
 }
 
 func (s Sides) mount(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, err error) {

@@ -145,3 +145,9 @@ func (e *Env) adopt(l *loadout.Loadout) {
 		e.warn(problem.Error())
 	}
 }
+
+func (e *Env) warnOfLosses(ctx context.Context, l *loadout.Loadout) error {
+	warnings, err := l.LossWarnings(ctx)
+	e.warn(warnings...)
+	return err
+}

@@ -35,26 +35,37 @@ type Reading struct {
 
 // open opens the loadout, which needs an install or a mod.
 func (r Reading) open(ctx context.Context, e *Env) (*loadout.Loadout, error) {
-	if len(r.With) == 0 {
-		if _, err := e.Install(ctx, r.GameData); err != nil {
-			return nil, err
-		}
+	if _, err := r.needed(ctx, e); err != nil {
+		return nil, err
 	}
 	return r.openOptional(ctx, e)
 }
 
-// openOptional opens the loadout, which may be empty.
+// openOptional opens the loadout, which may be empty. A mod's file that loses is not seen, so that is said.
 func (r Reading) openOptional(ctx context.Context, e *Env) (*loadout.Loadout, error) {
 	spec, err := r.spec(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	return e.open(ctx, spec)
+	l, err := e.open(ctx, spec)
+	if err != nil || len(r.With) == 0 {
+		return l, err
+	}
+	return l, e.warnOfLosses(ctx, l)
 }
 
 func (r Reading) spec(ctx context.Context, e *Env) (loadout.Spec, error) {
 	spec, err := r.optional(ctx, e)
 	return loadout.Spec{Install: spec, Mods: install.Mods(r.With, true)}, err
+}
+
+// needed is spec, but fails if there is neither an install nor a mod.
+func (r Reading) needed(ctx context.Context, e *Env) (loadout.Spec, error) {
+	if len(r.With) > 0 {
+		return r.spec(ctx, e)
+	}
+	spec, err := e.Install(ctx, r.GameData)
+	return loadout.Spec{Install: spec}, err
 }
 
 // Output is a file or a folder to write.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path"
@@ -130,7 +129,7 @@ func New(ctx context.Context, o Options) (b *Builder, err error) {
 		return nil, fmt.Errorf("%s is not an archive; name one such as mymod.ufo", o.Target)
 	}
 	if _, err := os.Lstat(o.Target); err == nil && !o.Overwrite {
-		return nil, fmt.Errorf("cannot write %s: %w", o.Target, safefile.ErrExists)
+		return nil, cmp.Or(target.CheckReplaceable(), fmt.Errorf("cannot write %s: %w", o.Target, safefile.ErrExists))
 	}
 	v, err := loadout.Open(ctx, loadout.Spec{Install: o.Spec})
 	if err != nil {
@@ -189,17 +188,20 @@ func (b *Builder) write(ctx context.Context, m *contents, result *Result) error 
 	var written *archive.Written
 	replaced, err := target.Replace(ctx, change.Replacement{
 		Title: "Build " + o.Dir, Source: b.dir, Overwrite: true, Force: o.Force,
-		Write: func(dst io.WriterAt) (*archive.Written, []change.Change, error) {
-			both, ctx := errgroup.WithContext(ctx)
+		Write: func(dst change.File) (*archive.Written, []change.Change, error) {
+			both, running := errgroup.WithContext(ctx)
 			both.Go(func() (err error) {
-				written, err = b.updater.Pack(ctx, dst, m.files)
+				written, err = b.updater.Pack(running, dst, m.files)
 				return err
 			})
 			both.Go(func() (err error) {
-				result.Check, err = b.check(ctx, m)
+				result.Check, err = b.check(running, m)
 				return err
 			})
 			if err := both.Wait(); err != nil {
+				return nil, nil, err
+			}
+			if err := b.checkMounts(ctx, dst.Name(), result); err != nil {
 				return nil, nil, err
 			}
 			return written, nil, b.admit(target, result.Check)
@@ -324,4 +326,21 @@ func (b *Builder) check(ctx context.Context, m *contents) (*check.Report, error)
 	}
 	defer v.Memo.Keep(v.FS)
 	return v.Verdict(ctx)
+}
+
+// checkMounts checks the new archive itself if the game would skip it for its format, which the tree cannot show.
+func (b *Builder) checkMounts(ctx context.Context, file string, result *Result) error {
+	if f := b.updater.Format; f.Version == b.install.FS.Profile().Version() && f.Trailer == nil {
+		return nil
+	}
+	built := vfs.Mod{Path: file, Name: filepath.Base(b.options.Target), Force: true}
+	v, err := loadout.Open(ctx, loadout.Spec{Install: b.options.Spec, Mods: []vfs.Mod{built}})
+	if err != nil {
+		return err
+	}
+	defer v.Close()
+	if slices.ContainsFunc(v.FS.Skipped(), func(s vfs.Skipped) bool { return s.Mod }) {
+		result.Check, err = v.Verdict(ctx)
+	}
+	return err
 }

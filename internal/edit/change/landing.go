@@ -59,7 +59,12 @@ func (r *Result) warnOfLosses(ctx context.Context, landed *loadout.Loadout, loss
 		return nil
 	}
 	advice, err := adviseName(ctx, landed, mod, written)
-	r.harm(loadout.DescribeLosses(losses) + "; " + advice)
+	lost := r.Changes[slices.IndexFunc(r.Changes, func(c Change) bool { return names.Equal(c.Path, losses[0].File.Path()) })]
+	warning := loadout.DescribeLosses(losses)
+	if lost.Reason != "" {
+		warning += " (" + lost.Reason + ")"
+	}
+	r.harm(warning + "; " + advice)
 	return err
 }
 

@@ -60,11 +60,11 @@ func (t Target) CheckWritable(f *vfs.FS, force bool) error {
 			return t.baseError()
 		}
 	}
-	return t.checkReplaceable()
+	return t.CheckReplaceable()
 }
 
-// checkReplaceable refuses a file that is no archive, and one of a base game, whichever install it lies in.
-func (t Target) checkReplaceable() error {
+// CheckReplaceable refuses a file that is no archive, and one of a base game, whichever install it lies in.
+func (t Target) CheckReplaceable() error {
 	resolved, err := disk.Resolve(t.Path)
 	if err != nil {
 		return nil // a new archive replaces nothing

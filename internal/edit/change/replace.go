@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,10 +11,17 @@ import (
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
 )
+
+// File is a new archive, still under a temporary name.
+type File interface {
+	io.WriterAt
+	Name() string
+}
 
 // Replacement is a whole new archive for a target.
 type Replacement struct {
@@ -21,7 +29,7 @@ type Replacement struct {
 	Title string
 	// Write makes the archive, and may list the entries that it has edited. It must close
 	// its sources before it returns: Windows cannot rename over an open file.
-	Write func(dst io.WriterAt) (*archive.Written, []Change, error)
+	Write func(dst File) (*archive.Written, []Change, error)
 	// Source is the folder that is packed, if the archive is nothing but that.
 	Source string
 	// Overwrite allows a target that exists, and Force one that [Target.CheckWritable] would refuse.
@@ -36,6 +44,9 @@ func (t Target) Replace(ctx context.Context, r Replacement) (*Result, error) {
 		return t.previewReplacement(ctx, r)
 	}
 	s, file, err := t.lockArchive(ctx, r.Overwrite)
+	if errors.Is(err, safefile.ErrExists) {
+		return nil, cmp.Or(t.CheckReplaceable(), err) // who is told to insist should know what is there
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +58,7 @@ func (t Target) Replace(ctx context.Context, r Replacement) (*Result, error) {
 	}
 	repeated := s.latestPackOf(r.Source)
 	if repeated == nil && !r.Force {
-		if err := t.checkReplaceable(); err != nil {
+		if err := t.CheckReplaceable(); err != nil {
 			return nil, err
 		}
 	}
@@ -142,7 +153,7 @@ func (s *session) replace(ctx context.Context, file *archiveStore, r Replacement
 
 func (t Target) previewReplacement(ctx context.Context, r Replacement) (*Result, error) {
 	if !r.Force {
-		if err := t.checkReplaceable(); err != nil {
+		if err := t.CheckReplaceable(); err != nil {
 			return nil, err
 		}
 	}

@@ -2,7 +2,6 @@ package packing
 
 import (
 	"context"
-	"io"
 	"os"
 
 	"github.com/hapi/hapi/internal/check"
@@ -28,7 +27,7 @@ func Edit(ctx context.Context, t change.Target, o change.Options, format archive
 	var edited *archive.Edited
 	result, err := t.Replace(ctx, change.Replacement{
 		Title: o.Title, Overwrite: true, Force: o.Force, DryRun: o.DryRun,
-		Write: func(dst io.WriterAt) (_ *archive.Written, _ []change.Change, err error) {
+		Write: func(dst change.File) (_ *archive.Written, _ []change.Change, err error) {
 			if edited, err = editor(ctx, dst, t.Path, format); err != nil {
 				return nil, nil, err
 			}

@@ -28,7 +28,7 @@ func (o Output) write(ctx context.Context, title, source string, write func(dst 
 	var written *archive.Written
 	result, err := change.Target{Path: o.Path}.Replace(ctx, change.Replacement{
 		Title: title, Source: source, Overwrite: o.Overwrite, Force: o.Force,
-		Write: func(dst io.WriterAt) (_ *archive.Written, _ []change.Change, err error) {
+		Write: func(dst change.File) (_ *archive.Written, _ []change.Change, err error) {
 			written, err = write(dst)
 			return written, nil, err
 		},
