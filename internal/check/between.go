@@ -58,7 +58,7 @@ type affected struct {
 	entries map[*vfs.Source][]*hpi.Entry
 	// defs holds the winners of the names that the states define differently.
 	defs map[*catalog.Def]bool
-	// unbounded is set if a scripts' header or a patch's list has changed, which can bear on any add-on.
+	// unbounded is set if what a script may include, or a patch's list, has changed, which can bear on any add-on.
 	unbounded bool
 }
 
@@ -89,10 +89,7 @@ func (r *affected) addFiles(before, after *vfs.FS, same func(a, b vfs.Layer) boo
 func (r *affected) addCopies(path string, old, now []vfs.Layer) {
 	path = names.Fold(path)
 	r.paths[path] = true
-	switch ext := names.Ext(path); {
-	case ext == ".bos":
-		r.paths[strings.TrimSuffix(path, ext)+".cob"] = true
-	case ext != ".cob" && strings.HasPrefix(path, game.Scripts.Stock()+"/"), path == PatchFile:
+	if names.Ext(path) != ".cob" && strings.HasPrefix(path, game.Scripts.Stock()+"/") || path == PatchFile {
 		r.unbounded = true
 	}
 	r.addEntries(old, now)

@@ -108,10 +108,12 @@ func TestAFileOnDiskIsOpenedOverTheMods(t *testing.T) {
 
 func TestAModsHeaderMakesAnAddOnsScriptStale(t *testing.T) {
 	t.Parallel()
-	addOn := files{"scripts/b.bos": versions["scripts/b.bos"][0], "scripts/b.cob": cob("F() { sleep 1; }"), "scripts/n.h": "#define N 1"}
-	header := vfs.Mod{Path: testkit.Folder(t, "scripts/n.h", "#define N 2"), Name: "m.ufo"}
-	v := opened(t, testkit.Folder(t, "z.ufo", addOn.packed()), header)
-	if got := rulesOf(testkit.Must(v.Verdict(t.Context())).Findings); got != "script-stale" {
-		t.Errorf("the header causes %q", got)
+	for _, name := range []string{"n.h", "n.bos"} {
+		addOn := files{"scripts/b.bos": "#include \"" + name + "\"\nF() { sleep N; }", "scripts/b.cob": cob("F() { sleep 1; }"), "scripts/" + name: "#define N 1"}
+		header := vfs.Mod{Path: testkit.Folder(t, "scripts/"+name, "#define N 2"), Name: "m.ufo"}
+		v := opened(t, testkit.Folder(t, "z.ufo", addOn.packed()), header)
+		if got := rulesOf(testkit.Must(v.Verdict(t.Context())).Findings); got != "script-stale" {
+			t.Errorf("%s causes %q", name, got)
+		}
 	}
 }
