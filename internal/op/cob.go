@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/asset/model"
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/script/decompile"
 	"github.com/hapi/hapi/vfs"
@@ -231,7 +231,7 @@ var CobRun = define(Info{
 	if in.Model != "" {
 		s, err := in.asset(ctx, e, in.Model, ".3do")
 		if err == nil {
-			o.Model, err = render.Decode(s.file, model.Decode)
+			o.Model, err = tree.Decode(s.file, model.Decode)
 		}
 		if err != nil {
 			return out, err

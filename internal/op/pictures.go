@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/store/tree"
 )
 
 // PcxConvertIn is the input of [PcxConvert].
@@ -36,7 +37,7 @@ var PcxConvert = define(Info{
 		suffix = ".pcx"
 	}
 	return in.draw(ctx, e, s, suffix, func(*render.Renderer) (*render.Picture, error) {
-		img, err := render.Decode(s.file, convert.ReadPicture)
+		img, err := tree.Decode(s.file, convert.ReadPicture)
 		return &render.Picture{Image: img}, err
 	})
 })
@@ -84,7 +85,7 @@ func (in PalIn) read(ctx context.Context, e *Env) (*loadout.Loadout, *pal.Palett
 		if err != nil {
 			return nil, nil, err
 		}
-		colors, err := render.Decode(s.file, render.ParseAnyPalette)
+		colors, err := tree.Decode(s.file, render.ParseAnyPalette)
 		return s.Loadout, colors, err
 	}
 	l, err := in.openOptional(ctx, e)

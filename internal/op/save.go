@@ -8,6 +8,7 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/play/savegame"
 	"github.com/hapi/hapi/internal/store/extract"
+	"github.com/hapi/hapi/internal/store/tree"
 )
 
 // SaveListIn is the input of [SaveList].
@@ -98,7 +99,7 @@ var SaveAccounts = define(Info{
 	if err != nil {
 		return nil, err
 	}
-	return render.Decode(s.file, savegame.Decode)
+	return tree.Decode(s.file, savegame.Decode)
 })
 
 // SaveDumpIn is the input of [SaveDump].

@@ -8,6 +8,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/maps/jobs"
 	"github.com/hapi/hapi/internal/maps/mapedit"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -69,7 +70,7 @@ var SctInfo = define(Info{
 	if err != nil {
 		return nil, err
 	}
-	info, err := render.Decode(s.file, mapedit.DescribeSection)
+	info, err := tree.Decode(s.file, mapedit.DescribeSection)
 	if err != nil {
 		return nil, err
 	}

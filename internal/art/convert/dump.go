@@ -27,7 +27,7 @@ const dumpedPalette = "palette.pal"
 
 // DumpSprites turns a GAF or TAF into a folder of PNGs and a manifest, from which [Converter.Sprites] makes the same frames.
 func (c *Converter) DumpSprites(ctx context.Context, l vfs.Layer, dir string) (*Output, error) {
-	file, err := render.Decode(l, func(data []byte) (*gaf.File, error) {
+	file, err := tree.Decode(l, func(data []byte) (*gaf.File, error) {
 		if r, err := gaf.NewReader(bytes.NewReader(data), int64(len(data))); err == nil && r.Cut {
 			c.Notes.Addf(render.CutNote)
 		}

@@ -92,7 +92,7 @@ func (c *Converter) ExportModel(ctx context.Context, l vfs.Layer, target string,
 	if !IsModel(target) {
 		return nil, fmt.Errorf("%s must end in .glb, .gltf or .obj", target)
 	}
-	m, err := render.Decode(l, model.Decode)
+	m, err := tree.Decode(l, model.Decode)
 	if err != nil {
 		return nil, err
 	}

@@ -121,7 +121,7 @@ func (c *Converter) Portrait(s Source, target string) (*Output, error) {
 }
 
 func (c *Converter) replaceSequence(ctx context.Context, l vfs.Layer, index int, s Source) (*Output, error) {
-	file, err := render.Decode(l, gaf.Decode)
+	file, err := tree.Decode(l, gaf.Decode)
 	if err != nil {
 		return nil, err
 	}

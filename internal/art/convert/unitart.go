@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -22,7 +23,7 @@ const PortraitSize = 96
 // If there is a compiled script, the model stands as that leaves a new unit.
 func (c *Converter) Photograph(ctx context.Context, l vfs.Layer, compiled []byte, angle float64) (image.Image, error) {
 	const side, drawnSide, horizon = 2 * PortraitSize, 768, 2 * PortraitSize / 3
-	m, err := render.Decode(l, model.Decode)
+	m, err := tree.Decode(l, model.Decode)
 	if err != nil {
 		return nil, err
 	}

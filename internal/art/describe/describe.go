@@ -42,7 +42,7 @@ type MapInfo struct {
 
 // Map describes a terrain file.
 func Map(l vfs.Layer) (*MapInfo, error) {
-	return render.WithMap(l, func(m *tnt.Reader) (*MapInfo, error) {
+	return tree.WithMap(l, func(m *tnt.Reader) (*MapInfo, error) {
 		info := &MapInfo{
 			Game: string(vfs.TotalAnnihilation), Width: m.Bounds().Dx(), Height: m.Bounds().Dy(), CellsWide: m.Width, CellsHigh: m.Height,
 			SeaLevel: m.SeaLevel, Lowest: 0xff, Tiles: m.TileCount, Features: append([]string{}, m.Features...),
@@ -78,7 +78,7 @@ type ModelInfo struct {
 
 // Model describes a 3DO.
 func Model(l vfs.Layer) (*ModelInfo, error) {
-	return render.Decode(l, func(data []byte) (*ModelInfo, error) {
+	return tree.Decode(l, func(data []byte) (*ModelInfo, error) {
 		m, err := model.Decode(data)
 		if err != nil {
 			return nil, err
@@ -208,7 +208,7 @@ func (s *Summary) model(l vfs.Layer) error {
 }
 
 func (s *Summary) sound(l vfs.Layer) error {
-	w, err := render.Decode(l, wav.Parse)
+	w, err := tree.Decode(l, wav.Parse)
 	if err == nil {
 		s.Kind = string(w.Container) + " sound"
 		s.factf("Length", "%v", w.Duration.Round(time.Millisecond))
@@ -221,7 +221,7 @@ func (s *Summary) sound(l vfs.Layer) error {
 }
 
 func (s *Summary) script(l vfs.Layer) error {
-	c, err := render.Decode(l, cob.Decode)
+	c, err := tree.Decode(l, cob.Decode)
 	if err == nil {
 		s.Kind = "COB script"
 		s.factf("Version", "%d", c.Version)
@@ -238,7 +238,7 @@ func (s *Summary) script(l vfs.Layer) error {
 }
 
 func (s *Summary) colors(l vfs.Layer) error {
-	colors, err := render.Decode(l, render.ParsePalette)
+	colors, err := tree.Decode(l, render.ParsePalette)
 	if err == nil {
 		distinct := map[color.NRGBA]bool{}
 		for _, c := range colors {
@@ -257,7 +257,7 @@ func (s *Summary) bitmap(r *render.Renderer, l vfs.Layer) error {
 	}
 	s.Kind = strings.ToUpper(names.Ext(l.Name())[1:]) + " picture"
 	s.factf("Dimensions", "%d x %d pixels", picture.Image.Bounds().Dx(), picture.Image.Bounds().Dy())
-	if h, err := render.Decode(l, pcx.DecodeHeader); err == nil && (h.LineSize != h.Width || h.Planes != 1) {
+	if h, err := tree.Decode(l, pcx.DecodeHeader); err == nil && (h.LineSize != h.Width || h.Planes != 1) {
 		s.factf("In the game", "TA garbles it: it needs 256 colours and rows without padding")
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/asset/fnt"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/asset"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -20,7 +21,7 @@ func Text(l vfs.Layer, text string, zoom int) (*Picture, error) {
 	if zoom < 1 || zoom > largestZoom {
 		return nil, fmt.Errorf("the scale must be from 1 to %d", largestZoom)
 	}
-	font, err := Decode(l, fnt.Decode)
+	font, err := tree.Decode(l, fnt.Decode)
 	if err != nil {
 		return nil, err
 	}

@@ -6,12 +6,13 @@ import (
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/codec/asset"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
 // Minimap returns the minimap stored in a terrain file, without its margin.
 func (p *Renderer) Minimap(l vfs.Layer) (*Picture, error) {
-	return WithMap(l, func(m *tnt.Reader) (*Picture, error) {
+	return tree.WithMap(l, func(m *tnt.Reader) (*Picture, error) {
 		img, err := m.Minimap()
 		if err != nil {
 			return nil, err

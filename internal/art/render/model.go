@@ -18,6 +18,7 @@ import (
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/mesh"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -38,7 +39,7 @@ var DefaultView = View{Angle: 35, Size: 512}
 const oversampling = 2
 
 func polygons(l vfs.Layer, poses []mesh.Pose, notes *Notes) ([]mesh.Polygon, error) {
-	return Decode(l, func(data []byte) ([]mesh.Polygon, error) {
+	return tree.Decode(l, func(data []byte) ([]mesh.Polygon, error) {
 		m, err := model.Decode(data)
 		if err != nil {
 			return nil, err

@@ -45,7 +45,7 @@ func LoadPalette(name string) (*pal.Palette, error) {
 func (p *Renderer) paletteAt(stem string) *pal.Palette {
 	for _, ext := range []string{".pal", ".pcx"} {
 		if l, ok := p.FS.Winner(stem + ext); ok {
-			if colors, err := Decode(l, ParsePalette); err == nil {
+			if colors, err := tree.Decode(l, ParsePalette); err == nil {
 				return colors
 			}
 		}
@@ -194,7 +194,7 @@ func commonPalette(pictures []vfs.Layer) (best *pal.Palette) {
 	const voters = 9
 	votes := map[pal.Palette]int{}
 	for _, l := range pictures[:min(voters, len(pictures))] {
-		if colors, err := Decode(l, pcx.DecodePalette); err == nil {
+		if colors, err := tree.Decode(l, pcx.DecodePalette); err == nil {
 			if votes[*colors]++; best == nil || votes[*colors] > votes[*best] {
 				best = colors
 			}

@@ -127,18 +127,6 @@ func (p *Picture) Fit(side int) *Picture {
 	return &Picture{img, p.Notes}
 }
 
-// Decode reads a file and parses it.
-func Decode[T any](l vfs.Layer, parse func([]byte) (T, error)) (result T, err error) {
-	data, err := tree.FromLayer(l).Read()
-	if err == nil && len(data) == 0 {
-		err = asset.ErrEmpty
-	}
-	if err == nil {
-		result, err = parse(data)
-	}
-	return result, tree.Blame(l, err)
-}
-
 func (p *Renderer) checkSize(size image.Point) error {
 	return asset.CheckSize(int64(size.X), int64(size.Y), p.MaxPixels)
 }
@@ -156,14 +144,14 @@ func (p *Renderer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) {
 	case Model:
 		return p.Render(ctx, l, DefaultView)
 	case Colors:
-		return Decode(l, swatches)
+		return tree.Decode(l, swatches)
 	}
 	return nil, tree.Blame(l, errors.New("this kind of file has no picture"))
 }
 
 // Bitmap decodes a PCX, or one of the ordinary pictures that Kingdoms uses.
 func (p *Renderer) Bitmap(l vfs.Layer) (*Picture, error) {
-	return Decode(l, func(data []byte) (*Picture, error) {
+	return tree.Decode(l, func(data []byte) (*Picture, error) {
 		img, err := DecodePicture(l.Name(), data)
 		return &Picture{Image: img}, err
 	})

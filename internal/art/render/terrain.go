@@ -21,23 +21,9 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// WithMap parses a terrain file, of which only the parts in use are unpacked.
-func WithMap[T any](l vfs.Layer, use func(*tnt.Reader) (T, error)) (result T, err error) {
-	f, err := l.Open()
-	if err != nil {
-		return result, tree.Blame(l, err)
-	}
-	defer f.Close()
-	m, err := tnt.NewReader(f, l.Size())
-	if err == nil {
-		result, err = use(m)
-	}
-	return result, tree.Blame(l, err)
-}
-
 // Heightmap draws each cell's height as a shade of grey.
 func (p *Renderer) Heightmap(l vfs.Layer) (*Picture, error) {
-	return WithMap(l, func(m *tnt.Reader) (*Picture, error) {
+	return tree.WithMap(l, func(m *tnt.Reader) (*Picture, error) {
 		if err := p.checkSize(image.Pt(m.Width, m.Height)); err != nil {
 			return nil, err
 		}
@@ -82,7 +68,7 @@ func (s *scene) ground(at image.Point) image.Point {
 
 // Map draws a map's terrain, its features and its numbered start positions.
 func (p *Renderer) Map(ctx context.Context, l vfs.Layer, view MapView) (*Picture, error) {
-	return WithMap(l, func(m *tnt.Reader) (_ *Picture, err error) {
+	return tree.WithMap(l, func(m *tnt.Reader) (_ *Picture, err error) {
 		size, side := m.Bounds().Size(), cmp.Or(view.Side, DefaultMapSide)
 		scale := cmp.Or(view.Scale, (max(size.X, size.Y)+side-1)/side)
 		const largestScale = 1024

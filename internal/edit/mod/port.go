@@ -149,11 +149,7 @@ func (c *carrier) notePorts(unit *item) {
 	if !file.Usable() {
 		return
 	}
-	data, err := tree.Read(file.File)
-	if err != nil {
-		return
-	}
-	script, err := cob.Decode(data)
+	script, err := tree.Decode(file.File, cob.Decode)
 	if err != nil {
 		return // the check of the result names it
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -157,15 +158,8 @@ func Cells(area image.Rectangle) func(yield func(image.Point) bool) {
 
 // ReadCells reads what [New] needs of a terrain file.
 func ReadCells(l vfs.Layer) (*tnt.Map, error) {
-	f, err := l.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	r, err := tnt.NewReader(f, l.Size())
-	if err != nil {
-		return nil, err
-	}
-	cells, err := r.Cells()
-	return &tnt.Map{Header: r.Header, Cells: cells}, err
+	return tree.WithMap(l, func(r *tnt.Reader) (*tnt.Map, error) {
+		cells, err := r.Cells()
+		return &tnt.Map{Header: r.Header, Cells: cells}, err
+	})
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/maps/mapedit"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -124,7 +125,7 @@ func Read(l *mapedit.Library, file vfs.Layer) (*Source, error) {
 	if folder := game.FolderCalled(l.Catalog.FS.Profile(), path.Dir(terrain.Path())); folder != game.Maps && folder != game.KingdomsMaps && folder != game.Missions {
 		s.Stem = l.StemFor(s.Stem.Name())
 	}
-	return render.WithMap(terrain, func(r *tnt.Reader) (*Source, error) {
+	return tree.WithMap(terrain, func(r *tnt.Reader) (*Source, error) {
 		s.tiles, s.features = r.TileCount, len(r.Features)
 		return s, nil
 	})

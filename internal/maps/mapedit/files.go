@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
@@ -82,7 +81,7 @@ func (l *Library) Read(file vfs.Layer) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := render.Decode(file, func(data []byte) (*Map, error) {
+	m, err := tree.Decode(file, func(data []byte) (*Map, error) {
 		t, err := tnt.Decode(data)
 		if err != nil {
 			return nil, err

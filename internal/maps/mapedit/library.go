@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/store/tree"
 )
 
 // Library is what an install offers to maps: sections, features and colours. It is safe for concurrent use.
@@ -157,5 +158,5 @@ func (l *Library) Section(name string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return render.Decode(file, DecodeSection)
+	return tree.Decode(file, DecodeSection)
 }

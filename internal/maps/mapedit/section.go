@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -54,7 +55,7 @@ func DescribeSection(data []byte) (*SectionInfo, error) {
 
 // SectionPicture draws a section at full size.
 func SectionPicture(r *render.Renderer, file vfs.Layer) (*render.Picture, error) {
-	m, err := render.Decode(file, DecodeSection)
+	m, err := tree.Decode(file, DecodeSection)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +70,7 @@ func SectionPicture(r *render.Renderer, file vfs.Layer) (*render.Picture, error)
 
 // SectionHeightmap draws a section's heights as shades of grey.
 func SectionHeightmap(_ *render.Renderer, file vfs.Layer) (*render.Picture, error) {
-	m, err := render.Decode(file, DecodeSection)
+	m, err := tree.Decode(file, DecodeSection)
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ type Info struct {
 
 // Describe reads the save l, and looks for its map in p's install.
 func Describe(p *render.Renderer, l vfs.Layer) (*Info, error) {
-	bank, err := render.Decode(l, Decode)
+	bank, err := tree.Decode(l, Decode)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (b *Bank) radar() (*image.Paletted, error) {
 
 // Radar draws the picture that the game shows beside the save l.
 func Radar(p *render.Renderer, l vfs.Layer) (*render.Picture, error) {
-	bank, err := render.Decode(l, Decode)
+	bank, err := tree.Decode(l, Decode)
 	if err != nil {
 		return nil, err
 	}

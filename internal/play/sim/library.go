@@ -145,13 +145,9 @@ func (l *Library) Shape(name string) (*Shape, error) {
 		return nil, err
 	}
 	return filememo.Try(l.Catalog.Memo, "shape", file, func() (*Shape, error) {
-		data, err := tree.Read(file)
+		m, err := tree.Decode(file, model.Decode)
 		if err != nil {
 			return nil, err
-		}
-		m, err := model.Decode(data)
-		if err != nil {
-			return nil, tree.Blame(file, err)
 		}
 		return NewShape(m), nil
 	})

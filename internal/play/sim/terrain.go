@@ -12,7 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
-	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -97,7 +96,7 @@ func (l *Library) Map(name string) (*Terrain, error) {
 	}
 	m, err := ground.ReadCells(file.File)
 	if err != nil {
-		return nil, tree.Blame(file.File, err)
+		return nil, err
 	}
 	if len(m.Cells) == 0 {
 		return nil, fmt.Errorf("the map %s has no ground", d.Name)

@@ -7,7 +7,9 @@ import (
 	"io"
 	"sync"
 
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -28,6 +30,32 @@ func (f File) Read() ([]byte, error) {
 func Read(l vfs.Layer) ([]byte, error) {
 	data, err := FromLayer(l).Read()
 	return data, Blame(l, err)
+}
+
+// Decode reads a file and parses it.
+func Decode[T any](l vfs.Layer, parse func([]byte) (T, error)) (result T, err error) {
+	data, err := FromLayer(l).Read()
+	if err == nil && len(data) == 0 {
+		err = asset.ErrEmpty
+	}
+	if err == nil {
+		result, err = parse(data)
+	}
+	return result, Blame(l, err)
+}
+
+// WithMap parses a terrain file, of which only the parts in use are unpacked.
+func WithMap[T any](l vfs.Layer, use func(*tnt.Reader) (T, error)) (result T, err error) {
+	f, err := l.Open()
+	if err != nil {
+		return result, Blame(l, err)
+	}
+	defer f.Close()
+	m, err := tnt.NewReader(f, l.Size())
+	if err == nil {
+		result, err = use(m)
+	}
+	return result, Blame(l, err)
 }
 
 // ReadRange returns up to n bytes from offset off.

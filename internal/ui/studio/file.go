@@ -199,7 +199,7 @@ type swatch struct {
 func (s swatch) Hex() string { return fmt.Sprintf("#%02x%02x%02x", s.R, s.G, s.B) }
 
 func swatchesOf(l vfs.Layer) ([]swatch, error) {
-	colors, err := render.Decode(l, render.ParsePalette)
+	colors, err := tree.Decode(l, render.ParsePalette)
 	if err != nil {
 		return nil, err
 	}
