@@ -82,7 +82,7 @@ func TestAnimationPlacesPiecesAsTheRendererDoes(t *testing.T) {
 	testkit.Check(json.Unmarshal(data, &doc))
 	gun := doc["nodes"].([]any)[1].(map[string]any)
 	gun["rotation"], gun["translation"] = got["rotation"][len(got["rotation"])-4:], got["translation"][len(got["translation"])-3:]
-	placed, _ := imported(t, c, convert.FromBytes("x.gltf", testkit.Must(json.Marshal(doc))))
+	placed, _ := imported(t, c, alone("x.gltf", testkit.Must(json.Marshal(doc))))
 
 	pose := mesh.Pose{Move: mesh.Vector{2, 0, 1}, Turn: mesh.Vector{math.Pi / 8, math.Pi / 4, math.Pi / 4}}
 	was := tank().Pieces[1]

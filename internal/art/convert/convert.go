@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -62,16 +61,6 @@ type Source struct {
 	Read func(path string) ([]byte, error)
 	// List returns the paths of all files in the folder.
 	List func() ([]string, error)
-}
-
-// FromBytes returns a file that has no others around it.
-func FromBytes(name string, data []byte) Source {
-	return Source{Name: name, Read: func(path string) ([]byte, error) {
-		if path != name {
-			return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
-		}
-		return data, nil
-	}}
 }
 
 // Picture decodes a source that is one picture.

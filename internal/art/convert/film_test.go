@@ -58,11 +58,11 @@ func TestAnimationIsRefusedWhereOnePictureIsNeeded(t *testing.T) {
 		"animated PNG": apngOf(apng.Frame{Image: dot}, apng.Frame{Image: dot}),
 		"animated GIF": testkit.Must(gifOf(&gif.GIF{Image: []*image.Paletted{dot, dot}, Delay: []int{1, 1}}).Read("a.gif")),
 	} {
-		_, err := inGame(t).Picture(convert.FromBytes("a.png", data), "a.pcx")
+		_, err := inGame(t).Picture(alone("a.png", data), "a.pcx")
 		testkit.WantError(t, err, "a.png", want)
 		_, err = convert.GroundSize(data)
 		testkit.WantError(t, err, want)
-		_, err = inGame(t).Sprites(t.Context(), convert.FromBytes("a.png", data), "a.gaf", convert.SpriteOptions{Cell: image.Pt(1, 1)})
+		_, err = inGame(t).Sprites(t.Context(), alone("a.png", data), "a.gaf", convert.SpriteOptions{Cell: image.Pt(1, 1)})
 		testkit.WantError(t, err, want)
 	}
 }
@@ -76,7 +76,7 @@ func TestAPNGPastTheLimitIsRefusedUnread(t *testing.T) {
 	wide := apngOf(frames[:2]...)
 	binary.BigEndian.PutUint32(wide[bytes.LastIndex(wide, []byte("fcTL"))+8:], 1<<30)
 	for want, data := range map[string][]byte{"16 million": apngOf(frames...), "outside the picture": wide} {
-		_, err := inGame(t).Sprites(t.Context(), convert.FromBytes("a.png", data), "a.gaf", convert.SpriteOptions{})
+		_, err := inGame(t).Sprites(t.Context(), alone("a.png", data), "a.gaf", convert.SpriteOptions{})
 		testkit.WantError(t, err, want)
 	}
 }
@@ -93,7 +93,7 @@ func TestExportedSequenceComesBackIndexForIndex(t *testing.T) {
 	a := testkit.Must(c.Renderer.Animation(layer(c, "a.gaf"), ""))
 	var film bytes.Buffer
 	testkit.Check(a.WriteGIF(&film))
-	if got := outline(build(t, c, convert.FromBytes("a.gif", film.Bytes()), "a.gaf", convert.SpriteOptions{})); got != outline(file) {
+	if got := outline(build(t, c, alone("a.gif", film.Bytes()), "a.gaf", convert.SpriteOptions{})); got != outline(file) {
 		t.Errorf("got %s", got)
 	}
 	for i, entry := range testkit.Must(gif.DecodeConfig(&film)).ColorModel.(color.Palette) {

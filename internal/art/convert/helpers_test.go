@@ -2,9 +2,11 @@ package convert_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -56,14 +58,17 @@ func (f folder) source(name string) convert.Source {
 	return convert.Source{
 		Name: name,
 		Read: func(path string) ([]byte, error) {
-			if f[path] == nil {
-				return convert.FromBytes("", nil).Read(path)
+			if _, ok := f[path]; !ok {
+				return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
 			}
 			return f[path], nil
 		},
 		List: func() ([]string, error) { return slices.Sorted(maps.Keys(f)), nil },
 	}
 }
+
+// alone is a source with no other file around it.
+func alone(name string, data []byte) convert.Source { return folder{name: data}.source(name) }
 
 func filesOf(out *convert.Output) folder {
 	f := folder{}

@@ -135,7 +135,7 @@ func TestEditsWinOverWhatWasStored(t *testing.T) {
 	c := withModel(t, tank())
 	text := string(export(t, c, "x.gltf")["x.gltf"])
 	edited := func(pattern, with string) *model.Model {
-		m, _ := imported(t, c, convert.FromBytes("x.gltf", []byte(regexp.MustCompile(pattern).ReplaceAllString(text, with))))
+		m, _ := imported(t, c, alone("x.gltf", []byte(regexp.MustCompile(pattern).ReplaceAllString(text, with))))
 		return m
 	}
 	m := edited(`"name": "gün",(\s+"children")`, `"name": "gun", "scale": [2, 2, 2],$1`)
@@ -289,7 +289,7 @@ func TestBentAndHollowPairsStayTriangles(t *testing.T) {
 	t.Parallel()
 	for fourth, faces := range map[string]int{"0 10 0": 1, "0 10 9": 2, "-9 -5 0": 2} {
 		obj := "v 0 0 0\nv 10 0 0\nv 10 10 0\nv " + fourth + "\nf 1 2 3\nf 1 3 4\n"
-		if m, _ := imported(t, inGame(t), convert.FromBytes("x.obj", []byte(obj))); len(m.Pieces[0].Faces) != faces {
+		if m, _ := imported(t, inGame(t), alone("x.obj", []byte(obj))); len(m.Pieces[0].Faces) != faces {
 			t.Errorf("with %s: %s", fourth, shape(m))
 		}
 	}
@@ -338,7 +338,7 @@ func TestBadModelsAreRefused(t *testing.T) {
 		"x.bin: file does not":  spoil(`"data:[^"]*"`, `"x.bin"`),
 		"past the limit of 327": spoil(`"name": "hull",(\s+"children")`, `"scale": [1e9, 1, 1],$1`),
 	} {
-		_, err := c.ImportModel(t.Context(), convert.FromBytes("x.gltf", []byte(text)), "a.3do", convert.ImportOptions{})
+		_, err := c.ImportModel(t.Context(), alone("x.gltf", []byte(text)), "a.3do", convert.ImportOptions{})
 		testkit.WantError(t, err, want)
 	}
 }

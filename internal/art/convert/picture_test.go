@@ -17,7 +17,7 @@ import (
 )
 
 func toPCX(c *convert.Converter, data []byte) *pcx.Picture {
-	out := testkit.Must(c.Picture(convert.FromBytes("in", data), "out.pcx"))
+	out := testkit.Must(c.Picture(alone("in", data), "out.pcx"))
 	return testkit.Must(pcx.Decode(out.Files[0].Data))
 }
 
@@ -85,7 +85,7 @@ func TestDitheringKeepsTheAverage(t *testing.T) {
 
 func TestEachTargetGetsItsOwnFormat(t *testing.T) {
 	t.Parallel()
-	source := convert.FromBytes("in", pngOf(row(colors[red])))
+	source := alone("in", pngOf(row(colors[red])))
 	for target, start := range map[string]string{"a.PCX": "\x0a\x05", "a.png": "\x89PNG", "a": "\x89PNG", "a.bmp": "BM", "a.gif": "GIF", "a.jpg": "\xff\xd8"} {
 		if out := testkit.Must(inGame(t).Picture(source, target)); !bytes.HasPrefix(out.Files[0].Data, []byte(start)) {
 			t.Errorf("%s starts with %q", target, out.Files[0].Data[:4])
@@ -98,7 +98,7 @@ func TestEachTargetGetsItsOwnFormat(t *testing.T) {
 func TestWithoutAPaletteNoColourIsGuessed(t *testing.T) {
 	t.Parallel()
 	c := mount(t, t.TempDir())
-	_, err := c.Picture(convert.FromBytes("in", pngOf(row(colors[red]))), "a.pcx")
+	_, err := c.Picture(alone("in", pngOf(row(colors[red]))), "a.pcx")
 	testkit.WantError(t, err, "palette is needed")
 	got := toPCX(c, pngOf(indexedRow(colors.Colors(), red)))
 	if got.Pix[0] != red || *got.Palette != *colors || !strings.Contains(c.Notes[0], "keep their indices") {

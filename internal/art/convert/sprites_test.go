@@ -108,7 +108,7 @@ func TestCorpusSpritesSurviveDumpThenBuild(t *testing.T) {
 
 func TestOpaquePixelsStayOpaque(t *testing.T) {
 	t.Parallel()
-	picture := convert.FromBytes("a.png", pngOf(row(colors[9], color.NRGBA{}, colors[0], color.NRGBA{255, 0, 0, 128}, color.NRGBA{255, 0, 0, 127})))
+	picture := alone("a.png", pngOf(row(colors[9], color.NRGBA{}, colors[0], color.NRGBA{255, 0, 0, 128}, color.NRGBA{255, 0, 0, 127})))
 	for target, ticks := range map[string]int{"anims/a.gaf": 2, "textures/a.gaf": 10} {
 		file := build(t, inGame(t), picture, target, convert.SpriteOptions{})
 		if got := outline(file); got != fmt.Sprintf("a: %d[ 9 . 0 %d . ]; ", ticks, red) {
@@ -122,7 +122,7 @@ func TestOpaquePixelsStayOpaque(t *testing.T) {
 	for i := range all.Pix {
 		all.Pix[i] = byte(i)
 	}
-	file := build(t, inGame(t), convert.FromBytes("a.png", pngOf(all)), "textures/a.gaf", convert.SpriteOptions{})
+	file := build(t, inGame(t), alone("a.png", pngOf(all)), "textures/a.gaf", convert.SpriteOptions{})
 	if got := outline(file); strings.Contains(got, ".") {
 		t.Errorf("with all 256 colours: %s", got)
 	}
@@ -145,7 +145,7 @@ func TestBareFolder(t *testing.T) {
 func TestSheet(t *testing.T) {
 	t.Parallel()
 	var none color.NRGBA
-	sheet := convert.FromBytes("s.png", pngOf(row(colors[red], colors[blue], none, none, none, colors[green], none, none)))
+	sheet := alone("s.png", pngOf(row(colors[red], colors[blue], none, none, none, colors[green], none, none)))
 	options := convert.SpriteOptions{Name: "burst", Ticks: 5}
 	testkit.Check(options.ParseGeometry("2x1", "-1, 3"))
 	file := build(t, inGame(t), sheet, "a.gaf", options)
@@ -160,7 +160,7 @@ func TestSheet(t *testing.T) {
 func gifOf(g *gif.GIF) convert.Source {
 	var b bytes.Buffer
 	testkit.Check(gif.EncodeAll(&b, g))
-	return convert.FromBytes("a.gif", b.Bytes())
+	return alone("a.gif", b.Bytes())
 }
 
 func TestGIFFramesAreComposed(t *testing.T) {

@@ -53,7 +53,7 @@ func TestPicturesAreTurnedUpright(t *testing.T) {
 			ground.Palette = colors.Colors()
 			heights := image.NewGray(image.Rectangle{Max: testkit.Must(convert.GroundSize(data))})
 			testkit.Must(convert.StretchShades(data, heights))
-			converted := testkit.Must(c.Picture(convert.FromBytes("a", data), "a.pcx")).Files[0].Data
+			converted := testkit.Must(c.Picture(alone("a", data), "a.pcx")).Files[0].Data
 			for use, img := range []image.Image{testkit.Must(convert.ReadPicture(converted)), ground, heights} {
 				if got := squares(img); got != want {
 					t.Errorf("orientation %d of %q, use %d: got %s, want %s", value, plain[:4], use, got, want)

@@ -29,12 +29,11 @@ func PCX(img *image.Paletted, p *pal.Palette) []byte {
 // Clear is the index that a sprite does not draw.
 const Clear = 9
 
-// Frame is a picture whose coordinates count from its anchor, or else a stack of layers.
+// Frame is a picture whose coordinates count from its anchor.
 type Frame struct {
-	Image  *image.Paletted
-	Layers []Frame
+	Image *image.Paletted
 	// Packed selects run-length coding.
-	Packed, Translucent bool
+	Packed bool
 }
 
 // Sequence is an animation.
@@ -58,17 +57,8 @@ func GAF(sequences ...Sequence) []byte {
 }
 
 func (f Frame) image() *gaf.Image {
-	img := &gaf.Image{Key: Clear}
-	if f.Translucent {
-		img.Blend = 1
-	}
-	for _, layer := range f.Layers {
-		img.Layers = append(img.Layers, layer.image())
-	}
-	if f.Image != nil {
-		img.Width, img.Height = f.Image.Rect.Dx(), f.Image.Rect.Dy()
-		img.Anchor, img.Pix = f.Image.Rect.Min.Mul(-1), f.Image.Pix
-	}
+	bounds := f.Image.Rect
+	img := &gaf.Image{Width: bounds.Dx(), Height: bounds.Dy(), Anchor: bounds.Min.Mul(-1), Key: Clear, Pix: f.Image.Pix}
 	if f.Packed {
 		img.Format = gaf.RunLength
 		for _, index := range img.Pix {

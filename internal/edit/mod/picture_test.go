@@ -20,7 +20,8 @@ func TestPictureReachesEveryPlaceThatShowsTheUnit(t *testing.T) {
 	w := newWorld(t, "mymod")
 	var b bytes.Buffer
 	testkit.Check(png.Encode(&b, &image.Gray{Pix: []byte{1, 77, 1}, Stride: 3, Rect: image.Rect(0, 0, 3, 1)}))
-	w.run(mod.Picture{Unit: "tank", From: convert.FromBytes("p.png", b.Bytes()), Palette: render.Grey()}.Draft)
+	from := convert.Source{Name: "p.png", Read: func(string) ([]byte, error) { return b.Bytes(), nil }}
+	w.run(mod.Picture{Unit: "tank", From: from, Palette: render.Grey()}.Draft)
 	read := func(name string) []byte { return testkit.Must(os.ReadFile(filepath.Join(w.Path, name))) }
 	if p := testkit.Must(pcx.Decode(read("unitpics/TANK.pcx"))); p.Width != 96 || !bytes.Equal(p.Pix, bytes.Repeat([]byte{77}, 96*96)) {
 		t.Errorf("the picture is %d x %d, and starts with %v", p.Width, p.Height, p.Pix[:3])

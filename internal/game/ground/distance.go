@@ -18,9 +18,8 @@ type Distances struct {
 	steps  []int32 // 1 more than the length, or 0 where no walk leads
 }
 
-// Distances walks outwards from those of the cells that are open. With a limit
-// above 0, it goes no farther than so many pixels.
-func (p *Passage) Distances(limit int, from ...image.Point) *Distances {
+// Distances walks outwards from those of the cells that are open.
+func (p *Passage) Distances(from ...image.Point) *Distances {
 	g := p.ground
 	d := &Distances{bounds: g.Bounds(), steps: make([]int32, len(p.going))}
 	// With steps of only two lengths, a ring of lists takes the place of a heap.
@@ -38,19 +37,11 @@ func (p *Passage) Distances(limit int, from ...image.Point) *Distances {
 			visit(g.index(cell), 1)
 		}
 	}
-	longest := int32(1<<31 - 1)
-	if limit > 0 {
-		longest = int32(min(int64(limit)*StraightStep/game.CellSize+1, int64(longest)))
-	}
 	for length := int32(1); waiting > 0; length++ {
 		list := &ring[int(length)%len(ring)]
 		for _, at := range *list {
 			i := int(at)
 			if d.steps[i] != length {
-				continue
-			}
-			if length > longest {
-				d.steps[i] = 0
 				continue
 			}
 			// A step cuts no corner.

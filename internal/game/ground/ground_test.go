@@ -168,18 +168,11 @@ func TestWalkingAroundAWall(t *testing.T) {
 	from, to := image.Pt(9, 10), image.Pt(31, 10)
 	small := g.Passage(ground.ReadClass(nil))
 	// Ten diagonal steps, two through the gap, and ten more.
-	if got, ok := small.Distances(0, from).To(to); !ok || got != (20*17+2*12)*16/12 {
+	if got, ok := small.Distances(from).To(to); !ok || got != (20*17+2*12)*16/12 {
 		t.Errorf("%d, %v", got, ok)
 	}
-	near := small.Distances(64, from)
-	if _, ok := near.To(image.Pt(13, 10)); !ok {
-		t.Error("the limit is inclusive")
-	}
-	if _, ok := near.To(image.Pt(14, 10)); ok {
-		t.Error("walked past the limit")
-	}
 	wide := g.Passage(ground.ReadClass(section(t, "FootprintX=2;FootprintZ=2;")))
-	if _, ok := wide.Distances(0, from).To(to); ok {
+	if _, ok := wide.Distances(from).To(to); ok {
 		t.Error("two cells pass a gap of one")
 	}
 	if r := wide.Regions(); r[10*40+9] == r[10*40+31] || r[10*40+9] != r[30*40+3] || r[10*40+20] != 0 {

@@ -146,7 +146,7 @@ func (s *Survey) walk(share *Share, passage *ground.Passage, own, radius int) {
 	if cell, ok := footing(passage, s.starts[own]); ok {
 		from = append(from, cell)
 	}
-	distances := passage.Distances(0, from...)
+	distances := passage.Distances(from...)
 	for i, start := range s.starts {
 		cell, stands := footing(passage, start)
 		pixels, reaches := distances.To(cell)

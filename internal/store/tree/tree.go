@@ -69,40 +69,19 @@ type Listing struct {
 	Hidden []string
 }
 
-// List lists fsys: an archive as stored, an install as the game does, and
-// anything else by name.
-func List(fsys fs.FS) (l Listing, err error) {
-	switch fsys := fsys.(type) {
-	case *hpi.Reader:
-		err = fsys.Walk(func(e *hpi.Entry) error {
-			switch hidden := e.Hidden(); {
-			case !e.IsDir && hidden:
-				l.Hidden = append(l.Hidden, e.FullPath())
-			case !e.IsDir:
-				l.Files = append(l.Files, FromEntry(e))
-			case !hidden && e.Safe():
-				l.Folders = append(l.Folders, e.FullPath())
-			}
-			return nil
-		})
-	case *vfs.FS:
-		l.Files = FromLayers(fsys.List(".", true))
-	default:
-		err = fs.WalkDir(fsys, ".", func(name string, d fs.DirEntry, err error) error {
-			if err != nil || name == "." {
-				return err
-			}
-			if d.IsDir() {
-				l.Folders = append(l.Folders, name)
-				return nil
-			}
-			info, err := d.Info()
-			if err == nil {
-				l.Files = append(l.Files, File{Path: name, Size: info.Size(), Modified: info.ModTime(), Open: func() (fs.File, error) { return fsys.Open(name) }})
-			}
-			return err
-		})
-	}
+// List lists an archive as it is stored.
+func List(r *hpi.Reader) (l Listing, err error) {
+	err = r.Walk(func(e *hpi.Entry) error {
+		switch hidden := e.Hidden(); {
+		case !e.IsDir && hidden:
+			l.Hidden = append(l.Hidden, e.FullPath())
+		case !e.IsDir:
+			l.Files = append(l.Files, FromEntry(e))
+		case !hidden && e.Safe():
+			l.Folders = append(l.Folders, e.FullPath())
+		}
+		return nil
+	})
 	return l, err
 }
 
