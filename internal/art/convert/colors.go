@@ -230,3 +230,24 @@ func toNRGBA(img image.Image) *image.NRGBA {
 	draw.Draw(out, out.Rect, img, out.Rect.Min, draw.Src)
 	return out
 }
+
+// Indices puts a picture into a palette, whatever its transparency. With no
+// palette, only an indexed picture can be taken. The result starts at 0, 0.
+func (c *Converter) Indices(img image.Image, colors *pal.Palette) (*image.Paletted, error) {
+	if opaque, ok := img.(*image.RGBA); ok && opaque.Opaque() {
+		img = (*image.NRGBA)(opaque) // the same bytes, which the mapper then need not convert
+	}
+	bounds, mapper := img.Bounds(), c.newMapper(colors)
+	result := image.NewPaletted(image.Rectangle{Max: bounds.Size()}, nil)
+	// The mapper makes whole copies of what it is given, so a large picture goes in bands.
+	const bandHeight = 256
+	for y := 0; y < bounds.Dy(); y += bandHeight {
+		out, err := mapper.index(part(img, image.Rect(0, y, bounds.Dx(), y+bandHeight)))
+		if err != nil {
+			return nil, err
+		}
+		copy(result.Pix[y*result.Stride:], out.pix)
+		collectBeside(bounds.Size())
+	}
+	return result, nil
+}

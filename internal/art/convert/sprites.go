@@ -305,7 +305,7 @@ func (b *spriteBuilder) addSheet(sequence *gaf.Sequence, data []byte) error {
 	cellAt := func(i int) image.Image {
 		return part(img, image.Rectangle{Max: cell}.Add(image.Pt(i%columns*cell.X, i/columns*cell.Y)))
 	}
-	for count > max(1, b.leastCells) && isBlank(cellAt(count-1)) {
+	for count > max(1, b.leastCells) && drawnPart(cellAt(count-1)).Empty() {
 		count--
 	}
 	for i := range count {
@@ -314,18 +314,6 @@ func (b *spriteBuilder) addSheet(sequence *gaf.Sequence, data []byte) error {
 		}
 	}
 	return nil
-}
-
-func isBlank(img image.Image) bool {
-	src := toNRGBA(img)
-	for y := src.Rect.Min.Y; y < src.Rect.Max.Y; y++ {
-		for x := src.Rect.Min.X; x < src.Rect.Max.X; x++ {
-			if src.NRGBAAt(x, y).A != 0 {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func (b *spriteBuilder) addFrame(sequence *gaf.Sequence, picture image.Image, ticks int) error {

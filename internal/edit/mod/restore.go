@@ -2,7 +2,6 @@ package mod
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -168,15 +167,9 @@ func (c *carrier) addSequences(path string, sequences []gaf.Sequence) error {
 	if len(sequences) == 0 {
 		return nil
 	}
-	f := new(gaf.File)
-	if c.has(path) {
-		data, err := c.draft.Read(path)
-		if err != nil {
-			return err
-		}
-		if f, err = gaf.Decode(data); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
+	f, err := spritesAt(c.draft, path)
+	if err != nil {
+		return err
 	}
 	f.Sequences = append(f.Sequences, sequences...)
 	return c.putSprites(path, f)

@@ -4,8 +4,6 @@ package desk
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -196,9 +195,8 @@ func sumOf(l vfs.Layer) (string, error) {
 		return "", tree.Blame(l, err)
 	}
 	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), tree.Blame(l, err)
+	sum, err := safefile.SumOf(file)
+	return sum, tree.Blame(l, err)
 }
 
 // Add opens a map that is in no file yet. No other may have its name.

@@ -232,12 +232,8 @@ func (p *packer) markFor(name string) (uint16, error) {
 		return 0, fmt.Errorf("%q is new to the map, and there is no install to look it up in; %s, or add it to the features in %s",
 			name, remedy.NameInstall, manifestFile)
 	case !listed:
-		var known []string
-		for _, d := range p.library.Catalog.Winners(catalog.Feature) {
-			known = append(known, d.Name)
-		}
 		return 0, fmt.Errorf("the install defines no feature called %q%s (if your mod brings it, add it to the features in %s)",
-			name, words.DidYouMean(name, known), manifestFile)
+			name, p.library.DidYouMean(catalog.Feature, name), manifestFile)
 	case p.library.Catalog.FS.Dir() != "":
 		p.converter.Notes.Addf("the install defines no feature called %s, so the game exits on this map unless a mod brings one", name)
 	}

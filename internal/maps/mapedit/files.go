@@ -7,7 +7,6 @@ import (
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
@@ -55,11 +54,7 @@ func (l *Library) Find(typed string) (vfs.Layer, error) {
 	}
 	file, err := install.Locate(c.FS, typed, ".tnt")
 	if err != nil {
-		var known []string
-		for _, d := range c.Winners(catalog.Map) {
-			known = append(known, d.Name)
-		}
-		return file, fmt.Errorf("%w%s", err, words.DidYouMean(typed, known))
+		return file, fmt.Errorf("%w%s", err, l.DidYouMean(catalog.Map, typed))
 	}
 	return l.terrainOf(file)
 }

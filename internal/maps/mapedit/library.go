@@ -56,11 +56,16 @@ func (l *Library) defined(name string) (*ground.Feature, error) {
 	if f := l.Feature(name); f != nil {
 		return f, nil
 	}
+	return nil, fmt.Errorf("the install defines no feature called %q%s", name, l.DidYouMean(catalog.Feature, name))
+}
+
+// DidYouMean is [words.DidYouMean] for the names of a kind of definition.
+func (l *Library) DidYouMean(kind catalog.Kind, typed string) string {
 	var known []string
-	for _, d := range l.Catalog.Winners(catalog.Feature) {
+	for _, d := range l.Catalog.Winners(kind) {
 		known = append(known, d.Name)
 	}
-	return nil, fmt.Errorf("the install defines no feature called %q%s", name, words.DidYouMean(name, known))
+	return words.DidYouMean(typed, known)
 }
 
 // FeatureEntry is a feature as a palette lists it.

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game"
@@ -47,8 +46,7 @@ func scriptPath(c *catalog.Catalog, unit string) string {
 }
 
 func sourceLayer(c *catalog.Catalog, unit string) (vfs.Layer, bool) {
-	compiled := scriptPath(c, unit)
-	return c.FS.Winner(compiled[:len(compiled)-len(names.Ext(compiled))] + ".bos")
+	return c.FS.Winner(game.ScriptSources.Path(c.FS.Profile(), unit))
 }
 
 func newListing(c *catalog.Catalog, t *sim.UnitType) *listing {

@@ -42,9 +42,6 @@ func NewLibrary(c *catalog.Catalog) *Library {
 
 // find returns the one definition that a user means.
 func (l *Library) find(kind catalog.Kind, typed string) (*catalog.Def, error) {
-	if d := l.Catalog.Find(kind, typed); d != nil {
-		return d, nil
-	}
 	found, err := l.Catalog.Match(kind, typed)
 	if err != nil {
 		return nil, err
