@@ -146,5 +146,5 @@ var UnitPicture = define(Info{
 	if err != nil {
 		return nil, err
 	}
-	return in.run(ctx, e, o.Describe(), o.Draft)
+	return in.run(ctx, e, "picture "+in.Unit, o.Draft)
 })

@@ -3,6 +3,7 @@ package op
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/mod"
@@ -25,7 +26,7 @@ var UnitClone = define(Info{
 	Examples: []string{"unit clone corraid cormaul --builder corvp -t mymod", `unit clone armpw armpw2 --own --title "Peewee II" -t mymod.ufo`},
 }, func(ctx context.Context, e *Env, in UnitCloneIn) (*change.Result, error) {
 	o := mod.Clone{Unit: in.Unit, Name: in.Name, Title: in.Title, Builders: in.Builders, Own: in.Own}
-	return in.run(ctx, e, o.Describe(), o.Draft)
+	return in.run(ctx, e, "Clone "+in.Unit+" as "+in.Name, o.Draft)
 })
 
 // UnitRenameIn is the input of [UnitRename].
@@ -41,7 +42,7 @@ var UnitRename = define(Info{
 	Examples: []string{"unit rename cormaul corbrute -t mymod"},
 }, func(ctx context.Context, e *Env, in UnitRenameIn) (*change.Result, error) {
 	o := mod.Rename{Unit: in.Unit, Name: in.Name}
-	return in.run(ctx, e, o.Describe(), o.Draft)
+	return in.run(ctx, e, "Rename "+in.Unit+" to "+in.Name, o.Draft)
 })
 
 // UnitRemoveIn is the input of [UnitRemove].
@@ -57,7 +58,7 @@ var UnitRemove = define(Info{
 	Examples: []string{"unit remove cormaul -t mymod"},
 }, func(ctx context.Context, e *Env, in UnitRemoveIn) (*change.Result, error) {
 	o := mod.Remove{Units: in.Units}
-	return in.run(ctx, e, o.Describe(), o.Draft)
+	return in.run(ctx, e, "Remove "+strings.Join(in.Units, ", "), o.Draft)
 })
 
 // UnitPortIn is the input of [UnitPort].
@@ -86,5 +87,5 @@ var UnitPort = define(Info{
 		return nil, err
 	}
 	o.From.Game = cmp.Or(in.FromGame, o.From.Game)
-	return in.run(ctx, e, o.Describe(), o.Draft)
+	return in.run(ctx, e, "Port "+strings.Join(in.Units, ", "), o.Draft)
 })

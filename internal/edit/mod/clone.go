@@ -22,9 +22,6 @@ type Clone struct {
 	Own bool
 }
 
-// Describe says what the change is.
-func (o Clone) Describe() string { return "Clone " + o.Unit + " as " + o.Name }
-
 // Draft is the operation.
 func (o Clone) Draft(ctx context.Context, d *change.Draft) error {
 	cat, err := d.Catalog(ctx)

@@ -30,9 +30,6 @@ type Picture struct {
 	Palette *pal.Palette
 }
 
-// Describe says what the change is.
-func (o Picture) Describe() string { return "picture " + o.Unit }
-
 // Draft is the [change.Operation].
 func (o Picture) Draft(ctx context.Context, d *change.Draft) error {
 	c, err := d.Catalog(ctx)

@@ -26,9 +26,6 @@ type Port struct {
 	Builders []string
 }
 
-// Describe says what the change is.
-func (o Port) Describe() string { return "Port " + strings.Join(o.Units, ", ") }
-
 // Draft is the operation.
 func (o Port) Draft(ctx context.Context, d *change.Draft) error {
 	if len(o.Units) == 0 || o.Name != "" && len(o.Units) > 1 {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -19,9 +18,6 @@ import (
 
 // Remove takes units out of the game, with their buttons, and with what of the mod only they used.
 type Remove struct{ Units []string }
-
-// Describe says what the change is.
-func (o Remove) Describe() string { return "Remove " + strings.Join(o.Units, ", ") }
 
 // Draft is the operation.
 func (o Remove) Draft(ctx context.Context, d *change.Draft) error {

@@ -16,9 +16,6 @@ import (
 // Rename gives a unit another name, wherever the install has the old one.
 type Rename struct{ Unit, Name string }
 
-// Describe says what the change is.
-func (o Rename) Describe() string { return "Rename " + o.Unit + " to " + o.Name }
-
 // Draft is the operation.
 func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
 	c, err := d.Catalog(ctx)

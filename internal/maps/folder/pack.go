@@ -227,7 +227,7 @@ func (p *packer) markFor(name string) (uint16, error) {
 	switch {
 	case name == "":
 		return 0, errors.New("the feature has no name")
-	case p.library.Feature(name) != nil:
+	case p.library.Catalog.Feature(name) != nil:
 	case !listed && p.library.Catalog.FS.Dir() == "":
 		return 0, fmt.Errorf("%q is new to the map, and there is no install to look it up in; %s, or add it to the features in %s",
 			name, remedy.NameInstall, manifestFile)

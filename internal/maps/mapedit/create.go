@@ -203,7 +203,7 @@ func (m *Map) writeOTA(name, world string) error {
 
 // Ground loads the map as the game would for one of its schemas. A map that has none is loaded without.
 func (l *Library) Ground(m *Map, schema int) (*ground.Ground, error) {
-	setup := ground.Setup{Feature: l.Feature, Header: m.Header()}
+	setup := ground.Setup{Feature: l.Catalog.Feature, Header: m.Header()}
 	if schemas := m.schemasOf(setup.Header); len(schemas) > 0 || schema != 0 {
 		var err error
 		setup.Schema, err = PickSchema(schemas, schema)

@@ -133,7 +133,7 @@ type Replace struct {
 
 func (c *Replace) matches(l *Library, name string) bool {
 	if c.From == "" {
-		return l.Feature(name) == nil
+		return l.Catalog.Feature(name) == nil
 	}
 	return names.Equal(name, c.From)
 }

@@ -22,8 +22,6 @@ import (
 type Library struct {
 	Catalog  *catalog.Catalog
 	Renderer *render.Renderer
-	// Feature returns the winning definition of a name, or nil.
-	Feature func(name string) *ground.Feature
 }
 
 // NewLibrary reads the definitions of a renderer's install.
@@ -32,7 +30,7 @@ func NewLibrary(r *render.Renderer) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Library{Catalog: c, Renderer: r, Feature: c.Feature}, nil
+	return &Library{Catalog: c, Renderer: r}, nil
 }
 
 // Colors returns the palette of a map's tiles and minimap, or nil if the install has none.
@@ -43,17 +41,17 @@ func (l *Library) Colors(m *Map) *pal.Palette {
 	return l.Renderer.GamePalette("palette")
 }
 
-// Footing is [Library.Feature], but takes an undefined feature to cover one cell.
+// Footing is [catalog.Catalog.Feature], but takes an undefined feature to cover one cell.
 func (l *Library) Footing(name string) *ground.Feature {
-	if f := l.Feature(name); f != nil {
+	if f := l.Catalog.Feature(name); f != nil {
 		return f
 	}
 	return &ground.Feature{Name: name, Size: image.Pt(1, 1)}
 }
 
-// defined is [Library.Feature] for one that is about to be placed.
+// defined is [catalog.Catalog.Feature] for one that is about to be placed.
 func (l *Library) defined(name string) (*ground.Feature, error) {
-	if f := l.Feature(name); f != nil {
+	if f := l.Catalog.Feature(name); f != nil {
 		return f, nil
 	}
 	return nil, fmt.Errorf("the install defines no feature called %q%s", name, l.DidYouMean(catalog.Feature, name))
@@ -90,7 +88,7 @@ type FeatureEntry struct {
 func (l *Library) Features() []FeatureEntry {
 	list := []FeatureEntry{}
 	for _, d := range l.Catalog.Winners(catalog.Feature) {
-		f := l.Feature(d.Name)
+		f := l.Catalog.Feature(d.Name)
 		list = append(list, FeatureEntry{
 			Name:           d.Name,
 			Description:    d.Section.Value("description"),

@@ -149,7 +149,7 @@ func (s *Session) drawProjectile(d *drawing, p *sim.Projectile) {
 		}
 	case look.beam:
 		tail := p.Tail
-		if !p.Weapon.IsBeam() {
+		if !p.Weapon.Info.BeamWeapon {
 			tail = p.At.Sub(p.Velocity)
 		}
 		d.stroke(tail, p.At, look.colours[1], 2.5)

@@ -107,9 +107,6 @@ func motionOf(w *game.WeaponInfo) motion {
 	return motionless
 }
 
-// IsBeam reports whether a shot has a tail that follows it.
-func (w *Weapon) IsBeam() bool { return w.Info.BeamWeapon }
-
 // life is how many ticks a single shot is driven for.
 func (w *Weapon) life() int {
 	if w.Info.NoAutoRange || w.speed == 0 {
