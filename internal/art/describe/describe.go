@@ -11,6 +11,7 @@ import (
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/render"
@@ -292,4 +293,19 @@ func (s *Summary) text(p *vfs.Profile, l vfs.Layer) error {
 	}
 	s.list("Sections", sections)
 	return nil
+}
+
+// PaletteInfo is the result of [Palette].
+type PaletteInfo struct {
+	// Colors has each index's colour, as #rrggbb.
+	Colors []string `json:"colors"`
+}
+
+// Palette lists a palette's colours.
+func Palette(colors *pal.Palette) *PaletteInfo {
+	info := new(PaletteInfo)
+	for _, c := range colors {
+		info.Colors = append(info.Colors, fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B))
+	}
+	return info
 }

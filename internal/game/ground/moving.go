@@ -2,6 +2,7 @@ package ground
 
 import (
 	"image"
+	"slices"
 
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -165,4 +166,9 @@ func (p *Passage) Nearest(cell image.Point, reach int) (best image.Point, ok boo
 		}
 	}
 	return best, ok
+}
+
+// On returns a copy of the passage for g, a clone of its ground in which nothing has changed yet.
+func (p *Passage) On(g *Ground) *Passage {
+	return &Passage{Class: p.Class, ground: g, going: slices.Clone(p.going)}
 }

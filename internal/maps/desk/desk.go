@@ -77,6 +77,13 @@ func (d *Desk) find(name string) *Session {
 	return s
 }
 
+// Opened returns the map of a name if it is open, and otherwise nil.
+func (d *Desk) Opened(name string) *Session {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.find(name)
+}
+
 // Get returns a map by its name: the open one, else its draft, else the install's.
 func (d *Desk) Get(ctx context.Context, l *mapedit.Library, name string) (*Session, error) {
 	d.mu.Lock()

@@ -207,6 +207,13 @@ func (s *Session) Snapshot() (*mapedit.Map, int64) {
 	return s.m.Snapshot(), s.revision
 }
 
+// Revision returns the number that [Session.Snapshot] would, without the copy.
+func (s *Session) Revision() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.revision
+}
+
 // Obstacle is [mapedit.Library.Obstacle] for the map as it is now.
 func (s *Session) Obstacle(l *mapedit.Library, feature string, cell mapedit.Point) string {
 	s.mu.Lock()
