@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
@@ -22,20 +22,21 @@ var archiveAnalyzers = []analyzer{
 
 func skippedArchives(p *pass) {
 	for _, s := range p.FS.Skipped() {
-		rule, fix := archiveSkipped, "run `hapi repair` on it"
+		rule, fix := archiveSkipped, fmt.Sprintf("run %s on it", hint.Repair)
 		switch {
 		case install.IsDisabled(s.Name) && !s.Mod:
 			continue
 		case s.Stray && !s.Mod && names.Ext(s.Name) == ".gp3" && names.Plain(s.Name):
-			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then "+remedy.NameEngine
+			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then "+hint.NameEngine.String()
 		case s.Stray && !s.Mod:
 			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then put it at the top of the game's folder as a .ufo"
 		case s.Stray:
-			fix = "rename it " + names.Stem(s.Name) + ".ufo, or " + remedy.NameEngine
+			fix = "rename it " + names.Stem(s.Name) + ".ufo, or " + hint.NameEngine.String()
 		case s.Version != 0 && s.Version != p.profile.Version():
-			fix = fmt.Sprintf("remove it if it is for the other game; otherwise convert it with `hapi repack --format v%d`", p.profile.Version())
+			repack := hint.Command(fmt.Sprint("repack --format v", p.profile.Version()), "a repack")
+			fix = fmt.Sprintf("remove it if it is for the other game; otherwise convert it to version %d with %s", p.profile.Version(), repack)
 		case s.Version == 0:
-			fix = "replace it with a sound archive; `hapi repair` saves what it can of a damaged one"
+			fix = fmt.Sprintf("replace it with a sound archive; %s saves what it can of a damaged one", hint.Repair)
 		}
 		p.add(rule, &vfs.Source{Name: s.Name, Path: s.Path, Mod: s.Mod}, "", 0, "the game silently skips this archive: "+s.Reason, fix)
 	}
@@ -113,15 +114,15 @@ func overrides(p *pass) {
 	for i, equal := range verdicts {
 		winner := contested[i]
 		if other, differs := install.OtherOrder(p.FS, winner); differs && !equal[other] {
-			p.at(orderDiffers, winner, 0, "this copy wins in the order shown, but "+install.OtherOrderNote(p.FS, other.Source.Name),
-				"give the copy that should win the newest date, and an archive name that sorts last")
+			p.at(orderDiffers, winner, 0, "this copy wins in the order shown, but "+install.OtherOrderNote(p.FS, other.Source.Name, hint.Plainly),
+				fmt.Sprintf("give the copy that should win the newest date, and an archive name that sorts last; %s shows the other", hint.Flag("check", "order", "a change of order")))
 		}
 		top, _, _ := strings.Cut(winner.Path(), "/")
 		for _, l := range p.FS.Layers(winner.Path())[1:] {
 			if !isMod(l) || equal[l] || !l.Source.Mod && (winner.Size() == 0 || winner.Source.Mod || !p.IsContentFolder(top)) {
 				continue
 			}
-			fix := "remove one of the two, or rename this archive so that it ranks higher; `hapi mount archives` shows the order"
+			fix := "remove one of the two, or rename this archive so that it ranks higher; " + hint.Archives.String() + " shows the order"
 			if winner.Source.Kind == vfs.Loose {
 				fix = "delete the loose file, unless it is meant to override this one"
 			}

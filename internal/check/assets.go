@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/game"
@@ -187,7 +188,7 @@ func refused(what string, err error) *flaw {
 func inspectScript(data []byte) *flaw {
 	if _, err := cob.Decode(data); err != nil {
 		found := refused("script", err)
-		found.fix = "compile it again from its .bos, with `hapi cob compile`"
+		found.fix = "compile it again from its .bos, with " + hint.Command("cob compile", "the script compiler").String()
 		return found
 	}
 	return nil
@@ -235,7 +236,7 @@ func inspectAnimation(data []byte) *flaw {
 
 func inspectPicture(data []byte) *flaw {
 	const version = 5
-	found := &flaw{severity: Warning, fix: "save it as a PCX of 256 colours; `hapi pcx` makes one from a PNG"}
+	found := &flaw{severity: Warning, fix: "save it as a PCX of 256 colours; " + hint.Command("pcx convert", "a conversion").String() + " makes one from a PNG"}
 	switch p, err := pcx.Decode(data); {
 	case err != nil:
 		found.problem = "the game cannot show the picture: " + err.Error()

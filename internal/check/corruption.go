@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/store/archive"
@@ -79,7 +80,7 @@ func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, only 
 func readAnyway(p *pass, s *vfs.Source) {
 	for _, err := range s.Reader.Warnings() {
 		if about, ok := errors.AsType[*hpi.Error](err); ok {
-			p.add(archiveCorrupt.as(Warning), s, about.Entry, 0, about.Err.Error(), "get the archive again; if the file is sound, `hapi repair` gives it a new sum")
+			p.add(archiveCorrupt.as(Warning), s, about.Entry, 0, about.Err.Error(), "get the archive again; if the file is sound, "+hint.Repair.String()+" gives it a new sum")
 		}
 	}
 }
@@ -89,5 +90,5 @@ func corrupt(p *pass, file stored) {
 	if tree.FromEntry(file.entry).CopyTo(p.ctx, io.Discard) == nil {
 		effect = "the file may be damaged, though the game does not test this sum: "
 	}
-	p.add(archiveCorrupt, file.source, file.entry.FullPath(), 0, effect+archive.Cause(file.err).Error(), "get the archive again; `hapi repair` saves its other files")
+	p.add(archiveCorrupt, file.source, file.entry.FullPath(), 0, effect+archive.Cause(file.err).Error(), "get the archive again; "+hint.Repair.String()+" saves its other files")
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
@@ -50,7 +50,7 @@ func engineFaults(p *pass) {
 		case catalog.NoUnitInfo:
 			noUnitInfo(p, f)
 		case catalog.LooseFile:
-			onFault(p, looseDefinition, f, "pack it into a .ufo with `hapi pack`, and delete the loose file")
+			onFault(p, looseDefinition, f, "pack it into a .ufo with "+hint.Command("pack", "the packer").String()+", and delete the loose file")
 		case catalog.BadCopyright:
 			onFault(p, unitCopyright, f, "write exactly: Copyright="+catalog.Copyright+";").Proposed.Value = catalog.Copyright
 		case catalog.BadVersion:
@@ -118,7 +118,7 @@ func badID(p *pass, f catalog.Fault, free int) {
 	}
 	fix := fmt.Sprintf("give %s a free ID: %d", f.Def.Name, free)
 	if p.alone() {
-		fix += " (free in this mod; " + remedy.NameInstall + " to check against it)"
+		fix += " (free in this mod; " + hint.NameInstall.String() + " to check against it)"
 	}
 	onFault(p, weaponID, f, fix).Proposed.Value = strconv.Itoa(free)
 }

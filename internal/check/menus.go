@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -73,7 +74,7 @@ func offerNames(p *pass, offer catalog.Offer) {
 	}
 	if room := game.GadgetName.Length; product != nil && utf8.RuneCountInString(product.Name) > room {
 		p.on(oddValue, product, "UnitName", fmt.Sprintf("a build button keeps %d characters of a name, so that of %s names no unit", room, product.Name),
-			"give the unit a shorter name, with `hapi unit rename`")
+			"give the unit a shorter name, with "+hint.Command("unit rename", "a rename").String())
 	}
 	switch {
 	case builder == nil && p.alone() && offer.Builder != "":
@@ -282,7 +283,7 @@ func withoutButton(p *pass) {
 			continue
 		}
 		rule, why := unbuildable, "no page or download entry has a button for it"
-		fix := "add a download entry for it; `hapi menu BUILDER` shows the free buttons"
+		fix := "add a download entry for it; " + hint.Command("menu BUILDER", "the builder's menu").String() + " shows the free buttons"
 		if offers := p.OffersOf(d.Name); len(offers) > 0 {
 			why, fix = "none of its download entries gives it a button that shows", "mend its entries in "+offers[0].Doc.File.Path()
 		} else if p.mendable(d.Doc.File.Source) < addOn {

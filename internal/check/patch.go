@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -114,7 +115,7 @@ var patches = newFact(func(p *pass) *patchState {
 		patch, err := ReadPatch(list)
 		if err != nil {
 			problem := "whether the patch still fits the add-ons is not checked: " + err.Error()
-			state.stale = append(state.stale, staleFile{file: list, problem: problem, fix: "delete the patch, and run `hapi fix` again"})
+			state.stale = append(state.stale, staleFile{file: list, problem: problem, fix: "delete the patch, and run " + hint.Command("fix", "the fix").String() + " again"})
 			continue
 		}
 		files[i] = patch.Files
@@ -154,6 +155,6 @@ func (s *patchState) originalsOf(p *pass, file Mended, patch *vfs.Source, mended
 		why = "and " + others[0].Source.Name + " now has another"
 	}
 	problem := fmt.Sprintf("this is a mended copy of an add-on's %s, %s", file.From, why)
-	s.stale = append(s.stale, staleFile{file: own, problem: problem, fix: "run `hapi fix` again with this patch as its target"})
+	s.stale = append(s.stale, staleFile{file: own, problem: problem, fix: "run " + hint.Command("fix", "the fix").String() + " again with this patch as its target"})
 	return nil
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/vfs"
@@ -141,7 +141,7 @@ func otherEngine(p *pass, own *layout, dir string) bool {
 		rule = rule.as(Note)
 	}
 	p.add(rule, own.source, dir, 0, fmt.Sprintf("%s reads units from %s/ only, so it ignores those in %s/", p.profile.Title, units, dir),
-		"move them there, or "+remedy.NameEngine).Proposed.Path = units
+		"move them there, or "+hint.NameEngine.String()).Proposed.Path = units
 	return !own.sound
 }
 

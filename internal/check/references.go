@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/game"
@@ -117,7 +118,7 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 	case ref.Within.Source != nil:
 		held, _ := p.Contents(ref.Within)
 		guess = near.Among(to.Name, held)
-		state, fix = "is not in "+catalog.Where(ref.Within), didYouMean(guess, "correct the name; `hapi gaf list` shows the sequences")
+		state, fix = "is not in "+catalog.Where(ref.Within), didYouMean(guess, "correct the name; "+hint.Command("gaf list", "the file's list of contents").String()+" shows the sequences")
 	case p.partial():
 		p.notChecked++
 		return
@@ -162,7 +163,7 @@ func adviseOn(p *pass, ref *catalog.Ref) (state, fix, guess string) {
 	}
 	stem := names.Stem(to.Name)
 	if source := p.FileFor(catalog.Text, game.ScriptSources, stem); to.Kind == catalog.Script && source.Usable() {
-		return "is missing", fmt.Sprintf("compile %s with `hapi cob compile`: the game reads only the .cob", source.Name), ""
+		return "is missing", fmt.Sprintf("compile %s with %s: the game reads only the .cob", source.Name, hint.Command("cob compile", "the script compiler")), ""
 	}
 	if ref.Key == "" {
 		return "is missing", "add it; its name must be that of the " + string(ref.From.Kind), ""

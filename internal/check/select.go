@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/base/words"
@@ -130,13 +131,6 @@ func (r *Report) Select(filter Filter) (*Selection, error) {
 	return s, nil
 }
 
-// Reword puts each fix in a front end's own terms; see package remedy.
-func (s *Selection) Reword(reword func(string) string) {
-	for i := range s.Findings {
-		s.Findings[i].Fix = reword(s.Findings[i].Fix)
-	}
-}
-
 // pickSources returns nil for no patterns.
 func (r *Report) pickSources(typed []string) (map[string]bool, error) {
 	if len(typed) == 0 {
@@ -146,7 +140,7 @@ func (r *Report) pickSources(typed []string) (map[string]bool, error) {
 	for _, text := range typed {
 		matching := r.sourcesCalled(text)
 		if len(matching) == 0 {
-			return nil, fmt.Errorf("no archive or mod is called %q; `hapi mount archives` lists them", text)
+			return nil, fmt.Errorf("no archive or mod is called %q; %s lists them", text, hint.Archives)
 		}
 		for _, name := range matching {
 			wanted[name] = true

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -96,7 +97,7 @@ func terrainOf(p *pass, m readMap) {
 	_, isOversized := errors.AsType[oversized](m.err)
 	switch {
 	case isOversized:
-		about := p.at(limit.as(Warning), m.terrain.File, 0, m.err.Error()+"; its ground and start positions are not checked", "make it smaller with `hapi tnt resize`")
+		about := p.at(limit.as(Warning), m.terrain.File, 0, m.err.Error()+"; its ground and start positions are not checked", "make it smaller with "+hint.Command("tnt resize", "a resize").String())
 		about.Kind, about.Name = catalog.Map, names.Stem(m.terrain.Name)
 	case m.err != nil && reached.of(p).unread[m.terrain.File] == nil:
 		unreadable(p, &unreadFile{node: m.terrain, loaded: true, err: m.err}, Party{})

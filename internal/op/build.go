@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/hapi/hapi/internal/art/render"
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/build"
@@ -81,7 +81,7 @@ var Build = define(Info{
 	}
 	var selection *check.Selection
 	o.Passes = func(r *check.Report) (_ bool, err error) {
-		selection, err = in.apply(ctx, e, r)
+		selection, err = in.apply(ctx, r)
 		return err == nil && selection.Errors == 0, err
 	}
 	describe := func(r *build.Result, err error) (BuildOut, error) {
@@ -91,9 +91,6 @@ var Build = define(Info{
 		out := BuildOut{Result: r, SourceErrors: r.SourceErrors(), Target: o.Target}
 		if r.Check != nil {
 			out.Selection = selection
-		}
-		for i := range r.Messages {
-			r.Messages[i].Text = e.Word(r.Messages[i].Text)
 		}
 		out.sayFailures(e)
 		return out, nil
@@ -115,7 +112,7 @@ func (out BuildOut) sayFailures(e *Env) {
 		e.failf("%s in the sources; %s was not written", words.Count(out.SourceErrors, "error"), out.Target)
 		return
 	case out.Archive == nil:
-		e.failf("the build fails its check, so %s was not written; ignore the rules or accept the errors in a baseline, or name the target and %s", out.Target, remedy.Force)
+		e.failf("the build fails its check, so %s was not written; ignore the rules or accept the errors in a baseline, or name the target and %s", out.Target, hint.Force)
 	default:
 		e.warn(out.Archive.Warnings...)
 	}

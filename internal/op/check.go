@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/check"
 )
 
@@ -33,7 +34,7 @@ func (s Selecting) filter() (f check.Filter, err error) {
 }
 
 // apply leaves the report as it is, since a server may keep it.
-func (s Selecting) apply(ctx context.Context, e *Env, whole *check.Report) (*check.Selection, error) {
+func (s Selecting) apply(ctx context.Context, whole *check.Report) (*check.Selection, error) {
 	filter, err := s.filter()
 	if err != nil {
 		return nil, err
@@ -50,20 +51,15 @@ func (s Selecting) apply(ctx context.Context, e *Env, whole *check.Report) (*che
 	if s.Baseline != "" {
 		filter.Baseline, err = check.LoadBaseline(s.Baseline)
 		if err != nil {
-			return nil, fmt.Errorf("%w; --save-baseline writes one", err)
+			return nil, fmt.Errorf("%w; %s writes one", err, hint.Flag("check", "save-baseline", "accepting today's findings"))
 		}
 	}
-	selection, err := r.Select(filter)
-	if err != nil {
-		return nil, err
-	}
-	selection.Reword(e.Word)
-	return selection, nil
+	return r.Select(filter)
 }
 
 // page is [Selecting.apply] for a part of the findings.
-func (s Selecting) page(ctx context.Context, e *Env, whole *check.Report, p Paging) (out CheckOut, err error) {
-	out.Selection, err = s.apply(ctx, e, whole)
+func (s Selecting) page(ctx context.Context, whole *check.Report, p Paging) (out CheckOut, err error) {
+	out.Selection, err = s.apply(ctx, whole)
 	if err == nil {
 		out.Page = cut(&out.Findings, p)
 	}
@@ -116,5 +112,5 @@ var Check = define(Info{
 	if err != nil {
 		return out, err
 	}
-	return in.page(ctx, e, r, in.Paging)
+	return in.page(ctx, r, in.Paging)
 })

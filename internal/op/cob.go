@@ -67,7 +67,6 @@ var CobCompile = define(Info{
 	out.Compilations, err = c.CompileAll(ctx, inputs, in.scripts(e))
 	if err == nil && len(in.Paths) == 0 {
 		out.Compilation = &out.Scripts[0]
-		out.Error = e.Word(out.Error)
 	}
 	return out, err
 })
@@ -287,6 +286,6 @@ var CobLint = define(Info{
 		return out, err
 	}
 	out.Scripts, out.Unchecked = linted.Scripts, linted.Unchecked()
-	out.CheckOut, err = in.page(ctx, e, &linted.Report, in.Paging)
+	out.CheckOut, err = in.page(ctx, &linted.Report, in.Paging)
 	return out, err
 })

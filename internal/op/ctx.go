@@ -5,9 +5,9 @@ package op
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/config"
 )
@@ -40,7 +40,7 @@ var CtxPath = define(Info{
 	}
 	alias := cmp.Or(in.Alias, c.Active())
 	if alias == "" {
-		return config.Named{}, errors.New("there is no current context; " + remedy.SaveInstall)
+		return config.Named{}, fmt.Errorf("there is no current context; %s", hint.SaveInstall)
 	}
 	return c.Get(alias)
 })

@@ -54,8 +54,6 @@ type Host interface {
 
 	// Say tells the user something beside the result.
 	Say(level Level, text string)
-	// Word puts a message's advice in the front end's terms.
-	Word(message string) string
 	// Progress may return a nil update. Call stop before [Host.Say].
 	Progress(label string) (update tree.Progress, stop func())
 }

@@ -130,7 +130,7 @@ var TntLint = define(Info{
 	if err != nil {
 		return out, err
 	}
-	return in.page(ctx, e, r, in.Paging)
+	return in.page(ctx, r, in.Paging)
 })
 
 // Surveying names a map as it is played.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/art/convert"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/maps/jobs"
@@ -61,7 +62,7 @@ func parseMapSize(size string) (width, height int, _ error) {
 	width, errWidth := strconv.Atoi(strings.TrimSpace(first))
 	height, errHeight := strconv.Atoi(strings.TrimSpace(second))
 	if errWidth != nil || errHeight != nil {
-		return 0, 0, Usagef("--size must be a width and a height, such as 12x8")
+		return 0, 0, Usagef("%s must be a width and a height, such as 12x8", hint.Flag("tnt new", "size", "the size"))
 	}
 	return width, height, nil
 }

@@ -3,7 +3,6 @@ package convert
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -14,8 +13,8 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
@@ -29,7 +28,7 @@ type Converter struct {
 }
 
 // errNoPalette is the refusal to guess at the game's colours.
-var errNoPalette = errors.New("the game's palette is needed to map its colours; " + remedy.NamePalette)
+var errNoPalette = hint.Sentinel("the game's palette is needed to map its colours; %s", hint.NamePalette)
 
 // gamePalette returns the colours of a file that is written at target, or nil if they are not known.
 func (c *Converter) gamePalette(target string) *pal.Palette {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/codec/wav"
@@ -106,7 +107,7 @@ func choose(ctx context.Context, c *catalog.Catalog, o Options) (defs []*catalog
 			case d != nil:
 				roots = append(roots, d.Node())
 			case name != "none":
-				return nil, fmt.Errorf("no %s is called %q; `hapi defs %[1]ss` lists them", kind, name)
+				return nil, fmt.Errorf("no %s is called %q; %s lists them", kind, name, hint.Command("defs "+string(kind)+"s", "their table"))
 			}
 		}
 	}

@@ -13,9 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -45,7 +45,7 @@ func writeFolder(ctx context.Context, files []tree.File, o Options) (*extract.Ex
 	defer root.Close()
 	earlier, err := readManifest(root)
 	if err != nil && !o.Force {
-		return nil, fmt.Errorf("%s: %w; %s", filepath.Join(o.Target, manifestFile), err, remedy.Overwrite)
+		return nil, fmt.Errorf("%s: %w; %s", filepath.Join(o.Target, manifestFile), err, hint.Overwrite)
 	}
 	sums := map[string]string{}
 	for _, f := range files {
@@ -53,7 +53,7 @@ func writeFolder(ctx context.Context, files []tree.File, o Options) (*extract.Ex
 	}
 	if foreign := inTheWay(root, sums, earlier); len(foreign) > 0 && !o.Force {
 		return nil, fmt.Errorf("%s would be lost, as no export is known to have written it as it is (%s in all); %s",
-			filepath.Join(o.Target, foreign[0]), words.Count(len(foreign), "file"), remedy.Overwrite)
+			filepath.Join(o.Target, foreign[0]), words.Count(len(foreign), "file"), hint.Overwrite)
 	}
 	written, err := extract.To(ctx, tree.Listing{Files: files}, o.Target, extract.Options{Force: true, Progress: o.Progress})
 	if err != nil {

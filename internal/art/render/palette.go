@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"image/color"
 	"os"
@@ -10,8 +9,8 @@ import (
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -69,7 +68,7 @@ func (p *Renderer) PaletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 		colors = p.paletteInSource(l.Source)
 	}
 	if colors == nil {
-		notes.Addf("no palette was found, so colours are shown as grey; %s", remedy.NamePalette)
+		notes.Addf("no palette was found, so colours are shown as grey; %s", hint.NamePalette)
 		return Grey()
 	}
 	return p.withClearIndex(l.Path(), colors)
@@ -88,7 +87,7 @@ func (p *Renderer) GamePalette(name string) *pal.Palette {
 func (p *Renderer) MainPalette() (*pal.Palette, error) {
 	colors := p.GamePalette("palette")
 	if colors == nil {
-		return nil, errors.New("no palette was found; name its file, or " + remedy.NameInstall)
+		return nil, fmt.Errorf("no palette was found; name its file, or %s", hint.NameInstall)
 	}
 	return colors, nil
 }

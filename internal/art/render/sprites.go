@@ -14,6 +14,7 @@ import (
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -59,7 +60,7 @@ func pickSequence(sequences []gaf.SequenceHeader, which string) (int, error) {
 	case i < 0 && which == "":
 		return 0, errors.New("the file has no frames")
 	case i < 0:
-		return 0, fmt.Errorf("there is no sequence %q; `hapi gaf list` shows them", which)
+		return 0, fmt.Errorf("there is no sequence %q; %s shows them", which, hint.Command("gaf list", "the file's list of contents"))
 	case sequences[i].Frames == 0:
 		return 0, fmt.Errorf("sequence %q has no frames", sequences[i].Name)
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 )
 
 // File is a temporary file that becomes its target on Commit. Until Abort,
@@ -46,7 +46,7 @@ func Begin(ctx context.Context, name string, overwrite bool) (*File, error) {
 }
 
 // ErrExists is the refusal to replace a file.
-var ErrExists = errors.New("it already exists; " + remedy.Overwrite)
+var ErrExists = hint.Sentinel("it already exists; %s", hint.Overwrite)
 
 // ErrNoFile is the refusal to write a file in the place of something else.
 var ErrNoFile = errors.New("it is a folder or a device, not a file")

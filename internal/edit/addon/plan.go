@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
@@ -137,7 +137,7 @@ func (p *Plan) switchOver(f *vfs.FS, request Request) error {
 			if slices.ContainsFunc(base, func(name string) bool { return matches(typed, name) }) {
 				return fmt.Errorf("%s is part of the base game, which cannot be turned on or off", typed)
 			}
-			return fmt.Errorf("no add-on is called %q; `hapi mods list` shows them", typed)
+			return fmt.Errorf("no add-on is called %q; %s shows them", typed, hint.Command("mods list", "the list of add-ons"))
 		}
 		picked = slices.DeleteFunc(picked, func(l located) bool { return l.enabled == enable })
 		if len(picked) == 0 {
@@ -189,7 +189,7 @@ func (p *Plan) add(f *vfs.FS, request Request) error {
 				return fmt.Errorf("%s is already in the game's folder; enable or disable it instead", file)
 			}
 			if !request.Overwrite {
-				return fmt.Errorf("the install already has %s; %s", old.place(), remedy.Overwrite)
+				return fmt.Errorf("the install already has %s; %s", old.place(), hint.Overwrite)
 			}
 			p.Moves = append(p.Moves, change.Move{From: old.place(), To: p.folder.SpareName(p.Moves, disabledFolder(f), old.name, "replaced")})
 		}
@@ -202,7 +202,7 @@ func (p *Plan) add(f *vfs.FS, request Request) error {
 func checkNewcomer(f *vfs.FS, file string) (string, error) {
 	name := filepath.Base(file)
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		return "", fmt.Errorf("%s is a folder; make an archive of it with `hapi pack`, and add that", file)
+		return "", fmt.Errorf("%s is a folder; make an archive of it with %s, and add that", file, hint.Command("pack", "the packer"))
 	}
 	r, err := archive.Open(file, nil)
 	if err != nil {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/script/bos"
 )
@@ -51,7 +51,7 @@ func (r *runner) compile(j *job, p *product) {
 		say(Error, "it does not give %s: %v", beside, doubt)
 	case !r.builder.options.Recompile:
 		say(Error, "it does not give %s: %s; to build the source in %s, %s; to keep the compiled script, name the source in %s",
-			beside, next.Difference, next.Reading, remedy.Recompile, IgnoreFile)
+			beside, next.Difference, next.Reading, hint.Recompile, IgnoreFile)
 	default:
 		say(Note, "it is compiled in %s, in place of %s", next.Reading, beside)
 		p.add(j.target, next.Bytes)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/loadout"
@@ -103,7 +103,7 @@ func (r *Result) refuseIfHarmful(force bool) {
 		reasons = append([]string{reason}, reasons...)
 	}
 	if len(reasons) > 0 && !force {
-		r.Refusal = fmt.Sprintf("%s lies in the game's folder, and is left as it is: %s. Mend that, or %s", r.Target, strings.Join(reasons, "; "), remedy.Force)
+		r.Refusal = fmt.Sprintf("%s lies in the game's folder, and is left as it is: %s. Mend that, or %s", r.Target, strings.Join(reasons, "; "), hint.Force)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
@@ -51,7 +51,7 @@ func (t Target) CheckWritable(f *vfs.FS, force bool) error {
 	case force:
 		return nil
 	case !t.IsArchive() && install.HoldsGame(t.Path):
-		return fmt.Errorf("%s is a game's own folder, and %w; name an archive in it such as mymod.ufo, or %s", t.Path, ErrProtected, remedy.Force)
+		return fmt.Errorf("%s is a game's own folder, and %w; name an archive in it such as mymod.ufo, or %s", t.Path, ErrProtected, hint.Force)
 	case !t.IsArchive():
 		return nil
 	}
@@ -74,7 +74,7 @@ func (t Target) CheckReplaceable() error {
 	}
 	r, err := archive.Open(t.Path, nil)
 	if errors.Is(err, hpi.ErrFormat) {
-		return fmt.Errorf("%w; so that it is not lost, name another target, or %s", err, remedy.Force)
+		return fmt.Errorf("%w; so that it is not lost, name another target, or %s", err, hint.Force)
 	}
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func (t Target) CheckReplaceable() error {
 }
 
 func (t Target) baseError() error {
-	return fmt.Errorf("%s is part of the base game, and %w; name an add-on such as mymod.ufo, or %s", t.Path, ErrProtected, remedy.Force)
+	return fmt.Errorf("%s is part of the base game, and %w; name an add-on such as mymod.ufo, or %s", t.Path, ErrProtected, hint.Force)
 }
 
 // Game returns the install that will load the target as it is written: the one in whose

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/hapi/hapi/internal/base/disk"
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/loadout"
@@ -80,7 +80,7 @@ func (t Target) Replace(ctx context.Context, r Replacement) (*Result, error) {
 	}
 	if errors.Is(err, errUnkept) { // a build machine may have no settings folder
 		if !file.absent && !r.Force {
-			return nil, fmt.Errorf("%s could not be brought back, since %w; %s", t.Path, err, remedy.Force)
+			return nil, fmt.Errorf("%s could not be brought back, since %w; %s", t.Path, err, hint.Force)
 		}
 		err = file.commit(ctx)
 	} else {

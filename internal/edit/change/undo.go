@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/disk"
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/safefile"
 )
 
@@ -189,7 +189,7 @@ func (s *session) checkUndoable(r *record, force bool) error {
 		doubt = fmt.Errorf("%s has held nothing but packs of %s, and the earlier ones are not kept, so undoing would only delete it", s.target.Path, r.Source)
 	}
 	if doubt != nil && !force {
-		return fmt.Errorf("%w; %w; %s", doubt, ErrConflict, remedy.Force)
+		return fmt.Errorf("%w; %w; %s", doubt, ErrConflict, hint.Force)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -118,7 +119,7 @@ func noSuchUnit(c *catalog.Catalog, typed string) error {
 	if len(titled) > 0 {
 		return fmt.Errorf("%q is what players see; give the unit's own name: %s", typed, strings.Join(titled, " or "))
 	}
-	return fmt.Errorf("there is no unit called %q; `hapi defs units` lists them", typed)
+	return fmt.Errorf("there is no unit called %q; %s lists them", typed, hint.Command("defs units", "the table of units"))
 }
 
 // translate returns the path that a file of one engine has in another.

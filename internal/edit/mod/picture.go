@@ -2,7 +2,6 @@ package mod
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -37,7 +37,8 @@ func (o Picture) Draft(ctx context.Context, d *change.Draft) error {
 		return err
 	}
 	if c.Kingdoms() {
-		return errors.New("only TA has unit pictures and buttons of this kind; for Kingdoms, write a .jpg into " + game.BuildPictures.Stock() + " with `hapi model render`")
+		return fmt.Errorf("only TA has unit pictures and buttons of this kind; for Kingdoms, write a .jpg into %s with %s",
+			game.BuildPictures.Stock(), hint.Command("model render", "a render of the model"))
 	}
 	unit, err := findUnit(c, o.Unit)
 	if err != nil {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
@@ -94,7 +94,7 @@ func (m *mender) removeKey(ctx context.Context, f check.Finding) error {
 
 func (m *mender) needInstall(what string) error {
 	if m.draft.Target.Spec.Path == "" {
-		return obstaclef("which %s are free depends on the game; %s", what, remedy.NameInstall)
+		return obstaclef("which %s are free depends on the game; %s", what, hint.NameInstall)
 	}
 	return nil
 }

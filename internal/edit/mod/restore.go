@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -222,7 +222,7 @@ func (c *carrier) setDamage(weapon *catalog.Def, unit string, damage int) error 
 func (c *carrier) noteUnbuilt(b *buttons) {
 	for _, it := range c.newUnits() {
 		if len(b.cat.Menus().ButtonsFor(it.newName)) == 0 && b.files[names.Fold(it.newName)] == "" {
-			c.draft.Notef("nobody can build %s; %s", it.newName, remedy.NameBuilder)
+			c.draft.Notef("nobody can build %s; give it a button with %s", it.newName, hint.Flag("unit port", "builder", "a builder of your choice"))
 		}
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -201,7 +201,7 @@ func (c *carrier) giveIDs(weapons []placed) error {
 		}
 	}
 	if len(lacking) > 0 && c.draft.Target.Spec.Path == "" {
-		return fmt.Errorf("%s needs a free weapon ID, and which are free depends on the game; %s", lacking[0].section.Name, remedy.NameInstall)
+		return fmt.Errorf("%s needs a free weapon ID, and which are free depends on the game; %s", lacking[0].section.Name, hint.NameInstall)
 	}
 	for i, w := range lacking {
 		id, ok := ids.Lowest()

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/disk"
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -84,7 +84,7 @@ func Repack(ctx context.Context, sources []string, to Output, o archive.RepackOp
 	const most = 20
 	r.Warnings = append(r.Warnings, clashes[:min(most, len(clashes))]...)
 	if len(clashes) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the archive keeps the clashes between its sources' definitions (%d); `hapi merge` ends them", len(clashes)))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the archive keeps the clashes between its sources' definitions (%d); %s ends them", len(clashes), hint.Command("merge", "a merge")))
 	}
 	return r, err
 }
@@ -98,7 +98,7 @@ func Repair(ctx context.Context, name string, to Output, format archive.Format) 
 			return nil, err
 		}
 		if mustKeepAll && len(r.Failures) > 0 {
-			return nil, fmt.Errorf("%s; repairing in place would discard it, so %s", r.Failures[0].Error, remedy.OverwriteOrCopy)
+			return nil, fmt.Errorf("%s; repairing in place would discard it, so %s", r.Failures[0].Error, hint.OverwriteOrCopy)
 		}
 		return &r.Written, nil
 	})

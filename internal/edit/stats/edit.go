@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -208,7 +209,7 @@ func noteSideEffects(d *change.Draft, kind catalog.Kind, before, after *catalog.
 	}
 	if len(shifted) > 0 {
 		d.Harmf("moving these files into the mod changes their order, so the game takes another definition, or none, for %s; "+
-			"`hapi defs %ss NAME` shows the copies", someOf(shifted), kind)
+			"%s shows the copies", someOf(shifted), hint.Command("defs "+string(kind)+"s NAME", "each one's page"))
 	}
 	if warning := droppedWarning(kind, stillDropped); warning != "" {
 		d.Harmf("%s", warning)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game"
 )
 
@@ -113,13 +113,13 @@ func (in *importer) wanted(c sheetCell) (string, error) {
 			return original, nil
 		case takesBack:
 			return "", fmt.Errorf("this would take the mod's %.40s back to the install's %.40s, and no %s cell shows that it was edited; "+
-				"leave it out, or %s", orNone(c.now.Text), orNone(original), stampTitle, remedy.SheetWins)
+				"leave it out, or %s", orNone(c.now.Text), orNone(original), stampTitle, hint.SheetWins)
 		}
 	}
 	value, err := in.value(c)
 	if err == nil && value != c.now.Text && c.was != c.nowText && !in.SheetWins {
 		return "", fmt.Errorf("a conflict: it was exported as %.40s, the sheet has %.40s, and %s now has %.40s; give the cell that value, or %s",
-			orNone(c.was), orNone(c.text), c.row.Name, orNone(c.now.Text), remedy.SheetWins)
+			orNone(c.was), orNone(c.text), c.row.Name, orNone(c.now.Text), hint.SheetWins)
 	}
 	return value, err
 }
@@ -170,7 +170,7 @@ func (in *importer) number(c sheetCell, text string) (string, error) {
 	}
 	if !whole && in.fromLostPoint(c, n) {
 		return "", fmt.Errorf("%s is far from %s, and may come of a spreadsheet's dropping the decimal point; "+
-			"write the value with a point and two decimals, or use `hapi set`", text, c.was)
+			"write the value with a point and two decimals, or use %s", text, c.was, hint.Command("set", "a direct edit"))
 	}
 	value, _ := formatNumber(k, n, c.now)
 	return value, nil

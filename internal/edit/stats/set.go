@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -133,7 +134,7 @@ func (s *Schema) step(a Assignment) (step, error) {
 	numeric := st.column == nil || st.column.Numeric
 	switch {
 	case st.column != nil && !st.column.Editable && st.column.key != nil:
-		return st, fmt.Errorf("other files go by %s; `hapi unit rename` changes them all", st.column.Name)
+		return st, fmt.Errorf("other files go by %s; %s changes them all", st.column.Name, hint.Command("unit rename", "a rename"))
 	case st.column != nil && !st.column.Editable:
 		return st, fmt.Errorf("%s is worked out from other values, and cannot be set", st.column.Name)
 	case !numeric && a.Operator != "":

@@ -69,7 +69,7 @@ func TestBadAssignmentsWriteNothing(t *testing.T) {
 	for text, words := range map[string]string{
 		"MaxDamage": "no assignment", "MaxDamage>=1": "no assignment", "MaxDamage*=1,1": "not a number", "MaxDamage=NaN": "not a number",
 		"MaxDamage/=0": "divided by 0", "MaxDamage*=1e300": "room for", "WaterLine=256": "room for", "MaxVelocity=40000": "room for",
-		"MaxDamge=1": "did you mean MaxDamage", "dps=1": "cannot be set", "UnitName=X": "unit rename", "Side*=2": "holds text",
+		"MaxDamge=1": "did you mean MaxDamage", "dps=1": "cannot be set", "UnitName=X": "a rename changes them all", "Side*=2": "holds text",
 		"CanFly=2": "0 or 1", "CanFly=0.4": "0 or 1", "Side=A;B": "Side", "Side=я": "Side", "title=" + strings.Repeat("x", 32): "keeps 31",
 	} {
 		_, err := g.set(catalog.Unit, "", "BuildTime=5", text)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -67,7 +68,7 @@ func droppedWarning(kind catalog.Kind, rows []Row) string {
 	if len(dropped) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("the game drops %s of these (%s); `hapi check` says why", words.Count(len(dropped), string(kind)), someOf(dropped))
+	return fmt.Sprintf("the game drops %s of these (%s); %s says why", words.Count(len(dropped), string(kind)), someOf(dropped), hint.Check)
 }
 
 // someOf lists the first few of many names.

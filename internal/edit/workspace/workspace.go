@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/config"
@@ -41,17 +41,17 @@ func Open(dir string, spec install.Spec) (*Workspace, error) {
 	}
 	if dir == "" {
 		if dir, err = defaultFolder(cmp.Or(spec.Mod, spec.Path), game); err != nil {
-			return nil, fmt.Errorf("%w; %s", err, remedy.NameWorkspace)
+			return nil, fmt.Errorf("%w; %s", err, hint.NameWorkspace)
 		}
 	}
 	if dir, err = disk.ResolveNew(dir); err != nil {
 		return nil, err
 	}
 	if err := change.Protect(spec, dir); err != nil {
-		return nil, fmt.Errorf("the workspace %w; %s", err, remedy.NameWorkspace)
+		return nil, fmt.Errorf("the workspace %w; %s", err, hint.NameWorkspace)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, fmt.Errorf("the workspace %s cannot be made: %w; %s", dir, disk.Cause(err), remedy.NameWorkspace)
+		return nil, fmt.Errorf("the workspace %s cannot be made: %w; %s", dir, disk.Cause(err), hint.NameWorkspace)
 	}
 	return &Workspace{Dir: dir, Spec: spec}, nil
 }

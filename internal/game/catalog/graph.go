@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game/install"
@@ -160,8 +161,8 @@ func (c *Catalog) Resolve(typed string) (nodes []Node, err error) {
 func (c *Catalog) titled(title string, kinds []Kind) ([]Node, error) {
 	nodes := slices.DeleteFunc(c.Roots(kinds...), func(n Node) bool { return title == "" || !strings.EqualFold(n.Def.Title(), title) })
 	if len(nodes) == 0 {
-		hint := cmp.Or(c.didYouMean(title, kinds...), "; `hapi defs` and `hapi find` show what there is")
-		return nil, fmt.Errorf("nothing is called %q%s", title, hint)
+		lists := fmt.Sprintf("; %s and %s show what there is", hint.Command("defs", "the tables"), hint.Find)
+		return nil, fmt.Errorf("nothing is called %q%s", title, cmp.Or(c.didYouMean(title, kinds...), lists))
 	}
 	return nodes, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/words"
 )
 
@@ -34,10 +35,10 @@ func (c *Catalog) Match(kind Kind, typed string) ([]*Def, error) {
 	if len(found) > 0 {
 		return found, nil
 	}
-	if hint := c.didYouMean(typed, kind); hint != "" {
-		return nil, fmt.Errorf("no %s is called %q%s", kind, typed, hint)
+	if guess := c.didYouMean(typed, kind); guess != "" {
+		return nil, fmt.Errorf("no %s is called %q%s", kind, typed, guess)
 	}
-	return nil, fmt.Errorf("no %s is called %q; `hapi check` says why one may be missing", kind, typed)
+	return nil, fmt.Errorf("no %s is called %q; %s says why one may be missing", kind, typed, hint.Check)
 }
 
 func (c *Catalog) didYouMean(typed string, kinds ...Kind) string {

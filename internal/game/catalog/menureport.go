@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/game"
 )
 
@@ -81,7 +82,7 @@ func (c *Catalog) ReportMenus(typed string) (MenuReport, error) {
 		}
 	}
 	if len(out.Builders) == 0 {
-		return out, fmt.Errorf("%s is no builder and has no menu; `hapi menu` lists the units that have one", typed)
+		return out, fmt.Errorf("%s is no builder and has no menu; %s lists the units that have one", typed, hint.Command("menu", "the table of menus"))
 	}
 	return out, nil
 }
@@ -120,7 +121,7 @@ func (c *Catalog) reportMenu(menu *BuildMenu) BuilderReport {
 		r.Warnings = append(r.Warnings, r.Name+" lacks Builder=1, so it builds no unit")
 	}
 	if c.Played(Unit, r.Name) == nil {
-		r.Warnings = append(r.Warnings, "the game drops "+r.Name+"; `hapi check` says why")
+		r.Warnings = append(r.Warnings, "the game drops "+r.Name+"; "+hint.Check.String()+" says why")
 	}
 	for _, offer := range menu.Misplaced {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%s asks for MENU=%d, BUTTON=%d, which is no build button (%s)",

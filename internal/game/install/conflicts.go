@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/store/compare"
@@ -75,7 +76,7 @@ func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error)
 			}
 			note := NeverRead(f.Profile(), l.Path)
 			if c.Source == l.OtherOrder {
-				note = OtherOrderNote(f, c.Source)
+				note = OtherOrderNote(f, c.Source, hint.Wording)
 			}
 			winner.Wins = append(winner.Wins, Contest{l.Path, c.Source, c.Equal, note})
 			standings[c.Priority].Loses = append(standings[c.Priority].Loses, Contest{l.Path, winner.Name, c.Equal, note})

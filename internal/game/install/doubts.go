@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/vfs"
@@ -96,7 +96,7 @@ func contradiction(used *vfs.Profile, d vfs.Detection) []Doubt {
 	} else {
 		problem = strings.Replace(problem, "its files point", witness+" points", 1)
 	}
-	return []Doubt{{Kind: Contradiction, Source: witness, Problem: problem, Remedy: remedy.DetectEngine, Grave: grave}}
+	return []Doubt{{Kind: Contradiction, Source: witness, Problem: problem, Remedy: hint.DetectEngine.String(), Grave: grave}}
 }
 
 // witnessOf returns the file of the first clue of any of the kinds, or "".
@@ -162,7 +162,7 @@ func unreadArchives(f *vfs.FS) []Doubt {
 			Kind:    Unread,
 			Source:  s.Name,
 			Problem: fmt.Sprintf("%s (%s, %s) is not read: %s does not look for it", s.Name, words.Count(files, "file"), words.Size(size), f.Profile().Title),
-			Remedy:  remedy.NameEngine + ", or move it to a subfolder",
+			Remedy:  hint.NameEngine.String() + ", or move it to a subfolder",
 			Grave:   true,
 		})
 	}
@@ -222,7 +222,7 @@ func unreadUnits(f *vfs.FS) []Doubt {
 				Kind:    Unread,
 				Source:  s.Name,
 				Problem: fmt.Sprintf("the %s in %s/ of %s are not read: %s looks in %s/", words.Count(elsewhere[s], "unit"), top.Name(), s.Name, p.Title, p.Folders.Units),
-				Remedy:  remedy.NameEngine,
+				Remedy:  hint.NameEngine.String(),
 				Grave:   inPlaceAreAllBase(p, inPlace),
 			})
 		}
@@ -267,7 +267,7 @@ func engineWithoutItsArchive(f *vfs.FS) []Doubt {
 		Kind:    Unread,
 		Source:  vfs.LooseName,
 		Problem: fmt.Sprintf("no unit is read: %s looks in %s/, and its archive %s is not mounted", p.Title, p.Folders.Units, own.Pattern),
-		Remedy:  "put that archive in the game's folder, or " + remedy.DetectEngine,
+		Remedy:  "put that archive in the game's folder, or " + hint.DetectEngine.String(),
 		Grave:   true,
 	}}
 }

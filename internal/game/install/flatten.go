@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/store/archive"
@@ -72,10 +72,12 @@ func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, erro
 			return nil, err
 		}
 	} else if dropped > 0 {
-		out.Warnings = append(out.Warnings, fmt.Sprintf("TA drops loose unit and weapon files (%d here), so this folder will not play; %s", dropped, remedy.FlattenPlayable))
+		out.Warnings = append(out.Warnings, fmt.Sprintf("TA drops loose unit and weapon files (%d here), so this folder will not play; %s packs them into a .ufo",
+			dropped, hint.Flag("mount flatten", "playable", "a playable flat tree")))
 	}
 	if out.Skipped > 0 && !o.Verify {
-		out.Warnings = append(out.Warnings, words.Count(out.Skipped, "file")+" already there may differ from the install; "+remedy.FlattenAgain)
+		out.Warnings = append(out.Warnings, fmt.Sprintf("%s already there may differ from the install; %s compares and %s replaces",
+			words.Count(out.Skipped, "file"), hint.Flag("mount flatten", "verify", "verifying"), hint.Flag("mount flatten", "force", "overwriting")))
 	}
 	if o.Verify {
 		err = out.verify(ctx, f, loose, definitions)
@@ -118,7 +120,7 @@ func (out *Flattened) verify(ctx context.Context, f *vfs.FS, loose, definitions 
 		}
 		same, err := compare.Equal(ctx, files[i], written)
 		if err == nil && !same {
-			err = fmt.Errorf("%s differs in the flat tree; %s", files[i].Path, remedy.Overwrite)
+			err = fmt.Errorf("%s differs in the flat tree; %s", files[i].Path, hint.Overwrite)
 		}
 		return err
 	})

@@ -4,7 +4,6 @@ package install
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/vfs"
 )
@@ -27,7 +26,7 @@ type Spec struct {
 }
 
 // ErrNone is the error for having no install to work on.
-var ErrNone = errors.New("no install given; " + remedy.NameInstall + ", or " + remedy.SaveInstall)
+var ErrNone = hint.Sentinel("no install given; %s, or %s", hint.NameInstall, hint.SaveInstall)
 
 // Resolve completes what the user gave. Path may be a folder or a context's
 // alias; if empty it comes from HAPI_CONTEXT, or else the current context.

@@ -2,16 +2,15 @@ package install
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -19,7 +18,7 @@ import (
 )
 
 // ErrNotFound is the error for a path that no source holds.
-var ErrNotFound = errors.New("not found in the install; `hapi find` searches by pattern")
+var ErrNotFound = hint.Sentinel("not found in the install; %s searches by pattern", hint.Find)
 
 // Locate finds a file by its path, or by a base name that is unique. The name
 // may leave off any of the given extensions.
@@ -109,7 +108,7 @@ func Which(ctx context.Context, f *vfs.FS, winner vfs.Layer) *Layering {
 		}
 		if differs && l == other && !c.Equal {
 			out.OtherOrder = l.Source.Name
-			out.Notes = append(out.Notes, OtherOrderNote(f, l.Source.Name))
+			out.Notes = append(out.Notes, OtherOrderNote(f, l.Source.Name, hint.Wording))
 		}
 		out.Layers = append(out.Layers, c)
 	}
@@ -155,11 +154,11 @@ func OtherOrder(f *vfs.FS, winner vfs.Layer) (vfs.Layer, bool) {
 }
 
 // OtherOrderNote words that source's copy wins under the order not in use.
-func OtherOrderNote(f *vfs.FS, source string) string {
+func OtherOrderNote(f *vfs.FS, source string, word func(hint.Hint) string) string {
 	if f.Order() == vfs.Date {
-		return remedy.OverlayOrder + " picks different bytes, from " + source
+		return word(hint.OverlayOrder) + " picks different bytes, from " + source
 	}
-	return remedy.DateOrder + " picks different bytes, from " + source
+	return word(hint.DateOrder) + " picks different bytes, from " + source
 }
 
 // Hit is a file that [Find] found.

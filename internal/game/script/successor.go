@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/script/bytecode"
 	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/internal/script/syntax"
@@ -53,7 +53,8 @@ func (c *Compiler) Succeed(source bos.Source, earlier []byte) (Successor, error)
 		options := best.options
 		options.LinearScale = scale
 		if read(source, options, wanted).missed < best.missed {
-			return next, fmt.Errorf("its distances fit the compiled script better with %v for [1] than with the usual %d; %s", scale, std.PerDistance, remedy.NameLinearScale)
+			return next, fmt.Errorf("its distances fit the compiled script better with %v for [1] than with the usual %d; say which is meant with %s",
+				scale, std.PerDistance, hint.Flag("cob compile", "linear-scale", "the linear scale"))
 		}
 	}
 	return next, nil

@@ -15,9 +15,9 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/convert"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -230,7 +230,7 @@ func (p *packer) markFor(name string) (uint16, error) {
 	case p.library.Catalog.Feature(name) != nil:
 	case !listed && p.library.Catalog.FS.Dir() == "":
 		return 0, fmt.Errorf("%q is new to the map, and there is no install to look it up in; %s, or add it to the features in %s",
-			name, remedy.NameInstall, manifestFile)
+			name, hint.NameInstall, manifestFile)
 	case !listed:
 		return 0, fmt.Errorf("the install defines no feature called %q%s (if your mod brings it, add it to the features in %s)",
 			name, p.library.DidYouMean(catalog.Feature, name), manifestFile)

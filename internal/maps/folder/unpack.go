@@ -16,8 +16,8 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/parallel"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/ground"
@@ -110,7 +110,7 @@ func Unpack(ctx context.Context, c *convert.Converter, file vfs.Layer, dir strin
 	colors := l.Colors(m)
 	if colors == nil {
 		colors = render.Grey()
-		c.Notes.Addf("no palette was found, so the pictures show their indices as grey; %s", remedy.NamePalette)
+		c.Notes.Addf("no palette was found, so the pictures show their indices as grey; %s", hint.NamePalette)
 	}
 	out := &convert.Output{Target: dir}
 	add := func(name string, data []byte) {

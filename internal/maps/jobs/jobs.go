@@ -12,8 +12,8 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -207,7 +207,7 @@ func (job Job) Into(overwrite bool) change.Operation {
 			return err
 		}
 		if made.IsNew && !overwrite && (d.Exists(made.Stem.TNT()) || d.Exists(made.Stem.OTA())) {
-			return fmt.Errorf("there is already a map called %s; choose another name, or %s", made.Stem.Name(), remedy.Overwrite)
+			return fmt.Errorf("there is already a map called %s; choose another name, or %s", made.Stem.Name(), hint.Overwrite)
 		}
 		d.Write(made.Stem.TNT(), made.TNT, made.Summary)
 		if made.OTA != nil {

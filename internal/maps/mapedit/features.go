@@ -6,8 +6,8 @@ import (
 	"image"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/ground"
 )
@@ -140,7 +140,7 @@ func (c *Replace) matches(l *Library, name string) bool {
 
 func (c *Replace) apply(e *edit) (err error) {
 	if c.From == "" && e.library.Catalog.FS.Dir() == "" {
-		return errors.New("with no install, every feature would count as undefined; " + remedy.NameInstall)
+		return fmt.Errorf("with no install, every feature would count as undefined; %s", hint.NameInstall)
 	}
 	var to *ground.Feature
 	if c.To != "" {

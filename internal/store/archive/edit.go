@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
@@ -243,7 +243,7 @@ func displacedBy(r *hpi.Reader, moved []*hpi.Entry, newName func(*hpi.Entry) str
 			return nil, err
 		case old == nil || old == e:
 		case !overwrite:
-			return nil, fmt.Errorf("%s already exists; %s", old.FullPath(), remedy.Overwrite)
+			return nil, fmt.Errorf("%s already exists; %s", old.FullPath(), hint.Overwrite)
 		default:
 			replaced[names.Fold(old.FullPath())] = true
 		}

@@ -12,10 +12,10 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/pattern"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -152,7 +152,7 @@ func scanFolder(ctx context.Context, dir, target string, exclude []string, confi
 		return l, nil, err
 	}
 	if len(scanned.Problems) > 0 {
-		return l, nil, fmt.Errorf("%w; mend it, or %s", scanned.Problems[0], remedy.Exclude)
+		return l, nil, fmt.Errorf("%w; mend it, or leave it out with %s", scanned.Problems[0], hint.Flag("pack", "exclude", "a pattern to exclude"))
 	}
 	scanned.Root.Walk(".", func(path string, n *disk.Node) {
 		if n.IsDir {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -57,7 +58,7 @@ func Verify(ctx context.Context, r *hpi.Reader, progress tree.Progress) (*Verifi
 	}
 	v.Failures = append(Damage(r), tree.Failures(errs, func(i int) string { return files[i].FullPath() })...)
 	for _, err := range r.Warnings() {
-		failure := tree.Failure{Error: err.Error() + "; `hapi repair` gives it a new sum"}
+		failure := tree.Failure{Error: err.Error() + "; " + hint.Repair.String() + " gives it a new sum"}
 		if about, ok := errors.AsType[*hpi.Error](err); ok {
 			failure.Path = about.Entry
 		}
@@ -75,12 +76,12 @@ func Verify(ctx context.Context, r *hpi.Reader, progress tree.Progress) (*Verifi
 			v.Notes = append(v.Notes, fmt.Sprintf("%s %s; the first is %s", words.Count(len(found), "file"), what, found[0].FullPath()))
 		}
 	}
-	note("without an Adler-32, which `hapi repair` adds", func(i int) bool { return quirks[i].NoAdler })
-	note("without a checksum, which `hapi repair` adds", func(i int) bool { return quirks[i].NoChecksum })
+	note("without an Adler-32, which "+hint.Repair.String()+" adds", func(i int) bool { return quirks[i].NoAdler })
+	note("without a checksum, which "+hint.Repair.String()+" adds", func(i int) bool { return quirks[i].NoChecksum })
 	note("with date 0, which loses to any dated copy", func(i int) bool { return r.Version() == hpi.V2 && files[i].Modified().IsZero() })
 	note("hidden by a later duplicate of the name", func(i int) bool { return files[i].Hidden() })
 	if _, err := r.Trailer(); err != nil {
-		v.Notes = append(v.Notes, fmt.Sprintf("the game will not mount it: %v; `hapi repair` mends that", err))
+		v.Notes = append(v.Notes, fmt.Sprintf("the game will not mount it: %v; %s mends that", err, hint.Repair))
 	}
 	return v, nil
 }

@@ -16,9 +16,9 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/base/safefile"
 )
 
@@ -160,7 +160,7 @@ func (c *Config) Get(alias string) (Named, error) {
 	entry, ok := c.Contexts[alias]
 	if !ok {
 		if len(c.Contexts) == 0 {
-			return Named{}, fmt.Errorf("no context is called %q; %s", alias, remedy.SaveInstall)
+			return Named{}, fmt.Errorf("no context is called %q; %s", alias, hint.SaveInstall)
 		}
 		return Named{}, fmt.Errorf("no context is called %q; there are: %s", alias, strings.Join(slices.Sorted(maps.Keys(c.Contexts)), ", "))
 	}
@@ -173,7 +173,7 @@ func (c *Config) Add(alias string, entry Context, replace bool) (Named, error) {
 		return Named{}, fmt.Errorf("%q cannot be an alias; use a short name such as ta", alias)
 	}
 	if old, taken := c.Contexts[alias]; taken && !replace {
-		return Named{}, fmt.Errorf("%q already names %s; %s", alias, old.Path, remedy.ReplaceContext)
+		return Named{}, fmt.Errorf("%q already names %s; %s", alias, old.Path, hint.ReplaceContext)
 	}
 	if c.Contexts[alias] = entry; c.Current == "" {
 		c.Current = alias

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
@@ -75,6 +76,7 @@ func Run(ctx context.Context, args []string) int {
 func run(ctx context.Context, args []string) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, out: bufio.NewWriterSize(os.Stdout, 64<<10), terminal: isTerminal(os.Stdout)}
 	a.collect.watch()
+	hint.Wording = wordHint
 	root := a.rootCommand(args)
 	root.SetArgs(args)
 	cmd, err := findUnknownCommand(root, args)
@@ -93,7 +95,7 @@ func run(ctx context.Context, args []string) int {
 	case ctx.Err() != nil:
 		a.errorf("interrupted")
 	case isUsage || !a.started:
-		fmt.Fprintf(a.stderr, "hapi: %s\nSee '%s --help'.\n", names.PrintableText(withFlags(err.Error())), cmd.CommandPath())
+		fmt.Fprintf(a.stderr, "hapi: %s\nSee '%s --help'.\n", names.PrintableText(err.Error()), cmd.CommandPath())
 		return 2
 	default:
 		for _, one := range separate(err) {

@@ -38,7 +38,7 @@ func (a *app) printFirstFindings(findings []check.Finding) {
 func (a *app) printChange(r *change.Result) {
 	a.printChanges(r.Changes)
 	for _, note := range r.Notes {
-		a.linef("note: %s", withFlags(note))
+		a.linef("note: %s", note)
 	}
 	a.warn(r.Warnings...)
 	if len(r.Changes) == 0 {

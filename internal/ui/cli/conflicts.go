@@ -29,7 +29,7 @@ func init() {
 
 func contestRows(verb, preposition string, contests []install.Contest) (rows [][]string) {
 	for _, c := range contests {
-		rows = append(rows, []string{"  " + verb, c.Path, preposition + " " + c.Other + when(c.Equal, " (equal)") + when(c.Note != "", "; "+withFlags(c.Note))})
+		rows = append(rows, []string{"  " + verb, c.Path, preposition + " " + c.Other + when(c.Equal, " (equal)") + when(c.Note != "", "; "+c.Note)})
 	}
 	return rows
 }

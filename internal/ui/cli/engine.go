@@ -38,7 +38,7 @@ func (a *app) showEngine(e *install.Engine) error {
 
 func (a *app) printEngine(e *install.Engine) {
 	for _, doubt := range e.Doubts {
-		a.linef("warning: %s", withFlags(doubt.String()))
+		a.linef("warning: %s", doubt)
 	}
 	p, folders := e.Profile, e.Profile.Folders
 	var patterns []string

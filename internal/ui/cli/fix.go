@@ -26,7 +26,7 @@ func (a *app) printLeft(left []mod.Left) {
 	for _, l := range left {
 		if l.Blocked || l.Severity == check.Error {
 			a.printFinding(a.out, l.Finding)
-			a.linef("    left: %s", withFlags(l.Why))
+			a.linef("    left: %s", l.Why)
 			continue
 		}
 		if counts[l.Rule] == 0 {

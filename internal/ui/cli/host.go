@@ -4,12 +4,14 @@ package cli
 // In the shell none is, so that no file on disk stands in for one of the install.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
@@ -30,8 +32,6 @@ func (a *app) Other(_ context.Context, typed string) (install.Spec, error) {
 	spec.Path = typed
 	return spec.Resolve()
 }
-
-func (*app) Word(message string) string { return withFlags(message) }
 
 func (a *app) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
 	if a.held != nil {
@@ -80,3 +80,28 @@ func (a *app) Progress(label string) (tree.Progress, func()) { return a.progress
 
 func (a *app) CodePage() *charmap.Charmap { return a.codePage }
 func (a *app) Stdin() io.Reader           { return a.stdin }
+
+var phrases = map[hint.Hint]string{
+	hint.Overwrite:       "pass --force to replace it",
+	hint.OverwriteOrCopy: "name another --target or pass --force",
+	hint.Force:           "pass --force if you are sure",
+	hint.SheetWins:       "pass --sheet-wins",
+	hint.Recompile:       "pass --recompile",
+	hint.ReplaceContext:  "pass --replace to change it",
+	hint.NameWorkspace:   "name another folder with --workspace",
+	hint.NameInstall:     "pass -C DIR",
+	hint.SaveInstall:     "save one with: hapi ctx add DIR --alias NAME",
+	hint.NamePalette:     "name an install with -C, or a .pal or .pcx file with --palette",
+	hint.DetectEngine:    "leave out --game, or update the saved context with `hapi ctx detect`",
+	hint.NameEngine:      "name the engine that it is for with --game",
+	hint.DateOrder:       hint.DateOrder.Plain + " (--order date)",
+	hint.OverlayOrder:    hint.OverlayOrder.Plain + " (--order overlay)",
+}
+
+// wordHint names the flag or the command.
+func wordHint(h hint.Hint) string {
+	if h.Flag != "" {
+		return "--" + h.Flag
+	}
+	return cmp.Or(phrases[h], "`hapi "+h.Command+"`")
+}

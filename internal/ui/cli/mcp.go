@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/loopback"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/op"
@@ -33,6 +34,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		hint.Wording = mcp.WordHint
 		server := mcp.New(scope, Version(), groups...)
 		if address == "" {
 			return server.ServeStdio(ctx)
@@ -52,7 +54,7 @@ func (a *app) mcpCommand() *cobra.Command {
 }
 
 func (a *app) mcpScope(ctx context.Context, games, mounts []string) (*mcp.Scope, error) {
-	scope := &mcp.Scope{Like: a.spec, Wording: serverFlags}
+	scope := &mcp.Scope{Like: a.spec}
 	for _, dir := range mounts {
 		if err := scope.AddMount(dir); err != nil {
 			return nil, err

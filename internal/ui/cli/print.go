@@ -30,7 +30,7 @@ func (a *app) linef(format string, args ...any) {
 // notef prints one line on stderr, after the results so far.
 func (a *app) notef(format string, args ...any) {
 	_ = a.out.Flush() // the error sticks, and Run reports it
-	fmt.Fprintln(a.stderr, names.Printable(withFlags(fmt.Sprintf(format, args...))))
+	fmt.Fprintln(a.stderr, names.Printable(fmt.Sprintf(format, args...)))
 }
 
 // errorf reports a failure that does not stop the command.

@@ -100,5 +100,5 @@ func totals(s *check.Selection) string {
 func (a *app) printFinding(w io.Writer, f check.Finding) {
 	colour := map[check.Severity]int{check.Error: red, check.Warning: yellow, check.Note: cyan}[f.Severity]
 	fmt.Fprintf(w, "%s [%s] %s\n    %s\n    fix: %s\n", a.paint(colour, string(f.Severity)), f.Rule,
-		names.Printable(f.Where()), names.Printable(withFlags(f.Message)), names.Printable(withFlags(f.Fix)))
+		names.Printable(f.Where()), names.Printable(f.Message), names.Printable(f.Fix))
 }

@@ -11,7 +11,7 @@ import (
 	"os"
 	"regexp"
 
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/op"
@@ -20,7 +20,7 @@ import (
 // saveReport replaces an earlier report, and no other file.
 func (a *app) saveReport(ctx context.Context, s *check.Selection, how op.Selecting, force bool) error {
 	if !force && !isReportOrNothing(how.Report) {
-		return fmt.Errorf("%s is there and is no report of hapi's; choose another name, or %s", how.Report, remedy.Overwrite)
+		return fmt.Errorf("%s is there and is no report of hapi's; choose another name, or %s", how.Report, hint.Overwrite)
 	}
 	return safefile.Write(ctx, how.Report, true, func(f *safefile.File) error {
 		toFile := app{out: bufio.NewWriter(f), json: a.json}

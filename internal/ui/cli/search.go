@@ -45,7 +45,7 @@ func (a *app) printLayering(r *install.Layering) {
 	a.linef("%s", r.Path)
 	a.table("lrl", rows)
 	for _, note := range r.Notes {
-		a.linef("note: %s", withFlags(note))
+		a.linef("note: %s", note)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/art/demo"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/loopback"
 	"github.com/hapi/hapi/internal/ui/studio"
 )
@@ -71,6 +72,7 @@ func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint
 		return err
 	}
 	defer server.Close()
+	hint.Wording = hint.Plainly
 	l, err := listenForStudio(ctx, port, options)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/hapi/hapi/internal/base/remedy"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
@@ -47,8 +48,6 @@ func (c *host) Served() (installs, writable []string) {
 	return installs, c.scope.writable
 }
 
-func (c *host) Word(message string) string { return c.scope.reword(message) }
-
 func (c *host) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
 	return c.scope.live(spec).View(ctx, true)
 }
@@ -66,7 +65,7 @@ func (c *host) Path(ctx context.Context, game string, use op.PathUse, typed stri
 	case op.Rearrange:
 		// Serving an install means only reading it, so moving its files takes a second consent.
 		if !inAny(c.scope.writable, typed) {
-			return "", fmt.Errorf("this server may only read %s; set dry_run, or %s", typed, remedy.ServeFolder)
+			return "", fmt.Errorf("this server may only read %s; set dry_run, or restart it with --mount for that folder", typed)
 		}
 		return typed, nil
 	}
@@ -84,7 +83,7 @@ func (c *host) Allows(use op.PathUse, path string) bool {
 }
 
 func (c *host) Say(level op.Level, text string) {
-	text = map[op.Level]string{op.Note: "note: ", op.Warning: "warning: ", op.Failure: "FAILED: "}[level] + c.scope.reword(text)
+	text = map[op.Level]string{op.Note: "note: ", op.Warning: "warning: ", op.Failure: "FAILED: "}[level] + text
 	if len(c.caveats) < defaultLimit && !slices.Contains(c.caveats, text) {
 		c.caveats = append(c.caveats, text)
 	} else if len(c.caveats) == defaultLimit {
@@ -117,3 +116,34 @@ func (s *Scope) live(spec loadout.Spec) *loadout.Live {
 
 func (c *host) CodePage() *charmap.Charmap { return c.scope.Like.CodePage }
 func (*host) Stdin() io.Reader             { return strings.NewReader("") }
+
+// No tool can change how the server was started, so the advice for that names the user's flags.
+var phrases = map[hint.Hint]string{
+	hint.Overwrite:   "choose another name, or set overwrite",
+	hint.Force:       "set force if the user is sure",
+	hint.SheetWins:   "set sheet_wins",
+	hint.Recompile:   "set recompile",
+	hint.NameInstall: "start the server with --game-data PATH",
+	hint.SaveInstall: "save one with: hapi ctx add DIR --alias NAME",
+	hint.NameEngine:  "name the engine that it is for with --game",
+	hint.Archives:    "the tool vfs_game_data",
+}
+
+// WordHint names the argument or the tool, if there is one.
+func WordHint(h hint.Hint) string {
+	for _, o := range op.All {
+		info := o.About()
+		if info.Tool == "" || info.Command == "" || !strings.HasPrefix(h.Command+" ", info.Command+" ") {
+			continue
+		}
+		if h.Flag == "" {
+			return "the tool " + info.Tool
+		}
+		for _, f := range o.Fields() {
+			if f.Flag == h.Flag && f.Key != "" {
+				return "the argument " + f.Key
+			}
+		}
+	}
+	return cmp.Or(phrases[h], h.Plain)
+}

@@ -94,7 +94,7 @@ func (s *Server) run(ctx context.Context, o op.Any, in any) (*mcp.CallToolResult
 		c := &host{scope: s.scope}
 		out, err := o.RunAny(ctx, c, in)
 		if err != nil {
-			return nil, nil, errors.New(strings.Join(append(c.caveats, s.scope.reword(err.Error())), "\n"))
+			return nil, nil, errors.New(strings.Join(append(c.caveats, err.Error()), "\n"))
 		}
 		result, err := json.Marshal(out)
 		if err != nil {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/remedy"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
@@ -24,8 +23,6 @@ import (
 type Scope struct {
 	// Like gives the profile and code page for files outside any install.
 	Like install.Spec
-	// Wording holds pairs of a phrase of package remedy and how to say it to whoever started the server.
-	Wording []string
 
 	games              []*game
 	readable, writable []string
@@ -47,7 +44,7 @@ func (s *Scope) AddGame(ctx context.Context, name string, spec install.Spec) (er
 	spec.Confine = true
 	g := &game{cmp.Or(name, filepath.Base(spec.Path)), loadout.Live{Spec: spec}}
 	if slices.ContainsFunc(s.games, func(other *game) bool { return other.name == g.name }) {
-		return fmt.Errorf("two installs are called %q; %s", g.name, remedy.ServeByName)
+		return fmt.Errorf("two installs are called %q; name them with --game-data NAME=PATH", g.name)
 	}
 	s.games, s.readable = append(s.games, g), append(s.readable, spec.Path)
 	if disc, err := disk.Resolve(spec.Disc); spec.Disc != "" && err == nil {
@@ -68,25 +65,10 @@ func (s *Scope) AddMount(dir string) error {
 	return nil
 }
 
-// reword puts a message's advice in terms of the tools' arguments and the server's options.
-func (s *Scope) reword(message string) string {
-	own := []string{remedy.Overwrite, "choose another name, or set overwrite", remedy.Force, "set force if the user is sure", remedy.Exclude, "leave it out with exclude"}
-	return strings.NewReplacer(append(own, s.Wording...)...).Replace(message)
-}
-
 func (s *Scope) release() {
 	for _, g := range s.games {
 		g.Release()
 	}
-}
-
-// noGameError is [install.ErrNone] in a server's words.
-type noGameError struct{}
-
-func (noGameError) Is(target error) bool { return target == install.ErrNone }
-
-func (noGameError) Error() string {
-	return "no install is being served; " + remedy.ServeInstall + ", or " + remedy.SaveInstall
 }
 
 func (s *Scope) game(name string) (*game, error) {
@@ -98,7 +80,7 @@ func (s *Scope) game(name string) (*game, error) {
 		known = append(known, g.name)
 	}
 	if name == "" {
-		return nil, noGameError{}
+		return nil, install.ErrNone
 	}
 	return nil, fmt.Errorf("no install is called %q; game_data can be: %s", name, cmp.Or(strings.Join(known, ", "), "nothing, as none is served"))
 }
@@ -144,7 +126,7 @@ func (s *Scope) onDisk(ctx context.Context, game, typed string) (string, error) 
 	}
 	tried = slices.DeleteFunc(tried, func(path string) bool { return !s.mayRead(path) })
 	if len(tried) == 0 {
-		return "", fmt.Errorf("%s is outside the folders that this server may read (%s); %s", typed, strings.Join(s.readable, ", "), remedy.ServeFolder)
+		return "", fmt.Errorf("%s is outside the folders that this server may read (%s); restart it with --mount for that folder", typed, strings.Join(s.readable, ", "))
 	}
 	for _, path := range tried {
 		if resolved, err := disk.Resolve(path); err == nil && !slices.Contains(found, resolved) {
@@ -188,7 +170,7 @@ func (s *Scope) toWrite(typed string) (string, error) {
 // toChange is [Scope.toWrite] for a mod, which may be a writable folder itself.
 func (s *Scope) toChange(typed string) (string, error) {
 	if len(s.writable) == 0 {
-		return "", errors.New("this server may not write anywhere; " + remedy.ServeWritable)
+		return "", errors.New("this server may not write anywhere; restart it with --mount DIR")
 	}
 	path := native(typed)
 	if !filepath.IsAbs(path) {

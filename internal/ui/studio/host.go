@@ -13,12 +13,13 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/tree"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // host gathers what an operation says.
@@ -80,7 +81,6 @@ func (h *host) Say(level op.Level, text string) {
 	}
 }
 
-func (*host) Word(message string) string              { return message }
 func (*host) Progress(string) (tree.Progress, func()) { return nil, func() {} }
 
 // form returns the fields of the form, whether it is in the address or was posted.
