@@ -1,8 +1,10 @@
 package main
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path"
@@ -47,9 +49,8 @@ func readLayers(page string) []layer {
 	return layers
 }
 
-// readImports returns what each package of the product imports from this module, on any platform.
-func readImports(root fs.FS) map[string][]string {
-	imports := map[string][]string{}
+// eachSource parses the product's Go files, for every platform.
+func eachSource(root fs.FS, mode parser.Mode, use func(name string, file *ast.File)) {
 	testkit.Check(fs.WalkDir(root, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -61,7 +62,15 @@ func readImports(root fs.FS) map[string][]string {
 		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
 			return nil
 		}
-		file := testkit.Must(parser.ParseFile(token.NewFileSet(), name, testkit.Must(fs.ReadFile(root, name)), parser.ImportsOnly))
+		use(name, testkit.Must(parser.ParseFile(token.NewFileSet(), name, testkit.Must(fs.ReadFile(root, name)), mode)))
+		return nil
+	}))
+}
+
+// readImports returns what each package of the product imports from this module.
+func readImports(root fs.FS) map[string][]string {
+	imports := map[string][]string{}
+	eachSource(root, parser.ImportsOnly, func(name string, file *ast.File) {
 		list := imports[path.Dir(name)]
 		for _, spec := range file.Imports {
 			dir, ours := strings.CutPrefix(testkit.Must(strconv.Unquote(spec.Path.Value)), module)
@@ -70,8 +79,7 @@ func readImports(root fs.FS) map[string][]string {
 			}
 		}
 		imports[path.Dir(name)] = list
-		return nil
-	}))
+	})
 	return imports
 }
 
@@ -108,5 +116,20 @@ func TestImportsPointDownTheTable(t *testing.T) {
 				t.Errorf("%s imports %s, which is not below it in the table in docs/architecture.md", dir, imported)
 			}
 		}
+	}
+}
+
+func TestOnlyTheLoadoutMounts(t *testing.T) {
+	t.Parallel()
+	var mounters []string
+	eachSource(os.DirFS("../.."), parser.SkipObjectResolution, func(name string, file *ast.File) {
+		for node := range ast.Preorder(file) {
+			if selector, ok := node.(*ast.SelectorExpr); ok && types.ExprString(selector) == "vfs.Mount" {
+				mounters = append(mounters, name)
+			}
+		}
+	})
+	if got := slices.Compact(mounters); !slices.Equal(got, []string{"internal/loadout/mount.go"}) {
+		t.Errorf("vfs.Mount is used in %q; open a loadout instead", got)
 	}
 }

@@ -32,7 +32,7 @@ func TestAModIsBlamedOnlyForWhatItBrings(t *testing.T) {
 	}
 }
 
-func TestSinceAndAbout(t *testing.T) {
+func TestSinceAndConcerns(t *testing.T) {
 	t.Parallel()
 	state := func(keys string) *check.Report {
 		r, _ := run(t, testkit.Folder(t, "a.ufo", testkit.UFO(with(keys)...)))
@@ -44,7 +44,7 @@ func TestSinceAndAbout(t *testing.T) {
 		t.Fatalf("brought %v, mended %v", brought.Findings, mended.Findings)
 	}
 	want := check.Topic{Kind: catalog.Unit, Name: "u", Key: "Weapon3", SectionLine: 1, Other: check.Party{Kind: catalog.Weapon, Name: "NEW"}}
-	if got := after.About(catalog.Weapon, "new"); len(got) != 1 || got[0].About != want {
+	if got := brought.Findings[0]; !got.Concerns(catalog.Weapon, "new") || got.About != want {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -81,16 +81,6 @@ func (f Finding) Concerns(kind catalog.Kind, name string) bool {
 	return own.Kind == kind && names.Equal(own.Name, name) || other.Kind == kind && names.Equal(other.Name, name)
 }
 
-// About returns the findings that concern a definition.
-func (r *Report) About(kind catalog.Kind, name string) (found []Finding) {
-	for _, f := range r.Findings {
-		if f.Concerns(kind, name) {
-			found = append(found, f)
-		}
-	}
-	return found
-}
-
 // inText records a finding on a line of a text file, and so on the definition there, if any.
 func (p *pass) inText(rule Rule, doc *catalog.Doc, line int, message, fix string) *Topic {
 	about := p.at(rule, doc.File, line, message, fix)

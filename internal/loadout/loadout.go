@@ -34,10 +34,6 @@ type Spec struct {
 	Profile *vfs.Profile
 }
 
-func (s Spec) mount(ctx context.Context, reuse *vfs.FS) (*vfs.FS, error) {
-	return s.Install.Mount(ctx, vfs.Options{Profile: s.Profile, With: s.Mods, Without: s.Without, Reuse: reuse})
-}
-
 // Loadout is an install and its mods as they were at one time. Its functions do their work on first use.
 type Loadout struct {
 	Spec     Spec

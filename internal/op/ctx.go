@@ -7,8 +7,12 @@ import (
 	"context"
 	"fmt"
 
+	"path/filepath"
+
 	"github.com/hapi/hapi/internal/base/hint"
-	"github.com/hapi/hapi/internal/game/install"
+
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 )
 
@@ -71,7 +75,7 @@ var CtxAdd = define(Info{
 	if err != nil {
 		return config.Named{}, err
 	}
-	entry, err := l.Spec.Install.AsContext(l.FS)
+	entry, err := l.AsContext()
 	if err != nil {
 		return config.Named{}, err
 	}
@@ -109,7 +113,21 @@ var CtxHere = define(Info{
 	if err != nil {
 		return config.Named{}, err
 	}
-	return changeContext(ctx, func(c *config.Config) (config.Named, error) { return spec.UseHere(ctx, c, in.Alias) })
+	spec.Path, err = disk.Resolve(".")
+	if err != nil {
+		return config.Named{}, err
+	}
+	return changeContext(ctx, func(c *config.Config) (config.Named, error) {
+		c.Current = c.Holding(spec.Path)
+		if c.Current != "" {
+			return c.Get(c.Current)
+		}
+		entry, err := loadout.ContextOf(ctx, spec)
+		if err != nil {
+			return config.Named{}, err
+		}
+		return c.Add(cmp.Or(in.Alias, filepath.Base(spec.Path)), entry, false)
+	})
 })
 
 // CtxDetectIn is the input of [CtxDetect].
@@ -123,7 +141,7 @@ var CtxDetect = define(Info{
 	Examples: []string{"ctx detect", "ctx detect ta"},
 }, func(ctx context.Context, _ *Env, in CtxDetectIn) (config.Named, error) {
 	return changeContext(ctx, func(c *config.Config) (config.Named, error) {
-		return install.Redetect(ctx, c, cmp.Or(in.Alias, c.Active()))
+		return loadout.Redetect(ctx, c, cmp.Or(in.Alias, c.Active()))
 	})
 })
 

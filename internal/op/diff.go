@@ -83,11 +83,7 @@ func (e *Env) openAlone(ctx context.Context, typed string, mods []string) (*load
 		return nil, err
 	}
 	e.atEnd(l.Close)
-	if install.LikenessOf(spec.Path) == install.IsGame { // a mod's folder has no engine to doubt
-		for _, doubt := range l.Doubts() {
-			e.warn(doubt.String())
-		}
-	}
+	e.doubtIfGame(l.FS)
 	return l, nil
 }
 

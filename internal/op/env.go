@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
 )
 
 // Level is how much a remark matters.
@@ -148,4 +149,14 @@ func (e *Env) warnOfLosses(ctx context.Context, l *loadout.Loadout) error {
 	warnings, err := l.LossWarnings(ctx)
 	e.warn(warnings...)
 	return err
+}
+
+// doubtIfGame says why a game may be misread. A mod's folder has no engine to doubt.
+func (e *Env) doubtIfGame(f *vfs.FS) {
+	if install.LikenessOf(f.Dir()) != install.IsGame {
+		return
+	}
+	for _, doubt := range install.Doubts(f) {
+		e.warn(doubt.String())
+	}
 }

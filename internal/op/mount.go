@@ -112,13 +112,13 @@ var Flatten = define(Info{
 	Command: "mount flatten", Tool: "vfs_flatten", Group: Installs, Effect: Replaces,
 	Short:    "Write the winning copy of every file into one folder",
 	Examples: []string{"mount flatten --target flat --verify", "mount flatten --target flat --playable"},
-}, func(ctx context.Context, e *Env, in FlattenIn) (*install.Flattened, error) {
+}, func(ctx context.Context, e *Env, in FlattenIn) (*loadout.Flattened, error) {
 	target, err := in.target(ctx, e, "")
 	if err != nil {
 		return nil, err
 	}
 	// The archive is written through a link, which the other files are not.
-	if _, err := e.Path(ctx, Write, filepath.Join(target, install.FlatArchive)); err != nil {
+	if _, err := e.Path(ctx, Write, filepath.Join(target, loadout.FlatArchive)); err != nil {
 		return nil, err
 	}
 	l, err := in.open(ctx, e)
@@ -126,7 +126,7 @@ var Flatten = define(Info{
 		return nil, err
 	}
 	update, stop := e.Progress("flattening")
-	r, err := install.Flatten(ctx, l.FS, install.FlattenOptions{Target: target, Force: in.Overwrite, Verify: in.Verify, Playable: in.Playable, Progress: update})
+	r, err := l.Flatten(ctx, loadout.FlattenOptions{Target: target, Force: in.Overwrite, Verify: in.Verify, Playable: in.Playable, Progress: update})
 	stop()
 	if err != nil {
 		return nil, err

@@ -66,12 +66,12 @@ func (r Reading) eachScript(ctx context.Context, e *Env, typed []string, use fun
 	if err != nil {
 		return err
 	}
-	if named.FS == nil {
-		for _, doubt := range spec.Install.Doubts(ctx) {
-			e.warn(doubt.String())
-		}
-	}
+	doubted := named.FS != nil
 	return loadout.ScriptFinder{Spec: spec, MayRead: e.mayRead}.Each(ctx, onDisk, func(g script.Group) error {
+		if !doubted {
+			e.doubtIfGame(g.FS)
+			doubted = true
+		}
 		for _, problem := range g.FS.Problems() {
 			e.warn(problem.Error())
 		}

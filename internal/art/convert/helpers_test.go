@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -37,7 +38,7 @@ var colors = func() *pal.Palette {
 const red, green, blue, white = 16 + 5*36, 16 + 5*6, 16 + 5, 231
 
 func mount(t testing.TB, dir string) *convert.Converter {
-	f := testkit.Must(install.Spec{Context: config.Context{Path: dir, Game: "totala"}}.Mount(t.Context(), vfs.Options{}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: install.Spec{Context: config.Context{Path: dir, Game: "totala"}}})).FS
 	t.Cleanup(func() { testkit.Check(f.Close()) })
 	return &convert.Converter{Renderer: render.New(t.Context(), f)}
 }

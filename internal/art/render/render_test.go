@@ -16,13 +16,14 @@ import (
 	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
 )
 
 func open(t testing.TB, path string) *render.Renderer {
-	f := testkit.Must(install.Spec{Context: config.Context{Path: path, Game: "custom"}}.Mount(t.Context(), vfs.Options{}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: install.Spec{Context: config.Context{Path: path, Game: "custom"}}})).FS
 	t.Cleanup(func() { testkit.Check(f.Close()) })
 	return render.New(t.Context(), f)
 }

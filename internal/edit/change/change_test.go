@@ -13,9 +13,9 @@ import (
 
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
-	"github.com/hapi/hapi/vfs"
 )
 
 func TestMain(m *testing.M) {
@@ -44,7 +44,7 @@ func newTarget(t *testing.T, name string, files ...string) change.Target {
 
 // contents reads a mod as hapi would.
 func contents(t *testing.T, path string) map[string]string {
-	f := testkit.Must(install.Spec{}.Mount(t.Context(), vfs.Options{With: install.Mods([]string{path}, true)}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Mods: install.Mods([]string{path}, true)})).FS
 	defer f.Close()
 	return testkit.Contents(f)
 }

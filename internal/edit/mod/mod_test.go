@@ -17,6 +17,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -134,7 +135,7 @@ type played struct {
 }
 
 func (w world) played() played {
-	f := testkit.Must(w.Spec.Mount(w.Context(), vfs.Options{With: []vfs.Mod{w.Mod()}, Without: w.Without}))
+	f := testkit.Must(loadout.Open(w.Context(), loadout.Spec{Install: w.Spec, Mods: []vfs.Mod{w.Mod()}, Without: w.Without})).FS
 	w.Cleanup(func() { _ = f.Close() })
 	return played{w.T, testkit.Must(catalog.Load(w.Context(), f))}
 }

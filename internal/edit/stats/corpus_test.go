@@ -11,10 +11,10 @@ import (
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/tdf"
-	"github.com/hapi/hapi/vfs"
 )
 
 func TestCorpusExportsImportAsNoChange(t *testing.T) {
@@ -64,7 +64,7 @@ func TestCorpusModScalesAndNothingElseChanges(t *testing.T) {
 func BenchmarkModSet(b *testing.B) {
 	spec := install.Spec{Context: config.Context{Path: testkit.ModSet(b), Game: "mayhem"}}
 	load := func() *catalog.Catalog {
-		return testkit.Must(catalog.Load(b.Context(), testkit.Must(spec.Mount(b.Context(), vfs.Options{}))))
+		return testkit.Must(catalog.Load(b.Context(), testkit.Must(loadout.Open(b.Context(), loadout.Spec{Install: spec})).FS))
 	}
 	export := func(w io.Writer, keys ...string) {
 		testkit.Check(testkit.Must(stats.NewTable(load(), stats.Query{Kind: catalog.Unit, Keys: keys})).WriteCSV(w))

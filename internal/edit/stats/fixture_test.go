@@ -69,11 +69,11 @@ func gameOf(t *testing.T, files ...string) game {
 }
 
 func (g game) catalog() *catalog.Catalog {
-	var options vfs.Options
+	var mods []vfs.Mod
 	if _, err := os.Stat(g.mod); err == nil {
-		options.With = install.Mods([]string{g.mod}, true)
+		mods = install.Mods([]string{g.mod}, true)
 	}
-	f := testkit.Must(g.spec.Mount(g.Context(), options))
+	f := testkit.Must(loadout.Open(g.Context(), loadout.Spec{Install: g.spec, Mods: mods})).FS
 	g.Cleanup(func() { _ = f.Close() })
 	return testkit.Must(catalog.Load(g.Context(), f))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -35,7 +36,7 @@ func newFixture(t *testing.T, files ...string) fixture {
 }
 
 func (w fixture) mount() *vfs.FS {
-	f := testkit.Must(w.Spec.Mount(w.t.Context(), vfs.Options{With: []vfs.Mod{w.Mod()}}))
+	f := testkit.Must(loadout.Open(w.t.Context(), loadout.Spec{Install: w.Spec, Mods: []vfs.Mod{w.Mod()}})).FS
 	w.t.Cleanup(func() { _ = f.Close() })
 	return f
 }

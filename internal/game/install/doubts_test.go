@@ -7,6 +7,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -22,7 +23,7 @@ func unitPack(dir string, count int) string {
 
 func mountAs(t *testing.T, game string, files ...string) *vfs.FS {
 	spec := install.Spec{Context: config.Context{Path: testkit.Folder(t, files...), Game: game}}
-	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec})).FS
 	t.Cleanup(func() { testkit.Check(f.Close()) })
 	return f
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -31,7 +32,7 @@ func specOf(path string) install.Spec {
 }
 
 func mountWith(t *testing.T, spec install.Spec, options vfs.Options) *vfs.FS {
-	f := testkit.Must(spec.Mount(t.Context(), options))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec, Mods: options.With, Without: options.Without})).FS
 	t.Cleanup(func() { _ = f.Close() })
 	return f
 }
@@ -135,8 +136,9 @@ func TestTotalsAndListings(t *testing.T) {
 func TestAFlatCopyLoadsTheSameFiles(t *testing.T) {
 	t.Parallel()
 	spec, target := layered(t), t.TempDir()
-	f := mountWith(t, spec, vfs.Options{})
-	flat := testkit.Must(install.Flatten(t.Context(), f, install.FlattenOptions{Target: target, Playable: true, Verify: true}))
+	l := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec}))
+	defer l.Close()
+	flat := testkit.Must(l.Flatten(t.Context(), loadout.FlattenOptions{Target: target, Playable: true, Verify: true}))
 	if flat.Packed != 1 || flat.Verified != 6 || len(flat.Failures) > 0 {
 		t.Errorf("flattening gives %+v", flat)
 	}
@@ -147,7 +149,7 @@ func TestAFlatCopyLoadsTheSameFiles(t *testing.T) {
 	if l, _ := mountWith(t, specOf(target), vfs.Options{}).Winner("units/tank.fbi"); l.Size() != 5 {
 		t.Error("the copy lacks the winning unit")
 	}
-	_, err := install.Flatten(t.Context(), f, install.FlattenOptions{Target: filepath.Join(spec.Path, "flat")})
+	_, err := l.Flatten(t.Context(), loadout.FlattenOptions{Target: filepath.Join(spec.Path, "flat")})
 	testkit.WantError(t, err, "inside the install")
 }
 
@@ -157,7 +159,7 @@ func TestALoneArchiveMountsOrSaysWhyNot(t *testing.T) {
 	if files := mountWith(t, specOf(filepath.Join(dir, "b.ufo")), vfs.Options{}).List(".", true); len(files) != 1 {
 		t.Errorf("the archive gives %d files", len(files))
 	}
-	_, err := specOf(filepath.Join(dir, "zip.ufo")).Mount(t.Context(), vfs.Options{})
+	_, err := loadout.Open(t.Context(), loadout.Spec{Install: specOf(filepath.Join(dir, "zip.ufo"))})
 	testkit.WantError(t, err, "zip.ufo", "ZIP")
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/vfs"
@@ -50,4 +51,16 @@ func OnDisk(f *vfs.FS, dir, prefix, name string) (vfs.Layer, error) {
 func IsFile(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.Mode().IsRegular()
+}
+
+// RefuseInside refuses a target inside the install, whose files would become part of it.
+func RefuseInside(f *vfs.FS, target string) error {
+	game, err := disk.Resolve(f.Dir())
+	if f.Dir() == "" || err != nil {
+		return nil //nolint:nilerr // There is no folder to protect.
+	}
+	if resolved, err := disk.ResolveNew(target); err != nil || !disk.Inside(game, resolved) {
+		return err
+	}
+	return fmt.Errorf("%s is inside the install; choose a folder outside it", target)
 }

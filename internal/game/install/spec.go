@@ -4,10 +4,7 @@ package install
 
 import (
 	"cmp"
-	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -51,29 +48,6 @@ func (s Spec) Resolve() (Spec, error) {
 		return s, err
 	}
 	return s, nil
-}
-
-// AsContext returns the install, of which f is a mount, as a context to save: with
-// absolute paths, and with the engine that was detected if that has a name.
-func (s Spec) AsContext(f *vfs.FS) (c config.Context, err error) {
-	c = s.Context
-	if f.Dir() == "" {
-		return c, fmt.Errorf("%s is an archive; give the game's folder", s.Path)
-	}
-	paths := []*string{&c.Path, &c.Disc}
-	if info, err := os.Stat(c.Game); err == nil && !info.IsDir() {
-		paths = append(paths, &c.Game)
-	} else if slices.Contains(vfs.ProfileNames(), f.Profile().Name) {
-		c.Game = f.Profile().Name
-	}
-	for _, p := range paths {
-		if *p != "" {
-			if *p, err = filepath.Abs(*p); err != nil {
-				return c, err
-			}
-		}
-	}
-	return c, nil
 }
 
 // At returns another install or lone archive, whose names and links are read in the same way.

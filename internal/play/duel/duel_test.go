@@ -9,15 +9,15 @@ import (
 	"github.com/hapi/hapi/internal/art/demo"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/sim"
 	"github.com/hapi/hapi/internal/testkit"
-	"github.com/hapi/hapi/vfs"
 )
 
 func mount(t testing.TB, dir string) *sim.Library {
 	var spec install.Spec
 	spec.Path = dir
-	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec})).FS
 	t.Cleanup(func() { _ = f.Close() })
 	return sim.NewLibrary(testkit.Must(catalog.Load(t.Context(), f)))
 }

@@ -12,10 +12,10 @@ import (
 
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/savegame"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
-	"github.com/hapi/hapi/vfs"
 )
 
 // byHand is laid out field by field, and shares nothing with testkit's builder.
@@ -92,7 +92,7 @@ func TestDamageIsNamed(t *testing.T) {
 
 func mount(t *testing.T, files ...string) *render.Renderer {
 	spec := install.Spec{Context: config.Context{Path: testkit.Folder(t, files...), Game: "totala"}}
-	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec})).FS
 	t.Cleanup(func() { _ = f.Close() })
 	return render.New(t.Context(), f)
 }

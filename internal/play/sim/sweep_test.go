@@ -11,8 +11,8 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/testkit"
-	"github.com/hapi/hapi/vfs"
 )
 
 // realLibrary mounts the game that HAPI_INSTALL names, or skips.
@@ -24,7 +24,7 @@ func realLibrary(t testing.TB) *Library {
 	}
 	var spec install.Spec
 	spec.Path = dir
-	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec})).FS
 	t.Cleanup(func() { _ = f.Close() })
 	return NewLibrary(testkit.Must(catalog.Load(t.Context(), f)))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
@@ -77,7 +78,7 @@ func Game(t testing.TB, pairs ...string) install.Spec {
 
 // Library mounts an install until the test ends.
 func Library(t testing.TB, spec install.Spec, mods ...vfs.Mod) *mapedit.Library {
-	f := testkit.Must(spec.Mount(t.Context(), vfs.Options{With: mods}))
+	f := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec, Mods: mods})).FS
 	t.Cleanup(func() { _ = f.Close() })
 	return testkit.Must(mapedit.NewLibrary(render.New(t.Context(), f)))
 }

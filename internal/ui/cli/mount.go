@@ -21,7 +21,7 @@ func init() {
 		a.printArchives(&r.Archives)
 		a.linef("The game sees %s (%s), %s of them loose; %s overridden", words.Count(r.Files, "file"), words.Size(r.Bytes), number(r.LooseFiles), words.Count(r.Overridden, "copy"))
 	})
-	prints(op.Flatten, func(a *app, in op.FlattenIn, r *install.Flattened) {
+	prints(op.Flatten, func(a *app, in op.FlattenIn, r *loadout.Flattened) {
 		a.printExtracted(&r.Extracted)
 		if r.Packed > 0 {
 			a.linef("Packed %s into %s", words.Count(r.Packed, "unit and weapon file"), r.Archive)

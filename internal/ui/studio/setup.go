@@ -153,16 +153,11 @@ func (s *Server) adopt(ctx context.Context, dir string, remember bool) error {
 	if !remember {
 		return s.switchTo(ctx, given)
 	}
-	v, err := loadout.Open(ctx, loadout.Spec{Install: s.specOf(given)})
+	entry, err := loadout.ContextOf(ctx, s.specOf(given))
 	if err != nil {
 		return err
 	}
-	v.Close()
-	entry, err := v.Spec.Install.AsContext(v.FS)
-	if err != nil {
-		return err
-	}
-	return s.updateAndOpen(ctx, func(saved *config.Config) (config.Named, error) { return install.Remember(saved, entry) })
+	return s.updateAndOpen(ctx, func(saved *config.Config) (config.Named, error) { return loadout.Remember(saved, entry) })
 }
 
 // updateAndOpen saves a change to the contexts only if the one that it returns opens.
@@ -195,7 +190,7 @@ func (q *request) redetect() error {
 	if alias == "" && q.project != nil {
 		err = q.server.switchTo(ctx, config.Context{Path: q.project.Spec.Path, Disc: q.project.Spec.Disc})
 	} else {
-		err = q.server.updateAndOpen(ctx, func(saved *config.Config) (config.Named, error) { return install.Redetect(ctx, saved, alias) })
+		err = q.server.updateAndOpen(ctx, func(saved *config.Config) (config.Named, error) { return loadout.Redetect(ctx, saved, alias) })
 	}
 	if err != nil {
 		return q.refuseSetup(setupPage{}, err)

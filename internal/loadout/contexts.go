@@ -1,35 +1,52 @@
-package install
+package loadout
 
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/vfs"
 )
 
-// UseHere makes current the context that holds the working folder. If there is
-// none, it adds the folder under alias, or else under the folder's name.
-func (s Spec) UseHere(ctx context.Context, saved *config.Config, alias string) (config.Named, error) {
-	here, err := disk.Resolve(".")
+// AsContext returns the install as a context to save: with absolute
+// paths, and with the engine that was detected if that has a name.
+func (v *Loadout) AsContext() (c config.Context, err error) {
+	c = v.Spec.Install.Context
+	if v.FS.Dir() == "" {
+		return c, fmt.Errorf("%s is an archive; give the game's folder", c.Path)
+	}
+	paths := []*string{&c.Path, &c.Disc}
+	if info, err := os.Stat(c.Game); err == nil && !info.IsDir() {
+		paths = append(paths, &c.Game)
+	} else if slices.Contains(vfs.ProfileNames(), v.FS.Profile().Name) {
+		c.Game = v.FS.Profile().Name
+	}
+	for _, p := range paths {
+		if *p != "" {
+			if *p, err = filepath.Abs(*p); err != nil {
+				return c, err
+			}
+		}
+	}
+	return c, nil
+}
+
+// ContextOf is [Loadout.AsContext] for an install that is not open.
+func ContextOf(ctx context.Context, spec install.Spec) (config.Context, error) {
+	v, err := Open(ctx, Spec{Install: spec})
 	if err != nil {
-		return config.Named{}, err
+		return config.Context{}, err
 	}
-	saved.Current = saved.Holding(here)
-	if saved.Current != "" {
-		return saved.Get(saved.Current)
-	}
-	s.Path = here
-	entry, _, err := s.Saveable(ctx)
-	if err != nil {
-		return config.Named{}, err
-	}
-	return saved.Add(cmp.Or(alias, filepath.Base(here)), entry, false)
+	defer v.Close()
+	return v.AsContext()
 }
 
 // Remember makes current the context of entry's folder. If there is none, it adds entry under the folder's name.
@@ -52,13 +69,13 @@ func Remember(saved *config.Config, entry config.Context) (config.Named, error) 
 // Redetect sets the engine of the context called alias to what its folder's evidence points to.
 func Redetect(ctx context.Context, saved *config.Config, alias string) (config.Named, error) {
 	if alias == "" {
-		return config.Named{}, ErrNone
+		return config.Named{}, install.ErrNone
 	}
 	named, err := saved.Get(alias)
 	if err != nil {
 		return named, err
 	}
-	detected, _, err := Spec{Context: config.Context{Path: named.Path, Disc: named.Disc}}.Saveable(ctx)
+	detected, err := ContextOf(ctx, install.Spec{Context: config.Context{Path: named.Path, Disc: named.Disc}})
 	if err != nil {
 		return named, err
 	}

@@ -1,4 +1,4 @@
-package install
+package loadout
 
 import (
 	"context"
@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/extract"
@@ -22,7 +22,7 @@ import (
 // FlatArchive is the name of the archive in a playable flat tree.
 const FlatArchive = "definitions.ufo"
 
-// FlattenOptions adjusts [Flatten].
+// FlattenOptions adjusts [Loadout.Flatten].
 type FlattenOptions struct {
 	Target string
 	Force  bool
@@ -33,7 +33,7 @@ type FlattenOptions struct {
 	Progress tree.Progress
 }
 
-// Flattened is the result of [Flatten].
+// Flattened is the result of [Loadout.Flatten].
 type Flattened struct {
 	extract.Extracted
 	// Archive is the one made by [FlattenOptions.Playable], and Packed its count of files.
@@ -43,8 +43,9 @@ type Flattened struct {
 }
 
 // Flatten writes the winning copy of every file into one folder.
-func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, error) {
-	if err := RefuseInside(f, o.Target); err != nil {
+func (v *Loadout) Flatten(ctx context.Context, o FlattenOptions) (*Flattened, error) {
+	f := v.FS
+	if err := install.RefuseInside(f, o.Target); err != nil {
 		return nil, err
 	}
 	var loose, definitions []tree.File
@@ -85,20 +86,8 @@ func Flatten(ctx context.Context, f *vfs.FS, o FlattenOptions) (*Flattened, erro
 	return out, err
 }
 
-// RefuseInside refuses a target inside the install, whose files would become part of it.
-func RefuseInside(f *vfs.FS, target string) error {
-	game, err := disk.Resolve(f.Dir())
-	if f.Dir() == "" || err != nil {
-		return nil //nolint:nilerr // There is no folder to protect.
-	}
-	if resolved, err := disk.ResolveNew(target); err != nil || !disk.Inside(game, resolved) {
-		return err
-	}
-	return fmt.Errorf("%s is inside the install; choose a folder outside it", target)
-}
-
 func (out *Flattened) verify(ctx context.Context, f *vfs.FS, loose, definitions []tree.File) error {
-	flat, err := vfs.Mount(ctx, out.Target, vfs.Options{Profile: f.Profile()})
+	flat, err := Open(ctx, Spec{Install: install.Spec{}.At(out.Target), Profile: f.Profile()})
 	if err != nil {
 		return err
 	}
@@ -106,7 +95,7 @@ func (out *Flattened) verify(ctx context.Context, f *vfs.FS, loose, definitions 
 	files := append(loose, definitions...)
 	errs, err := parallel.Map(ctx, len(files), func(i int) error {
 		var written tree.File
-		if l, ok := flat.Winner(files[i].Path); ok {
+		if l, ok := flat.FS.Winner(files[i].Path); ok {
 			written = tree.FromLayer(l)
 		} else if i < len(loose) && out.OnDisk[i] != "" { // renamed for this disk, or an archive itself
 			name := filepath.Join(out.Target, out.OnDisk[i])
