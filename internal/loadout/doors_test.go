@@ -18,6 +18,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/packing"
 	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/vfs"
@@ -126,7 +127,7 @@ func (x trial) move(action addon.Action, place string) {
 		name = filepath.Join(place, name)
 	}
 	before := x.full("")
-	p := testkit.Must(addon.Prepare(x.Context(), at(x.game), addon.Request{Action: action, Names: []string{name}, Overwrite: true}))
+	p := testkit.Must(addon.Prepare(x.Context(), testkit.Must(loadout.Open(x.Context(), loadout.Spec{Install: at(x.game)})), addon.Request{Action: action, Names: []string{name}, Overwrite: true}))
 	testkit.Check(p.Apply(x.Context()))
 	x.wantDifference(p.Findings, p.Mended, before, x.full(""))
 }

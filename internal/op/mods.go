@@ -38,8 +38,8 @@ var ModsList = define(Info{
 type Moving struct {
 	DryRun bool `json:"dry_run,omitempty" flag:"dry-run,n" help:"show what would break, but move nothing"`
 	Game
-	// Foreseen, if set, gets the plan before anything is moved.
-	Foreseen func(*addon.Plan)
+	// Foreseen, if set, gets the plan before anything is moved, and may refuse it.
+	Foreseen func(*addon.Plan) error
 }
 
 // Move lets a front end adjust any input that moves add-ons.
@@ -56,20 +56,19 @@ func (m Moving) run(ctx context.Context, e *Env, request addon.Request) (out Mov
 	if err != nil {
 		return out, err
 	}
-	l.Close() // Windows moves no archive that is open
 	if !m.DryRun {
 		if _, err := e.Path(ctx, Rearrange, l.Spec.Install.Path); err != nil {
 			return out, err
 		}
 	}
-	plan, err := addon.Prepare(ctx, l.Spec.Install, request)
+	plan, err := addon.Prepare(ctx, l, request)
 	if err != nil {
 		return out, err
 	}
 	if m.Foreseen != nil {
-		m.Foreseen(plan)
+		err = m.Foreseen(plan)
 	}
-	if !m.DryRun {
+	if err == nil && !m.DryRun {
 		err = plan.Apply(ctx)
 	}
 	return Moved{Plan: plan, TotalFindings: len(plan.Findings)}, err

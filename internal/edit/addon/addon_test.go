@@ -10,6 +10,7 @@ import (
 
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 )
@@ -20,7 +21,8 @@ func TestMain(m *testing.M) {
 }
 
 func prepare(t *testing.T, dir string, action Action, names ...string) *Plan {
-	return testkit.Must(Prepare(t.Context(), install.Spec{Context: config.Context{Path: dir}}, Request{Action: action, Names: names, Overwrite: true}))
+	l := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: install.Spec{}.At(dir)}))
+	return testkit.Must(Prepare(t.Context(), l, Request{Action: action, Names: names, Overwrite: true}))
 }
 
 func TestAFailedMoveTakesBackTheOthers(t *testing.T) {
@@ -86,7 +88,7 @@ func TestDamageInANewcomerIsSaid(t *testing.T) {
 func TestAnEngineThatSearchesSubfoldersIsRefused(t *testing.T) {
 	t.Parallel()
 	spec := install.Spec{Context: config.Context{Path: testkit.Folder(t, "a.ufo", testkit.UFO("a", "")), Game: "mac"}}
-	_, err := Prepare(t.Context(), spec, Request{Action: Disable, Names: []string{"a"}})
+	_, err := Prepare(t.Context(), testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: spec})), Request{Action: Disable, Names: []string{"a"}})
 	testkit.WantError(t, err, "also loads archives in subfolders")
 }
 

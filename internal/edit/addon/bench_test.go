@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 )
@@ -12,6 +13,6 @@ import (
 func BenchmarkPrepare(b *testing.B) {
 	spec := install.Spec{Context: config.Context{Path: testkit.LargeInstall(b, 500, 20)}}
 	for b.Loop() {
-		testkit.Must(Prepare(b.Context(), spec, Request{Action: Disable, Names: []string{"mod7"}}))
+		testkit.Must(Prepare(b.Context(), testkit.Must(loadout.Open(b.Context(), loadout.Spec{Install: spec})), Request{Action: Disable, Names: []string{"mod7"}}))
 	}
 }

@@ -56,13 +56,9 @@ type Plan struct {
 	undoes string
 }
 
-// Prepare works out a request's moves and what they would break. It changes nothing.
-func Prepare(ctx context.Context, spec install.Spec, request Request) (*Plan, error) {
-	v, err := loadout.Open(ctx, loadout.Spec{Install: spec})
-	if err != nil {
-		return nil, err
-	}
-	defer v.Close()
+// Prepare works out a request's moves and what they would break. It changes nothing, and v has no mods.
+func Prepare(ctx context.Context, v *loadout.Loadout, request Request) (_ *Plan, err error) {
+	defer v.Close() // Windows moves no archive that is open
 	f := v.FS
 	if f.Dir() == "" {
 		return nil, errors.New("add-ons are turned on and off in a game's folder, not in a lone archive")

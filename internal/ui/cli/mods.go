@@ -58,7 +58,7 @@ func (a *app) printMoves(plan *addon.Plan) {
 	}
 }
 
-func (a *app) printEffect(plan *addon.Plan) {
+func (a *app) printEffect(plan *addon.Plan) error {
 	a.printFirstFindings(plan.Findings)
 	if len(plan.Moves) > 0 {
 		a.linef("This causes %s and ends %s", words.Count(len(plan.Findings), "finding"), number(plan.Mended))
@@ -70,6 +70,7 @@ func (a *app) printEffect(plan *addon.Plan) {
 	for _, note := range plan.Notes {
 		a.linef("note: %s", note)
 	}
+	return nil
 }
 
 func (a *app) printTurnover(verb, kind string, list []string) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
@@ -92,9 +93,11 @@ func (q *request) archive() error {
 		return err
 	}
 	page.Standing = conflicts.Of(name).Note
-	if page.Findings, err = q.findingsWhere(func(f check.Finding) bool { return f.Source == name }); err != nil {
+	own, err := q.findingsIn(name, "")
+	if err != nil {
 		return err
 	}
+	page.Findings = splitFindings(own)
 	for _, f := range page.Findings.Shown {
 		if f.IsDamage() {
 			page.Damaged[f.Path] = true
@@ -112,18 +115,19 @@ func (q *request) describeSkipped(s vfs.Skipped) *archivePanel {
 	return q.describeArchive(s.Name, r, err)
 }
 
-func (q *request) findingsWhere(keep func(check.Finding) bool) (ownFindings, error) {
+// findingsIn returns the findings in one source's copy of a file, or with no path in all of the source.
+func (q *request) findingsIn(source, path string) (*check.Report, error) {
 	report, err := q.view.Report()
 	if err != nil {
-		return ownFindings{}, err
+		return nil, err
 	}
 	var kept []check.Finding
 	for _, f := range report.Findings {
-		if keep(f) {
+		if f.Source == source && (path == "" || names.Equal(f.Path, path)) {
 			kept = append(kept, f)
 		}
 	}
-	return splitFindings(report.With(kept)), nil
+	return report.With(kept), nil
 }
 
 func (q *request) conflicts() error {

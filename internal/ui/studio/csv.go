@@ -3,8 +3,6 @@ package studio
 import (
 	"bytes"
 	"encoding/base64"
-	"errors"
-	"io"
 	"net/url"
 
 	"github.com/hapi/hapi/internal/base/text"
@@ -31,10 +29,8 @@ func (q *request) csvOut() error {
 	if err := table.WriteCSV(b); err != nil {
 		return err
 	}
-	q.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	q.attach(string(table.Kind) + "s.csv")
-	_, _ = b.WriteTo(q.w) // the browser has gone if this fails
-	return nil
+	return q.send("text/csv; charset=utf-8", b.Bytes())
 }
 
 // csvIn previews what a spreadsheet would change, and then changes it.
@@ -59,10 +55,9 @@ func (q *request) postedSheet() ([]byte, error) {
 	if carried := q.r.PostFormValue("sheet"); carried != "" {
 		return base64.StdEncoding.DecodeString(carried)
 	}
-	file, _, err := q.r.FormFile("files")
+	files, err := q.chosenFiles("files")
 	if err != nil {
-		return nil, errors.New("choose a CSV file of at most 16 MiB")
+		return nil, err
 	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, stats.MaxSheetSize+1))
+	return files[0].Data, nil
 }

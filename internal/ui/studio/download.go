@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,6 +22,16 @@ import (
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
+
+const binaryType = "application/octet-stream"
+
+func (q *request) send(contentType string, data []byte) error {
+	q.w.Header().Set("Content-Type", contentType)
+	q.w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+	q.w.WriteHeader(q.status)
+	_, _ = q.w.Write(data) // the browser has gone if this fails
+	return nil
+}
 
 func (q *request) attach(name string) {
 	q.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": names.ForWindows(name)}))
@@ -44,7 +55,7 @@ func (q *request) raw() error {
 		return err
 	}
 	defer f.Close()
-	kind := "application/octet-stream"
+	kind := binaryType
 	if render.KindOf(l.Name()) == render.Sound {
 		kind = "audio/wav"
 	}
@@ -79,10 +90,8 @@ func (q *request) exportModel() error {
 		return err
 	}
 	in.Unsaved = func(out *convert.Output) error {
-		q.w.Header().Set("Content-Type", "model/gltf-binary")
 		q.attach(out.Target)
-		_, _ = q.w.Write(out.Files[0].Data) // the browser has gone if this fails
-		return nil
+		return q.send("model/gltf-binary", out.Files[0].Data)
 	}
 	_, err = op.ModelExport.Run(q.r.Context(), &host{q: q}, in)
 	return err

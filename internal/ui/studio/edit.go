@@ -105,17 +105,11 @@ func (q *request) findingsInWinner(path string) ([]check.Finding, error) {
 	if !ok {
 		return nil, nil
 	}
-	report, err := q.view.Report()
+	own, err := q.findingsIn(l.Source.Name, l.Path())
 	if err != nil {
 		return nil, err
 	}
-	var found []check.Finding
-	for _, f := range report.Findings {
-		if f.Source == l.Source.Name && names.Equal(f.Path, l.Path()) {
-			found = append(found, f)
-		}
-	}
-	return found, nil
+	return own.Findings, nil
 }
 
 func (q *request) save() error {

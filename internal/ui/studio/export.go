@@ -127,7 +127,7 @@ func (q *request) export() error {
 	http.SetCookie(q.w, &http.Cookie{
 		Name: q.exportCookie(), Value: url.QueryEscape(name), Path: "/", MaxAge: aYear, HttpOnly: true, SameSite: http.SameSiteStrictMode,
 	})
-	q.w.Header().Set("Content-Type", "application/octet-stream")
+	q.w.Header().Set("Content-Type", binaryType)
 	q.attach(name)
 	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, size))
 	return nil

@@ -16,7 +16,6 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
-	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
@@ -90,10 +89,11 @@ func (q *request) file() error {
 		page.Winner = layers[0].Source.Name
 	}
 	page.NeverRead = install.NeverRead(q.view.FS.Profile(), page.Path)
-	page.Findings, err = q.findingsWhere(func(f check.Finding) bool { return f.Source == page.Source && names.Equal(f.Path, page.Path) })
+	own, err := q.findingsIn(page.Source, page.Path)
 	if err != nil {
 		return err
 	}
+	page.Findings = splitFindings(own)
 	head, readErr := tree.FromLayer(l).ReadRange(0, 8<<10)
 	page.IsText = readErr == nil && page.Kind == "" && text.Is(head) && l.Size() <= text.MaxSize
 	switch page.Tab {

@@ -115,10 +115,12 @@ type pager struct {
 
 const pageSize = 120
 
-func (q *request) number(key string) int {
-	n, _ := strconv.Atoi(q.query.Get(key))
-	return max(0, min(n, 1<<20))
+func (q *request) signed(key string) int {
+	n, _ := strconv.Atoi(q.query.Get(key)) // 0 serves for anything else
+	return n
 }
+
+func (q *request) number(key string) int { return max(0, min(q.signed(key), 1<<20)) }
 
 // page returns the bounds of the page asked for, within total items.
 func (q *request) page(total, size int) (from, to int, p pager) {

@@ -33,9 +33,7 @@ type remark struct{ Class, Text string }
 func (h *host) Install(context.Context, string) (install.Spec, error) { return h.q.project.Spec, nil }
 
 func (h *host) Other(_ context.Context, typed string) (install.Spec, error) {
-	spec := install.Spec{CodePage: h.q.project.Spec.CodePage}
-	spec.Path = unquoted(typed)
-	return spec.Resolve()
+	return h.q.project.Spec.At(unquoted(typed)).Resolve()
 }
 
 func (h *host) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
@@ -59,7 +57,7 @@ func (h *host) Target(spec install.Spec, path string) change.Target {
 func unquoted(typed string) string { return strings.Trim(typed, `" `) }
 
 func (h *host) Path(_ context.Context, _ string, use op.PathUse, typed string) (string, error) {
-	if use == op.Read {
+	if use == op.Read || use == op.Rearrange {
 		return unquoted(typed), nil
 	}
 	return unquoted(typed), change.Protect(h.q.project.Spec, unquoted(typed))

@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"io"
-	"net/http"
 	"strconv"
 	"strings"
 
-	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/workspace"
@@ -114,32 +111,23 @@ func (q *request) saveMap(l *mapedit.Library, s *desk.Session) error {
 	return q.answerMap(state)
 }
 
-// sendCells sends a picture's bytes as they are, which is quicker than any encoding on one machine.
-func (q *request) sendCells(size image.Point, data []byte) error {
-	q.w.Header().Set("Content-Type", "application/octet-stream")
-	q.w.Header().Set("Content-Length", strconv.Itoa(len(data)))
-	q.w.Header().Set("Cache-Control", "no-store")
-	q.setPair("Hapi-Size", size)
-	_, _ = q.w.Write(data) // the browser has gone if this fails
-	return nil
-}
-
 func (q *request) setPair(header string, p image.Point) {
 	q.w.Header().Set(header, fmt.Sprintf("%d %d", p.X, p.Y))
 }
 
+// paintMap sends the picture's bytes as they are, which is quicker than any encoding on one machine.
 func (q *request) paintMap(l *mapedit.Library, s *desk.Session) error {
 	img, err := s.Paint(l, mapedit.Area{X: q.number("x"), Z: q.number("z"), Width: q.number("width"), Height: q.number("height")}, q.number("level"))
 	if err != nil {
 		return err
 	}
-	return q.sendCells(img.Rect.Size(), img.Pix)
+	q.w.Header().Set("Cache-Control", "no-store")
+	q.setPair("Hapi-Size", img.Rect.Size())
+	return q.send(binaryType, img.Pix)
 }
 
 func (q *request) obstacle(l *mapedit.Library, s *desk.Session) error {
-	x, _ := strconv.Atoi(q.query.Get("x"))
-	z, _ := strconv.Atoi(q.query.Get("z"))
-	return q.answerMap(s.Obstacle(l, q.query.Get("feature"), mapedit.Point{X: x, Z: z}))
+	return q.answerMap(s.Obstacle(l, q.query.Get("feature"), mapedit.Point{X: q.signed("x"), Z: q.signed("z")}))
 }
 
 func (q *request) checkMap(l *mapedit.Library, s *desk.Session) error {
@@ -206,17 +194,6 @@ func (q *request) mapLibrary(l *mapedit.Library) error {
 	}{l.Sections(), l.Features(), survey.Units(l.Catalog), mapedit.Symmetries()})
 }
 
-// isCached answers for a picture that the browser has from this view of the install.
-func (q *request) isCached() bool {
-	tag := fmt.Sprintf(`"%x"`, q.view.Mounted.UnixNano())
-	q.w.Header().Set("Etag", tag)
-	if q.r.Header.Get("If-None-Match") != tag {
-		return false
-	}
-	q.w.WriteHeader(http.StatusNotModified)
-	return true
-}
-
 func (q *request) sendPNG(img image.Image) error {
 	q.w.Header().Set("Content-Type", "image/png")
 	_ = (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(q.w, img) // the browser has gone if this fails
@@ -263,40 +240,25 @@ func (q *request) sectionArt(l *mapedit.Library) (err error) {
 	return q.sendPNG(l.Painter(piece).Fit(piece, min(q.number("side"), largest)))
 }
 
-// formPicture returns an uploaded file, or nil if none was chosen.
-func (q *request) formPicture(key string) (*convert.File, error) {
-	file, header, err := q.r.FormFile(key)
-	if errors.Is(err, http.ErrMissingFile) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(file)
-	return &convert.File{Path: header.Filename, Data: data}, err
-}
-
 func (q *request) importSection(l *mapedit.Library) error {
-	ground, err := q.formPicture("picture")
+	ground, err := q.chosenFiles("picture")
 	if err != nil {
 		return err
 	}
-	if ground == nil {
-		return errors.New("choose a picture")
-	}
-	heights, err := q.formPicture("heights")
-	if err != nil {
+	pictures := mapedit.Pictures{Ground: &ground[0], Dither: q.r.FormValue("dither") != ""}
+	if heights, err := q.chosenFiles("heights"); err == nil {
+		pictures.Heights = &heights[0]
+	} else if !errors.Is(err, errNoFile) {
 		return err
 	}
-	path, err := l.SectionPath(cmp.Or(q.r.FormValue("world"), "mine"), "imported", cmp.Or(strings.TrimSpace(q.r.FormValue("name")), names.Stem(ground.Path)))
+	path, err := l.SectionPath(cmp.Or(q.r.FormValue("world"), "mine"), "imported", cmp.Or(strings.TrimSpace(q.r.FormValue("name")), names.Stem(ground[0].Path)))
 	if err != nil {
 		return err
 	}
 	if _, taken := q.view.FS.Winner(path); taken {
 		return fmt.Errorf("there is already a section %s; give this one another name", path)
 	}
-	data, notes, err := l.ImportSection(mapedit.Pictures{Ground: ground, Heights: heights, Dither: q.r.FormValue("dither") != ""})
+	data, notes, err := l.ImportSection(pictures)
 	if err != nil {
 		return err
 	}

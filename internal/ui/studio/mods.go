@@ -1,12 +1,11 @@
 package studio
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,21 +20,17 @@ import (
 	"github.com/hapi/hapi/internal/op"
 )
 
-// installed returns the game's folder alone, without the workspace or a mod laid over it.
-func (q *request) installed() install.Spec {
-	spec := q.project.Spec
-	spec.Mod = ""
-	return spec
-}
-
+// openInstalled opens the game's folder alone, without the workspace or a mod laid over it.
 func (q *request) openInstalled() (*loadout.Loadout, error) {
 	if q.view.FS.Dir() == "" {
 		return nil, errors.New("the studio shows a lone archive; open an install under Setup first")
 	}
-	return q.view.Derive(q.r.Context(), loadout.Spec{Install: q.installed()})
+	spec := q.project.Spec
+	spec.Mod = ""
+	return q.view.Derive(q.r.Context(), loadout.Spec{Install: spec})
 }
 
-// folderHost shows an operation only what is [request.installed].
+// folderHost shows an operation only what [request.openInstalled] opens.
 type folderHost struct{ *host }
 
 func (h folderHost) Open(context.Context, loadout.Spec) (*loadout.Loadout, error) {
@@ -62,34 +57,41 @@ func (q *request) mods() error {
 	return nil
 }
 
-// prepareMove reads the same address for the preview and for the move.
-func (q *request) prepareMove() (*addon.Plan, error) {
-	request := addon.Request{Action: addon.Action(q.query.Get("action")), Names: q.query["name"], Overwrite: true}
-	if request.Action == addon.Add {
+// runMove reads the same address for the preview and for the move.
+func (q *request) runMove(how op.Moving) (op.Moved, error) {
+	ctx, h := q.r.Context(), folderHost{&host{q: q}}
+	switch addon.Action(q.query.Get("action")) {
+	case addon.Enable:
+		return op.ModsEnable.Run(ctx, h, op.SwitchIn{Names: q.query["name"], Moving: how})
+	case addon.Disable:
+		return op.ModsDisable.Run(ctx, h, op.SwitchIn{Names: q.query["name"], Moving: how})
+	case addon.Undo:
+		return op.ModsUndo.Run(ctx, h, how)
+	case addon.Add:
 		name := q.query.Get("name")
 		upload := filepath.Join(q.server.uploads, name)
 		if !filepath.IsLocal(name) || !install.IsFile(upload) {
-			return nil, notFoundf("That upload is gone. Choose the file again under Add-ons.")
+			return op.Moved{}, notFoundf("That upload is gone. Choose the file again under Add-ons.")
 		}
-		request.Names = []string{upload}
+		moved, err := op.ModsAdd.Run(ctx, h, op.ModsAddIn{Paths: []string{upload}, Overwrite: true, Moving: how})
+		if err != nil {
+			// The user knows the file by its own name.
+			err = errors.New(strings.ReplaceAll(err.Error(), upload, filepath.Base(upload)))
+		}
+		return moved, err
 	}
-	plan, err := addon.Prepare(q.r.Context(), q.installed(), request)
-	if err != nil && request.Action == addon.Add {
-		// The user knows the file by its own name.
-		err = errors.New(strings.ReplaceAll(err.Error(), request.Names[0], filepath.Base(request.Names[0])))
-	}
-	return plan, err
+	return op.Moved{}, errors.New("unknown action; use enable, disable, add or undo")
 }
 
 func (q *request) previewMove() error {
 	var page struct {
-		*addon.Plan
+		op.Moved
 		Address, Shown string
 		Worst          []check.Finding
 		Pager          pager
 	}
 	var err error
-	if page.Plan, err = q.prepareMove(); err != nil {
+	if page.Moved, err = q.runMove(op.Moving{DryRun: true}); err != nil {
 		return err
 	}
 	page.Address, page.Shown = relink("/mods/move", q.query), page.ID()
@@ -99,18 +101,15 @@ func (q *request) previewMove() error {
 }
 
 func (q *request) applyMove() error {
-	plan, err := q.prepareMove()
+	_, err := q.runMove(op.Moving{Foreseen: func(plan *addon.Plan) error {
+		isDone := len(plan.Moves) == 0 && plan.Action != addon.Undo // by a double click, or another tab
+		if !isDone && plan.ID() != q.r.PostFormValue("plan") {
+			return errors.New("the install has changed since that page was shown, so nothing was moved; go to Add-ons and look again")
+		}
+		q.project.Release()
+		return nil
+	}})
 	if err != nil {
-		return err
-	}
-	if len(plan.Moves) == 0 && plan.Action != addon.Undo {
-		return q.redirect("/mods") // a double click, or another tab, has done it
-	}
-	if plan.ID() != q.r.PostFormValue("plan") {
-		return errors.New("the install has changed since that page was shown, so nothing was moved; go to Add-ons and look again")
-	}
-	q.project.Release()
-	if err := plan.Apply(q.r.Context()); err != nil {
 		return err
 	}
 	return q.redirect("/mods")
@@ -118,35 +117,20 @@ func (q *request) applyMove() error {
 
 // uploadAddOn keeps an upload while the studio runs, and shows what adding it would do.
 func (q *request) uploadAddOn() error {
-	file, header, err := q.r.FormFile("files")
+	files, err := q.chosenFiles("files")
 	if err != nil {
-		return uploadError(err)
+		return err
 	}
-	defer file.Close()
-	name := filepath.Join(rand.Text(), names.ForWindows(header.Filename))
-	if err := saveUpload(filepath.Join(q.server.uploads, name), file); err != nil {
+	name := filepath.Join(rand.Text(), names.ForWindows(files[0].Path))
+	path := filepath.Join(q.server.uploads, name)
+	err = os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = os.WriteFile(path, files[0].Data, 0o666)
+	}
+	if err != nil {
 		return fmt.Errorf("the upload cannot be stored: %w", disk.Cause(err))
 	}
 	return q.redirect(link("/mods/move", "action", string(addon.Add), "name", name))
-}
-
-func uploadError(err error) error {
-	if errors.Is(err, http.ErrMissingFile) {
-		return errors.New("choose a file first")
-	}
-	return err
-}
-
-func saveUpload(path string, from io.Reader) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	to, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Close())
 }
 
 func (q *request) fileList() (*install.FileList, error) {
@@ -165,12 +149,11 @@ func (q *request) downloadFingerprint() error {
 }
 
 func (q *request) compareFingerprint() error {
-	file, header, err := q.r.FormFile("files")
+	files, err := q.chosenFiles("files")
 	if err != nil {
-		return uploadError(err)
+		return err
 	}
-	defer file.Close()
-	theirs, err := install.ReadFileList(header.Filename, file)
+	theirs, err := install.ReadFileList(files[0].Path, bytes.NewReader(files[0].Data))
 	if err != nil {
 		return err
 	}

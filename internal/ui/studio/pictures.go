@@ -85,11 +85,19 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 	return picture.Notes, picture.WritePNG(b)
 }
 
-func (q *request) servePicture(asked pictureRequest, name string) error {
-	// A picture cannot change within one view, so the browser need not have it drawn to find that out.
+// isCached answers for a picture that the browser has. One cannot change within a view, so it need not be drawn to find that out.
+func (q *request) isCached() bool {
 	tag := fmt.Sprintf(`"%x"`, q.view.Mounted.UnixNano())
-	if q.w.Header().Set("Etag", tag); q.r.Header.Get("If-None-Match") == tag {
-		q.w.WriteHeader(http.StatusNotModified)
+	q.w.Header().Set("Etag", tag)
+	if q.r.Header.Get("If-None-Match") != tag {
+		return false
+	}
+	q.w.WriteHeader(http.StatusNotModified)
+	return true
+}
+
+func (q *request) servePicture(asked pictureRequest, name string) error {
+	if q.isCached() {
 		return nil
 	}
 	p, err := q.draw(asked)

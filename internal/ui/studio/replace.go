@@ -1,9 +1,7 @@
 package studio
 
 import (
-	"bytes"
 	"crypto/rand"
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/vfs"
@@ -25,11 +24,11 @@ type drops struct {
 type drop struct {
 	id     string
 	source convert.Source
-	size   int64
+	size   int
 }
 
 // add forgets the oldest, until no more is held than one upload may bring.
-func (d *drops) add(source convert.Source, size int64) string {
+func (d *drops) add(source convert.Source, size int) string {
 	const most = 32
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -59,19 +58,13 @@ func (p *filePage) Replaceable() bool {
 }
 
 func (q *request) dropArt() error {
-	const inMemory = 8 << 20
-	if err := q.r.ParseMultipartForm(inMemory); err != nil {
-		return fmt.Errorf("the upload failed; the limit is 128 MiB at a time: %w", err)
+	files, err := q.chosenFiles("files")
+	if err != nil {
+		return err
 	}
-	var files []convert.File
-	var size int64
-	for _, header := range q.r.MultipartForm.File["files"] {
-		data, err := readUpload(header)
-		if err != nil {
-			return err
-		}
-		files = append(files, convert.File{Path: header.Filename, Data: data})
-		size += header.Size
+	size := 0
+	for _, file := range files {
+		size += len(file.Data)
 	}
 	fields := q.fields("path", "sequence", "dither")
 	source, err := convert.Replacement(fields.Get("path"), files)
@@ -137,15 +130,9 @@ func (q *request) replacedPicture() error {
 	if err != nil {
 		return err
 	}
-	asked, kind := pictureRequest{file: l}, "image/png"
+	asked := pictureRequest{file: l}
 	if render.KindOf(o.Path) == render.Sprites {
-		asked.as, asked.sequence, kind = "gif", o.Sequence, "image/gif"
+		asked.as, asked.sequence = "gif", o.Sequence
 	}
-	var b bytes.Buffer
-	if _, err := after.encode(ctx, &b, asked); err != nil {
-		return err
-	}
-	q.w.Header().Set("Content-Type", kind)
-	_, _ = b.WriteTo(q.w) // the browser has gone if this fails
-	return nil
+	return after.servePicture(asked, names.Stem(l.Name()))
 }

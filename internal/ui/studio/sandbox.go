@@ -2,13 +2,13 @@ package studio
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"image"
 	"io"
 	"net/http"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -72,9 +72,9 @@ func (s *scene) close() {
 // addSandboxRoutes adds those that a page calls many times a second. They write
 // nothing, so unlike other posts they neither wait for writes nor look at the disk each time.
 func (s *Server) addSandboxRoutes() {
-	plain := func(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	plain := func(handle handler) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
-			if err := handle(w, r); err != nil {
+			if err := handle(s.newRequest(w, r)); err != nil {
 				http.Error(w, err.Error(), statusOf(err))
 			}
 		}
@@ -89,28 +89,26 @@ func (s *Server) addSandboxRoutes() {
 }
 
 // openScene starts the stage of the unit that the address names, or else the field that the body describes.
-func (s *Server) openScene(w http.ResponseWriter, r *http.Request) error {
-	made := &scene{id: rand.Text(), project: s.project.Load()}
+func (s *Server) openScene(q *request) error {
+	made := &scene{id: rand.Text(), project: q.project}
 	if made.project == nil {
 		return notFoundf("No install is open.")
 	}
-	if err := made.look(r); err != nil {
+	if err := made.look(q.r.Context()); err != nil {
 		return err
 	}
-	defer made.install.View.FS.Close()
+	defer made.install.View.Close()
 	var err error
-	if unit := r.URL.Query().Get("unit"); unit != "" {
+	if unit := q.query.Get("unit"); unit != "" {
 		made.session, err = sandbox.NewStage(made.install, unit)
 	} else {
-		made.session, err = openField(made.install, r.Body)
+		made.session, err = openField(made.install, q.r.Body)
 	}
 	if err != nil {
 		return err
 	}
 	s.scenes.add(made)
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = io.WriteString(w, made.id) // the browser has gone if this fails
-	return nil
+	return q.send("text/plain; charset=utf-8", []byte(made.id))
 }
 
 func openField(in sandbox.Install, file io.Reader) (*sandbox.Session, error) {
@@ -121,18 +119,18 @@ func openField(in sandbox.Install, file io.Reader) (*sandbox.Session, error) {
 	return sandbox.NewField(in, described)
 }
 
-func (s *Server) closeScene(w http.ResponseWriter, r *http.Request) error {
-	if found := s.scenes.find(r.PathValue("id"), false); found != nil {
+func (s *Server) closeScene(q *request) error {
+	if found := s.scenes.find(q.r.PathValue("id"), false); found != nil {
 		found.close()
 	}
-	w.WriteHeader(http.StatusNoContent)
+	q.w.WriteHeader(http.StatusNoContent)
 	return nil
 }
 
 // look finds out how the install is now.
-func (s *scene) look(r *http.Request) error {
+func (s *scene) look(ctx context.Context) error {
 	s.looked = time.Now()
-	view, err := s.project.View(r.Context(), false)
+	view, err := s.project.View(ctx, false)
 	if err != nil {
 		return err
 	}
@@ -140,94 +138,85 @@ func (s *scene) look(r *http.Request) error {
 	return nil
 }
 
-// answer is a body with its type.
-type answer struct {
-	contentType string
-	data        []byte
-}
-
-const binaryType = "application/octet-stream"
-
-func (s *Server) inScene(handle func(*scene, *http.Request) (answer, error)) func(http.ResponseWriter, *http.Request) error {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		found := s.scenes.find(r.PathValue("id"), true)
-		if found == nil || found.project != s.project.Load() {
+func (s *Server) inScene(handle func(*scene, *request) error) handler {
+	return func(q *request) error {
+		found := s.scenes.find(q.r.PathValue("id"), true)
+		if found == nil || found.project != q.project {
 			return notFoundf("This scene has been closed, for newer ones or for another install. Reload the page.")
 		}
 		found.mu.Lock()
 		defer found.mu.Unlock()
-		defer func() { _ = found.install.View.FS.Close() }() // it was only read
-		a, err := handle(found, r)
-		if err != nil {
-			return err
-		}
-		w.Header().Set("Content-Type", a.contentType)
-		_, _ = w.Write(a.data) // the browser has gone if this fails
-		return nil
+		defer func() { found.install.View.Close() }() // a frame may replace the view
+		return handle(found, q)
 	}
 }
 
-func (s *scene) frame(r *http.Request) (answer, error) {
+func (s *scene) frame(q *request) error {
 	const betweenLooks, largest = 200 * time.Millisecond, 1 << 20
 	var asked sandbox.Request
-	if err := json.NewDecoder(io.LimitReader(r.Body, largest)).Decode(&asked); err != nil {
-		return answer{}, err
+	if err := json.NewDecoder(io.LimitReader(q.r.Body, largest)).Decode(&asked); err != nil {
+		return err
 	}
 	// While a file is being replaced the install may not mount. The scene then goes on as it was.
-	if time.Since(s.looked) >= betweenLooks && s.look(r) == nil {
+	if time.Since(s.looked) >= betweenLooks && s.look(q.r.Context()) == nil {
 		s.session.Update(s.install)
 	}
-	data, err := s.session.Advance(r.Context(), asked)
-	return answer{contentType: binaryType, data: data}, err
+	data, err := s.session.Advance(q.r.Context(), asked)
+	if err != nil {
+		return err
+	}
+	return q.send(binaryType, data)
 }
 
-func queryNumber(r *http.Request, key string) int {
-	n, _ := strconv.Atoi(r.URL.Query().Get(key)) // 0 serves for anything else
-	return n
+func (s *scene) ground(q *request) error {
+	data, err := s.session.Patch(q.signed("level"), q.signed("column"), q.signed("row"))
+	if err != nil {
+		return err
+	}
+	return q.send(binaryType, data)
 }
 
-func (s *scene) ground(r *http.Request) (answer, error) {
-	data, err := s.session.Patch(queryNumber(r, "level"), queryNumber(r, "column"), queryNumber(r, "row"))
-	return answer{contentType: binaryType, data: data}, err
-}
-
-func (s *scene) file(*http.Request) (answer, error) {
+func (s *scene) file(q *request) error {
 	described, err := s.session.Scene()
 	if err != nil {
-		return answer{}, err
+		return err
 	}
 	data, err := json.MarshalIndent(described, "", " ")
-	return answer{contentType: "application/json", data: data}, err
+	if err != nil {
+		return err
+	}
+	return q.send("application/json", data)
 }
 
-func (s *scene) sound(r *http.Request) (answer, error) {
+func (s *scene) sound(q *request) error {
 	c, err := s.install.View.Catalog()
 	if err != nil {
-		return answer{}, err
+		return err
 	}
-	node := c.FileFor(catalog.Sound, game.Sounds, r.URL.Query().Get("name"))
+	node := c.FileFor(catalog.Sound, game.Sounds, q.query.Get("name"))
 	if !node.Usable() {
-		return answer{}, notFoundf("%s is missing.", node.Name)
+		return notFoundf("%s is missing.", node.Name)
 	}
 	if err := checkPreviewSize(node.File); err != nil {
-		return answer{}, err
+		return err
 	}
 	data, err := tree.FromLayer(node.File).Read()
-	return answer{contentType: "audio/wav", data: wav.Playable(data)}, err
+	if err != nil {
+		return err
+	}
+	return q.send("audio/wav", wav.Playable(data))
 }
 
-func encodeRecording(w http.ResponseWriter, r *http.Request) error {
-	pixels, err := io.ReadAll(r.Body)
+func encodeRecording(q *request) error {
+	pixels, err := io.ReadAll(q.r.Body)
 	if err != nil {
 		return err
 	}
 	var encoded bytes.Buffer
-	if err := sandbox.WriteGIF(&encoded, pixels, image.Pt(queryNumber(r, "width"), queryNumber(r, "height")), queryNumber(r, "ticks")); err != nil {
+	if err := sandbox.WriteGIF(&encoded, pixels, image.Pt(q.signed("width"), q.signed("height")), q.signed("ticks")); err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "image/gif")
-	_, _ = encoded.WriteTo(w) // the browser has gone if this fails
-	return nil
+	return q.send("image/gif", encoded.Bytes())
 }
 
 // fieldPage starts as Scene, which is JSON.

@@ -193,7 +193,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
 	// A browser marks a reload with Cache-Control.
 	var err error
 	if q.view, err = q.project.View(r.Context(), r.Method == http.MethodPost || r.Header.Get("Cache-Control") != ""); err == nil {
-		defer func() { _ = q.view.FS.Close() }() // a write replaces the view
+		defer func() { q.view.Close() }() // a write replaces the view
 		err = handle(q)
 	}
 	if err != nil {
@@ -257,9 +257,7 @@ func (q *request) render(name, title string, page any) {
 		http.Error(q.w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	q.w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	q.w.WriteHeader(q.status)
-	_, _ = whole.WriteTo(q.w) // the browser has gone if this fails
+	_ = q.send("text/html; charset=utf-8", whole.Bytes())
 }
 
 // path returns the path that the address names.

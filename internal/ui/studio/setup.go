@@ -65,7 +65,7 @@ func (q *request) showSetup(page setupPage) error {
 		page.Problem = cmp.Or(page.Problem, err.Error())
 	} else if view.FS.Dir() != "" {
 		page.Engine = install.DescribeEngine(view.FS)
-		_ = view.FS.Close() // it was only read
+		view.Close()
 	}
 	page.Mod = q.server.mod()
 	saved, err := config.Load()
@@ -123,6 +123,14 @@ func (q *request) refuseSetup(page setupPage, err error) error {
 	return q.showSetup(page)
 }
 
+// goHome follows the opening of an install, unless that has failed.
+func (q *request) goHome(page setupPage, err error) error {
+	if err != nil {
+		return q.refuseSetup(page, err)
+	}
+	return q.redirect("/")
+}
+
 // openFolder opens a typed folder, and saves it only once it has opened as a game.
 func (q *request) openFolder() error {
 	page := setupPage{Folder: q.r.PostFormValue("folder")}
@@ -138,10 +146,7 @@ func (q *request) openFolder() error {
 		page.Anyway = install.LikenessOf(dir) == install.HasContent
 		return q.refuseSetup(page, err)
 	}
-	if err := q.server.adopt(q.r.Context(), dir, least == install.IsGame); err != nil {
-		return q.refuseSetup(page, err)
-	}
-	return q.redirect("/")
+	return q.goHome(page, q.server.adopt(q.r.Context(), dir, least == install.IsGame))
 }
 
 func (s *Server) adopt(ctx context.Context, dir string, remember bool) error {
@@ -177,10 +182,8 @@ func (s *Server) updateAndOpen(ctx context.Context, change func(*config.Config) 
 
 func (q *request) openSaved() error {
 	alias := q.r.PostFormValue("alias")
-	if err := q.server.updateAndOpen(q.r.Context(), func(saved *config.Config) (config.Named, error) { return saved.Get(alias) }); err != nil {
-		return q.refuseSetup(setupPage{}, err)
-	}
-	return q.redirect("/")
+	err := q.server.updateAndOpen(q.r.Context(), func(saved *config.Config) (config.Named, error) { return saved.Get(alias) })
+	return q.goHome(setupPage{}, err)
 }
 
 // redetect goes by the evidence for a saved install, or with no alias for the open one in this run.
@@ -192,10 +195,7 @@ func (q *request) redetect() error {
 	} else {
 		err = q.server.updateAndOpen(ctx, func(saved *config.Config) (config.Named, error) { return loadout.Redetect(ctx, saved, alias) })
 	}
-	if err != nil {
-		return q.refuseSetup(setupPage{}, err)
-	}
-	return q.redirect("/")
+	return q.goHome(setupPage{}, err)
 }
 
 func (q *request) forget() error {

@@ -5,19 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/tree"
 )
-
-const maxUpload = 128 << 20
 
 func (q *request) redirect(to string) error {
 	http.Redirect(q.w, q.r, to, http.StatusSeeOther)
@@ -30,7 +28,7 @@ func (q *request) refresh() error {
 	if err != nil {
 		return err
 	}
-	_ = q.view.FS.Close() // it was only read
+	q.view.Close()
 	q.view = view
 	return nil
 }
@@ -126,22 +124,14 @@ func (q *request) move() error {
 }
 
 func (q *request) upload() error {
-	const inMemory = 8 << 20
-	if err := q.r.ParseMultipartForm(inMemory); err != nil {
-		return fmt.Errorf("the upload failed; the limit is 128 MiB at a time: %w", err)
-	}
-	headers := q.r.MultipartForm.File["files"]
-	if len(headers) == 0 {
-		return errors.New("choose a file to upload")
+	chosen, err := q.chosenFiles("files")
+	if err != nil {
+		return err
 	}
 	folder := cmp.Or(strings.Trim(q.r.PostFormValue("folder"), `/\ `), ".")
 	var files []workspace.NewFile
-	for _, header := range headers {
-		data, err := readUpload(header)
-		if err != nil {
-			return err
-		}
-		files = append(files, workspace.NewFile{Path: names.Join(folder, header.Filename), Data: data})
+	for _, file := range chosen {
+		files = append(files, workspace.NewFile{Path: names.Join(folder, file.Path), Data: file.Data})
 	}
 	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, files, q.r.PostFormValue("replace") != "")
 	if err != nil || len(added.Refused) == 0 {
@@ -156,15 +146,6 @@ func (q *request) upload() error {
 	return q.showWorkspace(workspacePage{Added: added})
 }
 
-func readUpload(header *multipart.FileHeader) ([]byte, error) {
-	f, err := header.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(f)
-}
-
 func (q *request) history() error {
 	entries, err := q.project.workspace.Target().History(q.r.Context())
 	if err != nil {
@@ -177,4 +158,33 @@ func (q *request) history() error {
 func (q *request) undo() error {
 	_, err := q.project.workspace.Target().Undo(q.r.Context(), change.UndoOptions{Only: q.r.PostFormValue("stamp")})
 	return q.changed(err)
+}
+
+const maxUpload = 128 << 20
+
+var errNoFile = errors.New("choose a file first")
+
+// chosenFiles reads the files in one field of the form. With no error there is at least one.
+func (q *request) chosenFiles(key string) (files []convert.File, _ error) {
+	const inMemory = 8 << 20
+	if err := q.r.ParseMultipartForm(inMemory); err != nil {
+		return nil, fmt.Errorf("the upload failed; the limit is 128 MiB at a time: %w", err)
+	}
+	for _, header := range q.r.MultipartForm.File[key] {
+		f, err := header.Open()
+		if err != nil {
+			return nil, err
+		}
+		data := make([]byte, header.Size)
+		_, err = io.ReadFull(f, data)
+		f.Close()
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, convert.File{Path: header.Filename, Data: data})
+	}
+	if len(files) == 0 {
+		return nil, errNoFile
+	}
+	return files, nil
 }
