@@ -227,8 +227,7 @@ var Extract = define(Info{
 	}
 	result.Warnings = append(result.Warnings, archive.Warnings(r)...)
 	result.Failures = append(archive.Damage(r), result.Failures...)
-	e.warn(result.Warnings...)
-	e.fail(result.Failures)
+	e.complain(result)
 	return result, nil
 })
 

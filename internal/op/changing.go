@@ -51,5 +51,5 @@ func (g Game) under(ctx context.Context, e *Env) (install.Spec, error) {
 		return install.Spec{}, err
 	}
 	l.Close() // it may hold the mod, which on Windows nobody could then replace
-	return g.optional(ctx, e)
+	return l.Spec.Install, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/vfs"
 )
 
 // Colours says how colours are mapped.
@@ -115,8 +116,20 @@ func (in Converting) convertSource(ctx context.Context, e *Env, path, usual stri
 	return in.convert(ctx, e, l, usual, func(c *convert.Converter, target string) (*convert.Output, error) { return run(c, source, target) })
 }
 
+// A drawing makes a picture of a file.
+type drawing func(*render.Renderer, vfs.Layer) (*render.Picture, error)
+
+// drawFile is [Converting.draw] for the file that a user has named, perhaps without its extension.
+func (in Converting) drawFile(ctx context.Context, e *Env, typed, extension, suffix string, draw drawing) (*Written, error) {
+	s, err := in.asset(ctx, e, typed, extension)
+	if err != nil {
+		return nil, err
+	}
+	return in.draw(ctx, e, s, suffix, draw)
+}
+
 // draw saves a picture of a file, in the format that the target's extension names.
-func (in Converting) draw(ctx context.Context, e *Env, s asset, suffix string, draw func(*render.Renderer) (*render.Picture, error)) (*Written, error) {
+func (in Converting) draw(ctx context.Context, e *Env, s asset, suffix string, draw drawing) (*Written, error) {
 	target, err := in.target(ctx, e, s.named(suffix))
 	if err != nil {
 		return nil, err
@@ -125,7 +138,7 @@ func (in Converting) draw(ctx context.Context, e *Env, s asset, suffix string, d
 	if err != nil {
 		return nil, err
 	}
-	picture, err := draw(c.Renderer)
+	picture, err := draw(c.Renderer, s.file)
 	if err != nil {
 		return nil, err
 	}

@@ -115,6 +115,11 @@ var Export = define(Info{
 		return nil, err
 	}
 	update, stop := e.Progress("exporting")
-	defer stop()
-	return export.Run(ctx, c.Renderer, export.Options{Target: target, Force: in.Overwrite, Units: in.Units, Maps: in.Maps, Progress: update})
+	r, err := export.Run(ctx, c.Renderer, export.Options{Target: target, Force: in.Overwrite, Units: in.Units, Maps: in.Maps, Progress: update})
+	stop()
+	if err != nil {
+		return nil, err
+	}
+	e.complain(&r.Extracted)
+	return r, nil
 })

@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -159,4 +160,10 @@ func (e *Env) doubtIfGame(f *vfs.FS) {
 	for _, doubt := range install.Doubts(f) {
 		e.warn(doubt.String())
 	}
+}
+
+// complain says what went wrong in writing some files out.
+func (e *Env) complain(r *extract.Extracted) {
+	e.warn(r.Warnings...)
+	e.fail(r.Failures)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/vfs"
 )
 
 var spriteExtensions = []string{".gaf", ".taf"}
@@ -52,7 +53,7 @@ var GafExport = define(Info{
 		return nil, err
 	}
 	if format == "png" || format == "" && render.KindOf(in.Output.Output) == render.Bitmap {
-		return in.draw(ctx, e, s, ".png", func(*render.Renderer) (*render.Picture, error) { return animation.Sheet(), nil })
+		return in.draw(ctx, e, s, ".png", func(*render.Renderer, vfs.Layer) (*render.Picture, error) { return animation.Sheet(), nil })
 	}
 	target, err := in.target(ctx, e, s.named(".gif"))
 	if err != nil {

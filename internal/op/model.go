@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/vfs"
 )
 
 var ModelInfo = define(Info{
@@ -43,12 +44,8 @@ var ModelRender = define(Info{
 	Short:    "Draw a model with its textures",
 	Examples: []string{"model render armcom --target armcom.png --angle 90"},
 }, func(ctx context.Context, e *Env, in ModelRenderIn) (*Written, error) {
-	s, err := in.asset(ctx, e, in.Path, ".3do")
-	if err != nil {
-		return nil, err
-	}
-	return in.draw(ctx, e, s, ".png", func(r *render.Renderer) (*render.Picture, error) {
-		return r.Render(ctx, s.file, render.View{Angle: in.Angle, Size: in.Size})
+	return in.drawFile(ctx, e, in.Path, ".3do", ".png", func(r *render.Renderer, file vfs.Layer) (*render.Picture, error) {
+		return r.Render(ctx, file, render.View{Angle: in.Angle, Size: in.Size})
 	})
 })
 

@@ -9,7 +9,9 @@ import (
 
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/fusefs"
+	"github.com/hapi/hapi/internal/store/tree"
 )
 
 // InstallIn is the input of an operation that needs only a loadout.
@@ -100,6 +102,32 @@ var _ = define(Info{
 	return out, nil
 })
 
+// ExtractLoadedIn is the input of [ExtractLoaded].
+type ExtractLoadedIn struct {
+	Picking
+	Output `default:"extracted"`
+	Reading
+}
+
+var ExtractLoaded = define(Info{
+	Group: Installs, Effect: Replaces,
+	Short: "Write the winning copies of the files that match; only the shell offers it",
+}, func(ctx context.Context, e *Env, in ExtractLoadedIn) (*extract.Extracted, error) {
+	l, err := in.open(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	files, err := install.Select(l.FS, in.all()...)
+	if err != nil {
+		return nil, err
+	}
+	r, err := extract.To(ctx, tree.Listing{Files: files}, in.Output.Output, extract.Options{Force: in.Overwrite})
+	if err == nil {
+		e.complain(r)
+	}
+	return r, err
+})
+
 // FlattenIn is the input of [Flatten].
 type FlattenIn struct {
 	Output   `required:"true" help:"the <folder> to write into"`
@@ -131,8 +159,7 @@ var Flatten = define(Info{
 	if err != nil {
 		return nil, err
 	}
-	e.warn(r.Warnings...)
-	e.fail(r.Failures)
+	e.complain(&r.Extracted)
 	return r, nil
 })
 

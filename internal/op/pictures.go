@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
 )
 
 // PcxConvertIn is the input of [PcxConvert].
@@ -36,7 +37,7 @@ var PcxConvert = define(Info{
 	if names.Ext(s.file.Name()) == suffix {
 		suffix = ".pcx"
 	}
-	return in.draw(ctx, e, s, suffix, func(*render.Renderer) (*render.Picture, error) {
+	return in.draw(ctx, e, s, suffix, func(*render.Renderer, vfs.Layer) (*render.Picture, error) {
 		img, err := tree.Decode(s.file, convert.ReadPicture)
 		return &render.Picture{Image: img}, err
 	})
@@ -113,11 +114,9 @@ var FntRender = define(Info{
 	Short:    "Draw text in one of the game's fonts",
 	Examples: []string{`fnt render armfont "Hello, Commander" --target hello.png`, "fnt render fonts/console.fnt --scale 3"},
 }, func(ctx context.Context, e *Env, in FntRenderIn) (*Written, error) {
-	s, err := in.asset(ctx, e, in.Path, ".fnt")
-	if err != nil {
-		return nil, err
-	}
-	return in.draw(ctx, e, s, ".png", func(*render.Renderer) (*render.Picture, error) { return render.Text(s.file, in.Text, in.Scale) })
+	return in.drawFile(ctx, e, in.Path, ".fnt", ".png", func(_ *render.Renderer, font vfs.Layer) (*render.Picture, error) {
+		return render.Text(font, in.Text, in.Scale)
+	})
 })
 
 // UnitPictureIn is the input of [UnitPicture].

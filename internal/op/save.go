@@ -5,7 +5,6 @@ package op
 import (
 	"context"
 
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/play/savegame"
 	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -125,8 +124,7 @@ var SaveDump = define(Info{
 	if err != nil {
 		return nil, err
 	}
-	e.warn(r.Warnings...)
-	e.fail(r.Failures)
+	e.complain(r)
 	return r, nil
 })
 
@@ -141,9 +139,5 @@ var SaveRadar = define(Info{
 	Short:    "Write a saved game's radar picture",
 	Examples: []string{"save radar battle.sav --target battle.png"},
 }, func(ctx context.Context, e *Env, in SaveRadarIn) (*Written, error) {
-	s, err := in.asset(ctx, e, in.Path, savegame.Extension)
-	if err != nil {
-		return nil, err
-	}
-	return in.draw(ctx, e, s, ".png", func(r *render.Renderer) (*render.Picture, error) { return savegame.Radar(r, s.file) })
+	return in.drawFile(ctx, e, in.Path, savegame.Extension, ".png", savegame.Radar)
 })

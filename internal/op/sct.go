@@ -4,12 +4,10 @@ import (
 	"context"
 
 	"github.com/hapi/hapi/internal/art/convert"
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/maps/jobs"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/store/tree"
-	"github.com/hapi/hapi/vfs"
 )
 
 // SctListIn is the input of [SctList].
@@ -92,21 +90,13 @@ type SectionPictureIn struct {
 	Converting `help:"the picture <file> to write"`
 }
 
-func (in SectionPictureIn) drawSection(ctx context.Context, e *Env, suffix string, draw func(*render.Renderer, vfs.Layer) (*render.Picture, error)) (*Written, error) {
-	s, err := in.asset(ctx, e, in.Section, ".sct")
-	if err != nil {
-		return nil, err
-	}
-	return in.draw(ctx, e, s, suffix, func(r *render.Renderer) (*render.Picture, error) { return draw(r, s.file) })
-}
-
 var SctImage = define(Info{
 	Command: "sct image", Group: Maps, Effect: Replaces,
 	Short:    "Write a section's picture",
 	Long:     "The default target is NAME.png.",
 	Examples: []string{"sct image Pool01 -t pool.png"},
 }, func(ctx context.Context, e *Env, in SectionPictureIn) (*Written, error) {
-	return in.drawSection(ctx, e, ".png", mapedit.SectionPicture)
+	return in.drawFile(ctx, e, in.Section, ".sct", ".png", mapedit.SectionPicture)
 })
 
 var SctHeightmap = define(Info{
@@ -115,7 +105,7 @@ var SctHeightmap = define(Info{
 	Long:     "The default target is NAME-heightmap.png.",
 	Examples: []string{"sct heightmap Pool01"},
 }, func(ctx context.Context, e *Env, in SectionPictureIn) (*Written, error) {
-	return in.drawSection(ctx, e, "-heightmap.png", mapedit.SectionHeightmap)
+	return in.drawFile(ctx, e, in.Section, ".sct", "-heightmap.png", mapedit.SectionHeightmap)
 })
 
 // SctImportIn is the input of [SctImport].

@@ -59,12 +59,12 @@ type MapPictureIn struct {
 	Converting `help:"the picture <file> to write"`
 }
 
-func (in MapPictureIn) drawMap(ctx context.Context, e *Env, suffix string, draw func(*render.Renderer, vfs.Layer) (*render.Picture, error)) (*Written, error) {
+func (in MapPictureIn) drawMap(ctx context.Context, e *Env, suffix string, draw drawing) (*Written, error) {
 	s, err := in.terrain(ctx, e, in.Map)
 	if err != nil {
 		return nil, err
 	}
-	return in.draw(ctx, e, s, suffix, func(r *render.Renderer) (*render.Picture, error) { return draw(r, s.file) })
+	return in.draw(ctx, e, s, suffix, draw)
 }
 
 var TntMinimap = define(Info{
@@ -185,7 +185,7 @@ var TntBuildmap = define(Info{
 		return out, out.show(overlay.Image())
 	}
 	to := Converting{Output: Output{Output: in.Target, Overwrite: in.Force}}
-	written, err := to.draw(ctx, e, s, "-buildmap.png", func(*render.Renderer) (*render.Picture, error) {
+	written, err := to.draw(ctx, e, s, "-buildmap.png", func(*render.Renderer, vfs.Layer) (*render.Picture, error) {
 		return &render.Picture{Image: overlay.Image()}, nil
 	})
 	if err != nil {

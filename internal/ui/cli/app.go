@@ -16,6 +16,7 @@ import (
 
 	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/hapi/hapi/internal/base/hint"
@@ -170,4 +171,11 @@ func finishBuiltins(root *cobra.Command) {
 			}
 		}
 	}
+}
+
+func (a *app) installFlags(flags *pflag.FlagSet) {
+	flags.StringVarP(&a.spec.Path, "vfs", "C", "", "the install: a `folder` or a context's alias (default: HAPI_CONTEXT, else the current context)")
+	flags.StringVar(&a.spec.Game, "game", "", "a `profile`'s name, such as totala, takingdoms or escalation, or a profile file (default: go by the folder's evidence)")
+	flags.StringVar(&a.spec.Order, "order", "", "Kingdoms' `rule` for which archive wins: overlay or date")
+	flags.StringVar(&a.spec.Disc, "disc", "", "the `folder` of the game's disc")
 }

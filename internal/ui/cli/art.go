@@ -1,19 +1,19 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"strconv"
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/art/describe"
+	"github.com/hapi/hapi/internal/art/export"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/op"
 )
 
 func init() {
-	prints(op.Describe, func(a *app, _ op.FileIn, r *describe.Summary) { a.printSummary(r) })
+	prints(op.Describe, printSummary)
 	prints(op.GafList, printSprites)
 	printsConverted(op.GafExport)
 	printsConverted(op.GafDump)
@@ -35,7 +35,7 @@ func init() {
 		a.printFacts(nil, describe.List{Name: "Pieces", Items: r.Outline()}, describe.List{Name: "Textures", Items: r.Textures})
 		a.notes(r.Notes)
 	})
-	runs(op.Export, runExport)
+	prints(op.Export, printExport)
 }
 
 func printsConverted[In any](o *op.Op[In, *op.Written]) {
@@ -45,11 +45,7 @@ func printsConverted[In any](o *op.Op[In, *op.Written]) {
 func (a *app) printConverted(r *op.Written, what string) {
 	a.notes(r.Notes)
 	a.linef("Wrote %s (%s)", what, r.Summary)
-	a.offerUndo(r.Mods)
-}
-
-func (a *app) offerUndo(mods []string) {
-	for _, mod := range mods {
+	for _, mod := range r.Mods {
 		a.linef("%s takes it back", undoCommandFor(mod))
 	}
 }
@@ -60,7 +56,7 @@ func (a *app) notes(notes []string) {
 	}
 }
 
-func (a *app) printSummary(r *describe.Summary) {
+func printSummary(a *app, _ op.FileIn, r *describe.Summary) {
 	a.linef("%s: %s, %s, from %s", r.Path, r.Kind, words.Count(r.Size, "byte"), r.Source)
 	a.printFacts(r.Facts, r.Lists...)
 }
@@ -107,15 +103,8 @@ func (a *app) printPalette(colors *pal.Palette, info *describe.PaletteInfo) {
 	}
 }
 
-func runExport(ctx context.Context, a *app, in op.ExportIn) error {
-	r, err := op.Export.Run(ctx, a, in)
-	if err != nil {
-		return err
-	}
-	a.complain(&r.Extracted)
-	return show(a, r, func() {
-		a.linef("Exported %s, %s, %s and %s", words.Count(r.Counts["units"], "unit"), words.Count(r.Counts["weapons"], "weapon"),
-			words.Count(r.Counts["features"], "feature"), words.Count(r.Counts["maps"], "map"))
-		a.printExtracted(&r.Extracted)
-	})
+func printExport(a *app, _ op.ExportIn, r *export.Result) {
+	a.linef("Exported %s, %s, %s and %s", words.Count(r.Counts["units"], "unit"), words.Count(r.Counts["weapons"], "weapon"),
+		words.Count(r.Counts["features"], "feature"), words.Count(r.Counts["maps"], "map"))
+	a.printExtracted(&r.Extracted)
 }

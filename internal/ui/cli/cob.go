@@ -20,8 +20,10 @@ import (
 )
 
 func init() {
-	runs(op.CobCompile, runCompile)
-	runs(op.CobDecompile, runDecompile)
+	shows(op.CobCompile, showCompile)
+	prepares(op.CobCompile, func(_ *app, in *op.CobCompileIn) { in.Beside = true })
+	shows(op.CobDecompile, showDecompile)
+	prepares(op.CobDecompile, func(_ *app, in *op.CobDecompileIn) { in.Limit = 0 })
 	runs(op.CobDisassemble, func(ctx context.Context, a *app, in op.CobDisassembleIn) error {
 		in.Limit = 0
 		r, err := op.CobDisassemble.Run(ctx, a, in)
@@ -30,7 +32,8 @@ func init() {
 		}
 		return show(a, r, func() { a.printListing(r.Listing) })
 	})
-	runs(op.CobRoundtrip, runRoundtrip)
+	shows(op.CobRoundtrip, showRoundtrip)
+	prepares(op.CobRoundtrip, func(a *app, _ *op.CobRoundtripIn) { a.collect.rarely() })
 	runs(op.CobRun, func(ctx context.Context, a *app, in op.CobRunIn) error {
 		r, err := op.CobRun.Run(ctx, a, in)
 		if err := a.diagnose(in.Path, r.Diagnosed, err); err != nil {
@@ -59,12 +62,7 @@ func (a *app) diagnose(path string, said op.Diagnosed, err error) error {
 	return err
 }
 
-func runCompile(ctx context.Context, a *app, in op.CobCompileIn) error {
-	in.Beside = true
-	r, err := op.CobCompile.Run(ctx, a, in)
-	if err != nil {
-		return err
-	}
+func showCompile(_ context.Context, a *app, _ op.CobCompileIn, r op.CobCompileOut) error {
 	a.failed = r.Failed > 0
 	return show(a, r, func() {
 		for _, s := range r.Scripts {
@@ -84,12 +82,7 @@ func runCompile(ctx context.Context, a *app, in op.CobCompileIn) error {
 	})
 }
 
-func runDecompile(ctx context.Context, a *app, in op.CobDecompileIn) error {
-	in.Limit = 0
-	r, err := op.CobDecompile.Run(ctx, a, in)
-	if err != nil {
-		return err
-	}
+func showDecompile(_ context.Context, a *app, in op.CobDecompileIn, r op.CobDecompileOut) error {
 	if r.Decompiled != nil {
 		return show(a, r, func() { fmt.Fprint(a.out, r.Text) })
 	}
@@ -124,12 +117,7 @@ func (a *app) printListing(l *decompile.Listing) {
 	headings(math.MaxUint32)
 }
 
-func runRoundtrip(ctx context.Context, a *app, in op.CobRoundtripIn) error {
-	a.collect.rarely()
-	r, err := op.CobRoundtrip.Run(ctx, a, in)
-	if err != nil {
-		return err
-	}
+func showRoundtrip(_ context.Context, a *app, _ op.CobRoundtripIn, r op.CobRoundtripOut) error {
 	a.fail(r.Failures)
 	return show(a, r, func() {
 		a.linef("%s of %s came back byte for byte", number(r.Identical), words.Count(r.Scripts, "script"))

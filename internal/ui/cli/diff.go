@@ -18,8 +18,8 @@ func init() {
 // comparer is the host of a comparison, both of whose sides take the flags about the install.
 type comparer struct{ *app }
 
-func (c comparer) Other(_ context.Context, typed string) (install.Spec, error) {
-	return c.resolve(typed)
+func (c comparer) Other(ctx context.Context, typed string) (install.Spec, error) {
+	return c.Install(ctx, typed)
 }
 
 func (a *app) comparing(sides op.Sides) op.Host {

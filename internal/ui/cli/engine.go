@@ -10,23 +10,14 @@ import (
 )
 
 func init() {
-	runs(op.Engine, func(ctx context.Context, a *app, in op.InstallIn) error {
-		a.least = op.Failure // the doubts are in the result
-		e, err := op.Engine.Run(ctx, a, in)
-		if err != nil {
-			return err
-		}
-		return a.showEngine(e)
-	})
-	runs(op.EngineSave, func(ctx context.Context, a *app, in op.EngineSaveIn) error {
-		a.least = op.Failure
-		r, err := op.EngineSave.Run(ctx, a, in)
-		if err != nil {
-			return err
-		}
+	shows(op.Engine, func(_ context.Context, a *app, _ op.InstallIn, e *install.Engine) error { return a.showEngine(e) })
+	shows(op.EngineSave, func(_ context.Context, a *app, _ op.EngineSaveIn, r op.EngineSaveOut) error {
 		defer a.notef("Saved %s as %s; use it with --game", r.Title, r.Output)
 		return a.showEngine(r.Engine)
 	})
+	// The doubts are in the result.
+	prepares(op.Engine, func(a *app, _ *op.InstallIn) { a.least = op.Failure })
+	prepares(op.EngineSave, func(a *app, _ *op.EngineSaveIn) { a.least = op.Failure })
 }
 
 func (a *app) showEngine(e *install.Engine) error {

@@ -8,8 +8,6 @@ import (
 	"github.com/hapi/hapi/internal/store/extract"
 )
 
-const defaultExtractTarget = "extracted"
-
 func init() {
 	prints(op.Extract, func(a *app, in op.ExtractIn, r *extract.Extracted) {
 		for _, path := range r.OnDisk {
@@ -20,13 +18,6 @@ func init() {
 		a.printExtracted(r)
 	})
 	prepares(op.Extract, func(a *app, _ *op.ExtractIn) { a.collect.tightly() })
-}
-
-// complain reports an extraction's warnings and failures.
-func (a *app) complain(result *extract.Extracted) *extract.Extracted {
-	a.warn(result.Warnings...)
-	a.fail(result.Failures)
-	return result
 }
 
 func (a *app) printExtracted(r *extract.Extracted) {

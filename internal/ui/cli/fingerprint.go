@@ -10,19 +10,12 @@ import (
 )
 
 func init() {
-	runs(op.Fingerprint, func(ctx context.Context, a *app, in op.FingerprintIn) error {
-		return a.showHashed(op.Fingerprint.Run(ctx, a, in))
-	})
-	runs(op.FingerprintSave, func(ctx context.Context, a *app, in op.FingerprintSaveIn) error {
-		return a.showHashed(op.FingerprintSave.Run(ctx, a, in))
-	})
+	shows(op.Fingerprint, showHashed)
+	shows(op.FingerprintSave, showHashed)
 }
 
 // showHashed shows only the comparison if there is one.
-func (a *app) showHashed(r op.Hashed, err error) error {
-	if err != nil {
-		return err
-	}
+func showHashed[In any](_ context.Context, a *app, _ In, r op.Hashed) error {
 	if r.Output != "" {
 		defer a.notef("Saved the list of %s as %s; the other player runs: hapi fingerprint --compare FILE", words.Count(r.Files, "file"), r.Output)
 	}

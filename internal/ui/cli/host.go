@@ -1,13 +1,16 @@
 package cli
 
 // The command line as an [op.Host]: its user has typed each path, so all are allowed.
-// In the shell none is, so that no file on disk stands in for one of the install.
+// In the shell none is read, so that no file on disk stands in for one of the install.
 
 import (
 	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -16,21 +19,17 @@ import (
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
-	"github.com/hapi/hapi/internal/store/tree"
 )
 
 func (a *app) Install(_ context.Context, name string) (install.Spec, error) {
-	if name == "" {
-		return a.resolve()
-	}
-	return a.resolve(name)
+	spec := a.spec
+	spec.Path = cmp.Or(name, spec.Path)
+	return spec.Resolve()
 }
 
 // Other takes none of the flags that are about the first install.
 func (a *app) Other(_ context.Context, typed string) (install.Spec, error) {
-	spec := install.Spec{CodePage: a.codePage}
-	spec.Path = typed
-	return spec.Resolve()
+	return a.spec.At(typed).Resolve()
 }
 
 func (a *app) Open(ctx context.Context, spec loadout.Spec) (*loadout.Loadout, error) {
@@ -51,14 +50,12 @@ func (*app) Target(spec install.Spec, path string) change.Target {
 	return change.Target{Path: path, Spec: spec}
 }
 
-func (a *app) Path(_ context.Context, _ string, _ op.PathUse, typed string) (string, error) {
-	if a.held != nil {
+func (a *app) Path(_ context.Context, _ string, use op.PathUse, typed string) (string, error) {
+	if a.held != nil && use == op.Read {
 		return "", fmt.Errorf("%s: %w", typed, install.ErrNotFound)
 	}
 	return typed, nil
 }
-
-func (*app) Expand(typed []string) []string { return expand(typed) }
 
 func (a *app) Allows(op.PathUse, string) bool { return a.held == nil }
 
@@ -75,8 +72,6 @@ func (a *app) Say(level op.Level, text string) {
 		a.errorf("%s", text)
 	}
 }
-
-func (a *app) Progress(label string) (tree.Progress, func()) { return a.progress(label) }
 
 func (a *app) CodePage() *charmap.Charmap { return a.codePage }
 func (a *app) Stdin() io.Reader           { return a.stdin }
@@ -104,4 +99,19 @@ func wordHint(h hint.Hint) string {
 		return "--" + h.Flag
 	}
 	return cmp.Or(phrases[h], "`hapi "+h.Command+"`")
+}
+
+// Expand does for * and ? in file names what Windows' shells leave to the program.
+func (*app) Expand(args []string) (files []string) {
+	for _, arg := range args {
+		var found []string
+		if _, err := os.Lstat(arg); err != nil && strings.ContainsAny(arg, "*?") {
+			found, _ = filepath.Glob(strings.ReplaceAll(arg, "[", "[[]"))
+		}
+		if len(found) == 0 {
+			found = []string{arg}
+		}
+		files = append(files, found...)
+	}
+	return files
 }

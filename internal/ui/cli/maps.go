@@ -26,15 +26,12 @@ func init() {
 	printsConverted(op.TntPreview)
 	printsConverted(op.TntUnpack)
 	printsConverted(op.TntPack)
-	runs(op.TntLint, func(ctx context.Context, a *app, in op.TntLintIn) error {
-		a.chooseFormat(&in.Selecting)
-		r, err := op.TntLint.Run(ctx, a, in)
-		if err != nil {
-			return err
-		}
+	shows(op.TntLint, func(ctx context.Context, a *app, in op.TntLintIn, r op.CheckOut) error {
 		return a.showSelection(ctx, r.Selection, in.Selecting, false)
 	})
-	runs(op.TntBuildmap, runBuildmap)
+	prepares(op.TntLint, func(a *app, in *op.TntLintIn) { a.chooseFormat(&in.Selecting) })
+	prints(op.TntBuildmap, printBuildmap)
+	prepares(op.TntBuildmap, func(_ *app, in *op.TntBuildmapIn) { in.Save = true })
 	prints(op.TntFairness, func(a *app, _ op.TntFairnessIn, f *survey.Fairness) {
 		a.notes(f.Notes)
 		rows := f.Table()
@@ -76,21 +73,14 @@ func printMap[In any](a *app, _ In, result any) {
 	}
 }
 
-func runBuildmap(ctx context.Context, a *app, in op.TntBuildmapIn) error {
-	in.Save = true
-	r, err := op.TntBuildmap.Run(ctx, a, in)
-	if err != nil {
-		return err
+func printBuildmap(a *app, _ op.TntBuildmapIn, r *op.TntBuildmapOut) {
+	a.notes(r.Notes)
+	var rows [][]string
+	for _, shade := range r.Legend {
+		rows = append(rows, []string{shade.Color[:len("#rrggbb")], fmt.Sprintf("%.1f%%", 100*float64(shade.Cells)/float64(len(r.Cells))), shade.Meaning})
 	}
-	return show(a, r, func() {
-		a.notes(r.Notes)
-		var rows [][]string
-		for _, shade := range r.Legend {
-			rows = append(rows, []string{shade.Color[:len("#rrggbb")], fmt.Sprintf("%.1f%%", 100*float64(shade.Cells)/float64(len(r.Cells))), shade.Meaning})
-		}
-		a.table("lrl", rows)
-		a.linef("Wrote %s (%d x %d), for %s", r.Target, r.Width, r.Height, r.Unit)
-	})
+	a.table("lrl", rows)
+	a.linef("Wrote %s (%d x %d), for %s", r.Target, r.Width, r.Height, r.Unit)
 }
 
 func runMapEdit(ctx context.Context, a *app, in op.TntEditIn) (err error) {

@@ -68,7 +68,7 @@ func (a *app) mcpScope(ctx context.Context, games, mounts []string) (*mcp.Scope,
 		if _, err := os.Stat(arg); !named || err == nil {
 			name, path = "", arg
 		}
-		spec, err := a.resolve(path)
+		spec, err := a.Install(ctx, path)
 		if err == nil {
 			err = scope.AddGame(ctx, name, spec)
 		}

@@ -15,16 +15,23 @@ var runners = map[op.Any]func(ctx context.Context, a *app, in any) error{}
 
 // prints gives an operation its plain output. With --json the result is printed instead.
 func prints[In, Out any](o *op.Op[In, Out], print func(a *app, in In, out Out)) {
+	shows(o, func(_ context.Context, a *app, in In, out Out) error {
+		return show(a, out, func() { print(a, in, out) })
+	})
+}
+
+// shows is for a result that needs more than printing, with or without --json: it may decide the exit code.
+func shows[In, Out any](o *op.Op[In, Out], handle func(ctx context.Context, a *app, in In, out Out) error) {
 	runs(o, func(ctx context.Context, a *app, in In) error {
 		out, err := o.Run(ctx, a, in)
 		if err != nil {
 			return err
 		}
-		return show(a, out, func() { print(a, in, out) })
+		return handle(ctx, a, in, out)
 	})
 }
 
-// prepares adjusts the input of an operation that already [prints].
+// prepares adjusts the input of an operation that already [prints] or [shows].
 func prepares[In, Out any](o *op.Op[In, Out], prepare func(a *app, in *In)) {
 	run := runners[o]
 	runners[o] = func(ctx context.Context, a *app, in any) error {

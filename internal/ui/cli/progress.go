@@ -10,9 +10,9 @@ import (
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
-// progress returns a callback that draws a bar once work has gone on for a
+// Progress returns a callback that draws a bar once work has gone on for a
 // while, on a terminal only. Call stop before printing anything else.
-func (a *app) progress(label string) (update tree.Progress, stop func()) {
+func (a *app) Progress(label string) (update tree.Progress, stop func()) {
 	if !isTerminal(a.stderr) {
 		return nil, func() {}
 	}

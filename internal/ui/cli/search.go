@@ -12,16 +12,12 @@ import (
 )
 
 func init() {
-	runs(op.Which, runWhich)
-	runs(op.Find, runFind)
+	shows(op.Which, showWhich)
+	shows(op.Find, showFind)
 	runs(op.Grep, runGrep)
 }
 
-func runWhich(ctx context.Context, a *app, in op.WhichIn) error {
-	r, err := op.Which.Run(ctx, a, in)
-	if err != nil {
-		return err
-	}
+func showWhich(_ context.Context, a *app, in op.WhichIn, r op.WhichOut) error {
 	if r.NotFound {
 		return fmt.Errorf("%s: %w", in.Path, install.ErrNotFound)
 	}
@@ -49,11 +45,7 @@ func (a *app) printLayering(r *install.Layering) {
 	}
 }
 
-func runFind(ctx context.Context, a *app, in op.FindIn) error {
-	r, err := op.Find.Run(ctx, a, in)
-	if err != nil {
-		return err
-	}
+func showFind(_ context.Context, a *app, _ op.FindIn, r op.FindOut) error {
 	if r.Nothing != nil {
 		a.errorf("%v", r.Nothing)
 	}

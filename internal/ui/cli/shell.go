@@ -12,8 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/op"
-	"github.com/hapi/hapi/internal/store/extract"
-	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -152,19 +150,19 @@ func (s *shell) extract(ctx context.Context, args []string) error {
 	if len(args) > 2 {
 		return errors.New("usage: extract PATTERN [DIR]; put double quotes around a name with spaces")
 	}
-	var patterns []string
+	in := op.ExtractLoaded.New()
 	if p := s.pattern(args[0]); p != "/." {
-		patterns = append(patterns, p)
+		in.Pattern = p
 	}
-	files, err := install.Select(s.fs, patterns...)
+	if len(args) == 2 {
+		in.Output.Output = args[1]
+	}
+	r, err := op.ExtractLoaded.Run(ctx, s.app, *in)
 	if err != nil {
 		return err
 	}
-	r, err := extract.To(ctx, tree.Listing{Files: files}, append(args, defaultExtractTarget)[1], extract.Options{})
-	if err != nil {
-		return err
-	}
-	return show(s.app, s.complain(r), func() { s.printExtracted(r) })
+	s.warn(r.Warnings...) // the shell hears only an operation's failures
+	return show(s.app, r, func() { s.printExtracted(r) })
 }
 
 func (s *shell) help(context.Context, []string) error {

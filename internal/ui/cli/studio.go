@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"net"
@@ -15,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/art/demo"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/loopback"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/ui/studio"
 )
 
@@ -46,15 +48,16 @@ func (a *app) studioCommand() *cobra.Command {
 				return err
 			}
 		case len(args) > 0 && a.spec.Path != "" && a.spec.Path != args[0]:
-			options.Spec, err = a.resolve()
+			options.Spec, err = a.Install(ctx, "")
 			options.Spec.Mod = args[0]
 		case len(args) > 0:
-			options.Spec, err = a.resolve(args...)
+			options.Spec, err = a.Install(ctx, args[0])
 		default:
-			options.Spec, err = a.resolveOptional()
+			options.Spec, err = a.Install(ctx, "")
 			options.Remembered = a.spec.Path == ""
 		}
-		if err != nil {
+		// With no install the studio asks for one.
+		if err != nil && !errors.Is(err, install.ErrNone) {
 			return err
 		}
 		return a.serveStudio(ctx, options, port, !noOpen)
