@@ -93,7 +93,6 @@ func (p Picking) all() []string {
 	return append(slices.Clip(p.Patterns), p.Pattern)
 }
 
-// ListIn is the input of [List].
 type ListIn struct {
 	Archive
 	Picking
@@ -104,7 +103,6 @@ type ListIn struct {
 	NamesOnly bool
 }
 
-// ListOut is the result of [List].
 type ListOut struct {
 	*archive.Listed
 	NextOffset int `json:"next_offset,omitempty"`
@@ -128,7 +126,6 @@ var List = define(Info{
 	return out, nil
 })
 
-// CatIn is the input of [Cat].
 type CatIn struct {
 	Archive string `arg:"[ARCHIVE]" path:"read"`
 	Path    string `arg:"PATH"`
@@ -194,7 +191,6 @@ var _ = define(Info{
 	return out, err
 })
 
-// ExtractIn is the input of [Extract].
 type ExtractIn struct {
 	Archive
 	Picking
@@ -231,7 +227,6 @@ var Extract = define(Info{
 	return result, nil
 })
 
-// VerifyIn is the input of [Verify].
 type VerifyIn struct {
 	Paths  []string `json:"paths" arg:"ARCHIVE" path:"read" help:"the archives"`
 	Stream bool     `flag:"stream" help:"read the archive from stdin, and leave out ARCHIVE"`
@@ -240,7 +235,6 @@ type VerifyIn struct {
 	Each func(*archive.Verified)
 }
 
-// VerifyOut is the result of [Verify].
 type VerifyOut struct {
 	Archives []*archive.Verified `json:"archives"`
 }

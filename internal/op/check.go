@@ -66,7 +66,6 @@ func (s Selecting) page(ctx context.Context, whole *check.Report, p Paging) (out
 	return out, err
 }
 
-// CheckIn is the input of [Check].
 type CheckIn struct {
 	Mods []string `arg:"[MOD]" path:"read"`
 	Path string   `json:"path,omitempty" path:"read" help:"a mod, archive or folder, to check as if installed; leave it out to check the install"`
@@ -76,7 +75,6 @@ type CheckIn struct {
 	Paging
 }
 
-// CheckOut is the result of [Check].
 type CheckOut struct {
 	*check.Selection
 	Page

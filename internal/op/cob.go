@@ -15,7 +15,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// CobCompileIn is the input of [CobCompile].
 type CobCompileIn struct {
 	Paths  []string `arg:"FILE.bos"`
 	Path   string   `json:"path,omitempty" help:"the source's file"`
@@ -89,7 +88,6 @@ func (in CobCompileIn) input(ctx context.Context, e *Env, c *script.Compiler, ty
 	return input
 }
 
-// CobDecompileIn is the input of [CobDecompile].
 type CobDecompileIn struct {
 	Paths  []string `arg:"FILE"`
 	Path   string   `json:"path"`
@@ -142,13 +140,11 @@ var CobDecompile = define(Info{
 	return out, nil
 })
 
-// CobDisassembleIn is the input of [CobDisassemble].
 type CobDisassembleIn struct {
 	FileIn
 	Paging `default:"1000" help:"the most lines"`
 }
 
-// CobDisassembleOut is the result of [CobDisassemble].
 type CobDisassembleOut struct {
 	*decompile.Listing
 	Diagnosed
@@ -169,7 +165,6 @@ var CobDisassemble = define(Info{
 	return out, nil
 })
 
-// CobRoundtripIn is the input of [CobRoundtrip].
 type CobRoundtripIn struct {
 	ScriptSet
 	Reading
@@ -194,7 +189,6 @@ var CobRoundtrip = define(Info{
 	return out, err
 })
 
-// CobRunIn is the input of [CobRun].
 type CobRunIn struct {
 	FileIn
 	Calls []string `json:"calls,omitempty" flag:"call" help:"a <call> to start before its tick, such as 40:AimPrimary(8192,1000); may be repeated"`
@@ -247,7 +241,6 @@ var CobRun = define(Info{
 	return out, err
 })
 
-// CobLintIn is the input of [CobLint].
 type CobLintIn struct {
 	ScriptSet
 	Style bool `json:"style,omitempty" flag:"style" help:"also note matters of taste"`
@@ -257,7 +250,6 @@ type CobLintIn struct {
 	Paging
 }
 
-// CobLintOut is the result of [CobLint].
 type CobLintOut struct {
 	CheckOut
 	Scripts   int      `json:"scripts"`

@@ -52,7 +52,6 @@ var Conflicts = define(Info{
 	return out, nil
 })
 
-// ImpactIn is the input of [Impact].
 type ImpactIn struct {
 	With    []string `json:"with,omitempty" flag:"with" path:"read" help:"show what adding this <mod>, an archive or folder, would change"`
 	Without []string `json:"without,omitempty" flag:"without" help:"show what removing the archive of this <name> would change"`
@@ -60,7 +59,6 @@ type ImpactIn struct {
 	Paging
 }
 
-// ImpactOut is the result of [Impact].
 type ImpactOut struct {
 	*install.Impact
 	Page

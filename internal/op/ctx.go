@@ -28,7 +28,6 @@ var CtxList = define(Info{
 	return c.List(), nil
 })
 
-// CtxPathIn is the input of [CtxPath].
 type CtxPathIn struct {
 	Alias string `arg:"[ALIAS]" flag:"alias" help:"the context's <name> (default: the current one)"`
 }
@@ -58,7 +57,6 @@ func changeContext(ctx context.Context, change func(*config.Config) (config.Name
 	return named, err
 }
 
-// CtxAddIn is the input of [CtxAdd].
 type CtxAddIn struct {
 	Game    `arg:"PATH"`
 	Alias   string `flag:"alias" required:"true" help:"the context's <name>"`
@@ -99,7 +97,6 @@ var CtxUse = define(Info{
 	})
 })
 
-// CtxHereIn is the input of [CtxHere].
 type CtxHereIn struct {
 	Alias string `flag:"alias" help:"the <name> for a new context (default: the folder's)"`
 }
@@ -130,7 +127,6 @@ var CtxHere = define(Info{
 	})
 })
 
-// CtxDetectIn is the input of [CtxDetect].
 type CtxDetectIn struct {
 	Alias string `arg:"[ALIAS]"`
 }

@@ -29,7 +29,6 @@ var Describe = define(Info{
 	return describe.File(s.Renderer, s.file)
 })
 
-// PreviewIn is the input of [Preview].
 type PreviewIn struct {
 	Path     string `json:"path" help:"a file, or a definition's name"`
 	View     string `json:"view,omitempty" help:"sheet for all frames of a sprite; map, minimap or heightmap for a .tnt"`
@@ -37,7 +36,6 @@ type PreviewIn struct {
 	Reading
 }
 
-// PreviewOut is the result of [Preview].
 type PreviewOut struct {
 	Width  int      `json:"width"`
 	Height int      `json:"height"`
@@ -86,7 +84,6 @@ func (in PreviewIn) draw(ctx context.Context, e *Env) (*render.Picture, error) {
 	return nil, noFile
 }
 
-// ExportIn is the input of [Export].
 type ExportIn struct {
 	Units   []string `json:"units,omitempty" flag:"units" split:"," help:"all, or <names>"`
 	Maps    []string `json:"maps,omitempty" flag:"maps" split:"," help:"all, or <names>"`

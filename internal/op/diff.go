@@ -87,7 +87,6 @@ func (e *Env) openAlone(ctx context.Context, typed string, mods []string) (*load
 	return l, nil
 }
 
-// DiffIn is the input of [Diff].
 type DiffIn struct {
 	Sides
 	Patch bool `json:"patch,omitempty" flag:"patch" help:"show the changed lines of text files"`
@@ -96,7 +95,6 @@ type DiffIn struct {
 	Each func(compare.Change)
 }
 
-// DiffOut is the result of [Diff].
 type DiffOut struct {
 	*compare.Differences
 	Page
@@ -126,14 +124,12 @@ var Diff = define(Info{
 	return out, nil
 })
 
-// DiffDefsIn is the input of [DiffDefs].
 type DiffDefsIn struct {
 	Sides
 	Markdown bool `json:"markdown,omitempty" flag:"markdown" help:"give the changelog as Markdown"`
 	Paging
 }
 
-// DiffDefsOut is the result of [DiffDefs].
 type DiffDefsOut struct {
 	*stats.Changelog
 	Text string `json:"markdown,omitempty"`

@@ -20,13 +20,11 @@ var Engine = define(Info{
 	return install.DescribeEngine(l.FS), nil
 })
 
-// EngineSaveIn is the input of [EngineSave].
 type EngineSaveIn struct {
 	Output `flag:"save" help:"write what the evidence points to as this profile <file>"`
 	InstallIn
 }
 
-// EngineSaveOut is the result of [EngineSave].
 type EngineSaveOut struct {
 	*install.Engine
 	Output string `json:"output"`

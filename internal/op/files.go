@@ -16,14 +16,12 @@ import (
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
-// WhichIn is the input of [Which].
 type WhichIn struct {
 	Path string `json:"path" arg:"PATH" help:"a path in the install, or a bare name"`
 	Reading
 	Paging
 }
 
-// WhichOut is the result of [Which].
 type WhichOut struct {
 	*install.Layering
 	ActiveSource string `json:"active_source"`
@@ -57,7 +55,6 @@ var Which = define(Info{
 	return out, nil
 })
 
-// FindIn is the input of [Find].
 type FindIn struct {
 	Query string `json:"query" arg:"PATTERN" help:"a glob such as *.fbi or features/**/*.tdf, or a part of a name"`
 	Reading
@@ -70,7 +67,6 @@ type Hit struct {
 	VirtualPath string `json:"virtual_path"`
 }
 
-// FindOut is the result of [Find].
 type FindOut struct {
 	Total      int   `json:"total"`
 	Hits       []Hit `json:"hits"`
@@ -97,14 +93,12 @@ var Find = define(Info{
 	return out, nil
 })
 
-// FolderIn is the input of [Folder].
 type FolderIn struct {
 	Path string `json:"path,omitempty" help:"the folder; the default is the top"`
 	Reading
 	Paging
 }
 
-// FolderOut is the result of [Folder].
 type FolderOut struct {
 	Entries []install.DirEntry `json:"entries"`
 	Page

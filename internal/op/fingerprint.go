@@ -13,7 +13,6 @@ type Hashing struct {
 	InstallIn
 }
 
-// FingerprintIn is the input of [Fingerprint].
 type FingerprintIn struct {
 	Hashing
 	Paging
@@ -53,7 +52,6 @@ var Fingerprint = define(Info{
 	return out, err
 })
 
-// FingerprintSaveIn is the input of [FingerprintSave].
 type FingerprintSaveIn struct {
 	Output  `flag:"save" help:"write each file's hash into this <file>, for another player"`
 	Hashing `json:"-"`

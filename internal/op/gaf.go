@@ -23,7 +23,6 @@ var GafList = define(Info{
 	return render.ListSprites(s.file)
 })
 
-// GafExportIn is the input of [GafExport].
 type GafExportIn struct {
 	Path       string `json:"path" arg:"FILE"`
 	Sequence   string `json:"sequence,omitempty" flag:"sequence" help:"its <name>, or its number from 0 (default: the first)"`
@@ -62,7 +61,6 @@ var GafExport = define(Info{
 	return in.stream(ctx, e, target, animation.Bounds.Size(), &animation.Notes, animation.WriteGIF)
 })
 
-// GafDumpIn is the input of [GafDump].
 type GafDumpIn struct {
 	Path       string `json:"path" arg:"FILE"`
 	Converting `help:"the <folder> to write, such as NAME"`
@@ -82,7 +80,6 @@ var GafDump = define(Info{
 	})
 })
 
-// GafBuildIn is the input of [GafBuild].
 type GafBuildIn struct {
 	Path       string `json:"path" arg:"SOURCE" path:"read"`
 	Name       string `json:"name,omitempty" flag:"name" help:"the sequence's <name> (default: the file's)"`

@@ -9,7 +9,6 @@ import (
 	"github.com/hapi/hapi/internal/store/grep"
 )
 
-// GrepIn is the input of [Grep].
 type GrepIn struct {
 	Regex string `json:"regex" arg:"REGEX" help:"a regular expression (RE2), matched line by line"`
 	Picking

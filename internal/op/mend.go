@@ -10,7 +10,6 @@ import (
 	"github.com/hapi/hapi/internal/edit/mod"
 )
 
-// FixIn is the input of [Fix].
 type FixIn struct {
 	// Mod is the target, with OwnOnly.
 	Mod      string   `arg:"[MOD]" path:"change"`
@@ -21,7 +20,6 @@ type FixIn struct {
 	Finding string
 }
 
-// FixOut is the result of [Fix].
 type FixOut struct {
 	*change.Result
 	Left       []mod.Left `json:"left"`
@@ -59,7 +57,6 @@ var Fix = define(Info{
 	return out, nil
 })
 
-// MergeIn is the input of [Merge].
 type MergeIn struct {
 	Sources  []string `json:"sources" arg:"MOD" path:"read" help:"the archives or folders; of two things with one name, the earlier keeps it"`
 	Changing `help:"the <pack> to write: a folder or an archive"`

@@ -31,7 +31,6 @@ type Turned struct {
 	Angle float64 `json:"angle,omitempty" flag:"angle" default:"35" help:"turn the model by so many <degrees>; at 0 it faces you"`
 }
 
-// ModelRenderIn is the input of [ModelRender].
 type ModelRenderIn struct {
 	Path string `json:"path" arg:"FILE"`
 	Turned
@@ -49,7 +48,6 @@ var ModelRender = define(Info{
 	})
 })
 
-// ModelExportIn is the input of [ModelExport].
 type ModelExportIn struct {
 	Path       string   `json:"path" arg:"FILE"`
 	Animate    []string `json:"animate,omitempty" flag:"animate" help:"bake this <call> of the unit's script, such as walk or AimPrimary(<45>,0); may be repeated"`
@@ -92,7 +90,6 @@ var ModelExport = define(Info{
 	return &Written{Converted: change.Converted{Target: out.Target, Summary: out.Summary, Notes: c.Notes}}, in.Unsaved(out)
 })
 
-// ModelImportIn is the input of [ModelImport].
 type ModelImportIn struct {
 	Path       string  `json:"path" arg:"FILE" path:"read"`
 	Scale      float64 `json:"scale,omitempty" flag:"scale" default:"1" help:"how many map <pixels> one unit of the model is"`

@@ -8,13 +8,11 @@ import (
 	"github.com/hapi/hapi/internal/edit/addon"
 )
 
-// ModsListIn is the input of [ModsList].
 type ModsListIn struct {
 	Game `arg:"[DIR]"`
 	Paging
 }
 
-// ModsListOut is the result of [ModsList].
 type ModsListOut struct {
 	*addon.Listed
 	Page
@@ -97,7 +95,6 @@ var ModsDisable = define(Info{
 	return in.run(ctx, e, addon.Request{Action: addon.Disable, Names: in.Names})
 })
 
-// ModsAddIn is the input of [ModsAdd].
 type ModsAddIn struct {
 	Paths     []string `json:"paths" arg:"FILE" path:"read" help:"the archives to copy in"`
 	Overwrite bool     `json:"overwrite,omitempty" flag:"force,f" help:"replace an add-on of that name, which is kept as a disabled one"`

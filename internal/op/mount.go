@@ -19,7 +19,6 @@ type InstallIn struct {
 	Reading `arg:"[DIR]"`
 }
 
-// MountIn is the input of [Mount].
 type MountIn struct {
 	InstallIn
 	// Use gets the loadout while it is open.
@@ -102,7 +101,6 @@ var _ = define(Info{
 	return out, nil
 })
 
-// ExtractLoadedIn is the input of [ExtractLoaded].
 type ExtractLoadedIn struct {
 	Picking
 	Output `default:"extracted"`
@@ -128,7 +126,6 @@ var ExtractLoaded = define(Info{
 	return r, err
 })
 
-// FlattenIn is the input of [Flatten].
 type FlattenIn struct {
 	Output   `required:"true" help:"the <folder> to write into"`
 	Verify   bool `flag:"verify,v" help:"read the result back and compare it"`
@@ -163,7 +160,6 @@ var Flatten = define(Info{
 	return r, nil
 })
 
-// FuseIn is the input of [Fuse].
 type FuseIn struct {
 	Reading    `arg:"SOURCE"`
 	Mountpoint string `arg:"MOUNTPOINT"`

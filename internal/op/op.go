@@ -1,5 +1,6 @@
 // Package op declares every operation once: an input struct with its help in tags, a result and a function.
 // The command line's flags, the MCP tools' schemas and the studio's forms all come from the struct; see [Field].
+// The input and the result of an operation X are called XIn and XOut.
 package op
 
 import (

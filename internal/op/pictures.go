@@ -17,7 +17,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// PcxConvertIn is the input of [PcxConvert].
 type PcxConvertIn struct {
 	Path       string `json:"path" arg:"FILE"`
 	Converting `help:"the <file> to write; its extension picks the format"`
@@ -43,7 +42,6 @@ var PcxConvert = define(Info{
 	})
 })
 
-// PalIn is the input of [Pal].
 type PalIn struct {
 	Path       string `json:"path,omitempty" arg:"[FILE]" help:"the default is the install's"`
 	Format     string `json:"format,omitempty" flag:"format" help:"gimp, jasc, game or picture (default: by the extension)"`
@@ -101,7 +99,6 @@ func (in PalIn) read(ctx context.Context, e *Env) (*loadout.Loadout, *pal.Palett
 	return l, colors, err
 }
 
-// FntRenderIn is the input of [FntRender].
 type FntRenderIn struct {
 	Path       string `json:"path" arg:"FILE"`
 	Text       string `json:"text,omitempty" arg:"[TEXT]" flag:"text" help:"the <text> (default: every character that the font has)"`
@@ -119,7 +116,6 @@ var FntRender = define(Info{
 	})
 })
 
-// UnitPictureIn is the input of [UnitPicture].
 type UnitPictureIn struct {
 	Unit string `json:"unit" arg:"UNIT"`
 	From string `json:"from,omitempty" arg:"[PICTURE]" flag:"from" path:"read" help:"the picture <file> to use (default: draw the model)"`

@@ -10,13 +10,11 @@ import (
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
-// SaveListIn is the input of [SaveList].
 type SaveListIn struct {
 	Reading
 	Paging
 }
 
-// SaveListOut is the result of [SaveList].
 type SaveListOut struct {
 	savegame.Listed
 	Page
@@ -41,14 +39,12 @@ var SaveList = define(Info{
 	return out, err
 })
 
-// SaveInfoIn is the input of [SaveInfo].
 type SaveInfoIn struct {
 	FileIn `arg:"SAVE"`
 	Radar  bool `json:"radar,omitempty" help:"also give the radar picture"`
 	Paging
 }
 
-// SaveInfoOut is the result of [SaveInfo].
 type SaveInfoOut struct {
 	*savegame.Info
 	Page
@@ -101,7 +97,6 @@ var SaveAccounts = define(Info{
 	return tree.Decode(s.file, savegame.Decode)
 })
 
-// SaveDumpIn is the input of [SaveDump].
 type SaveDumpIn struct {
 	SaveIn
 	Output `help:"the <folder> to write into"`
@@ -128,7 +123,6 @@ var SaveDump = define(Info{
 	return r, nil
 })
 
-// SaveRadarIn is the input of [SaveRadar].
 type SaveRadarIn struct {
 	Path       string `json:"path" arg:"SAVE"`
 	Converting `help:"the picture <file> to write, such as NAME.png"`

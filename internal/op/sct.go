@@ -10,14 +10,12 @@ import (
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
-// SctListIn is the input of [SctList].
 type SctListIn struct {
 	World string `json:"world,omitempty" arg:"[WORLD]"`
 	Reading
 	Paging
 }
 
-// SctListOut is the result of [SctList].
 type SctListOut struct {
 	Sections []mapedit.SectionEntry `json:"sections"`
 	Page
@@ -46,14 +44,12 @@ var SctList = define(Info{
 	return out, nil
 })
 
-// SctInfoIn is the input of [SctInfo].
 type SctInfoIn struct {
 	Section string `json:"section" arg:"SECTION"`
 	Heights bool   `json:"heights,omitempty" help:"show its heights as shades of grey, and not its picture"`
 	Reading
 }
 
-// SctInfoOut is the result of [SctInfo].
 type SctInfoOut struct {
 	*mapedit.SectionInfo
 	shown
@@ -108,7 +104,6 @@ var SctHeightmap = define(Info{
 	return in.drawFile(ctx, e, in.Section, ".sct", "-heightmap.png", mapedit.SectionHeightmap)
 })
 
-// SctImportIn is the input of [SctImport].
 type SctImportIn struct {
 	Ground
 	Converting `json:"target" help:"the <file> to write; editors look for sections/WORLD/CATEGORY/NAME.sct"`

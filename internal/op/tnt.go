@@ -85,7 +85,6 @@ var TntHeightmap = define(Info{
 	return in.drawMap(ctx, e, "-heightmap.png", (*render.Renderer).Heightmap)
 })
 
-// TntPreviewIn is the input of [TntPreview].
 type TntPreviewIn struct {
 	MapPictureIn
 	Scale  int `json:"scale,omitempty" flag:"scale" help:"shrink by this <factor>; 1 is full size (default: to at most 2,048 pixels a side)"`
@@ -103,7 +102,6 @@ var TntPreview = define(Info{
 	})
 })
 
-// TntLintIn is the input of [TntLint].
 type TntLintIn struct {
 	MapIn
 	Selecting
@@ -148,7 +146,6 @@ func (in Surveying) survey(ctx context.Context, e *Env) (asset, *survey.Survey, 
 	return s, surveyed, err
 }
 
-// TntBuildmapIn is the input of [TntBuildmap].
 type TntBuildmapIn struct {
 	Surveying
 	Unit   string `json:"unit,omitempty" flag:"unit" help:"the <name> of a building or another unit (default: a building of 3 x 3 cells on land)"`
@@ -159,7 +156,6 @@ type TntBuildmapIn struct {
 	Save bool
 }
 
-// TntBuildmapOut is the result of [TntBuildmap].
 type TntBuildmapOut struct {
 	Target string `json:"target,omitempty"`
 	*survey.Overlay
@@ -195,7 +191,6 @@ var TntBuildmap = define(Info{
 	return out, nil
 })
 
-// TntFairnessIn is the input of [TntFairness].
 type TntFairnessIn struct {
 	Surveying
 	Unit   string `json:"unit,omitempty" flag:"unit" help:"the <name> of the unit that walks (default: the commander)"`
@@ -214,7 +209,6 @@ var TntFairness = define(Info{
 	return surveyed.Fairness(ctx, in.Unit, in.Radius)
 })
 
-// TntUnpackIn is the input of [TntUnpack].
 type TntUnpackIn struct {
 	Map        string `json:"map" arg:"MAP"`
 	Converting `json:"target" help:"the <folder> to write, such as NAME"`
@@ -234,7 +228,6 @@ var TntUnpack = define(Info{
 	})
 })
 
-// TntPackIn is the input of [TntPack].
 type TntPackIn struct {
 	Folder     string `json:"folder" arg:"DIR" path:"read"`
 	Converting `json:"target" required:"true" help:"the .tnt <file> to write"`

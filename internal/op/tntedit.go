@@ -77,7 +77,6 @@ func (b MapBasics) named(name string) mapedit.Basics {
 	return mapedit.Basics{Name: name, Players: b.Players, SeaLevel: b.SeaLevel}
 }
 
-// TntNewIn is the input of [TntNew].
 type TntNewIn struct {
 	Name    string `json:"name" arg:"NAME"`
 	Size    string `flag:"size" default:"8x8" help:"the <WxH> in size units of 512 pixels, each from 1 to 63"`
@@ -115,7 +114,6 @@ type Ground struct {
 
 func (g Ground) stem() string { return names.Stem(names.Clean(g.Picture)) }
 
-// TntImportIn is the input of [TntImport].
 type TntImportIn struct {
 	Ground
 	Name string `json:"name,omitempty" flag:"name" help:"the map's <name> (default: the picture's)"`
@@ -145,7 +143,6 @@ type MapChangeIn struct {
 	MapTarget
 }
 
-// TntResizeIn is the input of [TntResize].
 type TntResizeIn struct {
 	Size   string `flag:"size" required:"true" help:"the <WxH> in size units of 512 pixels, each from 1 to 63"`
 	Anchor string `flag:"anchor" default:"nw" help:"the <part> that stays in place: nw, n, ne, w, centre, e, sw, s or se"`
@@ -174,7 +171,6 @@ var TntOptimize = define(Info{
 	return in.edit(ctx, e, in.Map, "Optimize")
 })
 
-// TntReplaceFeatureIn is the input of [TntReplaceFeature].
 type TntReplaceFeatureIn struct {
 	MapChangeIn
 	Old     string `arg:"[OLD]"`
@@ -200,7 +196,6 @@ var TntReplaceFeature = define(Info{
 	return in.edit(ctx, e, in.Map, "Replace features of", mapedit.Command{Replace: &mapedit.Replace{From: in.Old, To: in.New}})
 })
 
-// TntEditIn is the input of [TntEdit].
 type TntEditIn struct {
 	MapChangeIn
 	Commands []mapedit.Command `json:"commands,omitempty" help:"each asks for one thing; all are carried out in order, or none. With none, the map is optimized"`

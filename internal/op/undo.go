@@ -13,7 +13,6 @@ type Changed struct {
 	Game
 }
 
-// UndoIn is the input of [Undo].
 type UndoIn struct {
 	Changed
 	DryRun bool `json:"dry_run,omitempty" flag:"dry-run,n" help:"say what would be undone, but write nothing"`
@@ -29,13 +28,11 @@ var Undo = define(Info{
 	return e.Target(install.Spec{}, in.Target).Undo(ctx, change.UndoOptions{DryRun: in.DryRun, Force: in.Force})
 })
 
-// HistoryIn is the input of [History].
 type HistoryIn struct {
 	Changed
 	Paging
 }
 
-// HistoryOut is the result of [History].
 type HistoryOut struct {
 	History []change.Entry `json:"history"`
 	Page

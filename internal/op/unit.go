@@ -9,7 +9,6 @@ import (
 	"github.com/hapi/hapi/internal/edit/mod"
 )
 
-// UnitCloneIn is the input of [UnitClone].
 type UnitCloneIn struct {
 	Unit     string   `json:"unit" arg:"UNIT"`
 	Name     string   `json:"name" arg:"NEW" help:"the new unit's UnitName"`
@@ -29,7 +28,6 @@ var UnitClone = define(Info{
 	return in.run(ctx, e, "Clone "+in.Unit+" as "+in.Name, o.Draft)
 })
 
-// UnitRenameIn is the input of [UnitRename].
 type UnitRenameIn struct {
 	Unit string `json:"unit" arg:"UNIT"`
 	Name string `json:"name" arg:"NEW" help:"the new UnitName"`
@@ -45,7 +43,6 @@ var UnitRename = define(Info{
 	return in.run(ctx, e, "Rename "+in.Unit+" to "+in.Name, o.Draft)
 })
 
-// UnitRemoveIn is the input of [UnitRemove].
 type UnitRemoveIn struct {
 	Units []string `json:"units" arg:"UNIT"`
 	Changing
@@ -61,7 +58,6 @@ var UnitRemove = define(Info{
 	return in.run(ctx, e, "Remove "+strings.Join(in.Units, ", "), o.Draft)
 })
 
-// UnitPortIn is the input of [UnitPort].
 type UnitPortIn struct {
 	Units    []string `json:"units" arg:"UNIT" split:", "`
 	From     string   `json:"from" flag:"from" required:"true" help:"the <install> that has them: its name, its folder, or an archive"`
