@@ -30,6 +30,8 @@ type Key struct {
 	Type Type
 	// Bits, unless 0, is how many the game keeps of an integer or of a count of ticks.
 	Bits int
+	// Health is set if the number becomes a unit's health or comes off it, and so wraps around in play above [MaxHealth].
+	Health bool
 	// Length, unless 0, is how many characters it keeps of a text.
 	Length int
 	// Default is the number for a key that is absent. An empty value is 0.

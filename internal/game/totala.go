@@ -70,7 +70,8 @@ var UnitKeys = newTable(true,
 	like(Key{Length: 1023}, "YardMap"),
 	TargetingKeys,
 
-	like(Key{Type: Integer}, "BuildCostMetal BuildCostEnergy BuildTime MaxDamage"),
+	like(Key{Type: Integer}, "BuildCostMetal BuildCostEnergy BuildTime"),
+	like(Key{Type: Integer, Health: true}, "MaxDamage"),
 	like(Key{Type: Integer, Bits: 16}, "WorkerTime HealTime"),
 	like(Key{Type: Integer, Bits: 16, Measure: "angle/tick"}, "TurnRate"),
 	like(Key{Type: Integer, Bits: 16, Measure: angle}, "BuildAngle"),
@@ -152,8 +153,8 @@ const DamageSection = "DAMAGE"
 
 // The keys of [DamageSection]. UnitDamage has no name of its own.
 var (
-	DefaultDamage = &Key{Name: "default", Type: Integer, Bits: 16}
-	UnitDamage    = &Key{Type: Integer}
+	DefaultDamage = &Key{Name: "default", Type: Integer, Bits: 16, Health: true}
+	UnitDamage    = &Key{Type: Integer, Health: true}
 )
 
 // Damage returns what one direct hit of a weapon does to a unit. The unit may be "".

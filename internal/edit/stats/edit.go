@@ -60,6 +60,8 @@ func (e edit) check() error {
 		return nil
 	case k.Type == game.Flag && e.value != "0" && e.value != "1":
 		return fmt.Errorf("it is 0 or 1, not %s", e.value)
+	case k.Health && math.Abs(n) > game.MaxHealth:
+		return fmt.Errorf("%.6g is more than the game has room for: health and damage wrap around above %d", n, game.MaxHealth)
 	case k.Numeric() && (k.Overflows(e.value) || math.Abs(n) > math.MaxInt32):
 		return fmt.Errorf("%.6g is more than the game has room for", n)
 	case e.value != names.Printable(e.value):
