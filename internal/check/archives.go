@@ -7,7 +7,6 @@ import (
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
@@ -67,22 +66,13 @@ func mountedArchives(p *pass) {
 	}
 }
 
-// noBase reports whether this is Kingdoms with add-ons alone. Its own archives are signed.
-func noBase(p *pass) bool {
-	if !p.Kingdoms() || p.alone() || slices.ContainsFunc(p.FS.Sources(), func(s *vfs.Source) bool { return p.mendable(s) == baseGame }) {
-		return false
-	}
-	// An unpacked or repacked game has no signatures, but has the files that add-ons leave alone.
-	return p.GameData(game.SideData) == nil || len(p.Files(game.Ground)) == 0
-}
-
 // sayNoBase stands in for the thousands of references that lead to the absent game.
 func sayNoBase(p *pass) {
-	if !p.baseAbsent {
+	if !p.Partial || p.alone() {
 		return
 	}
 	p.add(noBaseGame, &vfs.Source{Name: vfs.LooseName, Path: p.FS.Dir()}, "", 0,
-		"the base game is absent: the folder has none of Kingdoms' own archives, so what the add-ons need from them is not checked",
+		"the base game is absent: the folder has none of the game's own archives, so what the add-ons need from them is not checked",
 		"put the add-ons into the game's folder, or check them against it")
 }
 

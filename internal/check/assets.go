@@ -166,7 +166,7 @@ func damaged(p *pass, l vfs.Layer, d *damage, user Party) {
 	replaces := t.folder == game.Anims && len(p.FS.Layers(l.Path())) > 1
 	switch {
 	case named || t.always || replaces || f.severity == Note:
-	case p.alone() || t.folder == game.Anims:
+	case p.Partial || t.folder == game.Anims:
 		f.severity, f.problem = Warning, f.problem+"; no definition here names the file"
 	default:
 		f.severity, f.problem = Note, f.problem+"; nothing uses the file yet"

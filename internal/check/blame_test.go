@@ -13,7 +13,7 @@ func TestAModIsBlamedOnlyForWhatItBrings(t *testing.T) {
 	t.Parallel()
 	flawed := fbi("com", "Weapon1=UNDEFINED;\nstray\nName=x;\nCorpse=gone;")
 	files := append(unit("com", flawed), "weapons/a.tdf", "[A]{ID=1;[DAMAGE]{}}", "weapons/b.tdf", "[B]{ID=1;[DAMAGE]{}}")
-	base, addOn := testkit.Folder(t, "totala1.hpi", testkit.UFO(files...)), testkit.Folder(t, "older.ufo", testkit.UFO(files...))
+	base, addOn := testkit.Folder(t, "totala1.hpi", testkit.UFO(files...)), testkit.Folder(t, "older.ufo", testkit.UFO(files...), "totala1.hpi", testkit.UFO())
 	for _, c := range []struct {
 		game      string
 		files     []string
@@ -35,7 +35,7 @@ func TestAModIsBlamedOnlyForWhatItBrings(t *testing.T) {
 func TestSinceAndConcerns(t *testing.T) {
 	t.Parallel()
 	state := func(keys string) *check.Report {
-		r, _ := run(t, testkit.Folder(t, "a.ufo", testkit.UFO(with(keys)...)))
+		r, _ := run(t, testkit.Folder(t, "a.ufo", testkit.UFO(with(keys)...), "totala1.hpi", testkit.UFO()))
 		return r
 	}
 	before, after := state("Weapon1=OLD;Weapon2=KEPT;"), state("\nWeapon2=KEPT;Weapon3=NEW;")

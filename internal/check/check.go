@@ -37,8 +37,10 @@ type Report struct {
 	Errors   int       `json:"errors"`
 	Warnings int       `json:"warnings"`
 	Notes    int       `json:"notes"`
-	// NotChecked counts the references that lead outside a mod checked with no install.
+	// NotChecked counts the references that lead outside add-ons that are checked without their game.
 	NotChecked int `json:"not_checked"`
+	// Partial is set if the base game was absent, so that having no findings does not mean that all is well.
+	Partial bool `json:"partial,omitempty"`
 	// Inherited counts the findings left out because the files that a mod replaces have them too.
 	Inherited int `json:"inherited"`
 
@@ -108,7 +110,7 @@ func (c *checker) apply(analyzers []analyzer) error {
 func (c *checker) report() *Report {
 	c.findings = withoutPatched(&c.pass)
 	markRepairs(&c.pass)
-	r := &Report{NotChecked: c.notChecked, subject: subjectOf(c.FS)}
+	r := &Report{NotChecked: c.notChecked, Partial: c.Partial, subject: subjectOf(c.FS)}
 	r.set(c.findings)
 	return r
 }

@@ -131,6 +131,9 @@ func TestInstalls(t *testing.T) {
 		"e:limit:0":                                 {"a.ufo", testkit.UFO(crowd...)},
 		"w:unsigned:0 w:unsigned:0 w:order-differs:0 n:no-base-game:0": {"a.hpi", v2("9", "a=1"), "b.hpi", v2("5", "a=2"), "Kingdoms.key", "k"},
 	} {
+		if !strings.Contains(want, "no-base-game") {
+			files = append(files, "ccdata.ccx", testkit.UFO())
+		}
 		if r, got := run(t, testkit.Folder(t, files...)); got != want {
 			t.Errorf("got %q, want %q\n%v", got, want, r.Findings)
 		}

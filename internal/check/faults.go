@@ -117,7 +117,7 @@ func badID(p *pass, f catalog.Fault, free int) {
 		return
 	}
 	fix := fmt.Sprintf("give %s a free ID: %d", f.Def.Name, free)
-	if p.alone() {
+	if p.Partial {
 		fix += " (free in this mod; " + hint.NameInstall.String() + " to check against it)"
 	}
 	onFault(p, weaponID, f, fix).Proposed.Value = strconv.Itoa(free)

@@ -84,7 +84,7 @@ func sideData(p *pass, doc *catalog.Doc, side *tdf.Section) {
 	case font.Value == "":
 		report(side.Line, "names no font", "add font=console;")
 	case file.Usable():
-	case !file.Found() && p.alone():
+	case !file.Found() && p.Partial:
 		p.notChecked++
 	default:
 		report(font.Line, "names the font "+brief(file.Name)+", which is missing or empty", didYouMean(p.nearest(shelf{folder: game.Fonts}, font.Value), "add the font"))
@@ -97,7 +97,7 @@ func sideCommander(p *pass, file vfs.Layer, side *tdf.Section) {
 	if f.Value == "" || p.Find(catalog.Unit, f.Value) != nil {
 		return
 	}
-	if p.alone() {
+	if p.Partial {
 		p.notChecked++
 		return
 	}

@@ -63,7 +63,7 @@ func TestAnArchivePastTwoGiB(t *testing.T) {
 	small := testkit.UFO("sounds/a.wav", "a")
 	trailer := small[strings.LastIndex(small, "Copyright"):]
 	for size, want := range map[int64]string{archive.GameLimit: "", archive.GameLimit + 1: "e:limit:0"} {
-		dir := testkit.Folder(t, "a.ufo", small)
+		dir := testkit.Folder(t, "a.ufo", small, "totala1.hpi", testkit.UFO())
 		f := testkit.Must(os.OpenFile(filepath.Join(dir, "a.ufo"), os.O_WRONLY, 0))
 		testkit.Must(f.WriteAt([]byte(trailer), size-int64(len(trailer))))
 		testkit.Check(f.Close())

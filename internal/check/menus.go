@@ -65,7 +65,7 @@ func offerNames(p *pass, offer catalog.Offer) {
 	product, builder := p.Find(catalog.Unit, offer.Unit), p.Find(catalog.Unit, offer.Builder)
 	switch {
 	case product != nil || game.IsStockpile(offer.Unit):
-	case p.alone():
+	case p.Partial:
 		p.notChecked++
 	default:
 		guess := p.nearest(shelf{kind: catalog.Unit}, offer.Unit)
@@ -77,7 +77,7 @@ func offerNames(p *pass, offer catalog.Offer) {
 			"give the unit a shorter name, with "+hint.Command("unit rename", "a rename").String())
 	}
 	switch {
-	case builder == nil && p.alone() && offer.Builder != "":
+	case builder == nil && p.Partial && offer.Builder != "":
 		p.notChecked++
 	case builder == nil:
 		noSuchBuilder(p, offer)
@@ -148,7 +148,7 @@ func buttonUnits(p *pass) {
 		for b := range menu.Buttons() {
 			switch {
 			case b.Name == "" || b.Stockpile():
-			case b.Unit == nil && p.alone():
+			case b.Unit == nil && p.Partial:
 				p.notChecked++
 			case b.Unit == nil:
 				idleButton(p, b)
@@ -186,7 +186,7 @@ func clash(p *pass, covered, shown *catalog.Button, free *freeSlots) {
 }
 
 func clashesOutside(p *pass) {
-	if !p.alone() {
+	if !p.Partial {
 		return
 	}
 	type place struct {
@@ -225,7 +225,7 @@ func offeredPicture(p *pass, b *catalog.Button) {
 	file := p.PictureOf(b)
 	const effect = "so its build button has no picture"
 	switch {
-	case !file.Found() && p.alone():
+	case !file.Found() && p.Partial:
 		p.notChecked++
 	case !file.Usable():
 		about := p.at(buttonPicture, b.Doc.File, b.Line, fmt.Sprintf("%s is missing or empty for the unit %s, %s", file.Name, b.Unit.Name, effect),
@@ -247,7 +247,7 @@ func buildList(p *pass, menu *catalog.BuildMenu) {
 	var listed []catalog.Product
 	for _, entry := range menu.List {
 		switch {
-		case entry.Unit != nil || p.alone():
+		case entry.Unit != nil || p.Partial:
 			listed = append(listed, entry)
 		case !entry.Offered && !misread(entry.Name):
 			guess := p.nearest(shelf{kind: catalog.Unit}, entry.Name)
@@ -274,7 +274,7 @@ func buildList(p *pass, menu *catalog.BuildMenu) {
 
 func withoutButton(p *pass) {
 	menus := p.Menus()
-	if p.alone() || !slices.ContainsFunc(menus.All, func(m *catalog.BuildMenu) bool { return len(m.Pages) > 0 }) {
+	if p.Partial || !slices.ContainsFunc(menus.All, func(m *catalog.BuildMenu) bool { return len(m.Pages) > 0 }) {
 		return // without any menu this is no whole game
 	}
 	given := givenUnits(p)

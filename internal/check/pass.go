@@ -38,10 +38,8 @@ type pass struct {
 	// quick leaves out what reads more than text.
 	quick bool
 	// deep says whether to decode all of a binary file.
-	deep func(vfs.Layer) bool
-	// baseAbsent is set for Kingdoms' add-ons in a folder without the game.
-	baseAbsent bool
-	facts      *memo.Map[any, any]
+	deep  func(vfs.Layer) bool
+	facts *memo.Map[any, any]
 
 	findings   []Finding
 	notChecked int
@@ -50,7 +48,6 @@ type pass struct {
 func newPass(ctx context.Context, cat *catalog.Catalog) *pass {
 	p := &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), facts: new(memo.Map[any, any])}
 	p.deep = func(vfs.Layer) bool { return true }
-	p.baseAbsent = noBase(p)
 	return p
 }
 
@@ -87,9 +84,6 @@ func each[T any](list *fact[[]T], look func(*pass, T)) func(*pass) {
 
 // alone reports whether there is no install around the mods.
 func (p *pass) alone() bool { return p.FS.Dir() == "" }
-
-// partial reports whether what is not found may well be in a game that is not mounted.
-func (p *pass) partial() bool { return p.alone() || p.baseAbsent }
 
 // add records a finding. The result is for saying at once what it is about.
 func (p *pass) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) *Topic {

@@ -92,7 +92,7 @@ func consequence(p *pass, ref *catalog.Ref, loaded bool) (Rule, string) {
 func harmless(p *pass, ref *catalog.Ref, rule Rule) bool {
 	switch {
 	case ref.To.Kind == catalog.MovementClass:
-		return p.Kingdoms() || len(p.ClassFiles(catalog.MovementClass)) == 0 && !p.alone()
+		return p.Kingdoms() || len(p.ClassFiles(catalog.MovementClass)) == 0 && !p.Partial
 	case ref.From.Kind == catalog.Unit && game.IsStockpile(ref.From.Name) && (ref.To.Kind == catalog.Script || ref.To.Kind == catalog.Picture):
 		return true
 	case ref.To.Found() && rule.ID == missingAsset.ID && rule.Severity != Error:
@@ -109,7 +109,7 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 	var state, fix, guess string
 	switch to := ref.To; {
 	case strings.ContainsAny(to.Name, "=\n"):
-		if p.partial() {
+		if p.Partial {
 			return // the misread line is reported as such
 		}
 		state, fix = "is missing", "add the ; that this line lacks"
@@ -119,7 +119,7 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 		held, _ := p.Contents(ref.Within)
 		guess = near.Among(to.Name, held)
 		state, fix = "is not in "+catalog.Where(ref.Within), didYouMean(guess, "correct the name; "+hint.Command("gaf list", "the file's list of contents").String()+" shows the sequences")
-	case p.partial():
+	case p.Unknown(to):
 		p.notChecked++
 		return
 	case to.Kind == catalog.Terrain && p.mendable(ref.From.File.Source) == enginesOwn:

@@ -139,7 +139,7 @@ func unitYard(p *pass, d *catalog.Def) {
 		return
 	}
 	ground := p.Ground(d)
-	if ground == d.Section && d.Section.Value("MovementClass") != "" && p.alone() {
+	if p.UnknownClass(d) != "" {
 		return // the footprint may be that of a class in the install
 	}
 	width, height := int64(ground.Int("FootprintX", 0)), int64(ground.Int("FootprintZ", 0))

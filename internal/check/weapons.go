@@ -158,7 +158,7 @@ func strayDamage(p *pass, b *block, f tdf.Field, byKey map[string]tdf.Field) {
 	}
 	meant := near.Among(f.Key, []string{game.DefaultDamage.Name})
 	rule := unknownKey
-	if meant == "" && !p.alone() {
+	if meant == "" && !p.Partial {
 		meant, rule = p.nearest(shelf{kind: catalog.Unit}, f.Key), unknownKey.as(Note)
 	}
 	if _, isSet := byKey[names.Fold(meant)]; meant == "" || isSet {

@@ -141,6 +141,9 @@ var Menu = define(Info{
 	if err != nil {
 		return out, err
 	}
+	if c.Partial {
+		e.warn("the base game is absent, so its builders, pages and units are unknown: a menu may hold more, and a free button may be taken")
+	}
 	out.MenuReport, err = c.ReportMenus(in.Builder)
 	out.Page, out.Kingdoms = cut(&out.Builders, in.Paging), c.Kingdoms()
 	return out, err

@@ -88,6 +88,9 @@ func Run(ctx context.Context, p *render.Renderer, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.Partial {
+		notes = append(notes, "the base game is absent, so the weapons, features, models and sounds that may be in it are left out")
+	}
 	slices.Sort(notes)
 	result.Extracted = *written
 	result.Warnings = append(result.Warnings, slices.Compact(notes)...)

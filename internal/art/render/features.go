@@ -95,7 +95,9 @@ func (p *Renderer) placeFeatures(ctx context.Context, s *scene, schema catalog.S
 func (p *Renderer) featureSprite(ctx context.Context, c *catalog.Catalog, s *scene, name string, index func(color.NRGBA) uint8, notes *Notes) *sprite {
 	sp := &sprite{feature: &ground.Feature{Size: image.Pt(1, 1)}}
 	var body, shadow image.Image
-	if d := c.Find(catalog.Feature, name); d == nil {
+	if d := c.Find(catalog.Feature, name); d == nil && c.Partial {
+		notes.Addf("the feature %s is %s", name, catalog.Outside)
+	} else if d == nil {
 		notes.Addf("missing feature: %s", name)
 	} else {
 		sp.feature = d.Feature()
@@ -136,7 +138,7 @@ func (p *Renderer) featureArt(ctx context.Context, c *catalog.Catalog, s *scene,
 		switch {
 		case !isShadow && ref.To.Kind != catalog.Model && ref.To.Kind != catalog.Animation && !names.Equal(ref.Key, "seqname"):
 		case !ref.To.Usable() && !isShadow:
-			return nil, nil, fmt.Errorf("the %s %s is missing", ref.To.Kind, ref.To.Name)
+			return nil, nil, fmt.Errorf("the %s %s is %s", ref.To.Kind, ref.To.Name, c.Absence(ref.To, "missing"))
 		case ref.To.Kind == catalog.Model:
 			faces, err := polygons(ref.To.File, nil, notes)
 			if err != nil {

@@ -139,7 +139,9 @@ func (p *Renderer) Texture(c *catalog.Catalog, name string, notes *Notes) (*imag
 		a   *Animation
 		err error
 	}
-	if n := c.Texture(name); !n.Found() {
+	if n := c.Texture(name); c.Unknown(n) {
+		notes.Addf("the texture %s is %s", name, catalog.Outside)
+	} else if !n.Found() {
 		notes.Addf("missing texture: %s", name)
 	} else {
 		cached, ok := p.textures.Load(n)

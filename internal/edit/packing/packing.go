@@ -123,7 +123,7 @@ func Bundle(ctx context.Context, c *catalog.Catalog, roots []catalog.Node, to Ou
 		return nil, err
 	}
 	for _, ref := range missing {
-		w.Warnings = append(w.Warnings, fmt.Sprintf("%s needs the %s %s, which the install lacks", ref.From.Name, ref.To.Kind, ref.To.Name))
+		w.Warnings = append(w.Warnings, fmt.Sprintf("%s needs the %s %s, which is %s", ref.From.Name, ref.To.Kind, ref.To.Name, c.Absence(ref.To, "missing")))
 	}
 	return w, nil
 }

@@ -21,6 +21,8 @@ type Cell struct {
 	Text string
 	// Number is what a numeric column's cell sorts and compares by.
 	Number float64
+	// Unknown is set, in an empty cell, if the value depends on a game that is not mounted.
+	Unknown bool
 }
 
 func numberCell(n float64, decimals int) Cell {
@@ -43,13 +45,25 @@ type Column struct {
 	Editable bool `json:"editable"`
 
 	read func(Row) Cell
+	// unknown, if set, reports whether a row's value depends on a game that is not mounted.
+	unknown func(Row) bool
 	// key and section, which is "" for the definition itself, say where an editable column's values are kept.
 	key     *game.Key
 	section string
 }
 
 // Of returns the column's value in a row.
-func (c *Column) Of(r Row) Cell { return c.read(r) }
+func (c *Column) Of(r Row) Cell {
+	if c.unknown != nil && r.cat.Partial && c.unknown(r) {
+		return Cell{Unknown: true}
+	}
+	return c.read(r)
+}
+
+func (c *Column) unless(unknown func(Row) bool) *Column {
+	c.unknown = unknown
+	return c
+}
 
 // path is the same for all columns that hold the same values.
 func (c *Column) path() string {
@@ -85,10 +99,13 @@ func cellOf(k *game.Key, s *tdf.Section) Cell {
 
 func keyColumn(name string, k *game.Key) *Column {
 	return &Column{Name: name, Measure: k.Measure, Numeric: k.Numeric(), Editable: true, key: k, read: func(r Row) Cell {
-		if k.OfClass {
-			return cellOf(k, r.cat.Ground(r.Def))
+		switch {
+		case !k.OfClass:
+			return cellOf(k, r.Def.Section)
+		case r.cat.UnknownClass(r.Def) != "":
+			return Cell{Unknown: true}
 		}
-		return cellOf(k, r.Def.Section)
+		return cellOf(k, r.cat.Ground(r.Def))
 	}}
 }
 

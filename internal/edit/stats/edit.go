@@ -52,7 +52,7 @@ func (e edit) check() error {
 		return fmt.Errorf("%s has no header to hold the key", e.row.Def.Where())
 	case e.row.Def.Doc.Err != nil:
 		return fmt.Errorf("%s cannot be edited until it parses: %w", e.row.Def.Where(), e.row.Def.Doc.Err)
-	case k.OfClass && e.row.cat.Ground(e.row.Def) != e.row.Def.Section:
+	case k.OfClass && (e.row.cat.Ground(e.row.Def) != e.row.Def.Section || e.column.Of(e.row).Unknown):
 		return fmt.Errorf("%w, %s", errOfClass, e.row.Def.Section.Value("MovementClass"))
 	case strings.Contains(old.Value, "\n") && strings.Contains(old.Value, "="):
 		return fmt.Errorf("no ; ends its value on line %d of %s, so the next key would be lost with it; mend that first", old.Line, e.row.Def.Where())

@@ -39,17 +39,17 @@ var placeColumns = []*Column{
 }
 
 var unitFigures = []*Column{
-	figure("dps", "damage/s", 2, unitDPS),
-	figure("range", "px", 0, unitRange),
+	figure("dps", "damage/s", 2, unitDPS).unless(armsUnknown),
+	figure("range", "px", 0, unitRange).unless(armsUnknown),
 	figure("speed", "px/s", 2, func(r Row) float64 { return perSecond(r, r.Def.Unit().MaxVelocity) }),
 	figure("turn_speed", "degrees/s", 1, func(r Row) float64 { return perSecond(r, float64(r.Def.Unit().TurnRate)) * 360 / game.FullTurn }),
-	figure("build_seconds", "s", 2, buildSeconds),
+	figure("build_seconds", "s", 2, buildSeconds).unless(builderUnknown),
 	textFigure("built_by", func(r Row) string {
 		builder, _ := fastestBuilder(r)
 		return builder.Name
-	}),
+	}).unless(builderUnknown),
 	figure("health_per_metal", "", 3, func(r Row) float64 { return perMetal(r, float64(r.Def.Unit().MaxDamage)) }),
-	figure("dps_per_metal", "", 3, func(r Row) float64 { return perMetal(r, unitDPS(r)) }),
+	figure("dps_per_metal", "", 3, func(r Row) float64 { return perMetal(r, unitDPS(r)) }).unless(armsUnknown),
 	figure("energy_per_metal", "", 2, func(r Row) float64 { return perMetal(r, float64(r.Def.Unit().BuildCostEnergy)) }),
 }
 
@@ -128,6 +128,14 @@ func (r Row) Arms() []Arm {
 		}
 	}
 	return arms
+}
+
+func armsUnknown(unit Row) bool { return unit.cat.UnknownWeapon(unit.Def) != "" }
+
+// builderUnknown allows for the game's own menus, and for a builder of the game that is faster than those here.
+func builderUnknown(unit Row) bool {
+	_, rate := fastestBuilder(unit)
+	return rate == 0 || len(unit.cat.UnknownBuilders(unit.Name)) > 0
 }
 
 // mainArms leaves out what fires only on an order or at missiles, unless the unit has nothing else.

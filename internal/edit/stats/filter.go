@@ -70,7 +70,7 @@ func (s *Schema) condition(text string) (func(Row) bool, error) {
 	}
 	return func(r Row) bool {
 		cell := column.Of(r)
-		return slices.ContainsFunc(tests, func(test func(Cell) bool) bool { return test(cell) }) != negated
+		return !cell.Unknown && slices.ContainsFunc(tests, func(test func(Cell) bool) bool { return test(cell) }) != negated
 	}, nil
 }
 

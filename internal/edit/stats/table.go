@@ -55,6 +55,9 @@ func NewTable(c *catalog.Catalog, q Query) (*Table, error) {
 	if warning := droppedWarning(q.Kind, rows); warning != "" {
 		t.Warnings = append(t.Warnings, warning)
 	}
+	if c.Partial && q.Kind == catalog.Unit {
+		t.Warnings = append(t.Warnings, "the base game is absent, so a figure that depends on it is unknown: its cell is empty, and it meets no condition")
+	}
 	return t, nil
 }
 
@@ -96,7 +99,7 @@ func (t *Table) Texts() [][]string {
 type Data struct {
 	Kind    catalog.Kind `json:"kind"`
 	Columns []DataColumn `json:"columns"`
-	// Rows holds, by each column's Key, a number, a text, or null for a figure that does not apply.
+	// Rows holds, by each column's Key, a number, a text, or null for a figure that does not apply or is unknown.
 	Rows     []map[string]any `json:"rows"`
 	Warnings []string         `json:"warnings"`
 }
@@ -121,7 +124,7 @@ func (t *Table) Data() Data {
 		row := make(map[string]any, len(t.Columns))
 		for _, c := range data.Columns {
 			switch cell := c.Of(r); {
-			case c.Numeric && cell.Text == "":
+			case cell.Unknown || c.Numeric && cell.Text == "":
 				row[c.Key] = nil
 			case c.Numeric && tdf.IsNumber(cell.Text):
 				row[c.Key] = cell.Number

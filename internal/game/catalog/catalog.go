@@ -113,6 +113,8 @@ type Catalog struct {
 	Memo *filememo.Store
 	// Faults is what TA's engine does to units and weapons; see engine.go.
 	Faults []Fault
+	// Partial is [IsPartial] of FS.
+	Partial bool
 
 	shelves   map[Kind]*shelf
 	downloads []*Doc
@@ -131,7 +133,7 @@ func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
 
 // LoadWith is [Load], but reads no file again that an earlier catalogue read into store.
 func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, error) {
-	c := &Catalog{FS: f, Memo: store, shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	c := &Catalog{FS: f, Memo: store, Partial: IsPartial(f), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
 	c.reverse = sync.OnceValue(c.invert)
 	c.menus = sync.OnceValue(c.readMenus)
 	var all []*Doc

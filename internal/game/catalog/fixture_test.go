@@ -23,7 +23,7 @@ func loadFolder(t *testing.T, files ...string) *catalog.Catalog {
 // loadArchive reads an install of one archive with the given files.
 func loadArchive(t *testing.T, files ...string) *catalog.Catalog {
 	t.Helper()
-	return loadFolder(t, "a.ufo", testkit.UFO(files...))
+	return loadFolder(t, "a.ufo", testkit.UFO(files...), "totala1.hpi", testkit.UFO())
 }
 
 func unitText(name, keys string) string {

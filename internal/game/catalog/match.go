@@ -38,6 +38,9 @@ func (c *Catalog) Match(kind Kind, typed string) ([]*Def, error) {
 	if guess := c.didYouMean(typed, kind); guess != "" {
 		return nil, fmt.Errorf("no %s is called %q%s", kind, typed, guess)
 	}
+	if c.Partial {
+		return nil, fmt.Errorf("no %s is called %q; it is %s", kind, typed, Outside)
+	}
 	return nil, fmt.Errorf("no %s is called %q; %s says why one may be missing", kind, typed, hint.Check)
 }
 

@@ -145,6 +145,8 @@ func (c *Catalog) reportPage(page Page) PageReport {
 		}
 		switch {
 		case b.Name == "" || b.Stockpile():
+		case b.Unit == nil && c.Partial:
+			button.Problem = Outside
 		case b.Unit == nil:
 			button.Problem = "no unit has this name"
 		case c.Played(Unit, b.Name) == nil:

@@ -17,6 +17,8 @@ type Branch struct {
 	Path     string `json:"path,omitempty"`
 	Missing  bool   `json:"missing,omitempty"`
 	Optional bool   `json:"optional,omitempty"`
+	// Unknown is set beside Missing if the thing may be in a game that is not mounted.
+	Unknown bool `json:"unknown,omitempty"`
 	// Repeated is set if the thing has another line, which has all that lies below it.
 	Repeated bool `json:"repeated,omitempty"`
 	// Builds is set for a unit that builds the one above it. Key then says how.
@@ -37,8 +39,9 @@ type twig struct {
 	children []*twig
 }
 
-func newTwig(n Node, ref Ref, depth int) *twig {
+func (c *Catalog) newTwig(n Node, ref Ref, depth int) *twig {
 	t := &twig{node: n, Branch: Branch{Depth: depth, Kind: n.Kind, Name: n.Name, Key: ref.Key, Missing: !n.Usable(), Optional: ref.Optional}}
+	t.Unknown = c.Unknown(n)
 	if n.Found() {
 		t.Source, t.Path = n.File.Source.Name, n.File.Path()
 	}
@@ -50,7 +53,7 @@ func newTwig(n Node, ref Ref, depth int) *twig {
 func (c *Catalog) Tree(roots []Node, reverse bool, maxDepth int) Tree {
 	var queue []*twig
 	for _, n := range roots {
-		queue = append(queue, newTwig(n, Ref{}, 0))
+		queue = append(queue, c.newTwig(n, Ref{}, 0))
 	}
 	top := slices.Clone(queue)
 	seen := map[Node]bool{}
@@ -82,12 +85,12 @@ func (c *Catalog) twigsBelow(t *twig, reverse bool) []*twig {
 	var list []*twig
 	if reverse {
 		for _, ref := range c.NeededBy(t.node) {
-			list = append(list, newTwig(ref.From, ref, t.Depth+1))
+			list = append(list, c.newTwig(ref.From, ref, t.Depth+1))
 		}
 		return list
 	}
 	for _, ref := range c.Needs(t.node) {
-		list = append(list, newTwig(ref.To, ref, t.Depth+1))
+		list = append(list, c.newTwig(ref.To, ref, t.Depth+1))
 	}
 	return list
 }
@@ -95,21 +98,24 @@ func (c *Catalog) twigsBelow(t *twig, reverse bool) []*twig {
 // builderTwigs lists each unit that builds another: by a button, or else only in the computer player's hands.
 func (c *Catalog) builderTwigs(unit string) []*twig {
 	var list []*twig
-	listed := map[*Def]bool{}
-	add := func(builder *Def, how string) {
+	listed := map[Node]bool{}
+	add := func(builder Node, how string) {
 		if !listed[builder] {
 			listed[builder] = true
-			t := newTwig(builder.Node(), Ref{Key: how}, 1)
+			t := c.newTwig(builder, Ref{Key: how}, 1)
 			t.Builds = true
 			list = append(list, t)
 		}
 	}
 	for _, b := range c.Menus().ButtonsFor(unit) {
-		add(b.Builder, fmt.Sprintf("page %d, button %d", b.Page, b.Button))
+		add(b.Builder.Node(), fmt.Sprintf("page %d, button %d", b.Page, b.Button))
+	}
+	for _, o := range c.UnknownBuilders(unit) {
+		add(Node{Kind: Unit, Name: o.Builder}, fmt.Sprintf("page %d, button %d", o.Slot().Page, o.Button))
 	}
 	for _, menu := range c.Menus().All {
 		if c.CanBuild(menu.Builder) && slices.ContainsFunc(menu.List, func(p Product) bool { return names.Equal(p.Name, unit) }) {
-			add(menu.Builder, "computer player only")
+			add(menu.Builder.Node(), "computer player only")
 		}
 	}
 	return list

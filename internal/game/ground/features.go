@@ -150,3 +150,13 @@ func (g *Ground) Models() (count int) {
 func (g *Ground) obstructed(i int) bool {
 	return g.void[i] || g.holder[i] != 0 && g.placed[g.holder[i]-1].Feature.Blocking
 }
+
+// Undefined counts the features that were left out for want of a definition.
+func (g *Ground) Undefined() (n int) {
+	for _, loss := range g.Lost {
+		if loss.Cause == Undefined {
+			n++
+		}
+	}
+	return n
+}

@@ -131,12 +131,14 @@ type Checked struct {
 	Lost []mapedit.Point `json:"lost"`
 	// Foreign names the map's features that the base game lacks.
 	Foreign []string `json:"foreign"`
+	// Partial is set if the base game is absent, so that Foreign says nothing.
+	Partial bool `json:"partial"`
 }
 
 // Check checks a map as it is now.
 func (d *Desk) Check(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, schema int) (*Checked, error) {
 	m, revision := s.Snapshot()
-	checked := &Checked{Revision: revision, Findings: []Finding{}, Lost: []mapedit.Point{}, Foreign: []string{}}
+	checked := &Checked{Revision: revision, Findings: []Finding{}, Lost: []mapedit.Point{}, Foreign: []string{}, Partial: l.Catalog.Partial}
 	g, err := l.Ground(m, schema)
 	if err != nil {
 		return nil, err

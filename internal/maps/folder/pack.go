@@ -228,13 +228,13 @@ func (p *packer) markFor(name string) (uint16, error) {
 	case name == "":
 		return 0, errors.New("the feature has no name")
 	case p.library.Catalog.Feature(name) != nil:
-	case !listed && p.library.Catalog.FS.Dir() == "":
+	case !listed && p.library.Catalog.Partial:
 		return 0, fmt.Errorf("%q is new to the map, and there is no install to look it up in; %s, or add it to the features in %s",
 			name, hint.NameInstall, manifestFile)
 	case !listed:
 		return 0, fmt.Errorf("the install defines no feature called %q%s (if your mod brings it, add it to the features in %s)",
 			name, p.library.DidYouMean(catalog.Feature, name), manifestFile)
-	case p.library.Catalog.FS.Dir() != "":
+	case !p.library.Catalog.Partial:
 		p.converter.Notes.Addf("the install defines no feature called %s, so the game exits on this map unless a mod brings one", name)
 	}
 	return p.m.MarkFor(name)

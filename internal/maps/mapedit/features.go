@@ -139,7 +139,7 @@ func (c *Replace) matches(l *Library, name string) bool {
 }
 
 func (c *Replace) apply(e *edit) (err error) {
-	if c.From == "" && e.library.Catalog.FS.Dir() == "" {
+	if c.From == "" && e.library.Catalog.Partial {
 		return fmt.Errorf("with no install, every feature would count as undefined; %s", hint.NameInstall)
 	}
 	var to *ground.Feature

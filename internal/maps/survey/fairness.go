@@ -9,6 +9,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -83,6 +84,8 @@ func (s *Survey) Fairness(ctx context.Context, unit string, radius int) (*Fairne
 	switch {
 	case radius < 0 || radius > mostRadius:
 		return nil, fmt.Errorf("the radius must be from 1 to %d pixels", mostRadius)
+	case s.unknown != nil:
+		return nil, fmt.Errorf("what the start positions have is unknown: %w; %s", s.unknown, hint.NameInstall)
 	case len(s.starts) == 0:
 		return nil, errors.New("the map has no start positions to compare")
 	case len(s.starts) > mostStarts:

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
@@ -26,6 +27,8 @@ type Survey struct {
 	starts  []catalog.Start
 	// doubts says what makes every result less sure.
 	doubts []string
+	// unknown is set if the map has features that only an absent game may define.
+	unknown error
 }
 
 // New surveys a map as it is now.
@@ -39,14 +42,11 @@ func New(l *mapedit.Library, m *mapedit.Map, schema int) (*Survey, error) {
 		s.schema = schemas[schema]
 		s.starts = slices.SortedStableFunc(slices.Values(s.schema.Starts), func(a, b catalog.Start) int { return a.Number - b.Number })
 	}
-	undefined := 0
-	for _, loss := range g.Lost {
-		if loss.Cause == ground.Undefined {
-			undefined++
-		}
-	}
-	if undefined > 0 {
-		s.doubts = append(s.doubts, fmt.Sprintf("left out: %s that the install does not define", words.Count(undefined, "feature")))
+	if n := g.Undefined(); n > 0 && l.Catalog.Partial {
+		s.unknown = fmt.Errorf("each of %s is %s", words.Count(n, "feature"), catalog.Outside)
+		s.doubts = append(s.doubts, "what features obstruct is unknown: "+s.unknown.Error())
+	} else if n > 0 {
+		s.doubts = append(s.doubts, fmt.Sprintf("left out: %s that the install does not define", words.Count(n, "feature")))
 	}
 	if m.Kingdoms {
 		s.doubts = append(s.doubts, "these are Total Annihilation's rules; those of Kingdoms are not known")
@@ -90,6 +90,9 @@ func (s *Survey) unit(name string) (*catalog.Def, error) {
 	if d := s.catalog.Played(catalog.Unit, name); d != nil {
 		if d.Unit().Flies() {
 			return nil, fmt.Errorf("%s flies, so the ground does not stop it", d.Name)
+		}
+		if class := s.catalog.UnknownClass(d); class != "" {
+			return nil, fmt.Errorf("the movement class of %s, %s, is %s; %s", d.Name, class, catalog.Outside, hint.NameInstall)
 		}
 		return d, nil
 	}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/play/sim"
 )
 
@@ -37,6 +39,18 @@ func splitCount(text string) (count, name string) {
 	return "", text
 }
 
+// fighter refuses a unit that would have to fight without a weapon that it may well have in the game.
+func fighter(l *sim.Library, name string) (*sim.UnitType, error) {
+	unit, err := l.Unit(name)
+	if err != nil {
+		return nil, err
+	}
+	if weapon := l.Catalog.UnknownWeapon(unit.Def); weapon != "" {
+		return nil, fmt.Errorf("%s cannot fight here: its weapon %s is %s; %s", unit.Name, weapon, catalog.Outside, hint.NameInstall)
+	}
+	return unit, nil
+}
+
 // parseArmy reads squads such as 10xARMPW, joined by + or a comma.
 func parseArmy(l *sim.Library, text string) (a army, err error) {
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '+' || r == ',' }) {
@@ -48,7 +62,7 @@ func parseArmy(l *sim.Library, text string) (a army, err error) {
 				return a, fmt.Errorf("%s: the count must be from 1 to %d", part, MaxArmy)
 			}
 		}
-		if s.unit, err = l.Unit(name); err != nil {
+		if s.unit, err = fighter(l, name); err != nil {
 			return a, err
 		}
 		a.squads = append(a.squads, s)

@@ -9,7 +9,10 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/play/sim"
 	"github.com/hapi/hapi/internal/store/tree"
 )
@@ -130,6 +133,9 @@ func prepareAll(l *sim.Library, pairs [][2]string, o Options) (fights []*Fight, 
 	if o.Map != "" {
 		if terrain, err = l.Map(o.Map); err != nil {
 			return nil, err
+		}
+		if n := terrain.Ground.Undefined(); n > 0 && l.Catalog.Partial {
+			return nil, fmt.Errorf("the map %s cannot be fought on here: each of %s is %s; %s", terrain.Name, words.Count(n, "feature"), catalog.Outside, hint.NameInstall)
 		}
 		if len(terrain.Starts) < 2 {
 			return nil, fmt.Errorf("the map %s lacks two start positions, at which the armies would stand", terrain.Name)

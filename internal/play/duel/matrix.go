@@ -99,7 +99,7 @@ func (m *Matrix) expand(in Installs, text string) (armies []string, err error) {
 		count += "x"
 	}
 	for _, d := range matches {
-		switch unit, err := cmp.Or(in.Changed, in.Plain).Unit(d.Name); {
+		switch unit, err := fighter(cmp.Or(in.Changed, in.Plain), d.Name); {
 		case err != nil:
 			m.Notes = append(m.Notes, "left out: "+err.Error())
 		case unit.Fights():

@@ -120,6 +120,9 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 	if t.MaxHealth > game.MaxHealth {
 		t.Notes = append(t.Notes, fmt.Sprintf("%s's MaxDamage wraps around in the game; here it is taken as written", t.Name))
 	}
+	if class := l.Catalog.UnknownClass(d); class != "" {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s moves by its own keys here: its movement class %s is %s", t.Name, class, catalog.Outside))
+	}
 	if why := t.Immobility(); why != "" {
 		t.Notes = append(t.Notes, fmt.Sprintf("%s cannot move: %s", t.Name, why))
 	}
@@ -130,7 +133,7 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 func (l *Library) ModelFile(name string) (vfs.Layer, error) {
 	node := l.Catalog.FileFor(catalog.Model, game.Models, name)
 	if !node.Usable() {
-		return vfs.Layer{}, fmt.Errorf("the model %s is missing", node.Name)
+		return vfs.Layer{}, fmt.Errorf("the model %s is %s", node.Name, l.Catalog.Absence(node, "missing"))
 	}
 	return node.File, nil
 }
@@ -158,7 +161,7 @@ func (l *Library) scriptOf(unit string) (*cob.Script, error) {
 	}
 	node := l.Catalog.FileFor(catalog.Script, game.Scripts, unit)
 	if !node.Usable() {
-		return nil, fmt.Errorf("its script %s is missing, on which the game crashes", node.Name)
+		return nil, fmt.Errorf("its script %s is %s", node.Name, l.Catalog.Absence(node, "missing, on which the game crashes"))
 	}
 	return filememo.Try(l.Catalog.Memo, "played script", node.File, func() (*cob.Script, error) {
 		data, err := script.ReadLayer(node.File)
@@ -178,6 +181,9 @@ func (l *Library) weaponOf(t *UnitType, key, name string) *Weapon {
 		why := "is not defined"
 		if lost := l.Catalog.Find(catalog.Weapon, name); lost != nil {
 			why = "is dropped by the game: " + l.whyDropped(lost)
+		} else if l.Catalog.Partial {
+			t.Notes = append(t.Notes, fmt.Sprintf("%s's %s is left out: %s is %s", t.Name, key, name, catalog.Outside))
+			return nil
 		}
 		t.Notes = append(t.Notes, fmt.Sprintf("%s has no %s, since %s %s", t.Name, key, name, why))
 	}

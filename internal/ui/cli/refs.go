@@ -55,7 +55,9 @@ func (a *app) printTree(t catalog.Tree) {
 
 func describeBranch(b catalog.Branch) string {
 	where := when(b.Path != b.Name, b.Path+" in ") + b.Source
-	if b.Missing {
+	if b.Unknown {
+		where = catalog.Outside
+	} else if b.Missing {
 		where = cmp.Or(when(b.Optional, "absent, and optional"), "MISSING")
 	}
 	return fmt.Sprintf("%s %s  [%s]", b.Kind, b.Name, where) +

@@ -60,6 +60,8 @@ func (a *app) printReport(s *check.Selection, sarif bool) error {
 		a.linef("%s", totals(s))
 		if s.NotChecked > 0 {
 			a.linef("%s outside the mod not checked; pass -C INSTALL to check them", words.Count(s.NotChecked, "reference"))
+		} else if s.Partial {
+			a.linef("not checked against the base game, which is absent")
 		}
 	})
 }

@@ -48,7 +48,7 @@ func newCard(c *catalog.Catalog, row stats.Row) card {
 	}
 	var made card
 	for _, column := range resolve(schema, cardLabels(row.Def.Kind)) {
-		figure := cardFigure{labelled: column, Value: column.Of(row).Text}
+		figure := cardFigure{labelled: column, Value: column.Shown(row)}
 		figure.Typed = figure.Value
 		if value, measure := text(inPlay(column.Name)); value != "" {
 			figure.InPlay = value + " " + measure

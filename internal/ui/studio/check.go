@@ -9,18 +9,17 @@ import (
 )
 
 type checkPage struct {
-	// Clean is set if the whole install has no finding.
-	Clean                  bool
+	// Whole is the report before any filter.
+	Whole                  *check.Report
 	Severity, Rule, Source string
 	Sources                []choice
 	// Totals counts the chosen source's findings, and Rules those of the chosen severity among them.
 	Totals *check.Report
 	Rules  map[string]int
 
-	Shown      []check.Finding
-	Folded     *check.Fold
-	Pager      pager
-	NotChecked int
+	Shown  []check.Finding
+	Folded *check.Fold
+	Pager  pager
 
 	request *request
 }
@@ -54,13 +53,12 @@ func (q *request) check() error {
 		return err
 	}
 	page := &checkPage{
-		Clean:      len(report.Findings) == 0,
-		Severity:   q.query.Get("severity"),
-		Rule:       q.query.Get("rule"),
-		Source:     q.query.Get("source"),
-		Rules:      map[string]int{},
-		NotChecked: report.NotChecked,
-		request:    q,
+		Whole:    report,
+		Severity: q.query.Get("severity"),
+		Rule:     q.query.Get("rule"),
+		Source:   q.query.Get("source"),
+		Rules:    map[string]int{},
+		request:  q,
 	}
 	counts := map[string]int{}
 	for _, f := range report.Findings {

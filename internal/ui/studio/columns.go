@@ -19,6 +19,15 @@ func (l labelled) Unit() string {
 	return l.Measure
 }
 
+// Shown returns the column's value in a row, with a question mark for one that is unknown.
+func (l labelled) Shown(r stats.Row) string {
+	cell := l.Of(r)
+	if cell.Unknown {
+		return "?"
+	}
+	return cell.Text
+}
+
 // label pairs those words with the name of a key or figure.
 type label struct{ words, column string }
 

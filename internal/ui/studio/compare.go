@@ -114,7 +114,7 @@ func (p *comparePage) fill(c *catalog.Catalog, rows []stats.Row) {
 		}
 		line := comparedLine{Label: column.Label, Measure: column.Unit()}
 		for _, r := range rows {
-			line.Cells = append(line.Cells, comparedCell{Text: column.Of(r).Text, Differs: column.Of(r) != column.Of(rows[0])})
+			line.Cells = append(line.Cells, comparedCell{Text: column.Shown(r), Differs: column.Of(r) != column.Of(rows[0])})
 		}
 		p.Figures = append(p.Figures, line)
 	}

@@ -30,6 +30,9 @@ type definitionPage struct {
 
 	BuiltBy, Builds []tile
 	Menu            []drawnPage
+	// Partial is set if the base game is absent. OfferedTo then has the builders that may be in it.
+	Partial   bool
+	OfferedTo []catalog.Offer
 
 	// Others offers the names that it can be compared with.
 	Others []tile
@@ -176,6 +179,7 @@ func (p *definitionPage) addMenus(c *catalog.Catalog, d *catalog.Def) {
 		}
 		p.BuiltBy = append(p.BuiltBy, builder)
 	}
+	p.Partial, p.OfferedTo = c.Partial, c.UnknownBuilders(d.Name)
 	menu := c.Menus().Of(d.Name)
 	if menu == nil {
 		return

@@ -223,7 +223,7 @@ func (l *listing) describe(r stats.Row) definitionRow {
 	row.Mark = markOf(l.findings.Of(r.Def))
 	// The name, the title and the source have cells of their own.
 	for _, column := range l.columns[2 : len(l.columns)-1] {
-		row.Figures = append(row.Figures, listCell{labelled: column.labelled, Text: column.Of(r).Text})
+		row.Figures = append(row.Figures, listCell{labelled: column.labelled, Text: column.Shown(r)})
 	}
 	return row
 }

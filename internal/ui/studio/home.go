@@ -19,6 +19,7 @@ type homePage struct {
 	Pager    pager
 	Counts   map[catalog.Kind]int
 	Kinds    []catalog.Kind
+	Whole    *check.Report
 	Report   *check.Selection
 	Worst    []check.Finding
 	// Marks is by source.
@@ -35,7 +36,7 @@ func (q *request) home() error {
 	if err != nil {
 		return err
 	}
-	page := homePage{Stats: q.view.Stats(), Kinds: catalog.Kinds, Counts: map[catalog.Kind]int{}, Changes: len(workspace.Changes(q.view.FS))}
+	page := homePage{Stats: q.view.Stats(), Whole: report, Kinds: catalog.Kinds, Counts: map[catalog.Kind]int{}, Changes: len(workspace.Changes(q.view.FS))}
 	if page.Report, err = report.Select(check.Filter{FoldBase: true}); err != nil {
 		return err
 	}

@@ -69,7 +69,7 @@ func drawButton(c *catalog.Catalog, b *catalog.Button) drawnButton {
 	if b.Unit != nil {
 		drawn.Title, drawn.Link = b.Unit.Title(), defLink(catalog.Unit, b.Unit.Name)
 	}
-	drawn.Broken = !b.Stockpile() && c.Played(catalog.Unit, b.Name) == nil
+	drawn.Broken = !b.Stockpile() && c.Played(catalog.Unit, b.Name) == nil && (b.Unit != nil || !c.Partial)
 	if file := c.PictureOf(b); file.Usable() {
 		entries, _ := c.Contents(file.File) // a file that cannot be read has no pictures
 		if slices.ContainsFunc(entries, func(entry string) bool { return names.Equal(entry, b.Name) }) {

@@ -9,6 +9,8 @@ type refLink struct {
 	Kind              catalog.Kind
 	Name, Key, Link   string
 	Missing, Optional bool
+	// Unknown is set beside Missing if it may be in a game that is not mounted.
+	Unknown bool
 	// Dropped is set for a definition that is there, and that the engine loses.
 	Dropped bool
 }
@@ -20,6 +22,7 @@ func newRefLink(c *catalog.Catalog, n catalog.Node, ref catalog.Ref) refLink {
 		Key:      ref.Key,
 		Link:     nodeLink(c, n),
 		Missing:  !n.Usable(),
+		Unknown:  c.Unknown(n),
 		Optional: ref.Optional,
 		Dropped:  n.Def != nil && c.Played(n.Kind, n.Name) == nil,
 	}

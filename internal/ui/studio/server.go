@@ -22,6 +22,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
@@ -231,9 +232,11 @@ type frame struct {
 	Title, Section, Install string
 	Throwaway               bool
 	// Alone is set for an archive with no install under it.
-	Alone  bool
-	Doubts []install.Doubt
-	Body   template.HTML
+	Alone bool
+	// Partial is set for that, and for a folder without the base game.
+	Partial bool
+	Doubts  []install.Doubt
+	Body    template.HTML
 }
 
 var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "build": "workspace", "proposal": "workspace", "map": "mapping"}
@@ -246,6 +249,7 @@ func (q *request) render(name, title string, page any) {
 	}
 	if q.view != nil {
 		f.Alone, f.Doubts = q.view.FS.Dir() == "", q.view.Doubts()
+		f.Partial = catalog.IsPartial(q.view.FS)
 	}
 	var body, whole bytes.Buffer
 	err := q.server.templates.ExecuteTemplate(&body, name+".html", page)

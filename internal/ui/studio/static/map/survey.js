@@ -74,13 +74,17 @@ export class Survey {
 
   async #findings() {
     /** @type {Checked} */
-    const { findings, lost, foreign } = await ask("/check", this.#query);
+    const { findings, lost, foreign, partial } = await ask("/check", this.#query);
     this.editor.lost = new Set(lost.map(keyOf));
     this.editor.redrawMarks();
     const most = 8;
     part("foreign").textContent =
       foreign.length === 0 ? "All its features are in the base game." : `The base game lacks ${foreign.slice(0, most).join(", ")}${foreign.length > most ? " and more" : ""}.`;
     const rows = findings.map((finding) => this.#finding(finding));
+    if (partial) {
+      part("foreign").textContent = "Which of its features the base game has is unknown.";
+      rows.push(element("li", "", "The base game is absent, so what the map takes from it is not checked."));
+    }
     if (this.editor.model.state.kingdoms) rows.push(element("li", "", "Only references are checked: Kingdoms' rules on ground and start positions are not known."));
     return rows.length > 0 ? rows : [element("li", "good", "None")];
   }

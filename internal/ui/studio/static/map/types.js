@@ -40,7 +40,7 @@
 /** @typedef {{sections: SectionEntry[], features: FeatureEntry[], units: Unit[], symmetries: Record<string, number[][]>}} Library */
 
 /** @typedef {{severity: string, message: string, fix: string, spot: Point | null}} Finding */
-/** @typedef {{findings: Finding[], lost: Point[], foreign: string[]}} Checked */
+/** @typedef {{findings: Finding[], lost: Point[], foreign: string[], partial: boolean}} Checked */
 /** @typedef {{meaning: string, color: string, cells: number}} Shade */
 /** @typedef {{unit: string, width: number, height: number, legend: Shade[], notes: string[], cells: string}} Overlay */
 
