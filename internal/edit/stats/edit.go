@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,12 +106,7 @@ func (e edit) write(d *change.Draft, def *catalog.Def) error {
 	return doc.Set(section, e.column.key.Name, e.value)
 }
 
-func orNone(value string) string {
-	if value == "" {
-		return "(none)"
-	}
-	return value
-}
+func orNone(value string) string { return cmp.Or(value, "(none)") }
 
 // twin returns the section of edited that stands where the definition does in read.
 func twin(read, edited *tdf.Section, def *catalog.Def) *tdf.Section {

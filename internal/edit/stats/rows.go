@@ -11,18 +11,13 @@ import (
 
 // WriteRows writes CSV that is no table of definitions, for [ReadSheet] to read again.
 func WriteRows(w io.Writer, rows [][]string) error {
-	out := csv.NewWriter(w)
-	for _, row := range rows {
-		guarded := make([]string, len(row))
-		for i, cell := range row {
-			guarded[i] = Guard(cell)
-		}
-		if err := out.Write(guarded); err != nil {
-			return err
+	guarded := make([][]string, len(rows))
+	for i, row := range rows {
+		for _, cell := range row {
+			guarded[i] = append(guarded[i], Guard(cell))
 		}
 	}
-	out.Flush()
-	return out.Error()
+	return csv.NewWriter(w).WriteAll(guarded)
 }
 
 // EachRow calls visit with the cells of some columns, for each row below the header. An error is given its row.

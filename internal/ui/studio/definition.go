@@ -58,21 +58,11 @@ func (q *request) findDefinition() (*catalog.Catalog, *catalog.Def, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := findNamed(c, kind, q.query.Get("name"))
-	return c, d, err
-}
-
-func findNamed(c *catalog.Catalog, kind catalog.Kind, name string) (*catalog.Def, error) {
-	d := c.Find(kind, name)
+	d := c.Find(kind, q.query.Get("name"))
 	if d == nil {
-		return nil, notFoundf("No %s is called %s. The Check page says why one may be missing.", kind, name)
+		return nil, nil, notFoundf("No %s is called %s. The Check page says why one may be missing.", kind, q.query.Get("name"))
 	}
-	return d, nil
-}
-
-// shownCopy returns the copy whose figures the studio shows for the name of first.
-func shownCopy(c *catalog.Catalog, first *catalog.Def) *catalog.Def {
-	return cmp.Or(c.Played(first.Kind, first.Name), first)
+	return c, d, nil
 }
 
 func allCopies(c *catalog.Catalog, first *catalog.Def) []*catalog.Def {
@@ -91,17 +81,18 @@ func (q *request) showDefinition(tell func(*card)) error {
 	if err != nil {
 		return err
 	}
-	d := shownCopy(c, first)
+	row, _ := stats.RowOf(c, first.Kind, first.Name)
+	d := row.Def
 	findings := report.Index(c).Of(d)
 	page := &definitionPage{
 		Place:     d.Place(),
 		Kind:      string(d.Kind) + "s",
 		Title:     d.Title(),
 		Fields:    d.Fields(),
-		Card:      newCard(c, stats.RowFor(c, d)),
+		Card:      newCard(c, row),
 		Others:    namesOf(c, d.Kind),
-		Copies:    describeCopies(c, first),
-		Dropped:   c.Played(d.Kind, d.Name) == nil,
+		Copies:    describeCopies(c, first, d),
+		Dropped:   row.Dropped,
 		Displaced: d != first,
 		Findings:  splitFindings(findings),
 		Pictured:  render.PortraitSource(c, first).Usable(),
@@ -124,9 +115,9 @@ func (q *request) showDefinition(tell func(*card)) error {
 	return nil
 }
 
-func describeCopies(c *catalog.Catalog, first *catalog.Def) (described []definitionCopy) {
+func describeCopies(c *catalog.Catalog, first, onPage *catalog.Def) (described []definitionCopy) {
 	copies := allCopies(c, first)
-	shown := slices.Index(copies, shownCopy(c, first))
+	shown := slices.Index(copies, onPage)
 	for i, d := range copies {
 		one := describeCopy(c, d)
 		if i != shown {

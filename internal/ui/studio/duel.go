@@ -2,7 +2,6 @@ package studio
 
 import (
 	"bytes"
-	"maps"
 	"math"
 	"net/url"
 	"strconv"
@@ -48,18 +47,6 @@ type matrixCell struct {
 func (q *request) duelOptions() (duel.Options, error) {
 	in, err := bind(op.Duel, q.query)
 	return in.Options(), err
-}
-
-// linkWith returns this page's query on another path, with pairs of key and value set.
-func (q *request) linkWith(path string, pairs ...string) string {
-	query := maps.Clone(q.query)
-	for i := 0; i < len(pairs); i += 2 {
-		query.Set(pairs[i], pairs[i+1])
-		if pairs[i+1] == "" {
-			query.Del(pairs[i])
-		}
-	}
-	return path + "?" + query.Encode()
 }
 
 func (q *request) duel() error {
@@ -111,7 +98,7 @@ func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
 	}
 	const watchable = 8
 	for run := range min(page.Result.Runs, watchable) {
-		page.Watch = append(page.Watch, runLink{Number: run + 1, Link: q.linkWith("/field", "run", strconv.Itoa(run+1))})
+		page.Watch = append(page.Watch, runLink{Number: run + 1, Link: relink("/field", q.query, "run", strconv.Itoa(run+1))})
 	}
 	return nil
 }
@@ -119,13 +106,13 @@ func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
 func (q *request) layOutMatrix(page *duelPage) {
 	const shades = 4
 	m := page.Matrix
-	page.CSV, page.HeatMap = q.linkWith("/duel", "as", "csv"), q.linkWith("/duel", "as", "png")
+	page.CSV, page.HeatMap = relink("/duel", q.query, "as", "csv"), relink("/duel", q.query, "as", "png")
 	for i, name := range m.Armies {
 		row := matrixRow{Name: name}
 		for j := range m.Armies {
 			row.Cells = append(row.Cells, matrixCell{
 				Text: m.Cell(i, j), Heat: int(math.Round(shades * m.Heat(i, j))),
-				Link: q.linkWith("/duel", "matrix", "", "first", m.Armies[min(i, j)], "second", m.Armies[max(i, j)]),
+				Link: relink("/duel", q.query, "matrix", "", "first", m.Armies[min(i, j)], "second", m.Armies[max(i, j)]),
 			})
 		}
 		page.Rows = append(page.Rows, row)
