@@ -43,7 +43,7 @@ func New(l *mapedit.Library, m *mapedit.Map, schema int) (*Survey, error) {
 		s.starts = slices.SortedStableFunc(slices.Values(s.schema.Starts), func(a, b catalog.Start) int { return a.Number - b.Number })
 	}
 	if n := g.Undefined(); n > 0 && l.Catalog.Partial {
-		s.unknown = fmt.Errorf("each of %s is %s", words.Count(n, "feature"), catalog.Outside)
+		s.unknown = fmt.Errorf("the definition of %s is %s", words.Count(n, "feature"), catalog.Outside)
 		s.doubts = append(s.doubts, "what features obstruct is unknown: "+s.unknown.Error())
 	} else if n > 0 {
 		s.doubts = append(s.doubts, fmt.Sprintf("left out: %s that the install does not define", words.Count(n, "feature")))

@@ -135,7 +135,7 @@ func prepareAll(l *sim.Library, pairs [][2]string, o Options) (fights []*Fight, 
 			return nil, err
 		}
 		if n := terrain.Ground.Undefined(); n > 0 && l.Catalog.Partial {
-			return nil, fmt.Errorf("the map %s cannot be fought on here: each of %s is %s; %s", terrain.Name, words.Count(n, "feature"), catalog.Outside, hint.NameInstall)
+			return nil, fmt.Errorf("the map %s cannot be fought on here: the definition of %s is %s; %s", terrain.Name, words.Count(n, "feature"), catalog.Outside, hint.NameInstall)
 		}
 		if len(terrain.Starts) < 2 {
 			return nil, fmt.Errorf("the map %s lacks two start positions, at which the armies would stand", terrain.Name)
