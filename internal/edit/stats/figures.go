@@ -130,7 +130,7 @@ func (r Row) Arms() []Arm {
 	return arms
 }
 
-func armsUnknown(unit Row) bool { return unit.cat.UnknownWeapon(unit.Def) != "" }
+func armsUnknown(unit Row) bool { return unit.cat.UnknownWeapon(unit.Def.Unit().Weapons[:]...) != "" }
 
 // builderUnknown allows for the game's own menus, and for a builder of the game that is faster than those here.
 func builderUnknown(unit Row) bool {

@@ -42,9 +42,9 @@ func (c *Catalog) Absence(n Node, known string) string {
 	return known
 }
 
-// UnknownWeapon returns the first weapon in a unit's slots that is unknown, or "".
-func (c *Catalog) UnknownWeapon(unit *Def) string {
-	for _, name := range unit.Unit().Weapons {
+// UnknownWeapon returns the first of some weapons that is unknown, or "".
+func (c *Catalog) UnknownWeapon(weapons ...string) string {
+	for _, name := range weapons {
 		if name != "" && c.Unknown(c.defined(Weapon, name)) {
 			return name
 		}

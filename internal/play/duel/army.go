@@ -45,7 +45,11 @@ func fighter(l *sim.Library, name string) (*sim.UnitType, error) {
 	if err != nil {
 		return nil, err
 	}
-	if weapon := l.Catalog.UnknownWeapon(unit.Def); weapon != "" {
+	weapon := l.Catalog.UnknownWeapon(unit.Info.Weapons[:]...)
+	if unit.Info.Kamikaze && weapon == "" {
+		weapon = l.Catalog.UnknownWeapon(unit.Info.SelfDestructAs)
+	}
+	if weapon != "" {
 		return nil, fmt.Errorf("%s cannot fight here: its weapon %s is %s; %s", unit.Name, weapon, catalog.Outside, hint.NameInstall)
 	}
 	return unit, nil

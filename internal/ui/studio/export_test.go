@@ -172,7 +172,7 @@ func TestAnEarlierExportHidesNoFault(t *testing.T) {
 
 func TestAFileOfTheEnginesArchiveIsExportedInAPatchedCopy(t *testing.T) {
 	t.Parallel()
-	s := open(t, testkit.Folder(t, "rev31.gp3", testkit.UFO("ai/a.txt", "old", "ai/b.txt", "kept")))
+	s := open(t, testkit.Folder(t, "rev31.gp3", testkit.UFO("ai/a.txt", "old", "ai/b.txt", "kept"), "totala1.hpi", testkit.UFO()))
 	s.change("ai/a.txt", "old", "new")
 	s.shows(s.reload("/export?name=mine"), "no name can win", "Export a patched rev31.gp3")
 	s.shows(s.get("/export"), "Download rev31.gp3<", allIsWell)
@@ -194,7 +194,7 @@ func TestKingdomsGoesByDateAndSignature(t *testing.T) {
 	dated.Modified = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	testkit.Check(w.Add("gamedata/a.txt", dated))
 	testkit.Check(w.Close())
-	game := testkit.Folder(t, "data.hpi", string(data))
+	game := testkit.Folder(t, "data.hpi", string(data), "gamedata/sidedata.tdf", "[SIDE0]{}", "terrain/a.txt", "a")
 	s := open(t, game)
 	s.change("gamedata/a.txt", "theirs", "mine")
 	s.shows(s.reload("/export"), allIsWell)
