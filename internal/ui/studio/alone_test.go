@@ -27,6 +27,8 @@ func TestWhatAnAddOnTakesFromAnAbsentGameIsUnknown(t *testing.T) {
 			s.shows(page, "Not checked, for want of the base game: 5 references", "textures and colours are unknown")
 			wantNone(t, page, "Nothing is wrong")
 		}
+		s.shows(s.post(http.StatusOK, "/build", "path", testkit.Folder(t, "docs/a.txt", "a"), "output", filepath.Join(t.TempDir(), "a.ufo")), "for want of the base game")
+		s.shows(s.get("/action/rename?unit=raider&name=rider"), "for want of the base game")
 	}
 }
 
