@@ -73,35 +73,27 @@ func (c *compiler) nameList(declare func(token)) {
 	c.endStatement()
 }
 
-// redeclared warns of a second declaration. It still takes a place in its table, as in the old compilers.
-func (c *compiler) redeclared(what string, t token) {
-	c.warnAt(t.at, fmt.Sprintf("the %s %s is declared twice, and the name means the first", what, t.text), "remove or rename one")
+// declare gives a name its index in a table. A second declaration still takes a place there, as in the old compilers.
+func (c *compiler) declare(what string, t token, as *slot, index int) {
+	if *as != 0 {
+		c.warnAt(t.at, fmt.Sprintf("the %s %s is declared twice, and the name means the first", what, t.text), "remove or rename one")
+		return
+	}
+	*as = slot(index + 1)
 }
 
 func (c *compiler) declarePiece(t token) {
-	if t.name.piece != 0 {
-		c.redeclared("piece", t)
-	} else {
-		t.name.piece = slotFor(len(c.script.Pieces))
-	}
+	c.declare("piece", t, &t.name.piece, len(c.script.Pieces))
 	c.script.Pieces = append(c.script.Pieces, t.text)
 }
 
 func (c *compiler) declareStatic(t token) {
-	if t.name.static != 0 {
-		c.redeclared("variable", t)
-	} else {
-		t.name.static = slotFor(len(c.statics))
-	}
+	c.declare("variable", t, &t.name.static, len(c.statics))
 	c.statics = append(c.statics, t.text)
 }
 
 func (c *compiler) declareLocal(t token) {
-	if t.name.local != 0 {
-		c.redeclared("variable", t)
-	} else {
-		t.name.local = slotFor(len(c.function.locals))
-	}
+	c.declare("variable", t, &t.name.local, len(c.function.locals))
 	c.function.locals = append(c.function.locals, t)
 	c.emit(bytecode.NewLocal)
 }
@@ -109,11 +101,7 @@ func (c *compiler) declareLocal(t token) {
 func (c *compiler) functionDefinition() {
 	c.rescanAsName()
 	header := c.tok
-	if header.name.function != 0 {
-		c.redeclared("function", header)
-	} else {
-		header.name.function = slotFor(len(c.script.Functions))
-	}
+	c.declare("function", header, &header.name.function, len(c.script.Functions))
 	c.script.Functions = append(c.script.Functions, cob.Function{Name: header.text, Entry: c.address()})
 	c.lost = false
 	c.mark(header.at)

@@ -61,7 +61,7 @@ func (s *scanner) comparesWithAngle() bool {
 // expression keeps the operators that wait for their right side on a stack, as Scriptor
 // does, because its grouping can be told only in those terms.
 func (c *compiler) expression() {
-	g := c.startGrouping()
+	g := grouping{waiting: len(c.waiting), asScriptor: len(c.asScriptor)}
 	for {
 		for op := c.prefix(); op != bytecode.Unknown; op = c.prefix() {
 			c.waiting = append(c.waiting, op)
@@ -118,10 +118,8 @@ func (c *compiler) anyOperand() {
 	case '+':
 		c.advance()
 		c.operand()
-	case '!':
-		c.unary(bytecode.Not)
-	case '~':
-		c.unary(bytecode.BitNot)
+	case '!', '~':
+		c.unary(c.prefix())
 	case word:
 		c.wordOperand()
 	default:

@@ -17,10 +17,6 @@ type grouping struct {
 	warned              bool
 }
 
-func (c *compiler) startGrouping() grouping {
-	return grouping{waiting: len(c.waiting), asScriptor: len(c.asScriptor)}
-}
-
 func (c *compiler) endGrouping(g grouping) {
 	for len(c.waiting) > g.waiting {
 		c.emitWaiting()

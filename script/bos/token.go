@@ -131,7 +131,6 @@ func IsName(s string) bool {
 // slot is an index into one of the script's tables, plus one. The zero value means undeclared.
 type slot uint32
 
-func slotFor(index int) slot { return slot(index + 1) }
 func (s slot) index() uint32 { return uint32(s - 1) }
 
 // name is a word, whatever its letter case, and all that it has been declared as.

@@ -122,9 +122,6 @@ func Disassemble(s *cob.Script) *Listing {
 }
 
 func quoteWords(words []uint32) string {
-	var raw []byte
-	for _, word := range words {
-		raw = binary.LittleEndian.AppendUint32(raw, word)
-	}
+	raw, _ := binary.Append(nil, binary.LittleEndian, words) // only a type of no fixed size fails
 	return syntax.Quote(string(raw))
 }

@@ -22,6 +22,14 @@ const (
 	explosion
 )
 
+// only returns m if it applies, and otherwise plain.
+func (m meaning) only(applies bool) meaning {
+	if applies {
+		return m
+	}
+	return plain
+}
+
 func (d *decompiler) constant(n int32, m meaning) {
 	switch m {
 	case angle:

@@ -99,9 +99,7 @@ func (d *decompiler) binary(i int, m meaning) {
 		return
 	}
 	isSum := op == bytecode.Add || op == bytecode.Subtract
-	if keeps := isSum && (m == angle || m == distance) || op == bytecode.BitOr && m == explosion; !keeps {
-		m = plain
-	}
+	m = m.only(isSum && (m == angle || m == distance) || op == bytecode.BitOr && m == explosion)
 	d.operand(left, m, f.enclosedOnLeft(i, left))
 	d.write(" ", syntax.Operators[op].Spelling, " ")
 	d.operand(right, m, f.enclosedOnRight(i, right))
@@ -131,12 +129,9 @@ func (d *decompiler) get(operands []int) {
 	for len(arguments) > 1 && f.isZero(arguments[len(arguments)-1]) {
 		arguments = arguments[:len(arguments)-1]
 	}
-	first := plain
-	if which.Op == bytecode.Push && (int32(which.A) == std.PieceXZ || int32(which.A) == std.PieceY) {
-		first = piece
-	}
+	ofPiece := which.Op == bytecode.Push && (int32(which.A) == std.PieceXZ || int32(which.A) == std.PieceY)
 	d.write("(")
-	d.list(arguments, first)
+	d.list(arguments, piece.only(ofPiece))
 	d.write(")")
 }
 

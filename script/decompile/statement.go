@@ -155,11 +155,7 @@ func (d *decompiler) simple(i int) {
 		d.declareLocal("local_" + strconv.Itoa(len(f.locals)))
 	case bytecode.StoreLocal:
 		d.write(f.locals[in.A], " = ")
-		if f.callback != nil && in.A < uint32(f.callback.Pieces) {
-			d.expression(operands[0], piece)
-		} else {
-			d.expression(operands[0], plain)
-		}
+		d.expression(operands[0], piece.only(f.callback != nil && in.A < uint32(f.callback.Pieces)))
 	case bytecode.StoreStatic:
 		d.write(d.names.statics[in.A], " = ")
 		d.expression(operands[0], plain)
@@ -167,11 +163,8 @@ func (d *decompiler) simple(i int) {
 		d.expression(operands[0], plain)
 	case bytecode.Set:
 		d.clause("set ", operands[0], port)
-		if p := f.code[operands[0]]; p.Op == bytecode.Push && std.Settable(int32(p.A)) {
-			d.clause(" to ", operands[1], truth)
-		} else {
-			d.clause(" to ", operands[1], plain)
-		}
+		p := f.code[operands[0]]
+		d.clause(" to ", operands[1], truth.only(p.Op == bytecode.Push && std.Settable(int32(p.A))))
 	case bytecode.AttachUnit:
 		d.clause("attach-unit ", operands[0], plain)
 		d.clause(" to ", operands[1], piece)
@@ -180,11 +173,7 @@ func (d *decompiler) simple(i int) {
 		d.list(operands, plain)
 		d.write(")")
 	case bytecode.Return:
-		if f.aims() {
-			d.clause("return (", operands[0], truth)
-		} else {
-			d.clause("return (", operands[0], plain)
-		}
+		d.clause("return (", operands[0], truth.only(f.aims()))
 		d.write(")")
 	default:
 		d.write(name)

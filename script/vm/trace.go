@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hapi/hapi/asset/cob"
@@ -36,10 +37,7 @@ func (m *Machine) trace(t *thread, in bytecode.Instruction, values []int32) {
 		m.note(t, fmt.Sprintf("%s speed %d accelerate %d", action, values[1], values[0]))
 	case bytecode.Set:
 		port := std.PortName(values[0], m.script.Version == cob.VersionKingdoms)
-		if port == "" {
-			port = fmt.Sprint(values[0])
-		}
-		m.note(t, "set "+port+" to", values[1])
+		m.note(t, "set "+cmp.Or(port, fmt.Sprint(values[0]))+" to", values[1])
 	default:
 		m.note(t, action, values...)
 	}

@@ -2,6 +2,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -121,12 +122,7 @@ func PatchedPorts(s *cob.Script) []std.Constant {
 	return list
 }
 
-func portName(port int32) string {
-	if name := std.PortName(port, false); name != "" {
-		return name
-	}
-	return fmt.Sprint(port)
-}
+func portName(port int32) string { return cmp.Or(std.PortName(port, false), fmt.Sprint(port)) }
 
 // analyzer holds what is needed only while a script is examined.
 type analyzer struct {

@@ -2,10 +2,12 @@ package script
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
@@ -51,11 +53,7 @@ func newPlacer(o Output, count int) (*placer, error) {
 func (p *placer) place(input, usualFolder, extension string) (string, error) {
 	target := p.Target
 	if !p.isFile() {
-		folder := p.Target
-		if folder == "" {
-			folder = usualFolder
-		}
-		target = p.folders.descend(folder, names.ForWindows(names.Stem(baseName(input))+extension))
+		target = p.folders.descend(cmp.Or(p.Target, usualFolder), names.ForWindows(names.Stem(baseName(input))+extension))
 	}
 	if IsCompiled(target) != IsCompiled(extension) && (IsCompiled(target) || IsSource(target)) {
 		return "", fmt.Errorf("%s is the wrong kind of file for the result of %s; name a %s", target, input, extension)
@@ -204,11 +202,7 @@ func (b *Decompilations) Add(ctx context.Context, files []vfs.Layer) error {
 		return nil
 	})
 	b.Failures = append(b.Failures, tree.Failures(errs, func(i int) string { return files[i].Path() })...)
-	for _, source := range sources {
-		if source != nil {
-			b.sources = append(b.sources, source)
-		}
-	}
+	b.sources = append(b.sources, slices.DeleteFunc(sources, func(d *Decompiled) bool { return d == nil })...)
 	return err
 }
 

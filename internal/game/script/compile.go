@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/memo"
@@ -40,20 +41,14 @@ type Compiler struct {
 	MayRead func(path string) bool
 
 	listings memo.Map[string, map[string]string]
-	included memo.Map[string, loaded]
+	included memo.Map[string, loader]
 }
 
-type loaded struct {
-	source bos.Source
-	err    error
-}
+type loader = func() (bos.Source, error)
 
-func (c *Compiler) once(name string, load func() (bos.Source, error)) (bos.Source, error) {
-	l := c.included.Get(name, func() loaded {
-		source, err := load()
-		return loaded{source: source, err: err}
-	})
-	return l.source, l.err
+func (c *Compiler) once(name string, load loader) (bos.Source, error) {
+	first := c.included.Get(name, func() loader { return sync.OnceValues(load) })
+	return first()
 }
 
 // Layer compiles a source of the install.

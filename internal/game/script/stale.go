@@ -154,21 +154,17 @@ func inHundredths(distance int32) int32 { return distance * 100 / 100 }
 
 // withoutBanner returns the code that a compiler other than Cobbler would write, and what that makes of an address.
 func withoutBanner(s *cob.Script) (code []uint32, shift func(uint32) uint32) {
-	var start, end uint32
-	if len(s.Functions) > 0 {
-		end = uint32(len(s.Code))
-		if len(s.Functions) > 1 {
-			end = min(end, s.Functions[1].Entry)
-		}
-		start = uint32(slices.Index(s.Code[:end], bytecode.BannerStart) + 1)
+	end := uint32(len(s.Code))
+	if len(s.Functions) > 1 {
+		end = min(end, s.Functions[1].Entry)
 	}
-	if start == 0 {
+	start := slices.Index(s.Code[:end], bytecode.BannerStart)
+	if start < 0 || len(s.Functions) == 0 {
 		return s.Code, func(address uint32) uint32 { return address }
 	}
-	start--
 	return slices.Concat(s.Code[:start], s.Code[end:]), func(address uint32) uint32 {
 		if address >= end {
-			return address - (end - start)
+			return address - (end - uint32(start))
 		}
 		return address
 	}
