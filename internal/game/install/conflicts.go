@@ -48,8 +48,10 @@ type Conflicts struct {
 func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error) {
 	sources := f.Sources()
 	slices.SortFunc(sources, func(a, b *vfs.Source) int { return a.Priority - b.Priority })
+	out := &Conflicts{Failures: []tree.Failure{}}
 	standings := make([]Standing, len(sources))
 	for i, s := range sources {
+		out.sources = append(out.sources, s.Name)
 		standings[i] = Standing{Name: s.Name, Wins: []Contest{}, Loses: []Contest{}}
 	}
 	markRedundant(ctx, f, standings)
@@ -59,10 +61,6 @@ func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error)
 		return nil, err
 	}
 	slices.SortFunc(layerings, func(a, b *Layering) int { return names.Compare(a.Path, b.Path) })
-	out := &Conflicts{Failures: []tree.Failure{}}
-	for _, s := range sources {
-		out.sources = append(out.sources, s.Name)
-	}
 	for _, l := range layerings {
 		winner := &standings[l.Layers[0].Priority]
 		before := len(winner.Wins)
@@ -86,9 +84,6 @@ func FindConflicts(ctx context.Context, f *vfs.FS, all bool) (*Conflicts, error)
 		}
 	}
 	out.Archives = slices.DeleteFunc(standings, func(s Standing) bool { return len(s.Wins)+len(s.Loses) == 0 && s.Note == "" })
-	if out.Archives == nil {
-		out.Archives = []Standing{}
-	}
 	return out, ctx.Err()
 }
 

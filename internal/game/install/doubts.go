@@ -117,13 +117,9 @@ func nameDifference(used, found *vfs.Profile) string {
 			missed = append(missed, g.Pattern)
 		}
 	}
-	u, f := used.Folders, found.Folders
-	for _, pair := range [][2]string{
-		{u.Units, f.Units}, {u.Weapons, f.Weapons}, {u.GameData, f.GameData}, {u.GUIs, f.GUIs},
-		{u.UnitPics, f.UnitPics}, {u.Download, f.Download}, {u.AI, f.AI},
-	} {
-		if !names.Equal(pair[0], pair[1]) {
-			missed = append(missed, pair[1]+"/")
+	for _, folder := range game.Folders {
+		if !names.Equal(folder.Name(used), folder.Name(found)) {
+			missed = append(missed, folder.Name(found)+"/")
 		}
 	}
 	if !names.Equal(used.UnitExtension, found.UnitExtension) {

@@ -71,12 +71,12 @@ func SlotAdvice(p *vfs.Profile, s *vfs.Source) (problem, fix string) {
 	return problem, "if it is a mod, rename it " + names.Stem(s.Name) + ".ufo"
 }
 
-func matchesAny(s *vfs.Source, patterns ...string) bool {
-	return slices.ContainsFunc(patterns, func(p string) bool { return vfs.Group{Pattern: p}.Matches(path.Base(s.Name)) })
+func matchesAny(name string, patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(p string) bool { return vfs.Group{Pattern: p}.Matches(path.Base(name)) })
 }
 
 // BelongsOnDisc reports whether s is one of the retail archives that are meant to be reached by the disc scan.
-func BelongsOnDisc(s *vfs.Source) bool { return matchesAny(s, "totala[34].hpi", "worlds.hpi") }
+func BelongsOnDisc(s *vfs.Source) bool { return matchesAny(s.Name, "totala[34].hpi", "worlds.hpi") }
 
 // IsBase reports whether s came with the game, so that every player has it and
 // none can mend it. A patched engine's own .gp3 is a mod.
@@ -99,9 +99,7 @@ const DisabledFolder = "Disabled"
 func IsDisabled(name string) bool { return names.Equal(path.Dir(name), DisabledFolder) }
 
 // NamedAsBase reports whether one of the base game's archives has that name.
-func NamedAsBase(p *vfs.Profile, name string) bool {
-	return slices.ContainsFunc(p.BaseArchives, func(pattern string) bool { return vfs.Group{Pattern: pattern}.Matches(path.Base(name)) })
-}
+func NamedAsBase(p *vfs.Profile, name string) bool { return matchesAny(name, p.BaseArchives...) }
 
 // ListArchives gives the mount order, and what is not mounted.
 func ListArchives(f *vfs.FS) *Archives {

@@ -36,13 +36,12 @@ type Versioned struct {
 func (u *Updater) Pack(ctx context.Context, dst io.WriterAt, files []Versioned) (*Written, error) {
 	out := &Written{Target: u.Target}
 	var plain tree.Listing
-	versions := make(map[string]string, len(files))
+	u.next = make(map[string]string, len(files))
 	for _, f := range files {
 		plain.Files = append(plain.Files, f.File)
-		versions[names.Fold(f.Path)] = f.Version
+		u.next[names.Fold(f.Path)] = f.Version
 	}
 	out.warnOfNames(plain)
-	u.next = versions
 	earlier := u.earlier()
 	if earlier == nil {
 		return out, out.write(ctx, dst, u.Format.options(nil), func(w *hpi.Writer) error { return addListing(w, plain) })

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,10 +38,7 @@ func verifyEach(ctx context.Context, files []*hpi.Entry, progress tree.Progress)
 		}
 		return q
 	})
-	if err == nil {
-		err = ctx.Err()
-	}
-	return quirks, errs, err
+	return quirks, errs, cmp.Or(err, ctx.Err())
 }
 
 // Verify decodes everything and checks every sum.

@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
 	"github.com/hapi/hapi/hpi"
@@ -89,22 +88,21 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		}
 	}
 	type task struct {
-		dir *openFolder
+		dir *outFolder
 		i   int
 	}
 	var tasks []task
 	for _, dir := range layout.order {
-		open := &openFolder{root: root, path: dir.path}
-		open.users.Store(int64(len(dir.files)))
-		defer open.close()
+		dir.users.Store(int64(len(dir.files)))
+		defer dir.close()
 		for _, i := range dir.files {
-			tasks = append(tasks, task{open, i})
+			tasks = append(tasks, task{dir, i})
 		}
 	}
 	var done atomic.Int64
 	err = parallel.Each(ctx, len(tasks), func(k int) error {
 		t := tasks[k]
-		errs[t.i] = t.dir.write(ctx, l.Files[t.i], path.Base(result.OnDisk[t.i]))
+		errs[t.i] = t.dir.write(ctx, root, l.Files[t.i], path.Base(result.OnDisk[t.i]))
 		if options.Progress != nil {
 			options.Progress(done.Add(l.Files[t.i].Size), total)
 		}
@@ -128,27 +126,16 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 	return result, err
 }
 
-// openFolder is an output folder, open from its first file to its last.
-type openFolder struct {
-	root  *os.Root
-	path  string
-	users atomic.Int64
-
-	opened sync.Once
-	dir    *safefile.Dir
-	err    error
-}
-
-func (o *openFolder) close() {
-	if o.dir != nil {
-		o.dir.Close()
-		o.dir = nil
+func (o *outFolder) close() {
+	if o.handle != nil {
+		o.handle.Close()
+		o.handle = nil
 	}
 }
 
 // write leaves no half file under the real name, which the next run would skip.
-func (o *openFolder) write(ctx context.Context, f tree.File, name string) error {
-	o.opened.Do(func() { o.dir, o.err = safefile.OpenDir(o.root, filepath.FromSlash(o.path)) })
+func (o *outFolder) write(ctx context.Context, root *os.Root, f tree.File, name string) error {
+	o.opened.Do(func() { o.handle, o.err = safefile.OpenDir(root, filepath.FromSlash(o.path)) })
 	defer func() {
 		if o.users.Add(-1) == 0 {
 			o.close()
@@ -157,5 +144,5 @@ func (o *openFolder) write(ctx context.Context, f tree.File, name string) error 
 	if o.err != nil {
 		return o.err
 	}
-	return o.dir.Put(name, f.Modified, func(w io.Writer) error { return f.CopyTo(ctx, w) })
+	return o.handle.Put(name, f.Modified, func(w io.Writer) error { return f.CopyTo(ctx, w) })
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -29,6 +31,11 @@ type outFolder struct {
 	existing map[string]string // what was there before, by key
 	claimed  map[string]bool
 	files    []int
+
+	// handle is open from the first of the files to the last. users counts those yet to be written.
+	handle *safefile.Dir
+	opened sync.Once
+	users  atomic.Int64
 }
 
 func newLayout(root *os.Root, windows bool, warnings *[]string) *layout {
