@@ -2,27 +2,15 @@ package hpi
 
 import (
 	"io/fs"
-	"slices"
 
 	"github.com/hapi/hapi/internal/base/fsview"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
-func (r *Reader) lookup(op, name string) (*Entry, error) {
-	if !fs.ValidPath(name) {
-		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
-	}
-	e := r.Find(name)
-	if e == nil {
-		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
-	}
-	return e, nil
-}
-
 // Open implements [fs.FS]. Names match in any letter case, and of two equal
 // names the last one opens. For a file the result is a [*File].
 func (r *Reader) Open(name string) (fs.File, error) {
-	e, err := r.lookup("open", name)
+	e, err := fsview.Lookup("open", name, r.Find)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +26,7 @@ func (r *Reader) Open(name string) (fs.File, error) {
 
 // Stat implements [fs.StatFS]. The result's Sys method returns the [*Entry].
 func (r *Reader) Stat(name string) (fs.FileInfo, error) {
-	e, err := r.lookup("stat", name)
+	e, err := fsview.Lookup("stat", name, r.Find)
 	if err != nil {
 		return nil, err
 	}
@@ -60,5 +48,5 @@ func (e *Entry) listing() []fs.DirEntry {
 			list = append(list, child.info())
 		}
 	}
-	return slices.Clip(list)
+	return list
 }

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/charmap"
-
-	"github.com/hapi/hapi/internal/codec/sqsh"
 )
 
 // Level trades time for size, from 1 to 9 as in zlib. Zlib's levels 6 to 9 give
@@ -26,13 +24,6 @@ const (
 	// before writing it.
 	Best Level = 10
 )
-
-func (l Level) codec() int {
-	if l == Default {
-		return sqsh.DefaultLevel
-	}
-	return int(l)
-}
 
 // WriterOptions says what kind of archive to write. Start from [Defaults].
 type WriterOptions struct {

@@ -1,6 +1,7 @@
 package hpi
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"runtime"
@@ -82,7 +83,7 @@ func (p *packer) run(items []*item) error {
 	workers := runtime.GOMAXPROCS(0)
 	p.encoders = make(chan *sqsh.Encoder, workers)
 	for range workers {
-		p.encoders <- &sqsh.Encoder{Method: byte(p.options.Method), Level: p.options.Level.codec()}
+		p.encoders <- &sqsh.Encoder{Method: byte(p.options.Method), Level: cmp.Or(int(p.options.Level), sqsh.DefaultLevel)}
 	}
 	produce := func(i int) (result, error) {
 		z := <-p.encoders

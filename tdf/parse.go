@@ -26,12 +26,12 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line,
 
 // Parse reads data as Total Annihilation does. With a [*SyntaxError] it still
 // returns all that came before the mistake. Sections may nest 64 deep.
-func Parse(data []byte) (*File, error) { return parse(data, false) }
+func Parse(data []byte) (*File, error) { return new(parser).parse(data) }
 
 // ParseKingdoms is [Parse] for TA: Kingdoms, whose parser is not known in such
 // detail. It lets the end of a line stand in for a semicolon, passes over stray
 // text, and reports no suspects.
-func ParseKingdoms(data []byte) (*File, error) { return parse(data, true) }
+func ParseKingdoms(data []byte) (*File, error) { return (&parser{lenient: true}).parse(data) }
 
 type parser struct {
 	original []byte // before comments are blanked
@@ -49,11 +49,6 @@ type parser struct {
 	layout      *layout // nil unless a Document is being read
 	lostToCR    bool    // whether a comment has run over a bare CR
 	openComment int     // the offset just after a /* that is never closed
-}
-
-func parse(data []byte, lenient bool) (*File, error) {
-	p := parser{lenient: lenient}
-	return p.parse(data)
 }
 
 func (p *parser) parse(data []byte) (*File, error) {

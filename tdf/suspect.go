@@ -116,7 +116,8 @@ func (p *parser) blameLineEnds(err error) error {
 // swallowed names what a value that lacks its semicolon has taken in, or returns "".
 func swallowed(value string) string {
 	_, laterLines, _ := strings.Cut(strings.ReplaceAll(value, "\r", "\n"), "\n")
-	if strings.Contains(laterLines, "}") || closingBrace(value) >= 0 {
+	firstBrace := strings.IndexAny(value, "{}")
+	if strings.Contains(laterLines, "}") || firstBrace >= 0 && value[firstBrace] == '}' {
 		return "the } that should close the section"
 	}
 	if next, _, ok := strings.Cut(laterLines, "="); ok {
@@ -132,12 +133,4 @@ func (p *parser) lostToComment(valueAt int) string {
 		return " (the // comment takes it)"
 	}
 	return ""
-}
-
-// closingBrace returns the index of a } in value that no { comes before, or -1.
-func closingBrace(value string) int {
-	if i := strings.IndexAny(value, "{}"); i >= 0 && value[i] == '}' {
-		return i
-	}
-	return -1
 }

@@ -95,7 +95,7 @@ func (f *FS) mount(ctx context.Context, s *survey) error {
 		return err
 	}
 	onDisc := f.takeArchives(s.disc)
-	if f.sameFolder() {
+	if disk.Same(f.dir, f.options.Disc) {
 		onDisc = nil // the game passes over a path that it has already mounted
 	}
 	all := slices.Concat(local, onDisc)
@@ -139,12 +139,6 @@ func (f *FS) mount(ctx context.Context, s *survey) error {
 		f.try(c, DiscScan, discTier)
 	}
 	return f.mountBelow(ctx, s.game)
-}
-
-func (f *FS) sameFolder() bool {
-	game, err1 := disk.Resolve(f.dir)
-	disc, err2 := disk.Resolve(f.options.Disc)
-	return f.dir != "" && err1 == nil && err2 == nil && game == disc
 }
 
 func (f *FS) openAll(ctx context.Context, list []*candidate) error {

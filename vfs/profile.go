@@ -262,12 +262,7 @@ func (p *Profile) refusal(r *hpi.Reader) error {
 
 // group returns the index of the first group that covers name, or -1.
 func (p *Profile) group(name string) int {
-	for i, g := range p.Archives {
-		if g.Matches(path.Base(name)) {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(p.Archives, func(g Group) bool { return g.Matches(path.Base(name)) })
 }
 
 // Searches reports whether the engine looks for archives in dir, a path from the game's folder.

@@ -93,20 +93,9 @@ func (f *FS) List(dir string, recursive bool) []Layer {
 	return out
 }
 
-func (f *FS) lookup(op, name string) (*node, error) {
-	if !fs.ValidPath(name) {
-		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
-	}
-	n := f.find(name)
-	if n == nil {
-		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
-	}
-	return n, nil
-}
-
 // Open implements [fs.FS]. For a file the result is a [File].
 func (f *FS) Open(name string) (fs.File, error) {
-	n, err := f.lookup("open", name)
+	n, err := fsview.Lookup("open", name, f.find)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +111,7 @@ func (f *FS) Open(name string) (fs.File, error) {
 
 // Stat implements [fs.StatFS]. For a file, the result's Sys method returns the winning [Layer].
 func (f *FS) Stat(name string) (fs.FileInfo, error) {
-	n, err := f.lookup("stat", name)
+	n, err := fsview.Lookup("stat", name, f.find)
 	if err != nil {
 		return nil, err
 	}

@@ -98,15 +98,8 @@ type Block struct {
 
 // cellSize checks the version and the size, and returns the length of a cell's record.
 func (h *Header) cellSize() (int, error) {
-	var size int
-	switch h.Version {
-	case VersionEarly:
-		size = 8
-	case VersionTA:
-		size = 4
-	case VersionKingdoms:
-		size = 2
-	default:
+	size, known := map[int]int{VersionEarly: 8, VersionTA: 4, VersionKingdoms: 2}[h.Version]
+	if !known {
 		return 0, fmt.Errorf("unknown TNT version %#x", uint32(h.Version))
 	}
 	if min(h.Width, h.Height) < 2 || max(h.Width, h.Height) > longestSide {

@@ -34,6 +34,18 @@ func (i *Info) Mode() fs.FileMode {
 	return 0o444
 }
 
+// Lookup returns what find, which gives nil for nothing, has under name, or the error that package fs asks for.
+func Lookup[T any](op, name string, find func(string) *T) (*T, error) {
+	if !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
+	}
+	found := find(name)
+	if found == nil {
+		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrNotExist}
+	}
+	return found, nil
+}
+
 // ErrIsDir is the error for reading a folder as a file.
 var ErrIsDir = errors.New("is a folder")
 
