@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/wordwise"
 )
@@ -64,7 +65,7 @@ func WithSalvage() Option { return func(r *Reader) { r.salvage = true } }
 // OpenReader opens the archive file called name, of either version.
 func OpenReader(name string, options ...Option) (*Reader, error) {
 	// Opening a named pipe would wait for a writer, so look first.
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+	if info, err := os.Stat(name); err == nil && !disk.IsFile(info) {
 		return nil, &Error{Archive: name, Err: damaged("not an archive but a folder or a device")}
 	}
 	f, err := os.Open(name)

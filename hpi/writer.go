@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/fsview"
 	"github.com/hapi/hapi/internal/base/names"
 )
@@ -99,7 +100,7 @@ func (w *Writer) AddFS(fsys fs.FS) error {
 		if err != nil {
 			return err
 		}
-		if !info.Mode().IsRegular() {
+		if !disk.IsFile(info) {
 			return &Error{Entry: name, Err: errors.New("not a regular file")}
 		}
 		return w.Add(name, Input{info.Size(), info.ModTime(), func() (io.ReadCloser, error) { return fsys.Open(name) }})

@@ -190,3 +190,15 @@ func TestCodePages(t *testing.T) {
 		t.Error("another code page does not round-trip")
 	}
 }
+
+// Windows calls a file irregular if a driver supplies its contents, as OneDrive's does.
+func TestAddFSTakesIrregularFiles(t *testing.T) {
+	var b testkit.Buffer
+	w := testkit.Must(hpi.NewWriter(&b, hpi.Defaults(hpi.V1)))
+	testkit.WantError(t, w.AddFS(fstest.MapFS{"pipe": {Mode: fs.ModeNamedPipe}}), "not a regular file")
+	testkit.Check(w.AddFS(fstest.MapFS{"synced": {Mode: fs.ModeIrregular, Data: []byte("text")}}))
+	testkit.Check(w.Close())
+	if got := testkit.Contents(testkit.Must(testkit.Open(b))); !maps.Equal(got, map[string]string{"synced": "text"}) {
+		t.Errorf("the archive holds %q", got)
+	}
+}

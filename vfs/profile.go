@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
@@ -176,7 +177,7 @@ func LoadProfile(name string) (*Profile, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w, and there is no such file", unknown)
 	}
-	if err == nil && (info.Size() > 1<<20 || !info.Mode().IsRegular()) {
+	if err == nil && (info.Size() > 1<<20 || !disk.IsFile(info)) {
 		return nil, fmt.Errorf("profile %s: not a file within the limit of 1 MiB", name)
 	}
 	data, err := os.ReadFile(name)

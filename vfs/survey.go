@@ -60,7 +60,7 @@ func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, err
 			return nil, err
 		}
 		n := &disk.Node{Name: filepath.Base(mod.Path), Path: mod.Path, Size: info.Size(), Modified: info.ModTime()}
-		if !info.IsDir() && !info.Mode().IsRegular() {
+		if !info.IsDir() && !disk.IsFile(info) {
 			return nil, fmt.Errorf("%s is neither a file nor a folder", mod.Path)
 		}
 		if info.IsDir() {

@@ -50,7 +50,7 @@ func OnDisk(f *vfs.FS, dir, prefix, name string) (vfs.Layer, error) {
 // IsFile reports whether name is a file on disk.
 func IsFile(name string) bool {
 	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && disk.IsFile(info)
 }
 
 // RefuseInside refuses a target inside the install, whose files would become part of it.

@@ -122,7 +122,7 @@ func (c *Compiler) findOnDisk(folder, name string) string {
 	if c.MayRead != nil && !c.MayRead(found) {
 		return ""
 	}
-	if info, err := os.Stat(found); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(found); err != nil || !disk.IsFile(info) {
 		return ""
 	}
 	return found
@@ -179,7 +179,7 @@ func ReadSource(name string) (bos.Source, error) {
 // ReadFile reads a script or a source on disk, unless it is past the limit.
 func ReadFile(name string) ([]byte, error) {
 	info, err := os.Stat(name)
-	if err == nil && !info.Mode().IsRegular() {
+	if err == nil && !disk.IsFile(info) {
 		err = errors.New("it is not a file")
 	}
 	if err == nil {

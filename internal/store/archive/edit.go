@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/pattern"
@@ -127,7 +128,7 @@ func filesToAdd(ctx context.Context, source, archive, to string) ([]tree.File, e
 	switch {
 	case err != nil:
 		return nil, err
-	case info.Mode().IsRegular():
+	case disk.IsFile(info):
 		return []tree.File{tree.FromDisk(to, source, info)}, nil
 	case !info.IsDir():
 		return nil, fmt.Errorf("%s is not a regular file", source)
