@@ -14,6 +14,7 @@ import (
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/base/jsonfile"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 )
 
@@ -107,11 +108,9 @@ func parseAtlas(data []byte) (*atlas, error) {
 	return a, jsonfile.Unmarshal(data, a, false)
 }
 
-func withExt(name, ext string) string { return strings.TrimSuffix(name, path.Ext(name)) + ext }
-
 // sheetOf reads the picture of the atlas called name. One of its own name comes first, since the two may have been renamed.
 func (a *atlas) sheetOf(s Source, name string) (file string, img image.Image, err error) {
-	candidates := []string{withExt(name, ".png")}
+	candidates := []string{names.WithExt(name, ".png")}
 	if stated := reference(a.Meta.Image); a.Meta.Image != "" {
 		candidates = append(candidates, path.Join(path.Dir(name), stated), path.Join(path.Dir(name), path.Base(stated)))
 	}

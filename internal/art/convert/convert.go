@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
@@ -39,10 +40,7 @@ func (c *Converter) gamePalette(target string) *pal.Palette {
 func folderOf(target string) string { return filepath.Base(filepath.Dir(target)) }
 
 // File is one that a conversion has made.
-type File struct {
-	Path string
-	Data []byte
-}
+type File = safefile.Content
 
 // Output is all that a conversion has made, not yet saved.
 type Output struct {
@@ -50,6 +48,11 @@ type Output struct {
 	// Summary says in a few words what the target holds.
 	Summary string
 	Files   []File
+}
+
+// OneFile is the output whose target is its only file.
+func OneFile(target, summary string, data []byte) *Output {
+	return &Output{Target: target, Summary: summary, Files: []File{{Path: target, Data: data}}}
 }
 
 // Source is a file or a folder to convert.

@@ -56,17 +56,17 @@ func (c *Converter) DumpSprites(ctx context.Context, l vfs.Layer, dir string) (*
 		colors = c.Renderer.PaletteFor(l, &c.Notes)
 		if !showsIndices(colors) {
 			m.Palette = dumpedPalette
-			out.Files = append(out.Files, File{filepath.Join(dir, dumpedPalette), pal.Encode(colors)})
+			out.Files = append(out.Files, File{Path: filepath.Join(dir, dumpedPalette), Data: pal.Encode(colors)})
 		}
 	}
 	encoder := png.Encoder{BufferPool: new(pngPool)}
 	err = parallel.Each(ctx, len(d.pictures), func(i int) error {
 		var b bytes.Buffer
 		err := encoder.Encode(&b, pictureOf(d.pictures[i].image, colors))
-		out.Files[i] = File{filepath.Join(dir, d.pictures[i].name), b.Bytes()}
+		out.Files[i] = File{Path: filepath.Join(dir, d.pictures[i].name), Data: b.Bytes()}
 		return err
 	})
-	out.Files = append(out.Files, File{filepath.Join(dir, ManifestName), m.encode()})
+	out.Files = append(out.Files, File{Path: filepath.Join(dir, ManifestName), Data: m.encode()})
 	return out, err
 }
 

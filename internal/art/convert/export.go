@@ -122,7 +122,7 @@ func (c *Converter) ExportModel(ctx context.Context, l vfs.Layer, target string,
 	default:
 		data, err = s.GLTF()
 	}
-	out.Files = []File{{target, data}}
+	out.Files = []File{{Path: target, Data: data}}
 	return out, err
 }
 
@@ -140,10 +140,10 @@ func objFiles(s *scene.Scene, target string) []File {
 	var images []File
 	obj, materials := s.OBJ(library, func(i int) string {
 		name := freeName(taken, stemOf(target)+"_"+s.Materials[i].Name, ".png")
-		images = append(images, File{filepath.Join(dir, name), s.Materials[i].Image})
+		images = append(images, File{Path: filepath.Join(dir, name), Data: s.Materials[i].Image})
 		return name
 	})
-	return append([]File{{target, obj}, {filepath.Join(dir, library), materials}}, images...)
+	return append([]File{{Path: target, Data: obj}, {Path: filepath.Join(dir, library), Data: materials}}, images...)
 }
 
 func (c *Converter) sceneOf(l vfs.Layer, m *model.Model) (*scene.Scene, error) {

@@ -126,10 +126,10 @@ func (i *importer) run(ctx context.Context, source Source, data []byte) (out *Ou
 	if err != nil {
 		return nil, err
 	}
-	out = &Output{Target: i.target, Summary: summariseModel(m), Files: []File{{i.target, data}}}
+	out = OneFile(i.target, summariseModel(m), data)
 	if count := len(i.skin.byPixels); count > 0 {
 		data, err = gaf.Encode(&i.skin.textures)
-		out.Files = append(out.Files, File{i.options.Textures, data})
+		out.Files = append(out.Files, File{Path: i.options.Textures, Data: data})
 		out.Summary += fmt.Sprintf(", %s in %s", words.Count(count, "texture"), i.options.Textures)
 	}
 	return out, err

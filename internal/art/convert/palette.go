@@ -61,5 +61,5 @@ func (c *Converter) Palette(colors *pal.Palette, target, format string) (out *Ou
 	default:
 		err = fmt.Errorf("unknown palette format %q; use gimp, jasc, game or picture", format)
 	}
-	return &Output{Target: target, Summary: summary, Files: []File{{target, b.Bytes()}}}, err
+	return OneFile(target, summary, b.Bytes()), err
 }

@@ -98,7 +98,7 @@ func (c *Converter) Image(img image.Image, target string) (*Output, error) {
 		return nil, err
 	}
 	size := img.Bounds().Size()
-	return &Output{Target: target, Summary: fmt.Sprintf("%d x %d", size.X, size.Y), Files: []File{{target, b.Bytes()}}}, nil
+	return OneFile(target, fmt.Sprintf("%d x %d", size.X, size.Y), b.Bytes()), nil
 }
 
 // WritePicture writes a picture in the format that the target's extension names, and as PNG if that names none.

@@ -111,7 +111,7 @@ func spriteOutput(file *gaf.File, target string) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Output{Target: target, Summary: summarise(file), Files: []File{{target, data}}}, nil
+	return OneFile(target, summarise(file), data), nil
 }
 
 func (c *Converter) newSpriteBuilder(ctx context.Context, s Source, target string, o SpriteOptions) (*spriteBuilder, error) {
@@ -181,7 +181,7 @@ func (b *spriteBuilder) addFile(name string) error {
 // atlasOf returns the atlas that a file is, or that lies beside it, and its path. There may be none.
 func (b *spriteBuilder) atlasOf(name string) (*atlas, string, error) {
 	if names.Ext(name) == ".png" && b.options.Cell == (image.Point{}) {
-		name = withExt(name, ".json")
+		name = names.WithExt(name, ".json")
 	}
 	if names.Ext(name) != ".json" {
 		return nil, "", nil

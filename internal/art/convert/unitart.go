@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -124,7 +125,7 @@ func recolor(img image.Image, change func(color.NRGBA) color.NRGBA) image.Image 
 
 // ButtonFile makes a button's GAF of one picture, or of a strip or a sheet of its three frames.
 func (c *Converter) ButtonFile(ctx context.Context, s Source, target string) (*Output, error) {
-	a, err := readAtlas(s, withExt(s.Name, ".json"))
+	a, err := readAtlas(s, names.WithExt(s.Name, ".json"))
 	if err != nil {
 		return nil, err
 	}

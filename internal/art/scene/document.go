@@ -46,7 +46,7 @@ type gltfNode struct {
 	Extensions  struct {
 		Light *struct{} `json:"KHR_lights_punctual"`
 	} `json:"extensions,omitzero"`
-	Extras json.RawMessage `json:"extras,omitempty"`
+	Extras extras `json:"extras,omitzero"`
 }
 
 type gltfSkin struct {
@@ -59,6 +59,14 @@ type gltfSkin struct {
 type extras struct {
 	Original []byte `json:"hapi_original,omitempty"`
 	Mark     string `json:"hapi_mark,omitempty"`
+}
+
+func (e *extras) UnmarshalJSON(data []byte) error {
+	type plain extras
+	if json.Unmarshal(data, (*plain)(e)) != nil {
+		*e = extras{}
+	}
+	return nil
 }
 
 type gltfMesh struct {
@@ -101,7 +109,7 @@ type gltfMaterial struct {
 			OtherTexture   *textureInfo `json:"specularGlossinessTexture"`
 		} `json:"KHR_materials_pbrSpecularGlossiness"`
 	} `json:"extensions,omitzero"`
-	Extras json.RawMessage `json:"extras,omitempty"`
+	Extras extras `json:"extras,omitzero"`
 }
 
 // baseColor returns the colour and the texture, either of which may be nil.

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -82,15 +81,8 @@ var knownExtensions = []string{
 	"KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants", "KHR_materials_volume",
 }
 
-func readExtras(raw json.RawMessage) (e extras) {
-	if json.Unmarshal(raw, &e) != nil {
-		return extras{}
-	}
-	return e
-}
-
 func (r *reader) material(m *gltfMaterial) error {
-	out := Material{Name: m.Name, Color: White, Mark: readExtras(m.Extras).Mark, Cutout: m.AlphaMode == "MASK" || m.AlphaMode == "BLEND"}
+	out := Material{Name: m.Name, Color: White, Mark: m.Extras.Mark, Cutout: m.AlphaMode == "MASK" || m.AlphaMode == "BLEND"}
 	f, info := m.baseColor()
 	if f != nil {
 		out.Color = [4]float64{fromLinear(f[0]), fromLinear(f[1]), fromLinear(f[2]), f[3]}
@@ -158,7 +150,7 @@ func (r *reader) node(index int, parent above) error {
 	own := n.transform()
 	self := above{node: len(r.scene.Nodes), depth: parent.depth + 1, world: parent.world.after(own)}
 	offset := parent.shift.Add(parent.world.basis.apply(own.offset))
-	out := Node{Name: n.Name, Parent: parent.node, Offset: offset, Original: readExtras(n.Extras).Original}
+	out := Node{Name: n.Name, Parent: parent.node, Offset: offset, Original: n.Extras.Original}
 	place := placement{basis: self.world.basis}
 	if n.Skin != nil && n.Mesh != nil {
 		// Only its joints move a skinned mesh. Its node's transform still holds for the children.

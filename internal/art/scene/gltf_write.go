@@ -14,10 +14,7 @@ var le = binary.LittleEndian
 
 // GLTF writes the scene as text, with its buffer and its images inside.
 func (s *Scene) GLTF() ([]byte, error) {
-	w, err := s.write()
-	if err != nil {
-		return nil, err
-	}
+	w := s.write()
 	if len(w.bin) > 0 {
 		w.doc.Buffers[0].URI = "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(w.bin)
 	}
@@ -27,10 +24,7 @@ func (s *Scene) GLTF() ([]byte, error) {
 // GLB writes the scene as binary glTF.
 func (s *Scene) GLB() ([]byte, error) {
 	const version = 2
-	w, err := s.write()
-	if err != nil {
-		return nil, err
-	}
+	w := s.write()
 	text, err := json.Marshal(w.doc)
 	if err != nil {
 		return nil, err
@@ -61,19 +55,15 @@ type writer struct {
 	bin []byte
 }
 
-func (s *Scene) write() (*writer, error) {
+func (s *Scene) write() *writer {
 	w := new(writer)
 	w.doc.Asset.Version, w.doc.Asset.Generator = "2.0", "hapi"
 	w.doc.Scenes = []gltfScene{{}}
 	for _, m := range s.Materials {
-		if err := w.material(m); err != nil {
-			return nil, err
-		}
+		w.material(m)
 	}
 	for _, n := range s.Nodes {
-		if err := w.node(n); err != nil {
-			return nil, err
-		}
+		w.node(n)
 	}
 	for _, a := range s.Animations {
 		w.animation(a, s.Nodes)
@@ -81,19 +71,12 @@ func (s *Scene) write() (*writer, error) {
 	if len(w.bin) > 0 {
 		w.doc.Buffers = []buffer{{ByteLength: int64(len(w.bin))}}
 	}
-	return w, nil
+	return w
 }
 
-func marshalExtras(e extras) (json.RawMessage, error) {
-	if e.Original == nil && e.Mark == "" {
-		return nil, nil
-	}
-	return json.Marshal(e)
-}
-
-func (w *writer) material(m Material) (err error) {
+func (w *writer) material(m Material) {
 	const nearest = 9728
-	out := gltfMaterial{Name: m.Name}
+	out := gltfMaterial{Name: m.Name, Extras: extras{Mark: m.Mark}}
 	if m.Color != White {
 		out.PBR.BaseColorFactor = &[4]float64{ToLinear(m.Color[0]), ToLinear(m.Color[1]), ToLinear(m.Color[2]), m.Color[3]}
 	}
@@ -106,19 +89,17 @@ func (w *writer) material(m Material) (err error) {
 		w.doc.Samplers = append(w.doc.Samplers, gltfSampler{MagFilter: nearest, WrapS: m.Wrap[0], WrapT: m.Wrap[1]})
 		w.doc.Images = append(w.doc.Images, gltfImage{Name: m.Name, MimeType: "image/png", BufferView: new(w.view(m.Image, 0))})
 	}
-	out.Extras, err = marshalExtras(extras{Mark: m.Mark})
 	w.doc.Materials = append(w.doc.Materials, out)
-	return err
 }
 
-func (w *writer) node(n Node) (err error) {
+func (w *writer) node(n Node) {
 	index := len(w.doc.Nodes)
 	if n.Parent == None {
 		w.doc.Scenes[0].Nodes = append(w.doc.Scenes[0].Nodes, index)
 	} else {
 		w.doc.Nodes[n.Parent].Children = append(w.doc.Nodes[n.Parent].Children, index)
 	}
-	out := gltfNode{Name: n.Name}
+	out := gltfNode{Name: n.Name, Extras: extras{Original: n.Original}}
 	if n.Offset != (mesh.Vector{}) {
 		out.Translation = (*[3]float64)(&n.Offset)
 	}
@@ -126,9 +107,7 @@ func (w *writer) node(n Node) (err error) {
 		out.Mesh = new(len(w.doc.Meshes))
 		w.doc.Meshes = append(w.doc.Meshes, gltfMesh{Name: n.Name, Primitives: primitives})
 	}
-	out.Extras, err = marshalExtras(extras{Original: n.Original})
 	w.doc.Nodes = append(w.doc.Nodes, out)
-	return err
 }
 
 // The targets of a buffer view.

@@ -91,14 +91,8 @@ func (r *objReader) statement(keyword, rest string) (err error) {
 		err = r.begin(rest)
 	case "g":
 		r.group = rest
-	case originComment:
-		err = r.origin(rest)
-	case originalComment:
-		err = r.original(rest)
-	case "f", "l":
-		err = r.element(keyword, rest)
-	case "p":
-		_, err = r.current()
+	case originComment, originalComment, "f", "l", "p":
+		err = r.addToNode(keyword, rest)
 	case "usemtl":
 		err = r.use(rest)
 	case "mtllib":
@@ -131,14 +125,26 @@ func (r *objReader) current() (int, error) {
 	return r.groups[r.group], r.begin(r.group)
 }
 
-func (r *objReader) origin(rest string) error {
+func (r *objReader) addToNode(keyword, rest string) error {
 	index, err := r.current()
 	if err != nil {
 		return err
 	}
+	switch n := &r.scene.Nodes[index]; keyword {
+	case originComment:
+		err = r.origin(index, rest)
+	case originalComment:
+		n.Original, err = base64.StdEncoding.AppendDecode(n.Original, []byte(rest))
+	case "f", "l":
+		err = r.element(index, keyword, rest)
+	}
+	return err
+}
+
+func (r *objReader) origin(index int, rest string) error {
 	r.exported = true
 	n, origin := &r.scene.Nodes[index], &r.origins[index]
-	_, err = fmt.Sscanf(rest, "%g %g %g parent %d", &origin[0], &origin[1], &origin[2], &n.Parent)
+	_, err := fmt.Sscanf(rest, "%g %g %g parent %d", &origin[0], &origin[1], &origin[2], &n.Parent)
 	if err != nil || n.Parent < None || n.Parent >= index {
 		return errors.New("write " + originComment + " X Y Z parent N, where N counts an earlier object from 0, or is -1")
 	}
@@ -147,16 +153,6 @@ func (r *objReader) origin(rest string) error {
 		n.Offset = origin.Sub(r.origins[n.Parent])
 	}
 	return nil
-}
-
-func (r *objReader) original(rest string) error {
-	index, err := r.current()
-	if err != nil {
-		return err
-	}
-	n := &r.scene.Nodes[index]
-	n.Original, err = base64.StdEncoding.AppendDecode(n.Original, []byte(rest))
-	return err
 }
 
 // pick follows an OBJ index, which counts from 1, or back from the end.
@@ -182,11 +178,7 @@ func (r *objReader) corner(field string, origin mesh.Vector) (Corner, error) {
 	return Corner{At: at.Sub(origin), UV: r.material.texture.apply(uv)}, err
 }
 
-func (r *objReader) element(keyword, rest string) error {
-	index, err := r.current()
-	if err != nil {
-		return err
-	}
+func (r *objReader) element(index int, keyword, rest string) error {
 	n, face := &r.scene.Nodes[index], Face{Material: r.material.index}
 	for field := range strings.FieldsSeq(rest) {
 		corner, err := r.corner(field, r.origins[index])

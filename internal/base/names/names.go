@@ -83,6 +83,9 @@ func Ext(name string) string { return Fold(path.Ext(name)) }
 // Stem returns the base name of a path without its extension.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
+// WithExt returns a path with another extension, which may be empty.
+func WithExt(name, ext string) string { return strings.TrimSuffix(name, path.Ext(name)) + ext }
+
 // Compare orders names as an NTFS listing does: by ASCII upper case, which
 // puts "_" after the letters. Names that differ only in case go by their bytes.
 func Compare(a, b string) int {

@@ -28,8 +28,6 @@ type job struct {
 // key is equal for jobs that do the same, as long as the files that they read stay the same.
 func (j *job) key() string { return j.source + "\x00" + strings.Join(j.members, "\x00") }
 
-func withExt(name, ext string) string { return strings.TrimSuffix(name, path.Ext(name)) + ext }
-
 // isIn reports whether a path lies anywhere below one of the game's folders.
 func isIn(p *vfs.Profile, name string, folder *game.Folder) bool {
 	top, _, nested := strings.Cut(name, "/")
@@ -74,7 +72,7 @@ func spriteJob(source string) *job {
 	var options convert.SpriteOptions
 	target := source
 	if isSpritePicture(source) {
-		target = withExt(source, "")
+		target = names.WithExt(source, "")
 	}
 	if cell := sheetName.FindStringSubmatch(target); cell != nil {
 		target = strings.TrimSuffix(target, cell[0])
@@ -95,19 +93,19 @@ func spriteJob(source string) *job {
 func fileJob(p *vfs.Profile, name string) *job {
 	switch isPNG := names.Ext(name) == ".png"; {
 	case script.IsSource(name):
-		return &job{source: name, target: withExt(name, ".cob")}
+		return &job{source: name, target: names.WithExt(name, ".cob")}
 	case convert.IsModel(name) && isIn(p, name, game.Models):
-		return &job{source: name, target: withExt(name, ".3do"), convert: func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
+		return &job{source: name, target: names.WithExt(name, ".3do"), convert: func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
 			return c.ImportModel(ctx, s, target, convert.ImportOptions{Textures: game.Textures.Path(p, path.Base(target))})
 		}}
 	case isSpritePicture(name) && (isIn(p, name, game.Anims) || isIn(p, name, game.Textures)):
 		return spriteJob(name)
 	case isPNG && isIn(p, name, game.UnitPics):
-		return &job{source: name, target: withExt(name, ".pcx"), convert: func(_ context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
+		return &job{source: name, target: names.WithExt(name, ".pcx"), convert: func(_ context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
 			return c.Portrait(s, target)
 		}}
 	case isPNG && (isIn(p, name, game.Bitmaps) || isIn(p, name, game.Palettes)):
-		return &job{source: name, target: withExt(name, ".pcx"), convert: func(_ context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
+		return &job{source: name, target: names.WithExt(name, ".pcx"), convert: func(_ context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error) {
 			return c.Picture(s, target)
 		}}
 	}

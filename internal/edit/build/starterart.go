@@ -72,7 +72,7 @@ func (s *starter) art(ctx context.Context, install *render.Renderer) ([]safefile
 	}
 	c := &convert.Converter{Renderer: v.Renderer}
 	c.Renderer.Palette = colors
-	gltf, err := c.ExportModel(ctx, l, withExt(path, ".gltf"), convert.ExportOptions{})
+	gltf, err := c.ExportModel(ctx, l, names.WithExt(path, ".gltf"), convert.ExportOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (s *starter) art(ctx context.Context, install *render.Renderer) ([]safefile
 		if err := png.Encode(&b, indexed); err != nil {
 			return nil, err
 		}
-		edits = append(edits, safefile.Edit{Path: withExt(picture.path, ".png"), Data: b.Bytes()})
+		edits = append(edits, safefile.Edit{Path: names.WithExt(picture.path, ".png"), Data: b.Bytes()})
 	}
 	return edits, nil
 }

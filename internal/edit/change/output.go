@@ -26,26 +26,21 @@ type Converted struct {
 
 // SaveOutput writes an output's files. Unless overwriting is allowed, it writes none if one exists.
 // Files for a mod are written all or none, and go into its history.
-func SaveOutput(ctx context.Context, out *convert.Output, notes []string, o SaveOptions) (*Converted, error) {
+func SaveOutput(ctx context.Context, out *convert.Output, notes []string, o SaveOptions) (_ *Converted, err error) {
 	result := &Converted{Target: out.Target, Summary: out.Summary, Notes: append([]string{}, notes...)}
-	var files []safefile.Content
-	for _, f := range out.Files {
-		files, result.Files = append(files, safefile.Content(f)), append(result.Files, f.Path)
+	if len(out.Files) == 0 || out.Files[0].Path == out.Target {
+		result.Files, result.Mods, err = o.save(ctx, out.Files)
+		return result, err
 	}
-	if len(files) > 0 && files[0].Path != out.Target {
-		if !o.Overwrite {
-			if err := safefile.CheckAbsent(files); err != nil {
-				return nil, err
-			}
+	if !o.Overwrite {
+		if err := safefile.CheckAbsent(out.Files); err != nil {
+			return nil, err
 		}
-		return result, saveFolder(ctx, out)
 	}
-	saved, err := Save(ctx, files, o)
-	if err != nil {
-		return nil, err
+	for _, f := range out.Files {
+		result.Files = append(result.Files, f.Path)
 	}
-	result.Files, result.Mods = saved.Paths, saved.Mods
-	return result, nil
+	return result, saveFolder(ctx, out)
 }
 
 // saveFolder writes the files of an output whose target is the folder that holds them.

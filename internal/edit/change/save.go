@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,19 +21,11 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// SaveOptions adjusts [Save].
+// SaveOptions says how files that a converter has made are written.
 type SaveOptions struct {
 	Overwrite bool
 	// MayWrite, if set, says whether a folder above the files may be locked and written in.
 	MayWrite func(dir string) bool
-}
-
-// Saved is the result of [Save].
-type Saved struct {
-	// Paths are those of the files, in the letter case that they have on disk.
-	Paths []string
-	// Mods are the folders whose history has the change. There are none if no history can be kept.
-	Mods []string
 }
 
 // isForMod reports whether a file on disk is part of a mod, by its format or by the folder that it lies in.
@@ -41,68 +34,64 @@ func isForMod(path string) bool {
 	return game.IsOwnFormat(path) || err == nil && game.ModAround(dir) != ""
 }
 
-// Save writes files that a converter has made. If they are for a mod, that is one change to it, made whole or not at all.
-func Save(ctx context.Context, files []safefile.Content, o SaveOptions) (*Saved, error) {
+// save also returns the files' paths, in the letter case that they have on disk.
+func (o SaveOptions) save(ctx context.Context, files []safefile.Content) (paths, mods []string, err error) {
 	if slices.ContainsFunc(files, func(f safefile.Content) bool { return isForMod(f.Path) }) {
 		return saveInMods(ctx, files, o)
 	}
 	if !o.Overwrite {
 		if err := safefile.CheckAbsent(files); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	saved := new(Saved)
 	for _, f := range files {
 		err := safefile.Write(ctx, f.Path, o.Overwrite, func(dst *safefile.File) error {
 			_, err := dst.Write(f.Data)
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		saved.Paths = append(saved.Paths, f.Path)
+		paths = append(paths, f.Path)
 	}
-	return saved, nil
+	return paths, nil, nil
 }
 
 // saveInMods goes by the game, which ignores letter case: a file that is there under another spelling is the one, and gets no twin.
-func saveInMods(ctx context.Context, files []safefile.Content, o SaveOptions) (*Saved, error) {
-	saved := &Saved{Paths: make([]string, len(files))}
+func saveInMods(ctx context.Context, files []safefile.Content, o SaveOptions) (paths, mods []string, err error) {
+	paths = make([]string, len(files))
 	members := map[string][]int{}
 	edits := make([]vfs.Edit, len(files))
 	for i, f := range files {
 		mod, name, err := modAround(f.Path, o.MayWrite)
 		if err != nil {
-			return nil, fmt.Errorf("cannot write %s: %w", f.Path, disk.Cause(err))
+			return nil, nil, fmt.Errorf("cannot write %s: %w", f.Path, disk.Cause(err))
 		}
 		members[mod], edits[i] = append(members[mod], i), vfs.Edit{Path: name, Data: f.Data}
-		if !slices.Contains(saved.Mods, mod) {
-			saved.Mods = append(saved.Mods, mod)
-		}
 	}
 	// Locks are taken in one order, and no mod is written until all are ready.
-	slices.Sort(saved.Mods)
-	sessions := make([]*session, len(saved.Mods))
-	records := make([]*record, len(saved.Mods))
-	for m, mod := range saved.Mods {
+	mods = slices.Sorted(maps.Keys(members))
+	sessions := make([]*session, len(mods))
+	records := make([]*record, len(mods))
+	for m, mod := range mods {
 		s, folder, err := Target{Path: mod}.lockFolder(ctx)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		defer folder.unlock()
 		var own []vfs.Edit
 		entry := Entry{Title: "Write " + filepath.Base(files[members[mod][0]].Path)}
 		for _, i := range members[mod] {
 			c, err := folder.admit(edits[i], o.Overwrite)
-			saved.Paths[i] = respell(files[i].Path, c.Path)
+			paths[i] = respell(files[i].Path, c.Path)
 			if err != nil {
-				return nil, fmt.Errorf("cannot write %s: %w", saved.Paths[i], err)
+				return nil, nil, fmt.Errorf("cannot write %s: %w", paths[i], err)
 			}
 			own, entry.Changes = append(own, edits[i]), append(entry.Changes, c)
 		}
 		onDisk, _, err := folder.prepare(ctx, own, 0)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		sessions[m], records[m] = s, s.newRecord(entry, onDisk)
 	}
@@ -110,26 +99,24 @@ func saveInMods(ctx context.Context, files []safefile.Content, o SaveOptions) (*
 		err := s.commit(ctx, records[m])
 		// A build machine may have no settings folder, and nothing is replaced here unasked.
 		if errors.Is(err, errUnkept) {
-			saved.Mods = nil
+			mods = nil
 			err = s.store.commit(ctx)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return saved, nil
+	return paths, mods, nil
 }
 
-// Save is the function [Save] as a value, for packages that lie below this one.
+// Save writes the files. If they are for a mod, that is one change to it, made whole or not at all.
+// It returns the folders whose history has the change, of which there are none if no history can be kept.
 func (o SaveOptions) Save(ctx context.Context, files []safefile.Content) (mods []string, err error) {
-	saved, err := Save(ctx, files, o)
-	if err != nil {
-		return nil, err
-	}
-	return saved.Mods, nil
+	_, mods, err = o.save(ctx, files)
+	return mods, err
 }
 
-// SaveStream writes one file, which may be too large to hold. If it is for a mod, that is done by [Save], whose mods it returns.
+// SaveStream writes one file, which may be too large to hold. If it is for a mod, that is done by [SaveOptions.Save], whose mods it returns.
 func SaveStream(ctx context.Context, path string, o SaveOptions, fill func(io.Writer) error) (mods []string, err error) {
 	if !isForMod(path) {
 		return nil, safefile.Write(ctx, path, o.Overwrite, func(f *safefile.File) error {

@@ -130,7 +130,7 @@ func translate(name string, from, to *vfs.Profile) string {
 		return name
 	}
 	if folder.Holds(from, name) && folder.Ext(from) != folder.Ext(to) {
-		rest = strings.TrimSuffix(rest, path.Ext(rest)) + folder.Ext(to)
+		rest = names.WithExt(rest, folder.Ext(to))
 	}
 	if !names.Equal(top, folder.Name(to)) {
 		top = folder.Name(to)

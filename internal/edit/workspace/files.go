@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -19,12 +20,6 @@ func (w *Workspace) apply(ctx context.Context, title string, steps ...change.Ste
 	return w.Target().Apply(ctx, &change.Plan{Title: title, Steps: steps})
 }
 
-// NewFile is a file to add, at a path as the user has typed it.
-type NewFile struct {
-	Path string
-	Data []byte
-}
-
 // Added is the result of [Workspace.Add].
 type Added struct {
 	Stored []string
@@ -32,8 +27,9 @@ type Added struct {
 	Refused []error
 }
 
-// Add stores those of the files that it can. Unless overwrite is set, it refuses to replace one.
-func (w *Workspace) Add(ctx context.Context, f *vfs.FS, files []NewFile, overwrite bool) (*Added, error) {
+// Add stores those of the files that it can, whose paths are as the user has typed them.
+// Unless overwrite is set, it refuses to replace one.
+func (w *Workspace) Add(ctx context.Context, f *vfs.FS, files []safefile.Content, overwrite bool) (*Added, error) {
 	added := new(Added)
 	var steps []change.Step
 	taken := map[string]bool{}
@@ -60,7 +56,7 @@ func (w *Workspace) Add(ctx context.Context, f *vfs.FS, files []NewFile, overwri
 }
 
 // adding returns the step that stores one file. A copy with the same bytes is never in its way.
-func adding(f *vfs.FS, file NewFile, overwrite bool) (change.Step, error) {
+func adding(f *vfs.FS, file safefile.Content, overwrite bool) (change.Step, error) {
 	name, err := CleanPath(f, file.Path)
 	if err != nil {
 		return change.Step{}, err
@@ -86,7 +82,7 @@ func (w *Workspace) Copy(ctx context.Context, f *vfs.FS, l vfs.Layer) error {
 	if err != nil {
 		return err
 	}
-	added, err := w.Add(ctx, f, []NewFile{{Path: l.Path(), Data: data}}, false)
+	added, err := w.Add(ctx, f, []safefile.Content{{Path: l.Path(), Data: data}}, false)
 	if err == nil && len(added.Refused) > 0 {
 		return added.Refused[0]
 	}

@@ -5,9 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"strings"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/script"
@@ -30,7 +29,7 @@ func findScript(f *vfs.FS, typed string) (s openScript, err error) {
 	if s.name, err = CleanPath(f, typed); err != nil {
 		return s, err
 	}
-	s.sourceName = strings.TrimSuffix(s.name, path.Ext(s.name)) + ".bos"
+	s.sourceName = names.WithExt(s.name, ".bos")
 	if l, ok := f.Winner(s.name); ok {
 		if s.compiled, err = script.ReadLayer(l); err != nil {
 			return s, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/install"
@@ -101,9 +102,9 @@ func TestNothingNewerIsOverwrittenOrDeleted(t *testing.T) {
 func TestAddStoresWhatItCan(t *testing.T) {
 	t.Parallel()
 	w := newFixture(t, "has.txt", "old", "same.txt", "x")
-	var files []workspace.NewFile
+	var files []safefile.Content
 	for _, name := range []string{"has.txt", "same.txt", " new / one.txt ", "NEW/ONE.TXT", "units", "../out", "docs/ spaced.txt"} {
-		files = append(files, workspace.NewFile{Path: name, Data: []byte("x")})
+		files = append(files, safefile.Content{Path: name, Data: []byte("x")})
 	}
 	added := testkit.Must(w.Add(t.Context(), w.mount(), files, false))
 	testkit.WantError(t, errors.Join(added.Refused...), "already has has.txt", "twice", "units is a folder", "../out")

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/maps/desk"
 	"github.com/hapi/hapi/internal/maps/mapedit"
@@ -262,7 +262,7 @@ func (q *request) importSection(l *mapedit.Library) error {
 	if err != nil {
 		return err
 	}
-	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, []workspace.NewFile{{Path: path, Data: data}}, false)
+	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, []safefile.Content{{Path: path, Data: data}}, false)
 	if err != nil {
 		return err
 	}

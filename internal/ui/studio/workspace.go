@@ -11,6 +11,7 @@ import (
 
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/store/compare"
@@ -129,9 +130,9 @@ func (q *request) upload() error {
 		return err
 	}
 	folder := cmp.Or(strings.Trim(q.r.PostFormValue("folder"), `/\ `), ".")
-	var files []workspace.NewFile
+	var files []safefile.Content
 	for _, file := range chosen {
-		files = append(files, workspace.NewFile{Path: names.Join(folder, file.Path), Data: file.Data})
+		files = append(files, safefile.Content{Path: names.Join(folder, file.Path), Data: file.Data})
 	}
 	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, files, q.r.PostFormValue("replace") != "")
 	if err != nil || len(added.Refused) == 0 {
