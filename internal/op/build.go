@@ -88,7 +88,7 @@ var Build = define(Info{
 		if err != nil {
 			return BuildOut{}, err
 		}
-		out := BuildOut{Result: r, SourceErrors: r.SourceErrors(), Target: o.Target}
+		out := BuildOut{Result: r, SourceErrors: r.Count(check.Error), Target: o.Target}
 		if r.Check != nil {
 			out.Selection = selection
 		}

@@ -52,7 +52,7 @@ func (p *Plan) moved(spec loadout.Spec) loadout.Spec {
 		}
 		mod := vfs.Mod{Path: m.Original, Name: names.Compose(m.To), Installed: true}
 		if m.From != "" {
-			mod.Path = p.onDisk(m.From)
+			mod.Path = p.folder.OnDisk(m.From)
 		}
 		spec.Mods = append(spec.Mods, mod)
 	}

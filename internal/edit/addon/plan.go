@@ -70,7 +70,7 @@ func Prepare(ctx context.Context, v *loadout.Loadout, request Request) (_ *Plan,
 	if p.folder.Path, err = disk.Resolve(f.Dir()); err != nil {
 		return nil, err
 	}
-	if folder, err := disk.Resolve(p.onDisk(install.DisabledFolder)); err == nil && !disk.Inside(p.folder.Path, folder) {
+	if folder, err := disk.Resolve(p.folder.OnDisk(install.DisabledFolder)); err == nil && !disk.Inside(p.folder.Path, folder) {
 		return nil, fmt.Errorf("%s is a link that leads out of the install; make it a real folder", install.DisabledFolder)
 	}
 	switch request.Action {
@@ -95,10 +95,6 @@ func Prepare(ctx context.Context, v *loadout.Loadout, request Request) (_ *Plan,
 // ID differs between plans that would move other files, or in another install.
 func (p *Plan) ID() string {
 	return safefile.Sum(fmt.Appendf(nil, "%q %q %q", p.folder.Path, p.Moves, p.undoes))
-}
-
-func (p *Plan) onDisk(name string) string {
-	return filepath.Join(p.folder.Path, filepath.FromSlash(name))
 }
 
 func (p *Plan) notef(format string, args ...any) {
@@ -170,9 +166,9 @@ func (p *Plan) add(f *vfs.FS, request Request) error {
 	if len(request.Names) == 0 {
 		return errors.New("name an archive to add")
 	}
-	all, _ := locate(f)
+	all, base := locate(f)
 	for _, file := range request.Names {
-		original, err := checkNewcomer(f, file)
+		original, err := checkNewcomer(f, base, file)
 		if err != nil {
 			return err
 		}
@@ -195,7 +191,7 @@ func (p *Plan) add(f *vfs.FS, request Request) error {
 }
 
 // checkNewcomer refuses a file that could not work as an add-on, and returns its absolute path.
-func checkNewcomer(f *vfs.FS, file string) (string, error) {
+func checkNewcomer(f *vfs.FS, base []string, file string) (string, error) {
 	name := filepath.Base(file)
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		return "", fmt.Errorf("%s is a folder; make an archive of it with %s, and add that", file, hint.Command("pack", "the packer"))
@@ -205,7 +201,6 @@ func checkNewcomer(f *vfs.FS, file string) (string, error) {
 		return "", err
 	}
 	defer r.Close()
-	_, base := locate(f)
 	if install.NamedAsBase(f.Profile(), name) || slices.ContainsFunc(base, func(own string) bool { return names.Equal(own, name) }) {
 		return "", fmt.Errorf("%s has the name of one of the base game's archives, which are never replaced", file)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/script"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -50,11 +51,11 @@ func assemble(s *sources, jobs []*job, products []*product) *contents {
 		for _, f := range products[i].files {
 			if other := madeBy[names.Fold(f.path)]; other != nil {
 				m.incomplete = true
-				m.messages = append(m.messages, Message{Severity: Error, Path: j.source, Text: fmt.Sprintf("it gives %s, and so does %s; rename one", f.path, other.source)})
+				m.messages = append(m.messages, Message{Severity: check.Error, Path: j.source, Text: fmt.Sprintf("it gives %s, and so does %s; rename one", f.path, other.source)})
 			}
 			if plain, ok := s.byFolded[names.Fold(f.path)]; ok && f.path != j.target {
 				m.incomplete = true
-				m.messages = append(m.messages, Message{Severity: Error, Path: j.source, Text: fmt.Sprintf("its textures would replace %s; rename that", plain.path)})
+				m.messages = append(m.messages, Message{Severity: check.Error, Path: j.source, Text: fmt.Sprintf("its textures would replace %s; rename that", plain.path)})
 			}
 			madeBy[names.Fold(f.path)] = j
 			m.files = append(m.files, archive.Versioned{File: tree.FromBytes(f.path, f.data), Version: f.sum})
@@ -70,12 +71,12 @@ func assemble(s *sources, jobs []*job, products []*product) *contents {
 		case consumed[f.Path]:
 			removed = append(removed, f.path)
 		default:
-			m.addPlain(f)
+			m.addPlain(f, s.stamps[f.Path])
 		}
 	}
 	if len(outdated) > 0 {
 		text := fmt.Sprintf("it is left out, since its source gives a new one; that goes for %s in all", words.Count(len(outdated), "file"))
-		m.messages = append(m.messages, Message{Severity: Note, Path: outdated[0], Text: text})
+		m.messages = append(m.messages, Message{Severity: check.Note, Path: outdated[0], Text: text})
 	}
 	var removals []vfs.Edit
 	for _, name := range removed {
@@ -97,15 +98,15 @@ func (m *contents) standIn(s *sources, j *job) {
 		return
 	}
 	text := fmt.Sprintf("it does not compile, so %s is packed as it is; mend the source, or name it in %s", compiled.path, IgnoreFile)
-	m.messages = append(m.messages, Message{Severity: Error, Path: j.source, Text: text})
+	m.messages = append(m.messages, Message{Severity: check.Error, Path: j.source, Text: text})
 }
 
-func (m *contents) addPlain(f source) {
+func (m *contents) addPlain(f source, version stamp) {
 	if note := strayNote(f.path); note != "" {
-		m.messages = append(m.messages, Message{Severity: Note, Path: f.path, Text: note})
+		m.messages = append(m.messages, Message{Severity: check.Note, Path: f.path, Text: note})
 	}
 	file := tree.File{Path: f.path, Size: f.Size, Source: f.Path, Open: func() (fs.File, error) { return os.Open(f.Path) }}
-	m.files = append(m.files, archive.Versioned{File: file, Version: fmt.Sprint(f.stamp())})
+	m.files = append(m.files, archive.Versioned{File: file, Version: fmt.Sprint(version)})
 }
 
 // usedByOthers marks the jobs whose source is only a part of another's: a model's

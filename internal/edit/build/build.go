@@ -61,19 +61,12 @@ type Options struct {
 	Confine bool
 }
 
-// The severities of a [Message].
-const (
-	Error   = string(check.Error)
-	Warning = string(check.Warning)
-	Note    = string(check.Note)
-)
-
 // Message is about a source.
 type Message struct {
-	Severity string `json:"severity"`
-	Path     string `json:"path"`
-	Line     int    `json:"line"`
-	Text     string `json:"message"`
+	Severity check.Severity `json:"severity"`
+	Path     string         `json:"path"`
+	Line     int            `json:"line"`
+	Text     string         `json:"message"`
 	// Detail is the lines that show a script's mistake in its place.
 	Detail []string `json:"detail,omitempty"`
 }
@@ -92,11 +85,8 @@ type Result struct {
 	Check *check.Report `json:"-"`
 }
 
-// SourceErrors counts the messages that are errors.
-func (r *Result) SourceErrors() int { return r.Count(Error) }
-
 // Count counts the messages of a severity.
-func (r *Result) Count(severity string) (n int) {
+func (r *Result) Count(severity check.Severity) (n int) {
 	for _, m := range r.Messages {
 		if m.Severity == severity {
 			n++
@@ -169,7 +159,7 @@ func (b *Builder) Build(ctx context.Context) (*Result, error) {
 	m := assemble(s, jobs, products)
 	result.Messages = distinct(m.messages)
 	slices.SortStableFunc(result.Messages, func(a, b Message) int {
-		return slices.Index(check.Severities, check.Severity(a.Severity)) - slices.Index(check.Severities, check.Severity(b.Severity))
+		return slices.Index(check.Severities, a.Severity) - slices.Index(check.Severities, b.Severity)
 	})
 	if m.incomplete {
 		return result, nil
@@ -186,7 +176,7 @@ func (b *Builder) write(ctx context.Context, m *contents, result *Result) error 
 	o := b.options
 	target := change.Target{Path: o.Target, Spec: o.Spec}
 	var written *archive.Written
-	replaced, err := target.Replace(ctx, change.Replacement{
+	_, err := target.Replace(ctx, change.Replacement{
 		Title: "Build " + o.Dir, Source: b.dir, Overwrite: true, Force: o.Force,
 		Write: func(dst change.File) (*archive.Written, []change.Change, error) {
 			both, running := errgroup.WithContext(ctx)
@@ -213,7 +203,7 @@ func (b *Builder) write(ctx context.Context, m *contents, result *Result) error 
 	if err != nil {
 		return err
 	}
-	result.Archive, written.Replaced = written, replaced.Kept
+	result.Archive = written
 	return b.updater.Landed()
 }
 
@@ -265,10 +255,9 @@ func (b *Builder) mountInstall(ctx context.Context) error {
 }
 
 func (b *Builder) runJobs(ctx context.Context, s *sources, jobs []*job, result *Result) ([]*product, error) {
-	r := &runner{builder: b, sources: s, stamps: make(map[string]stamp, len(s.files)), renderer: render.New(ctx, b.install.FS)}
+	r := &runner{builder: b, sources: s, renderer: render.New(ctx, b.install.FS)}
 	added := map[string]bool{}
 	for _, f := range s.files {
-		r.stamps[f.Path] = f.stamp()
 		if b.sources != nil && b.sources.byFolded[names.Fold(f.path)].Node == nil {
 			added[names.Fold(path.Base(f.path))] = true
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/build"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/config"
@@ -171,7 +172,7 @@ func TestSourceErrorsLeaveTheTargetAlone(t *testing.T) {
 		testkit.Write(o.Dir, pair[0], pair[1])
 		r := testkit.Must(b.Build(t.Context()))
 		m := r.Messages[0]
-		if got := fmt.Sprintf("%s:%d %s", m.Path, m.Line, m.Text); !strings.Contains(got, want) || m.Severity != build.Error || r.Archive != nil {
+		if got := fmt.Sprintf("%s:%d %s", m.Path, m.Line, m.Text); !strings.Contains(got, want) || m.Severity != check.Error || r.Archive != nil {
 			t.Errorf("got %s, want %s", got, want)
 		}
 		if !bytes.Equal(before, testkit.Must(os.ReadFile(o.Target))) {
@@ -185,7 +186,7 @@ func TestCompiledScriptStandsInForABrokenSource(t *testing.T) {
 	o := build.Options{Dir: testkit.Folder(t, "scripts/a.bos", "piece", "scripts/A.COB", "old"), Target: filepath.Join(t.TempDir(), "mod.ufo")}
 	r := run(t, open(t, o))
 	files := testkit.Contents(testkit.Must(testkit.Open(testkit.Must(os.ReadFile(o.Target)))))
-	if r.SourceErrors() != 2 || !maps.Equal(files, map[string]string{"scripts/A.COB": "old"}) {
+	if r.Count(check.Error) != 2 || !maps.Equal(files, map[string]string{"scripts/A.COB": "old"}) {
 		t.Errorf("got %+v, %q", r.Messages, files)
 	}
 }
@@ -240,9 +241,9 @@ func TestWatchFollowsSavesMistakesAndNewFolders(t *testing.T) {
 		}
 	}
 	testkit.Write(dir, "scripts/b.bos", "piece")
-	until(func(r *build.Result) bool { return r.SourceErrors() > 0 })
+	until(func(r *build.Result) bool { return r.Count(check.Error) > 0 })
 	testkit.Write(dir, "scripts/b.bos", "piece base;")
-	until(func(r *build.Result) bool { return r.SourceErrors() == 0 })
+	until(func(r *build.Result) bool { return r.Count(check.Error) == 0 })
 	for i := 1; i <= 2; i++ {
 		testkit.Write(dir, fmt.Sprint("new/deep/", i), "x")
 		until(func(r *build.Result) bool { return r.Archive != nil && r.Archive.Files == files+i })

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/script/bos"
 )
@@ -30,14 +31,14 @@ func (r *runner) compile(j *job, p *product) {
 		p.read[included] = r.stampOf(included)
 	}
 	for _, d := range next.Diagnostics {
-		severity := Warning
+		severity := check.Warning
 		if d.Severity == bos.SeverityError {
-			severity = Error
+			severity = check.Error
 		}
 		d.File = r.builder.relative(d.File)
 		p.messages = append(p.messages, Message{Severity: severity, Path: d.File, Line: d.Line, Text: d.Message, Detail: d.Lines()[1:]})
 	}
-	say := func(severity, format string, args ...any) {
+	say := func(severity check.Severity, format string, args ...any) {
 		p.messages = append(p.messages, Message{Severity: severity, Path: j.source, Text: fmt.Sprintf(format, args...)})
 	}
 	beside := r.sources.byFolded[names.Fold(j.target)].path
@@ -48,12 +49,12 @@ func (r *runner) compile(j *job, p *product) {
 	case next.Difference == "":
 		p.add(j.target, next.Bytes)
 	case doubt != nil:
-		say(Error, "it does not give %s: %v", beside, doubt)
+		say(check.Error, "it does not give %s: %v", beside, doubt)
 	case !r.builder.options.Recompile:
-		say(Error, "it does not give %s: %s; to build the source in %s, %s; to keep the compiled script, name the source in %s",
+		say(check.Error, "it does not give %s: %s; to build the source in %s, %s; to keep the compiled script, name the source in %s",
 			beside, next.Difference, next.Reading, hint.Recompile, IgnoreFile)
 	default:
-		say(Note, "it is compiled in %s, in place of %s", next.Reading, beside)
+		say(check.Note, "it is compiled in %s, in place of %s", next.Reading, beside)
 		p.add(j.target, next.Bytes)
 	}
 }
@@ -66,6 +67,6 @@ func (r *runner) earlierScript(j *job, p *product) ([]byte, error) {
 		p.read[absent] = r.stampOf(absent) // one may come
 		return nil, nil
 	}
-	p.read[f.Path] = f.stamp()
+	p.read[f.Path] = r.stampOf(f.Path)
 	return script.ReadFile(f.Path)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/script"
 )
 
@@ -40,20 +41,19 @@ func (p *product) add(name string, data []byte) {
 func (p *product) fail(source string, err error) {
 	p.failed, p.retry = true, true
 	text := strings.TrimPrefix(err.Error(), path.Base(source)+": ")
-	p.messages = append(p.messages, Message{Severity: Error, Path: source, Text: text})
+	p.messages = append(p.messages, Message{Severity: check.Error, Path: source, Text: text})
 }
 
 // runner does the jobs of one build.
 type runner struct {
 	builder  *Builder
 	sources  *sources
-	stamps   map[string]stamp // by path on disk
 	renderer *render.Renderer
 	compiler *script.Compiler
 }
 
 func (r *runner) stampOf(onDisk string) stamp {
-	if known, ok := r.stamps[onDisk]; ok {
+	if known, ok := r.sources.stamps[onDisk]; ok {
 		return known
 	}
 	return stampOf(onDisk)
@@ -95,7 +95,7 @@ func (r *runner) run(ctx context.Context, j *job) *product {
 		p.add(f.Path, f.Data)
 	}
 	for _, note := range c.Notes {
-		p.messages = append(p.messages, Message{Severity: Note, Path: j.source, Text: note})
+		p.messages = append(p.messages, Message{Severity: check.Note, Path: j.source, Text: note})
 	}
 	return p
 }

@@ -36,6 +36,7 @@ type sources struct {
 	// folders holds the paths on disk of all the others.
 	folders  []string
 	byFolded map[string]source
+	stamps   map[string]stamp // by path on disk
 }
 
 // leftovers match what editors, patch tools and earlier builds leave in a tree. The game reads no such file.
@@ -91,7 +92,7 @@ func (b *Builder) scan(ctx context.Context) (*sources, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sources{byFolded: map[string]source{}, folders: []string{b.dir}}
+	s := &sources{byFolded: map[string]source{}, stamps: map[string]stamp{}, folders: []string{b.dir}}
 	isOutput := b.outputs()
 	var mu sync.Mutex
 	scanned, err := disk.Scan(ctx, b.dir, disk.Options{Confine: b.options.Confine, Skip: func(name string) bool {
@@ -120,14 +121,13 @@ func (b *Builder) scan(ctx context.Context) (*sources, error) {
 		}
 		s.files = append(s.files, source{name, n})
 		s.byFolded[names.Fold(name)] = source{name, n}
+		s.stamps[n.Path] = stamp{n.Size, n.Modified.UnixNano()}
 	})
 	return s, err
 }
 
 // stamp is equal for a file only while it has not been saved again.
 type stamp struct{ size, modified int64 }
-
-func (s source) stamp() stamp { return stamp{s.Size, s.Modified.UnixNano()} }
 
 // stampOf returns that of a file on disk, or one that no file has.
 func stampOf(onDisk string) stamp {

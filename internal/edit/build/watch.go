@@ -65,11 +65,7 @@ func (b *Builder) look(ctx context.Context, w *fsnotify.Watcher) snapshot {
 	for _, dir := range s.folders {
 		_ = w.Add(dir) // the patrol covers one that cannot be watched
 	}
-	files := make(map[string]stamp, len(s.files))
-	for _, f := range s.files {
-		files[f.Path] = f.stamp()
-	}
-	return snapshot{files: files}
+	return snapshot{files: s.stamps}
 }
 
 // filesRead returns what the last build's products came from, which may lie outside the tree, and watches it.

@@ -99,14 +99,15 @@ func copyFile(w io.Writer, name string) error {
 	return err
 }
 
-func (t Target) onDisk(name string) string { return filepath.Join(t.Path, filepath.FromSlash(name)) }
+// OnDisk returns the path of a file in the target, a folder.
+func (t Target) OnDisk(name string) string { return filepath.Join(t.Path, filepath.FromSlash(name)) }
 
 // CheckMoves makes sure that every move has its file, and that none lands on another.
 func (t Target) CheckMoves(moves []Move) error {
 	vacated, filled := map[string]bool{}, map[string]bool{}
 	for _, m := range moves {
 		if m.From != "" {
-			if _, err := os.Lstat(t.onDisk(m.From)); err != nil {
+			if _, err := os.Lstat(t.OnDisk(m.From)); err != nil {
 				return fmt.Errorf("cannot %s: %w", m, disk.Cause(err))
 			}
 			vacated[names.Fold(m.From)] = true
@@ -114,7 +115,7 @@ func (t Target) CheckMoves(moves []Move) error {
 		if m.To == "" {
 			continue
 		}
-		_, err := os.Lstat(t.onDisk(m.To))
+		_, err := os.Lstat(t.OnDisk(m.To))
 		if filled[m.To] || err == nil && !vacated[names.Fold(m.To)] {
 			return fmt.Errorf("cannot %s: %s is taken; rename or delete one of the two", m, m.To)
 		}
@@ -128,7 +129,7 @@ func (t Target) SpareName(moves []Move, folder, name, why string) string {
 	for n := 1; ; n++ {
 		label := strings.TrimSuffix(fmt.Sprintf("%s %d", why, n), " 1")
 		spare := fmt.Sprintf("%s/%s (%s)%s", folder, names.Stem(name), label, path.Ext(name))
-		_, err := os.Lstat(t.onDisk(spare))
+		_, err := os.Lstat(t.OnDisk(spare))
 		if err != nil && !slices.ContainsFunc(moves, func(m Move) bool { return names.Equal(m.To, spare) }) {
 			return spare
 		}
@@ -140,11 +141,11 @@ func (t Target) SpareName(moves []Move, folder, name, why string) string {
 func (t Target) movesBack(ctx context.Context, made []Move) (back []Move, notes []string) {
 	for _, m := range slices.Backward(made) {
 		m.From, m.To = m.To, m.From
-		if _, err := os.Lstat(t.onDisk(m.From)); err != nil {
+		if _, err := os.Lstat(t.OnDisk(m.From)); err != nil {
 			notes = append(notes, m.From+" is no longer there, so that move is passed over")
 			continue
 		}
-		if m.To == "" && !sameBytes(ctx, t.onDisk(m.From), m.Original) {
+		if m.To == "" && !sameBytes(ctx, t.OnDisk(m.From), m.Original) {
 			notes = append(notes, fmt.Sprintf("%s is kept, since %s no longer holds the same", m.From, m.Original))
 			m = Move{From: m.From, To: t.SpareName(back, install.DisabledFolder, m.From, "undone")}
 		}

@@ -27,8 +27,8 @@ type File interface {
 type Replacement struct {
 	// Title says what the change is, for the history.
 	Title string
-	// Write makes the archive, and may list the entries that it has edited. It must close
-	// its sources before it returns: Windows cannot rename over an open file.
+	// Write makes the archive, and may list the entries that it has edited; if it does not, [archive.Written.Replaced]
+	// is filled in. It must close its sources before it returns: Windows cannot rename over an open file.
 	Write func(dst File) (*archive.Written, []Change, error)
 	// Source is the folder that is packed, if the archive is nothing but that.
 	Source string
@@ -83,8 +83,8 @@ func (t Target) Replace(ctx context.Context, r Replacement) (*Result, error) {
 			return nil, fmt.Errorf("%s could not be brought back, since %w; %s", t.Path, err, hint.Force)
 		}
 		err = file.commit(ctx)
-	} else {
-		result.Kept = repeated == nil && !file.absent
+	} else if changes == nil {
+		written.Replaced = repeated == nil && !file.absent
 	}
 	result.Applied = err == nil
 	return result, err

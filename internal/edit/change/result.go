@@ -31,8 +31,6 @@ type Result struct {
 	Mended   int             `json:"mended"`
 	// NotChecked counts the references that lead outside a mod with no install.
 	NotChecked int `json:"not_checked"`
-	// Kept says that an archive was replaced, and that undoing brings it back.
-	Kept bool `json:"-"`
 	// Refusal, in a dry run, says why the change would not be written.
 	Refusal string `json:"refusal,omitempty"`
 

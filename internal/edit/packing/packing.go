@@ -25,17 +25,13 @@ type Output struct {
 }
 
 func (o Output) write(ctx context.Context, title, source string, write func(dst io.WriterAt) (*archive.Written, error)) error {
-	var written *archive.Written
-	result, err := change.Target{Path: o.Path}.Replace(ctx, change.Replacement{
+	_, err := change.Target{Path: o.Path}.Replace(ctx, change.Replacement{
 		Title: title, Source: source, Overwrite: o.Overwrite, Force: o.Force,
-		Write: func(dst change.File) (_ *archive.Written, _ []change.Change, err error) {
-			written, err = write(dst)
+		Write: func(dst change.File) (*archive.Written, []change.Change, error) {
+			written, err := write(dst)
 			return written, nil, err
 		},
 	})
-	if err == nil {
-		written.Replaced = result.Kept
-	}
 	return err
 }
 

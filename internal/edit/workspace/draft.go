@@ -17,7 +17,7 @@ func WriteText(typed, text, version string) change.Operation {
 		case version == "" && len(old) > 0:
 			return "", fmt.Errorf("%s exists; read it first, and pass its version", name)
 		case version != "" && version != change.Sum(old):
-			return "", fmt.Errorf("%s has changed since it was read; %w", name, ErrConflict)
+			return "", fmt.Errorf("%s has changed since it was read; %w", name, change.ErrConflict)
 		}
 		return text, nil
 	})

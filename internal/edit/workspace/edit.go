@@ -74,7 +74,7 @@ func (w *Workspace) Save(ctx context.Context, f *vfs.FS, typed string, d Draft) 
 	data, err := d.bytes(old)
 	unchanged := err == nil && bytes.Equal(data, old)
 	if change.Sum(old) != d.Version && !unchanged {
-		return Draft{}, fmt.Errorf("%s has changed on disk since you opened it; %w", name, ErrConflict)
+		return Draft{}, fmt.Errorf("%s has changed on disk since you opened it; %w", name, change.ErrConflict)
 	}
 	if err != nil {
 		return Draft{}, fmt.Errorf("%s was not saved: %w", name, err)

@@ -66,7 +66,7 @@ func adding(f *vfs.FS, file safefile.Content, overwrite bool) (change.Step, erro
 	}
 	step, err := Replace(f, name, file.Data)
 	if err == nil && !overwrite && step.Expect != "" && step.Expect != change.Sum(file.Data) {
-		err = fmt.Errorf("the workspace already has %s; %w", name, ErrConflict)
+		err = fmt.Errorf("the workspace already has %s; %w", name, change.ErrConflict)
 	}
 	return step, err
 }
@@ -103,7 +103,7 @@ func (w *Workspace) Revert(ctx context.Context, f *vfs.FS, typed, version string
 	case step.Expect == "":
 		return fmt.Errorf("the workspace has no %s", name)
 	case version != "" && version != step.Expect:
-		return fmt.Errorf("%s has changed since that page was shown, so it was not reverted; %w", name, ErrConflict)
+		return fmt.Errorf("%s has changed since that page was shown, so it was not reverted; %w", name, change.ErrConflict)
 	}
 	step.Remove = true
 	return w.apply(ctx, "Revert "+name, step)
@@ -141,7 +141,7 @@ func (w *Workspace) relocate(ctx context.Context, f *vfs.FS, typedFrom, typedTo 
 		}
 		name := path.Join(to, path.Join(parts[depth:]...))
 		if l, _ := f.Winner(name); Holds(l) {
-			return fmt.Errorf("the workspace already has %s, in this or another letter case; %w", name, ErrConflict)
+			return fmt.Errorf("the workspace already has %s, in this or another letter case; %w", name, change.ErrConflict)
 		}
 		steps = append(steps, change.Step{Path: name, Data: data})
 		if !keep {

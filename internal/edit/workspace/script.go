@@ -94,7 +94,7 @@ func (w *Workspace) SaveScript(ctx context.Context, f *vfs.FS, typed string, d D
 		saved.source = source
 	}
 	if s.version() != d.Version && s.version() != saved.version() {
-		return Draft{}, r, fmt.Errorf("%s has changed on disk since you opened it; %w", s.name, ErrConflict)
+		return Draft{}, r, fmt.Errorf("%s has changed on disk since you opened it; %w", s.name, change.ErrConflict)
 	}
 	var steps []change.Step
 	for _, file := range []struct {

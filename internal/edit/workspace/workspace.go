@@ -22,9 +22,6 @@ import (
 // SourceName is what the workspace is called among an install's sources.
 const SourceName = "(workspace)"
 
-// ErrConflict matches a refusal to overwrite the user's work.
-var ErrConflict = change.ErrConflict
-
 // Workspace is safe for concurrent use. Its methods take f, a mount with
 // [Workspace.Mod], and refuse to change a file that is no longer as f shows it.
 type Workspace struct {

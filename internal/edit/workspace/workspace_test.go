@@ -92,7 +92,7 @@ func TestNothingNewerIsOverwrittenOrDeleted(t *testing.T) {
 		"save in an old mount":  saveErr,
 		"duplicate over itself": w.Duplicate(ctx, w.mount(), "b.txt", "b.txt"),
 	} {
-		if !errors.Is(err, workspace.ErrConflict) {
+		if !errors.Is(err, change.ErrConflict) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

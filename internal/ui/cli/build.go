@@ -9,6 +9,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/build"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/archive"
@@ -59,7 +60,7 @@ func (a *app) showBuild(ctx context.Context, in op.BuildIn, r op.BuildOut) error
 	if err := a.showSelection(ctx, r.Selection, in.Selecting, in.Force && in.Output != ""); err != nil || r.Archive == nil {
 		return err
 	}
-	warnings := r.Count(build.Warning)
+	warnings := r.Count(check.Warning)
 	summary := fmt.Sprintf("Built %s: %s, %s; %s converted", r.Target, words.Count(r.Archive.Files, "file"), words.Size(r.Archive.FileSize), words.Count(r.Converted, "source")) +
 		when(r.Reused > 0, ", "+number(r.Reused)+" unchanged") +
 		when(warnings > 0, "; "+words.Count(warnings, "warning")+" on the sources") +
@@ -76,10 +77,10 @@ func (a *app) showBuild(ctx context.Context, in op.BuildIn, r op.BuildOut) error
 // printMessages shows every error, and the first few of each other kind.
 func (a *app) printMessages(messages []build.Message, all bool) {
 	const most = 10
-	shown, hidden := map[string]int{}, 0
+	shown, hidden := map[check.Severity]int{}, 0
 	for _, m := range messages {
 		shown[m.Severity]++
-		if !all && m.Severity != build.Error && shown[m.Severity] > most {
+		if !all && m.Severity != check.Error && shown[m.Severity] > most {
 			hidden++
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/store/tree"
 )
@@ -177,7 +178,7 @@ func (q *request) refuseSave(format textFormat, page editPage, cause error) erro
 	// The refusal stands without what the file on disk could add to it.
 	if theirs, err := format.open(q, page.Path); err == nil {
 		page.Draft.Encoding = theirs.Encoding
-		if errors.Is(cause, workspace.ErrConflict) {
+		if errors.Is(cause, change.ErrConflict) {
 			page.Conflict = q.describeConflict(page.Draft, theirs)
 		}
 	}

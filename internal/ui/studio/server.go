@@ -21,6 +21,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
@@ -214,7 +215,7 @@ func statusOf(err error) int {
 		return http.StatusNotFound
 	case tooLarge:
 		return http.StatusRequestEntityTooLarge
-	case errors.Is(err, workspace.ErrConflict):
+	case errors.Is(err, change.ErrConflict):
 		return http.StatusConflict
 	}
 	return http.StatusUnprocessableEntity
