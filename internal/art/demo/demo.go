@@ -68,25 +68,24 @@ func (f files) addPortraits(ctx context.Context, dir, source string) error {
 	const side = 96
 	p, colors := v.Renderer, palette()
 	for _, name := range slices.Collect(maps.Keys(f)) {
-		for _, l := range v.FS.Layers(name) {
-			if l.Source.Name != source || render.KindOf(name) != render.Model || f["units/"+names.Stem(name)+".fbi"] == nil {
-				continue
-			}
-			model, err := p.Render(ctx, l, render.View{Angle: render.DefaultView.Angle, Size: side})
-			if err != nil {
-				return err
-			}
-			img := paint(image.Rect(0, 0, side, side), func(x, y int) uint8 {
-				if y < side/3 {
-					return shade(sky, 0.55+float64(y)/side)
-				}
-				return shade(sand, 0.5+grain(x, y)/10)
-			})
-			img.Palette = colors.Colors()
-			draw.Draw(img, img.Rect, model.Image, image.Point{}, draw.Over)
-			f["unitpics/"+names.Stem(name)+".pcx"] = sample.PCX(img, colors)
-			f.addButton(names.Stem(name), img)
+		l, ok := install.CopyIn(v.FS, name, source)
+		if !ok || render.KindOf(name) != render.Model || f["units/"+names.Stem(name)+".fbi"] == nil {
+			continue
 		}
+		model, err := p.Render(ctx, l, render.View{Angle: render.DefaultView.Angle, Size: side})
+		if err != nil {
+			return err
+		}
+		img := paint(image.Rect(0, 0, side, side), func(x, y int) uint8 {
+			if y < side/3 {
+				return shade(sky, 0.55+float64(y)/side)
+			}
+			return shade(sand, 0.5+grain(x, y)/10)
+		})
+		img.Palette = colors.Colors()
+		draw.Draw(img, img.Rect, model.Image, image.Point{}, draw.Over)
+		f["unitpics/"+names.Stem(name)+".pcx"] = sample.PCX(img, colors)
+		f.addButton(names.Stem(name), img)
 	}
 	return nil
 }

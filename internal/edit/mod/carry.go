@@ -63,13 +63,10 @@ func (c *carrier) unitFile(it *item) (*tdf.Document, error) {
 		return nil, err
 	}
 	info := doc.Root().Child("UNITINFO")
-	if !it.node.Def.NamesModel() {
-		if model := c.renames.of(catalog.Model, it.name); !names.Equal(model, it.newName) {
-			err = doc.Set(info, "ObjectName", model)
+	if model := c.renames.of(catalog.Model, it.name); !it.node.Def.NamesModel() && !names.Equal(model, it.newName) {
+		if err := doc.Set(info, "ObjectName", model); err != nil {
+			return nil, err
 		}
-	}
-	if err != nil {
-		return nil, err
 	}
 	return doc, c.inlineMovementClass(doc, info)
 }
@@ -137,7 +134,7 @@ func (c *carrier) write() error {
 		case kind == catalog.Animation && c.addOn == nil:
 			err = c.writeSequences(it)
 		case namedFiles[kind] != nil:
-			err = c.writeNamed(it)
+			err = c.putRewritten(c.namedPath(it), it.node.File)
 		}
 		if err != nil {
 			return err
@@ -220,10 +217,11 @@ func (c *carrier) namedPath(it *item) string {
 	return folder.Name(c.draft.Profile) + "/" + it.newName + folder.Ext(c.draft.Profile)
 }
 
-func (c *carrier) writeNamed(it *item) error {
-	out, err := c.rewritten(it.node.File)
+// putRewritten gives the draft a file of the source, at path.
+func (c *carrier) putRewritten(path string, l vfs.Layer) error {
+	out, err := c.rewritten(l)
 	if err == nil {
-		c.put(c.namedPath(it), out.data)
+		c.put(path, out.data)
 	}
 	return err
 }
@@ -239,7 +237,7 @@ func (c *carrier) writeSequences(it *item) error {
 		f.Sequences = append(f.Sequences, *s)
 	}
 	if len(f.Sequences) == 0 {
-		return c.writeNamed(it) // the game needs the file even so
+		return c.putRewritten(c.namedPath(it), it.node.File) // the game needs the file even so
 	}
 	return c.putSprites(c.namedPath(it), &f)
 }
@@ -254,21 +252,9 @@ func (c *carrier) putSprites(path string, f *gaf.File) error {
 }
 
 // inFiles groups the items of some kinds by the file that they are in, in the order met.
-func (c *carrier) inFiles(kinds ...catalog.Kind) (groups [][]*item) {
-	index := map[vfs.Layer]int{}
-	for _, it := range c.order {
-		if !slices.Contains(kinds, it.node.Kind) {
-			continue
-		}
-		i, known := index[it.node.File]
-		if !known {
-			i = len(groups)
-			index[it.node.File] = i
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], it)
-	}
-	return groups
+func (c *carrier) inFiles(kinds ...catalog.Kind) [][]*item {
+	items := slices.DeleteFunc(slices.Clone(c.order), func(it *item) bool { return !slices.Contains(kinds, it.node.Kind) })
+	return groupBy(items, func(it *item) vfs.Layer { return it.node.File })
 }
 
 func isShared(it *item) bool { return it.fate == shared }
@@ -280,11 +266,9 @@ func (c *carrier) writeTextures() error {
 		l := group[0].node.File
 		path := c.translate(l.Path())
 		if c.overrides(path) || c.addOn != nil && !slices.ContainsFunc(group, isShared) && !c.draft.Exists(path) {
-			out, err := c.rewritten(l)
-			if err != nil {
+			if err := c.putRewritten(path, l); err != nil {
 				return err
 			}
-			c.put(path, out.data)
 			continue
 		}
 		for _, it := range slices.DeleteFunc(group, isShared) {

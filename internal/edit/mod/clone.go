@@ -80,12 +80,7 @@ func (o Clone) finish(ctx context.Context, c *carrier, original *catalog.Def) er
 			return err
 		}
 	}
-	b := newButtons(c.draft, now)
-	if err := c.restoreButtons(b); err != nil {
-		return err
-	}
-	c.noteUnbuilt(b)
-	if err := c.restoreDamage(now, true); err != nil {
+	if err := c.restore(now, true); err != nil {
 		return err
 	}
 	if err := copyBuildList(c.draft, now, original.Name, o.Name); err != nil {

@@ -228,16 +228,6 @@ func (m *mender) inFoundation(f check.Finding) bool {
 	return slices.ContainsFunc(m.cat.FS.Sources(), func(s *vfs.Source) bool { return s.Name == f.Source && install.IsFoundation(m.draft.Profile, s) })
 }
 
-// fileOf returns the copy that a finding is in.
-func (m *mender) fileOf(source, path string) (vfs.Layer, error) {
-	for _, l := range m.cat.FS.Layers(path) {
-		if l.Source.Name == source {
-			return l, nil
-		}
-	}
-	return vfs.Layer{}, obstaclef("%s is not in %s", path, source)
-}
-
 // reach says why the target cannot put another copy in the place of l, if it cannot.
 func (m *mender) reach(ctx context.Context, l vfs.Layer) error {
 	switch {

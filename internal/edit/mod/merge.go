@@ -33,27 +33,24 @@ func AddOns(f *vfs.FS) []*vfs.Source {
 }
 
 // Describe says what the change is.
-func (o Merge) Describe() string {
-	var list []string
+func (o Merge) Describe() string { return "Merge " + strings.Join(o.fileNames(), ", ") }
+
+func (o Merge) fileNames() (list []string) {
 	for _, source := range o.Sources {
 		list = append(list, filepath.Base(source))
 	}
-	return "Merge " + strings.Join(list, ", ")
+	return list
 }
 
 // Over returns the target with the install's copies of the sources taken out, and
 // the patches of those, since the pack is to replace them.
 func (o Merge) Over(ctx context.Context, t change.Target) change.Target {
-	var replaced []string
-	for _, source := range o.Sources {
-		replaced = append(replaced, filepath.Base(source))
-	}
 	v, err := loadout.Open(ctx, loadout.Spec{Install: t.Spec, Mods: install.Mods(o.Sources, true)})
 	if err != nil {
 		return t // the merge itself will say why
 	}
 	defer v.Close()
-	for _, name := range v.Installed(slices.Concat(replaced, patchesOfMods(v.FS), copiesOfMods(ctx, v.FS))...) {
+	for _, name := range v.Installed(slices.Concat(o.fileNames(), patchesOfMods(v.FS), copiesOfMods(ctx, v.FS))...) {
 		if !names.Equal(name, filepath.Base(t.Path)) {
 			t.Without = append(t.Without, name)
 		}
@@ -284,21 +281,17 @@ func (c *carrier) writeOther(l vfs.Layer) error {
 	if err != nil {
 		return err
 	}
-	// A page and its pictures would hide the other add-on's buttons, and download entries do as well.
-	if c.notInPack(theirs) && (found == same || !c.isOfPage(out.path)) {
-		c.put(out.path, out.data)
-		return nil
-	}
-	if found == same {
-		return nil
-	}
 	top, _, _ := strings.Cut(out.path, "/")
-	if game.FolderCalled(c.draft.Profile, top) != nil {
+	switch {
+	// A page and its pictures would hide the other add-on's buttons, and download entries do as well.
+	case c.notInPack(theirs) && (found == same || !c.isOfPage(out.path)):
+		c.put(out.path, out.data)
+	case found == same:
+	case game.FolderCalled(c.draft.Profile, top) != nil:
 		c.draft.Notef("%s is left out: the game can load only one, and a different one is there already", catalog.Where(l))
-		return nil
+	default: // the game does not read it, so it can lie anywhere
+		c.put("docs-"+c.stem+"/"+out.path, out.data)
 	}
-	// The game does not read it, so it can lie anywhere.
-	c.put("docs-"+c.stem+"/"+out.path, out.data)
 	return nil
 }
 

@@ -129,12 +129,7 @@ func (o Port) finish(ctx context.Context, c *carrier) error {
 	if err := c.restorePagePictures(now); err != nil {
 		return err
 	}
-	b := newButtons(c.draft, now)
-	if err := c.restoreButtons(b); err != nil {
-		return err
-	}
-	c.noteUnbuilt(b)
-	if err := c.restoreDamage(now, false); err != nil {
+	if err := c.restore(now, false); err != nil {
 		return err
 	}
 	return mendWritten(ctx, c.draft, c.written)

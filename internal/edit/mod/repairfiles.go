@@ -21,9 +21,9 @@ import (
 
 // reachable returns the file of a finding, with its bytes, if the target can replace it.
 func (m *mender) reachable(ctx context.Context, f check.Finding) (vfs.Layer, []byte, error) {
-	l, err := m.fileOf(f.Source, f.Path)
-	if err != nil {
-		return l, nil, err
+	l, ok := install.CopyIn(m.cat.FS, f.Path, f.Source)
+	if !ok {
+		return l, nil, obstaclef("%s is not in %s", f.Path, f.Source)
 	}
 	if err := m.reach(ctx, l); err != nil {
 		return l, nil, err

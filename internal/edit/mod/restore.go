@@ -83,11 +83,7 @@ func (c *carrier) restoreButtonPicture(now *catalog.Catalog, unit, newName strin
 		files = append(files, c.from.PictureOf(button))
 	}
 	for _, file := range files {
-		if !file.Usable() {
-			continue
-		}
-		// A page that does not read is no reason to stop: another may have the picture, and the check says if none does.
-		if s, _ := c.sprites.sequence(file.File, unit); s != nil {
+		if s := c.sprites.find(file, unit); s != nil {
 			s.Name = newName
 			return c.putSprites(own.Name, &gaf.File{Sequences: []gaf.Sequence{*s}})
 		}
@@ -137,10 +133,10 @@ func (c *carrier) restorePagePictures(now *catalog.Catalog) error {
 			var lacking []gaf.Sequence
 			for i := range page.Buttons {
 				button, was := &page.Buttons[i], ours.At(page.Buttons[i].Slot)
-				if button.Name == "" || button.Offered || was == nil || c.picture(now, button) != nil {
+				if button.Name == "" || button.Offered || was == nil || c.sprites.find(now.PictureOf(button), button.Name) != nil {
 					continue
 				}
-				if s := c.picture(c.from, was); s != nil {
+				if s := c.sprites.find(c.from.PictureOf(was), was.Name); s != nil {
 					s.Name = button.Name
 					lacking = append(lacking, *s)
 				}
@@ -151,16 +147,6 @@ func (c *carrier) restorePagePictures(now *catalog.Catalog) error {
 		}
 	}
 	return nil
-}
-
-// picture returns what a button shows, or nil. A file that does not read has none, and the check names it.
-func (c *carrier) picture(cat *catalog.Catalog, button *catalog.Button) *gaf.Sequence {
-	file := cat.PictureOf(button)
-	if !file.Usable() {
-		return nil
-	}
-	s, _ := c.sprites.sequence(file.File, button.Name)
-	return s
 }
 
 func (c *carrier) addSequences(path string, sequences []gaf.Sequence) error {
@@ -218,13 +204,18 @@ func (c *carrier) setDamage(weapon *catalog.Def, unit string, damage int) error 
 	return doc.Set(table, unit, strconv.Itoa(damage))
 }
 
-// noteUnbuilt says which of the new units nobody can build.
-func (c *carrier) noteUnbuilt(b *buttons) {
+// restore restores what lies outside the files of a clone or a port, and says which of its units nobody can build.
+func (c *carrier) restore(now *catalog.Catalog, damageAnywhere bool) error {
+	b := newButtons(c.draft, now)
+	if err := c.restoreButtons(b); err != nil {
+		return err
+	}
 	for _, it := range c.newUnits() {
-		if len(b.cat.Menus().ButtonsFor(it.newName)) == 0 && b.files[names.Fold(it.newName)] == "" {
+		if len(now.Menus().ButtonsFor(it.newName)) == 0 && b.files[names.Fold(it.newName)] == "" {
 			c.draft.Notef("nobody can build %s; give it a button with %s", it.newName, hint.Flag("unit port", "builder", "a builder of your choice"))
 		}
 	}
+	return c.restoreDamage(now, damageAnywhere)
 }
 
 // dropKingdomsMenus keeps the units that get other builders off the menus that they were on, each of which is a file of theirs.

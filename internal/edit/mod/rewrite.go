@@ -105,15 +105,21 @@ func renameInTable(file string, data []byte, byFolded map[string]string) ([]byte
 	return gaf.Encode(f)
 }
 
-// byFile splits occurrences, which come by file, into those of each.
-func byFile(list []catalog.Occurrence) (files [][]catalog.Occurrence) {
-	for len(list) > 0 {
-		n := 1
-		for n < len(list) && list[n].File == list[0].File {
-			n++
+// groupBy splits a list into the parts that have one key, in the order met.
+func groupBy[T any, K comparable](list []T, keyOf func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, element := range list {
+		i, known := index[keyOf(element)]
+		if !known {
+			i = len(groups)
+			index[keyOf(element)] = i
+			groups = append(groups, nil)
 		}
-		files = append(files, list[:n])
-		list = list[n:]
+		groups[i] = append(groups[i], element)
 	}
-	return files
+	return groups
+}
+
+func byFile(list []catalog.Occurrence) [][]catalog.Occurrence {
+	return groupBy(list, func(o catalog.Occurrence) vfs.Layer { return o.File })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -41,6 +42,15 @@ func (s sprites) sequence(l vfs.Layer, name string) (*gaf.Sequence, error) {
 		found.Frames = append(found.Frames, frame)
 	}
 	return found, nil
+}
+
+// find is [sprites.sequence] where a file that is missing or does not read is no reason to stop. The check names it.
+func (s sprites) find(file catalog.Node, name string) *gaf.Sequence {
+	if !file.Usable() {
+		return nil
+	}
+	found, _ := s.sequence(file.File, name)
+	return found
 }
 
 // same reports whether two files hold a sequence of the given names that looks alike. What does not read is unlike all else.
