@@ -1,6 +1,7 @@
 package mod
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -23,6 +24,10 @@ type thing struct {
 
 func thingCalled(kind catalog.Kind, name string) thing {
 	return thing{kind: kind, folded: names.Fold(strings.ReplaceAll(name, `\`, "/"))}
+}
+
+func (t thing) compare(other thing) int {
+	return cmp.Or(cmp.Compare(t.kind, other.kind), cmp.Compare(t.folded, other.folded))
 }
 
 // renames holds the new name of each thing that gets one.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -192,10 +193,11 @@ func removeOrphans(ctx context.Context, d *change.Draft, used []catalog.Node) er
 			return nil
 		}
 		removed = false
-		for key, name := range pending {
+		for _, key := range slices.SortedFunc(maps.Keys(pending), thing.compare) {
 			if named[key] {
 				continue
 			}
+			name := pending[key]
 			delete(pending, key)
 			removed = true
 			if err := removeOrphan(d, c, find(c, key.kind, name)); err != nil {

@@ -125,7 +125,11 @@ func (o Rename) keepModel(d *change.Draft, unit *catalog.Def) error {
 	if unit.NamesModel() {
 		return nil
 	}
-	doc, err := d.Edit(game.Units.Path(d.Profile, o.Name), "")
+	path := unit.Doc.File.Path()
+	if names.Equal(names.Stem(path), unit.Name) {
+		path = game.Units.Path(d.Profile, o.Name)
+	}
+	doc, err := d.Edit(path, "")
 	if err != nil {
 		return err
 	}

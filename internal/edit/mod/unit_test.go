@@ -310,3 +310,23 @@ func TestRemoveKeepsWhatTheInstallHasToo(t *testing.T) {
 	p.wantText("features/all/new.tdf", "[wreck]")
 	p.wantText("objects3d/ANT.3do", model("ANT"))
 }
+
+func TestRenameKeepsTheModelOfAUnitInAFileOfAnotherName(t *testing.T) {
+	w := newWorld(t, "mod")
+	testkit.Write(w.Path, "units/other.fbi", unitText("ANT", ""), "objects3d/ANT.3do", model("ANT"))
+	w.run(mod.Rename{Unit: "ant", Name: "BEE"}.Draft)
+	w.played().wantText("units/other.fbi", "UnitName=BEE;", "ObjectName=ANT;")
+}
+
+func TestRemoveGivesItsReasonsInOneOrder(t *testing.T) {
+	w := newWorld(t, "mod")
+	for range 10 {
+		testkit.Write(w.Path, "units/ANT.fbi", unitText("ANT", "Weapon1=A;Weapon2=B;Weapon3=C;ExplodeAs=D;"),
+			"weapons/ant.tdf", "[A]{ID=101;}\n[B]{ID=102;}\n[C]{ID=103;}\n[D]{ID=104;}\n")
+		r := w.run(mod.Remove{Units: []string{"ant"}}.Draft)
+		const want = "nothing else uses A; nothing else uses B; nothing else uses C; nothing else uses D"
+		if got := r.Changes[len(r.Changes)-1].Reason; got != want {
+			t.Fatalf("got %q", got)
+		}
+	}
+}
