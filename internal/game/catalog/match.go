@@ -44,6 +44,18 @@ func (c *Catalog) Match(kind Kind, typed string) ([]*Def, error) {
 	return nil, fmt.Errorf("no %s is called %q; %s says why one may be missing", kind, typed, hint.Check)
 }
 
+// MatchOne is [Catalog.Match] where only one will do.
+func (c *Catalog) MatchOne(kind Kind, typed string) (*Def, error) {
+	found, err := c.Match(kind, typed)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) > 1 {
+		return nil, fmt.Errorf("%q names more than one %s, such as %s and %s", typed, kind, found[0].Name, found[1].Name)
+	}
+	return found[0], nil
+}
+
 func (c *Catalog) didYouMean(typed string, kinds ...Kind) string {
 	var known []string
 	for _, kind := range kinds {

@@ -111,9 +111,16 @@ type Source struct {
 	size            int64
 }
 
-// Read reads a map, given either of its files.
-func Read(l *mapedit.Library, file vfs.Layer) (*Source, error) {
-	terrain, err := l.Find(file.Path())
+// Finder gives the map that a job changes.
+type Finder func(*mapedit.Library) (*Source, error)
+
+// Named finds a map in the job's install.
+func Named(name string) Finder {
+	return func(l *mapedit.Library) (*Source, error) { return read(l, name) }
+}
+
+func read(l *mapedit.Library, name string) (*Source, error) {
+	terrain, err := l.Find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -129,20 +136,6 @@ func Read(l *mapedit.Library, file vfs.Layer) (*Source, error) {
 		s.tiles, s.features = r.TileCount, len(r.Features)
 		return s, nil
 	})
-}
-
-// Finder gives the map that a job changes.
-type Finder func(*mapedit.Library) (*Source, error)
-
-// Named finds a map in the job's install.
-func Named(name string) Finder {
-	return func(l *mapedit.Library) (*Source, error) {
-		terrain, err := l.Find(name)
-		if err != nil {
-			return nil, err
-		}
-		return Read(l, terrain)
-	}
 }
 
 // Edit carries out commands in order. With none, it only tidies the file.
@@ -244,7 +237,7 @@ func Preloaded(r *render.Renderer, file vfs.Layer) (Finder, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := Read(l, file)
+	s, err := read(l, file.Path())
 	return func(*mapedit.Library) (*Source, error) { return s, nil }, err
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -46,33 +45,22 @@ func (s Stem) TNT() string { return string(s) + ".tnt" }
 // OTA returns the path of the settings.
 func (s Stem) OTA() string { return string(s) + ".ota" }
 
-// Find returns the terrain of a map, given its name or the path of either file.
+// Find returns the terrain of a map, given its name, its title or the path of either file.
 func (l *Library) Find(typed string) (vfs.Layer, error) {
 	c := l.Catalog
 	if d := c.Find(catalog.Map, typed); d != nil {
-		return l.terrainOf(d.Doc.File)
+		return c.TerrainOf(d.Doc.File)
 	}
-	file, err := install.Locate(c.FS, typed, ".tnt")
+	file, err := c.Locate(typed, ".tnt")
 	if err != nil {
 		return file, fmt.Errorf("%w%s", err, l.DidYouMean(catalog.Map, typed))
 	}
-	return l.terrainOf(file)
-}
-
-func (l *Library) terrainOf(file vfs.Layer) (vfs.Layer, error) {
-	if names.Ext(file.Name()) != ".ota" {
-		return file, nil
-	}
-	terrain := l.Catalog.Beside(file, catalog.Terrain, ".tnt")
-	if !terrain.Found() {
-		return file, fmt.Errorf("%s is missing", terrain.Name)
-	}
-	return terrain.File, nil
+	return c.TerrainOf(file)
 }
 
 // Read reads a map, given either of its files. One with no .ota gets a new one, without start positions.
 func (l *Library) Read(file vfs.Layer) (*Map, error) {
-	file, err := l.terrainOf(file)
+	file, err := l.Catalog.TerrainOf(file)
 	if err != nil {
 		return nil, err
 	}

@@ -40,21 +40,9 @@ func NewLibrary(c *catalog.Catalog) *Library {
 	return &Library{Catalog: c, Kingdoms: c.Kingdoms(), patched: script.HasPatchedPorts(c.FS.Profile())}
 }
 
-// find returns the one definition that a user means.
-func (l *Library) find(kind catalog.Kind, typed string) (*catalog.Def, error) {
-	found, err := l.Catalog.Match(kind, typed)
-	if err != nil {
-		return nil, err
-	}
-	if len(found) > 1 {
-		return nil, fmt.Errorf("%q names more than one %s, such as %s and %s", typed, kind, found[0].Name, found[1].Name)
-	}
-	return found[0], nil
-}
-
 // Unit returns a type of unit by its name or title. The error says why the game could not make one.
 func (l *Library) Unit(name string) (*UnitType, error) {
-	winner, err := l.find(catalog.Unit, name)
+	winner, err := l.Catalog.MatchOne(catalog.Unit, name)
 	if err != nil {
 		return nil, err
 	}

@@ -86,15 +86,15 @@ func (l *Library) NewTerrain(name string, m *tnt.Map, header *tdf.Section) *Terr
 
 // Map loads a map of the install, by the name that a user has typed.
 func (l *Library) Map(name string) (*Terrain, error) {
-	d, err := l.find(catalog.Map, name)
+	d, err := l.Catalog.MatchOne(catalog.Map, name)
 	if err != nil {
 		return nil, err
 	}
-	file := l.Catalog.Beside(d.Doc.File, catalog.Terrain, ".tnt")
-	if !file.Usable() {
-		return nil, fmt.Errorf("the map %s has no terrain: %s is missing", d.Name, file.Name)
+	file, err := l.Catalog.TerrainOf(d.Doc.File)
+	if err != nil {
+		return nil, err
 	}
-	m, err := ground.ReadCells(file.File)
+	m, err := ground.ReadCells(file)
 	if err != nil {
 		return nil, err
 	}
