@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -43,12 +42,7 @@ type Building struct {
 // maxYardSide keeps an absurd footprint from taking memory. No map is that wide.
 const maxYardSide = 4096
 
-// BuildingOf reads a unit whose BMcode is 0. Where its YardMap would give the game garbage, the cells are solid land.
-func BuildingOf(c *catalog.Catalog, unit *catalog.Def) *Building {
-	return ReadBuilding(ClassOf(c, unit), unit.Section)
-}
-
-// ReadBuilding is [BuildingOf] for a class that is known.
+// ReadBuilding reads a unit whose BMcode is 0. Where its YardMap would give the game garbage, the cells are solid land.
 func ReadBuilding(class Class, unit *tdf.Section) *Building {
 	class.Size = image.Pt(min(class.Size.X, maxYardSide), min(class.Size.Y, maxYardSide))
 	b := &Building{Class: class, WaterLine: int(game.UnitKeys.Number(unit, "WaterLine"))}

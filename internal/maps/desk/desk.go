@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,9 +37,10 @@ const draftExtension = ".draft"
 type Desk struct {
 	workspace *workspace.Workspace
 
-	mu     sync.Mutex
-	open   []*Session // the latest used last
-	copied *mapedit.Map
+	copied atomic.Pointer[mapedit.Map]
+
+	mu   sync.Mutex
+	open []*Session // the latest used last
 }
 
 // New returns the desk of a workspace. Nothing is written until a map is opened.
@@ -362,18 +364,12 @@ func (d *Desk) Copy(s *Session, area mapedit.Area) (*mapedit.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.copied = piece
+	d.copied.Store(piece)
 	return piece, nil
 }
 
 // Copied returns what was last copied, or nil.
-func (d *Desk) Copied() *mapedit.Map {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.copied
-}
+func (d *Desk) Copied() *mapedit.Map { return d.copied.Load() }
 
 // Change is [Session.Change], where a stamp or a fill that names no section takes what was copied.
 func (d *Desk) Change(l *mapedit.Library, s *Session, r Request) (*State, error) {

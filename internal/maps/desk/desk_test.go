@@ -260,12 +260,15 @@ func TestOnlyAFewMapsStayInMemory(t *testing.T) {
 
 func (s *studio) download(needs bool) (name string, paths []string) {
 	var b testkit.Buffer
-	packed := testkit.Must(s.desk.Pack(s.Context(), s.view, s.library, s.session, needs, &b))
+	name, _, err := s.desk.Pack(s.Context(), s.view, s.library, s.session, needs, &b)
+	if err != nil {
+		s.Fatal(err)
+	}
 	for _, e := range archive.Files(testkit.Must(testkit.Open(b))) {
 		paths = append(paths, e.FullPath())
 	}
 	slices.Sort(paths)
-	return packed.Name, paths
+	return name, paths
 }
 
 func TestCheckAndDownload(t *testing.T) {

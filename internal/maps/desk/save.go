@@ -87,8 +87,7 @@ func (d *Desk) SaveAs(ctx context.Context, l *mapedit.Library, s *Session, name 
 	if err != nil {
 		return nil, err
 	}
-	_, revision := added.Snapshot()
-	return d.Save(ctx, l, added, revision, false)
+	return d.Save(ctx, l, added, added.Revision(), false)
 }
 
 // inInstall calls use with the catalogue that the install would have with a map in its workspace, and with the map's .ota there.
@@ -185,18 +184,13 @@ func spotOf(m *mapedit.Map, g *ground.Ground, f check.Finding) *mapedit.Point {
 	return nil
 }
 
-// Archive is a map's download.
-type Archive struct {
-	Name string
-	Size int64
-}
-
-// Pack writes an archive of a map as it is now. With needs set, it also holds all that the map needs from outside the base game.
-func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, needs bool, to io.WriterAt) (*Archive, error) {
+// Pack writes an archive of a map as it is now, and returns its name and size.
+// With needs set, it also holds all that the map needs from outside the base game.
+func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, needs bool, to io.WriterAt) (name string, size int64, err error) {
 	m, _ := s.Snapshot()
 	terrain, _, err := l.Encode(m)
 	if err != nil {
-		return nil, err
+		return "", 0, err
 	}
 	profile := l.Catalog.FS.Profile()
 	stem, name := l.StemFor(s.Name()), s.Name()+".ufo"
@@ -212,8 +206,7 @@ func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library,
 			}
 		}
 	}
-	packed := &Archive{Name: name}
-	return packed, d.inInstall(ctx, v, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
+	err = d.inInstall(ctx, v, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
 		if needs {
 			needed, _, err := c.Bundle(ctx, []catalog.Node{c.MapIn(ota).Node()})
 			if err != nil {
@@ -227,7 +220,8 @@ func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library,
 		if err != nil {
 			return err
 		}
-		packed.Size = written.FileSize
+		size = written.FileSize
 		return nil
 	})
+	return name, size, err
 }

@@ -9,7 +9,9 @@ import (
 	"hash/crc32"
 	"image"
 	"image/color"
+	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/hapi/hapi/asset/pal"
@@ -112,87 +114,84 @@ func Unpack(ctx context.Context, c *convert.Converter, file vfs.Layer, dir strin
 		colors = render.Grey()
 		c.Notes.Addf("no palette was found, so the pictures show their indices as grey; %s", hint.NamePalette)
 	}
-	out := &convert.Output{Target: dir}
-	add := func(name string, data []byte) {
-		out.Files = append(out.Files, convert.File{Path: filepath.Join(dir, name), Data: data})
-	}
-	text, err := json.MarshalIndent(manifest{
-		Version: manifestVersion, Kingdoms: m.Kingdoms, Width: m.Width, Height: m.Height, SeaLevel: m.SeaLevel,
-		Features: append([]string{}, m.Features...), PictureSum: pictureSum(m), MinimapSum: minimapSum(m),
-	}, "", "  ")
-	if err != nil {
-		return nil, err
-	}
-	add(manifestFile, append(text, '\n'))
-	for _, table := range tablesOf(m) {
+	files := slices.Concat([]entry{manifestOf(m)}, tablesOf(m), picturesOf(m, colors))
+	out := &convert.Output{Target: dir, Files: make([]convert.File, len(files))}
+	out.Summary = fmt.Sprintf("%s of a map of size %s", words.Count(len(files), "file"), m.SizeText())
+	return out, parallel.Each(ctx, len(files), func(i int) error {
 		var b bytes.Buffer
-		if err := stats.WriteRows(&b, table.rows); err != nil {
-			return nil, err
-		}
-		add(table.name, b.Bytes())
-	}
-	pictures := picturesOf(m, colors)
-	encoded := make([]bytes.Buffer, len(pictures))
-	err = parallel.Each(ctx, len(pictures), func(i int) error { return (&render.Picture{Image: pictures[i].draw()}).WritePNG(&encoded[i]) })
-	for i, picture := range pictures {
-		add(picture.name, encoded[i].Bytes())
-	}
-	out.Summary = fmt.Sprintf("%s of a map of size %s", words.Count(len(out.Files), "file"), m.SizeText())
-	return out, err
+		err := files[i].write(&b)
+		out.Files[i] = convert.File{Path: filepath.Join(dir, files[i].name), Data: b.Bytes()}
+		return err
+	})
 }
 
-type table struct {
-	name string
-	rows [][]string
+// entry is a file of the folder, which is yet to be written.
+type entry struct {
+	name  string
+	write func(io.Writer) error
 }
 
-func tablesOf(m *mapedit.Map) []table {
-	features := table{name: featuresFile, rows: [][]string{featureColumns}}
+func manifestOf(m *mapedit.Map) entry {
+	return entry{name: manifestFile, write: func(w io.Writer) error {
+		e := json.NewEncoder(w)
+		e.SetIndent("", "  ")
+		return e.Encode(manifest{
+			Version: manifestVersion, Kingdoms: m.Kingdoms, Width: m.Width, Height: m.Height, SeaLevel: m.SeaLevel,
+			Features: append([]string{}, m.Features...), PictureSum: pictureSum(m), MinimapSum: minimapSum(m),
+		})
+	}}
+}
+
+func table(name string, rows [][]string) entry {
+	return entry{name: name, write: func(w io.Writer) error { return stats.WriteRows(w, rows) }}
+}
+
+func tablesOf(m *mapedit.Map) []entry {
+	features := [][]string{featureColumns}
 	for i, mark := range m.Marks {
 		name, ok := m.FeatureAt(image.Pt(i%m.Width, i/m.Width))
 		if !ok && mark != tnt.None && mark != tnt.Void {
 			name, ok = fmt.Sprintf(markerName, mark), true
 		}
 		if ok {
-			features.rows = append(features.rows, []string{name, strconv.Itoa(i % m.Width), strconv.Itoa(i / m.Width)})
+			features = append(features, []string{name, strconv.Itoa(i % m.Width), strconv.Itoa(i / m.Width)})
 		}
 	}
 	if !m.Kingdoms {
-		return []table{features}
+		return []entry{table(featuresFile, features)}
 	}
-	blocks := table{name: blocksFile, rows: [][]string{blockColumns}}
+	blocks := [][]string{blockColumns}
 	for _, n := range m.Squares {
 		b := m.Blocks[n]
-		blocks.rows = append(blocks.rows, []string{fmt.Sprintf("%08x.jpg", b.Key), strconv.Itoa(int(b.Column)), strconv.Itoa(int(b.Row))})
+		blocks = append(blocks, []string{fmt.Sprintf("%08x.jpg", b.Key), strconv.Itoa(int(b.Column)), strconv.Itoa(int(b.Row))})
 	}
-	return []table{features, blocks}
+	return []entry{table(featuresFile, features), table(blocksFile, blocks)}
 }
 
 // picture is drawn only as it is encoded, so that few are in memory at once.
-type picture struct {
-	name string
-	draw func() image.Image
+func picture(name string, draw func() image.Image) entry {
+	return entry{name: name, write: func(w io.Writer) error { return (&render.Picture{Image: draw()}).WritePNG(w) }}
 }
 
-func picturesOf(m *mapedit.Map, colors *pal.Palette) []picture {
+func picturesOf(m *mapedit.Map, colors *pal.Palette) []entry {
 	colored := func(img *image.Paletted) image.Image {
 		return &image.Paletted{Pix: img.Pix, Stride: img.Stride, Rect: img.Rect, Palette: colors.Colors()}
 	}
-	list := []picture{
-		{name: heightsFile, draw: func() image.Image { return m.Heightmap() }},
-		{name: voidsFile, draw: func() image.Image { return voidsOf(m) }},
+	list := []entry{
+		picture(heightsFile, func() image.Image { return m.Heightmap() }),
+		picture(voidsFile, func() image.Image { return voidsOf(m) }),
 	}
 	if m.Minimap != nil {
-		list = append(list, picture{name: minimapFile, draw: func() image.Image { return colored(m.Minimap) }})
+		list = append(list, picture(minimapFile, func() image.Image { return colored(m.Minimap) }))
 	}
 	if m.Overview != nil {
-		list = append(list, picture{name: overviewFile, draw: func() image.Image { return colored(m.Overview) }})
+		list = append(list, picture(overviewFile, func() image.Image { return colored(m.Overview) }))
 	}
 	if m.Kingdoms {
 		return list
 	}
 	for _, p := range partsOf(m.SquareBounds()) {
-		list = append(list, picture{name: p.name, draw: func() image.Image { return colored(m.Picture(p.squares)) }})
+		list = append(list, picture(p.name, func() image.Image { return colored(m.Picture(p.squares)) }))
 	}
 	return list
 }

@@ -42,11 +42,7 @@ func finish(l *mapedit.Library, m *mapedit.Map, stem mapedit.Stem, notes []strin
 	if err != nil {
 		return nil, err
 	}
-	features := 0
-	for _, count := range m.Placed() {
-		features += count
-	}
-	summary := fmt.Sprintf("size %s, %s, %s", m.SizeText(), words.Count(written.Tiles, "tile"), words.Count(features, "feature"))
+	summary := fmt.Sprintf("size %s, %s, %s", m.SizeText(), words.Count(written.Tiles, "tile"), words.Count(m.CountFeatures(), "feature"))
 	return &Made{Stem: stem, TNT: data, OTA: m.OTA, Summary: summary, Notes: append(notes, written.Notes()...)}, nil
 }
 

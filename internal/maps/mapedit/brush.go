@@ -1,6 +1,7 @@
 package mapedit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -95,10 +96,7 @@ func (c *Brush) apply(e *edit) error {
 
 func (c *Brush) height(e *edit, r reach) int {
 	const usualStrength = 4
-	strength := float64(c.Strength)
-	if strength == 0 {
-		strength = usualStrength
-	}
+	strength := float64(cmp.Or(c.Strength, usualStrength))
 	old := e.Corner(r.cell.X, r.cell.Y)
 	bell := r.near * r.near * (3 - 2*r.near)
 	if c.Radius <= tnt.CellSize {

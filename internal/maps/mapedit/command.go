@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"image"
 	"slices"
+
+	"github.com/hapi/hapi/internal/base/words"
 )
 
 // Command is one change to a map. Exactly one of its pointers is set.
@@ -81,6 +83,9 @@ func (l *Library) Do(m *Map, c Command) (Outcome, error) {
 	}
 	e := &edit{Map: m, library: l, symmetry: c.Symmetry, settings: m.Settings, blocks: map[image.Point]*blockData{}}
 	err = a.apply(e)
+	if e.leftOut > 0 {
+		e.notef("there was no room for %s", words.Count(e.leftOut, "feature"))
+	}
 	e.outcome.Title, e.outcome.Patch = title, e.patch()
 	if err != nil {
 		return Outcome{}, errors.Join(err, m.Undo(e.outcome.Patch))

@@ -82,9 +82,7 @@ func (l *Library) coverPlainly(m *Map) {
 		index = colors.Colors().Index(color.NRGBA{R: 80, G: 110, B: 60, A: 0xff})
 	}
 	m.tileNumber((*Tile)(slices.Repeat([]byte{byte(index)}, tileBytes)))
-	for i := range m.Heights {
-		m.Heights[i] = UsualLevel
-	}
+	m.Heights = slices.Repeat([]uint8{UsualLevel}, len(m.Heights))
 }
 
 // flattest returns the path of the section of a world that best serves as open ground. Damaged ones are passed over.
@@ -176,12 +174,7 @@ func (m *Map) writeOTA(name, world string) error {
 				o.set(s, pair[0], pair[1])
 			}
 		}
-		title := strings.Map(func(r rune) rune {
-			if strings.ContainsRune(";{}", r) {
-				return -1
-			}
-			return r
-		}, name)
+		title := strings.NewReplacer(";", "", "{", "", "}", "").Replace(name)
 		setAll("", "missionname", title, "missiondescription", m.SizeText(), "numplayers", "0", "size", m.SizeText(), "memory", "16 mb")
 		if m.Kingdoms {
 			setAll("", "kingdom", "Aramon", "hasscenario", "0")

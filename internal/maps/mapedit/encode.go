@@ -123,10 +123,7 @@ func (l *Library) tiles(m *Map, most int) (tileMap []uint16, pixels []byte, writ
 func (l *Library) thumbnail(m *Map, part image.Point, side int, margin uint8) (*image.Paletted, error) {
 	longest := max(part.X, part.Y)
 	shown := image.Rect(0, 0, max(1, part.X*side/longest), max(1, part.Y*side/longest))
-	img := image.NewPaletted(image.Rect(0, 0, side, side), nil)
-	for i := range img.Pix {
-		img.Pix[i] = margin
-	}
+	img := &image.Paletted{Pix: slices.Repeat([]uint8{margin}, side*side), Stride: side, Rect: image.Rect(0, 0, side, side)}
 	colors := l.Colors(m)
 	if colors == nil {
 		// Indices cannot be averaged, so each pixel is a sample.

@@ -47,7 +47,7 @@ func (c *Place) apply(e *edit) error {
 // chosen is a feature that a command names, or its image under a turn.
 type chosen struct {
 	ground.Placed
-	turn turn
+	turn Turn
 }
 
 // choose finds the features at some cells, and those of the same name at their images.
@@ -168,16 +168,15 @@ func (c *Replace) apply(e *edit) (err error) {
 		e.notef("deleted %s", words.Count(len(cells)+listed, "feature"))
 		return nil
 	}
-	room, left := e.room(), 0
+	room := e.room()
 	for _, cell := range cells {
 		if room.obstacle(to.At(cell)) != "" {
-			left++
+			e.leftOut++
 		} else if err := room.put(to, cell); err != nil {
 			return err
 		}
 	}
-	e.notef("turned %s into %s", words.Count(len(cells)-left+listed, "feature"), to.Name)
-	e.noteLeftOut(left)
+	e.notef("turned %s into %s", words.Count(len(cells)-e.leftOut+listed, "feature"), to.Name)
 	return nil
 }
 

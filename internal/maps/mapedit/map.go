@@ -239,6 +239,14 @@ func (m *Map) Placed() []int {
 	return counts
 }
 
+// CountFeatures counts all that are on the map.
+func (m *Map) CountFeatures() (total int) {
+	for _, n := range m.Placed() {
+		total += n
+	}
+	return total
+}
+
 // FeatureAt returns the name of the feature whose north-west cell is given, if there is one.
 func (m *Map) FeatureAt(cell image.Point) (string, bool) {
 	if !cell.In(m.CellBounds()) || m.Marks[m.cell(cell)] >= firstMarker {

@@ -123,6 +123,7 @@ type edit struct {
 	library  *Library
 	symmetry Symmetry
 	outcome  Outcome
+	leftOut  int // features that found no room
 
 	settings Settings
 	blocks   map[image.Point]*blockData

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/ground"
 )
 
@@ -117,11 +116,5 @@ func (e *edit) lift(cell image.Point) {
 		if e.Marks[e.cell(p)] == tnt.Covered {
 			e.setMark(p, tnt.None)
 		}
-	}
-}
-
-func (e *edit) noteLeftOut(count int) {
-	if count > 0 {
-		e.notef("there was no room for %s", words.Count(count, "feature"))
 	}
 }

@@ -49,7 +49,7 @@ func (c *Scatter) apply(e *edit) error {
 			}
 			f := features[random.Uint64()%uint64(len(features))]
 			cell := r.cell.Sub(f.Size.Div(2))
-			isUnfit := func(t turn) bool { return !c.suits(room, f.At(e.turnArea(t, f.At(cell))), starts) }
+			isUnfit := func(t Turn) bool { return !c.suits(room, f.At(e.turnArea(t, f.At(cell))), starts) }
 			if slices.ContainsFunc(e.turns(), isUnfit) {
 				continue
 			}

@@ -165,9 +165,7 @@ func (l *Library) FromPictures(p Pictures) (*Map, []string, error) {
 		c.Notes.Addf("the picture's edge is repeated to fill %d x %d pixels, since tiles are 32 a side", whole.X, whole.Y)
 	}
 	if p.Heights == nil {
-		for i := range m.Heights {
-			m.Heights[i] = UsualLevel
-		}
+		m.Heights = slices.Repeat([]uint8{UsualLevel}, len(m.Heights))
 		return m, c.Notes, nil
 	}
 	from, err := convert.StretchShades(p.Heights.Data, m.Heightmap())

@@ -101,8 +101,8 @@ func (l *startList) add(at image.Point) error {
 }
 
 // partners returns the start at index i and those that lie at its images, each with the turn that leads there.
-func (l *startList) partners(i int) map[int]turn {
-	found := map[int]turn{i: same}
+func (l *startList) partners(i int) map[int]Turn {
+	found := map[int]Turn{i: same}
 	for _, t := range l.turns() {
 		near := oneCell(l.turnPixel(t, l.starts[i].At)).Inset(-tnt.CellSize)
 		j := slices.IndexFunc(l.starts, func(s catalog.Start) bool { return s.At.In(near) })

@@ -14,30 +14,31 @@ import (
 // Symmetry says where a change is repeated. Its centre is that of the playable area. The zero value is none.
 type Symmetry string
 
-// turn takes an offset from the centre to its image: x becomes a·x + b·z, and z becomes c·x + d·z.
-type turn struct{ a, b, c, d int }
+// Turn is the matrix, by rows, that takes an offset from the centre to its image.
+type Turn [4]int
 
-func (t turn) of(p image.Point) image.Point { return image.Pt(t.a*p.X+t.b*p.Y, t.c*p.X+t.d*p.Y) }
+func (t Turn) of(p image.Point) image.Point { return image.Pt(t[0]*p.X+t[1]*p.Y, t[2]*p.X+t[3]*p.Y) }
 
 var (
-	same     = turn{a: 1, d: 1}
-	flipX    = turn{a: -1, d: 1}
-	flipZ    = turn{a: 1, d: -1}
-	halfTurn = turn{a: -1, d: -1}
-
-	symmetries = map[Symmetry][]turn{
-		"":             {same},
-		"left-right":   {same, flipX},
-		"top-bottom":   {same, flipZ},
-		"quarters":     {same, halfTurn, flipX, flipZ},
-		"diagonal":     {same, {b: -1, c: -1}},
-		"half-turn":    {same, halfTurn},
-		"quarter-turn": {same, halfTurn, {b: -1, c: 1}, {b: 1, c: -1}},
-	}
+	same     = Turn{1, 0, 0, 1}
+	flipX    = Turn{-1, 0, 0, 1}
+	flipZ    = Turn{1, 0, 0, -1}
+	halfTurn = Turn{-1, 0, 0, -1}
 )
 
+// Symmetries has the turns of each, of which the first changes nothing.
+var Symmetries = map[Symmetry][]Turn{
+	"":             {same},
+	"left-right":   {same, flipX},
+	"top-bottom":   {same, flipZ},
+	"quarters":     {same, halfTurn, flipX, flipZ},
+	"diagonal":     {same, {0, -1, -1, 0}},
+	"half-turn":    {same, halfTurn},
+	"quarter-turn": {same, halfTurn, {0, -1, 1, 0}, {0, 1, -1, 0}},
+}
+
 func (s Symmetry) check() error {
-	if symmetries[s] == nil {
+	if Symmetries[s] == nil {
 		return fmt.Errorf("there is no symmetry %q; use left-right, top-bottom, quarters, diagonal, half-turn or quarter-turn", string(s))
 	}
 	return nil
@@ -49,26 +50,15 @@ func (g *Grid) Playable() image.Point { return asset.Playable(g.PixelBounds().Si
 // Centre returns the corner of a cell about which symmetries turn.
 func (g *Grid) Centre() image.Point { return g.Playable().Div(2 * tnt.CellSize) }
 
-// Symmetries returns for each the matrices that take an offset from the centre to its images, itself first.
-func Symmetries() map[Symmetry][][4]int {
-	all := map[Symmetry][][4]int{}
-	for s, turns := range symmetries {
-		for _, t := range turns {
-			all[s] = append(all[s], [4]int{t.a, t.b, t.c, t.d})
-		}
-	}
-	return all
-}
+func (e *edit) turns() []Turn { return Symmetries[e.symmetry] }
 
-func (e *edit) turns() []turn { return symmetries[e.symmetry] }
-
-func (e *edit) turnPixel(t turn, p image.Point) image.Point {
+func (e *edit) turnPixel(t Turn, p image.Point) image.Point {
 	centre := e.Centre().Mul(tnt.CellSize)
 	return centre.Add(t.of(p.Sub(centre)))
 }
 
 // turnArea returns the north-west cell of a footprint's image. Features cannot be turned, so only its middle is.
-func (e *edit) turnArea(t turn, cells image.Rectangle) image.Point {
+func (e *edit) turnArea(t Turn, cells image.Rectangle) image.Point {
 	middle := cells.Min.Add(cells.Max).Mul(tnt.CellSize / 2)
 	return ground.Footprint(e.turnPixel(t, middle), cells.Size()).Min
 }
@@ -119,16 +109,15 @@ func (*Symmetrize) apply(e *edit) error {
 		middle := cell.Mul(tnt.CellSize).Add(image.Pt(tnt.CellSize/2, tnt.CellSize/2))
 		e.Marks[e.cell(cell)] = e.Marks[e.cell(e.original(middle).Div(tnt.CellSize))]
 	}
-	room, left := e.room(), 0
+	room := e.room()
 	for _, p := range kept {
 		obstacle, err := room.placeAll(p.Feature, p.Cell)
 		if err != nil {
 			return err
 		}
 		if obstacle != "" {
-			left++
+			e.leftOut++
 		}
 	}
-	e.noteLeftOut(left)
 	return nil
 }

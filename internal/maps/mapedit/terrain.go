@@ -1,6 +1,7 @@
 package mapedit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -30,7 +31,6 @@ type stamper struct {
 	from *Map
 	// numbers has 1 more than the map's number for each of the piece's tiles, or 0.
 	numbers []uint32
-	leftOut int
 }
 
 func (e *edit) stamper(p Piece) (s *stamper, err error) {
@@ -143,7 +143,6 @@ func (c *Stamp) apply(e *edit) error {
 			return err
 		}
 	}
-	e.noteLeftOut(s.leftOut)
 	return nil
 }
 
@@ -169,7 +168,6 @@ func (c *Fill) apply(e *edit) error {
 			}
 		}
 	}
-	e.noteLeftOut(s.leftOut)
 	return nil
 }
 
@@ -239,10 +237,7 @@ func (c *Resize) apply(e *edit) error {
 	if err := checkSize(c.Width, c.Height); err != nil {
 		return err
 	}
-	anchor := slices.Index(Anchors, strings.Replace(strings.ToLower(c.Anchor), "center", "centre", 1))
-	if c.Anchor == "" {
-		anchor = 0
-	}
+	anchor := slices.Index(Anchors, strings.Replace(strings.ToLower(cmp.Or(c.Anchor, "nw")), "center", "centre", 1))
 	if anchor < 0 {
 		return fmt.Errorf("there is no anchor %q; use %s", c.Anchor, strings.Join(Anchors, ", "))
 	}
@@ -253,22 +248,15 @@ func (c *Resize) apply(e *edit) error {
 	growth := grid.SquareBounds().Size().Sub(e.SquareBounds().Size())
 	shift := image.Pt(growth.X*(anchor%3)/2, growth.Y*(anchor/3)/2)
 	grid.take(&e.Grid, shift)
-	before := sum(e.Placed())
+	before := e.CountFeatures()
 	e.replaceGrid(grid)
 	for cell := range ground.Cells(e.CellBounds()) {
 		if name, ok := e.FeatureAt(cell); ok && !e.library.Footing(name).At(cell).In(e.CellBounds()) {
 			e.lift(cell)
 		}
 	}
-	if lost := before - sum(e.Placed()); lost > 0 {
+	if lost := before - e.CountFeatures(); lost > 0 {
 		e.notef("%s fell outside the map", words.Count(lost, "feature"))
 	}
 	return e.shiftPlaces(shift.Mul(tnt.TileSize))
-}
-
-func sum(counts []int) (total int) {
-	for _, n := range counts {
-		total += n
-	}
-	return total
 }

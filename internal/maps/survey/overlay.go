@@ -81,7 +81,7 @@ func (s *Survey) Overlay(ctx context.Context, unit string, start int) (*Overlay,
 			return nil, err
 		}
 		if !d.Unit().BMcode {
-			return s.sites(ctx, d.Name, ground.BuildingOf(s.catalog, d))
+			return s.sites(ctx, d.Name, ground.ReadBuilding(ground.ClassOf(s.catalog, d), d.Section))
 		}
 	}
 	return s.going(ctx, unit, start)

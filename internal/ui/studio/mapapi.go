@@ -187,11 +187,11 @@ func (q *request) copyArea(_ *mapedit.Library, s *desk.Session) error {
 
 func (q *request) mapLibrary(l *mapedit.Library) error {
 	return q.answerMap(struct {
-		Sections   []mapedit.SectionEntry        `json:"sections"`
-		Features   []mapedit.FeatureEntry        `json:"features"`
-		Units      []survey.Unit                 `json:"units"`
-		Symmetries map[mapedit.Symmetry][][4]int `json:"symmetries"`
-	}{l.Sections(), l.Features(), survey.Units(l.Catalog), mapedit.Symmetries()})
+		Sections   []mapedit.SectionEntry              `json:"sections"`
+		Features   []mapedit.FeatureEntry              `json:"features"`
+		Units      []survey.Unit                       `json:"units"`
+		Symmetries map[mapedit.Symmetry][]mapedit.Turn `json:"symmetries"`
+	}{l.Sections(), l.Features(), survey.Units(l.Catalog), mapedit.Symmetries})
 }
 
 func (q *request) sendPNG(img image.Image) error {

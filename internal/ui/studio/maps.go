@@ -162,12 +162,12 @@ func (q *request) downloadMap() error {
 		return err
 	}
 	defer done()
-	packed, err := q.project.maps.desk.Pack(q.r.Context(), q.view, l, s, q.query.Has("needs"), f)
+	name, size, err := q.project.maps.desk.Pack(q.r.Context(), q.view, l, s, q.query.Has("needs"), f)
 	if err != nil {
 		return err
 	}
 	q.w.Header().Set("Content-Type", "application/octet-stream")
-	q.attach(packed.Name)
-	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, packed.Size))
+	q.attach(name)
+	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, size))
 	return nil
 }
