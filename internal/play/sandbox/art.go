@@ -34,7 +34,6 @@ type art struct {
 
 	sprites map[spriteKey]*sprite
 	meshes  map[*sim.Shape]*mesh
-	shapes  map[string]*sim.Shape
 	looks   map[*ground.Feature]featureLook
 	weapons map[*sim.Weapon]*weaponLook
 
@@ -78,7 +77,7 @@ type spriteKey struct {
 func newArt(r *render.Renderer, l *sim.Library, small bool) *art {
 	a := &art{
 		renderer: r, library: l, side: 4096, fresh: true, scenery: -1,
-		sprites: map[spriteKey]*sprite{}, meshes: map[*sim.Shape]*mesh{}, shapes: map[string]*sim.Shape{},
+		sprites: map[spriteKey]*sprite{}, meshes: map[*sim.Shape]*mesh{},
 		looks: map[*ground.Feature]featureLook{}, weapons: map[*sim.Weapon]*weaponLook{},
 	}
 	if small {

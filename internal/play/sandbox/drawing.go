@@ -161,10 +161,8 @@ func (s *Session) drawProjectile(d *drawing, p *sim.Projectile) {
 
 func drawParticle(d *drawing, p particle) {
 	switch {
-	case p.sprite != nil && p.faint:
-		d.sprites = appendSprite(d.sprites, p.at, p.sprite.cellAt(p.age), 0.5)
 	case p.sprite != nil:
-		d.sprites = appendSprite(d.sprites, p.at, p.sprite.cellAt(p.age), 1)
+		d.sprites = appendSprite(d.sprites, p.at, p.sprite.cellAt(p.age), p.opacity)
 	case p.mesh != nil:
 		d.placements = append(d.placements[:0], make([]sim.Placement, len(p.mesh.shape.Model.Pieces))...)
 		d.placements[p.piece] = p.placement

@@ -24,9 +24,9 @@ type particle struct {
 	age, life    int
 	falls        bool
 
-	sprite *sprite
-	faint  bool
-	colour color.NRGBA
+	sprite  *sprite
+	opacity float32
+	colour  color.NRGBA
 
 	mesh      *mesh
 	piece     int
@@ -47,13 +47,13 @@ func (e *effects) add(p particle) {
 
 func (e *effects) show(s *sprite, at fixed.Vector) {
 	if s != nil {
-		e.add(particle{at: at, sprite: s, life: s.length()})
+		e.add(particle{at: at, sprite: s, life: s.length(), opacity: 1})
 	}
 }
 
 func (e *effects) smoke(s *sprite, at fixed.Vector) {
 	if s != nil {
-		e.add(particle{at: at, sprite: s, life: s.length(), velocity: fixed.Vector{Y: fixed.One / 3}, faint: true})
+		e.add(particle{at: at, sprite: s, life: s.length(), velocity: fixed.Vector{Y: fixed.One / 3}, opacity: 0.5})
 	}
 }
 

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/art/render"
-	"github.com/hapi/hapi/internal/base/names"
 	faces "github.com/hapi/hapi/internal/game/mesh"
 	"github.com/hapi/hapi/internal/play/sim"
 )
@@ -23,15 +22,12 @@ const mostTriangles = 200_000
 
 // model returns the mesh of the model that a definition names, or nil.
 func (a *art) model(name string) *mesh {
-	shape, known := a.shapes[names.Fold(name)]
-	if !known && name != "" {
-		var err error
-		if shape, err = a.library.Shape(name); err != nil {
-			a.notes.Addf("something is not drawn: %v", err)
-		}
-		a.shapes[names.Fold(name)] = shape
+	if name == "" {
+		return nil
 	}
-	if shape == nil {
+	shape, err := a.library.Shape(name)
+	if err != nil {
+		a.notes.Addf("something is not drawn: %v", err)
 		return nil
 	}
 	return a.mesh(shape, name)

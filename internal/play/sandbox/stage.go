@@ -117,12 +117,10 @@ type StageState struct {
 
 func (st *stage) state(inspect bool) *StageState {
 	u, listing := st.Unit, st.debugger.listing
-	floor := st.World.Surface(u.At)
-	floor.Y = fixed.Int(st.World.Ground.Corner(0, 0))
 	centre := u.At.Add(fixed.Vector{Y: u.Type.Shape.Top / 2})
 	state := &StageState{
 		Unit: st.session.detail(u), Centre: floats(centre), Radius: st.session.art.mesh(u.Type.Shape, u.Type.ModelName).radius,
-		Floor: floats(floor)[1], Point: floats(st.Point),
+		Floor: float32(st.World.Ground.Corner(0, 0)), Point: floats(st.Point),
 		Mobile: u.Type.Mobile, Builder: u.Type.Builder, Moving: st.Moving, Aiming: st.Aiming, Building: st.Building, Water: st.water, Dead: u.Dead,
 		Held: -1, Stops: st.debugger.stops,
 	}

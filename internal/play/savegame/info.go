@@ -25,7 +25,6 @@ const Extension = ".sav"
 const (
 	summaryAccount = "Summary"
 	radarBox       = "Radar Image"
-	ticksASecond   = 30
 )
 
 // Presence says whether the install has a save's map.
@@ -96,7 +95,7 @@ func (b *Bank) summary() Summary {
 		HasRadar:        len(b.radarData()) > 0,
 	}
 	if ticks, ok := a.Integers["Game Time"]; ok {
-		seconds := uint32(ticks) / ticksASecond
+		seconds := uint32(ticks) / game.TicksPerSecond
 		s.GameTime = fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
 	}
 	return s

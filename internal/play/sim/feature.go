@@ -67,9 +67,6 @@ func (w *World) placeFeature(f *ground.Feature, cell image.Point, wreck *Wreck) 
 		w.features.models++
 	}
 	if wreck != nil {
-		if w.features.wrecks == nil {
-			w.features.wrecks = map[image.Point]*Wreck{}
-		}
 		w.features.wrecks[cell] = wreck
 	}
 	w.noteChange(featureChange{name: f.Name, area: f.At(cell)})
@@ -119,9 +116,6 @@ func (w *World) hurtFeatures(at fixed.Vector, radius fixed.Number, damage int) {
 	for _, p := range hit {
 		if w.Ground.FeatureAt(p.Cell) != p {
 			continue // the remains of another have replaced it
-		}
-		if w.features.damage == nil {
-			w.features.damage = map[image.Point]int{}
 		}
 		w.features.damage[p.Cell] += damage
 		if damage > 0 && w.features.damage[p.Cell] >= p.Feature.Damage {

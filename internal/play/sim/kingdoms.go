@@ -6,6 +6,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/script/bytecode"
 	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/vm"
 )
@@ -78,9 +79,7 @@ func (u *Unit) kingdomsPort(port int32) int32 {
 	case "CURRENT_SPEED":
 		return int32((100 * u.Speed / max(u.Type.topSpeed, fixed.Number(1))))
 	case "IN_WATER":
-		if u.world.heightAt(u.At) < u.world.sea {
-			return 1
-		}
+		return bytecode.Truth(u.world.heightAt(u.At) < u.world.sea)
 	}
 	return 0
 }

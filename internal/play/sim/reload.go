@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"image"
 	"reflect"
 	"slices"
 )
@@ -82,7 +83,7 @@ func (u *Unit) retype(t *UnitType) {
 // replayFeatures does to a fresh ground what was done to the old one.
 func (w *World) replayFeatures() {
 	old := w.features
-	w.features = featureLog{sinking: old.sinking}
+	w.features = featureLog{sinking: old.sinking, wrecks: map[image.Point]*Wreck{}}
 	w.FeatureChanges++
 	for _, change := range old.changes {
 		cell := change.area.Min

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"image"
 	"slices"
 
@@ -171,7 +172,7 @@ func (f *finder) openNear(cell, start image.Point) image.Point {
 func (f *finder) clear(from, to image.Point) bool {
 	d := to.Sub(from)
 	across, down := max(d.X, -d.X), max(d.Y, -d.Y)
-	east, south := image.Pt(sign(d.X), 0), image.Pt(0, sign(d.Y))
+	east, south := image.Pt(cmp.Compare(d.X, 0), 0), image.Pt(0, cmp.Compare(d.Y, 0))
 	for x, z, at := 0, 0, from; at != to; {
 		switch lead := (2*x+1)*down - (2*z+1)*across; {
 		case lead < 0:
@@ -187,8 +188,6 @@ func (f *finder) clear(from, to image.Point) bool {
 	}
 	return true
 }
-
-func sign(n int) int { return max(-1, min(n, 1)) }
 
 // straighten keeps the cells of a path at which it must turn.
 func (f *finder) straighten(from image.Point, cells []image.Point) (turns []image.Point) {

@@ -60,6 +60,7 @@ type World struct {
 // New returns a world with no units.
 func New(library *Library, terrain *Terrain, seed uint64) *World {
 	w := &World{Library: library, random: rand.NewPCG(seed, 0)}
+	w.features = featureLog{damage: map[image.Point]int{}, wrecks: map[image.Point]*Wreck{}}
 	w.setTerrain(terrain)
 	for i := range w.Sides {
 		w.Sides[i] = Side{Stock: startingStock, Storage: startingStock}
@@ -144,8 +145,6 @@ func (w *World) Inside(p fixed.Vector) fixed.Vector {
 	p.Z = max(0, min(p.Z, fixed.Number(w.bounds.Dy())*cellSize-1))
 	return p
 }
-
-func pixelOf(p fixed.Vector) image.Point { return image.Pt(p.X.Floor(), p.Z.Floor()) }
 
 func cellOf(p fixed.Vector) image.Point {
 	return image.Pt((p.X / game.CellSize).Floor(), (p.Z / game.CellSize).Floor())

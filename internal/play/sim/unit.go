@@ -79,7 +79,7 @@ func (u *Unit) rank() int { return min(u.Kills/5, 5) }
 
 // AreaAt returns the cells that such a unit covers at a point.
 func (t *UnitType) AreaAt(p fixed.Vector) image.Rectangle {
-	return ground.Footprint(pixelOf(p), t.Class.Size)
+	return ground.Footprint(image.Pt(p.X.Floor(), p.Z.Floor()), t.Class.Size)
 }
 
 // Spot returns where a unit would stand if it were put at a point, or why it cannot be.
@@ -201,12 +201,6 @@ func (u *Unit) enter() {
 	}
 }
 
-// leave undoes enter.
-func (u *Unit) leave() {
-	u.world.aircraft = slices.DeleteFunc(u.world.aircraft, func(other *Unit) bool { return other == u })
-	u.world.uncover(u)
-}
-
 // complete does what the game does to a unit that has just been finished.
 func (u *Unit) complete() {
 	u.unfinished = false
@@ -223,7 +217,8 @@ func (u *Unit) complete() {
 // remove takes a unit out of play. It leaves [World.Units] when the tick ends.
 func (w *World) remove(u *Unit) {
 	u.Dead, w.byID[u.ID-1] = true, nil
-	u.leave()
+	w.aircraft = slices.DeleteFunc(w.aircraft, func(other *Unit) bool { return other == u })
+	w.uncover(u)
 	if u.job.frame != nil && u.job.frame.factory == u && u.job.frame.unfinished {
 		u.job.frame.Health = 0
 	}

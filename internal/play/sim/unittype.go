@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"image"
 	"slices"
 
 	"github.com/hapi/hapi/asset/cob"
@@ -105,10 +106,7 @@ func (t *UnitType) Moves() bool { return t.Mobile && t.Immobility() == "" }
 func (t *UnitType) Fights() bool { return t.Info.Kamikaze || t.Weapons != [Slots]*Weapon{} }
 
 // half returns half the footprint.
-func (t *UnitType) half() fixed.Vector {
-	size := t.Class.Size
-	return fixed.Vector{X: fixed.Int(size.X * game.CellSize / 2), Z: fixed.Int(size.Y * game.CellSize / 2)}
-}
+func (t *UnitType) half() fixed.Vector { return Centre(image.Rectangle{Max: t.Class.Size}) }
 
 // ScriptPiece returns the script's number for a piece of the model, or -1.
 func (t *UnitType) ScriptPiece(modelPiece int) int { return t.inScript[modelPiece] }
