@@ -37,3 +37,26 @@ export function fromTemplate(id) {
   const { content } = find(document, `#${id}`, HTMLTemplateElement);
   return find(document.importNode(content, true), "*", HTMLElement);
 }
+
+/**
+ * Fills a list anew if its key has changed.
+ * @param {HTMLElement} list
+ * @param {string} key
+ * @param {() => Node[]} make
+ */
+export function rebuild(list, key, make) {
+  if (list.dataset.built === key) return;
+  list.dataset.built = key;
+  list.replaceChildren(...make());
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} act
+ */
+export function button(label, act) {
+  const made = element("button", "", label);
+  made.setAttribute("type", "button");
+  made.addEventListener("click", act);
+  return made;
+}

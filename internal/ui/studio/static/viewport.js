@@ -1,23 +1,14 @@
 // Pans and zooms a map's picture.
 
 import { find } from "./dom.js";
+import { onKeys, viewKeys } from "./keys.js";
+import { clamp } from "./map/geometry.js";
 
 const viewport = find(document, ".viewport", HTMLElement);
 const image = find(viewport, "img", HTMLImageElement);
 const view = { x: 0, y: 0, zoom: 1 };
 const MOST_ZOOM = 16;
 const ZOOM_STEP = 1.25;
-const PAN_STEP = 80;
-
-/**
- * @param {number} value
- * @param {number} least
- * @param {number} most
- * @returns {number}
- */
-function clamp(value, least, most) {
-  return Math.max(least, Math.min(most, value));
-}
 
 /**
  * Moves the picture, but no farther than brings its edge to the viewport's.
@@ -55,25 +46,7 @@ function reset() {
   zoomBy(0);
 }
 
-/** @type {Record<string, () => void>} */
-const keys = {
-  ArrowLeft: () => pan(PAN_STEP, 0),
-  ArrowRight: () => pan(-PAN_STEP, 0),
-  ArrowUp: () => pan(0, PAN_STEP),
-  ArrowDown: () => pan(0, -PAN_STEP),
-  "+": () => zoomBy(ZOOM_STEP),
-  "=": () => zoomBy(ZOOM_STEP),
-  "-": () => zoomBy(1 / ZOOM_STEP),
-  0: reset,
-};
-
-viewport.addEventListener("keydown", (event) => {
-  const act = keys[event.key];
-  if (act && !event.ctrlKey && !event.metaKey && !event.altKey) {
-    event.preventDefault();
-    act();
-  }
-});
+onKeys(viewport, { ...viewKeys((across, down) => pan(-across, -down), (inwards) => zoomBy(ZOOM_STEP ** inwards)), 0: reset });
 viewport.addEventListener("pointerdown", (event) => viewport.setPointerCapture(event.pointerId));
 viewport.addEventListener("pointermove", (event) => {
   if (viewport.hasPointerCapture(event.pointerId)) pan(event.movementX, event.movementY);

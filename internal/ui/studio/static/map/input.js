@@ -1,6 +1,7 @@
 // The pointer and the keys.
 /** @import {Point, Tool} from "./types.js" */
 /** @import {Editor} from "./editor.js" */
+import { viewKeys } from "../keys.js";
 import { part } from "./page.js";
 
 /** @param {EventTarget | null} target */
@@ -90,18 +91,11 @@ export function listen(editor, shortcuts) {
     { passive: false },
   );
 
-  const step = 80;
-  /** @type {Record<string, () => void>} */
+  /** @type {import("../keys.js").Keys} */
   const keys = {
     ...shortcuts,
     " ": () => (spaceHeld = true),
-    ArrowLeft: () => camera.pan(-step, 0),
-    ArrowRight: () => camera.pan(step, 0),
-    ArrowUp: () => camera.pan(0, -step),
-    ArrowDown: () => camera.pan(0, step),
-    "+": () => camera.zoomBy(Math.SQRT2),
-    "=": () => camera.zoomBy(Math.SQRT2),
-    "-": () => camera.zoomBy(Math.SQRT1_2),
+    ...viewKeys((across, down) => camera.pan(across, down), (inwards) => camera.zoomBy(Math.SQRT2 ** inwards)),
     Home: () => camera.showAll(),
   };
   addEventListener("keydown", (event) => {
@@ -114,7 +108,7 @@ export function listen(editor, shortcuts) {
     if (isField(event.target)) view.focus(); // so that what was typed is sent first
     if (!editor.tool.press?.(key)) {
       if (!Object.hasOwn(keys, key)) return;
-      keys[key]();
+      keys[key](event);
     }
     event.preventDefault();
     editor.redrawMarks();

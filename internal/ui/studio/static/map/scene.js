@@ -1,11 +1,11 @@
 /** @import {Feature, State} from "./types.js" */
 /** @import {Editor} from "./editor.js" */
 import { fit } from "../gl.js";
+import { Quads } from "../quads.js";
 import { Tiles } from "../tiles.js";
 import { paint } from "./api.js";
 import { Atlas } from "./atlas.js";
 import { covering, overlap, scaled } from "./geometry.js";
-import { Quads } from "./quads.js";
 import { Relief } from "./relief.js";
 import { CELL, SQUARE } from "./types.js";
 
@@ -49,7 +49,7 @@ export class Scene {
     gl.clear(gl.COLOR_BUFFER_BIT);
     quads.begin(view);
     for (const { texture, area } of this.ground.show(view, camera.zoom * devicePixelRatio, model.size)) {
-      quads.add(texture, area, { x: 0, z: 0, width: 1, height: 1 });
+      quads.add(texture, area);
     }
     quads.flush();
     this.relief.draw(model, view, shown);

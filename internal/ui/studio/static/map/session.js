@@ -37,10 +37,11 @@ export class Session {
   }
 
   /**
+   * Runs a job once all earlier changes are made.
    * @param {() => Promise<void>} job
    * @returns {Promise<boolean>} whether it was done
    */
-  #enqueue(job) {
+  after(job) {
     const upsets = this.#upsets;
     this.#waiting++;
     this.tell.busy(true);
@@ -75,19 +76,11 @@ export class Session {
   /** @param {() => object} request is called when its turn comes */
   #change(request) {
     this.#unsent++;
-    return this.#enqueue(() => this.#write("", "PATCH", request())).finally(() => this.#unsent--);
+    return this.after(() => this.#write("", "PATCH", request())).finally(() => this.#unsent--);
   }
 
   catchUp() {
-    return this.#enqueue(() => this.#fetchState());
-  }
-
-  /**
-   * Runs a job once all earlier changes are made.
-   * @param {() => Promise<void>} job
-   */
-  after(job) {
-    return this.#enqueue(job);
+    return this.after(() => this.#fetchState());
   }
 
   /** @param {Command} command */
@@ -105,7 +98,7 @@ export class Session {
 
   /** @param {() => boolean} mayOverwrite is asked if something else has changed the map's files */
   save(mayOverwrite) {
-    return this.#enqueue(async () => {
+    return this.after(async () => {
       try {
         await this.#write("/save", "POST", {});
       } catch (error) {

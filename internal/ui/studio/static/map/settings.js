@@ -1,6 +1,6 @@
 /** @import {Field} from "./types.js" */
 /** @import {Editor} from "./editor.js" */
-import { element, find } from "../dom.js";
+import { element, find, rebuild } from "../dom.js";
 import { onSubmit, part } from "./page.js";
 
 /**
@@ -14,23 +14,20 @@ function bind(editor, root, fields, schema) {
   const others = find(root, ".others", HTMLElement);
   const inputs = () => [...root.querySelectorAll("input")].filter((input) => input.dataset.key);
   const known = new Set(inputs().map((input) => input.dataset.key?.toLowerCase()));
-  let listed = "";
 
   /** @param {HTMLElement | null} typing is left alone */
   const show = (typing) => {
     // Of a key that is repeated, the game reads the last.
     const byKey = new Map(fields().map((field) => [field.key.toLowerCase(), field]));
     const unknown = [...byKey].filter(([key]) => !known.has(key)).map(([, field]) => field.key);
-    if (String(unknown) !== listed) {
-      const rows = unknown.map((key) => {
+    rebuild(others, String(unknown), () =>
+      unknown.map((key) => {
         const input = element("input", "");
         input.dataset.key = key;
         input.title = "Empty it to remove the key";
         return element("label", "map-field", key, input);
-      });
-      others.replaceChildren(...rows);
-      listed = String(unknown);
-    }
+      }),
+    );
     for (const input of inputs()) {
       const value = byKey.get(input.dataset.key?.toLowerCase() ?? "")?.value ?? "";
       if (input.type === "checkbox") input.checked = Boolean(parseInt(value));

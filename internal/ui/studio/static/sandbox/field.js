@@ -1,12 +1,15 @@
 // Many units on a map: the camera, the selection, and the orders that clicks stand for.
 
 import { find } from "../dom.js";
+import { onKeys, viewKeys } from "../keys.js";
+import { clamp } from "../map/geometry.js";
+import { Quads } from "../quads.js";
+import { SIDE, Tiles } from "../tiles.js";
 import { Camera } from "./camera.js";
-import { Ground } from "./ground.js";
 import { keepScene, keptScene } from "./kept.js";
 import { Painter } from "./painter.js";
 import { clearedPen, setText } from "./panels.js";
-import { fail, isPressed, messageOf, Session } from "./session.js";
+import { call, fail, isPressed, messageOf, Session } from "./session.js";
 import { Sidebar } from "./sidebar.js";
 
 /** @import { Command, FieldState, Frame, UnitMark } from "./types.js" */
@@ -44,7 +47,11 @@ class Field {
     this.camera = new Camera(this.marks);
     this.painter = new Painter(find(root, "[data-layer=picture]", HTMLCanvasElement), this.camera);
     this.session = new Session(root, this);
-    this.ground = new Ground(this.painter, this.session, () => this.redraw());
+    this.quads = new Quads(this.painter.gl);
+    this.ground = new Tiles(this.painter.gl, async ({ x, z, width }, level) => {
+      const response = await call(`${this.session.address}/ground?level=${level}&column=${x / width}&row=${z / width}`);
+      return new ImageData(new Uint8ClampedArray(await response.arrayBuffer()), SIDE);
+    }, () => this.redraw());
     this.sidebar = new Sidebar(root, { choose: (tool) => this.choose(tool), order: (command) => this.order(command) });
     this.listen();
     new ResizeObserver(() => this.redraw()).observe(this.marks);
@@ -110,7 +117,7 @@ class Field {
       event.preventDefault();
       this.zoom(event.deltaY < 0 ? 1.25 : 0.8, { x: event.offsetX, y: event.offsetY });
     });
-    marks.addEventListener("keydown", (event) => this.key(event));
+    this.listenToKeys();
     root.addEventListener("keydown", (event) => event.key === "Escape" && this.choose(undefined));
   }
 
@@ -184,27 +191,16 @@ class Field {
     this.redraw();
   }
 
-  /** @param {KeyboardEvent} event */
-  key(event) {
-    const step = 80;
-    const middle = { x: this.marks.clientWidth / 2, y: this.marks.clientHeight / 2 };
-    /** @type {Record<string, () => void>} */
-    const keys = {
-      ArrowLeft: () => this.pan(-step, 0),
-      ArrowRight: () => this.pan(step, 0),
-      ArrowUp: () => this.pan(0, -step),
-      ArrowDown: () => this.pan(0, step),
-      "+": () => this.zoom(1.25, middle),
-      "-": () => this.zoom(0.8, middle),
+  listenToKeys() {
+    const { marks } = this;
+    const middle = () => ({ x: marks.clientWidth / 2, y: marks.clientHeight / 2 });
+    onKeys(marks, {
+      ...viewKeys((across, down) => this.pan(across, down), (inwards) => this.zoom(1.25 ** inwards, middle())),
       " ": () => this.session.pause(!isPressed(this.session.pauseButton)),
       a: () => this.select(this.state?.units.filter((unit) => unit.side === this.sidebar.placing().side) ?? [], false),
       s: () => this.order({ do: "stop" }),
       Delete: () => this.order({ do: "remove" }),
-    };
-    const act = keys[event.key];
-    if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    act();
+    });
   }
 
   /**
@@ -247,7 +243,7 @@ class Field {
     const [width, height] = this.state?.size ?? [0, 0];
     const x = camera.centre[0] + across / camera.zoom;
     const z = camera.centre[2] + down / camera.zoom;
-    camera.centre = [Math.max(0, Math.min(x, width)), 0, Math.max(0, Math.min(z, height))];
+    camera.centre = [clamp(x, 0, width), 0, clamp(z, 0, height)];
     this.redraw();
   }
 
@@ -258,7 +254,7 @@ class Field {
   zoom(factor, around) {
     const { camera } = this;
     const kept = camera.unproject(around.x, around.y, 0);
-    camera.zoom = Math.max(1 / 32, Math.min(camera.zoom * factor, 6));
+    camera.zoom = clamp(camera.zoom * factor, 1 / 32, 6);
     const moved = camera.project(kept);
     this.pan(moved.x - around.x, moved.y - around.y);
   }
@@ -285,7 +281,7 @@ class Field {
       this.centred = !this.resuming;
       this.camera.centre = [Math.round(state.focus[0]), 0, Math.round(state.focus[2] - state.focus[1] / 2)];
     }
-    if (frame.atlas) this.ground.tiles.invalidate(() => true);
+    if (frame.atlas) this.ground.invalidate(() => true);
     if (this.painter.take(frame, data)) this.redraw();
     this.sidebar.show(state, state.units.filter((unit) => this.selected.has(unit.number)).length, this.tool);
     const hint = !this.tool ? HINTS.none : this.tool.verb === "place" ? HINTS.place : HINTS.order;
@@ -300,9 +296,19 @@ class Field {
       this.drawingDue = false;
       const { state } = this;
       if (!state || !this.session.address) return;
-      this.painter.draw(() => this.ground.draw(state.size));
+      this.painter.draw(() => this.drawGround(state));
       this.drawMarks(state);
     });
+  }
+
+  /** @param {FieldState} state */
+  drawGround({ size }) {
+    const { camera, marks, quads } = this;
+    const [x, , z] = camera.unproject(0, 0, 0);
+    const view = { x, z, width: marks.clientWidth / camera.zoom, height: marks.clientHeight / camera.zoom };
+    quads.begin(view);
+    for (const { texture, area } of this.ground.show(view, camera.zoom * devicePixelRatio, { x: size[0], z: size[1] })) quads.add(texture, area);
+    quads.flush();
   }
 
   /** @param {FieldState} state */

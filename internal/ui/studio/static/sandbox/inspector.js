@@ -1,7 +1,7 @@
 // The stage's view of the running script.
 
-import { element, find } from "../dom.js";
-import { button, setRows } from "./panels.js";
+import { button, element, find } from "../dom.js";
+import { setRows } from "./panels.js";
 import { press } from "./session.js";
 
 /** @import { Line, StageState, Vector } from "./types.js" */

@@ -1,6 +1,6 @@
 // Parts of a page that are brought up to date many times a second. Each touches only what has changed, so that clicks and focus survive.
 
-import { element, find } from "../dom.js";
+import { button, element, find, rebuild } from "../dom.js";
 
 /** @import { UnitDetail } from "./types.js" */
 
@@ -22,29 +22,6 @@ export function setRows(body, rows) {
     const row = body.rows.item(i) ?? body.insertRow();
     cells.forEach((text, k) => setText(row.cells.item(k) ?? row.insertCell(), String(text)));
   });
-}
-
-/**
- * Fills a list anew if its key has changed.
- * @param {HTMLElement} list
- * @param {string} key
- * @param {() => Node[]} make
- */
-export function rebuild(list, key, make) {
-  if (list.dataset.key === key) return;
-  list.dataset.key = key;
-  list.replaceChildren(...make());
-}
-
-/**
- * @param {string} label
- * @param {() => void} act
- */
-export function button(label, act) {
-  const made = element("button", "", label);
-  made.setAttribute("type", "button");
-  made.addEventListener("click", act);
-  return made;
 }
 
 /**

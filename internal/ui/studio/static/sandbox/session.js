@@ -1,6 +1,6 @@
 // Keeps a scene running: owns its clock, passes the user's commands on, and hands each frame to the page.
 
-import { element, find } from "../dom.js";
+import { element, find, rebuild } from "../dom.js";
 
 /** @import { Command, Frame, Wishes } from "./types.js" */
 
@@ -64,7 +64,6 @@ export class Session {
   #messages = [];
   /** @type {{text: string, tone: string}[]} */
   #notes = [];
-  #shownNotes = "";
   /** @type {AudioContext | undefined} */
   #audio;
   /** @type {Map<string, Promise<AudioBuffer | null>>} */
@@ -108,7 +107,6 @@ export class Session {
     this.address = `/api/sandbox/${id}`;
     this.#reloads = 0;
     this.#hurried = 0;
-    this.#shownNotes = "";
     this.root.classList.remove("failed");
     this.refresh();
   }
@@ -203,11 +201,7 @@ export class Session {
 
   #showNotes() {
     this.#messages = this.#messages.filter((m) => m.until > performance.now());
-    const all = [...this.#messages, ...this.#notes];
-    const key = JSON.stringify(all);
-    if (key === this.#shownNotes) return;
-    this.#shownNotes = key;
-    find(this.root, ".notes", HTMLElement).replaceChildren(...all.map((m) => notice(m.text, m.tone)));
+    showNotes(this.root, [...this.#messages, ...this.#notes]);
   }
 
   /** @param {string} name */
@@ -234,11 +228,12 @@ export function messageOf(error) {
 }
 
 /**
- * @param {string} text
- * @param {string} tone
+ * @param {HTMLElement} root
+ * @param {{text: string, tone: string}[]} notes
  */
-function notice(text, tone) {
-  return element("p", `notice ${tone}`, text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : "."));
+function showNotes(root, notes) {
+  const sentence = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+  rebuild(find(root, ".notes", HTMLElement), JSON.stringify(notes), () => notes.map(({ text, tone }) => element("p", `notice ${tone}`, sentence(text))));
 }
 
 /**
@@ -248,5 +243,5 @@ function notice(text, tone) {
  */
 export function fail(root, error) {
   root.classList.add("failed");
-  find(root, ".notes", HTMLElement).replaceChildren(notice(messageOf(error), "error"));
+  showNotes(root, [{ text: messageOf(error), tone: "error" }]);
 }

@@ -102,7 +102,7 @@ flat in vec4 tint;
 out vec4 colour;
 void main() { colour = tint; }`;
 
-/** A level square, of which the stage's floor and the field's pieces of ground are made. */
+/** The level square that is the stage's floor. */
 export const floorVertex = `${common}
 uniform vec4 square; // x, y and z of its north-west corner, and its side
 out vec2 uv;
@@ -110,12 +110,6 @@ void main() {
   uv = quadCorner();
   gl_Position = camera * vec4(square.xyz + square.w * vec3(uv.x, 0, uv.y), 1);
 }`;
-
-export const patchFragment = `
-uniform sampler2D picture;
-in vec2 uv;
-out vec4 colour;
-void main() { colour = texture(picture, uv); }`;
 
 /** Squares of one cell. */
 export const boardFragment = `

@@ -1,7 +1,7 @@
 // The controls beside the field: what to place, the selection's orders and menu, and the sides' accounts.
 
-import { element, find } from "../dom.js";
-import { button, rebuild, setRows, setText, showWeapons } from "./panels.js";
+import { button, element, find, rebuild } from "../dom.js";
+import { setRows, setText, showWeapons } from "./panels.js";
 import { isPressed, press } from "./session.js";
 
 /** @import { Command, FieldState, UnitDetail } from "./types.js" */

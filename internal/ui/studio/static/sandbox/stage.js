@@ -2,6 +2,8 @@
 
 import { find } from "../dom.js";
 import { Program } from "../gl.js";
+import { onKeys, viewKeys } from "../keys.js";
+import { clamp } from "../map/geometry.js";
 import { Camera } from "./camera.js";
 import { Inspector } from "./inspector.js";
 import { Painter } from "./painter.js";
@@ -42,7 +44,7 @@ class Stage {
     this.height = find(root, "[name=height]", HTMLInputElement);
     this.listenToButtons();
     this.listenToPointer();
-    this.marks.addEventListener("keydown", (event) => this.key(event));
+    onKeys(this.marks, viewKeys((across, down, event) => this.nudge(across, down, event.shiftKey), (inwards) => this.zoom(1.15 ** inwards), 1));
     new ResizeObserver(() => this.draw()).observe(this.marks);
     this.session.open(`?${new URLSearchParams({ unit: this.unit })}`, "").catch((error) => fail(root, error));
   }
@@ -107,22 +109,15 @@ class Stage {
     });
   }
 
-  /** @param {KeyboardEvent} event */
-  key(event) {
-    const across = Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft");
-    const down = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "+" || event.key === "-") {
-      this.zoom(event.key === "+" ? 1.15 : 1 / 1.15);
-    } else if (!across && !down) {
-      return;
-    } else if (event.shiftKey) {
-      const ring = this.ring();
-      this.aimAt(this.camera.unproject(ring.x + 20 * across, ring.y + 20 * down, this.surface + this.height.valueAsNumber));
-    } else {
-      this.turn(-across / 8, down / 8);
-    }
-    event.preventDefault();
+  /**
+   * @param {number} across
+   * @param {number} down
+   * @param {boolean} aims moves the target, and not the camera
+   */
+  nudge(across, down, aims) {
+    if (!aims) return this.turn(-across / 8, down / 8);
+    const ring = this.ring();
+    this.aimAt(this.camera.unproject(ring.x + 20 * across, ring.y + 20 * down, this.surface + this.height.valueAsNumber));
   }
 
   /**
@@ -131,13 +126,13 @@ class Stage {
    */
   turn(yaw, pitch) {
     this.yaw += yaw;
-    this.pitch = Math.max(0.05, Math.min(this.pitch + pitch, Math.PI / 2));
+    this.pitch = clamp(this.pitch + pitch, 0.05, Math.PI / 2);
     this.draw();
   }
 
   /** @param {number} factor */
   zoom(factor) {
-    this.closeness = Math.max(0.05, Math.min(this.closeness * factor, 6));
+    this.closeness = clamp(this.closeness * factor, 0.05, 6);
     this.draw();
   }
 
@@ -149,7 +144,7 @@ class Stage {
   /** Where the target's handle is. It stays at the edge while the target is out of view. */
   ring() {
     const { x, y } = this.camera.project(this.state?.point ?? [0, 0, 0]);
-    return { x: Math.max(RING, Math.min(x, this.marks.clientWidth - RING)), y: Math.max(RING, Math.min(y, this.marks.clientHeight - RING)) };
+    return { x: clamp(x, RING, this.marks.clientWidth - RING), y: clamp(y, RING, this.marks.clientHeight - RING) };
   }
 
   /** @param {boolean} on */

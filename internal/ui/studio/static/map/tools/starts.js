@@ -1,6 +1,6 @@
 /** @import {Point, Start, Tool} from "../types.js" */
 /** @import {Editor} from "../editor.js" */
-import { element } from "../../dom.js";
+import { button as newButton, element, rebuild } from "../../dom.js";
 import { rounded } from "../geometry.js";
 import { BADGE_RADIUS, INK } from "../marks.js";
 import { button, offer, part } from "../page.js";
@@ -49,20 +49,17 @@ export function startTool(editor) {
 
   /** @param {Start} start */
   const row = (start) => {
-    const [show, drop] = [element("button", "", "Show"), element("button", "", "Delete")];
-    show.addEventListener("click", () => {
+    const show = newButton("Show", () => {
       selected = start.number;
       camera.lookAt(model.project(start.at), Math.max(camera.zoom, 0.5));
     });
-    drop.addEventListener("click", () => remove(start.number));
+    const drop = newButton("Delete", () => remove(start.number));
     return element("li", "", element("span", "", `${start.number} at ${start.at.x}, ${start.at.z}`), element("span", "map-buttons", show, drop));
   };
-  let listed = "";
   addSchemas(editor);
   editor.onState.push(() => {
     const starts = editor.schema.starts.toSorted((a, b) => a.number - b.number);
-    if (JSON.stringify(starts) !== listed) part("starts").replaceChildren(...starts.map(row));
-    listed = JSON.stringify(starts);
+    rebuild(part("starts"), JSON.stringify(starts), () => starts.map(row));
   });
 
   return {

@@ -1,5 +1,5 @@
-/** @import {Area} from "./types.js" */
-import { Program, Records } from "../gl.js";
+/** @import {Area} from "./map/types.js" */
+import { Program, Records } from "./gl.js";
 
 const VERTEX = `
 layout(location = 0) in vec4 place;
@@ -42,9 +42,9 @@ export class Quads {
   /**
    * @param {WebGLTexture} texture
    * @param {Area} place in pixels of the map's picture
-   * @param {Area} part of the texture, from 0 to 1
+   * @param {Area} [part] of the texture, from 0 to 1
    */
-  add(texture, place, part) {
+  add(texture, place, part = { x: 0, z: 0, width: 1, height: 1 }) {
     if (texture !== this.#texture) this.flush();
     this.#texture = texture;
     this.#waiting.push(place.x, place.z, place.width, place.height, part.x, part.z, part.width, part.height);
