@@ -464,3 +464,17 @@ func BenchmarkLargeMapWithTooManyTiles(b *testing.B) {
 		}
 	}
 }
+
+func TestFindTakesANameATitleOrAPath(t *testing.T) {
+	t.Parallel()
+	l := maptest.Library(t, maptest.Game(t, "maps/pond.ota", "[GlobalHeader]{missionname=Still Water;}", "maps/pond.tnt", "x", "maps/dry.ota", "[GlobalHeader]{}"))
+	for _, typed := range []string{"POND", "still water", `maps\pond.ota`, "pond.tnt"} {
+		if file, err := l.Find(typed); err != nil || file.Path() != "maps/pond.tnt" {
+			t.Errorf("%s is not found: %v", typed, err)
+		}
+	}
+	for typed, cause := range map[string]string{"dry": "maps/dry.tnt is missing", "pont": "did you mean pond"} {
+		_, err := l.Find(typed)
+		testkit.WantError(t, err, cause)
+	}
+}
