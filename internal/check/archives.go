@@ -12,13 +12,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-var archiveAnalyzers = []analyzer{
-	{name: "skipped", run: skippedArchives, doc: "archives that the game does not mount"},
-	{name: "mounted", run: mountedArchives, doc: "archives that it mounts late, or cannot take whole"},
-	{name: "no-base", run: sayNoBase, doc: "Kingdoms' add-ons without the game"},
-	{name: "overrides", run: overrides, doc: "files that lose where that is probably not meant"},
-}
-
 func skippedArchives(p *pass) {
 	for _, s := range p.FS.Skipped() {
 		rule, fix := archiveSkipped, fmt.Sprintf("run %s on it", hint.Repair)

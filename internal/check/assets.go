@@ -24,10 +24,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-var assetAnalyzers = []analyzer{
-	{name: "damaged-files", run: damagedFiles, doc: "binary files that do not decode, or that the game cannot use"},
-}
-
 // flaw is what is wrong inside a binary file. Its severity holds if TA loads the file.
 type flaw struct {
 	severity     Severity

@@ -29,21 +29,21 @@ func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b
 		return nil, nil, err
 	}
 	otherEngine := before.FS.Profile().Name != after.FS.Profile().Name
-	narrowed := func(cat *catalog.Catalog) *checker {
-		c := newChecker(ctx, cat)
+	narrowed := func(cat *catalog.Catalog) *pass {
+		p := newPass(ctx, cat)
 		if !otherEngine {
-			c.deep, c.modsOnly = r.holds, !r.unbounded
+			p.deep, p.modsOnly = r.holds, !r.unbounded
 		}
-		return c
+		return p
 	}
 	// Most rules use one core, so the two checks run side by side.
 	var both errgroup.Group
 	both.Go(func() (err error) {
-		old, err = complete(narrowed(before), finishBefore)
+		old, err = narrowed(before).complete(finishBefore)
 		return err
 	})
 	both.Go(func() (err error) {
-		now, err = complete(narrowed(after), finishAfter)
+		now, err = narrowed(after).complete(finishAfter)
 		return err
 	})
 	err = both.Wait()

@@ -4,11 +4,9 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/game/catalog"
 )
 
 // Finding is one thing that is wrong.
@@ -78,39 +76,4 @@ func (r *Report) set(findings []Finding) {
 	for _, f := range r.Findings {
 		*counts[f.Severity]++
 	}
-}
-
-// checker applies the analyzers to one mount, and gathers what they find in a pass of its own.
-type checker struct{ pass }
-
-func newChecker(ctx context.Context, cat *catalog.Catalog) *checker {
-	return &checker{pass: *newPass(ctx, cat)}
-}
-
-// run looks for everything but corruption.
-func (c *checker) run() error { return c.apply(allAnalyzers) }
-
-func (c *checker) apply(analyzers []analyzer) error {
-	for _, a := range analyzers {
-		if a.totala && c.Kingdoms() {
-			continue
-		}
-		own := c.pass
-		own.findings, own.notChecked = nil, 0
-		a.run(&own)
-		if err := c.ctx.Err(); err != nil {
-			return err
-		}
-		c.findings = append(c.findings, own.findings...)
-		c.notChecked += own.notChecked
-	}
-	return nil
-}
-
-func (c *checker) report() *Report {
-	c.findings = withoutPatched(&c.pass)
-	markRepairs(&c.pass)
-	r := &Report{NotChecked: c.notChecked, Partial: c.Partial, subject: subjectOf(c.FS)}
-	r.set(c.findings)
-	return r
 }

@@ -24,10 +24,10 @@ type stored struct {
 }
 
 // startUnpacking verifies the files that only lists, or if that is nil all, and
-// returns the function that reports on them. Most are unpacked meanwhile, on
-// whichever core the other rules leave idle. Files that those rules tend to
-// read wait for the end, so as not to be unpacked twice.
-func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, only map[*vfs.Source][]*hpi.Entry) (finish func(*checker) error) {
+// returns the analyzer that reports on them, in a pass with the same ctx.
+// Most are unpacked meanwhile, on whichever core the other rules leave idle.
+// Files that those rules tend to read wait for the end, so as not to be unpacked twice.
+func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, only map[*vfs.Source][]*hpi.Entry) analyzer {
 	var now, later []stored
 	archives := slices.DeleteFunc(f.Sources(), func(s *vfs.Source) bool { return s.Reader == nil || only != nil && only[s] == nil })
 	for _, s := range archives {
@@ -56,23 +56,19 @@ func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, only 
 	}
 	done := make(chan error, 1)
 	go func() { done <- verify(now) }()
-	return func(c *checker) error {
+	return func(p *pass) {
 		later = slices.DeleteFunc(later, func(file stored) bool { return store.Sound(file.entry) })
-		if err := verify(later); err != nil {
-			return err
-		}
-		if err := <-done; err != nil {
-			return err
+		if verify(later) != nil || <-done != nil {
+			return // the check is cancelled
 		}
 		for _, file := range slices.Concat(now, later) {
 			if file.err != nil {
-				corrupt(&c.pass, file)
+				corrupt(p, file)
 			}
 		}
 		for _, s := range archives {
-			readAnyway(&c.pass, s)
+			readAnyway(p, s)
 		}
-		return nil
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/store/filememo"
@@ -22,24 +23,21 @@ func Install(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
 func Full(ctx context.Context, f *vfs.FS, store *filememo.Store, load func() (*catalog.Catalog, error)) (*Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	finish := startUnpacking(ctx, f, store, nil)
+	corruption := startUnpacking(ctx, f, store, nil)
 	cat, err := load()
 	if err != nil {
 		return nil, err
 	}
-	return complete(newChecker(ctx, cat), finish)
+	return newPass(ctx, cat).complete(corruption)
 }
 
-// complete runs the rules, and then has finish report on the files that were unpacked meanwhile.
-func complete(c *checker, finish func(*checker) error) (*Report, error) {
-	if err := c.run(); err != nil {
+// complete applies all analyzers, and last the one for the files that were unpacked meanwhile.
+func (p *pass) complete(corruption analyzer) (*Report, error) {
+	r, err := p.run(append(slices.Clip(allAnalyzers), corruption)...)
+	if err != nil {
 		return nil, err
 	}
-	if err := finish(c); err != nil {
-		return nil, err
-	}
-	r := c.report()
-	r.AddDoubts(c.FS)
+	r.AddDoubts(p.FS)
 	return r, nil
 }
 
@@ -49,10 +47,7 @@ func Survey(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
 }
 
 func survey(ctx context.Context, cat *catalog.Catalog, quick bool) (*Report, error) {
-	c := newChecker(ctx, cat)
-	c.quick, c.deep = quick, func(vfs.Layer) bool { return false }
-	if err := c.run(); err != nil {
-		return nil, err
-	}
-	return c.report(), nil
+	p := newPass(ctx, cat)
+	p.quick, p.deep = quick, func(vfs.Layer) bool { return false }
+	return p.run(allAnalyzers...)
 }

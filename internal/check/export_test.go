@@ -6,20 +6,14 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-// Alone is what one analyzer has found with no other before it.
-type Alone struct {
-	Name, Doc string
-	*Report
-}
-
-// EachAlone applies each analyzer in a check of its own.
-func EachAlone(ctx context.Context, cat *catalog.Catalog) (list []Alone, _ error) {
+// EachAlone returns what the analyzers find, each in a check of its own.
+func EachAlone(ctx context.Context, cat *catalog.Catalog) (findings []Finding, _ error) {
 	for _, a := range allAnalyzers {
-		c := newChecker(ctx, cat)
-		if err := c.apply([]analyzer{a}); err != nil {
+		r, err := newPass(ctx, cat).run(a)
+		if err != nil {
 			return nil, err
 		}
-		list = append(list, Alone{Name: a.name, Doc: a.doc, Report: c.report()})
+		findings = append(findings, r.Findings...)
 	}
-	return list, nil
+	return findings, nil
 }

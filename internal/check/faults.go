@@ -12,10 +12,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-var faultAnalyzers = []analyzer{
-	{name: "engine-faults", run: engineFaults, doc: "the units and weapons that the catalogue saw the engine lose"},
-}
-
 // The kinds of source, by how readily the user can change them.
 const (
 	baseGame = iota

@@ -11,12 +11,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-var gameDataAnalyzers = []analyzer{
-	{name: "tables", run: requiredTables, totala: true, doc: "a missing or empty table without which TA does not start"},
-	{name: "classes", run: classKeys, totala: true, doc: "mistakes in the keys of movement classes"},
-	{name: "sides", run: sideTable, totala: true, doc: "incomplete sides, and gaps in the computer player's lists"},
-}
-
 func requiredTables(p *pass) {
 	requiredTable(p, game.SideData)
 	requiredTable(p, game.MoveInfo)

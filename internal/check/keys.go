@@ -13,10 +13,6 @@ import (
 	"github.com/hapi/hapi/tdf"
 )
 
-var keyAnalyzers = []analyzer{
-	{name: "keys", run: definitionKeys, totala: true, doc: "keys of definitions and download entries that the game ignores or misreads"},
-}
-
 // block is a section whose keys are checked against a table.
 type block struct {
 	doc     *catalog.Doc

@@ -11,10 +11,6 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-var limitAnalyzers = []analyzer{
-	{name: "limits", run: engineLimits, doc: "more units, letters, download entries or movement classes than fit"},
-}
-
 func exceeds(count, limit int) bool { return limit > 0 && count > limit }
 
 func engineLimits(p *pass) {

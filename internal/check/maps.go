@@ -14,12 +14,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-var mapAnalyzers = []analyzer{
-	{name: "map-headers", run: each(checkedMaps, mapHeader), totala: true, doc: "an .ota that hides its map, or that stops the game"},
-	{name: "terrains", run: each(readMaps, terrainOf), doc: "terrains that do not read, and start positions that are not on them"},
-	{name: "loaded-maps", run: asLoaded, totala: true, doc: "features that the game drops, and commanders that cannot move"},
-}
-
 // checkedMaps lists the maps that have an .ota.
 var checkedMaps = newFact(func(p *pass) (pairs []mapFiles) {
 	for _, d := range p.Winners(catalog.Map) {
@@ -30,8 +24,7 @@ var checkedMaps = newFact(func(p *pass) (pairs []mapFiles) {
 
 // Map checks one map, given either of its files, by the rules of a full check.
 func Map(ctx context.Context, cat *catalog.Catalog, file vfs.Layer) (*Report, error) {
-	c := newChecker(ctx, cat)
-	p := &c.pass
+	p := newPass(ctx, cat)
 	ota, terrain := cat.Beside(file, catalog.Map, ".ota"), cat.Beside(file, catalog.Terrain, ".tnt")
 	root, pair := terrain, mapFiles{terrain: terrain}
 	if ota.Usable() {
@@ -44,10 +37,7 @@ func Map(ctx context.Context, cat *catalog.Catalog, file vfs.Layer) (*Report, er
 	flawedFiles.assume(p, nil)
 	reached.assume(p, reachOf(p, root))
 	checkedMaps.assume(p, []mapFiles{pair})
-	if err := c.apply(slices.Concat(referenceAnalyzers, mapAnalyzers)); err != nil {
-		return nil, err
-	}
-	return c.report(), nil
+	return p.run(mapAnalyzers...)
 }
 
 // onMap records a finding on a line of a map's .ota.

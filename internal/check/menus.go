@@ -12,15 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-var menuAnalyzers = []analyzer{
-	{name: "downloads", run: downloadEntries, totala: true, doc: "download entries that lack a unit or a builder"},
-	{name: "slots", run: each(buildMenus, menuSlots), totala: true, doc: "entries on a button that is absent or taken"},
-	{name: "slots-outside", run: clashesOutside, totala: true, doc: "the same, for builders outside a mod that is checked alone"},
-	{name: "buttons", run: buttonUnits, totala: true, doc: "buttons that name no unit, or have no picture"},
-	{name: "build-lists", run: each(buildMenus, buildList), totala: true, doc: "unknown units in the computer player's lists, or too many"},
-	{name: "unbuildable", run: withoutButton, totala: true, doc: "units that have no button and no other way into a game"},
-}
-
 var buildMenus = newFact(func(p *pass) []*catalog.BuildMenu { return p.Menus().All })
 
 func downloadEntries(p *pass) {

@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"path/filepath"
-	"slices"
 
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/parallel"
@@ -11,24 +10,7 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// An analyzer looks for one kind of mistake, and reports each case under a [Rule]. It sees nothing of what the
-// others find, so that their order does not matter; what several need is a [fact]. Each topic's file lists its own.
-type analyzer struct {
-	name string
-	// doc says what it reports.
-	doc string
-	// totala is set if it goes by rules that are not established for Kingdoms.
-	totala bool
-	run    func(*pass)
-}
-
-// allAnalyzers has the assets first only for speed: the others then find them unpacked.
-var allAnalyzers = slices.Concat(
-	assetAnalyzers, archiveAnalyzers, placementAnalyzers, textAnalyzers, faultAnalyzers, gameDataAnalyzers, keyAnalyzers,
-	unitAnalyzers, weaponAnalyzers, menuAnalyzers, limitAnalyzers, referenceAnalyzers, mapAnalyzers, scriptAnalyzers, patchAnalyzers,
-)
-
-// A pass is one analyzer's view of a mount, and what it has found there.
+// A pass is one check of a mount, and what it has found there.
 type pass struct {
 	ctx context.Context
 	*catalog.Catalog
@@ -39,16 +21,29 @@ type pass struct {
 	quick bool
 	// deep says whether to decode all of a binary file.
 	deep  func(vfs.Layer) bool
-	facts *memo.Map[any, any]
+	facts memo.Map[any, any]
 
 	findings   []Finding
 	notChecked int
 }
 
 func newPass(ctx context.Context, cat *catalog.Catalog) *pass {
-	p := &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), facts: new(memo.Map[any, any])}
-	p.deep = func(vfs.Layer) bool { return true }
-	return p
+	return &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), deep: func(vfs.Layer) bool { return true }}
+}
+
+// run applies analyzers, and reports all that the pass has found.
+func (p *pass) run(analyzers ...analyzer) (*Report, error) {
+	for _, a := range analyzers {
+		a(p)
+		if err := p.ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	dropPatched(p)
+	markRepairs(p)
+	r := &Report{NotChecked: p.notChecked, Partial: p.Partial, subject: subjectOf(p.FS)}
+	r.set(p.findings)
+	return r, nil
 }
 
 // A fact follows from the mount alone. It is worked out on first use, reports nothing, and is not changed afterwards.
@@ -71,15 +66,6 @@ func inParallel[T, R any](p *pass, items []T, do func(T) R) []R {
 		return nil
 	}
 	return results
-}
-
-// each returns an analyzer's function that looks at the items of a list one by one.
-func each[T any](list *fact[[]T], look func(*pass, T)) func(*pass) {
-	return func(p *pass) {
-		for _, item := range list.of(p) {
-			look(p, item)
-		}
-	}
 }
 
 // alone reports whether there is no install around the mods.

@@ -24,15 +24,7 @@ func TestNoAnalyzerNeedsAnother(t *testing.T) {
 	t.Parallel()
 	for name, p := range mistakes {
 		cat := townWith(t, p.mistake)
-		var apart []check.Finding
-		named := map[string]bool{}
-		for _, a := range testkit.Must(check.EachAlone(t.Context(), cat)) {
-			if named[a.Name] || a.Name == "" || a.Doc == "" {
-				t.Fatalf("the analyzer %q needs a name of its own, and a description", a.Name)
-			}
-			named[a.Name] = true
-			apart = append(apart, a.Findings...)
-		}
+		apart := testkit.Must(check.EachAlone(t.Context(), cat))
 		together := testkit.Must(check.Install(t.Context(), cat))
 		if got := together.With(apart).Findings; !slices.Equal(got, together.Findings) {
 			t.Errorf("%s: alone they find %v, and together %v", name, got, together.Findings)

@@ -76,10 +76,6 @@ type place struct{ source, path string }
 
 func placeOf(l vfs.Layer) place { return place{l.Source.Name, names.Fold(l.Path())} }
 
-var patchAnalyzers = []analyzer{
-	{name: "stale-patches", run: stalePatches, doc: "mended files whose originals have changed or gone"},
-}
-
 // patchState is how the install's patches fit it.
 type patchState struct {
 	// dealtWith has the files that a patch stands in for, and the folders above them.
@@ -98,9 +94,9 @@ func stalePatches(p *pass) {
 	}
 }
 
-// withoutPatched returns the findings but for those that a patch has dealt with.
-func withoutPatched(p *pass) []Finding {
-	return slices.DeleteFunc(p.findings, func(f Finding) bool {
+// dropPatched removes the findings that a patch has dealt with.
+func dropPatched(p *pass) {
+	p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool {
 		isPlacing := f.Rule == shadowed.ID || f.Rule == wrongRoot.ID || f.Rule == misplacedFile.ID
 		return isPlacing && f.Line == 0 && patches.of(p).dealtWith[place{f.Source, names.Fold(f.Path)}]
 	})

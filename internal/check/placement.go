@@ -14,11 +14,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-var placementAnalyzers = []analyzer{
-	{name: "placement", run: each(layouts, placement), doc: "files that lie where the game does not look"},
-	{name: "unlisted", run: unlistedTerrains, doc: "terrains without the .ota by which the game finds them"},
-}
-
 // layout sorts one source's files by whether the game finds them.
 type layout struct {
 	source *vfs.Source

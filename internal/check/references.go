@@ -13,12 +13,6 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-var referenceAnalyzers = []analyzer{
-	{name: "missing", run: brokenReferences, doc: "what is named and not there"},
-	{name: "unreadable", run: unreadableTables, doc: "models and terrains whose table of names does not read"},
-	{name: "named-texts", run: namedTexts, doc: "mistakes in the menus and lists of units that definitions lead to"},
-}
-
 func brokenReferences(p *pass) {
 	for _, l := range reached.of(p).broken {
 		brokenReference(p, &l.ref, l.loaded)

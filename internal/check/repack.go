@@ -9,12 +9,13 @@ import (
 
 // Clashes words the clashes between the definitions in an archive that several sources were joined into.
 func Clashes(ctx context.Context, cat *catalog.Catalog) (clashes []string, _ error) {
-	c := newChecker(ctx, cat)
-	c.quick = true
-	if err := c.run(); err != nil {
+	p := newPass(ctx, cat)
+	p.quick = true
+	r, err := p.run(allAnalyzers...)
+	if err != nil {
 		return nil, err
 	}
-	for _, f := range c.report().Findings {
+	for _, f := range r.Findings {
 		if f.Rule == buildSlot.ID || (f.Rule == weaponID.ID || f.Rule == orderDiffers.ID) && f.About.Other.Name != "" {
 			clashes = append(clashes, f.Path+": "+f.Message)
 		}

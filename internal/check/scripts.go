@@ -13,11 +13,6 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-var scriptAnalyzers = []analyzer{
-	{name: "unit-scripts", run: unitScripts, doc: "faults in the scripts that units run"},
-	{name: "stale-scripts", run: staleScripts, doc: "compiled scripts whose source has moved on"},
-}
-
 var scriptRules = []Rule{
 	{string(lint.Invalid), Error, "A script has a bad jump, index or instruction"},
 	{string(lint.Division), Error, "A script divides by zero"},

@@ -22,9 +22,9 @@ type comparison struct {
 	files      map[string]filememo.ID
 }
 
-func (c *pass) stillHolds(known *comparison) bool {
+func (p *pass) stillHolds(known *comparison) bool {
 	for name, id := range known.files {
-		if l, ok := c.FS.Winner(name); !ok || filememo.Identify(l) != id {
+		if l, ok := p.FS.Winner(name); !ok || filememo.Identify(l) != id {
 			return false
 		}
 	}
@@ -32,18 +32,18 @@ func (c *pass) stillHolds(known *comparison) bool {
 }
 
 // stale returns the finding on a compiled script that is not what the source beside it gives.
-func (c *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Finding {
+func (p *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Finding {
 	// Half of the base game's sources lack their includes, and nobody can mend the rest.
-	if c.modsOnly && !c.deep(compiled) || install.IsBase(c.profile, compiled.Source) {
+	if p.modsOnly && !p.deep(compiled) || install.IsBase(p.profile, compiled.Source) {
 		return nil
 	}
-	copies := c.FS.Layers(strings.TrimSuffix(compiled.Path(), path.Ext(compiled.Name())) + ".bos")
+	copies := p.FS.Layers(strings.TrimSuffix(compiled.Path(), path.Ext(compiled.Name())) + ".bos")
 	i := slices.IndexFunc(copies, func(l vfs.Layer) bool { return l.Source == compiled.Source })
 	if i < 0 {
 		return nil
 	}
 	source := copies[i]
-	difference, err := c.compare(compiler, source, compiled)
+	difference, err := p.compare(compiler, source, compiled)
 	switch {
 	case err != nil:
 		message := "the script is not compared with " + source.Name() + ", which does not compile: " + script.Cause(err)
@@ -55,23 +55,23 @@ func (c *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Findi
 	return nil
 }
 
-func (c *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) (difference string, err error) {
-	remembered := filememo.Get(c.Memo, "stale", source, func() *atomic.Pointer[comparison] { return new(atomic.Pointer[comparison]) })
-	if known := remembered.Load(); known != nil && c.stillHolds(known) {
+func (p *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) (difference string, err error) {
+	remembered := filememo.Get(p.Memo, "stale", source, func() *atomic.Pointer[comparison] { return new(atomic.Pointer[comparison]) })
+	if known := remembered.Load(); known != nil && p.stillHolds(known) {
 		return known.difference, nil
 	}
-	p, err := compiler.Load(compiled)
+	program, err := compiler.Load(compiled)
 	if err != nil {
 		return "", nil //nolint:nilerr // a damaged script has a rule of its own
 	}
-	match, err := compiler.Compare(source, p.Script)
+	match, err := compiler.Compare(source, program.Script)
 	if err != nil {
 		return "", err
 	}
 	known := &comparison{difference: match.Difference, files: map[string]filememo.ID{compiled.Path(): filememo.Identify(compiled)}}
 	for _, name := range match.Includes {
 		name = strings.TrimPrefix(name, script.InInstall)
-		l, ok := c.FS.Winner(name)
+		l, ok := p.FS.Winner(name)
 		if !ok {
 			return match.Difference, nil // it is outside the install, where no change would be seen
 		}
@@ -83,15 +83,15 @@ func (c *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) (d
 
 // restale judges the scripts of a packed archive by the folder that it was made from, which has the sources that were left out.
 func (r *Report) restale(ctx context.Context, packed, f *vfs.FS) {
-	c := newChecker(ctx, &catalog.Catalog{FS: f, Memo: new(filememo.Store)})
+	p := newPass(ctx, &catalog.Catalog{FS: f, Memo: new(filememo.Store)})
 	compiler := &script.Compiler{Install: f}
 	for _, l := range packed.List(game.Scripts.Stock(), false) {
 		if loose, ok := f.Winner(l.Path()); ok && script.IsCompiled(l.Name()) {
-			for _, found := range c.stale(compiler, loose) {
-				c.at(scriptRule(found), l, 0, found.Message, found.Fix)
+			for _, found := range p.stale(compiler, loose) {
+				p.at(scriptRule(found), l, 0, found.Message, found.Fix)
 			}
 		}
 	}
 	r.Ignore(string(lint.Stale))
-	r.set(append(r.Findings, c.findings...))
+	r.set(append(r.Findings, p.findings...))
 }

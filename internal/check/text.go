@@ -12,11 +12,6 @@ import (
 	"github.com/hapi/hapi/tdf"
 )
 
-var textAnalyzers = []analyzer{
-	{name: "syntax", run: startupTexts, doc: "mistakes in the text of the files that the game reads as it starts"},
-	{name: "hidden-features", run: hiddenFeatures, totala: true, doc: "a mod's features that lose to another of their name"},
-}
-
 func startupTexts(p *pass) {
 	for _, kind := range catalog.Kinds {
 		for _, doc := range p.Docs(kind) {

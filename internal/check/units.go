@@ -11,15 +11,6 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-var unitAnalyzers = []analyzer{
-	{name: "empty-names", run: each(parsedUnits, emptyNames), totala: true, doc: "an empty name of a model or corpse"},
-	{name: "health", run: each(madeUnits, unitHealth), totala: true, doc: "health or a countdown out of range"},
-	{name: "motion", run: each(madeUnits, unitMotion), totala: true, doc: "a mover that cannot move, turn or stop"},
-	{name: "work", run: each(madeUnits, unitWork), totala: true, doc: "building that takes no time, or never ends"},
-	{name: "side", run: each(madeUnits, unitSide), totala: true, doc: "a side that the game lacks"},
-	{name: "yard", run: each(madeUnits, unitYard), totala: true, doc: "a yard map that does not fit its building"},
-}
-
 // parsedUnits leaves out the files that do not parse: what seems to be absent may come after the mistake.
 var parsedUnits = newFact(func(p *pass) []*catalog.Def {
 	return slices.DeleteFunc(slices.Clone(p.All(catalog.Unit)), func(d *catalog.Def) bool { return d.Doc.Err != nil })

@@ -11,12 +11,6 @@ import (
 	"github.com/hapi/hapi/tdf"
 )
 
-var weaponAnalyzers = []analyzer{
-	{name: "damage", run: each(loadedWeapons, damageTable), totala: true, doc: "a [DAMAGE] that is missing or misread"},
-	{name: "flight", run: each(loadedWeapons, weaponFlight), totala: true, doc: "a shot that crashes the game, or is never fired"},
-	{name: "interceptors", run: interceptorBursts, totala: true, doc: "an interceptor that bursts where something dies or burns"},
-}
-
 // loadedWeapons lists the weapons that parse, and that the game takes for weapons.
 var loadedWeapons = newFact(func(p *pass) []*catalog.Def {
 	return slices.DeleteFunc(slices.Clone(p.All(catalog.Weapon)), func(d *catalog.Def) bool {
