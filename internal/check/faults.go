@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
@@ -55,8 +54,7 @@ func engineFaults(p *pass) {
 			if game.IsStockpile(f.Def.Name) {
 				continue // it is never made, so its values are never read
 			}
-			stem := names.Stem(f.Doc.File.Name())
-			onFault(p, unitName, f, fmt.Sprintf("make the file's name and its UnitName agree, as in UnitName=%s;", stem)).Proposed.Value = stem
+			onFault(p, unitName, f, fmt.Sprintf("make the file's name and its UnitName agree, as in UnitName=%s;", names.Stem(f.Doc.File.Name())))
 		case catalog.OtherCopyUsed:
 			onFault(p, orderDiffers, turned(p, f), "to replace a weapon, use the path of the file that defines it; otherwise give this one a name and an ID of its own")
 		default:
@@ -116,5 +114,5 @@ func badID(p *pass, f catalog.Fault, free int) {
 	if p.Partial {
 		fix += " (free in this mod; " + hint.NameInstall.String() + " to check against it)"
 	}
-	onFault(p, weaponID, f, fix).Proposed.Value = strconv.Itoa(free)
+	onFault(p, weaponID, f, fix)
 }

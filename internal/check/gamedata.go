@@ -98,5 +98,5 @@ func sideCommander(p *pass, file vfs.Layer, side *tdf.Section) {
 	guess := p.nearest(shelf{kind: catalog.Unit}, f.Value)
 	about := p.at(gameData.as(Warning), file, f.Line, fmt.Sprintf("the commander of [%s], %s, is no unit, so that side has nothing to start with", side.Name, brief(f.Value)),
 		didYouMean(guess, "name a unit"))
-	*about = Topic{Key: f.Key, SectionLine: side.Line, Other: Party{Kind: catalog.Unit, Name: f.Value}, Proposed: Proposal{Value: guess}}
+	*about = Topic{Key: f.Key, SectionLine: side.Line, Other: Party{Kind: catalog.Unit, Name: f.Value}}
 }

@@ -149,7 +149,7 @@ func strayKey(p *pass, b *block, f tdf.Field, set []*game.Key) {
 		p.onField(unknownKey.as(Note), b, f, message, "delete it; "+meant.Name+" is set already")
 		return
 	}
-	p.onField(unknownKey, b, f, message, "write "+meant.Name).Proposed.Key = meant.Name
+	p.onField(unknownKey, b, f, message, "write "+meant.Name)
 }
 
 // foreignKey explains a key of a unit that is no slip of the pen but a wrong idea of the game.
@@ -200,7 +200,7 @@ func keyValue(p *pass, b *block, k *game.Key, f tdf.Field) {
 			fmt.Sprintf("write a number from 0 to %s", k.Format(k.Largest())))
 	case read != 0 || tdf.ParseFloat(f.Value) == 0:
 	case k.Type == game.Flag:
-		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is off: the game tests only a flag's lowest bit", f.Key, brief(f.Value)), "write 1 for on, or 0 for off").Proposed.Value = "1"
+		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is off: the game tests only a flag's lowest bit", f.Key, brief(f.Value)), "write 1 for on, or 0 for off")
 	case k.Type == game.Integer:
 		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a whole number, and the game reads %s as 0", f.Key, brief(f.Value)), "write a whole number")
 	}

@@ -61,7 +61,7 @@ func offerNames(p *pass, offer catalog.Offer) {
 	default:
 		guess := p.nearest(shelf{kind: catalog.Unit}, offer.Unit)
 		p.onOffer(unknownProduct, offer, "UNITNAME", fmt.Sprintf("UNITNAME=%s is no unit, so the game skips this entry", brief(offer.Unit)),
-			didYouMean(guess, "add the unit, or delete the entry")).Proposed.Value = guess
+			didYouMean(guess, "add the unit, or delete the entry"))
 	}
 	if room := game.GadgetName.Length; product != nil && utf8.RuneCountInString(product.Name) > room {
 		p.on(oddValue, product, "UnitName", fmt.Sprintf("a build button keeps %d characters of a name, so that of %s names no unit", room, product.Name),
@@ -85,7 +85,7 @@ func noSuchBuilder(p *pass, offer catalog.Offer) {
 		rule = rule.as(Note) // add-ons also offer their units to the builders of other add-ons
 	}
 	p.onOffer(rule, offer, "UNITMENU", fmt.Sprintf("UNITMENU=%s is no unit, so the game skips this entry for %s", brief(offer.Builder), brief(offer.Unit)),
-		didYouMean(guess, "name a builder, or install the add-on that has this one")).Proposed.Value = guess
+		didYouMean(guess, "name a builder, or install the add-on that has this one"))
 }
 
 // freeSlots hands out a builder's free buttons, each once.
@@ -96,17 +96,17 @@ type freeSlots struct {
 	listed  bool
 }
 
-// propose returns the next free button, or the zero slot, and the advice to move a unit there.
-func (f *freeSlots) propose(unit string) (catalog.Slot, string) {
+// propose returns the advice to move a unit to the next free button.
+func (f *freeSlots) propose(unit string) string {
 	if !f.listed {
 		f.left, f.listed = f.menus.Free(f.builder), true
 	}
 	if len(f.left) == 0 {
-		return catalog.Slot{}, fmt.Sprintf("%s has no free button left: offer %s on another builder", f.builder, unit)
+		return fmt.Sprintf("%s has no free button left: offer %s on another builder", f.builder, unit)
 	}
 	slot := f.left[0]
 	f.left = f.left[1:]
-	return slot, fmt.Sprintf("give %s a free button of %s: MENU=%d; BUTTON=%d;", unit, f.builder, game.MenuOf(slot.Page), slot.Button)
+	return fmt.Sprintf("give %s a free button of %s: MENU=%d; BUTTON=%d;", unit, f.builder, game.MenuOf(slot.Page), slot.Button)
 }
 
 func menuSlots(p *pass, menu *catalog.BuildMenu) {
@@ -129,8 +129,7 @@ func misplacedOffer(p *pass, menu *catalog.BuildMenu, offer catalog.Offer, free 
 		key = "MENU"
 		problem = fmt.Sprintf("MENU=%d is no build page, since those are %d to %d, so %s does not show on %s", offer.Menu, game.MenuOf(1), game.MenuOf(game.MaxPages), offer.Unit, menu.Builder.Name)
 	}
-	slot, fix := free.propose(offer.Unit)
-	p.onOffer(badButton, offer, key, problem, fix).Proposed.Slot = slot
+	p.onOffer(badButton, offer, key, problem, free.propose(offer.Unit))
 }
 
 func buttonUnits(p *pass) {
@@ -155,7 +154,7 @@ func idleButton(p *pass, b *catalog.Button) {
 	guess := p.nearest(shelf{kind: catalog.Unit}, b.Name)
 	about := p.at(unknownProduct, b.Doc.File, b.Line, fmt.Sprintf("the button %s of %s's page %d names no unit, so it builds nothing", brief(b.Name), b.Builder.Name, b.Page),
 		didYouMean(guess, "add the unit, or name the button "+game.EmptyButton))
-	about.Kind, about.Name, about.Other, about.Proposed.Value = catalog.Unit, b.Name, party(b.Builder.Node()), guess
+	about.Kind, about.Name, about.Other = catalog.Unit, b.Name, party(b.Builder.Node())
 }
 
 // clash reports a button that a download entry has overwritten, on the entry that should move.
@@ -171,9 +170,8 @@ func clash(p *pass, covered, shown *catalog.Button, free *freeSlots) {
 		about.Kind, about.Name, about.Other = catalog.Unit, covered.Name, party(shown.Unit.Node())
 		return
 	}
-	slot, fix := free.propose(moves.Name)
-	about := p.at(buildSlot, moves.Doc.File, moves.Line, message, fix)
-	*about = Topic{Kind: catalog.Unit, Name: moves.Name, Key: "BUTTON", SectionLine: moves.Line, Other: party(stays.Unit.Node()), Proposed: Proposal{Slot: slot}}
+	about := p.at(buildSlot, moves.Doc.File, moves.Line, message, free.propose(moves.Name))
+	*about = Topic{Kind: catalog.Unit, Name: moves.Name, Key: "BUTTON", SectionLine: moves.Line, Other: party(stays.Unit.Node())}
 }
 
 func clashesOutside(p *pass) {
@@ -244,7 +242,7 @@ func buildList(p *pass, menu *catalog.BuildMenu) {
 			guess := p.nearest(shelf{kind: catalog.Unit}, entry.Name)
 			about := p.at(unknownProduct, entry.Doc.File, entry.Line, fmt.Sprintf("%s, in the computer player's list for %s, is no unit, so the game skips it", brief(entry.Name), menu.Builder.Name),
 				didYouMean(guess, "add the unit, or delete the line and renumber those after it"))
-			about.Kind, about.Name, about.Other, about.Proposed.Value = catalog.Unit, entry.Name, party(menu.Builder.Node()), guess
+			about.Kind, about.Name, about.Other = catalog.Unit, entry.Name, party(menu.Builder.Node())
 		}
 	}
 	room := p.profile.Limits.BuildList

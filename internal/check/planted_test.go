@@ -283,18 +283,22 @@ func TestPlantedMistakesAndTheirSoundTwins(t *testing.T) {
 func TestFindingsSayWhatToChange(t *testing.T) {
 	t.Parallel()
 	dir := installTown(t)
+	advice := map[string]string{"misspelt key": "write MaxDamage", "over another entry": "MENU=2; BUTTON=2;"}
 	for name, want := range map[string]check.Topic{
-		"misspelt key": {Kind: catalog.Unit, Name: "tank", Key: "MaxDamge", SectionLine: 1, Proposed: check.Proposal{Key: "MaxDamage"}},
+		"misspelt key": {Kind: catalog.Unit, Name: "tank", Key: "MaxDamge", SectionLine: 1},
 		"empty corpse": {Kind: catalog.Unit, Name: "tank", Key: "Corpse", SectionLine: 1, Cause: check.EmptyValue},
 		"over another entry": {
-			Kind: catalog.Unit, Name: "tank", Key: "BUTTON", SectionLine: 1, Proposed: check.Proposal{Slot: catalog.Slot{Page: 1, Button: 2}},
+			Kind: catalog.Unit, Name: "tank", Key: "BUTTON", SectionLine: 1,
 			Other: check.Party{Kind: catalog.Unit, Name: "ARMHAM", Source: "totala1.hpi", Path: "units/ARMHAM.fbi"},
 		},
 		"unit at the root":  {Proposed: check.Proposal{Path: towerFile}},
 		"old Mac line ends": {Cause: check.BareCR},
 	} {
 		r, _ := tried(t, dir, mistakes[name].mistake)
-		if !slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.About == want && f.Source == "mod.ufo" }) {
+		isWanted := func(f check.Finding) bool {
+			return f.About == want && f.Source == "mod.ufo" && strings.HasSuffix(f.Fix, advice[name])
+		}
+		if !slices.ContainsFunc(r.Findings, isWanted) {
 			t.Errorf("%s: got %+v", name, r.Findings)
 		}
 	}

@@ -100,7 +100,7 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 	if harmless(p, ref, rule) {
 		return
 	}
-	var state, fix, guess string
+	var state, fix string
 	switch to := ref.To; {
 	case strings.ContainsAny(to.Name, "=\n"):
 		if p.Partial {
@@ -111,7 +111,7 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 		state, fix = "is an empty file in "+to.File.Source.Name, "replace or remove the empty file"
 	case ref.Within.Source != nil:
 		held, _ := p.Contents(ref.Within)
-		guess = near.Among(to.Name, held)
+		guess := near.Among(to.Name, held)
 		state, fix = "is not in "+catalog.Where(ref.Within), didYouMean(guess, "correct the name; "+hint.Command("gaf list", "the file's list of contents").String()+" shows the sequences")
 	case p.Unknown(to):
 		p.notChecked++
@@ -120,7 +120,7 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 		// Whole mods retune the popular maps, whether or not a player has them.
 		rule, state, fix = rule.as(Warning), "is missing", "install the map, or do not choose it"
 	default:
-		state, fix, guess = adviseOn(p, ref)
+		state, fix = adviseOn(p, ref)
 	}
 	subject := fmt.Sprintf("the %s %s", ref.To.Kind, oneLine(ref.To.Name))
 	if ref.Key != "" {
@@ -134,36 +134,32 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 	if ref.From.Def != nil {
 		about.set(ref.From.Def, ref.Key)
 	}
-	if ref.Key != "" {
-		about.Proposed.Value = guess
-	}
 }
 
-// adviseOn says what to do about a thing that the install lacks, and gives the nearest name that it has.
-func adviseOn(p *pass, ref *catalog.Ref) (state, fix, guess string) {
+// adviseOn says what to do about a thing that the install lacks.
+func adviseOn(p *pass, ref *catalog.Ref) (state, fix string) {
 	to := ref.To
 	if ref.Folder == nil {
-		guess = p.nearest(shelf{kind: to.Kind}, to.Name)
+		guess := p.nearest(shelf{kind: to.Kind}, to.Name)
 		if names.Equal(guess, ref.From.Name) && to.Kind == ref.From.Kind {
 			guess = ""
 		}
 		if slices.Contains(catalog.Kinds, to.Kind) {
-			return "is not defined", didYouMean(guess, "define it, install the pack that does, or correct the name"), guess
+			return "is not defined", didYouMean(guess, "define it, install the pack that does, or correct the name")
 		}
-		return "is missing", didYouMean(guess, "add it, or correct the name"), guess
+		return "is missing", didYouMean(guess, "add it, or correct the name")
 	}
 	if stray, ok := straysByName.of(p)[names.Fold(path.Base(to.Name))]; ok {
-		return "is missing", fmt.Sprintf("move %s there", catalog.Where(stray)), ""
+		return "is missing", fmt.Sprintf("move %s there", catalog.Where(stray))
 	}
 	stem := names.Stem(to.Name)
 	if source := p.FileFor(catalog.Text, game.ScriptSources, stem); to.Kind == catalog.Script && source.Usable() {
-		return "is missing", fmt.Sprintf("compile %s with %s: the game reads only the .cob", source.Name, hint.Command("cob compile", "the script compiler")), ""
+		return "is missing", fmt.Sprintf("compile %s with %s: the game reads only the .cob", source.Name, hint.Command("cob compile", "the script compiler"))
 	}
 	if ref.Key == "" {
-		return "is missing", "add it; its name must be that of the " + string(ref.From.Kind), ""
+		return "is missing", "add it; its name must be that of the " + string(ref.From.Kind)
 	}
-	guess = p.nearest(shelf{folder: ref.Folder}, stem)
-	return "is missing", didYouMean(guess, "add it, or correct the name"), guess
+	return "is missing", didYouMean(p.nearest(shelf{folder: ref.Folder}, stem), "add it, or correct the name")
 }
 
 func unreadable(p *pass, u *unreadFile, user Party) {

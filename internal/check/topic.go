@@ -22,7 +22,7 @@ type Topic struct {
 	Other Party
 	// Cause tells apart those findings of a rule that take a repair of their own.
 	Cause Cause
-	// Proposed is what the advice proposes.
+	// Proposed is what the advice proposes, where a repair needs it.
 	Proposed Proposal
 	// Spot is the place on a map, in pixels, if HasSpot is set.
 	Spot    image.Point
@@ -50,15 +50,10 @@ type Party struct {
 	Source, Path string
 }
 
-// Proposal is a change that would end a finding. At most one field is set.
-// Within one report, no two things are proposed the same ID or button.
+// Proposal is what a [Repair] takes to end a finding. At most one field is set.
 type Proposal struct {
-	// Key is a new name for the key.
-	Key string
 	// Value is a new value for the key.
 	Value string
-	// Slot is a free button for the download entry.
-	Slot catalog.Slot
 	// Path is where the file belongs.
 	Path string
 }

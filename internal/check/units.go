@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 )
@@ -52,11 +51,11 @@ func unitHealth(p *pass, d *catalog.Def) {
 			fmt.Sprintf("set MaxDamage from 1 to %d", game.MaxHealth))
 	case health > game.MaxHealth:
 		p.on(oddValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, and health wraps around above %d", d.Name, stated(d, "MaxDamage"), game.MaxHealth),
-			fmt.Sprintf("set MaxDamage to at most %d", game.MaxHealth)).Proposed.Value = fmt.Sprint(game.MaxHealth)
+			fmt.Sprintf("set MaxDamage to at most %d", game.MaxHealth))
 	}
 	if countdown := d.Unit().SelfDestructCountdown; countdown > game.MaxCountdown {
 		p.on(fatalValue, d, "SelfDestructCountdown", fmt.Sprintf("the unit %s has %s, and the game reads past its table of spoken numbers when it counts down from %d",
-			d.Name, stated(d, "SelfDestructCountdown"), countdown), fmt.Sprintf("set it to at most %d", game.MaxCountdown)).Proposed.Value = fmt.Sprint(game.MaxCountdown)
+			d.Name, stated(d, "SelfDestructCountdown"), countdown), fmt.Sprintf("set it to at most %d", game.MaxCountdown))
 	}
 }
 
@@ -105,7 +104,7 @@ func unitWork(p *pass, d *catalog.Def) {
 		return
 	}
 	p.on(oddValue, d, "WorkerTime", fmt.Sprintf("the builder %s has %s, and below %d it builds nothing", d.Name, stated(d, "WorkerTime"), game.TicksPerSecond),
-		fmt.Sprintf("set WorkerTime to at least %d", game.TicksPerSecond)).Proposed.Value = fmt.Sprint(game.TicksPerSecond)
+		fmt.Sprintf("set WorkerTime to at least %d", game.TicksPerSecond))
 }
 
 func unitSide(p *pass, d *catalog.Def) {
@@ -115,13 +114,12 @@ func unitSide(p *pass, d *catalog.Def) {
 	}
 	const effect = "the computer player builds it only from builders with the very same Side"
 	fix := "write one of " + strings.Join(sides, ", ") + ", or add the side to " + game.SideData
-	guess := near.Among(own, sides)
 	message := fmt.Sprintf("the unit %s has %s, which is no side of the game; %s", d.Name, stated(d, "Side"), effect)
 	if i := slices.IndexFunc(sides, func(side string) bool { return names.Equal(side, own) }); i >= 0 {
-		guess, fix = sides[i], "write Side="+sides[i]+";"
-		message = fmt.Sprintf("the unit %s has %s, which differs from %s in letter case; %s", d.Name, stated(d, "Side"), guess, effect)
+		fix = "write Side=" + sides[i] + ";"
+		message = fmt.Sprintf("the unit %s has %s, which differs from %s in letter case; %s", d.Name, stated(d, "Side"), sides[i], effect)
 	}
-	p.on(unknownSide, d, "Side", message, fix).Proposed.Value = guess
+	p.on(unknownSide, d, "Side", message, fix)
 }
 
 func unitYard(p *pass, d *catalog.Def) {

@@ -124,7 +124,7 @@ func damageTable(p *pass, d *catalog.Def) {
 		last[names.Fold(f.Key)] = f
 		if tdf.ParseInt(f.Value) > game.MaxHealth {
 			p.onField(oddValue, &b, f, fmt.Sprintf("the weapon %s does %s damage (%s), and a hit wraps around above %d", d.Name, brief(f.Value), f.Key, game.MaxHealth),
-				fmt.Sprintf("write at most %d", game.MaxHealth)).Proposed.Value = fmt.Sprint(game.MaxHealth)
+				fmt.Sprintf("write at most %d", game.MaxHealth))
 		} else {
 			keyValue(p, &b, k, f)
 		}
@@ -159,7 +159,7 @@ func strayDamage(p *pass, b *block, f tdf.Field, byKey map[string]tdf.Field) {
 		return
 	}
 	message := fmt.Sprintf("the [DAMAGE] of %s has the key %s, which is neither default nor a unit, so the game ignores it", b.owner, f.Key)
-	p.onField(rule, b, f, message, didYouMean(meant, "delete it")).Proposed.Key = meant
+	p.onField(rule, b, f, message, didYouMean(meant, "delete it"))
 }
 
 // categories has the folded words of all units' Category.
