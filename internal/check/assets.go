@@ -48,8 +48,8 @@ var assetTypes = []assetType{
 	{folder: game.Bitmaps, kind: catalog.Picture, inspect: inspectPicture, always: true},
 	{folder: game.Glamour, kind: catalog.Picture, inspect: inspectPicture},
 	{folder: game.Sounds, kind: catalog.Sound, inspect: inspectSound, always: true},
-	{folder: game.Fonts, kind: catalog.Text, inspect: inspectFont, always: true},
-	{folder: game.Palettes, kind: catalog.Text, inspect: inspectPalette, always: true},
+	{folder: game.Fonts, kind: catalog.Text, inspect: mustDecode("font", fnt.Decode), always: true},
+	{folder: game.Palettes, kind: catalog.Text, inspect: mustDecode("palette", pal.Decode), always: true},
 }
 
 // isAsset reports whether a file of this name is of a type that [flawedFiles] reads whole.
@@ -121,9 +121,14 @@ func flawIn(p *pass, l vfs.Layer, t *assetType) (*flaw, error) {
 		m, err := readModel(p, l)
 		return m.flaw, err
 	}
-	return filememo.Try(p.Memo, "flaw", l, func() (found *flaw, err error) {
+	return inspected(p, "flaw", l, t.inspect)
+}
+
+// inspected reads a file once for a job, and lets the catalogue learn its contents from the same bytes.
+func inspected[T any](p *pass, job string, l vfs.Layer, inspect func([]byte) T) (T, error) {
+	return filememo.Try(p.Memo, job, l, func() (found T, err error) {
 		err = p.Read(l, func(data []byte) error {
-			found = t.inspect(data)
+			found = inspect(data)
 			p.Learn(l, data)
 			return nil
 		})
@@ -139,14 +144,7 @@ type modelFacts struct {
 }
 
 func readModel(p *pass, l vfs.Layer) (modelFacts, error) {
-	return filememo.Try(p.Memo, "model", l, func() (facts modelFacts, err error) {
-		err = p.Read(l, func(data []byte) error {
-			facts = inspectModel(data)
-			p.Learn(l, data)
-			return nil
-		})
-		return facts, err
-	})
+	return inspected(p, "model", l, inspectModel)
 }
 
 // isCorruption reports whether err is for the rule about archives to report.
@@ -256,16 +254,12 @@ func inspectSound(data []byte) *flaw {
 	return nil
 }
 
-func inspectFont(data []byte) *flaw {
-	if _, err := fnt.Decode(data); err != nil {
-		return refused("font", err)
+// mustDecode inspects a type of file of which the game asks nothing more.
+func mustDecode[T any](what string, decode func([]byte) (T, error)) func([]byte) *flaw {
+	return func(data []byte) *flaw {
+		if _, err := decode(data); err != nil {
+			return refused(what, err)
+		}
+		return nil
 	}
-	return nil
-}
-
-func inspectPalette(data []byte) *flaw {
-	if _, err := pal.Decode(data); err != nil {
-		return refused("palette", err)
-	}
-	return nil
 }

@@ -70,9 +70,7 @@ func (r *Report) Since(before *Report) *Report {
 			brought = append(brought, r.Findings[i])
 		}
 	}
-	since := *r
-	since.set(brought)
-	return &since
+	return r.With(brought)
 }
 
 // Inheritance is a finding in a file that had it before a change too.

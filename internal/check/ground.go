@@ -13,12 +13,8 @@ import (
 
 func asLoaded(p *pass) {
 	sound := slices.DeleteFunc(slices.Clone(readMaps.of(p)), func(m readMap) bool { return m.err != nil || m.def == nil })
-	commander := ground.Commander(p.Catalog)
-	rules := loadRules{cat: p.Catalog}
-	if commander != nil {
-		rules.commander = ground.ClassOf(p.Catalog, commander)
-	}
-	for i, loaded := range inParallel(p, sound, func(m readMap) *loadedMap { return rules.remembered(p.Memo, m.mapFiles) }) {
+	commander := commanderOf(p.Catalog)
+	for i, loaded := range inParallel(p, sound, func(m readMap) *loadedMap { return rememberedMap(p, m.mapFiles, commander.class) }) {
 		if loaded == nil {
 			continue
 		}
@@ -28,7 +24,7 @@ func asLoaded(p *pass) {
 			p.at(limit, pair.terrain.File, 0, message, "delete some, or use features that are sprites").set(pair.def, "")
 		}
 		for _, s := range loaded.stuck {
-			message := fmt.Sprintf("the ground at start position %d of [%s] is %s for %s, which cannot move from there", s.start.Number, s.schema, s.going, commander.Name)
+			message := fmt.Sprintf("the ground at start position %d of [%s] is %s for %s, which cannot move from there", s.start.Number, s.schema, s.going, commander.name)
 			p.at(mapUnplayable, pair.def.Doc.File, s.start.Line, message, "move it onto open ground inside the playable area").onSpot(pair.def, s.start.At)
 		}
 		lostFeatures(p, pair, loaded.lost)

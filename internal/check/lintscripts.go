@@ -49,14 +49,13 @@ func (r *Linted) Add(ctx context.Context, g script.Group, o ScriptOptions) error
 	if err != nil {
 		return err
 	}
-	p := newPass(ctx, cat)
 	findings := r.Report.Findings
 	for i, o := range outcomes {
 		findings = append(findings, o.findings...)
 		if !o.hadModel {
 			r.NoModel++
 		}
-		if unitOf(p, g.Files[i].Path()) == nil {
+		if unitOf(cat, g.Files[i].Path()) == nil {
 			r.NoUnit++
 		}
 	}
@@ -78,73 +77,59 @@ func (r *Linted) Unchecked() (notes []string) {
 }
 
 func lintFile(p *pass, compiler *script.Compiler, l vfs.Layer, style bool) (hadModel bool) {
-	var findings []lineFinding
-	var err error
-	if script.IsSource(l.Name()) {
-		var compiled *bos.Result
-		if compiled, err = compiler.Layer(l); err == nil {
-			findings, hadModel = lintSource(p, l.Path(), compiled, style)
-		}
-	} else {
-		findings, hadModel, err = lintCompiled(p, compiler, l, style)
-	}
-	if err != nil {
+	report := func(line int, f lint.Finding) { p.inScript(l, line, f) }
+	unloadable := func(err error) bool {
 		p.at(damagedFile, l, 0, "the script cannot be loaded: "+err.Error(), "compile it again, or replace it")
+		return false
 	}
-	for _, f := range findings {
-		p.inScript(l, f.line, f.Finding)
+	if script.IsSource(l.Name()) {
+		compiled, err := compiler.Layer(l)
+		if err != nil {
+			return unloadable(err)
+		}
+		return lintSource(p, l.Path(), compiled, style, report)
+	}
+	analysis, err := analyzeScript(p, l)
+	if err != nil {
+		return unloadable(err)
+	}
+	judged, hadModel := judgeScript(p, analysis, l.Path(), style)
+	for _, f := range slices.Concat(judged, p.stale(compiler, l)) {
+		report(0, f)
 	}
 	return hadModel
 }
 
-// lineFinding is a finding at a line of a main source, or at 0 if there is none to name.
-type lineFinding struct {
-	lint.Finding
-	line int
-}
-
-func lintCompiled(p *pass, compiler *script.Compiler, l vfs.Layer, style bool) (findings []lineFinding, hadModel bool, err error) {
-	analysis, err := analyzeScript(p, l)
-	if err != nil {
-		return nil, false, err
-	}
-	judged, hadModel := judgeScript(p, analysis, l.Path(), style)
-	for _, f := range slices.Concat(judged, p.stale(compiler, l)) {
-		findings = append(findings, lineFinding{Finding: f})
-	}
-	return findings, hadModel, nil
-}
-
-// lintSource returns the findings on a source, which may have failed to compile, that stands for the script at a path.
-func lintSource(p *pass, path string, compiled *bos.Result, style bool) (findings []lineFinding, hadModel bool) {
+// lintSource reports on a source, which may have failed to compile, that stands for the script at a path.
+// A line is one of the main source, or 0 if there is none to name.
+func lintSource(p *pass, path string, compiled *bos.Result, style bool, report func(line int, f lint.Finding)) (hadModel bool) {
 	for _, d := range compiled.Diagnostics {
-		f := lineFinding{Finding: lint.Finding{Rule: lint.Source, Severity: lint.Severity(d.Severity), Message: d.Message, Fix: d.Suggestion}, line: d.Line}
+		line, message := d.Line, d.Message
 		if chain := d.IncludedFrom; len(chain) > 0 {
-			f.Message, f.line = fmt.Sprintf("in %s:%d: %s", d.File, d.Line, d.Message), chain[len(chain)-1].Line
+			line, message = chain[len(chain)-1].Line, fmt.Sprintf("in %s:%d: %s", d.File, d.Line, d.Message)
 		}
-		findings = append(findings, f)
+		report(line, lint.Finding{Rule: lint.Source, Severity: lint.Severity(d.Severity), Message: message, Fix: d.Suggestion})
 	}
 	if compiled.Script == nil {
-		return findings, false
+		return false
 	}
 	judged, hadModel := judgeScript(p, lint.Analyze(compiled.Script), path, style)
 	for _, f := range judged {
-		found := lineFinding{Finding: f}
+		line := 0
 		if f.InCode {
-			found.line = compiled.MainLine(f.Address)
+			line = compiled.MainLine(f.Address)
 		}
-		findings = append(findings, found)
+		report(line, f)
 	}
-	return findings, hadModel
+	return hadModel
 }
 
 // Source returns the findings on the text of a script, which is to be at a path of the install, in the source of that name.
 func Source(ctx context.Context, cat *catalog.Catalog, source, path string, compiled *bos.Result) []Finding {
 	p := newPass(ctx, cat)
-	findings, _ := lintSource(p, path, compiled, false)
-	for _, f := range findings {
-		p.add(scriptRule(f.Finding), &vfs.Source{Name: source}, path, f.line, f.Message, f.Fix)
-	}
+	lintSource(p, path, compiled, false, func(line int, f lint.Finding) {
+		p.add(scriptRule(f), &vfs.Source{Name: source}, path, line, f.Message, f.Fix)
+	})
 	var r Report
 	r.set(p.findings)
 	return r.Findings

@@ -12,12 +12,6 @@ import (
 	"github.com/hapi/hapi/tdf"
 )
 
-// loadRules is what an install adds to a map's own files as the game loads them.
-type loadRules struct {
-	cat       *catalog.Catalog
-	commander ground.Class // the zero Class if there is none
-}
-
 // loadedMap is what loading a map showed, over all its schemas.
 type loadedMap struct {
 	lost   []ground.Loss
@@ -37,33 +31,33 @@ type stuckStart struct {
 	going  ground.Going
 }
 
-// remembered is load, unless store has a result that still holds: a server checks again
+// rememberedMap is [loadMap], unless the memo has a result that still holds: a server checks again
 // after each saved file, and an install may have hundreds of maps.
-func (r loadRules) remembered(store *filememo.Store, pair mapFiles) *loadedMap {
+func rememberedMap(p *pass, pair mapFiles, commander ground.Class) *loadedMap {
 	if pair.def.Section == nil {
 		return nil
 	}
-	latest := filememo.Get(store, "loaded", pair.terrain.File, func() *atomic.Pointer[loadedMap] { return new(atomic.Pointer[loadedMap]) })
-	if loaded := latest.Load(); loaded != nil && r.stillGive(loaded, pair.def.Section) {
+	latest := filememo.Get(p.Memo, "loaded", pair.terrain.File, func() *atomic.Pointer[loadedMap] { return new(atomic.Pointer[loadedMap]) })
+	if loaded := latest.Load(); loaded != nil && loaded.stillHolds(p, pair.def.Section, commander) {
 		return loaded
 	}
 	m, err := ground.ReadCells(pair.terrain.File)
 	if err != nil {
 		return nil // it has changed since [readMaps] read it
 	}
-	loaded := r.load(m, pair.def.Section)
+	loaded := loadMap(p, m, pair.def.Section, commander)
 	latest.Store(loaded)
 	return loaded
 }
 
-// stillGive goes by the sections' addresses, which stay the same while their files do.
-func (r loadRules) stillGive(loaded *loadedMap, header *tdf.Section) bool {
+// stillHolds goes by the sections' addresses, which stay the same while their files do.
+func (loaded *loadedMap) stillHolds(p *pass, header *tdf.Section, commander ground.Class) bool {
 	for name, section := range loaded.features {
-		if sectionOf(r.cat.Find(catalog.Feature, name)) != section {
+		if sectionOf(p.Find(catalog.Feature, name)) != section {
 			return false
 		}
 	}
-	return loaded.header == header && loaded.commander == r.commander
+	return loaded.header == header && loaded.commander == commander
 }
 
 func sectionOf(d *catalog.Def) *tdf.Section {
@@ -73,11 +67,12 @@ func sectionOf(d *catalog.Def) *tdf.Section {
 	return d.Section
 }
 
-func (r loadRules) load(m *tnt.Map, header *tdf.Section) *loadedMap {
-	loaded := &loadedMap{header: header, features: map[string]*tdf.Section{}, commander: r.commander}
+// loadMap takes the zero Class for an install without a commander.
+func loadMap(p *pass, m *tnt.Map, header *tdf.Section, commander ground.Class) *loadedMap {
+	loaded := &loadedMap{header: header, features: map[string]*tdf.Section{}, commander: commander}
 	feature := func(name string) *ground.Feature {
-		loaded.features[name] = sectionOf(r.cat.Find(catalog.Feature, name))
-		return r.cat.Feature(name)
+		loaded.features[name] = sectionOf(p.Find(catalog.Feature, name))
+		return p.Feature(name)
 	}
 	var g *ground.Ground
 	hadOwn := false
@@ -89,8 +84,8 @@ func (r loadRules) load(m *tnt.Map, header *tdf.Section) *loadedMap {
 			loaded.models = max(loaded.models, g.Models())
 		}
 		hadOwn = hasOwn
-		if s.Network() && r.commander != (ground.Class{}) {
-			loaded.stuck = append(loaded.stuck, stuckStarts(s, m, g, &r.commander)...)
+		if s.Network() && commander != (ground.Class{}) {
+			loaded.stuck = append(loaded.stuck, stuckStarts(s, m, g, &commander)...)
 		}
 	}
 	return loaded

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
@@ -175,12 +176,7 @@ func (p places) fileFor(location string) (file string, exact bool) {
 }
 
 func (p places) inMod(file string) bool {
-	for _, mod := range p.mods {
-		if disk.Inside(mod, file) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.mods, func(mod string) bool { return disk.Inside(mod, file) })
 }
 
 // firstFile returns name if it is a file or an empty folder, and otherwise a file below it.

@@ -33,7 +33,7 @@ func scriptRule(f lint.Finding) Rule { return Rule{ID: string(f.Rule), Severity:
 
 func unitScripts(p *pass) {
 	eachScript(p, func(l vfs.Layer) []lint.Finding {
-		if unit := unitOf(p, l.Name()); unit != nil && !p.quick && mayHaveChanged(p, l, unit) {
+		if unit := unitOf(p.Catalog, l.Name()); unit != nil && !p.quick && mayHaveChanged(p, l, unit) {
 			return unitScript(p, l)
 		}
 		return nil
@@ -83,15 +83,15 @@ func mayHaveChanged(p *pass, l vfs.Layer, unit *catalog.Def) bool {
 
 func (p *pass) inScript(l vfs.Layer, line int, f lint.Finding) {
 	about := p.at(scriptRule(f), l, line, f.Message, f.Fix)
-	if unit := unitOf(p, l.Path()); unit != nil {
+	if unit := unitOf(p.Catalog, l.Path()); unit != nil {
 		about.Kind, about.Name = unit.Kind, unit.Name
 	}
 }
 
 // unitOf returns the unit that runs a script, or nil.
-func unitOf(p *pass, path string) *catalog.Def {
+func unitOf(cat *catalog.Catalog, path string) *catalog.Def {
 	name := names.Stem(path)
-	return cmp.Or(p.Played(catalog.Unit, name), p.Find(catalog.Unit, name))
+	return cmp.Or(cat.Played(catalog.Unit, name), cat.Find(catalog.Unit, name))
 }
 
 func analyzeScript(p *pass, l vfs.Layer) (*lint.Analysis, error) {
@@ -107,7 +107,7 @@ func analyzeScript(p *pass, l vfs.Layer) (*lint.Analysis, error) {
 // judgeScript returns the findings on a script, and whether there was a model to hold its pieces against.
 func judgeScript(p *pass, analysis *lint.Analysis, path string, style bool) (findings []lint.Finding, hadModel bool) {
 	findings = analysis.Findings(lint.Setting{Kingdoms: p.Kingdoms(), Patched: script.HasPatchedPorts(p.profile), Style: style})
-	unit := unitOf(p, path)
+	unit := unitOf(p.Catalog, path)
 	switch {
 	case p.Kingdoms():
 	case unit != nil:
