@@ -54,7 +54,7 @@ func definitionKeys(p *pass) {
 
 // outsideBraces reports what a definition file holds where the game does not look.
 func outsideBraces(p *pass, doc *catalog.Doc, kind catalog.Kind) {
-	if doc.Err != nil || len(doc.Text.Suspects) > 0 || len(p.DefinedIn(doc)) == 0 {
+	if doc.Err != nil || len(doc.Text.Suspects) > 0 || len(doc.Defs) == 0 {
 		return // it follows from a mistake that has its finding
 	}
 	for _, f := range doc.Text.Fields {
@@ -65,7 +65,7 @@ func outsideBraces(p *pass, doc *catalog.Doc, kind catalog.Kind) {
 	if kind != catalog.Unit {
 		return
 	}
-	first := p.DefinedIn(doc)[0].Section
+	first := doc.Defs[0].Section
 	for _, s := range doc.Text.Sections {
 		if s != first && names.Equal(s.Name, first.Name) {
 			p.inText(tdfSuspect, doc, s.Line, fmt.Sprintf("the game reads only a file's first [UNITINFO], so it ignores this one, for %s", brief(s.Value("UnitName"))),

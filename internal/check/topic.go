@@ -79,7 +79,7 @@ func (f Finding) Concerns(kind catalog.Kind, name string) bool {
 // inText records a finding on a line of a text file, and so on the definition there, if any.
 func (p *pass) inText(rule Rule, doc *catalog.Doc, line int, message, fix string) *Topic {
 	about := p.at(rule, doc.File, line, message, fix)
-	if defs := p.DefinedIn(doc); len(defs) > 0 {
+	if defs := doc.Defs; len(defs) > 0 {
 		after := sort.Search(len(defs), func(i int) bool { return defs[i].Line() > line })
 		about.set(defs[max(0, after-1)], "")
 	}

@@ -116,35 +116,27 @@ func (f *Folder) Holds(p *vfs.Profile, name string) bool {
 	return f.Nested || !strings.Contains(name[len(dir)+1:], "/")
 }
 
-// FolderCalled returns the top folder of that name in an engine, or nil.
-func FolderCalled(p *vfs.Profile, name string) *Folder {
-	for _, f := range Folders {
-		if names.Equal(f.Name(p), name) {
-			return f
-		}
+func firstFolder(fits func(*Folder) bool) *Folder {
+	if i := slices.IndexFunc(Folders, fits); i >= 0 {
+		return Folders[i]
 	}
 	return nil
 }
 
+// FolderCalled returns the top folder of that name in an engine, or nil.
+func FolderCalled(p *vfs.Profile, name string) *Folder {
+	return firstFolder(func(f *Folder) bool { return names.Equal(f.Name(p), name) })
+}
+
 // StockFolder returns the top folder that has a name in the unpatched game, or nil.
 func StockFolder(name string) *Folder {
-	for _, f := range Folders {
-		if names.Equal(f.stock, name) {
-			return f
-		}
-	}
-	return nil
+	return firstFolder(func(f *Folder) bool { return names.Equal(f.stock, name) })
 }
 
 // FolderFor returns the one folder in which a file of this name can belong, or nil if its extension does not tell.
 func FolderFor(p *vfs.Profile, name string) *Folder {
 	ext := path.Ext(name)
-	for _, f := range Folders {
-		if f.Only && names.Equal(f.Ext(p), ext) {
-			return f
-		}
-	}
-	return nil
+	return firstFolder(func(f *Folder) bool { return f.Only && names.Equal(f.Ext(p), ext) })
 }
 
 // BuiltInProfiles lists the engines that hapi knows. Do not change the result.

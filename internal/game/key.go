@@ -1,8 +1,10 @@
 package game
 
 import (
+	"cmp"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -178,13 +180,10 @@ type Table struct {
 }
 
 func newTable(complete bool, groups ...[]*Key) *Table {
-	t := &Table{Complete: complete, byName: map[string]*Key{}, byTarget: map[Kind][]*Key{}}
-	for _, group := range groups {
-		for _, k := range group {
-			t.keys = append(t.keys, k)
-			t.byName[names.Fold(k.Name)] = k
-			t.byTarget[k.Target] = append(t.byTarget[k.Target], k)
-		}
+	t := &Table{Complete: complete, keys: slices.Concat(groups...), byName: map[string]*Key{}, byTarget: map[Kind][]*Key{}}
+	for _, k := range t.keys {
+		t.byName[names.Fold(k.Name)] = k
+		t.byTarget[k.Target] = append(t.byTarget[k.Target], k)
 	}
 	return t
 }
@@ -243,10 +242,7 @@ func Keys(engine vfs.Engine, kind Kind) *Table {
 	if engine == vfs.Kingdoms {
 		tables = kingdomsTables
 	}
-	if t := tables[kind]; t != nil {
-		return t
-	}
-	return noKeys
+	return cmp.Or(tables[kind], noKeys)
 }
 
 var (

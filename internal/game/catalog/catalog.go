@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
@@ -120,9 +121,13 @@ type Catalog struct {
 	downloads []*Doc
 	allOffers []Offer
 	offers    map[string][]Offer // by folded unit name
-	files
-	reverse func() map[Node][]Ref
-	menus   func() *Menus
+
+	// These are worked out on first use.
+	listings memo.Map[*game.Folder, []vfs.Layer]
+	docs     memo.Map[vfs.Layer, *Doc]
+	indexes  memo.Map[Kind, map[string]Node]
+	reverse  func() map[Node][]Ref
+	menus    func() *Menus
 }
 
 // Load reads every definition. A file that does not read or parse keeps its
@@ -169,7 +174,7 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 			defs := c.definitions(kind, doc)
 			s.all = append(s.all, defs...)
 			if kind != Weapon || !c.Kingdoms() {
-				doc.defs = defs
+				doc.Defs = defs
 			}
 		}
 		s.byName = make(map[string]*Def, len(s.all))
@@ -252,9 +257,6 @@ func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 
 // Docs returns the files of a kind in the game's order. Do not change the result, here or below.
 func (c *Catalog) Docs(kind Kind) []*Doc { return c.shelves[kind].docs }
-
-// DefinedIn returns the definitions in one of those files, in its order. Of a Kingdoms unit it leaves out the weapons.
-func (c *Catalog) DefinedIn(doc *Doc) []*Def { return doc.defs }
 
 // All returns every definition of a kind in the game's order.
 func (c *Catalog) All(kind Kind) []*Def { return c.shelves[kind].all }

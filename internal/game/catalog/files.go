@@ -11,7 +11,6 @@ import (
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
@@ -25,8 +24,8 @@ type Doc struct {
 	File vfs.Layer
 	Text *tdf.File // never nil
 	Err  error
-
-	defs []*Def
+	// Defs holds, for one of [Catalog.Docs], its definitions in order. Of a Kingdoms unit it leaves out the weapons.
+	Defs []*Def
 }
 
 // contents is the names that a binary file holds or refers to.
@@ -34,13 +33,6 @@ type contents struct {
 	names  []string
 	folded map[string]bool
 	err    error
-}
-
-// files remembers what has been read.
-type files struct {
-	listings memo.Map[*game.Folder, []vfs.Layer]
-	docs     memo.Map[vfs.Layer, *Doc]
-	indexes  memo.Map[string, map[string]Node]
 }
 
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
@@ -181,7 +173,7 @@ func (c contents) has(name string) bool {
 
 // index maps the folded names that some files define to the first definition of each.
 func (c *Catalog) index(kind Kind, files func() []vfs.Layer, namesIn func(vfs.Layer) []string) map[string]Node {
-	return c.indexes.Get(string(kind), func() map[string]Node {
+	return c.indexes.Get(kind, func() map[string]Node {
 		layers, index := files(), map[string]Node{}
 		found, _ := parallel.Map(context.Background(), len(layers), func(i int) []string { return namesIn(layers[i]) })
 		for i, l := range layers {

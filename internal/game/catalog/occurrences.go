@@ -3,7 +3,6 @@ package catalog
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -226,6 +225,3 @@ func (c *Catalog) isOccurrence(role Role, stem, name string) bool {
 	}
 	return true
 }
-
-// Err returns the errors of Unread as one, or nil.
-func (o Occurrences) Err() error { return errors.Join(o.Unread...) }

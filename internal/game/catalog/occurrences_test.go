@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -67,8 +68,8 @@ func TestOccurrencesAreAllThatARenameMustChange(t *testing.T) {
 				t.Errorf("%s: the span in %s holds %q", thing, o.File.Path(), spanned)
 			}
 		}
-		if strings.Join(got, ", ") != strings.Join(strings.Fields(want), " ") || found.Err() != nil {
-			t.Errorf("%s: got %s (%v)", thing, strings.Join(got, ", "), found.Err())
+		if strings.Join(got, ", ") != strings.Join(strings.Fields(want), " ") || len(found.Unread) > 0 {
+			t.Errorf("%s: got %s (%v)", thing, strings.Join(got, ", "), found.Unread)
 		}
 	}
 }
@@ -77,7 +78,7 @@ func TestOccurrencesNameTheFilesThatTheyCannotRead(t *testing.T) {
 	t.Parallel()
 	c := loadArchive(t, "weapons/a.tdf", "[A]{[DAMAGE]{PW=1;}", "weapons/b.tdf", "[B", "units/u.fbi", unitText("u", "ai_weight=weight /*\xe9*/ PW 1;"))
 	found := testkit.Must(c.Occurrences(t.Context(), catalog.Unit, "PW"))
-	testkit.WantError(t, found.Err(), "weapons/a.tdf", "never closed", "units/u.fbi", "comment")
+	testkit.WantError(t, errors.Join(found.Unread...), "weapons/a.tdf", "never closed", "units/u.fbi", "comment")
 	if len(found.Unread) != 2 {
 		t.Errorf("got %v", found.Unread)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -63,15 +64,29 @@ func Schemas(header *tdf.Section) (schemas []Schema) {
 		if section == nil {
 			return schemas
 		}
-		s := Schema{Section: section, Type: section.Value("Type")}
-		const prefix = "StartPos"
-		for _, special := range s.Children("specials") {
-			if what := special.Value("specialwhat"); names.HasPrefix(what, prefix) {
-				s.Starts = append(s.Starts, Start{int(tdf.ParseInt(what[len(prefix):])), Position(special), special.Line})
-			}
-		}
-		schemas = append(schemas, s)
+		schemas = append(schemas, readSchema(section, 1))
 	}
+}
+
+// readSchema takes how many pixels a step of the section's start positions is.
+func readSchema(section *tdf.Section, step int) Schema {
+	const prefix = "StartPos"
+	s := Schema{Section: section, Type: section.Value("Type")}
+	for _, special := range s.Children("specials") {
+		if what := special.Value("specialwhat"); names.HasPrefix(what, prefix) {
+			s.Starts = append(s.Starts, Start{int(tdf.ParseInt(what[len(prefix):])), Position(special).Mul(step), special.Line})
+		}
+	}
+	return s
+}
+
+// KingdomsSchemas is [Schemas] for a map of Kingdoms, whose one schema is [Map Data].
+// The file gives its start positions in cells; here they are in pixels.
+func KingdomsSchemas(header *tdf.Section) []Schema {
+	if data := header.Child("Map Data"); data != nil {
+		return []Schema{readSchema(data, game.CellSize)}
+	}
+	return nil
 }
 
 // MostPlayers returns the largest number in a map's numplayers, such as "2, 4".
