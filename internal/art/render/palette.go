@@ -65,7 +65,7 @@ func Grey() *pal.Palette {
 func (p *Renderer) PaletteFor(l vfs.Layer, notes *Notes) *pal.Palette {
 	colors := p.statedPalette(l.Path(), p.kingdomOf(l))
 	if colors == nil {
-		colors = p.paletteInSource(l.Source)
+		colors = p.sourcePalettes.Get(l.Source, func() *pal.Palette { return p.paletteInSource(l.Source) })
 	}
 	if colors == nil {
 		notes.Addf("no palette was found, so colours are shown as grey; %s", hint.NamePalette)
@@ -145,7 +145,7 @@ func (p *Renderer) kingdomsPalettes(name, kingdom string) []string {
 	if err != nil {
 		return stems
 	}
-	if sides := c.GameData("sidedata.tdf"); sides != nil {
+	if sides := c.GameData(game.SideData); sides != nil {
 		for _, side := range sides.Text.Sections {
 			if prefix := side.Value("nameprefix"); prefix == "" || !names.HasPrefix(stem, prefix) {
 				continue
@@ -162,9 +162,6 @@ func (p *Renderer) kingdomsPalettes(name, kingdom string) []string {
 // paletteInSource takes the palette of a PCX in the same archive, and unit
 // pictures first: the game draws those with its own palette, so they carry it.
 func (p *Renderer) paletteInSource(s *vfs.Source) *pal.Palette {
-	if known, ok := p.sourcePalettes.Load(s); ok {
-		return known.(*pal.Palette)
-	}
 	var unitPictures, others []vfs.Layer
 	for _, winner := range p.FS.List(".", true) {
 		if names.Ext(winner.Name()) != ".pcx" {
@@ -180,12 +177,10 @@ func (p *Renderer) paletteInSource(s *vfs.Source) *pal.Palette {
 			}
 		}
 	}
-	colors := commonPalette(unitPictures)
-	if colors == nil {
-		colors = commonPalette(others)
+	if colors := commonPalette(unitPictures); colors != nil {
+		return colors
 	}
-	p.sourcePalettes.Store(s, colors)
-	return colors
+	return commonPalette(others)
 }
 
 // commonPalette takes a vote among the first few pictures, as paint programs sometimes reorder a palette.

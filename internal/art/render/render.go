@@ -19,6 +19,7 @@ import (
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -67,7 +68,7 @@ type Renderer struct {
 	// Catalog returns the install's definitions, reading them on first use.
 	Catalog func() (*catalog.Catalog, error)
 
-	sourcePalettes sync.Map // by *vfs.Source
+	sourcePalettes memo.Map[*vfs.Source, *pal.Palette]
 	textures       sync.Map // by texture, as a catalog.Node
 }
 
@@ -144,7 +145,11 @@ func (p *Renderer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) {
 	case Model:
 		return p.Render(ctx, l, DefaultView)
 	case Colors:
-		return tree.Decode(l, swatches)
+		colors, err := tree.Decode(l, ParsePalette)
+		if err != nil {
+			return nil, err
+		}
+		return &Picture{Image: Swatches(colors)}, nil
 	}
 	return nil, tree.Blame(l, errors.New("this kind of file has no picture"))
 }
@@ -212,14 +217,6 @@ func IsProgressiveJPEG(data []byte) bool {
 		}
 	}
 	return false
-}
-
-func swatches(data []byte) (*Picture, error) {
-	colors, err := ParsePalette(data)
-	if err != nil {
-		return nil, err
-	}
-	return &Picture{Image: Swatches(colors)}, nil
 }
 
 // Swatches draws a palette as 16 rows of 16 squares.

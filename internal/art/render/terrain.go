@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -61,7 +62,7 @@ type scene struct {
 // ground returns where a point of the map appears: higher ground is drawn farther up.
 func (s *scene) ground(at image.Point) image.Point {
 	if cell := at.Div(tnt.CellSize); at.In(s.Bounds()) {
-		at.Y -= int(s.cells[cell.Y*s.Width+cell.X].Height) / 2
+		at.Y -= game.Lift(int(s.cells[cell.Y*s.Width+cell.X].Height))
 	}
 	return at
 }

@@ -154,7 +154,7 @@ type outcome struct {
 	metalLeft [2]int64
 	notes     []string
 	faulted   bool
-	weapons   map[carried]*use
+	weapons   map[carried]use
 }
 
 // carried is one weapon of one army's units of a type.
@@ -197,14 +197,12 @@ func (o *outcome) observe(units []*sim.Unit) {
 				continue
 			}
 			key := carried{side: u.Side, slot: slot, unit: u.Type}
-			if o.weapons[key] == nil {
-				o.weapons[key] = &use{}
-			}
 			seen := o.weapons[key]
 			seen.fired = seen.fired || u.Arms[slot].Shots > 0
 			if !seen.fired && seen.held == "" && !u.Dead {
 				seen.held = u.Trouble(slot)
 			}
+			o.weapons[key] = seen
 		}
 	}
 }
@@ -214,7 +212,7 @@ func (f *Fight) play(ctx context.Context, run int) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	o, all := outcome{weapons: map[carried]*use{}}, slices.Clone(w.Units)
+	o, all := outcome{weapons: map[carried]use{}}, slices.Clone(w.Units)
 	for limit := f.seconds() * game.TicksPerSecond; !o.count(w) && w.Ticks < limit; {
 		w.Tick()
 		if w.Ticks%(2*game.TicksPerSecond) != 0 {

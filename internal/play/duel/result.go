@@ -189,9 +189,8 @@ func silentWeapons(a army, side int, outcomes []outcome) (notes []string) {
 			}
 			var all use
 			for _, o := range outcomes {
-				if seen := o.weapons[carried{side: side, slot: slot, unit: s.unit}]; seen != nil {
-					all = use{fired: all.fired || seen.fired, held: cmp.Or(all.held, seen.held)}
-				}
+				seen := o.weapons[carried{side: side, slot: slot, unit: s.unit}]
+				all = use{fired: all.fired || seen.fired, held: cmp.Or(all.held, seen.held)}
 			}
 			if !all.fired {
 				notes = append(notes, fmt.Sprintf("%s's %s never fired: %s", s.unit.Name, weapon.Name, cmp.Or(all.held, "it never had a target in its sights")))
