@@ -95,7 +95,7 @@ func readBaseline(path string) (*Baseline, error) {
 	if err != nil {
 		return nil, disk.Cause(err)
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxBaseline {
+	if !disk.IsFile(info) || info.Size() > maxBaseline {
 		return nil, errors.New("not a file within the limit of 64 MiB")
 	}
 	data, err := os.ReadFile(path)
