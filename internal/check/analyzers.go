@@ -9,7 +9,7 @@ var allAnalyzers = append([]analyzer{
 	damagedFiles,                              // binary files that do not decode, or that the game cannot use
 	skippedArchives,                           // archives that the game does not mount
 	mountedArchives,                           // archives that it mounts late, or cannot take whole
-	sayNoBase,                                 // Kingdoms' add-ons without the game
+	sayNoBase,                                 // add-ons in a folder that lacks the game
 	overrides,                                 // files that lose where that is probably not meant
 	each(layouts, placement),                  // files that lie where the game does not look
 	unlistedTerrains,                          // terrains without the .ota by which the game finds them

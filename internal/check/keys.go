@@ -28,11 +28,10 @@ func blockOf(d *catalog.Def, s *tdf.Section, table *game.Table) block {
 	return b
 }
 
-func (p *pass) onField(rule Rule, b *block, f tdf.Field, message, fix string) *Topic {
+func (p *pass) onField(rule Rule, b *block, f tdf.Field, message, fix string) {
 	about := p.at(rule, b.doc.File, f.Line, message, fix)
 	*about = b.topic
 	about.Key += f.Key
-	return about
 }
 
 func definitionKeys(p *pass) {

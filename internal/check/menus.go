@@ -38,14 +38,13 @@ func downloadFile(p *pass, doc *catalog.Doc) {
 }
 
 // onOffer records a finding on a key of a download entry.
-func (p *pass) onOffer(rule Rule, offer catalog.Offer, key, message, fix string) *Topic {
+func (p *pass) onOffer(rule Rule, offer catalog.Offer, key, message, fix string) {
 	line := offer.Line
 	if f, ok := offer.Section.Lookup(key); ok {
 		line = f.Line
 	}
 	about := p.at(rule, offer.Doc.File, line, message, fix)
 	*about = Topic{Kind: catalog.Unit, Name: offer.Unit, Key: key, SectionLine: offer.Line, Other: Party{Kind: catalog.Unit, Name: offer.Builder}}
-	return about
 }
 
 // offerNames checks the two names of a download entry.
