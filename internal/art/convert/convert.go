@@ -74,7 +74,7 @@ func ReadFile(name, onDisk string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, disk.Cause(err))
 	}
-	if !info.Mode().IsRegular() {
+	if !disk.IsFile(info) {
 		return nil, fmt.Errorf("%s is not a file", name)
 	}
 	return tree.FromDisk(name, onDisk, info).Read()

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
@@ -97,7 +98,7 @@ func (i *importer) modelsAround() (files []tree.File) {
 		entries, _ := os.ReadDir(dir) // it may be yet to be made
 		for _, entry := range entries {
 			onDisk := filepath.Join(dir, entry.Name())
-			if info, err := os.Stat(onDisk); err == nil && info.Mode().IsRegular() && i.options.OnDisk(onDisk) {
+			if info, err := os.Stat(onDisk); err == nil && disk.IsFile(info) && i.options.OnDisk(onDisk) {
 				files = append(files, tree.FromDisk(entry.Name(), onDisk, info))
 			}
 		}

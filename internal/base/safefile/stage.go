@@ -130,7 +130,7 @@ func (f *Folder) stageFile(name string, e Edit, old fs.FileInfo) (sum string, er
 	if err != nil {
 		return "", err
 	}
-	if old != nil && old.Mode().IsRegular() {
+	if old != nil && disk.IsFile(old) {
 		_ = f.Root.Chmod(name, old.Mode().Perm()) // FAT has no modes to keep
 	}
 	return fmt.Sprintf("%x", h.Sum(nil)), f.Root.Chtimes(name, time.Time{}, e.Modified)
@@ -197,7 +197,7 @@ func (f *Folder) swap(files []staged) error {
 // name where the disk can do that, so that no kill leaves the place empty.
 func (f *Folder) moveAway(from, to string, refilled bool) error {
 	info, err := f.Root.Lstat(from)
-	mayStay := refilled && err == nil && info.Mode().IsRegular() && !isReadOnly(info)
+	mayStay := refilled && err == nil && disk.IsFile(info) && !isReadOnly(info)
 	if mayStay && f.Root.MkdirAll(path.Dir(to), 0o777) == nil && f.Root.Link(from, to) == nil {
 		return nil
 	}

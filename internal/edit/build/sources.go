@@ -74,7 +74,7 @@ func (b *Builder) outputs() func(name string) bool {
 	}
 	anyName := false // an open file does not tell its name
 	for _, f := range b.options.Logs {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		if info, err := f.Stat(); err == nil && disk.IsFile(info) {
 			files, anyName = append(files, info), true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/vfs"
@@ -83,7 +84,7 @@ func (s *folderStore) read(name string) ([]byte, error) {
 			return nil, fmt.Errorf("%s is a file, so it cannot hold another", name[:i])
 		}
 	}
-	if info, err := s.folder.Root.Stat(name); err == nil && !info.Mode().IsRegular() {
+	if info, err := s.folder.Root.Stat(name); err == nil && !disk.IsFile(info) {
 		return nil, safefile.ErrNoFile
 	}
 	return s.folder.Root.ReadFile(name)

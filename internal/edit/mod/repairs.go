@@ -93,7 +93,7 @@ func (m *mender) removeKey(ctx context.Context, f check.Finding) error {
 }
 
 func (m *mender) needInstall(what string) error {
-	if m.draft.Target.Spec.Path == "" {
+	if catalog.IsPartial(m.draft.Before) {
 		return obstaclef("which %s are free depends on the game; %s", what, hint.NameInstall)
 	}
 	return nil

@@ -200,7 +200,7 @@ func (c *carrier) giveIDs(weapons []placed) error {
 			lacking = append(lacking, w)
 		}
 	}
-	if len(lacking) > 0 && c.draft.Target.Spec.Path == "" {
+	if len(lacking) > 0 && catalog.IsPartial(c.draft.Before) {
 		return fmt.Errorf("%s needs a free weapon ID, and which are free depends on the game; %s", lacking[0].section.Name, hint.NameInstall)
 	}
 	for i, w := range lacking {
