@@ -14,7 +14,6 @@ import (
 	"github.com/hapi/hapi/script/bos"
 )
 
-// NewIn is the input of [New].
 type NewIn struct {
 	Dir     string `json:"output" arg:"DIR" path:"write" help:"a new folder"`
 	Unit    string `json:"unit,omitempty" flag:"unit" help:"the unit's <name> (default: from the folder's)"`
@@ -35,7 +34,6 @@ var New = define(Info{
 	return build.Start(ctx, build.StarterOptions{Dir: in.Dir, Spec: spec, Unit: in.Unit, Builder: in.Builder})
 })
 
-// BuildIn is the input of [Build].
 type BuildIn struct {
 	Dir       string `json:"path" arg:"[DIR]" path:"read" help:"the folder of sources"`
 	Output    string `json:"output" flag:"target,t" path:"write" help:"the <archive> to write (default: DIR.ufo, replaced only by force)"`

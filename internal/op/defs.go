@@ -6,7 +6,6 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
-// DefsIn is the input of [Defs].
 type DefsIn struct {
 	Kind
 	Name string `json:"name,omitempty" arg:"[NAME|PATTERN]" help:"a definition's name, the title that players see, or a pattern with * and ?"`
@@ -14,7 +13,6 @@ type DefsIn struct {
 	Paging
 }
 
-// DefsOut is the result of [Defs].
 type DefsOut struct {
 	catalog.Listed
 	Page

@@ -78,7 +78,6 @@ func libraryOf(l *loadout.Loadout) (*sim.Library, error) {
 
 const scriptFault = "a script does what would crash the game"
 
-// DuelIn is the input of [Duel].
 type DuelIn struct {
 	First  string `json:"first" arg:"ARMY" help:"an army: a count and a unit, as in 10xARMPW, or several joined by +"`
 	Second string `json:"second" arg:"ARMY" help:"the other army"`
@@ -106,7 +105,6 @@ var Duel = define(Info{
 	return r, err
 })
 
-// MatrixIn is the input of [Matrix].
 type MatrixIn struct {
 	Armies  []string `json:"armies" arg:"ARMY" help:"armies as in 10xARMPW; a unit's name can be a pattern with * and ?"`
 	Output  `json:"csv,omitempty" help:"write the matrix as a CSV <file>"`

@@ -41,7 +41,6 @@ func writing[T any](e *Env, f Formatting, work func(archive.Format) (T, error)) 
 	return work(format)
 }
 
-// PackIn is the input of [Pack].
 type PackIn struct {
 	Dir           string `json:"path" arg:"DIR" path:"read" help:"the folder to pack"`
 	ArchiveOutput `required:"false" help:"the <archive> to write (default: DIR.ufo, replaced only by force)"`
@@ -120,7 +119,6 @@ func (e *Env) without(ctx context.Context, name, mod string) (*vfs.FS, error) {
 	return l.FS, nil
 }
 
-// RepackIn is the input of [Repack].
 type RepackIn struct {
 	Sources []string `json:"sources" arg:"SOURCE" path:"read" help:"archives and folders; the first that holds a path wins"`
 	ArchiveOutput
@@ -145,7 +143,6 @@ var Repack = define(Info{
 	return r, err
 })
 
-// RepairIn is the input of [Repair].
 type RepairIn struct {
 	Path string `json:"path" arg:"ARCHIVE" path:"read" help:"the damaged archive"`
 	ArchiveOutput
@@ -194,7 +191,6 @@ func (in Editing) edit(ctx context.Context, e *Env, title []string, how Compress
 	return r, nil
 }
 
-// AddIn is the input of [Add].
 type AddIn struct {
 	Editing
 	Files []string `arg:"FILE" path:"read"`
@@ -211,7 +207,6 @@ var Add = define(Info{
 	return in.edit(ctx, e, append([]string{"add"}, in.Files...), in.Compressing, archive.Add(in.Files, in.As))
 })
 
-// RemoveIn is the input of [Remove].
 type RemoveIn struct {
 	Editing
 	Patterns []string `json:"patterns" arg:"PATTERN" help:"paths or globs, each of which must match"`
@@ -225,7 +220,6 @@ var Remove = define(Info{
 	return in.edit(ctx, e, append([]string{"rm"}, in.Patterns...), Compressing{}, archive.Remove(in.Patterns))
 })
 
-// MoveIn is the input of [Move].
 type MoveIn struct {
 	Editing
 	From string `json:"from" arg:"FROM"`

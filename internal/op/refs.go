@@ -2,7 +2,6 @@ package op
 
 import (
 	"context"
-	"os"
 
 	"github.com/hapi/hapi/internal/edit/packing"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -25,7 +24,6 @@ func (r Root) resolve(ctx context.Context, e *Env) (*catalog.Catalog, []catalog.
 	return c, roots, err
 }
 
-// RefsIn is the input of [Refs].
 type RefsIn struct {
 	Root
 	Reverse bool   `json:"reverse,omitempty" flag:"reverse" help:"show what needs it, and who builds a unit"`
@@ -33,7 +31,6 @@ type RefsIn struct {
 	Paging
 }
 
-// RefsOut is the result of [Refs].
 type RefsOut struct {
 	catalog.Tree
 	Page
@@ -54,7 +51,6 @@ var Refs = define(Info{
 	return out, nil
 })
 
-// BundleIn is the input of [Bundle].
 type BundleIn struct {
 	Root
 	ArchiveOutput `required:"false" help:"pack it, with all that it needs from outside the base game, into this <archive>"`
@@ -78,14 +74,12 @@ var Bundle = define(Info{
 	return w, err
 })
 
-// UnusedIn is the input of [Unused].
 type UnusedIn struct {
 	Mod string `json:"mod,omitempty" arg:"[MOD]" help:"a mod on disk, or an installed one's name (default: all add-ons)"`
 	Reading
 	Paging
 }
 
-// UnusedOut is the result of [Unused].
 type UnusedOut struct {
 	install.Found
 	NextOffset int `json:"next_offset,omitempty"`
@@ -96,7 +90,7 @@ var Unused = define(Info{
 	Short:    "List the files that nothing names, in one mod or in all add-ons",
 	Examples: []string{"refs --unused mymod.ufo"},
 }, func(ctx context.Context, e *Env, in UnusedIn) (out UnusedOut, err error) {
-	if path, err := e.Path(ctx, Read, in.Mod); err == nil && exists(path) {
+	if path, err := e.Path(ctx, Read, in.Mod); err == nil && isOnDisk(path) {
 		in.Mod, in.With = path, append(in.With, path)
 	}
 	c, err := in.catalog(ctx, e)
@@ -112,19 +106,12 @@ var Unused = define(Info{
 	return out, nil
 })
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// MenuIn is the input of [Menu].
 type MenuIn struct {
 	Builder string `json:"builder,omitempty" arg:"[BUILDER]" help:"a unit's name or title, or a pattern"`
 	Reading
 	Paging
 }
 
-// MenuOut is the result of [Menu].
 type MenuOut struct {
 	catalog.MenuReport
 	Page

@@ -79,7 +79,6 @@ var SaveInfo = define(Info{
 	return out, err
 })
 
-// SaveIn is the input of [SaveAccounts].
 type SaveIn struct {
 	FileIn `arg:"SAVE"`
 }

@@ -45,7 +45,6 @@ func (r Rows) selection() stats.Selection {
 	return stats.Selection{Names: r.Names, Where: string(r.Where)}
 }
 
-// TableIn is the input of [Table].
 type TableIn struct {
 	Kind
 	Rows
@@ -56,7 +55,6 @@ type TableIn struct {
 	Paging
 }
 
-// TableOut is the result of [Table].
 type TableOut struct {
 	stats.Data
 	Page
@@ -89,7 +87,6 @@ var Table = define(Info{
 	return out, nil
 })
 
-// ImportIn is the input of [Import].
 type ImportIn struct {
 	Path      string `json:"path,omitempty" arg:"FILE" path:"read" help:"a CSV file, in place of csv"`
 	CSV       string `json:"csv,omitempty" help:"the table itself, with a header that has a column called name"`
@@ -138,7 +135,6 @@ var Import = define(Info{
 	return in.run(ctx, e, "import "+filepath.Base(name), stats.Import(sheet, o))
 })
 
-// SetIn is the input of [Set].
 type SetIn struct {
 	Kind
 	Rows

@@ -4,14 +4,12 @@ package op
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/describe"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check"
-	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/maps/folder"
 	"github.com/hapi/hapi/internal/maps/survey"
 	"github.com/hapi/hapi/vfs"
@@ -27,12 +25,8 @@ func (r Reading) terrain(ctx context.Context, e *Env, typed string) (asset, erro
 	if err != nil {
 		return s, err
 	}
-	n := c.Beside(s.file, catalog.Terrain, ".tnt")
-	if !n.Found() {
-		return s, errors.New(n.Name + " is missing")
-	}
-	s.file = n.File
-	return s, nil
+	s.file, err = c.TerrainOf(s.file)
+	return s, err
 }
 
 // MapIn names a map to look at.

@@ -3,11 +3,13 @@ package cli
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/art/describe"
 	"github.com/hapi/hapi/internal/art/export"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/op"
 )
@@ -15,18 +17,9 @@ import (
 func init() {
 	prints(op.Describe, printSummary)
 	prints(op.GafList, printSprites)
-	printsConverted(op.GafExport)
-	printsConverted(op.GafDump)
-	printsConverted(op.GafBuild)
-	printsConverted(op.PcxConvert)
-	printsConverted(op.FntRender)
-	printsConverted(op.ModelRender)
-	printsConverted(op.ModelExport)
-	printsConverted(op.ModelImport)
-	printsChange(op.UnitPicture)
 	prints(op.Pal, func(a *app, _ op.PalIn, r op.PalOut) {
 		if r.Written != nil {
-			a.printConverted(r.Written, r.Target)
+			a.printConverted(r.Written)
 		} else {
 			a.printPalette(r.Palette, r.PaletteInfo)
 		}
@@ -38,11 +31,11 @@ func init() {
 	prints(op.Export, printExport)
 }
 
-func printsConverted[In any](o *op.Op[In, *op.Written]) {
-	prints(o, func(a *app, _ In, r *op.Written) { a.printConverted(r, r.Target) })
-}
-
-func (a *app) printConverted(r *op.Written, what string) {
+func (a *app) printConverted(r *op.Written) {
+	what := r.Target
+	if names.Ext(what) == ".tnt" { // its .ota may go with it
+		what = strings.Join(r.Files, " and ")
+	}
 	a.notes(r.Notes)
 	a.linef("Wrote %s (%s)", what, r.Summary)
 	for _, mod := range r.Mods {

@@ -14,8 +14,7 @@ import (
 func init() {
 	runs(op.Cat, func(ctx context.Context, a *app, in op.CatIn) error {
 		in.Use = func(f tree.File) error { return a.cat(ctx, f) }
-		_, err := op.Cat.Run(ctx, a, in)
-		return err
+		return a.runPlainly(ctx, op.Cat, &in)
 	})
 }
 

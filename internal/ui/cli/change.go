@@ -10,7 +10,6 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
-	"github.com/hapi/hapi/internal/op"
 )
 
 // undoCommandFor words the command that takes back the latest change to a mod.
@@ -64,8 +63,4 @@ func (a *app) printChanges(changes []change.Change) {
 			fmt.Fprint(a.out, names.PrintableText(strings.ReplaceAll(c.Diff, "\r\n", "\n")))
 		}
 	}
-}
-
-func printsChange[In any](o *op.Op[In, *change.Result]) {
-	prints(o, func(a *app, _ In, r *change.Result) { a.printChange(r) })
 }

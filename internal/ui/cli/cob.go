@@ -63,7 +63,7 @@ func (a *app) diagnose(path string, said op.Diagnosed, err error) error {
 }
 
 func showCompile(_ context.Context, a *app, _ op.CobCompileIn, r op.CobCompileOut) error {
-	a.failed = r.Failed > 0
+	a.failed = a.failed || r.Failed > 0
 	return show(a, r, func() {
 		for _, s := range r.Scripts {
 			a.printDiagnostics(s.Diagnostics)

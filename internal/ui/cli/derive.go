@@ -80,7 +80,7 @@ func (a *app) derive(path string, operations []op.Any) *cobra.Command {
 		if err := picked.read(cmd, args); err != nil {
 			return err
 		}
-		return runners[picked.Any](ctx, a, picked.in)
+		return runnerOf(picked.Any)(ctx, a, picked.in)
 	})
 	for _, m := range modes {
 		m.addFlags(cmd.Flags())

@@ -12,11 +12,6 @@ func init() {
 		a.printLeft(r.Left)
 		a.printChange(r.Result)
 	})
-	printsChange(op.Merge)
-	printsChange(op.UnitClone)
-	printsChange(op.UnitPort)
-	printsChange(op.UnitRename)
-	printsChange(op.UnitRemove)
 }
 
 // printLeft shows each repair that could not be made and each error, and counts the rest by rule.

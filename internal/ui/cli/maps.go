@@ -12,7 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/art/describe"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/words"
-	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/maps/survey"
 	"github.com/hapi/hapi/internal/op"
 )
@@ -21,11 +20,6 @@ func init() {
 	prints(op.TntInfo, func(a *app, _ op.MapIn, r *describe.MapInfo) {
 		a.printFacts(r.Facts(), describe.List{Name: "Features", Items: r.Features})
 	})
-	printsConverted(op.TntMinimap)
-	printsConverted(op.TntHeightmap)
-	printsConverted(op.TntPreview)
-	printsConverted(op.TntUnpack)
-	printsConverted(op.TntPack)
 	shows(op.TntLint, func(ctx context.Context, a *app, in op.TntLintIn, r op.CheckOut) error {
 		return a.showSelection(ctx, r.Selection, in.Selecting, false)
 	})
@@ -38,11 +32,6 @@ func init() {
 		a.table(strings.Repeat("r", len(rows[0])), rows)
 		a.linef("%s", f.Method())
 	})
-	prints(op.TntNew, printMap)
-	prints(op.TntImport, printMap)
-	prints(op.TntResize, printMap)
-	prints(op.TntOptimize, printMap)
-	prints(op.TntReplaceFeature, printMap)
 	runs(op.TntEdit, runMapEdit)
 
 	prints(op.SctList, func(a *app, _ op.SctListIn, r op.SctListOut) {
@@ -59,18 +48,6 @@ func init() {
 			{Name: "Heights", Value: fmt.Sprintf("%d to %d", r.Lowest, r.Highest)},
 		})
 	})
-	printsConverted(op.SctImage)
-	printsConverted(op.SctHeightmap)
-	printsConverted(op.SctImport)
-}
-
-func printMap[In any](a *app, _ In, result any) {
-	switch r := result.(type) {
-	case *change.Result:
-		a.printChange(r)
-	case *op.Written:
-		a.printConverted(r, strings.Join(r.Files, " and "))
-	}
 }
 
 func printBuildmap(a *app, _ op.TntBuildmapIn, r *op.TntBuildmapOut) {
@@ -96,9 +73,5 @@ func runMapEdit(ctx context.Context, a *app, in op.TntEditIn) (err error) {
 	if err := jsonfile.Unmarshal(data, &in.Commands, true); err != nil {
 		return fmt.Errorf("%s: %w", in.File, err)
 	}
-	r, err := op.TntEdit.Run(ctx, a, in)
-	if err != nil {
-		return err
-	}
-	return show(a, r, func() { printMap(a, in, r) })
+	return a.runPlainly(ctx, op.TntEdit, &in)
 }

@@ -13,8 +13,7 @@ import (
 func init() {
 	runs(op.Mount, func(ctx context.Context, a *app, in op.MountIn) error {
 		in.Use = func(l *loadout.Loadout) error { return a.runShell(ctx, l) }
-		_, err := op.Mount.Run(ctx, a, in)
-		return err
+		return a.runPlainly(ctx, op.Mount, &in)
 	})
 	prints(op.MountArchives, func(a *app, _ op.InstallIn, r *install.Archives) { a.printArchives(r) })
 	prints(op.MountStats, func(a *app, _ op.InstallIn, r *install.Stats) {
@@ -29,10 +28,6 @@ func init() {
 		if in.Verify {
 			a.linef("Verified %s", words.Count(r.Verified, "file"))
 		}
-	})
-	runs(op.Fuse, func(ctx context.Context, a *app, in op.FuseIn) error {
-		_, err := op.Fuse.Run(ctx, a, in)
-		return err
 	})
 }
 

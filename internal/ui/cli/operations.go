@@ -7,11 +7,48 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/edit/packing"
 	"github.com/hapi/hapi/internal/op"
+	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/store/extract"
 )
 
 // runners holds what the command line adds to each operation.
-var runners = map[op.Any]func(ctx context.Context, a *app, in any) error{}
+var runners = map[op.Any]runner{}
+
+type runner func(ctx context.Context, a *app, in any) error
+
+func runnerOf(o op.Any) runner {
+	if run := runners[o]; run != nil {
+		return run
+	}
+	return func(ctx context.Context, a *app, in any) error { return a.runPlainly(ctx, o, in) }
+}
+
+// runPlainly serves the operations that have no printer. A result of no common type is shown as JSON.
+func (a *app) runPlainly(ctx context.Context, o op.Any, in any) error {
+	out, err := o.RunAny(ctx, a, in)
+	if _, isEmpty := out.(struct{}); err != nil || isEmpty {
+		return err
+	}
+	return show(a, out, func() {
+		switch r := out.(type) {
+		case *change.Result:
+			a.printChange(r)
+		case *op.Written:
+			a.printConverted(r)
+		case *packing.Edited:
+			a.printEdited(r)
+		case *archive.Written:
+			a.printWritten("Packed", r)
+		case *extract.Extracted:
+			a.printExtracted(r)
+		default:
+			_ = writeJSON(a.out, r) // the error sticks, and Run reports it
+		}
+	})
+}
 
 // prints gives an operation its plain output. With --json the result is printed instead.
 func prints[In, Out any](o *op.Op[In, Out], print func(a *app, in In, out Out)) {
@@ -31,9 +68,9 @@ func shows[In, Out any](o *op.Op[In, Out], handle func(ctx context.Context, a *a
 	})
 }
 
-// prepares adjusts the input of an operation that already [prints] or [shows].
+// prepares adjusts the input of an operation. It comes after any [prints] or [shows].
 func prepares[In, Out any](o *op.Op[In, Out], prepare func(a *app, in *In)) {
-	run := runners[o]
+	run := runnerOf(o)
 	runners[o] = func(ctx context.Context, a *app, in any) error {
 		prepare(a, in.(*In))
 		return run(ctx, a, in)
@@ -47,7 +84,7 @@ func runs[In, Out any](o *op.Op[In, Out], run func(ctx context.Context, a *app, 
 
 // perform runs an operation as its command does.
 func perform[In, Out any](ctx context.Context, a *app, o *op.Op[In, Out], in In) error {
-	return runners[o](ctx, a, &in)
+	return runnerOf(o)(ctx, a, &in)
 }
 
 // bare holds the parents that do what one of their commands does.

@@ -8,12 +8,10 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/op"
-	"github.com/hapi/hapi/internal/store/archive"
 )
 
 func init() {
 	prints(op.Refs, func(a *app, _ op.RefsIn, r op.RefsOut) { a.printTree(r.Tree) })
-	prints(op.Bundle, func(a *app, _ op.BundleIn, w *archive.Written) { a.printWritten("Packed", w) })
 	prints(op.Unused, func(a *app, _ op.UnusedIn, r op.UnusedOut) {
 		var rows [][]string
 		for _, hit := range r.Hits {

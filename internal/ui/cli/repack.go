@@ -27,12 +27,9 @@ func init() {
 		}
 		a.printWritten("Saved", &r.Written)
 	})
-	prints(op.Add, printEdited)
-	prints(op.Remove, printEdited)
-	prints(op.Move, printEdited)
 }
 
-func printEdited[In any](a *app, _ In, r *packing.Edited) {
+func (a *app) printEdited(r *packing.Edited) {
 	for _, e := range r.Edits {
 		a.linef("%s %s%s", e.Action, when(e.From != "", e.From+" to "), e.Path)
 	}

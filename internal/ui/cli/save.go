@@ -8,16 +8,11 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/play/savegame"
-	"github.com/hapi/hapi/internal/store/extract"
 )
 
 func init() {
 	prints(op.SaveList, printSaves)
 	prints(op.SaveInfo, func(a *app, _ op.SaveInfoIn, r op.SaveInfoOut) { a.printSave(r.Info) })
-	prints(op.SaveAccounts, nil)
-	prepares(op.SaveAccounts, func(a *app, _ *op.SaveIn) { a.json = true })
-	prints(op.SaveDump, func(a *app, _ op.SaveDumpIn, r *extract.Extracted) { a.printExtracted(r) })
-	printsConverted(op.SaveRadar)
 }
 
 func printSaves(a *app, _ op.SaveListIn, r op.SaveListOut) {

@@ -25,8 +25,6 @@ func init() {
 		}
 		return show(a, r, func() { a.printTable(r.Table) })
 	})
-	printsChange(op.Import)
-	printsChange(op.Set)
 	// Names and assignments may come in any order.
 	prepares(op.Set, func(_ *app, in *op.SetIn) {
 		isAssignment := func(arg string) bool { return strings.Contains(arg, "=") }
