@@ -57,6 +57,5 @@ func (q *request) actions() error {
 	if saved, err := config.Load(); err == nil { // without them the box only lacks suggestions
 		page.Installs = saved.List().Contexts
 	}
-	q.render("actions", "Fix, merge and port", page)
-	return nil
+	return q.render("actions", "Fix, merge and port", page)
 }

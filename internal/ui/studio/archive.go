@@ -103,8 +103,7 @@ func (q *request) archive() error {
 			page.Damaged[f.Path] = true
 		}
 	}
-	q.render("archive", name, page)
-	return nil
+	return q.render("archive", name, page)
 }
 
 func (q *request) describeSkipped(s vfs.Skipped) *archivePanel {
@@ -146,6 +145,5 @@ func (q *request) conflicts() error {
 	}
 	page.Standing = page.Of(page.Source)
 	page.Rows, page.Pager = paged(q, page.Overrides(page.Source))
-	q.render("conflicts", "Conflicts", page)
-	return nil
+	return q.render("conflicts", "Conflicts", page)
 }

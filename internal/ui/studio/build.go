@@ -20,9 +20,6 @@ func (q *request) build() error {
 		page.Out, page.Problem = op.Build.Run(q.r.Context(), h, page.In)
 		page.Said = h.said
 	}
-	if page.Problem != nil {
-		q.status = statusOf(page.Problem)
-	}
-	q.render("build", "Build a source tree", page)
-	return nil
+	q.status = statusOf(page.Problem)
+	return q.render("build", "Build a source tree", page)
 }

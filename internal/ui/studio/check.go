@@ -84,8 +84,7 @@ func (q *request) check() error {
 	}
 	page.Folded = shown.Folded
 	page.Shown, page.Pager = paged(q, shown.Findings)
-	q.render("check", "Check", page)
-	return nil
+	return q.render("check", "Check", page)
 }
 
 // ownFindings is what bears on one definition.

@@ -70,8 +70,7 @@ func (q *request) compare() error {
 		}
 		page.Sides[i].Without = relink(q.r.URL.Path, rest)
 	}
-	q.render("compare", page.Title, page)
-	return nil
+	return q.render("compare", page.Title, page)
 }
 
 // namesOf lists a kind's names and titles, for a field to complete.
@@ -95,8 +94,7 @@ func (q *request) compareCopies() error {
 	}
 	page := &comparePage{Kind: string(first.Kind) + "s", Title: "Two copies of " + first.Name}
 	page.fill(c, []stats.Row{stats.RowFor(c, copies[a]), stats.RowFor(c, copies[b])})
-	q.render("compare", page.Title, page)
-	return nil
+	return q.render("compare", page.Title, page)
 }
 
 func (p *comparePage) fill(c *catalog.Catalog, rows []stats.Row) {

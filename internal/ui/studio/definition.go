@@ -111,8 +111,7 @@ func (q *request) showDefinition(tell func(*card)) error {
 	if d.Kind == catalog.Unit {
 		page.addMenus(c, d)
 	}
-	q.render("definition", cmp.Or(d.Title(), d.Name), page)
-	return nil
+	return q.render("definition", cmp.Or(d.Title(), d.Name), page)
 }
 
 func describeCopies(c *catalog.Catalog, first, onPage *catalog.Def) (described []definitionCopy) {

@@ -207,8 +207,7 @@ func (q *request) definitions() error {
 		page.Rows = append(page.Rows, row)
 		page.Tiles = append(page.Tiles, row.tile)
 	}
-	q.render("definitions", capitalize(page.Kind), page)
-	return nil
+	return q.render("definitions", capitalize(page.Kind), page)
 }
 
 func (l *listing) describe(r stats.Row) definitionRow {

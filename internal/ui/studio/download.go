@@ -2,6 +2,7 @@ package studio
 
 import (
 	"archive/zip"
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -33,6 +34,22 @@ func (q *request) send(contentType string, data []byte) error {
 	return nil
 }
 
+// sendWritten holds back what write gives until it is whole, so that a failure can still become the error page.
+func (q *request) sendWritten(contentType string, write func(io.Writer) error) error {
+	var b bytes.Buffer
+	if err := write(&b); err != nil {
+		return err
+	}
+	return q.send(contentType, b.Bytes())
+}
+
+// sendRanges is send for what a browser may ask for in parts.
+func (q *request) sendRanges(contentType string, content io.ReadSeeker) error {
+	q.w.Header().Set("Content-Type", contentType)
+	http.ServeContent(q.w, q.r, "", time.Time{}, content)
+	return nil
+}
+
 func (q *request) attach(name string) {
 	q.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": names.ForWindows(name)}))
 }
@@ -59,11 +76,9 @@ func (q *request) raw() error {
 	if render.KindOf(l.Name()) == render.Sound {
 		kind = "audio/wav"
 	}
-	q.w.Header().Set("Content-Type", kind)
 	q.w.Header().Set("Content-Security-Policy", "sandbox; "+policy)
 	q.attach(l.Name())
-	http.ServeContent(q.w, q.r, "", time.Time{}, f)
-	return nil
+	return q.sendRanges(kind, f)
 }
 
 func (q *request) zip() error {

@@ -1,7 +1,6 @@
 package studio
 
 import (
-	"bytes"
 	"math"
 	"net/url"
 	"strconv"
@@ -61,8 +60,7 @@ func (q *request) duel() error {
 	if as := q.query.Get("as"); as != "" && page.Matrix != nil {
 		return q.serveMatrix(page.Matrix, as == "png")
 	}
-	q.render("duel", "Duel", page)
-	return nil
+	return q.render("duel", "Duel", page)
 }
 
 func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
@@ -120,16 +118,10 @@ func (q *request) layOutMatrix(page *duelPage) {
 }
 
 func (q *request) serveMatrix(m *duel.Matrix, picture bool) error {
-	name, contentType, write := "duels.csv", "text/csv; charset=utf-8", m.WriteCSV
 	if picture {
-		name, contentType, write = "duels.png", "image/png", m.WriteHeatMap
+		q.attach("duels.png")
+		return q.sendWritten("image/png", m.WriteHeatMap)
 	}
-	var file bytes.Buffer
-	if err := write(&file); err != nil {
-		return err
-	}
-	q.attach(name)
-	q.w.Header().Set("Content-Type", contentType)
-	_, _ = file.WriteTo(q.w) // the browser has gone if this fails
-	return nil
+	q.attach("duels.csv")
+	return q.sendWritten("text/csv; charset=utf-8", m.WriteCSV)
 }

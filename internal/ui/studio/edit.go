@@ -96,8 +96,7 @@ func (q *request) edit() error {
 	}
 	page := editPage{Path: path, Language: format.language, Workspace: q.project.workspace.Dir, Draft: draft, Line: q.number("line")}
 	page.Findings, page.Unchecked = q.findingsInWinner(path)
-	q.render("edit", "Edit "+path, page)
-	return nil
+	return q.render("edit", "Edit "+path, page)
 }
 
 // findingsInWinner returns the findings in the copy of path that the game loads.
@@ -144,8 +143,7 @@ func (q *request) save() error {
 			page.Findings = append(page.Findings, f)
 		}
 	}
-	q.render("edit", "Edit "+path, page)
-	return nil
+	return q.render("edit", "Edit "+path, page)
 }
 
 // store saves the page's draft, in the way that the user has chosen if there was a conflict.
@@ -182,8 +180,7 @@ func (q *request) refuseSave(format textFormat, page editPage, cause error) erro
 			page.Conflict = q.describeConflict(page.Draft, theirs)
 		}
 	}
-	q.render("edit", "Edit "+page.Path, page)
-	return nil
+	return q.render("edit", "Edit "+page.Path, page)
 }
 
 func (q *request) describeConflict(mine, theirs workspace.Draft) *editConflict {

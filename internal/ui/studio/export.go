@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -91,17 +90,14 @@ func (q *request) forecast() error {
 	if !page.Empty {
 		page.Landing = q.landing()
 	}
-	if page.Landing.Problem != nil {
-		q.status = statusOf(page.Landing.Problem)
-	}
+	q.status = statusOf(page.Landing.Problem)
 	if f := page.Landing.Forecast; f != nil {
 		page.Stem, page.Extension = names.Stem(f.Name), names.Ext(f.Name)
 		if f.Patched {
 			page.Extensions = append(page.Extensions, page.Extension)
 		}
 	}
-	q.render("export", "Export mod", page)
-	return nil
+	return q.render("export", "Export mod", page)
 }
 
 func (q *request) export() error {
@@ -127,8 +123,6 @@ func (q *request) export() error {
 	http.SetCookie(q.w, &http.Cookie{
 		Name: q.exportCookie(), Value: url.QueryEscape(name), Path: "/", MaxAge: aYear, HttpOnly: true, SameSite: http.SameSiteStrictMode,
 	})
-	q.w.Header().Set("Content-Type", binaryType)
 	q.attach(name)
-	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, size))
-	return nil
+	return q.sendRanges(binaryType, io.NewSectionReader(f, 0, size))
 }

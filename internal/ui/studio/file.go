@@ -111,8 +111,7 @@ func (q *request) file() error {
 	if err != nil {
 		page.Problem = err.Error()
 	}
-	q.render("file", l.Name(), page)
-	return nil
+	return q.render("file", l.Name(), page)
 }
 
 // maxPreview is the largest file that is drawn or summarised.

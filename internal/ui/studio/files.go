@@ -68,8 +68,7 @@ func (q *request) files() (err error) {
 		from, to, pages := q.page(total, pageSize)
 		page.Entries, page.Pager = hits[from:to], pages
 	}
-	q.render("files", page.Crumbs[len(page.Crumbs)-1].Name, page)
-	return nil
+	return q.render("files", page.Crumbs[len(page.Crumbs)-1].Name, page)
 }
 
 // insideSearch is a search inside the files, and a page of what it has found.
@@ -91,9 +90,7 @@ func (q *request) searchInside() (insideSearch, pager) {
 	h := &host{q: q}
 	s.GrepOut, s.Problem = op.Grep.Run(q.r.Context(), h, in)
 	s.Said = h.said
-	if s.Problem != nil {
-		q.status = statusOf(s.Problem)
-	}
+	q.status = statusOf(s.Problem)
 	_, _, pages := q.page(s.Found, pageSize)
 	if s.NextOffset > 0 {
 		pages.Total = 0 // the search has stopped at the end of the page

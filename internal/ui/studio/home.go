@@ -58,6 +58,5 @@ func (q *request) home() error {
 	for _, kind := range catalog.Kinds {
 		page.Counts[kind] = len(c.Winners(kind))
 	}
-	q.render("home", page.Title, page)
-	return nil
+	return q.render("home", page.Title, page)
 }

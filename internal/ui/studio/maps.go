@@ -2,12 +2,10 @@ package studio
 
 import (
 	"io"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -67,11 +65,8 @@ func (q *request) showMapping(blank mapedit.Blank, problem error) error {
 	if err != nil {
 		return err
 	}
-	if problem != nil {
-		q.status = statusOf(problem)
-	}
-	q.render("mapping", "Map editor", page)
-	return nil
+	q.status = statusOf(problem)
+	return q.render("mapping", "Map editor", page)
 }
 
 func (q *request) newMap() error {
@@ -144,8 +139,7 @@ func (q *request) mapEditor() error {
 	if page.Name == "" {
 		return q.redirect("/mapping")
 	}
-	q.render("map", page.Name, page)
-	return nil
+	return q.render("map", page.Name, page)
 }
 
 func (q *request) downloadMap() error {
@@ -166,8 +160,6 @@ func (q *request) downloadMap() error {
 	if err != nil {
 		return err
 	}
-	q.w.Header().Set("Content-Type", "application/octet-stream")
 	q.attach(name)
-	http.ServeContent(q.w, q.r, "", time.Time{}, io.NewSectionReader(f, 0, size))
-	return nil
+	return q.sendRanges(binaryType, io.NewSectionReader(f, 0, size))
 }

@@ -1,16 +1,12 @@
 package studio
 
 import (
-	"bytes"
 	"image"
-	"net/http"
 	"slices"
-	"time"
 
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/loadout"
 )
 
 // tile is a definition in a grid of pictures.
@@ -79,26 +75,10 @@ func drawButton(c *catalog.Catalog, b *catalog.Button) drawnButton {
 	return drawn
 }
 
-// buttonPicture serves the first frame of an animation's entry, which is the button at rest.
 func (q *request) buttonPicture() error {
 	l, err := q.layer("")
 	if err != nil {
 		return err
 	}
-	entry := q.query.Get("entry")
-	drawn, err := q.view.Picture(l, "button "+entry, func() (loadout.Drawn, error) {
-		picture, err := q.view.Renderer.Still(l, entry)
-		if err != nil {
-			return loadout.Drawn{}, err
-		}
-		var b bytes.Buffer
-		err = picture.WritePNG(&b)
-		return loadout.Drawn{Data: b.Bytes()}, err
-	})
-	if err != nil {
-		return err
-	}
-	q.w.Header().Set("Content-Type", "image/png")
-	http.ServeContent(q.w, q.r, "", time.Time{}, bytes.NewReader(drawn.Data))
-	return nil
+	return q.servePicture(pictureRequest{file: l, button: q.query.Get("entry")}, names.Stem(l.Name()))
 }

@@ -53,8 +53,7 @@ func (q *request) mods() error {
 	if page.Latest, err = addon.Latest(q.r.Context(), list.Install); err != nil {
 		return err
 	}
-	q.render("mods", "Add-ons", page)
-	return nil
+	return q.render("mods", "Add-ons", page)
 }
 
 // runMove reads the same address for the preview and for the move.
@@ -96,8 +95,7 @@ func (q *request) previewMove() error {
 	}
 	page.Address, page.Shown = relink("/mods/move", q.query), page.ID()
 	page.Worst, page.Pager = paged(q, page.Findings)
-	q.render("move", "Add-ons", page)
-	return nil
+	return q.render("move", "Add-ons", page)
 }
 
 func (q *request) applyMove() error {
@@ -143,9 +141,8 @@ func (q *request) downloadFingerprint() error {
 	if err != nil {
 		return err
 	}
-	q.w.Header().Set("Content-Type", "application/json")
 	q.attach("fingerprint.json")
-	return list.Write(q.w)
+	return q.sendWritten("application/json", list.Write)
 }
 
 func (q *request) compareFingerprint() error {
@@ -168,6 +165,5 @@ func (q *request) compareFingerprint() error {
 	}
 	page.Match = mine.Compare(theirs)
 	page.First = page.Differences[:min(most, len(page.Differences))]
-	q.render("match", "Compare with another player", page)
-	return nil
+	return q.render("match", "Compare with another player", page)
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
@@ -27,10 +26,12 @@ type pictureRequest struct {
 	def                     *catalog.Def
 	as                      string
 	sequence, angle, schema int
+	// button names an entry of an animation, whose first frame is the button at rest.
+	button string
 }
 
 func (q *request) draw(asked pictureRequest) (loadout.Drawn, error) {
-	file, how := asked.file, fmt.Sprintf("%s %d %d %d", asked.as, asked.sequence, asked.angle, asked.schema)
+	file, how := asked.file, fmt.Sprintf("%s %d %d %d %q", asked.as, asked.sequence, asked.angle, asked.schema, asked.button)
 	if asked.def != nil {
 		c, err := q.view.Catalog()
 		if err != nil {
@@ -64,6 +65,8 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 		picture, err = q.view.Renderer.Portrait(ctx, asked.def)
 	case asked.file.Size() > maxPreview:
 		err = checkPreviewSize(asked.file)
+	case asked.button != "":
+		picture, err = q.view.Renderer.Still(asked.file, asked.button)
 	case asked.as == "gif":
 		a, err := q.view.Renderer.Animation(asked.file, "#"+strconv.Itoa(asked.sequence))
 		if err != nil {
@@ -108,11 +111,10 @@ func (q *request) servePicture(asked pictureRequest, name string) error {
 	if asked.as == "gif" && asked.def == nil {
 		format = "gif"
 	}
-	if q.w.Header().Set("Content-Type", "image/"+format); q.query.Has("download") {
+	if q.query.Has("download") {
 		q.attach(name + "." + format)
 	}
-	http.ServeContent(q.w, q.r, "", time.Time{}, bytes.NewReader(p.Data))
-	return nil
+	return q.sendRanges("image/"+format, bytes.NewReader(p.Data))
 }
 
 func (q *request) picture() error {

@@ -91,8 +91,7 @@ func (q *request) propose(p proposal) (err error) {
 		page.Files = append(page.Files, proposedFile{Change: c, Lines: patchLines(c.Diff)})
 	}
 	page.Hidden = len(page.Changes) - len(page.Files)
-	q.render("proposal", page.Title, page)
-	return nil
+	return q.render("proposal", page.Title, page)
 }
 
 func (q *request) proceed(next string) error {

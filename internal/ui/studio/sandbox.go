@@ -1,7 +1,6 @@
 package studio
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -212,11 +211,9 @@ func encodeRecording(q *request) error {
 	if err != nil {
 		return err
 	}
-	var encoded bytes.Buffer
-	if err := sandbox.WriteGIF(&encoded, pixels, image.Pt(q.signed("width"), q.signed("height")), q.signed("ticks")); err != nil {
-		return err
-	}
-	return q.send("image/gif", encoded.Bytes())
+	return q.sendWritten("image/gif", func(w io.Writer) error {
+		return sandbox.WriteGIF(w, pixels, image.Pt(q.signed("width"), q.signed("height")), q.signed("ticks"))
+	})
 }
 
 // fieldPage starts as Scene, which is JSON.
@@ -249,8 +246,7 @@ func (q *request) field() error {
 	}
 	page := fieldPage{Scene: string(data), Map: q.query.Get("map"), Ground: described.Ground, Maps: mapNames(c), Duel: described.Duel, Kingdoms: c.Kingdoms()}
 	page.Units = unitChoices(c)
-	q.render("field", "Field", page)
-	return nil
+	return q.render("field", "Field", page)
 }
 
 func mapNames(c *catalog.Catalog) (list []string) {

@@ -15,8 +15,7 @@ func (q *request) saves() error {
 		Pager pager
 	}
 	page.Rows, page.Pager = paged(q, listed.Saves)
-	q.render("saves", "Saved games", page)
-	return nil
+	return q.render("saves", "Saved games", page)
 }
 
 func (q *request) radar() error {
@@ -28,6 +27,5 @@ func (q *request) radar() error {
 	if err != nil {
 		return err
 	}
-	q.w.Header().Set("Content-Type", "image/png")
-	return picture.WritePNG(q.w)
+	return q.sendWritten("image/png", picture.WritePNG)
 }

@@ -211,6 +211,8 @@ func statusOf(err error) int {
 	_, notFound := errors.AsType[notFoundError](err)
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	switch {
+	case err == nil:
+		return http.StatusOK
 	case notFound || errors.Is(err, fs.ErrNotExist):
 		return http.StatusNotFound
 	case tooLarge:
@@ -225,7 +227,7 @@ func (q *request) fail(err error) {
 	q.status = statusOf(err)
 	q.w.Header().Del("Content-Disposition")
 	q.w.Header().Del("Etag")
-	q.render("error", "That did not work", err.Error())
+	_ = q.render("error", "That did not work", err.Error()) // it answers its own failure
 }
 
 // frame is what surrounds every page.
@@ -242,7 +244,7 @@ type frame struct {
 
 var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "build": "workspace", "proposal": "workspace", "map": "mapping"}
 
-func (q *request) render(name, title string, page any) {
+func (q *request) render(name, title string, page any) error {
 	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}
 	if q.project != nil {
 		f.Install = q.project.Spec.Path
@@ -260,9 +262,9 @@ func (q *request) render(name, title string, page any) {
 	}
 	if err != nil {
 		http.Error(q.w, err.Error(), http.StatusInternalServerError)
-		return
+		return nil
 	}
-	_ = q.send("text/html; charset=utf-8", whole.Bytes())
+	return q.send("text/html; charset=utf-8", whole.Bytes())
 }
 
 // path returns the path that the address names.

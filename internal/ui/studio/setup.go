@@ -85,8 +85,7 @@ func (q *request) showSetup(page setupPage) error {
 			page.Problem = err.Error()
 		}
 	}
-	q.render("setup", "Setup", page)
-	return nil
+	return q.render("setup", "Setup", page)
 }
 
 func (q *request) installRow(alias string, c config.Context) installRow {

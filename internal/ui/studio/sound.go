@@ -2,8 +2,6 @@ package studio
 
 import (
 	"bytes"
-	"net/http"
-	"time"
 
 	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -19,7 +17,5 @@ func (q *request) sound() error {
 	if err != nil {
 		return err
 	}
-	q.w.Header().Set("Content-Type", "audio/wav")
-	http.ServeContent(q.w, q.r, "", time.Time{}, bytes.NewReader(wav.Playable(data)))
-	return nil
+	return q.sendRanges("audio/wav", bytes.NewReader(wav.Playable(data)))
 }

@@ -86,8 +86,7 @@ func (q *request) showWorkspace(page workspacePage) error {
 	if history, _ := q.project.workspace.Target().History(q.r.Context()); len(history) > 0 {
 		page.Latest = &history[0]
 	}
-	q.render("workspace", "Workspace", page)
-	return nil
+	return q.render("workspace", "Workspace", page)
 }
 
 func (q *request) describeChange(c workspace.Change) changedFile {
@@ -152,8 +151,7 @@ func (q *request) history() error {
 	if err != nil {
 		return err
 	}
-	q.render("history", "History", entries)
-	return nil
+	return q.render("history", "History", entries)
 }
 
 func (q *request) undo() error {
