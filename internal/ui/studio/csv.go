@@ -11,11 +11,7 @@ import (
 )
 
 // csvOut serves the rows of a list, with its filters and order, for a spreadsheet.
-func (q *request) csvOut() error {
-	l, err := q.listing()
-	if err != nil {
-		return err
-	}
+func (q *request) csvOut(l *listing) error {
 	if l.problem != nil {
 		return l.problem
 	}

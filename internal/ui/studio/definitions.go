@@ -45,7 +45,7 @@ type listFilter struct {
 	Choices      []choice
 }
 
-func (q *request) listing() (*listing, error) {
+func theListing(q *request) (*listing, error) {
 	c, kind, err := q.catalogKind()
 	if err != nil {
 		return nil, err
@@ -176,11 +176,7 @@ func (p *definitionsPage) Link(route string, pairs ...string) string {
 	return relink(route+p.Kind, p.request.query, append(pairs, "page", "")...)
 }
 
-func (q *request) definitions() error {
-	l, err := q.listing()
-	if err != nil {
-		return err
-	}
+func (q *request) definitions(l *listing) error {
 	page := &definitionsPage{
 		Kind:         string(l.schema.Kind) + "s",
 		Query:        q.query.Get("q"),

@@ -56,11 +56,7 @@ func (q *request) attach(name string) {
 
 // raw serves a file's own bytes. Whatever they are, a browser will only save
 // them or play them as sound: HTML or SVG in an archive never becomes a page.
-func (q *request) raw() error {
-	l, err := q.layer(q.query.Get("source"))
-	if err != nil {
-		return err
-	}
+func (q *request) raw(l vfs.Layer) error {
 	// Once the status is sent, a corrupt entry could only break the connection.
 	if q.r.Header.Get("Range") == "" {
 		if err := tree.FromLayer(l).CopyTo(q.r.Context(), io.Discard); err != nil {

@@ -48,11 +48,7 @@ func (q *request) duelOptions() (duel.Options, error) {
 	return in.Options(), err
 }
 
-func (q *request) duel() error {
-	c, err := q.view.Catalog()
-	if err != nil {
-		return err
-	}
+func (q *request) duel(c *catalog.Catalog) error {
 	page := duelPage{Query: q.query, Maps: mapNames(c), Units: unitChoices(c), Caveat: duel.Caveat}
 	if err := q.fight(c, &page); err != nil {
 		q.status, page.Problem = statusOf(err), err.Error()

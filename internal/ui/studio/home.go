@@ -27,11 +27,7 @@ type homePage struct {
 	Changes int
 }
 
-func (q *request) home() error {
-	c, err := q.view.Catalog()
-	if err != nil {
-		return err
-	}
+func (q *request) home(c *catalog.Catalog) error {
 	report, err := q.view.Report()
 	if err != nil {
 		return err

@@ -43,10 +43,7 @@ func (q *request) readMapRequest(into any) error {
 // inLibrary makes a route of the editor.
 func inLibrary(handle func(*request, *mapedit.Library) error) handler {
 	return func(q *request) error {
-		l, err := q.project.maps.libraryFor(q.view)
-		if err == nil {
-			err = handle(q, l)
-		}
+		err := given(theLibrary, handle)(q)
 		if err == nil {
 			return nil
 		}

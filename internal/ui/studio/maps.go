@@ -50,15 +50,11 @@ type mappingPage struct {
 	Problem  error
 }
 
-func (q *request) mapping() error {
-	return q.showMapping(mapedit.Blank{Basics: mapedit.Basics{Players: 2}, Width: 8, Height: 8}, nil)
+func (q *request) mapping(l *mapedit.Library) error {
+	return q.showMapping(l, mapedit.Blank{Basics: mapedit.Basics{Players: 2}, Width: 8, Height: 8}, nil)
 }
 
-func (q *request) showMapping(blank mapedit.Blank, problem error) error {
-	l, err := q.project.maps.libraryFor(q.view)
-	if err != nil {
-		return err
-	}
+func (q *request) showMapping(l *mapedit.Library, blank mapedit.Blank, problem error) (err error) {
 	page := mappingPage{Kingdoms: l.Catalog.Kingdoms(), Worlds: l.Worlds(), Blank: blank, Problem: problem}
 	page.Maps = slices.SortedFunc(slices.Values(l.Catalog.Winners(catalog.Map)), func(a, b *catalog.Def) int { return names.Compare(a.Name, b.Name) })
 	page.Drafts, err = q.project.maps.desk.Drafts()
@@ -69,11 +65,7 @@ func (q *request) showMapping(blank mapedit.Blank, problem error) error {
 	return q.render("mapping", "Map editor", page)
 }
 
-func (q *request) newMap() error {
-	l, err := q.project.maps.libraryFor(q.view)
-	if err != nil {
-		return err
-	}
+func (q *request) newMap(l *mapedit.Library) error {
 	number := func(key string) int {
 		n, _ := strconv.Atoi(q.r.FormValue(key)) // 0 is refused as out of range
 		return n
@@ -87,7 +79,7 @@ func (q *request) newMap() error {
 		_, err = q.project.maps.desk.Add(q.r.Context(), l, l.StemFor(blank.Name), m)
 	}
 	if err != nil {
-		return q.showMapping(blank, err)
+		return q.showMapping(l, blank, err)
 	}
 	return q.redirect(link("/map", "name", blank.Name))
 }
@@ -142,11 +134,7 @@ func (q *request) mapEditor() error {
 	return q.render("map", page.Name, page)
 }
 
-func (q *request) downloadMap() error {
-	l, err := q.project.maps.libraryFor(q.view)
-	if err != nil {
-		return err
-	}
+func (q *request) downloadMap(l *mapedit.Library) error {
 	s, err := q.project.maps.desk.Get(q.r.Context(), l, q.query.Get("name"))
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/vfs"
 )
 
 // tile is a definition in a grid of pictures.
@@ -75,10 +76,6 @@ func drawButton(c *catalog.Catalog, b *catalog.Button) drawnButton {
 	return drawn
 }
 
-func (q *request) buttonPicture() error {
-	l, err := q.layer("")
-	if err != nil {
-		return err
-	}
+func (q *request) buttonPicture(l vfs.Layer) error {
 	return q.servePicture(pictureRequest{file: l, button: q.query.Get("entry")}, names.Stem(l.Name()))
 }

@@ -117,11 +117,7 @@ func (q *request) servePicture(asked pictureRequest, name string) error {
 	return q.sendRanges("image/"+format, bytes.NewReader(p.Data))
 }
 
-func (q *request) picture() error {
-	l, err := q.layer(q.query.Get("source"))
-	if err != nil {
-		return err
-	}
+func (q *request) picture(l vfs.Layer) error {
 	asked := pictureRequest{file: l, as: q.query.Get("as"), sequence: q.number("sequence"), angle: q.number("angle") % 360, schema: q.number("schema")}
 	return q.servePicture(asked, names.Stem(l.Name()))
 }

@@ -1,12 +1,33 @@
 package studio
 
+import (
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/maps/mapedit"
+	"github.com/hapi/hapi/vfs"
+)
+
 // handler answers one request. An error becomes the error page.
 type handler func(*request) error
+
+// given makes a route for a handler that starts from what find returns.
+func given[T any](find func(*request) (T, error), handle func(*request, T) error) handler {
+	return func(q *request) error {
+		found, err := find(q)
+		if err != nil {
+			return err
+		}
+		return handle(q, found)
+	}
+}
+
+func theCatalog(q *request) (*catalog.Catalog, error) { return q.view.Catalog() }
+func theLibrary(q *request) (*mapedit.Library, error) { return q.project.maps.libraryFor(q.view) }
+func theFile(q *request) (vfs.Layer, error)           { return q.layer(q.query.Get("source")) }
 
 // routes lists what is served once an install is open.
 func routes() map[string]handler {
 	return map[string]handler{
-		"GET /{$}":       (*request).home,
+		"GET /{$}":       given(theCatalog, (*request).home),
 		"GET /archive":   (*request).archive,
 		"GET /conflicts": (*request).conflicts,
 		"GET /check":     (*request).check,
@@ -19,34 +40,34 @@ func routes() map[string]handler {
 		"POST /mods/compare":    (*request).compareFingerprint,
 
 		"GET /saves":       (*request).saves,
-		"GET /saves/radar": (*request).radar,
+		"GET /saves/radar": given(theFile, (*request).radar),
 
 		"GET /files":   (*request).files,
 		"GET /file":    (*request).file,
-		"GET /raw":     (*request).raw,
-		"GET /sound":   (*request).sound,
+		"GET /raw":     given(theFile, (*request).raw),
+		"GET /sound":   given(theFile, (*request).sound),
 		"GET /gltf":    (*request).exportModel,
 		"GET /zip":     (*request).zip,
-		"GET /picture": (*request).picture,
+		"GET /picture": given(theFile, (*request).picture),
 
-		"GET /defs/{kind}":     (*request).definitions,
+		"GET /defs/{kind}":     given(theListing, (*request).definitions),
 		"GET /def/{kind}":      (*request).definition,
 		"POST /def/{kind}":     (*request).setFigures,
 		"GET /compare/{kind}":  (*request).compare,
 		"GET /copies/{kind}":   (*request).compareCopies,
-		"GET /csv/{kind}":      (*request).csvOut,
+		"GET /csv/{kind}":      given(theListing, (*request).csvOut),
 		"POST /csv/{kind}":     (*request).csvIn,
 		"GET /portrait/{kind}": (*request).portrait,
-		"GET /button":          (*request).buttonPicture,
+		"GET /button":          given(theFile, (*request).buttonPicture),
 
-		"GET /field": (*request).field,
-		"GET /duel":  (*request).duel,
+		"GET /field": given(theCatalog, (*request).field),
+		"GET /duel":  given(theCatalog, (*request).duel),
 
 		"GET /edit":  (*request).edit,
 		"POST /edit": (*request).save,
 
 		"GET /workspace":         (*request).changes,
-		"POST /workspace/copy":   (*request).copyIn,
+		"POST /workspace/copy":   given(theFile, (*request).copyIn),
 		"POST /workspace/upload": (*request).upload,
 		"POST /workspace/revert": (*request).revert,
 		"POST /workspace/move":   (*request).move,
@@ -64,11 +85,11 @@ func routes() map[string]handler {
 		"GET /action/{name}":  (*request).action,
 		"POST /action/{name}": (*request).action,
 
-		"GET /mapping":          (*request).mapping,
-		"POST /mapping/new":     (*request).newMap,
+		"GET /mapping":          given(theLibrary, (*request).mapping),
+		"POST /mapping/new":     given(theLibrary, (*request).newMap),
 		"POST /mapping/discard": (*request).discardDraft,
 		"GET /map":              (*request).mapEditor,
-		"GET /map/download":     (*request).downloadMap,
+		"GET /map/download":     given(theLibrary, (*request).downloadMap),
 
 		"GET /api/map":          onMap((*request).mapState),
 		"PATCH /api/map":        onMap((*request).changeMap),

@@ -12,11 +12,9 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/play/sandbox"
-	"github.com/hapi/hapi/internal/store/tree"
 )
 
 // scenes are the sandbox's sessions, one for each page that is open, the longest unused first.
@@ -199,11 +197,7 @@ func (s *scene) sound(q *request) error {
 	if err := checkPreviewSize(node.File); err != nil {
 		return err
 	}
-	data, err := tree.FromLayer(node.File).Read()
-	if err != nil {
-		return err
-	}
-	return q.send("audio/wav", wav.Playable(data))
+	return q.sound(node.File)
 }
 
 func encodeRecording(q *request) error {
@@ -226,11 +220,7 @@ type fieldPage struct {
 	Kingdoms    bool
 }
 
-func (q *request) field() error {
-	c, err := q.view.Catalog()
-	if err != nil {
-		return err
-	}
+func (q *request) field(c *catalog.Catalog) error {
 	described := sandbox.Scene{Version: sandbox.SceneVersion, Map: q.query.Get("map"), Ground: q.query.Get("ground"), Seed: 1}
 	if q.query.Has("run") {
 		options, err := q.duelOptions()

@@ -3,6 +3,7 @@ package studio
 import (
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/play/savegame"
+	"github.com/hapi/hapi/vfs"
 )
 
 func (q *request) saves() error {
@@ -18,11 +19,7 @@ func (q *request) saves() error {
 	return q.render("saves", "Saved games", page)
 }
 
-func (q *request) radar() error {
-	l, err := q.layer("")
-	if err != nil {
-		return err
-	}
+func (q *request) radar(l vfs.Layer) error {
 	picture, err := savegame.Radar(q.view.Renderer, l)
 	if err != nil {
 		return err

@@ -5,14 +5,11 @@ import (
 
 	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
 )
 
 // sound serves a sound for the page's player, which knows neither raw samples nor DIGI.
-func (q *request) sound() error {
-	l, err := q.layer(q.query.Get("source"))
-	if err != nil {
-		return err
-	}
+func (q *request) sound(l vfs.Layer) error {
 	data, err := tree.FromLayer(l).Read()
 	if err != nil {
 		return err

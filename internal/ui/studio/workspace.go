@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
 )
 
 func (q *request) redirect(to string) error {
@@ -103,11 +104,7 @@ func (q *request) describeChange(c workspace.Change) changedFile {
 	return row
 }
 
-func (q *request) copyIn() error {
-	l, err := q.layer(q.query.Get("source"))
-	if err != nil {
-		return err
-	}
+func (q *request) copyIn(l vfs.Layer) error {
 	return q.changed(q.project.workspace.Copy(q.r.Context(), q.view.FS, l))
 }
 
