@@ -20,7 +20,7 @@ type comparePage struct {
 	// Figures are those of the card, and Keys all that differ.
 	Figures, Keys []comparedLine
 	// Others offers the names that can be added. It is empty when copies of one name are compared.
-	Others   []tile
+	Others   []*catalog.Def
 	Problems []string
 }
 
@@ -48,7 +48,7 @@ func (q *request) compare() error {
 	if err != nil {
 		return err
 	}
-	page := &comparePage{Kind: string(kind) + "s", Title: "Side by side", Others: namesOf(c, kind)}
+	page := &comparePage{Kind: string(kind) + "s", Title: "Side by side", Others: c.Winners(kind)}
 	var rows []stats.Row
 	for _, name := range q.query["name"] {
 		row, found := stats.RowOf(c, kind, strings.TrimSpace(name))
@@ -71,14 +71,6 @@ func (q *request) compare() error {
 		page.Sides[i].Without = relink(q.r.URL.Path, rest)
 	}
 	return q.render("compare", page.Title, page)
-}
-
-// namesOf lists a kind's names and titles, for a field to complete.
-func namesOf(c *catalog.Catalog, kind catalog.Kind) (list []tile) {
-	for _, d := range c.Winners(kind) {
-		list = append(list, tile{Name: d.Name, Title: d.Title()})
-	}
-	return list
 }
 
 // compareCopies shows two definitions of one name side by side, whatever files they are in.

@@ -12,8 +12,8 @@ import (
 
 // csvOut serves the rows of a list, with its filters and order, for a spreadsheet.
 func (q *request) csvOut(l *listing) error {
-	if l.problem != nil {
-		return l.problem
+	if l.Problem != nil {
+		return l.Problem
 	}
 	columns, err := l.schema.Columns(q.query["keys"])
 	if err != nil {

@@ -35,7 +35,7 @@ type definitionPage struct {
 	OfferedTo []catalog.Offer
 
 	// Others offers the names that it can be compared with.
-	Others []tile
+	Others []*catalog.Def
 
 	Needs, NeededBy []refLink
 	Pager           pager
@@ -90,7 +90,7 @@ func (q *request) showDefinition(tell func(*card)) error {
 		Title:     d.Title(),
 		Fields:    d.Fields(),
 		Card:      newCard(c, row),
-		Others:    namesOf(c, d.Kind),
+		Others:    c.Winners(d.Kind),
 		Copies:    describeCopies(c, first, d),
 		Dropped:   row.Dropped,
 		Displaced: d != first,

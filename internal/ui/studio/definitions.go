@@ -2,6 +2,7 @@ package studio
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -27,11 +28,11 @@ type listing struct {
 	findings *check.Index
 
 	rows    []stats.Row
-	all     int
-	columns []listColumn
-	filters []listFilter
-	// problem is what is wrong with the condition that was typed. There are then no rows.
-	problem error
+	All     int
+	Columns []listColumn
+	Filters []listFilter
+	// Problem is what is wrong with the condition that was typed. There are then no rows.
+	Problem error
 }
 
 type listColumn struct {
@@ -54,8 +55,8 @@ func theListing(q *request) (*listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &listing{cat: c, schema: stats.SchemaOf(c, kind), findings: report.Index(c), all: len(c.Winners(kind))}
-	l.rows, l.problem = l.schema.Select(stats.Selection{Where: q.query.Get("where")})
+	l := &listing{cat: c, schema: stats.SchemaOf(c, kind), findings: report.Index(c), All: len(c.Winners(kind))}
+	l.rows, l.Problem = l.schema.Select(stats.Selection{Where: q.query.Get("where")})
 	l.search(q.query.Get("q"))
 	if q.query.Has("findings") {
 		l.rows = slices.DeleteFunc(l.rows, func(r stats.Row) bool { return markOf(l.findings.Of(r.Def)).Count == 0 })
@@ -65,7 +66,7 @@ func theListing(q *request) (*listing, error) {
 	}
 	labels := slices.Concat([]label{{"Name", "name"}, {"Title", "title"}}, listLabels(kind), []label{{"Source", "source"}})
 	for _, column := range resolve(l.schema, labels) {
-		l.columns = append(l.columns, listColumn{labelled: column})
+		l.Columns = append(l.Columns, listColumn{labelled: column})
 	}
 	return l, q.sortListing(l)
 }
@@ -111,7 +112,7 @@ func (l *listing) filter(column labelled, chosen string) {
 		}
 	}
 	delete(counts, "")
-	l.filters = append(l.filters, listFilter{Name: column.Label, Chosen: chosen, Choices: choicesOf(counts)})
+	l.Filters = append(l.Filters, listFilter{Name: column.Label, Chosen: chosen, Choices: choicesOf(counts)})
 	if chosen != "" {
 		l.rows = slices.DeleteFunc(l.rows, func(r stats.Row) bool { return !slices.Contains(valuesOf(r), chosen) })
 	}
@@ -119,16 +120,16 @@ func (l *listing) filter(column labelled, chosen string) {
 
 func (q *request) sortListing(l *listing) error {
 	find := func(words string) int {
-		return slices.IndexFunc(l.columns, func(c listColumn) bool { return c.Label == words })
+		return slices.IndexFunc(l.Columns, func(c listColumn) bool { return c.Label == words })
 	}
 	by := find(q.query.Get("sort"))
 	if by < 0 && q.query.Get("sort") == "Cost" {
 		by = find("Metal")
 	}
-	for i := range l.columns {
-		l.columns[i].Link = relink(q.r.URL.Path, q.query, "sort", l.columns[i].Label, "down", "", "page", "")
+	for i := range l.Columns {
+		l.Columns[i].Link = relink(q.r.URL.Path, q.query, "sort", l.Columns[i].Label, "down", "", "page", "")
 	}
-	column := &l.columns[max(0, by)]
+	column := &l.Columns[max(0, by)]
 	if q.query.Has("down") {
 		column.Sorted = "descending"
 		return l.schema.Sort(l.rows, "-"+column.Name)
@@ -139,24 +140,17 @@ func (q *request) sortListing(l *listing) error {
 }
 
 type definitionsPage struct {
-	Kind         string
-	Query, Where string
-	Filters      []listFilter
-	OnlyFindings bool
+	*listing
+	Kind  string
+	Query url.Values
 	// Kept holds what the filters' form sends on unchanged.
 	Kept map[string]string
 
-	Grid    bool
-	Columns []listColumn
-	Rows    []definitionRow
-	Tiles   []tile
-	Pager   pager
-	All     int
-	Problem error
+	Grid  bool
+	Rows  []definitionRow
+	Pager pager
 	// Unread says which files could not be read to their end.
 	Unread []string
-
-	request *request
 }
 
 type definitionRow struct {
@@ -173,23 +167,17 @@ type listCell struct {
 
 // Link returns the address of a route with the page's filters and order, some of them changed.
 func (p *definitionsPage) Link(route string, pairs ...string) string {
-	return relink(route+p.Kind, p.request.query, append(pairs, "page", "")...)
+	return relink(route+p.Kind, p.Query, append(pairs, "page", "")...)
 }
 
 func (q *request) definitions(l *listing) error {
 	page := &definitionsPage{
-		Kind:         string(l.schema.Kind) + "s",
-		Query:        q.query.Get("q"),
-		Where:        q.query.Get("where"),
-		Filters:      l.filters,
-		OnlyFindings: q.query.Has("findings"),
-		Kept:         map[string]string{},
-		Grid:         q.query.Get("view") == "grid",
-		Columns:      l.columns,
-		All:          l.all,
-		Problem:      l.problem,
-		Unread:       l.cat.Unreadable(l.schema.Kind),
-		request:      q,
+		listing: l,
+		Kind:    string(l.schema.Kind) + "s",
+		Query:   q.query,
+		Kept:    map[string]string{},
+		Grid:    q.query.Get("view") == "grid",
+		Unread:  l.cat.Unreadable(l.schema.Kind),
 	}
 	for _, key := range []string{"sort", "down", "view"} {
 		if q.query.Has(key) {
@@ -199,9 +187,7 @@ func (q *request) definitions(l *listing) error {
 	rows, pages := paged(q, l.rows)
 	page.Pager = pages
 	for _, r := range rows {
-		row := l.describe(r)
-		page.Rows = append(page.Rows, row)
-		page.Tiles = append(page.Tiles, row.tile)
+		page.Rows = append(page.Rows, l.describe(r))
 	}
 	return q.render("definitions", capitalize(page.Kind), page)
 }
@@ -217,7 +203,7 @@ func (l *listing) describe(r stats.Row) definitionRow {
 	}
 	row.Mark = markOf(l.findings.Of(r.Def))
 	// The name, the title and the source have cells of their own.
-	for _, column := range l.columns[2 : len(l.columns)-1] {
+	for _, column := range l.Columns[2 : len(l.Columns)-1] {
 		row.Figures = append(row.Figures, listCell{labelled: column.labelled, Text: column.Shown(r)})
 	}
 	return row

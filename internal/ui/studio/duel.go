@@ -14,11 +14,10 @@ import (
 
 // duelPage has all of a duel in its address, since the same seed gives the same result.
 type duelPage struct {
-	Query   url.Values
-	Maps    []string
-	Units   []*catalog.Def
-	Problem string
-	Caveat  string
+	Query       url.Values
+	Maps, Units []*catalog.Def
+	Problem     string
+	Caveat      string
 
 	Result *duel.Result
 	Matrix *duel.Matrix
@@ -49,7 +48,7 @@ func (q *request) duelOptions() (duel.Options, error) {
 }
 
 func (q *request) duel(c *catalog.Catalog) error {
-	page := duelPage{Query: q.query, Maps: mapNames(c), Units: unitChoices(c), Caveat: duel.Caveat}
+	page := duelPage{Query: q.query, Maps: byName(c.Winners(catalog.Map)), Units: byName(c.AllPlayed(catalog.Unit)), Caveat: duel.Caveat}
 	if err := q.fight(c, &page); err != nil {
 		q.status, page.Problem = statusOf(err), err.Error()
 	}

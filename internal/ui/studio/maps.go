@@ -2,12 +2,10 @@ package studio
 
 import (
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -56,7 +54,7 @@ func (q *request) mapping(l *mapedit.Library) error {
 
 func (q *request) showMapping(l *mapedit.Library, blank mapedit.Blank, problem error) (err error) {
 	page := mappingPage{Kingdoms: l.Catalog.Kingdoms(), Worlds: l.Worlds(), Blank: blank, Problem: problem}
-	page.Maps = slices.SortedFunc(slices.Values(l.Catalog.Winners(catalog.Map)), func(a, b *catalog.Def) int { return names.Compare(a.Name, b.Name) })
+	page.Maps = byName(l.Catalog.Winners(catalog.Map))
 	page.Drafts, err = q.project.maps.desk.Drafts()
 	if err != nil {
 		return err

@@ -214,10 +214,7 @@ func encodeRecording(q *request) error {
 type fieldPage struct {
 	Scene       string
 	Map, Ground string
-	Maps        []string
-	Units       []*catalog.Def
-	Duel        *sandbox.DuelRun
-	Kingdoms    bool
+	Maps, Units []*catalog.Def
 }
 
 func (q *request) field(c *catalog.Catalog) error {
@@ -234,19 +231,11 @@ func (q *request) field(c *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
-	page := fieldPage{Scene: string(data), Map: q.query.Get("map"), Ground: described.Ground, Maps: mapNames(c), Duel: described.Duel, Kingdoms: c.Kingdoms()}
-	page.Units = unitChoices(c)
+	page := fieldPage{Scene: string(data), Map: q.query.Get("map"), Ground: described.Ground}
+	page.Maps, page.Units = byName(c.Winners(catalog.Map)), byName(c.AllPlayed(catalog.Unit))
 	return q.render("field", "Field", page)
 }
 
-func mapNames(c *catalog.Catalog) (list []string) {
-	for _, d := range c.Winners(catalog.Map) {
-		list = append(list, d.Name)
-	}
-	slices.SortFunc(list, names.Compare)
-	return list
-}
-
-func unitChoices(c *catalog.Catalog) []*catalog.Def {
-	return slices.SortedFunc(slices.Values(c.AllPlayed(catalog.Unit)), func(a, b *catalog.Def) int { return names.Compare(a.Name, b.Name) })
+func byName(defs []*catalog.Def) []*catalog.Def {
+	return slices.SortedFunc(slices.Values(defs), func(a, b *catalog.Def) int { return names.Compare(a.Name, b.Name) })
 }
