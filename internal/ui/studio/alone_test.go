@@ -2,6 +2,7 @@ package studio_test
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -30,6 +31,19 @@ func TestWhatAnAddOnTakesFromAnAbsentGameIsUnknown(t *testing.T) {
 		s.shows(s.post(http.StatusOK, "/build", "path", testkit.Folder(t, "docs/a.txt", "a"), "output", filepath.Join(t.TempDir(), "a.ufo")), "for want of the base game")
 		s.shows(s.get("/action/rename?unit=raider&name=rider"), "for want of the base game")
 	}
+}
+
+func TestSetupLetsGoOfALoneArchive(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(testkit.Folder(t, "lone.ufo", testkit.UFO("docs/a.txt", "a")), "lone.ufo")
+	open(t, path).get("/setup")
+	// Linux lists the open files, and Windows refuses to remove one.
+	for _, link := range testkit.Must(filepath.Glob("/proc/self/fd/*")) {
+		if held, _ := os.Readlink(link); held == path {
+			t.Error("the archive is still open")
+		}
+	}
+	testkit.Check(os.Remove(path))
 }
 
 func TestTheCardRefusesHealthThatWouldWrap(t *testing.T) {

@@ -63,8 +63,10 @@ func (q *request) showSetup(page setupPage) error {
 		page.Problem = cmp.Or(page.Problem, q.server.startProblem)
 	} else if view, err := q.project.View(ctx, true); err != nil {
 		page.Problem = cmp.Or(page.Problem, err.Error())
-	} else if view.FS.Dir() != "" {
-		page.Engine = install.DescribeEngine(view.FS)
+	} else {
+		if view.FS.Dir() != "" {
+			page.Engine = install.DescribeEngine(view.FS)
+		}
 		view.Close()
 	}
 	page.Mod = q.server.mod()
