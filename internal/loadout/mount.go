@@ -48,13 +48,17 @@ func (s Spec) mount(ctx context.Context, reuse *vfs.FS) (_ *vfs.FS, err error) {
 
 // settle makes sure that no folder about to be mounted is halfway through a change.
 func (s Spec) settle(ctx context.Context) error {
+	paths := []string{s.Install.Path, s.Install.Mod}
 	for _, mod := range s.Mods {
-		if err := safefile.Settle(ctx, mod.Path); err != nil {
+		paths = append(paths, mod.Path)
+	}
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		if err := safefile.Settle(ctx, path); err != nil {
 			return err
 		}
 	}
-	if s.Install.Path == "" {
-		return nil
-	}
-	return safefile.Settle(ctx, s.Install.Path)
+	return nil
 }
