@@ -42,20 +42,17 @@ type ScriptFinder struct {
 // is a file, a folder of compiled scripts, a mod, or the folder of an install.
 func (f ScriptFinder) Each(ctx context.Context, paths []string, use func(script.Group) error) error {
 	var places []place
-	add := func(p place) {
+	for _, typed := range paths {
+		p, err := f.placeOf(typed)
+		if err != nil {
+			return err
+		}
 		i := slices.IndexFunc(places, func(other place) bool { return other.folder == p.folder && other.mod == p.mod })
 		if i < 0 {
 			places = append(places, p)
 		} else {
 			places[i].names = append(places[i].names, p.names...)
 		}
-	}
-	for _, typed := range paths {
-		p, err := f.placeOf(typed)
-		if err != nil {
-			return err
-		}
-		add(p)
 	}
 	// Among many mods, one that has no scripts is no mistake.
 	var empty []error
@@ -99,19 +96,18 @@ func (f ScriptFinder) placeOf(typed string) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	p := place{folder: path}
+	var compiled []string
 	for _, e := range entries {
-		if e.IsDir() || names.IsArchive(e.Name()) {
-			return place{mod: path, alone: holdsArchives(entries)}, nil
-		}
 		if script.IsCompiled(e.Name()) {
-			p.names = append(p.names, e.Name())
+			compiled = append(compiled, e.Name())
 		}
 	}
-	if len(p.names) == 0 {
-		return place{mod: path}, nil
+	hasArchives := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return names.IsArchive(e.Name()) })
+	if len(compiled) == 0 || hasArchives || slices.ContainsFunc(entries, os.DirEntry.IsDir) {
+		// Archives with no script beside them tell the folder of an install from that of a mod.
+		return place{mod: path, alone: hasArchives && len(compiled) == 0}, nil
 	}
-	return p, nil
+	return place{folder: path, names: compiled}, nil
 }
 
 var errNoScripts = errors.New("there is no compiled script (.cob) in it")
@@ -159,12 +155,4 @@ func isArchive(path string) bool {
 		r.Close()
 	}
 	return err == nil || names.IsArchive(path)
-}
-
-// holdsArchives tells the folder of an install from that of a mod.
-func holdsArchives(entries []os.DirEntry) bool {
-	has := func(match func(name string) bool) bool {
-		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return match(e.Name()) })
-	}
-	return has(names.IsArchive) && !has(script.IsCompiled)
 }
