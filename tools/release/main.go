@@ -80,7 +80,7 @@ func stageShared(dir string) error {
 		os.Mkdir(filepath.Join(dir, "completions"), 0o777)); err != nil {
 		return err
 	}
-	for _, name := range []string{"README.md", "LICENSE"} {
+	for _, name := range []string{"README.md", "CHANGELOG.md", "LICENSE"} {
 		data, err := os.ReadFile(name)
 		if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, name), data, 0o666)); err != nil {
 			return err
