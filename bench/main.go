@@ -12,17 +12,13 @@ import (
 	"strings"
 )
 
-// peers holds the other tools' command lines, in which {dir} and {archive} are replaced.
-type peers struct {
-	packLZ77, packZlib, packZopfli, verify, extract string
-	packers                                         []string
-}
-
 type bench struct {
 	hapi, work string
 	runs       int
 	best       bool
-	peers
+	// In the other tools' command lines, {dir} and {archive} are replaced.
+	packLZ77, packZlib, packZopfli, verify, extract string
+	packers                                         []string
 }
 
 func main() {

@@ -4,4 +4,5 @@ package console
 
 import "os"
 
-func takeEscapes(*os.File) (restore func(), ok bool) { return func() {}, true }
+// TakeEscapes has nothing to do outside Windows.
+func TakeEscapes(*os.File) (restore func(), ok bool) { return func() {}, true }

@@ -6,7 +6,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func takeEscapes(f *os.File) (restore func(), ok bool) {
+// TakeEscapes makes the terminal f act on escape codes, until restore is called.
+// A Windows console prints them as they are unless it is told; one that cannot be told gives false.
+func TakeEscapes(f *os.File) (restore func(), ok bool) {
 	const wanted = windows.ENABLE_PROCESSED_OUTPUT | windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING
 	h := windows.Handle(f.Fd())
 	var before uint32

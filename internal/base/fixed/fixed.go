@@ -53,9 +53,6 @@ func (n Number) Sqrt() Number {
 
 func square(n Number) float64 { return float64(float64(n) * float64(n)) }
 
-// Hypot returns the length of (a, b).
-func Hypot(a, b Number) Number { return Number(math.Sqrt(square(a) + square(b))) }
-
 // Vector is a place or a motion. Y is up.
 type Vector struct{ X, Y, Z Number }
 
@@ -72,7 +69,7 @@ func (v Vector) Scale(k Number) Vector { return Vector{X: v.X.Mul(k), Y: v.Y.Mul
 func (v Vector) Length() Number { return Number(math.Sqrt(square(v.X) + square(v.Y) + square(v.Z))) }
 
 // Level returns the length with the height left out.
-func (v Vector) Level() Number { return Hypot(v.X, v.Z) }
+func (v Vector) Level() Number { return Number(math.Sqrt(square(v.X) + square(v.Z))) }
 
 // Resized returns v at another length. A vector of no length stays so.
 func (v Vector) Resized(length Number) Vector {
