@@ -42,10 +42,10 @@ const (
 // matches may use. len(src) must be under 512 KiB, or the counts overflow.
 // Unless last is set the stream stays open, on a byte boundary.
 func (z *Encoder) Encode(dst, src []byte, start int, last bool) []byte {
-	w := bitWriter{out: dst}
+	w := bitWriter{out: dst, thorough: true}
 	blocks := z.plan(src, start)
 	for i := range blocks {
-		w.block(&blocks[i], src, last && i == len(blocks)-1, planBest)
+		w.block(&blocks[i], src, last && i == len(blocks)-1)
 	}
 	return w.finish(last)
 }

@@ -52,7 +52,7 @@ func (z *Quick) Encode(dst, src []byte, start int, last bool) []byte {
 func (w *bitWriter) quickBlock(b *block, tokens []token, src []byte, final bool) {
 	b.tokens, b.counts[endOfBlock] = tokens, 1
 	b.code = quickCode(&b.counts)
-	w.block(b, src, final, planQuickly)
+	w.block(b, src, final)
 }
 
 // parse adds the tokens that start in src[from:to]. It returns their counts, and where the last one ends.

@@ -7,9 +7,10 @@ import (
 
 // bitWriter packs bits from the low end of each byte.
 type bitWriter struct {
-	out     []byte
-	pending uint64
-	count   uint
+	out      []byte
+	pending  uint64
+	count    uint
+	thorough bool // it searches for the shortest header
 }
 
 // put writes the low n bits of value.
@@ -71,19 +72,12 @@ func (w *bitWriter) header(h *header) {
 	}
 }
 
-type headerEffort int
-
-const (
-	planQuickly headerEffort = iota
-	planBest
-)
-
 // block writes b, which lies in src, coded or else stored.
-func (w *bitWriter) block(b *block, src []byte, final bool, effort headerEffort) {
+func (w *bitWriter) block(b *block, src []byte, final bool) {
 	if b.bits() < b.code.bits {
 		w.stored(src[b.from:b.to], final)
 	} else {
-		w.coded(b.tokens, &b.code, final, effort)
+		w.coded(b.tokens, &b.code, final)
 	}
 }
 
@@ -96,7 +90,7 @@ func (w *bitWriter) finish(last bool) []byte {
 	return w.out
 }
 
-func (w *bitWriter) coded(tokens []token, c *code, final bool, effort headerEffort) {
+func (w *bitWriter) coded(tokens []token, c *code, final bool) {
 	var codes [numLitLen + 2 + numDist]uint16
 	litLens := c.lengths[:numLitLen:numLitLen]
 	if c.fixed {
@@ -104,10 +98,10 @@ func (w *bitWriter) coded(tokens []token, c *code, final bool, effort headerEffo
 		litLens = append(litLens, 8, 8) // two symbols that never occur still take up codes
 	} else {
 		var h header
-		if effort == planQuickly {
-			h.planQuick(&c.lengths)
-		} else {
+		if w.thorough {
 			h.plan(&c.lengths)
+		} else {
+			h.planQuick(&c.lengths)
 		}
 		w.open(dynamicBlock, final)
 		w.header(&h)

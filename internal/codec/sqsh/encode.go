@@ -39,7 +39,7 @@ type Encoder struct {
 	optimal *deflate.Encoder
 	sink    bytes.Buffer
 	checker io.ReadCloser
-	echo    []byte
+	echo    bytes.Buffer
 }
 
 // AppendChunk appends src to dst as one whole chunk.
@@ -114,7 +114,8 @@ func (z *Encoder) appendLZ77(dst, src []byte, start int) ([]byte, error) {
 		z.sink.Write(src[i : i+8])
 	}
 	z.sink.Write(out[len(dst):])
-	echo := z.echoBuffer(len(src))
+	z.echo.Grow(len(src))
+	echo := z.echo.AvailableBuffer()[:len(src)]
 	if n, err := lz77.Decode(echo, z.sink.Bytes()); err != nil || !bytes.Equal(echo[:n], src) {
 		return nil, fmt.Errorf("LZ77: %w", errSelfCheck)
 	}
@@ -136,18 +137,11 @@ func (z *Encoder) appendOptimal(dst, src []byte, start int, last bool) ([]byte, 
 	if err := z.checker.(stdflate.Resetter).Reset(&z.sink, src[:start]); err != nil {
 		return nil, err
 	}
-	h, echo := Header{Method: Zlib}, z.echoBuffer(len(src)-start)
-	if readExactly(z.checker, echo, 0, h) != nil || expectEnd(z.checker, h) != nil || !bytes.Equal(echo, src[start:]) {
+	z.echo.Reset()
+	if _, err := z.echo.ReadFrom(z.checker); err != nil || !bytes.Equal(z.echo.Bytes(), src[start:]) {
 		return nil, fmt.Errorf("zlib: %w", errSelfCheck)
 	}
 	return out, nil
-}
-
-func (z *Encoder) echoBuffer(n int) []byte {
-	if cap(z.echo) < n {
-		z.echo = make([]byte, n)
-	}
-	return z.echo[:n]
 }
 
 const (
