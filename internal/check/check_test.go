@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	shape   = string(sample.Model(sample.Box{Name: "base", High: [3]int{1, 1, 1}}))
+	shape   = string(testkit.Model(sample.Box{Name: "base", High: [3]int{1, 1, 1}}))
 	terrain = string(sample.TNT(sample.Map{Picture: image.NewPaletted(image.Rect(0, 0, 32, 32), nil), Features: []string{"Rock"}, Cell: func(int, int) (uint8, uint16) { return 0, 0xffff }}))
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/sample"
+	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/script/bos"
 )
@@ -79,7 +80,7 @@ func town() files {
 		"fonts/console.fnt": string(testkit.Must(fnt.Encode(&fnt.Font{Height: 1, Glyphs: [256]*fnt.Glyph{'a': {Width: 1, Ink: []bool{true}}}}))),
 		"guis/armcom1.gui":  page("ARMLAB"), "guis/armlab1.gui": page("ARMPW", empty, empty), "guis/armdl.gui": page(empty, empty, empty, empty, empty, empty),
 		"download/armham.tdf": entry("ARMLAB", 2, 1, "ARMHAM"), "anims/armham_gadget.gaf": sprite("ARMHAM"), "anims/fx.gaf": sprite("explode"),
-		"weapons/base.tdf": "[BLAST]{ID=1;[DAMAGE]{default=5;}}", "sounds/cannon.wav": string(sample.WAV([]byte{1})),
+		"weapons/base.tdf": "[BLAST]{ID=1;[DAMAGE]{default=5;}}", "sounds/cannon.wav": string(wav.Encode([]byte{1}, wav.UsualRate)),
 	}
 	f.addUnit("ARMCOM", "Side=ARM;Builder=1;WorkerTime=300;Commander=1;")
 	f.addUnit("ARMLAB", "Side=ARM;Builder=1;WorkerTime=100;")

@@ -29,7 +29,7 @@ func fbi(name, keys string) string {
 }
 
 func shape(piece string) string {
-	return string(sample.Model(sample.Box{Name: piece, High: [3]int{1, 1, 1}}))
+	return string(testkit.Model(sample.Box{Name: piece, High: [3]int{1, 1, 1}}))
 }
 
 func cob(text string) string { return string(bos.Compile(bos.Source{Text: text}, bos.Options{}).Bytes) }

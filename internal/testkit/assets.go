@@ -5,6 +5,9 @@ import (
 	"encoding/binary"
 	"reflect"
 	"testing"
+
+	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/art/sample"
 )
 
 // Words returns little-endian 32-bit values, for spelling out a file.
@@ -74,4 +77,14 @@ func (c Codec[T]) Fuzz(f *testing.F, seeds ...[]byte) {
 			t.Error("the decoder changed its input")
 		}
 	})
+}
+
+// Model encodes a 3DO whose first box is the root, and the others its children.
+func Model(boxes ...sample.Box) []byte {
+	var m model.Model
+	for _, b := range boxes {
+		m.Pieces = append(m.Pieces, b.Piece())
+	}
+	m.Pieces[0].Parent = model.None
+	return Must(model.Encode(&m))
 }

@@ -185,7 +185,7 @@ func TestImportAddsToTheTexturesOnDisk(t *testing.T) {
 		for _, name := range textures {
 			boxes = append(boxes, sample.Box{Texture: name, High: [3]int{1, 1, 1}})
 		}
-		return string(sample.Model(boxes...))
+		return string(testkit.Model(boxes...))
 	}
 	old := sample.GAF(plain("rust"), plain("new_0"), plain("NEW_1"), plain("new_2"), plain("new_3"))
 	dir := testkit.Folder(t, "textures/new.gaf", string(old),

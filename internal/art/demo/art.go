@@ -7,6 +7,7 @@ import (
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/art/sample"
+	"github.com/hapi/hapi/internal/codec/wav"
 )
 
 // The palette is sixteen ramps, each from dark to light.
@@ -140,12 +141,12 @@ func explosion() []byte {
 }
 
 func tone(hertz, seconds float64) []byte {
-	samples := make([]byte, int(seconds*sample.SampleRate))
+	samples := make([]byte, int(seconds*wav.UsualRate))
 	for i := range samples {
 		fade := 1 - float64(i)/float64(len(samples))
-		samples[i] = byte(128 + 90*fade*fade*math.Sin(2*math.Pi*hertz*(0.5+fade/2)*float64(i)/sample.SampleRate))
+		samples[i] = byte(128 + 90*fade*fade*math.Sin(2*math.Pi*hertz*(0.5+fade/2)*float64(i)/wav.UsualRate))
 	}
-	return sample.WAV(samples)
+	return wav.Encode(samples, wav.UsualRate)
 }
 
 // starts are the map's start positions.

@@ -78,11 +78,7 @@ func encodeModel(parts []part, footprint int) []byte {
 		root.Vertices = append(root.Vertices, pixels(corner))
 	}
 	root.Faces = append(root.Faces, plate)
-	data, err := model.Encode(&m)
-	if err != nil {
-		panic(err) // the parts are our own
-	}
-	return data
+	return sample.Must(model.Encode(&m))
 }
 
 func tank(paint string, barrelsApart int) []part {

@@ -95,20 +95,11 @@ func section(height func(x, z float64) float64) []byte {
 		}
 	})
 	s := &sct.Section{Version: 3, Width: squares, Height: squares, Preview: picture.Pix}
-	for i := range squares * squares {
-		s.TileMap = append(s.TileMap, uint16(i))
-		for y := range tnt.TileSize {
-			s.Tiles = append(s.Tiles, picture.Pix[picture.PixOffset(i%squares*tnt.TileSize, i/squares*tnt.TileSize+y):][:tnt.TileSize]...)
-		}
-	}
+	s.TileMap, s.Tiles = sample.Tiles(picture)
 	for y := 0; y < side; y += tnt.CellSize {
 		for x := 0; x < side; x += tnt.CellSize {
 			s.Heights = append(s.Heights, uint8(math.Round(at(x, y))))
 		}
 	}
-	data, err := sct.Encode(s)
-	if err != nil {
-		panic(err) // the sizes are constants
-	}
-	return data
+	return sample.Must(sct.Encode(s))
 }

@@ -46,7 +46,7 @@ func TestGIFKeepsTimingAnchorsAndTransparency(t *testing.T) {
 }
 
 func TestModelFacesTheViewerWithItsRightArmOnTheLeft(t *testing.T) {
-	p := open(t, testkit.Folder(t, "m.3do", string(sample.Model(
+	p := open(t, testkit.Folder(t, "m.3do", string(testkit.Model(
 		sample.Box{Color: 250, Low: [3]int{-9, -9, -9}, High: [3]int{0, 9, -5}}, sample.Box{Color: 20, Low: [3]int{-9, -9, -4}, High: [3]int{9, 9, 9}}))))
 	img := testkit.Must(p.Render(t.Context(), file(p, "m.3do"), render.View{Size: 100})).Image.(*image.RGBA)
 	if left, right := img.RGBAAt(40, 60), img.RGBAAt(60, 60); left.R < 150 || right.R > 50 || right.A == 0 {

@@ -11,10 +11,10 @@ import (
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/codec/asset"
-	"github.com/hapi/hapi/internal/codec/wav"
 )
 
-func must(data []byte, err error) []byte {
+// Must returns what an encoder has made of a description.
+func Must(data []byte, err error) []byte {
 	if err != nil {
 		panic(err)
 	}
@@ -23,7 +23,7 @@ func must(data []byte, err error) []byte {
 
 // PCX encodes a picture.
 func PCX(img *image.Paletted, p *pal.Palette) []byte {
-	return must(pcx.Encode(&pcx.Picture{Header: pcx.Header{Width: img.Rect.Dx(), Height: img.Rect.Dy()}, Pix: img.Pix, Palette: p}))
+	return Must(pcx.Encode(&pcx.Picture{Header: pcx.Header{Width: img.Rect.Dx(), Height: img.Rect.Dy()}, Pix: img.Pix, Palette: p}))
 }
 
 // Clear is the index that a sprite does not draw.
@@ -53,7 +53,7 @@ func GAF(sequences ...Sequence) []byte {
 		}
 		file.Sequences = append(file.Sequences, sequence)
 	}
-	return must(gaf.Encode(&file))
+	return Must(gaf.Encode(&file))
 }
 
 func (f Frame) image() *gaf.Image {
@@ -85,19 +85,25 @@ func TNT(m Map) []byte {
 		Header:  tnt.Header{Version: tnt.VersionTA, Width: size.X / tnt.CellSize, Height: size.Y / tnt.CellSize, SeaLevel: m.SeaLevel, Features: m.Features},
 		Minimap: minimap(m.Picture),
 	}
-	for y := 0; y < size.Y; y += tnt.TileSize {
-		for x := 0; x < size.X; x += tnt.TileSize {
-			out.TileMap = append(out.TileMap, uint16(len(out.TileMap)))
-			for row := range tnt.TileSize {
-				out.Tiles = append(out.Tiles, m.Picture.Pix[m.Picture.PixOffset(x, y+row):][:tnt.TileSize]...)
-			}
-		}
-	}
+	out.TileMap, out.Tiles = Tiles(m.Picture)
 	for i := range out.Width * out.Height {
 		height, feature := m.Cell(i%out.Width, i/out.Width)
 		out.Cells = append(out.Cells, tnt.Cell{Height: height, Feature: feature})
 	}
-	return must(tnt.Encode(&out))
+	return Must(tnt.Encode(&out))
+}
+
+// Tiles cuts a picture into tiles, and numbers them in order.
+func Tiles(picture *image.Paletted) (numbers []uint16, tiles []byte) {
+	for y := 0; y < picture.Rect.Dy(); y += tnt.TileSize {
+		for x := 0; x < picture.Rect.Dx(); x += tnt.TileSize {
+			numbers = append(numbers, uint16(len(numbers)))
+			for row := range tnt.TileSize {
+				tiles = append(tiles, picture.Pix[picture.PixOffset(x, y+row):][:tnt.TileSize]...)
+			}
+		}
+	}
+	return numbers, tiles
 }
 
 func minimap(picture *image.Paletted) *image.Paletted {
@@ -121,16 +127,6 @@ type Box struct {
 	Color         uint8 // if there is no texture
 	Low, High     [3]int
 	Taper         int
-}
-
-// Model encodes a 3DO whose first box is the root, and the others its children.
-func Model(boxes ...Box) []byte {
-	var m model.Model
-	for _, b := range boxes {
-		m.Pieces = append(m.Pieces, b.Piece())
-	}
-	m.Pieces[0].Parent = model.None
-	return must(model.Encode(&m))
 }
 
 // Piece returns the box as a child of a model's first piece.
@@ -159,9 +155,3 @@ func (b Box) Piece() model.Piece {
 	}
 	return piece
 }
-
-// SampleRate is that of [WAV].
-const SampleRate = wav.UsualRate
-
-// WAV encodes 8-bit mono samples.
-func WAV(samples []byte) []byte { return wav.Encode(samples, SampleRate) }

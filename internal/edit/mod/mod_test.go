@@ -40,7 +40,7 @@ func sprites(pairs ...string) string {
 }
 
 func model(texture string) string {
-	return string(sample.Model(sample.Box{Name: "base", High: [3]int{1, 1, 1}, Texture: texture}))
+	return string(testkit.Model(sample.Box{Name: "base", High: [3]int{1, 1, 1}, Texture: texture}))
 }
 
 func unitText(name, keys string) string {

@@ -52,7 +52,7 @@ func TestDroppedArtReplacesAFileAfterAPreview(t *testing.T) {
 		"palettes/palette.pal", string(pal.Encode(render.Grey())),
 		"bitmaps/a.pcx", string(sample.PCX(dark, render.Grey())),
 		"anims/a.gaf", string(sample.GAF(sample.Sequence{Name: "one", Frames: frames}, sample.Sequence{Name: "two", Frames: frames})),
-		"objects3d/a.3do", string(sample.Model(sample.Box{Name: "old", Color: 20, High: [3]int{9, 9, 9}})))))
+		"objects3d/a.3do", string(testkit.Model(sample.Box{Name: "old", Color: 20, High: [3]int{9, 9, 9}})))))
 	const before, after, shown = `[alt="The old art"]`, `[alt="The new art"]`, ".stage img"
 	tab := chromium.Start(t)
 
