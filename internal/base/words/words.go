@@ -2,6 +2,7 @@
 package words
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -29,4 +30,12 @@ func DidYouMean(typed string, candidates []string) string {
 		return "; did you mean " + meant + "?"
 	}
 	return ""
+}
+
+// Some lists the first few of many names: "a, b and 3 more".
+func Some(list []string, most int) string {
+	if len(list) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(list[:most], ", "), len(list)-most)
+	}
+	return strings.Join(list, ", ")
 }

@@ -3,12 +3,14 @@ package lint
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/script/std"
 )
+
+const mostNamed = 12
 
 // MissingPieces returns the finding for the pieces that a model lacks, if there are any.
 func (a *Analysis) MissingPieces(model string, pieces []string) []Finding {
@@ -30,7 +32,7 @@ func (a *Analysis) MissingPieces(model string, pieces []string) []Finding {
 	if len(missing) == 0 {
 		return nil
 	}
-	finding.Message = fmt.Sprintf("the script names pieces that the model %s lacks: %s", model, list(missing))
+	finding.Message = fmt.Sprintf("the script names pieces that the model %s lacks: %s", model, words.Some(missing, mostNamed))
 	unnamed := slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool {
 		return slices.ContainsFunc(a.pieces[:min(len(a.pieces), 256)], func(name string) bool { return names.Equal(name, piece) })
 	})
@@ -38,14 +40,6 @@ func (a *Analysis) MissingPieces(model string, pieces []string) []Finding {
 		finding.Fix += fmt.Sprintf("; the model has %s, which is near %s", meant, missing[0])
 	}
 	return []Finding{finding}
-}
-
-func list(items []string) string {
-	const most = 12
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
 }
 
 // Armament is what one of a TA unit's weapons needs of its script.
@@ -114,10 +108,10 @@ func (a *Analysis) portFindings(setting Setting) []Finding {
 		return nil
 	case setting.Patched:
 		finding.Severity, finding.Fix = Note, "make sure that this engine has them; one that it lacks reads as 0"
-		finding.Message = "the script uses ports that patched engines are not known to have: " + list(lacking)
+		finding.Message = "the script uses ports that patched engines are not known to have: " + words.Some(lacking, mostNamed)
 	default:
 		finding.Severity, finding.Fix = Warning, "play it on a patched engine, or do without them"
-		finding.Message = "the script uses ports that TA 3.1c lacks, and reads as 0: " + list(lacking)
+		finding.Message = "the script uses ports that TA 3.1c lacks, and reads as 0: " + words.Some(lacking, mostNamed)
 	}
 	return []Finding{finding}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -207,7 +208,7 @@ func noteSideEffects(d *change.Draft, kind catalog.Kind, before, after *catalog.
 	}
 	if len(shifted) > 0 {
 		d.Harmf("moving these files into the mod changes their order, so the game takes another definition, or none, for %s; "+
-			"%s shows the copies", someOf(shifted), hint.Command("defs "+string(kind)+"s NAME", "each one's page"))
+			"%s shows the copies", words.Some(shifted, mostNamed), hint.Command("defs "+string(kind)+"s NAME", "each one's page"))
 	}
 	if warning := droppedWarning(kind, stillDropped); warning != "" {
 		d.Harmf("%s", warning)

@@ -109,7 +109,7 @@ func (in *importer) leave(c sheetCell, reason string) {
 
 func (in *importer) note(d *change.Draft) {
 	for _, reason := range slices.Sorted(maps.Keys(in.left)) {
-		d.Notef("not applied, as %s: %s", reason, someOf(in.left[reason]))
+		d.Notef("not applied, as %s: %s", reason, words.Some(in.left[reason], mostNamed))
 	}
 	emptied := map[*Column][]string{}
 	for _, e := range in.edits {
@@ -122,7 +122,7 @@ func (in *importer) note(d *change.Draft) {
 			d.Notef("%s cannot be set, so its differing cells (%d) are ignored", column.Name, in.ignored[i])
 		}
 		if rows := emptied[column]; len(rows) > 0 {
-			d.Notef("an empty cell removes %s from %s", column.Name, someOf(rows))
+			d.Notef("an empty cell removes %s from %s", column.Name, words.Some(rows, mostNamed))
 		}
 	}
 }

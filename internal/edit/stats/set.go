@@ -107,7 +107,7 @@ func warnIfUnplayed(ctx context.Context, d *change.Draft, rows []Row) error {
 		}
 	}
 	if len(unplayed) > 0 {
-		d.Harmf("the mod has these values already, but the game does not use its copy of %s", someOf(unplayed))
+		d.Harmf("the mod has these values already, but the game does not use its copy of %s", words.Some(unplayed, mostNamed))
 	}
 	return nil
 }
@@ -263,9 +263,9 @@ func (s *setter) setCell(r Row, c *Column, wanted Cell) {
 func (s *setter) note(d *change.Draft, matched int) {
 	d.Notef("%s matched, %d changed", words.Count(matched, string(s.schema.Kind)), s.changed)
 	if len(s.ofClass) > 0 {
-		d.Notef("not set, as %v: %s", errOfClass, someOf(s.ofClass))
+		d.Notef("not set, as %v: %s", errOfClass, words.Some(s.ofClass, mostNamed))
 	}
 	if len(s.ownRates) > 0 {
-		d.Notef("the damage to single units stays as it is in %s; the key DAMAGE/all stands for every entry", someOf(s.ownRates))
+		d.Notef("the damage to single units stays as it is in %s; the key DAMAGE/all stands for every entry", words.Some(s.ownRates, mostNamed))
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/hapi/hapi/tdf"
 )
 
+const mostNamed = 5
+
 // Query says what a table holds.
 type Query struct {
 	Kind catalog.Kind
@@ -71,16 +73,7 @@ func droppedWarning(kind catalog.Kind, rows []Row) string {
 	if len(dropped) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("the game drops %s of these (%s); %s says why", words.Count(len(dropped), string(kind)), someOf(dropped), hint.Check)
-}
-
-// someOf lists the first few of many names.
-func someOf(list []string) string {
-	const most = 5
-	if len(list) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(list[:most], ", "), len(list)-most)
-	}
-	return strings.Join(list, ", ")
+	return fmt.Sprintf("the game drops %s of these (%s); %s says why", words.Count(len(dropped), string(kind)), words.Some(dropped, mostNamed), hint.Check)
 }
 
 // Texts returns the header, and then each row.
