@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -90,8 +89,7 @@ func (p *pass) inScript(l vfs.Layer, line int, f lint.Finding) {
 
 // unitOf returns the unit that runs a script, or nil.
 func unitOf(cat *catalog.Catalog, path string) *catalog.Def {
-	name := names.Stem(path)
-	return cmp.Or(cat.Played(catalog.Unit, name), cat.Find(catalog.Unit, name))
+	return cat.Intended(catalog.Unit, names.Stem(path))
 }
 
 func analyzeScript(p *pass, l vfs.Layer) (*lint.Analysis, error) {

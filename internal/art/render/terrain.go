@@ -126,11 +126,8 @@ func (p *Renderer) schema(terrain vfs.Layer, n int, notes *Notes) (catalog.Schem
 	if err != nil {
 		return catalog.Schema{}, err
 	}
-	switch {
-	case n >= 0 && n < len(schemas):
-		return schemas[n], nil
-	case n != 0:
-		return catalog.Schema{}, fmt.Errorf("there is no schema %d: the map has %d, numbered from 0", n, len(schemas))
+	if len(schemas) > 0 || n != 0 {
+		return catalog.PickSchema(schemas, n)
 	}
 	notes.Addf("no .ota with a schema was found, so there are no start positions")
 	return catalog.Schema{}, nil

@@ -168,7 +168,7 @@ func (c *carrier) needs(it *item) (needed []catalog.Node) {
 // resolve goes from the first definition of a weapon to the one that the engine uses.
 func (c *carrier) resolve(n catalog.Node) catalog.Node {
 	if n.Def != nil {
-		return intended(c.from, n.Kind, n.Name).Node()
+		return c.from.Intended(n.Kind, n.Name).Node()
 	}
 	return n
 }
@@ -304,7 +304,7 @@ func find(c *catalog.Catalog, kind catalog.Kind, name string) catalog.Node {
 	case kind == catalog.SoundClass:
 		return c.Class(kind, name)
 	}
-	if d := intended(c, kind, name); d != nil {
+	if d := c.Intended(kind, name); d != nil {
 		return d.Node()
 	}
 	return catalog.Node{}

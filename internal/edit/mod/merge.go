@@ -178,7 +178,7 @@ func (c *carrier) ownFiles() []vfs.Layer {
 func (c *carrier) ownThings() (roots []catalog.Node) {
 	for _, kind := range catalog.Kinds {
 		for _, first := range c.from.Winners(kind) {
-			n := intended(c.from, kind, first.Name).Node()
+			n := c.from.Intended(kind, first.Name).Node()
 			if c.takes(n.File) && c.nameOf(n) != "" {
 				roots = append(roots, n)
 			}

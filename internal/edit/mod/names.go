@@ -96,7 +96,7 @@ func CheckUnitName(c *catalog.Catalog, name string) error {
 
 // findUnit returns the copy of a unit that the engine uses, or else the first.
 func findUnit(c *catalog.Catalog, typed string) (*catalog.Def, error) {
-	d := intended(c, catalog.Unit, typed)
+	d := c.Intended(catalog.Unit, typed)
 	if d == nil {
 		return nil, noSuchUnit(c, typed)
 	}
@@ -104,14 +104,6 @@ func findUnit(c *catalog.Catalog, typed string) (*catalog.Def, error) {
 		return nil, fmt.Errorf("%s does not parse: %w", d.Where(), d.Doc.Err)
 	}
 	return d, nil
-}
-
-// intended returns the definition that the engine uses or, if it loses the name, the one that was meant.
-func intended(c *catalog.Catalog, kind catalog.Kind, name string) *catalog.Def {
-	if d := c.Played(kind, name); d != nil {
-		return d
-	}
-	return c.Find(kind, name)
 }
 
 func noSuchUnit(c *catalog.Catalog, typed string) error {

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"cmp"
+
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
@@ -14,6 +16,11 @@ func (c *Catalog) Played(kind Kind, name string) *Def {
 		return names.Lookup(played, name)
 	}
 	return c.Find(kind, name)
+}
+
+// Intended returns the definition that the engine uses or, if it loses the name, the one that was meant.
+func (c *Catalog) Intended(kind Kind, name string) *Def {
+	return cmp.Or(c.Played(kind, name), c.Find(kind, name))
 }
 
 // AllPlayed returns [Catalog.Played] for each name that the engine keeps, in the order of [Catalog.Winners].

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strconv"
@@ -87,6 +88,14 @@ func KingdomsSchemas(header *tdf.Section) []Schema {
 		return []Schema{readSchema(data, game.CellSize)}
 	}
 	return nil
+}
+
+// PickSchema returns a schema by its number.
+func PickSchema(schemas []Schema, n int) (Schema, error) {
+	if n < 0 || n >= len(schemas) {
+		return Schema{}, fmt.Errorf("there is no schema %d: the map has %d, numbered from 0", n, len(schemas))
+	}
+	return schemas[n], nil
 }
 
 // MostPlayers returns the largest number in a map's numplayers, such as "2, 4".

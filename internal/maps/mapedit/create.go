@@ -17,6 +17,7 @@ import (
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
 )
 
@@ -199,7 +200,7 @@ func (l *Library) Ground(m *Map, schema int) (*ground.Ground, error) {
 	setup := ground.Setup{Feature: l.Catalog.Feature, Header: m.Header()}
 	if schemas := m.schemasOf(setup.Header); len(schemas) > 0 || schema != 0 {
 		var err error
-		setup.Schema, err = PickSchema(schemas, schema)
+		setup.Schema, err = catalog.PickSchema(schemas, schema)
 		if err != nil {
 			return nil, err
 		}

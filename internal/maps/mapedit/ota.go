@@ -73,14 +73,6 @@ func (o *ota) child(parent *tdf.Section, name string) *tdf.Section {
 
 func (o *ota) schemas() []catalog.Schema { return o.m.schemasOf(o.header) }
 
-// PickSchema returns a schema by its number.
-func PickSchema(schemas []catalog.Schema, n int) (catalog.Schema, error) {
-	if n < 0 || n >= len(schemas) {
-		return catalog.Schema{}, fmt.Errorf("there is no schema %d: the map has %d, numbered from 0", n, len(schemas))
-	}
-	return schemas[n], nil
-}
-
 // seats returns what numplayers would say if it followed the schemas.
 func (o *ota) seats() string {
 	var counts []int
@@ -134,7 +126,7 @@ func (c *Set) apply(e *edit) error {
 	return e.editOTA(func(o *ota) error {
 		section, keys := o.header, game.MapKeys
 		if c.Schema != nil {
-			schema, err := PickSchema(o.schemas(), *c.Schema)
+			schema, err := catalog.PickSchema(o.schemas(), *c.Schema)
 			if err != nil {
 				return err
 			}
@@ -165,7 +157,7 @@ func (c *ChangeSchema) apply(e *edit) error {
 	}
 	return e.editOTA(func(o *ota) error {
 		schemas := o.schemas()
-		schema, err := PickSchema(schemas, c.Number)
+		schema, err := catalog.PickSchema(schemas, c.Number)
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ func (c *Start) apply(e *edit) error {
 		return errors.New("give a start position either a place or the order to remove it")
 	}
 	return e.editOTA(func(o *ota) error {
-		schema, err := PickSchema(o.schemas(), c.Schema)
+		schema, err := catalog.PickSchema(o.schemas(), c.Schema)
 		if err != nil {
 			return err
 		}
