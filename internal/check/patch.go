@@ -9,7 +9,6 @@ import (
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -61,13 +60,7 @@ func (p *Patch) Bytes() ([]byte, error) {
 
 // sumOf returns the sum of a file, or "" if it cannot be read.
 func sumOf(p *pass, l vfs.Layer) string {
-	sum, _ := filememo.Try(p.Memo, "sum", l, func() (string, error) {
-		data, err := tree.FromLayer(l).Read()
-		if err != nil {
-			return "", err
-		}
-		return safefile.Sum(data), nil
-	})
+	sum, _ := filememo.Try(p.Memo, "sum", l, func() (string, error) { return tree.FromLayer(l).Sum(p.ctx) })
 	return sum
 }
 

@@ -2,11 +2,9 @@ package export
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -49,7 +48,7 @@ func writeFolder(ctx context.Context, files []tree.File, o Options) (*extract.Ex
 	}
 	sums := map[string]string{}
 	for _, f := range files {
-		sums[f.Path] = sumOf(func(w io.Writer) error { return f.CopyTo(ctx, w) })
+		sums[f.Path], _ = f.Sum(ctx) // writing it reports what cannot be read
 	}
 	if foreign := inTheWay(root, sums, earlier); len(foreign) > 0 && !o.Force {
 		return nil, fmt.Errorf("%s would be lost, as no export is known to have written it as it is (%s in all); %s",
@@ -130,23 +129,16 @@ func inTheWay(root *os.Root, sums map[string]string, earlier manifest) (foreign 
 	return foreign
 }
 
-// sumOf returns "" for what cannot be read.
-func sumOf(copyTo func(io.Writer) error) string {
-	hash := sha256.New()
-	if err := copyTo(hash); err != nil {
+// sumOnDisk returns "" for what cannot be read.
+func sumOnDisk(root *os.Root, name string) string {
+	f, err := root.Open(name)
+	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
-func sumOnDisk(root *os.Root, name string) string {
-	return sumOf(func(w io.Writer) error {
-		f, err := root.Open(name)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		_, err = io.Copy(w, f)
-		return err
-	})
+	defer f.Close()
+	sum, err := safefile.SumOf(f)
+	if err != nil {
+		return ""
+	}
+	return sum
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -197,14 +196,8 @@ func originIn(f *vfs.FS, stem mapedit.Stem) (o origin, err error) {
 	return o, err
 }
 
-// sumOf gives the [change.Sum] of a file without holding all of it.
 func sumOf(l vfs.Layer) (string, error) {
-	file, err := l.Open()
-	if err != nil {
-		return "", tree.Blame(l, err)
-	}
-	defer file.Close()
-	sum, err := safefile.SumOf(file)
+	sum, err := tree.FromLayer(l).Sum(context.Background()) // a request that ends must not make a map look changed
 	return sum, tree.Blame(l, err)
 }
 

@@ -39,9 +39,8 @@ type FileHash struct {
 func HashEach(ctx context.Context, files []tree.File) ([]FileHash, error) {
 	hashes := make([]FileHash, len(files))
 	err := parallel.Each(ctx, len(files), func(i int) error {
-		h := sha256.New()
-		err := files[i].CopyTo(ctx, h)
-		hashes[i] = FileHash{Path: files[i].Path, SHA256: hex.EncodeToString(h.Sum(nil)), Source: files[i].Source}
+		sum, err := files[i].Sum(ctx)
+		hashes[i] = FileHash{Path: files[i].Path, SHA256: sum, Source: files[i].Source}
 		return err
 	})
 	slices.SortFunc(hashes, func(a, b FileHash) int { return names.Compare(a.Path, b.Path) })

@@ -2,6 +2,8 @@ package tree
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -105,6 +107,15 @@ func (f File) CopyTo(ctx context.Context, w io.Writer) error {
 	// The wrapper hides os.File's WriteTo, which would allocate a buffer of its own.
 	_, err = io.CopyBuffer(cancelWriter{ctx, w}, struct{ io.Reader }{r}, b[:])
 	return err
+}
+
+// Sum returns the file's SHA-256 in hexadecimal, without holding all of it.
+func (f File) Sum(ctx context.Context) (string, error) {
+	h := sha256.New()
+	if err := f.CopyTo(ctx, h); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(h.Sum(nil)), nil
 }
 
 // Until returns a writer to w that fails once ctx ends.
