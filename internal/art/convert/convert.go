@@ -68,18 +68,6 @@ type Source struct {
 // Picture decodes a source that is one picture.
 func (s Source) Picture() (image.Image, error) { return readPicture(s, s.Name) }
 
-// ReadFile reads a file on disk, which errors call name.
-func ReadFile(name, onDisk string) ([]byte, error) {
-	info, err := os.Stat(onDisk)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, disk.Cause(err))
-	}
-	if !disk.IsFile(info) {
-		return nil, fmt.Errorf("%s is not a file", name)
-	}
-	return tree.FromDisk(name, onDisk, info).Read()
-}
-
 // Anywhere lets [FromDisk] read whatever a source refers to.
 func Anywhere(string) bool { return true }
 
@@ -99,7 +87,7 @@ func FromDisk(ctx context.Context, name string, allowed func(path string) bool) 
 		if !allowed(onDisk) {
 			return nil, fmt.Errorf("%s lies outside what may be read", path)
 		}
-		return ReadFile(path, onDisk)
+		return tree.ReadFile(path, onDisk)
 	}
 	s.List = func() (paths []string, err error) {
 		scanned, err := disk.Scan(ctx, dir, disk.Options{})

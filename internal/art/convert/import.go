@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/store/tree"
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/asset/model"
@@ -140,7 +141,7 @@ func (i *importer) open(source Source, path string) ([]byte, error) {
 	// A longer volume is a server's, and no model may make Windows log in there.
 	isLocal := len(filepath.VolumeName(path)) <= len("C:")
 	if filepath.IsAbs(path) && isLocal && i.options.OnDisk != nil && i.options.OnDisk(path) {
-		return ReadFile(path, path)
+		return tree.ReadFile(path, path)
 	}
 	return source.Read(path)
 }

@@ -47,7 +47,7 @@ func (i *importer) oldTextures() (data []byte, name string, err error) {
 		if !i.options.OnDisk(textures) {
 			return nil, "", fmt.Errorf("%s lies outside what may be read", textures)
 		}
-		data, err = ReadFile(textures, textures)
+		data, err = tree.ReadFile(textures, textures)
 		if !errors.Is(err, fs.ErrNotExist) {
 			return data, textures, err
 		}

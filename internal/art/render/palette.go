@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"image/color"
-	"os"
 	"path"
 	"strings"
 
@@ -26,11 +25,7 @@ func ParsePalette(data []byte) (*pal.Palette, error) {
 
 // LoadPalette reads the palette of a file on disk.
 func LoadPalette(name string) (*pal.Palette, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	data, err := tree.FromDisk(name, name, info).Read()
+	data, err := tree.ReadFile(name, name)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hapi/hapi/internal/art/demo"
@@ -111,5 +112,12 @@ func TestEveryCorpusAssetDecodes(t *testing.T) {
 	}
 	if t.Log(decoded, "files"); decoded < 1500 {
 		t.Error("too few")
+	}
+}
+
+func TestAPaletteMustBeAFile(t *testing.T) {
+	t.Parallel()
+	if _, err := render.LoadPalette(t.TempDir()); err == nil || !strings.Contains(err.Error(), "is not a file") {
+		t.Errorf("a folder gave %v", err)
 	}
 }

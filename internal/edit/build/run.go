@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/store/tree"
 )
 
 // product is what a job gave.
@@ -110,7 +111,7 @@ func (r *runner) read(p *product, name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s lies outside the source tree", name)
 	}
 	p.read[onDisk] = r.stampOf(onDisk)
-	return convert.ReadFile(name, onDisk)
+	return tree.ReadFile(name, onDisk)
 }
 
 func (b *Builder) mayRead(onDisk string) bool {

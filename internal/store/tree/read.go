@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/vfs"
 )
@@ -32,6 +34,18 @@ func (f File) Read() ([]byte, error) {
 func Read(l vfs.Layer) ([]byte, error) {
 	data, err := FromLayer(l).Read()
 	return data, Blame(l, err)
+}
+
+// ReadFile reads a file on disk, which errors call name.
+func ReadFile(name, onDisk string) ([]byte, error) {
+	info, err := os.Stat(onDisk)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, disk.Cause(err))
+	}
+	if !disk.IsFile(info) {
+		return nil, fmt.Errorf("%s is not a file", name)
+	}
+	return FromDisk(name, onDisk, info).Read()
 }
 
 // Decode reads a file and parses it.
