@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -171,26 +172,16 @@ func isSetAside(name string) bool {
 }
 
 // measure counts an archive's files and its bytes on disk. What cannot be read counts as nothing.
-func measure(archive string) (files int, size int64) {
-	if info, err := os.Stat(archive); err == nil {
+func measure(name string) (files int, size int64) {
+	if info, err := os.Stat(name); err == nil {
 		size = info.Size()
 	}
-	r, err := hpi.OpenReader(archive)
+	r, err := hpi.OpenReader(name)
 	if err != nil {
 		return 0, size
 	}
 	defer r.Close()
-	return countFiles(r), size
-}
-
-func countFiles(r *hpi.Reader) (files int) {
-	_ = r.Walk(func(e *hpi.Entry) error { // the function returns no error
-		if !e.IsDir {
-			files++
-		}
-		return nil
-	})
-	return files
+	return len(archive.Files(r)), size
 }
 
 // unreadUnits finds the add-ons that keep many units, and all of them, in another engine's folder.

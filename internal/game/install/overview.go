@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -113,7 +114,7 @@ func ListArchives(f *vfs.FS) *Archives {
 			continue
 		}
 		m := Mounted{Name: s.Name, Path: s.Path, Kind: string(s.Kind), Priority: s.Priority, FileSize: s.Reader.Size()}
-		m.Files = countFiles(s.Reader)
+		m.Files = len(archive.Files(s.Reader))
 		switch s.Kind {
 		case vfs.Disc:
 			m.Note = "on the disc"
