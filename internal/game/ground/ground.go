@@ -123,9 +123,6 @@ func (g *Ground) HeightAt(x, z int64) int64 {
 	return (north*(one-south) + below*south) / (one * game.CellSize)
 }
 
-// Void reports whether a cell is closed to everything, by the map or by the game. So is all outside the map.
-func (g *Ground) Void(cell image.Point) bool { return !cell.In(g.Bounds()) || g.void[g.index(cell)] }
-
 // Metal returns what an extractor's ExtractsMetal is multiplied by, if it covers area.
 func (g *Ground) Metal(area image.Rectangle) (sum int) {
 	for cell := range Cells(area.Intersect(g.Bounds())) {

@@ -71,6 +71,11 @@ func TestLoadingDropsAndReplacesFeatures(t *testing.T) {
 	}
 }
 
+// isVoid is for ground without features.
+func isVoid(g *ground.Ground, cell image.Point) bool {
+	return g.Going(new(ground.Class), cell) == ground.Obstructed
+}
+
 func TestMarginsAndLavaAreVoid(t *testing.T) {
 	t.Parallel()
 	m := land(func(x, _ int) int { return min(40, 10*x) }, nil)
@@ -79,12 +84,12 @@ func TestMarginsAndLavaAreVoid(t *testing.T) {
 	for cell, void := range map[image.Point]bool{
 		{10, 1}: true, {10, 2}: false, {10, 33}: false, {10, 34}: true, {37, 10}: false, {38, 10}: true, {2, 10}: false,
 	} {
-		if plain.Void(cell) != void {
+		if isVoid(plain, cell) != void {
 			t.Errorf("%v: void is not %v", cell, void)
 		}
 	}
 	lava := ground.New(m, ground.Setup{Header: section(t, "lavaworld=1;")})
-	if !lava.Void(image.Pt(2, 10)) || lava.Void(image.Pt(3, 10)) {
+	if !isVoid(lava, image.Pt(2, 10)) || isVoid(lava, image.Pt(3, 10)) {
 		t.Error("lava does not end above sea level")
 	}
 }

@@ -166,7 +166,7 @@ func TestBrushes(t *testing.T) {
 		t.Error("wrong level")
 	}
 	e.do(`{'place':{'feature':'tree','at':[{'x':30,'z':30}]}}`, `{'brush':{'mode':'void','at':[{'x':496,'z':496}],'radius':48}}`)
-	if g := testkit.Must(e.library.Ground(e.Map, 0)); len(g.Lost) > 0 || !g.Void(image.Pt(32, 31)) {
+	if g := testkit.Must(e.library.Ground(e.Map, 0)); len(g.Lost) > 0 || g.Going(new(ground.Class), image.Pt(32, 31)) != ground.Obstructed {
 		t.Errorf("the void cost %v", g.Lost)
 	}
 	e.do(`{'brush':{'mode':'unvoid','at':[{'x':496,'z':496}],'radius':48}}`)
