@@ -59,11 +59,7 @@ func (l *Library) defined(name string) (*ground.Feature, error) {
 
 // DidYouMean is [words.DidYouMean] for the names of a kind of definition.
 func (l *Library) DidYouMean(kind catalog.Kind, typed string) string {
-	var known []string
-	for _, d := range l.Catalog.Winners(kind) {
-		known = append(known, d.Name)
-	}
-	return words.DidYouMean(typed, known)
+	return words.DidYouMean(typed, l.Catalog.Names(kind))
 }
 
 // FeatureEntry is a feature as a palette lists it.
