@@ -93,8 +93,8 @@ var flawedFiles = newFact(func(p *pass) map[vfs.Layer]*damage {
 
 func damagedFiles(p *pass) {
 	for l, d := range flawedFiles.of(p) {
-		if r := reached.of(p); r.unread[l] == nil {
-			damaged(p, l, d, r.users[l])
+		if unreadFiles.of(p)[l] == nil {
+			damaged(p, l, d, reached.of(p).of(l).by)
 		}
 	}
 }

@@ -25,25 +25,20 @@ func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b
 	r.addFiles(before.FS, after.FS, same)
 	finishBefore := startUnpacking(ctx, before.FS, before.Memo, r.entries)
 	finishAfter := startUnpacking(ctx, after.FS, after.Memo, r.entries)
-	if err := r.spread(ctx, before, after); err != nil {
-		return nil, nil, err
-	}
-	otherEngine := before.FS.Profile().Name != after.FS.Profile().Name
-	narrowed := func(cat *catalog.Catalog) *pass {
-		p := newPass(ctx, cat)
-		if !otherEngine {
-			p.deep, p.modsOnly = r.holds, !r.unbounded
+	first, second := newPass(ctx, before), newPass(ctx, after)
+	if before.FS.Profile().Name == after.FS.Profile().Name {
+		if err := r.narrow(ctx, first, second); err != nil {
+			return nil, nil, err
 		}
-		return p
 	}
 	// Most rules use one core, so the two checks run side by side.
 	var both errgroup.Group
 	both.Go(func() (err error) {
-		old, err = narrowed(before).complete(finishBefore)
+		old, err = first.complete(finishBefore)
 		return err
 	})
 	both.Go(func() (err error) {
-		now, err = narrowed(after).complete(finishAfter)
+		now, err = second.complete(finishAfter)
 		return err
 	})
 	err = both.Wait()
@@ -104,29 +99,32 @@ func (r *affected) addEntries(copies, others []vfs.Layer) {
 	}
 }
 
-// spread adds the files that stay as they are, but are used differently.
-func (r *affected) spread(ctx context.Context, before, after *catalog.Catalog) error {
-	r.addDefinitions(before, after)
-	r.addDefinitions(after, before)
-	if commanderOf(before) != commanderOf(after) {
+// narrow adds the files that stay as they are but are used differently, and then has the passes look closely at no others.
+func (r *affected) narrow(ctx context.Context, before, after *pass) error {
+	r.addDefinitions(before.Catalog, after.Catalog)
+	r.addDefinitions(after.Catalog, before.Catalog)
+	if commanderOf(before.Catalog) != commanderOf(after.Catalog) {
 		for _, n := range after.Roots(catalog.Map) {
 			r.add(n)
 		}
 	}
-	states := []*catalog.Catalog{before, after}
-	uses, err := parallel.Map(ctx, len(states), func(i int) usage { return r.usageIn(ctx, states[i]) })
+	states := []*pass{before, after}
+	judged, err := parallel.Map(ctx, len(states), func(i int) []catalog.Node { return r.judgedAnew(states[i]) })
 	if err != nil {
 		return err
 	}
-	for i, own := range uses {
-		for _, n := range own.judged {
+	for i, own := range states {
+		for _, n := range judged[i] {
 			r.add(n)
 		}
-		for l, use := range own.files {
-			if twin, _ := states[1-i].FS.Winner(l.Path()); uses[1-i].files[twin] != use {
-				r.paths[names.Fold(l.Path())] = true
+		other := states[1-i]
+		others := reached.of(other)
+		for l, f := range reached.of(own).files {
+			if twin, _ := other.FS.Winner(l.Path()); others.of(twin).use != f.use {
+				r.add(f.node)
 			}
 		}
+		own.deep, own.modsOnly = r.holds, !r.unbounded
 	}
 	return ctx.Err()
 }
@@ -166,43 +164,20 @@ func commanderOf(cat *catalog.Catalog) commander {
 	return commander{name: d.Name, class: ground.ClassOf(cat, d)}
 }
 
-// use is how much the game wants of a file, which decides how damage in it is reported.
-type use int
-
-const (
-	unused use = iota
-	ofUnusedFeature
-	loadedByGame
-)
-
-// usage is what one state does with its files.
-type usage struct {
-	files map[vfs.Layer]use
-	// judged holds the scripts and maps whose weapons, model or features have changed.
-	judged []catalog.Node
-}
-
-func (r *affected) usageIn(ctx context.Context, cat *catalog.Catalog) usage {
-	u, current := usage{files: map[vfs.Layer]use{}}, loadedByGame
-	w := catalog.Walker{Catalog: cat, Visit: func(ref *catalog.Ref) {
+// judgedAnew follows the references of one state, and returns the scripts and maps whose weapons, model or features have changed.
+func (r *affected) judgedAnew(p *pass) (judged []catalog.Node) {
+	p.watch = func(ref *catalog.Ref) {
 		from, to := ref.From, ref.To
-		if to.Def == nil && to.Usable() {
-			u.files[to.File] = max(u.files[to.File], current)
-		}
 		switch {
 		case from.Kind == catalog.Unit && (to.Kind == catalog.Weapon && r.defs[to.Def] || to.Kind == catalog.Model && to.Found() && r.holds(to.File)):
-			u.judged = append(u.judged, cat.FileFor(catalog.Script, game.Scripts, from.Name))
+			judged = append(judged, p.FileFor(catalog.Script, game.Scripts, from.Name))
 		case (from.Kind == catalog.Map || from.Kind == catalog.Terrain) && to.Kind == catalog.Feature && r.defs[to.Def]:
-			u.judged = append(u.judged, from)
+			judged = append(judged, from)
 		}
-	}}
-	// A walk fails only with its context, which the caller asks.
-	_ = w.Walk(ctx, loadedRoots(cat))
-	current = ofUnusedFeature
-	_ = w.Walk(ctx, cat.Roots(catalog.Feature))
-	current = unused
-	_ = w.Walk(ctx, cat.Roots(catalog.Unit, catalog.Map))
-	return u
+	}
+	rest := catalog.Walker{Catalog: p.Catalog, Seen: reached.of(p).seen, Visit: p.watch}
+	_ = rest.Walk(p.ctx, p.Roots(catalog.Unit, catalog.Map)) // it fails only with its context, which the caller asks
+	return judged
 }
 
 // loadedRoots returns the definitions whose references the game follows.

@@ -20,7 +20,9 @@ type pass struct {
 	// quick leaves out what reads more than text.
 	quick bool
 	// deep says whether to decode all of a binary file.
-	deep  func(vfs.Layer) bool
+	deep func(vfs.Layer) bool
+	// watch, if set, hears of each reference that is followed.
+	watch func(*catalog.Ref)
 	facts memo.Map[any, any]
 
 	findings   []Finding

@@ -13,10 +13,8 @@ type reach struct {
 	broken []link
 	// texts are the menus and the lists of units that are named.
 	texts []catalog.Node
-	// users has, for each flawed file that the game loads, what it loads the file for.
-	users map[vfs.Layer]Party
-	// unread has the models and terrains whose table of names does not read.
-	unread map[vfs.Layer]*unreadFile
+	// files has each file that is named, and can be used.
+	files map[vfs.Layer]*usedFile
 
 	seen map[catalog.Node]bool
 }
@@ -27,65 +25,86 @@ type link struct {
 	loaded bool
 }
 
-type unreadFile struct {
-	node   catalog.Node
-	loaded bool
-	err    error
+// use is how much the game wants of a file, which decides how damage in it is reported.
+type use int
+
+const (
+	unused use = iota
+	ofUnusedFeature
+	loadedByGame
+)
+
+type usedFile struct {
+	node catalog.Node
+	use  use
+	// by is what the game loads it for. Of several it is the first by name, since references come in no set order.
+	by Party
+}
+
+// of returns how a file is used, if at all.
+func (r *reach) of(l vfs.Layer) usedFile {
+	if f := r.files[l]; f != nil {
+		return *f
+	}
+	return usedFile{}
 }
 
 // reached is the reach of all definitions.
 var reached = newFact(func(p *pass) *reach {
 	r := reachOf(p, loadedRoots(p.Catalog)...)
 	// The game compiles a feature only once something names it.
-	r.follow(p, p.Roots(catalog.Feature), false)
+	r.follow(p, p.Roots(catalog.Feature), ofUnusedFeature)
 	return r
 })
 
 // reachOf follows what the game loads.
 func reachOf(p *pass, roots ...catalog.Node) *reach {
-	r := &reach{users: map[vfs.Layer]Party{}, unread: map[vfs.Layer]*unreadFile{}, seen: make(map[catalog.Node]bool, 2*len(roots))}
-	r.follow(p, roots, true)
+	r := &reach{files: map[vfs.Layer]*usedFile{}, seen: make(map[catalog.Node]bool, 2*len(roots))}
+	r.follow(p, roots, loadedByGame)
 	return r
 }
 
-func (r *reach) follow(p *pass, roots []catalog.Node, loaded bool) {
-	flawed := flawedFiles.of(p)
-	var binaries []catalog.Node
+func (r *reach) follow(p *pass, roots []catalog.Node, how use) {
 	visit := func(ref *catalog.Ref) {
+		if p.watch != nil {
+			p.watch(ref)
+		}
 		to := ref.To
 		if !to.Usable() {
-			r.broken = append(r.broken, link{ref: *ref, loaded: loaded})
+			r.broken = append(r.broken, link{ref: *ref, loaded: how == loadedByGame})
 			return
 		}
 		if to.Def != nil {
 			return
 		}
-		if loaded && flawed[to.File] != nil {
-			r.noteUser(to.File, ref.From)
+		f := r.files[to.File]
+		if f == nil {
+			f = &usedFile{node: to, use: how}
+			r.files[to.File] = f
 		}
-		switch {
-		case to.Kind == catalog.Menu, to.Kind == catalog.Text && game.UnitLists.Holds(p.profile, to.Name):
+		if how == loadedByGame && (f.by == Party{} || ref.From.Name < f.by.Name) {
+			f.by = Party{Kind: ref.From.Kind, Name: ref.From.Name}
+		}
+		if to.Kind == catalog.Menu || to.Kind == catalog.Text && game.UnitLists.Holds(p.profile, to.Name) {
 			r.texts = append(r.texts, to)
-		case p.quick:
-		case to.Kind == catalog.Terrain, to.Kind == catalog.Model && (flawed[to.File] != nil || !p.deep(to.File)):
-			binaries = append(binaries, to)
 		}
 	}
 	w := catalog.Walker{Catalog: p.Catalog, Seen: r.seen, Visit: visit, Follow: func(n catalog.Node) bool { return !p.quick || n.Def != nil }}
-	if w.Walk(p.ctx, roots) != nil {
-		return // the check is cancelled
-	}
-	for _, n := range binaries {
-		_, err := p.Contents(n.File)
-		if err != nil && r.unread[n.File] == nil && !isCorruption(err) && !errors.Is(err, catalog.ErrTooLarge) {
-			r.unread[n.File] = &unreadFile{node: n, loaded: loaded, err: err}
-		}
-	}
+	_ = w.Walk(p.ctx, roots) // it fails only if the check is cancelled
 }
 
-// noteUser keeps, of several, the first by name: references come in no set order.
-func (r *reach) noteUser(file vfs.Layer, by catalog.Node) {
-	if known, ok := r.users[file]; !ok || by.Name < known.Name {
-		r.users[file] = Party{Kind: by.Kind, Name: by.Name}
+// unreadFiles has the error of each model and terrain whose table of names does not read.
+var unreadFiles = newFact(func(p *pass) map[vfs.Layer]error {
+	unread := map[vfs.Layer]error{}
+	flawed := flawedFiles.of(p)
+	for l, f := range reached.of(p).files {
+		inDoubt := f.node.Kind == catalog.Terrain || f.node.Kind == catalog.Model && (flawed[l] != nil || !p.deep(l))
+		if p.quick || !inDoubt {
+			continue
+		}
+		if _, err := p.Contents(l); err != nil && !isCorruption(err) && !errors.Is(err, catalog.ErrTooLarge) {
+			unread[l] = err
+		}
 	}
-}
+	return unread
+})

@@ -20,9 +20,8 @@ func brokenReferences(p *pass) {
 }
 
 func unreadableTables(p *pass) {
-	r := reached.of(p)
-	for file, u := range r.unread {
-		unreadable(p, u, r.users[file])
+	for file, err := range unreadFiles.of(p) {
+		unreadable(p, reached.of(p).of(file), err)
 	}
 }
 
@@ -162,11 +161,11 @@ func adviseOn(p *pass, ref *catalog.Ref) (state, fix string) {
 	return "is missing", didYouMean(p.nearest(shelf{folder: ref.Folder}, stem), "add it, or correct the name")
 }
 
-func unreadable(p *pass, u *unreadFile, user Party) {
+func unreadable(p *pass, u usedFile, err error) {
 	n := u.node
-	rule, _ := consequence(p, &catalog.Ref{To: n}, u.loaded)
-	about := p.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, u.err), "save it again from its editor")
-	about.Kind, about.Name, about.Other = user.Kind, user.Name, party(n)
+	rule, _ := consequence(p, &catalog.Ref{To: n}, u.use == loadedByGame)
+	about := p.at(rule, n.File, 0, fmt.Sprintf("the %s is damaged, and the game will crash on it: %v", n.Kind, err), "save it again from its editor")
+	about.Kind, about.Name, about.Other = u.by.Kind, u.by.Name, party(n)
 	if n.Kind == catalog.Terrain {
 		about.Kind, about.Name = catalog.Map, names.Stem(n.Name)
 	}

@@ -99,8 +99,8 @@ func terrainOf(p *pass, m readMap) {
 	case isOversized:
 		about := p.at(limit.as(Warning), m.terrain.File, 0, m.err.Error()+"; its ground and start positions are not checked", "make it smaller with "+hint.Command("tnt resize", "a resize").String())
 		about.Kind, about.Name = catalog.Map, names.Stem(m.terrain.Name)
-	case m.err != nil && reached.of(p).unread[m.terrain.File] == nil:
-		unreadable(p, &unreadFile{node: m.terrain, loaded: true, err: m.err}, Party{})
+	case m.err != nil && unreadFiles.of(p)[m.terrain.File] == nil:
+		unreadable(p, usedFile{node: m.terrain, use: loadedByGame}, m.err)
 	case m.err == nil && m.def != nil:
 		startsOn(p, m.def, m.ground)
 	}
