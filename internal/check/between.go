@@ -22,10 +22,10 @@ func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &affected{paths: map[string]bool{}, entries: map[*vfs.Source][]*hpi.Entry{}, defs: map[*catalog.Def]bool{}}
-	r.addFiles(before.FS, after.FS, same)
+	first, second := newPass(ctx, before), newPass(ctx, after)
+	r.addFiles(first, second, same)
 	finishBefore := startUnpacking(ctx, before.FS, before.Memo, r.entries)
 	finishAfter := startUnpacking(ctx, after.FS, after.Memo, r.entries)
-	first, second := newPass(ctx, before), newPass(ctx, after)
 	if before.FS.Profile().Name == after.FS.Profile().Name {
 		if err := r.narrow(ctx, first, second); err != nil {
 			return nil, nil, err
@@ -66,17 +66,17 @@ func (r *affected) add(n catalog.Node) {
 }
 
 // addFiles adds each path whose copies differ in content or in order.
-func (r *affected) addFiles(before, after *vfs.FS, same func(a, b vfs.Layer) bool) {
-	for _, l := range after.List(".", true) {
+func (r *affected) addFiles(before, after *pass, same func(a, b vfs.Layer) bool) {
+	for _, l := range winningFiles.of(after) {
 		path := l.Path()
-		if old, now := before.Layers(path), after.Layers(path); !slices.EqualFunc(old, now, same) {
+		if old, now := before.FS.Layers(path), after.FS.Layers(path); !slices.EqualFunc(old, now, same) {
 			r.addCopies(path, old, now)
 		}
 	}
-	for _, l := range before.List(".", true) {
+	for _, l := range winningFiles.of(before) {
 		path := l.Path()
-		if _, stays := after.Winner(path); !stays {
-			r.addCopies(path, before.Layers(path), nil)
+		if _, stays := after.FS.Winner(path); !stays {
+			r.addCopies(path, before.FS.Layers(path), nil)
 		}
 	}
 }

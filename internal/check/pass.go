@@ -15,7 +15,7 @@ type pass struct {
 	ctx context.Context
 	*catalog.Catalog
 	profile *vfs.Profile
-	// modsOnly narrows the analyzers of stale scripts and lost files to what deep picks.
+	// modsOnly narrows the analyzers of keys, stale scripts and lost files to what deep picks.
 	modsOnly bool
 	// quick leaves out what reads more than text.
 	quick bool
