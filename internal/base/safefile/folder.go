@@ -60,7 +60,7 @@ func (f *Folder) Unlock() {
 	if f.Root != nil {
 		_ = f.Root.Close()
 	}
-	release(f.lock)
+	Release(f.lock)
 	if f.RemoveIfEmpty {
 		_ = os.Remove(f.dir)
 	}

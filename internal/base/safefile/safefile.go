@@ -109,7 +109,8 @@ func acquire(ctx context.Context, name string) (*flock.Flock, error) {
 }
 
 // release deletes and unlocks what acquire returned, which may be nil.
-func release(lock *flock.Flock) {
+// Release gives up a lock, which may be nil, and deletes its file.
+func Release(lock *flock.Flock) {
 	if lock == nil {
 		return
 	}
@@ -187,7 +188,7 @@ func (f *File) Abort() {
 		_ = f.Close()
 		_ = os.Remove(f.Name())
 	}
-	release(f.lock)
+	Release(f.lock)
 	f.File, f.lock = nil, nil
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -139,7 +140,8 @@ func (d *Desk) start(name string, load func(draft string) (*Session, error)) (*S
 	}
 	s, err := load(path)
 	if err != nil {
-		return nil, errors.Join(err, release(lock))
+		safefile.Release(lock)
+		return nil, err
 	}
 	s.lock = lock
 	d.open = append(d.open, s)
@@ -147,12 +149,6 @@ func (d *Desk) start(name string, load func(draft string) (*Session, error)) (*S
 		err = d.close(d.open[0], false)
 	}
 	return s, err
-}
-
-func release(lock *flock.Flock) error {
-	err := lock.Unlock()
-	_ = os.Remove(lock.Path()) // it is empty, and Windows refuses if another studio has just taken it
-	return err
 }
 
 func read(ctx context.Context, l *mapedit.Library, name, draft string) (*Session, error) {
@@ -236,7 +232,8 @@ func (d *Desk) close(s *Session, discard bool) error {
 	if discard || !s.unsaved() {
 		err = errors.Join(err, os.Remove(file.Name()))
 	}
-	return errors.Join(err, release(s.lock))
+	safefile.Release(s.lock)
+	return err
 }
 
 // Close closes every map. With forget set, it also throws all drafts away.
@@ -324,11 +321,11 @@ func remove(draft Draft) error {
 	if locked, err := lock.TryLock(); err != nil || !locked {
 		return errors.Join(err, fmt.Errorf("%s is open in another studio; stop that one first", draft.Name))
 	}
-	err := ErrStale
-	if now, _ := describe(draft.path); now.Stamp == draft.Stamp {
-		err = os.Remove(draft.path)
+	defer safefile.Release(lock)
+	if now, _ := describe(draft.path); now.Stamp != draft.Stamp {
+		return ErrStale
 	}
-	return errors.Join(err, release(lock))
+	return os.Remove(draft.path)
 }
 
 // Discard throws away the unsaved work that has a [Draft.Stamp].
