@@ -59,7 +59,7 @@ func BenchmarkUnits(b *testing.B) {
 	profile := filepath.Join(testkit.Folder(b, "roomy.json", `{"limits":{"unit_types":20000,"weapon_ids":20000}}`), "roomy.json")
 	for _, n := range []int{1600, 16000} {
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			dir := testkit.Folder(b, "a.ufo", testkit.UFO(crowd(n).pairs()...))
+			dir := testkit.Folder(b, "totala1.hpi", testkit.UFO("readme.txt", "a base game"), "a.ufo", testkit.UFO(crowd(n).pairs()...))
 			for b.Loop() {
 				if r, _ := runAs(b, profile, dir); r.Errors > 0 || r.Warnings != n/50 {
 					b.Fatalf("got %d errors and %d warnings, such as %v", r.Errors, r.Warnings, r.Findings[0])

@@ -126,7 +126,41 @@ func (r *affected) narrow(ctx context.Context, before, after *pass) error {
 		}
 		own.deep, own.modsOnly = r.holds, !r.unbounded
 	}
+	if !before.Partial && !after.Partial && !r.unbounded {
+		r.dropCommonFaults(reached.of(before), reached.of(after))
+	}
 	return ctx.Err()
+}
+
+// dropCommonFaults spares both states the references that lead nowhere in each, from files that stay as they are.
+func (r *affected) dropCommonFaults(before, after *reach) {
+	type fault struct {
+		from, key, to string
+		kind          catalog.Kind
+		line          int
+		loaded        bool
+	}
+	faultOf := func(l link) fault {
+		return fault{from: l.ref.From.Name, key: l.ref.Key, to: l.ref.To.Name, kind: l.ref.To.Kind, line: l.ref.Line, loaded: l.loaded}
+	}
+	isSettled := func(l link) bool {
+		from := l.ref.From.File
+		return !l.ref.To.Found() && l.ref.Within.Source == nil && l.ref.To.Kind != catalog.MovementClass && !from.Source.Mod && !r.holds(from)
+	}
+	inBefore, common := map[fault]bool{}, map[fault]bool{}
+	for _, l := range before.broken {
+		if isSettled(l) {
+			inBefore[faultOf(l)] = true
+		}
+	}
+	for _, l := range after.broken {
+		if isSettled(l) && inBefore[faultOf(l)] {
+			common[faultOf(l)] = true
+		}
+	}
+	for _, state := range []*reach{before, after} {
+		state.broken = slices.DeleteFunc(state.broken, func(l link) bool { return isSettled(l) && common[faultOf(l)] })
+	}
 }
 
 func (r *affected) addDefinitions(own, other *catalog.Catalog) {

@@ -71,3 +71,18 @@ func TestAChangedHeaderMakesAScriptStale(t *testing.T) {
 		t.Errorf("after the change, it has %q", got)
 	}
 }
+
+func TestASourceThatDidNotCompileIsComparedOnceItDoes(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Folder(t, "a.ufo", testkit.UFO("scripts/u.bos", "#include \"n.h\"\nF() { sleep N; }", "scripts/u.cob", compiled("F() { sleep 1; }")))
+	got, f := scriptFindings(t, nil, dir)
+	if got != "note stale" {
+		t.Errorf("with no header, it has %q", got)
+	}
+	for _, step := range [][2]string{{"#define M 1", "note stale"}, {"#define N 22", "warning stale"}, {"#define N  (1)", ""}} {
+		testkit.Write(dir, "scripts/n.h", step[0])
+		if got, f = scriptFindings(t, f, dir); got != step[1] {
+			t.Errorf("with %s, it has %q", step[0], got)
+		}
+	}
+}

@@ -3,10 +3,12 @@ package check
 import (
 	"context"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
 
+	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/check/lint"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -19,7 +21,11 @@ import (
 // comparison is how a source and its compiled script differ, and the other files on which that depends.
 type comparison struct {
 	difference string
+	err        error
 	files      map[string]filememo.ID
+	// A built script is a new file at each mount, so it is known by its content too.
+	compiled filememo.ID
+	script   *cob.Script
 }
 
 func (p *pass) stillHolds(known *comparison) bool {
@@ -57,28 +63,33 @@ func (p *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Findi
 
 func (p *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) (difference string, err error) {
 	remembered := filememo.Get(p.Memo, "stale", source, func() *atomic.Pointer[comparison] { return new(atomic.Pointer[comparison]) })
-	if known := remembered.Load(); known != nil && p.stillHolds(known) {
-		return known.difference, nil
+	known := remembered.Load()
+	holds := known != nil && p.stillHolds(known)
+	if holds && known.compiled == filememo.Identify(compiled) {
+		return known.difference, known.err
 	}
 	program, err := compiler.Load(compiled)
 	if err != nil {
 		return "", nil //nolint:nilerr // a damaged script has a rule of its own
 	}
-	match, err := compiler.Compare(source, program.Script)
-	if err != nil {
-		return "", err
+	if holds && reflect.DeepEqual(known.script, program.Script) {
+		return known.difference, known.err
 	}
-	known := &comparison{difference: match.Difference, files: map[string]filememo.ID{compiled.Path(): filememo.Identify(compiled)}}
+	match, err := compiler.Compare(source, program.Script)
+	if err != nil && match.Incomplete {
+		return "", err // what it lacks may yet come
+	}
+	known = &comparison{difference: match.Difference, err: err, files: map[string]filememo.ID{}, compiled: filememo.Identify(compiled), script: program.Script}
 	for _, name := range match.Includes {
 		name = strings.TrimPrefix(name, script.InInstall)
 		l, ok := p.FS.Winner(name)
 		if !ok {
-			return match.Difference, nil // it is outside the install, where no change would be seen
+			return match.Difference, err // it is outside the install, where no change would be seen
 		}
 		known.files[name] = filememo.Identify(l)
 	}
 	remembered.Store(known)
-	return match.Difference, nil
+	return match.Difference, err
 }
 
 // restale judges the scripts of a packed archive by the folder that it was made from, which has the sources that were left out.

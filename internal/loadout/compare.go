@@ -37,16 +37,19 @@ type Turnover struct {
 // Compare says what the step from one loadout to another does. A mod's files are checked even where they lose.
 // Where a mod is a rewritten copy of an archive, edited lists the paths that differ, so that no others are unpacked to find out.
 func Compare(ctx context.Context, before, after *Loadout, edited ...string) (*Comparison, error) {
-	c, err := compareWinners(ctx, before, after, edited)
-	if err != nil {
-		return nil, err
-	}
-	old, err := before.checkLosers(ctx)
-	if err != nil {
-		return nil, err
-	}
-	now, err := after.checkLosers(ctx)
-	if err != nil {
+	var c, old, now *Comparison
+	var all errgroup.Group
+	all.Go(func() (err error) {
+		c, err = compareWinners(ctx, before, after, edited)
+		return err
+	})
+	all.Go(func() (err error) {
+		if old, err = before.checkLosers(ctx); err == nil {
+			now, err = after.checkLosers(ctx)
+		}
+		return err
+	})
+	if err := all.Wait(); err != nil {
 		return nil, err
 	}
 	c.Caused, c.Ended = join(c.Caused, now.Caused.Since(old.Caused)), join(c.Ended, old.Caused.Since(now.Caused))

@@ -21,6 +21,8 @@ type Match struct {
 	Difference string
 	// Includes are those of the source.
 	Includes []string
+	// Incomplete is set if the source, or a file that it names, could not be read.
+	Incomplete bool
 }
 
 // widestScale is just above every setting for <1> that is in use. The narrowest is [syntax.ScriptorScale].
@@ -30,7 +32,7 @@ const widestScale = 182.045
 func (c *Compiler) Compare(source vfs.Layer, compiled *cob.Script) (Match, error) {
 	text, err := c.SourceOf(source)
 	if err != nil {
-		return Match{}, err
+		return Match{Incomplete: true}, err
 	}
 	match, fresh := c.compare(text, compiled)
 	return match, fresh.Err()
@@ -41,6 +43,12 @@ func (c *Compiler) compare(source bos.Source, compiled *cob.Script) (match Match
 	furthest := -1
 	options := c.options()
 	options.Kingdoms = compiled.Version == cob.VersionKingdoms
+	incomplete := false
+	options.Include = func(from, name string) (bos.Source, error) {
+		included, err := c.include(from, name)
+		incomplete = incomplete || err != nil
+		return included, err
+	}
 	dialects := []bos.Dialect{bos.Scriptor, bos.Cavedog, bos.Safe, bos.Cobbler}
 	if hasBanner(compiled) {
 		slices.Reverse(dialects) // the likeliest first
@@ -57,9 +65,10 @@ func (c *Compiler) compare(source bos.Source, compiled *cob.Script) (match Match
 			return Match{Includes: narrow.Includes}, narrow
 		}
 		if reached > furthest {
-			match, closest, furthest = Match{Difference: difference, Includes: narrow.Includes}, narrow, reached
+			match, closest, furthest = Match{Difference: difference}, narrow, reached
 		}
 	}
+	match.Includes, match.Incomplete = closest.Includes, incomplete
 	return match, closest
 }
 
