@@ -133,9 +133,6 @@ func (in BuildIn) options(ctx context.Context, e *Env) (o build.Options, err err
 			return o, err
 		}
 	}
-	if _, err := in.filter(); err != nil {
-		return o, err
-	}
 	o.Dialect, err = bos.ParseDialect(in.Dialect)
 	if err == nil && in.LinearScale != nil {
 		o.LinearScale, err = *in.LinearScale, bos.CheckLinearScale(*in.LinearScale)

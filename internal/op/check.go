@@ -90,9 +90,6 @@ var Check = define(Info{
 		"check mymod --ignore missing-asset --baseline accepted.json --output check.sarif",
 	},
 }, func(ctx context.Context, e *Env, in CheckIn) (out CheckOut, err error) {
-	if _, err := in.filter(); err != nil {
-		return out, err
-	}
 	in.With = append(in.With, in.Mods...)
 	if in.Path != "" {
 		in.With = append(in.With, in.Path)

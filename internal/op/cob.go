@@ -267,9 +267,6 @@ var CobLint = define(Info{
 	if err != nil {
 		return out, err
 	}
-	if _, err := in.filter(); err != nil {
-		return out, err
-	}
 	var linted check.Linted
 	err = in.eachScript(ctx, e, pathsOf(e, in.Path, in.Paths), func(g script.Group) error {
 		return linted.Add(ctx, g, check.ScriptOptions{Compiler: compiler, Style: in.Style})

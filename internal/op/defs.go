@@ -24,10 +24,7 @@ var Defs = define(Info{
 	Short:    "Show which definition of each name wins; with a name, its fields and what it hides",
 	Examples: []string{"defs units", `defs weapons "arm*"`, "defs features CarScar05"},
 }, func(ctx context.Context, e *Env, in DefsIn) (out DefsOut, err error) {
-	out.Kind, err = in.parse()
-	if err != nil {
-		return out, err
-	}
+	out.Kind = in.kind()
 	c, err := in.catalog(ctx, e)
 	if err != nil {
 		return out, err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 )
 
 var Engine = define(Info{
@@ -12,13 +13,9 @@ var Engine = define(Info{
 	Long: "The evidence is the executable, the patch loader and the settings file, or else the\n" +
 		".gp3 and its folders. The exit code is 1 if the install is probably being misread.",
 	Examples: []string{`engine C:\Games\Mayhem`},
-}, func(ctx context.Context, e *Env, in InstallIn) (*install.Engine, error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return nil, err
-	}
+}, reading(func(_ context.Context, _ *Env, l *loadout.Loadout, _ InstallIn) (*install.Engine, error) {
 	return install.DescribeEngine(l.FS), nil
-})
+}))
 
 type EngineSaveIn struct {
 	Output `flag:"save" help:"write what the evidence points to as this profile <file>"`

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
@@ -33,11 +34,7 @@ var Which = define(Info{
 	Command: "which", Tool: "vfs_stat", Group: Installs,
 	Short:    "Show every copy of a file, the winner first",
 	Examples: []string{"which units/armcom.fbi"},
-}, func(ctx context.Context, e *Env, in WhichIn) (out WhichOut, err error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return out, err
-	}
+}, reading(func(ctx context.Context, e *Env, l *loadout.Loadout, in WhichIn) (out WhichOut, err error) {
 	winner, err := l.Find(in.Path)
 	if errors.Is(err, install.ErrNotFound) {
 		return WhichOut{Layering: &install.Layering{Path: in.Path, Layers: []install.Copy{}, Notes: []string{}}, NotFound: true}, nil
@@ -53,7 +50,7 @@ var Which = define(Info{
 	}
 	out.Page = cut(&out.Layers, in.Paging)
 	return out, nil
-})
+}))
 
 type FindIn struct {
 	Query string `json:"query" arg:"PATTERN" help:"a glob such as *.fbi or features/**/*.tdf, or a part of a name"`
@@ -79,11 +76,7 @@ var Find = define(Info{
 	Command: "find", Tool: "vfs_find", Group: Installs,
 	Short:    "Find files of the install by name",
 	Examples: []string{`find "arm*.fbi"`, `find "features/**/*.tdf"`},
-}, func(ctx context.Context, e *Env, in FindIn) (out FindOut, err error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return out, err
-	}
+}, reading(func(_ context.Context, _ *Env, l *loadout.Loadout, in FindIn) (out FindOut, err error) {
 	found, nothing := install.Find(l.FS, in.Query)
 	page := cut(&found.Hits, in.Paging)
 	out = FindOut{Total: found.Total, Hits: make([]Hit, len(found.Hits)), NextOffset: page.NextOffset, Nothing: nothing}
@@ -91,7 +84,7 @@ var Find = define(Info{
 		out.Hits[i] = Hit{Hit: hit, VirtualPath: hit.Path}
 	}
 	return out, nil
-})
+}))
 
 type FolderIn struct {
 	Path string `json:"path,omitempty" help:"the folder; the default is the top"`
@@ -107,15 +100,11 @@ type FolderOut struct {
 var Folder = define(Info{
 	Tool: "vfs_list", Group: Installs,
 	Short: "List a folder of the install, with the source of each file",
-}, func(ctx context.Context, e *Env, in FolderIn) (out FolderOut, err error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return out, err
-	}
+}, reading(func(_ context.Context, _ *Env, l *loadout.Loadout, in FolderIn) (out FolderOut, err error) {
 	out.Entries, err = install.ListFolder(l.FS, names.Clean(in.Path))
 	out.Page = cut(&out.Entries, in.Paging)
 	return out, err
-})
+}))
 
 type readIn struct {
 	Path   string `json:"path"`

@@ -41,6 +41,22 @@ func (r Reading) open(ctx context.Context, e *Env) (*loadout.Loadout, error) {
 	return r.openOptional(ctx, e)
 }
 
+// opener is an input that embeds [Reading].
+type opener interface {
+	open(context.Context, *Env) (*loadout.Loadout, error)
+}
+
+// reading makes an operation's function of one that starts with the input's loadout open.
+func reading[In opener, Out any](run func(context.Context, *Env, *loadout.Loadout, In) (Out, error)) func(context.Context, *Env, In) (Out, error) {
+	return func(ctx context.Context, e *Env, in In) (none Out, _ error) {
+		l, err := in.open(ctx, e)
+		if err != nil {
+			return none, err
+		}
+		return run(ctx, e, l, in)
+	}
+}
+
 // openOptional opens the loadout, which may be empty. A mod's file that loses is not seen, so that is said.
 func (r Reading) openOptional(ctx context.Context, e *Env) (*loadout.Loadout, error) {
 	spec, err := r.spec(ctx, e)

@@ -43,25 +43,19 @@ type Moving struct {
 // Move lets a front end adjust any input that moves add-ons.
 func (m *Moving) Move() *Moving { return m }
 
-// Moved is the result of one.
-type Moved struct {
-	*addon.Plan
-	TotalFindings int `json:"total_findings"`
-}
-
-func (m Moving) run(ctx context.Context, e *Env, request addon.Request) (out Moved, err error) {
+func (m Moving) run(ctx context.Context, e *Env, request addon.Request) (*addon.Plan, error) {
 	l, err := Reading{Game: m.Game}.open(ctx, e)
 	if err != nil {
-		return out, err
+		return nil, err
 	}
 	if !m.DryRun {
 		if _, err := e.Path(ctx, Rearrange, l.Spec.Install.Path); err != nil {
-			return out, err
+			return nil, err
 		}
 	}
 	plan, err := addon.Prepare(ctx, l, request)
 	if err != nil {
-		return out, err
+		return nil, err
 	}
 	if m.Foreseen != nil {
 		err = m.Foreseen(plan)
@@ -69,7 +63,7 @@ func (m Moving) run(ctx context.Context, e *Env, request addon.Request) (out Mov
 	if err == nil && !m.DryRun {
 		err = plan.Apply(ctx)
 	}
-	return Moved{Plan: plan, TotalFindings: len(plan.Findings)}, err
+	return plan, err
 }
 
 // SwitchIn is the input of [ModsEnable] and [ModsDisable].
@@ -82,7 +76,7 @@ var ModsEnable = define(Info{
 	Command: "mods enable", Tool: "mods_enable", Group: Installs, Effect: Replaces,
 	Short:    "Move add-ons back into the game's folder, and say what that breaks",
 	Examples: []string{"mods enable scouts"},
-}, func(ctx context.Context, e *Env, in SwitchIn) (Moved, error) {
+}, func(ctx context.Context, e *Env, in SwitchIn) (*addon.Plan, error) {
 	return in.run(ctx, e, addon.Request{Action: addon.Enable, Names: in.Names})
 })
 
@@ -91,7 +85,7 @@ var ModsDisable = define(Info{
 	Short:    "Move add-ons out of the game's sight, and say what that breaks",
 	Long:     "A disabled add-on lies in the subfolder Disabled, where the game does not look.",
 	Examples: []string{`mods disable scouts "arm*"`, "mods disable scouts --dry-run"},
-}, func(ctx context.Context, e *Env, in SwitchIn) (Moved, error) {
+}, func(ctx context.Context, e *Env, in SwitchIn) (*addon.Plan, error) {
 	return in.run(ctx, e, addon.Request{Action: addon.Disable, Names: in.Names})
 })
 
@@ -105,7 +99,7 @@ var ModsAdd = define(Info{
 	Command: "mods add", Tool: "mods_add", Group: Installs, Effect: Writes,
 	Short:    "Copy archives into the game's folder, and say what that breaks",
 	Examples: []string{"mods add newunits.ufo --dry-run"},
-}, func(ctx context.Context, e *Env, in ModsAddIn) (Moved, error) {
+}, func(ctx context.Context, e *Env, in ModsAddIn) (*addon.Plan, error) {
 	return in.run(ctx, e, addon.Request{Action: addon.Add, Names: in.Paths, Overwrite: in.Overwrite})
 })
 
@@ -114,6 +108,6 @@ var ModsUndo = define(Info{
 	Short:    "Take back the latest enabling, disabling or adding of add-ons",
 	Long:     "This is `hapi undo -t GAME`, after a look at what it would break.",
 	Examples: []string{"mods undo"},
-}, func(ctx context.Context, e *Env, in Moving) (Moved, error) {
+}, func(ctx context.Context, e *Env, in Moving) (*addon.Plan, error) {
 	return in.run(ctx, e, addon.Request{Action: addon.Undo})
 })

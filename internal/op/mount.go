@@ -30,37 +30,25 @@ var Mount = define(Info{
 	Short:    "Walk around an install in a shell, as the game sees it",
 	Long:     "Type help in the shell for its commands. Piped input runs as a script.",
 	Examples: []string{`mount C:\Cavedog\TotalA`, "mount archives"},
-}, func(ctx context.Context, e *Env, in MountIn) (none struct{}, err error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return none, err
-	}
+}, reading(func(_ context.Context, _ *Env, l *loadout.Loadout, in MountIn) (none struct{}, err error) {
 	return none, in.Use(l)
-})
+}))
 
 var MountArchives = define(Info{
 	Command: "mount archives", Group: Installs,
 	Short:    "Show the mount order, and what is not mounted and why",
 	Examples: []string{"mount archives"},
-}, func(ctx context.Context, e *Env, in InstallIn) (*install.Archives, error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return nil, err
-	}
+}, reading(func(_ context.Context, _ *Env, l *loadout.Loadout, _ InstallIn) (*install.Archives, error) {
 	return install.ListArchives(l.FS), nil
-})
+}))
 
 var MountStats = define(Info{
 	Command: "mount stats", Tool: "vfs_totals", Group: Installs,
 	Short:    "Show the mount order with totals",
 	Examples: []string{"mount stats"},
-}, func(ctx context.Context, e *Env, in InstallIn) (*install.Stats, error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return nil, err
-	}
+}, reading(func(_ context.Context, _ *Env, l *loadout.Loadout, _ InstallIn) (*install.Stats, error) {
 	return l.Stats(), nil
-})
+}))
 
 type servedGame struct {
 	Name       string            `json:"name"`
@@ -110,11 +98,7 @@ type ExtractLoadedIn struct {
 var ExtractLoaded = define(Info{
 	Group: Installs, Effect: Replaces,
 	Short: "Write the winning copies of the files that match; only the shell offers it",
-}, func(ctx context.Context, e *Env, in ExtractLoadedIn) (*extract.Extracted, error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return nil, err
-	}
+}, reading(func(ctx context.Context, e *Env, l *loadout.Loadout, in ExtractLoadedIn) (*extract.Extracted, error) {
 	files, err := install.Select(l.FS, in.all()...)
 	if err != nil {
 		return nil, err
@@ -124,7 +108,7 @@ var ExtractLoaded = define(Info{
 		e.complain(r)
 	}
 	return r, err
-})
+}))
 
 type FlattenIn struct {
 	Output   `required:"true" help:"the <folder> to write into"`
@@ -169,12 +153,8 @@ var Fuse = define(Info{
 	Command: "mount fuse", Group: Installs,
 	Short:    "Show an archive or install as a real read-only folder (Linux, macOS)",
 	Examples: []string{"mount fuse totala1.hpi /mnt/ta"},
-}, func(ctx context.Context, e *Env, in FuseIn) (none struct{}, err error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return none, err
-	}
+}, reading(func(ctx context.Context, e *Env, l *loadout.Loadout, in FuseIn) (none struct{}, err error) {
 	return none, fusefs.Serve(ctx, l.FS, in.Mountpoint, func() {
 		e.notef("%s is mounted at %s; press Ctrl-C to unmount", in.GameData, in.Mountpoint)
 	})
-})
+}))

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/hapi/hapi/internal/check"
 )
 
 // Group is a section of the help, and a set of MCP tools.
@@ -121,6 +123,12 @@ func (o *Op[In, Out]) Run(ctx context.Context, host Host, in In) (out Out, err e
 	defer e.close()
 	if named, ok := any(in).(interface{ game() Game }); ok {
 		e.game = named.game().GameData
+	}
+	// A mistyped rule is told before the work, not after it.
+	if selecting, ok := any(in).(interface{ filter() (check.Filter, error) }); ok {
+		if _, err := selecting.filter(); err != nil {
+			return out, err
+		}
 	}
 	for _, f := range o.Fields() {
 		if err := f.settle(ctx, e, &in); err != nil {

@@ -5,6 +5,7 @@ package op
 import (
 	"context"
 
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/savegame"
 	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -24,11 +25,7 @@ var SaveList = define(Info{
 	Command: "save list", Tool: "save_list", Group: Play,
 	Short:    "List the install's saved games, the newest first, and whether it has their maps",
 	Examples: []string{"save list"},
-}, func(ctx context.Context, e *Env, in SaveListIn) (out SaveListOut, err error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return out, err
-	}
+}, reading(func(ctx context.Context, e *Env, l *loadout.Loadout, in SaveListIn) (out SaveListOut, err error) {
 	out.Listed, err = savegame.List(ctx, l.Renderer)
 	out.Page = cut(&out.Saves, in.Paging)
 	for _, row := range out.Saves {
@@ -37,7 +34,7 @@ var SaveList = define(Info{
 		}
 	}
 	return out, err
-})
+}))
 
 type SaveInfoIn struct {
 	FileIn `arg:"SAVE"`

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/jobs"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -25,11 +26,7 @@ var SctList = define(Info{
 	Command: "sct list", Tool: "sct_list", Group: Maps,
 	Short:    "List the sections of ground that can be stamped on a map",
 	Examples: []string{"sct list green"},
-}, func(ctx context.Context, e *Env, in SctListIn) (out SctListOut, err error) {
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return out, err
-	}
+}, reading(func(_ context.Context, _ *Env, l *loadout.Loadout, in SctListIn) (out SctListOut, err error) {
 	library, err := mapedit.NewLibrary(l.Renderer)
 	if err != nil {
 		return out, err
@@ -42,7 +39,7 @@ var SctList = define(Info{
 	}
 	out.Page = cut(&out.Sections, in.Paging)
 	return out, nil
-})
+}))
 
 type SctInfoIn struct {
 	Section string `json:"section" arg:"SECTION"`

@@ -25,15 +25,22 @@ func (c *Conditions) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Kind names a kind of definition.
-type Kind struct {
-	Kind string `json:"kind" arg:"units|weapons|features|maps" help:"units, weapons, features or maps"`
+// KindName is a kind of definition, which users may type in the plural.
+type KindName catalog.Kind
+
+// UnmarshalText reads one.
+func (k *KindName) UnmarshalText(text []byte) error {
+	kind, err := catalog.ParseKind(string(text))
+	*k = KindName(kind)
+	return err
 }
 
-func (k Kind) parse() (catalog.Kind, error) {
-	kind, err := catalog.ParseKind(k.Kind)
-	return kind, usage(err)
+// Kind names a kind of definition.
+type Kind struct {
+	Kind KindName `json:"kind" arg:"units|weapons|features|maps" help:"units, weapons, features or maps"`
 }
+
+func (k Kind) kind() catalog.Kind { return catalog.Kind(k.Kind) }
 
 // Rows picks definitions.
 type Rows struct {
@@ -70,15 +77,11 @@ var Table = define(Info{
 		"table units --keys all --csv > units.csv",
 	},
 }, func(ctx context.Context, e *Env, in TableIn) (out TableOut, err error) {
-	kind, err := in.parse()
-	if err != nil {
-		return out, err
-	}
 	c, err := in.catalog(ctx, e)
 	if err != nil {
 		return out, err
 	}
-	out.Table, err = stats.NewTable(c, stats.Query{Kind: kind, Selection: in.selection(), Keys: in.Keys, Sort: in.Sort})
+	out.Table, err = stats.NewTable(c, stats.Query{Kind: in.kind(), Selection: in.selection(), Keys: in.Keys, Sort: in.Sort})
 	if err != nil {
 		return out, err
 	}
@@ -151,10 +154,7 @@ var Set = define(Info{
 		`set weapons emg "DAMAGE/all*=2" -t mymod --dry-run`,
 	},
 }, func(ctx context.Context, e *Env, in SetIn) (*change.Result, error) {
-	kind, err := in.parse()
-	if err != nil {
-		return nil, err
-	}
+	kind := in.kind()
 	assignments, err := stats.ParseAssignments(in.Assignments)
 	if err != nil {
 		return nil, usage(err)

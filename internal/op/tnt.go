@@ -107,9 +107,6 @@ var TntLint = define(Info{
 	Short:    "Check one map, its start positions included",
 	Examples: []string{"tnt lint maps/mymap.tnt"},
 }, func(ctx context.Context, e *Env, in TntLintIn) (out CheckOut, err error) {
-	if _, err := in.filter(); err != nil {
-		return out, err
-	}
 	s, err := in.asset(ctx, e, in.Map, ".ota")
 	if err != nil {
 		return out, err

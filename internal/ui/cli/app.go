@@ -56,10 +56,6 @@ type app struct {
 	collect collector
 }
 
-type usageError = op.UsageError
-
-var usagef = op.Usagef
-
 // Run runs one command line and returns the exit code.
 func Run(ctx context.Context, args []string) int {
 	cobra.MousetrapHelpText = ""
@@ -88,7 +84,7 @@ func run(ctx context.Context, args []string) int {
 	if flushErr := a.out.Flush(); flushErr != nil && (err == nil || errors.Is(err, flushErr)) {
 		a.started, err = true, flushErr
 	}
-	_, isUsage := errors.AsType[usageError](err)
+	_, isUsage := errors.AsType[op.UsageError](err)
 	switch {
 	case err == nil && !a.failed, isClosedPipe(err):
 		return 0

@@ -36,9 +36,7 @@ func (a *app) printFirstFindings(findings []check.Finding) {
 
 func (a *app) printChange(r *change.Result) {
 	a.printChanges(r.Changes)
-	for _, note := range r.Notes {
-		a.linef("note: %s", note)
-	}
+	a.printNotes(r.Notes)
 	a.warn(r.Warnings...)
 	if len(r.Changes) == 0 {
 		a.linef("Nothing to change in %s", r.Target)

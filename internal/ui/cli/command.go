@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -26,7 +27,7 @@ func (a *app) command(u usage, run func(ctx context.Context, args []string) erro
 	}
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) > u.max {
-			return usagef("wrong number of arguments; usage: %s", cmd.UseLine())
+			return op.Usagef("wrong number of arguments; usage: %s", cmd.UseLine())
 		}
 		return nil
 	}
@@ -37,7 +38,7 @@ func (a *app) command(u usage, run func(ctx context.Context, args []string) erro
 			}
 		}
 		if order := vfs.Order(a.spec.Order); order != "" && order != vfs.First && order != vfs.Overlay && order != vfs.Date {
-			return usagef("unknown order %q; use overlay or date", order)
+			return op.Usagef("unknown order %q; use overlay or date", order)
 		}
 		a.started, a.spec.CodePage = true, a.codePage
 		return run(cmd.Context(), args)

@@ -147,11 +147,11 @@ func (m *mode) read(cmd *cobra.Command, args []string) (err error) {
 		args = append([]string{op.Stdin}, args...)
 	}
 	if len(args) < m.least || len(args) > m.most {
-		return usagef("wrong number of arguments; usage: hapi %s%s", m.About().Command, m.syntax(cmd.Flags()))
+		return op.Usagef("wrong number of arguments; usage: hapi %s%s", m.About().Command, m.syntax(cmd.Flags()))
 	}
 	for _, f := range m.fields {
 		if f.FlagRequired && m.isEmpty(f) {
-			return usagef("--%s is required: %s", f.Flag, f.HelpWith(""))
+			return op.Usagef("--%s is required: %s", f.Flag, f.HelpWith(""))
 		}
 	}
 	// Each field that needs an argument gets one, and the spare ones go to the others from the left.
@@ -169,7 +169,7 @@ func (m *mode) read(cmd *cobra.Command, args []string) (err error) {
 		}
 		for _, arg := range args[:count] {
 			if err := f.Set(m.in, arg); err != nil {
-				return usagef("%s is %q: %w", strings.Trim(f.Arg, "[]"), arg, err)
+				return op.Usagef("%s is %q: %w", strings.Trim(f.Arg, "[]"), arg, err)
 			}
 		}
 		args = args[count:]
@@ -185,11 +185,11 @@ func (m *mode) setFlag(name string, typed []string) error {
 	case i < 0 && slices.Contains(m.pickedBy, name):
 		return nil
 	case i < 0:
-		return usagef("--%s does not go with `hapi %s`", name, m.About().Command)
+		return op.Usagef("--%s does not go with `hapi %s`", name, m.About().Command)
 	}
 	for _, text := range typed {
 		if err := m.fields[i].Set(m.in, text); err != nil {
-			return usagef("--%s is %q: %w", name, text, err)
+			return op.Usagef("--%s is %q: %w", name, text, err)
 		}
 	}
 	return nil

@@ -47,7 +47,7 @@ func runDiff(ctx context.Context, a *app, in op.DiffIn) error {
 
 func runDiffDefs(ctx context.Context, a *app, in op.DiffDefsIn) error {
 	if in.Markdown && a.json {
-		return usagef("choose one of --markdown and --json")
+		return op.Usagef("choose one of --markdown and --json")
 	}
 	r, err := op.DiffDefs.Run(ctx, a.comparing(in.Sides), in)
 	if err != nil {

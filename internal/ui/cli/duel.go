@@ -29,9 +29,7 @@ func (a *app) printTally(t *duel.Tally) {
 	}
 	a.table("lrrlll", rows)
 	a.linef("%s", t.Summary())
-	for _, note := range t.Notes {
-		a.linef("note: %s", note)
-	}
+	a.printNotes(t.Notes)
 }
 
 func (a *app) printMatrix(_ op.MatrixIn, m *duel.Matrix) {
@@ -45,7 +43,5 @@ func (a *app) printMatrix(_ op.MatrixIn, m *duel.Matrix) {
 	}
 	a.table("l"+strings.Repeat("r", len(m.Armies)), rows)
 	a.linef("%s", m.Legend())
-	for _, note := range m.Notes {
-		a.linef("note: %s", note)
-	}
+	a.printNotes(m.Notes)
 }

@@ -44,9 +44,7 @@ func (a *app) printMatch(m *install.Match) {
 	for _, cause := range m.Causes {
 		a.linef("%s: %s (%s)", cause.Sources(), words.Count(cause.Files, "file"), cause.Status.InWords())
 	}
-	for _, note := range m.Notes {
-		a.linef("note: %s", note)
-	}
+	a.printNotes(m.Notes)
 	if len(m.Differences) == 0 {
 		a.linef("Both load the same %s", words.Count(m.Equal, "file"))
 	} else {

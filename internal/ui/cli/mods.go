@@ -35,8 +35,8 @@ func printAddOns(a *app, _ op.ModsListIn, list op.ModsListOut) {
 }
 
 // printsMoves shows what would break before anything is moved.
-func printsMoves[In any](o *op.Op[In, op.Moved]) {
-	prints(o, func(a *app, _ In, r op.Moved) { a.printMoves(r.Plan) })
+func printsMoves[In any](o *op.Op[In, *addon.Plan]) {
+	prints(o, func(a *app, _ In, r *addon.Plan) { a.printMoves(r) })
 	prepares(o, func(a *app, in *In) {
 		if !a.json {
 			any(in).(interface{ Move() *op.Moving }).Move().Foreseen = a.printEffect
@@ -67,9 +67,7 @@ func (a *app) printEffect(plan *addon.Plan) error {
 		a.printTurnover("loses", string(t.Kind), t.Lost)
 		a.printTurnover("gains", string(t.Kind), t.Gained)
 	}
-	for _, note := range plan.Notes {
-		a.linef("note: %s", note)
-	}
+	a.printNotes(plan.Notes)
 	return nil
 }
 

@@ -40,7 +40,7 @@ func runPack(ctx context.Context, a *app, in op.PackIn) error {
 
 func (a *app) packToStdout(ctx context.Context, in op.PackIn) error {
 	if a.terminal || a.json {
-		return usagef("--target - writes the archive to stdout, so redirect that and leave out --json")
+		return op.Usagef("--target - writes the archive to stdout, so redirect that and leave out --json")
 	}
 	f, done, err := safefile.Scratch()
 	if err != nil {

@@ -39,6 +39,13 @@ func (a *app) errorf(format string, args ...any) {
 	a.notef("hapi: "+format, args...)
 }
 
+// printNotes prints notes that are a part of the result.
+func (a *app) printNotes(notes []string) {
+	for _, note := range notes {
+		a.linef("note: %s", note)
+	}
+}
+
 func (a *app) warn(warnings ...string) {
 	for _, w := range warnings {
 		a.notef("warning: %s", w)

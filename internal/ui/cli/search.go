@@ -40,9 +40,7 @@ func (a *app) printLayering(r *install.Layering) {
 	}
 	a.linef("%s", r.Path)
 	a.table("lrl", rows)
-	for _, note := range r.Notes {
-		a.linef("note: %s", note)
-	}
+	a.printNotes(r.Notes)
 }
 
 func showFind(_ context.Context, a *app, _ op.FindIn, r op.FindOut) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/loopback"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/ui/studio"
 )
 
@@ -32,7 +33,7 @@ func (a *app) studioCommand() *cobra.Command {
 	}, func(ctx context.Context, args []string) (err error) {
 		switch {
 		case isDemo && len(args) > 0:
-			return usagef("--demo makes its own install, so leave out %s", args[0])
+			return op.Usagef("--demo makes its own install, so leave out %s", args[0])
 		case isDemo:
 			dir, err := os.MkdirTemp("", "hapi-demo-")
 			if err != nil {

@@ -13,7 +13,7 @@ import (
 func init() {
 	runs(op.Table, func(ctx context.Context, a *app, in op.TableIn) error {
 		if in.CSV && a.json {
-			return usagef("choose one of --csv and --json")
+			return op.Usagef("choose one of --csv and --json")
 		}
 		r, err := op.Table.Run(ctx, a, in)
 		if err != nil {

@@ -57,7 +57,7 @@ func (q *request) mods() error {
 }
 
 // runMove reads the same address for the preview and for the move.
-func (q *request) runMove(how op.Moving) (op.Moved, error) {
+func (q *request) runMove(how op.Moving) (*addon.Plan, error) {
 	ctx, h := q.r.Context(), folderHost{&host{q: q}}
 	switch addon.Action(q.query.Get("action")) {
 	case addon.Enable:
@@ -70,7 +70,7 @@ func (q *request) runMove(how op.Moving) (op.Moved, error) {
 		name := q.query.Get("name")
 		upload := filepath.Join(q.server.uploads, name)
 		if !filepath.IsLocal(name) || !install.IsFile(upload) {
-			return op.Moved{}, notFoundf("That upload is gone. Choose the file again under Add-ons.")
+			return nil, notFoundf("That upload is gone. Choose the file again under Add-ons.")
 		}
 		moved, err := op.ModsAdd.Run(ctx, h, op.ModsAddIn{Paths: []string{upload}, Overwrite: true, Moving: how})
 		if err != nil {
@@ -79,18 +79,18 @@ func (q *request) runMove(how op.Moving) (op.Moved, error) {
 		}
 		return moved, err
 	}
-	return op.Moved{}, errors.New("unknown action; use enable, disable, add or undo")
+	return nil, errors.New("unknown action; use enable, disable, add or undo")
 }
 
 func (q *request) previewMove() error {
 	var page struct {
-		op.Moved
+		*addon.Plan
 		Address, Shown string
 		Worst          []check.Finding
 		Pager          pager
 	}
 	var err error
-	if page.Moved, err = q.runMove(op.Moving{DryRun: true}); err != nil {
+	if page.Plan, err = q.runMove(op.Moving{DryRun: true}); err != nil {
 		return err
 	}
 	page.Address, page.Shown = relink("/mods/move", q.query), page.ID()
