@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -50,4 +51,41 @@ func survey(ctx context.Context, cat *catalog.Catalog, quick bool) (*Report, err
 	p := newPass(ctx, cat)
 	p.quick, p.deep = quick, func(vfs.Layer) bool { return false }
 	return p.run(allAnalyzers...)
+}
+
+// Packed reports those findings on an archive, just packed, that need no install. If files were left out of it,
+// source is the folder that it was made from, and otherwise nil.
+func Packed(ctx context.Context, archive *catalog.Catalog, source *vfs.FS) ([]Finding, error) {
+	r, err := survey(ctx, archive, true)
+	if err != nil {
+		return nil, err
+	}
+	r.Ignore(archiveSkipped.ID) // the writer has warned of a missing trailer, and the name may yet change
+	if source != nil {
+		r.restale(ctx, archive.FS, source)
+	}
+	return r.Findings, nil
+}
+
+// Clashes words the clashes between the definitions in an archive that several sources were joined into.
+func Clashes(ctx context.Context, cat *catalog.Catalog) (clashes []string, _ error) {
+	p := newPass(ctx, cat)
+	p.quick = true
+	r, err := p.run(allAnalyzers...)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range r.Findings {
+		if f.Rule == buildSlot.ID || (f.Rule == weaponID.ID || f.Rule == orderDiffers.ID) && f.About.Other.Name != "" {
+			clashes = append(clashes, f.Path+": "+f.Message)
+		}
+	}
+	for _, d := range cat.Winners(catalog.Feature) {
+		for _, hidden := range d.Hides {
+			if hidden.Doc != d.Doc && !hidden.SameAs(d) {
+				clashes = append(clashes, fmt.Sprintf("%s: the feature %s loses to a different one in %s", hidden.Doc.File.Path(), d.Name, d.Doc.File.Path()))
+			}
+		}
+	}
+	return clashes, nil
 }

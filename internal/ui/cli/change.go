@@ -3,13 +3,17 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/edit/mod"
+	"github.com/hapi/hapi/internal/op"
 )
 
 // undoCommandFor words the command that takes back the latest change to a mod.
@@ -60,5 +64,53 @@ func (a *app) printChanges(changes []change.Change) {
 		if c.Diff != "" {
 			fmt.Fprint(a.out, names.PrintableText(strings.ReplaceAll(c.Diff, "\r\n", "\n")))
 		}
+	}
+}
+
+func init() {
+	prints(op.Fix, func(a *app, _ op.FixIn, r op.FixOut) {
+		a.printLeft(r.Left)
+		a.printChange(r.Result)
+	})
+	prints(op.Undo, func(a *app, _ op.UndoIn, undone *change.Undone) {
+		verb := "Undid"
+		if !undone.Applied {
+			verb = "Would undo"
+		}
+		a.linef("%s %q, of %s, which had:", verb, undone.Title, undone.Time.Local().Format(time.DateTime))
+		a.printChanges(undone.Changes)
+		if undone.Repeats > 0 {
+			a.linef("That includes the %s after it", words.Count(undone.Repeats, "pack"))
+		}
+		a.notes(undone.Notes)
+	})
+	prints(op.History, func(a *app, _ op.HistoryIn, r op.HistoryOut) {
+		var rows [][]string
+		for _, e := range r.History {
+			title := e.Title + when(e.Repeats > 0, ", and "+words.Count(e.Repeats, "pack")+" after it")
+			rows = append(rows, []string{strconv.Itoa(e.ID), e.Time.Local().Format(time.DateTime), words.Count(len(e.Changes), "file"), title})
+		}
+		a.table("rlrl", rows)
+		a.linef("The history holds %s", words.Count(len(r.History), "change"))
+	})
+}
+
+// printLeft shows each repair that could not be made and each error, and counts the rest by rule.
+func (a *app) printLeft(left []mod.Left) {
+	var rules []string
+	counts := map[string]int{}
+	for _, l := range left {
+		if l.Blocked || l.Severity == check.Error {
+			a.printFinding(a.out, l.Finding)
+			a.linef("    left: %s", l.Why)
+			continue
+		}
+		if counts[l.Rule] == 0 {
+			rules = append(rules, l.Rule)
+		}
+		counts[l.Rule]++
+	}
+	for _, rule := range rules {
+		a.linef("left: %s of [%s], with no one sure repair; `hapi check` shows each", words.Count(counts[rule], "finding"), rule)
 	}
 }

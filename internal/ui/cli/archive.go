@@ -10,9 +10,13 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/store/extract"
+	"github.com/hapi/hapi/internal/store/tree"
 )
 
 func init() {
@@ -32,6 +36,19 @@ func init() {
 		if !a.json {
 			in.Each = a.printVerified
 		}
+	})
+	prints(op.Extract, func(a *app, in op.ExtractIn, r *extract.Extracted) {
+		for _, path := range r.OnDisk {
+			if in.Verbose && path != "" {
+				a.linef("%s", path)
+			}
+		}
+		a.printExtracted(r)
+	})
+	prepares(op.Extract, func(a *app, _ *op.ExtractIn) { a.collect.tightly() })
+	runs(op.Cat, func(ctx context.Context, a *app, in op.CatIn) error {
+		in.Use = func(f tree.File) error { return a.cat(ctx, f) }
+		return a.runPlainly(ctx, op.Cat, &in)
 	})
 }
 
@@ -75,4 +92,26 @@ func (a *app) printVerdict(v archive.Verdict) {
 	if a.linef("%s", v.GameMount); v.KingdomsMount != "" {
 		a.linef("%s", v.KingdomsMount)
 	}
+}
+
+func (a *app) printExtracted(r *extract.Extracted) {
+	a.linef("Extracted %s (%s) to %s%s%s", words.Count(r.Written, "file"), words.Size(r.Bytes), r.Target,
+		when(r.Skipped > 0, fmt.Sprintf("; skipped %d existing (--force replaces them)", r.Skipped)),
+		when(len(r.Failures) > 0, fmt.Sprintf("; %d failed", len(r.Failures))))
+}
+
+// cat writes the exact bytes, except to a terminal, which gets readable text.
+func (a *app) cat(ctx context.Context, f tree.File) error {
+	if !a.terminal {
+		return f.CopyTo(ctx, a.out)
+	}
+	data, err := f.Read()
+	if err != nil {
+		return err
+	}
+	if !text.Is(data) {
+		return fmt.Errorf("%s is not text; redirect it to a file, or try describe", f.Path)
+	}
+	_, err = fmt.Fprintln(a.out, strings.TrimSuffix(names.PrintableText(text.Decode(data)), "\n"))
+	return err
 }
