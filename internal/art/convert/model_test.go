@@ -364,7 +364,7 @@ func FuzzImport(f *testing.F) {
 // validate runs Khronos's validator on a folder, and wants neither errors nor warnings.
 func validate(t *testing.T, files folder) {
 	t.Helper()
-	validator := testkit.Must(filepath.Abs("../../.ci/js/node_modules/gltf-validator"))
+	validator := testkit.Must(filepath.Abs("../../../.ci/js/node_modules/gltf-validator"))
 	if _, err := os.Stat(validator); err != nil {
 		t.Skip("the glTF validator is not installed; .ci/lint-js does that")
 	}
