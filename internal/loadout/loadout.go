@@ -43,10 +43,11 @@ type Loadout struct {
 	Mounted time.Time
 	Catalog func() (*catalog.Catalog, error)
 	// Memo holds what has been worked out from single files, in this view and earlier ones.
-	Memo   *filememo.Store
-	Stats  func() *install.Stats
-	Doubts func() []install.Doubt
-	Report func() (*check.Report, error)
+	Memo    *filememo.Store
+	Stats   func() *install.Stats
+	Doubts  func() []install.Doubt
+	Partial func() bool
+	Report  func() (*check.Report, error)
 	// Conflicts includes equal copies if all is set.
 	Conflicts func(all bool) (*install.Conflicts, error)
 
@@ -131,6 +132,7 @@ func newLoadout(ctx context.Context, spec Spec, f *vfs.FS, files *filememo.Store
 	v.Renderer.Catalog = v.Catalog
 	v.Stats = sync.OnceValue(func() *install.Stats { return install.Count(f) })
 	v.Doubts = sync.OnceValue(func() []install.Doubt { return install.Doubts(f) })
+	v.Partial = sync.OnceValue(func() bool { return catalog.IsPartial(f) })
 	v.index = sync.OnceValue(func() *index { return newIndex(f) })
 	v.Report = sync.OnceValues(func() (*check.Report, error) {
 		c, err := v.Catalog()

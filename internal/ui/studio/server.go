@@ -23,7 +23,6 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
-	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
@@ -252,7 +251,7 @@ func (q *request) render(name, title string, page any) error {
 	}
 	if q.view != nil {
 		f.Alone, f.Doubts = q.view.FS.Dir() == "", q.view.Doubts()
-		f.Partial = catalog.IsPartial(q.view.FS)
+		f.Partial = q.view.Partial()
 	}
 	var body, whole bytes.Buffer
 	err := q.server.templates.ExecuteTemplate(&body, name+".html", page)
