@@ -58,6 +58,9 @@ func Compare(ctx context.Context, before, after *Loadout, edited ...string) (*Co
 }
 
 func join(r, more *check.Report) *check.Report {
+	if len(more.Findings) == 0 {
+		return r
+	}
 	return r.With(slices.Concat(r.Findings, more.Since(r).Findings))
 }
 
