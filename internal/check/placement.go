@@ -209,7 +209,7 @@ func homeOf(p *pass, l vfs.Layer) (*game.Folder, string) {
 	name, stem, ext := l.Path(), names.Stem(l.Name()), names.Ext(l.Name())
 	if ext == ".txt" {
 		// Notepad adds it, and Windows hides it.
-		inner := strings.TrimSuffix(name, path.Ext(name))
+		inner := names.WithExt(name, "")
 		if i := slices.IndexFunc(game.Folders, func(folder *game.Folder) bool { return folder.Holds(p.profile, inner) }); i >= 0 {
 			return game.Folders[i], names.Stem(stem)
 		}

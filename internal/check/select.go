@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -156,7 +155,7 @@ func (r *Report) sourcesCalled(typed string) []string {
 	p := pattern.New(typed)
 	return slices.DeleteFunc(slices.Clone(r.subject.sources), func(name string) bool {
 		isLoose := name == vfs.LooseName && names.Equal(typed, "loose")
-		return !p.Match(name) && !p.Match(strings.TrimSuffix(name, path.Ext(name))) && !isLoose
+		return !p.Match(name) && !p.Match(names.WithExt(name, "")) && !isLoose
 	})
 }
 

@@ -2,13 +2,13 @@ package check
 
 import (
 	"context"
-	"path"
 	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check/lint"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -43,7 +43,7 @@ func (p *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Findi
 	if p.modsOnly && !p.deep(compiled) || install.IsBase(p.profile, compiled.Source) {
 		return nil
 	}
-	copies := p.FS.Layers(strings.TrimSuffix(compiled.Path(), path.Ext(compiled.Name())) + ".bos")
+	copies := p.FS.Layers(names.WithExt(compiled.Path(), ".bos"))
 	i := slices.IndexFunc(copies, func(l vfs.Layer) bool { return l.Source == compiled.Source })
 	if i < 0 {
 		return nil

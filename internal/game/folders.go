@@ -99,7 +99,7 @@ func (f *Folder) Ext(p *vfs.Profile) string {
 // Stem returns what the game keeps of a value that names a file: all up to its last dot.
 func Stem(value string) string {
 	value = strings.ReplaceAll(value, `\`, "/")
-	return strings.TrimSuffix(value, path.Ext(value))
+	return names.WithExt(value, "")
 }
 
 // Path returns the path of the file that a value names.

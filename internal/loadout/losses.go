@@ -55,7 +55,7 @@ func (v *Loadout) LossWarnings(ctx context.Context) (warnings []string, _ error)
 	losses, err := v.Losses(ctx)
 	for _, s := range v.FS.Skipped() {
 		if s.Mod && v.FS.Dir() != "" {
-			warnings = append(warnings, fmt.Sprintf("the game does not mount %s: %s", s.Name, s.Reason))
+			warnings = append(warnings, DescribeSkip(s))
 		}
 	}
 	for _, s := range v.FS.Sources() {
@@ -70,4 +70,9 @@ func (v *Loadout) LossWarnings(ctx context.Context) (warnings []string, _ error)
 // DescribeLosses sums up the losses of one mod, which has some.
 func DescribeLosses(own []Loss) string {
 	return fmt.Sprintf("as %s the mod loses %s to other copies, such as %s", own[0].File.Source.Name, words.Count(len(own), "file"), catalog.Where(own[0].Winner))
+}
+
+// DescribeSkip says why the game would pass over a mod.
+func DescribeSkip(s vfs.Skipped) string {
+	return fmt.Sprintf("the game does not mount %s: %s", s.Name, s.Reason)
 }

@@ -132,7 +132,7 @@ func (p *Renderer) kingdomOf(l vfs.Layer) string {
 // kingdomsPalettes lists where the palette of a file may be. Each side has its own.
 func (p *Renderer) kingdomsPalettes(name, kingdom string) []string {
 	stem := names.Fold(names.Stem(path.Base(name)))
-	stems := []string{strings.TrimSuffix(name, path.Ext(name)), "palettes/" + stem}
+	stems := []string{names.WithExt(name, ""), "palettes/" + stem}
 	if kingdom != "" {
 		stems = append(stems, "palettes/"+kingdom)
 	}

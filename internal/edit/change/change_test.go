@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
@@ -176,7 +177,7 @@ func TestNothingIsWrittenUnlessAllIsWell(t *testing.T) {
 func TestOutsideEditsAreNeverLost(t *testing.T) {
 	t.Parallel()
 	target := newTarget(t, "mod", "a.txt", "a")
-	stale := &change.Plan{Steps: []change.Step{{Path: "b.txt", Data: []byte("b")}, {Path: "A.TXT", Expect: change.Sum([]byte("other")), Data: []byte("mine")}}}
+	stale := &change.Plan{Steps: []change.Step{{Path: "b.txt", Data: []byte("b")}, {Path: "A.TXT", Expect: safefile.Sum([]byte("other")), Data: []byte("mine")}}}
 	if err := target.Apply(t.Context(), stale); !errors.Is(err, change.ErrConflict) {
 		t.Errorf("a stale plan gives %v", err)
 	}

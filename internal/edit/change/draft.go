@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/loadout"
@@ -256,7 +257,7 @@ func (d *Draft) plan(title string) (*Plan, error) {
 			}
 		}
 		if d.Owns(l) {
-			step.Expect = Sum(old)
+			step.Expect = safefile.Sum(old)
 		}
 		switch {
 		case f.remove && !d.Owns(l):

@@ -45,7 +45,7 @@ func (r *Result) warnOfLosses(ctx context.Context, landed *loadout.Loadout, loss
 	mod := landed.Spec.Mods[0]
 	for _, s := range landed.FS.Skipped() {
 		if s.Mod && s.Path == mod.Path {
-			r.harm(fmt.Sprintf("the game does not mount %s: %s", s.Name, s.Reason))
+			r.harm(loadout.DescribeSkip(s))
 		}
 	}
 	isWritten := map[string]bool{}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -32,9 +31,6 @@ type Step struct {
 	Remove bool
 	Reason string
 }
-
-// Sum identifies a file's content.
-func Sum(data []byte) string { return safefile.Sum(data) }
 
 // ErrConflict matches a refusal to overwrite what has changed since it was read.
 var ErrConflict = errors.New("nothing was overwritten")

@@ -33,7 +33,7 @@ type Entry struct {
 
 // Stamp tells the entry from any other, even one that took its ID after it was undone.
 func (e Entry) Stamp() string {
-	return Sum(fmt.Appendf(nil, "%d %d %q %v", e.ID, e.Time.Unix(), e.Title, e.Changes))[:16]
+	return safefile.Sum(fmt.Appendf(nil, "%d %d %q %v", e.ID, e.Time.Unix(), e.Title, e.Changes))[:16]
 }
 
 // record is the stored form of a change.

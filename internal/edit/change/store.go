@@ -10,6 +10,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -110,7 +111,7 @@ func (s *session) expect(step Step) error {
 	sum := ""
 	data, err := s.store.read(step.Path)
 	if err == nil {
-		sum = Sum(data)
+		sum = safefile.Sum(data)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: %w", step.Path, disk.Cause(err))
 	}

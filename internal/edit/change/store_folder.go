@@ -94,7 +94,7 @@ func (s *folderStore) prepare(_ context.Context, edits []vfs.Edit, _ hpi.Version
 	for _, e := range edits {
 		file := onDisk{Name: s.spell(e.Path)}
 		if !e.Remove {
-			file.After, file.next = Sum(e.Data), io.NewSectionReader(bytes.NewReader(e.Data), 0, int64(len(e.Data)))
+			file.After, file.next = safefile.Sum(e.Data), io.NewSectionReader(bytes.NewReader(e.Data), 0, int64(len(e.Data)))
 		}
 		files = append(files, file)
 		s.edits = append(s.edits, safefile.Edit{Path: file.Name, Data: e.Data, Remove: e.Remove})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/store/archive"
@@ -64,7 +65,7 @@ func readPatchList(d *change.Draft) (*patchList, error) {
 			return nil, err
 		}
 		p.files[names.Fold(file.Path)] = file
-		p.edited[names.Fold(file.Path)] = change.Sum(data) != file.Sum
+		p.edited[names.Fold(file.Path)] = safefile.Sum(data) != file.Sum
 	}
 	return p, nil
 }
@@ -85,7 +86,7 @@ func (p *patchList) note(path string, original vfs.Layer) error {
 	if err != nil {
 		return obstacle{err}
 	}
-	p.files[names.Fold(path)] = check.Mended{Path: path, From: original.Path(), FromSum: change.Sum(data)}
+	p.files[names.Fold(path)] = check.Mended{Path: path, From: original.Path(), FromSum: safefile.Sum(data)}
 	return nil
 }
 
@@ -101,7 +102,7 @@ func (p *patchList) write() error {
 			return err
 		}
 		if !p.edited[key] {
-			file.Sum = change.Sum(data)
+			file.Sum = safefile.Sum(data)
 		}
 		if file.Sum != file.FromSum || !names.Equal(file.Path, file.From) {
 			patch.Files = append(patch.Files, file)

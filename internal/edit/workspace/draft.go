@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 )
 
@@ -16,7 +17,7 @@ func WriteText(typed, text, version string) change.Operation {
 		switch {
 		case version == "" && len(old) > 0:
 			return "", fmt.Errorf("%s exists; read it first, and pass its version", name)
-		case version != "" && version != change.Sum(old):
+		case version != "" && version != safefile.Sum(old):
 			return "", fmt.Errorf("%s has changed since it was read; %w", name, change.ErrConflict)
 		}
 		return text, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -25,7 +26,7 @@ type Draft struct {
 }
 
 func draftOf(data []byte) Draft {
-	d := Draft{Text: strings.TrimRight(decode(data), "\x00"), Version: change.Sum(data), Encoding: EncodingOf(data)}
+	d := Draft{Text: strings.TrimRight(decode(data), "\x00"), Version: safefile.Sum(data), Encoding: EncodingOf(data)}
 	// The game stumbles over a mark, so it goes unless the text needs it.
 	if d.Encoding == MarkedUTF8 || d.Encoding == MarkedUTF16 {
 		_, err := names.CodePage{}.Encode(d.Text)
@@ -73,7 +74,7 @@ func (w *Workspace) Save(ctx context.Context, f *vfs.FS, typed string, d Draft) 
 	}
 	data, err := d.bytes(old)
 	unchanged := err == nil && bytes.Equal(data, old)
-	if change.Sum(old) != d.Version && !unchanged {
+	if safefile.Sum(old) != d.Version && !unchanged {
 		return Draft{}, fmt.Errorf("%s has changed on disk since you opened it; %w", name, change.ErrConflict)
 	}
 	if err != nil {
@@ -84,7 +85,7 @@ func (w *Workspace) Save(ctx context.Context, f *vfs.FS, typed string, d Draft) 
 		if unchanged {
 			return draftOf(data), nil
 		}
-		step.Expect = change.Sum(old)
+		step.Expect = safefile.Sum(old)
 	}
 	return draftOf(data), w.apply(ctx, "Edit "+name, step)
 }

@@ -44,7 +44,7 @@ func (w *Workspace) Add(ctx context.Context, f *vfs.FS, files []safefile.Content
 		}
 		taken[names.Fold(step.Path)] = true
 		added.Stored = append(added.Stored, step.Path)
-		if step.Expect != change.Sum(step.Data) {
+		if step.Expect != safefile.Sum(step.Data) {
 			steps = append(steps, step)
 		}
 	}
@@ -65,7 +65,7 @@ func adding(f *vfs.FS, file safefile.Content, overwrite bool) (change.Step, erro
 		return change.Step{}, fmt.Errorf("%s is a folder, so no file can have that name", name)
 	}
 	step, err := Replace(f, name, file.Data)
-	if err == nil && !overwrite && step.Expect != "" && step.Expect != change.Sum(file.Data) {
+	if err == nil && !overwrite && step.Expect != "" && step.Expect != safefile.Sum(file.Data) {
 		err = fmt.Errorf("the workspace already has %s; %w", name, change.ErrConflict)
 	}
 	return step, err
@@ -145,7 +145,7 @@ func (w *Workspace) relocate(ctx context.Context, f *vfs.FS, typedFrom, typedTo 
 		}
 		steps = append(steps, change.Step{Path: name, Data: data})
 		if !keep {
-			steps = append(steps, change.Step{Path: c.File.Path(), Expect: change.Sum(data), Remove: true})
+			steps = append(steps, change.Step{Path: c.File.Path(), Expect: safefile.Sum(data), Remove: true})
 		}
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/script"
@@ -46,7 +47,7 @@ func findScript(f *vfs.FS, typed string) (s openScript, err error) {
 }
 
 func (s openScript) version() string {
-	return change.Sum([]byte(change.Sum(s.compiled) + change.Sum(s.source)))
+	return safefile.Sum([]byte(safefile.Sum(s.compiled) + safefile.Sum(s.source)))
 }
 
 func (s openScript) draft() (Draft, error) {
@@ -107,7 +108,7 @@ func (w *Workspace) SaveScript(ctx context.Context, f *vfs.FS, typed string, d D
 			continue
 		}
 		if Holds(l) {
-			step.Expect = change.Sum(file.old)
+			step.Expect = safefile.Sum(file.old)
 		}
 		steps = append(steps, step)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/config"
@@ -104,7 +105,7 @@ func Changes(f *vfs.FS) (changes []Change) {
 // Version identifies the content of a file, so that a page can say which one it showed.
 func Version(l vfs.Layer) (string, error) {
 	data, err := tree.Read(l)
-	return change.Sum(data), err
+	return safefile.Sum(data), err
 }
 
 // Replace returns the step that gives the workspace data at path, in place of any copy that it has in f.

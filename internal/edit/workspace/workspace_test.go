@@ -84,7 +84,7 @@ func TestNothingNewerIsOverwrittenOrDeleted(t *testing.T) {
 	l, _ := before.Winner("a.txt")
 	seen := testkit.Must(workspace.Version(l))
 	testkit.Write(w.Dir, "a.txt", "newer", "c.txt", "unseen")
-	_, saveErr := w.Save(ctx, before, "c.txt", workspace.Draft{Text: "x", Version: change.Sum(nil)})
+	_, saveErr := w.Save(ctx, before, "c.txt", workspace.Draft{Text: "x", Version: safefile.Sum(nil)})
 	for name, err := range map[string]error{
 		"revert":                w.Revert(ctx, w.mount(), "a.txt", seen),
 		"move":                  w.Move(ctx, w.mount(), "b.txt", "A.TXT"),
@@ -118,7 +118,7 @@ func TestErrorsOfTheDiskAreInPlainWords(t *testing.T) {
 	t.Parallel()
 	w := newFixture(t, "file", "x", "folder/in", "x")
 	for _, name := range []string{"file/below.txt", "folder", strings.Repeat("n", 300) + "/a.txt"} {
-		_, err := w.Save(t.Context(), w.mount(), name, workspace.Draft{Text: "y", Version: change.Sum(nil)})
+		_, err := w.Save(t.Context(), w.mount(), name, workspace.Draft{Text: "y", Version: safefile.Sum(nil)})
 		if err == nil || strings.Contains(err.Error(), "dirat") || strings.Contains(err.Error(), "openat") {
 			t.Errorf("%.20s: got %v", name, err)
 		}

@@ -1,9 +1,6 @@
 package catalog
 
 import (
-	"path"
-	"strings"
-
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/vfs"
@@ -58,7 +55,7 @@ type Ref struct {
 
 // Beside returns the file with the same path as l but another extension.
 func (c *Catalog) Beside(l vfs.Layer, kind Kind, ext string) Node {
-	return c.fileAt(kind, strings.TrimSuffix(l.Path(), path.Ext(l.Name()))+ext)
+	return c.fileAt(kind, names.WithExt(l.Path(), ext))
 }
 
 // Needs returns what n refers to directly.

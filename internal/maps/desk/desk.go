@@ -59,7 +59,7 @@ func (d *Desk) claim(name string) (string, *flock.Flock, error) {
 		return "", nil, err
 	}
 	folded := names.Fold(name)
-	path := filepath.Join(dir, names.ForWindows(fmt.Sprintf("%.40s-%.8s", folded, change.Sum([]byte(folded))))+draftExtension)
+	path := filepath.Join(dir, names.ForWindows(fmt.Sprintf("%.40s-%.8s", folded, safefile.Sum([]byte(folded))))+draftExtension)
 	lock := flock.New(path + ".lock")
 	locked, err := lock.TryLock()
 	if err == nil && !locked {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
@@ -47,7 +48,7 @@ func (d *Desk) Save(ctx context.Context, l *mapedit.Library, s *Session, revisio
 		return nil, err
 	}
 	plan := &change.Plan{Title: "Save the map " + s.Name()}
-	saved := origin{TNT: change.Sum(terrain), OTA: change.Sum(s.m.OTA)}
+	saved := origin{TNT: safefile.Sum(terrain), OTA: safefile.Sum(s.m.OTA)}
 	add := func(path string, data []byte, was, is string) {
 		step := change.Step{Path: path, Data: data}
 		if file, ok := f.Winner(path); ok {

@@ -29,7 +29,7 @@ func CheckName(name string) error {
 type Stem string
 
 // StemOf returns that of either of a map's files.
-func StemOf(file string) Stem { return Stem(strings.TrimSuffix(file, path.Ext(file))) }
+func StemOf(file string) Stem { return Stem(names.WithExt(file, "")) }
 
 // StemFor returns where a new map belongs.
 func (l *Library) StemFor(name string) Stem {
