@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -45,6 +46,7 @@ type Reader struct {
 	damage   []error
 	doubtful sync.Map // the entries that were read with a wrong Adler-32, as keys
 	root     Entry
+	trailer  atomic.Pointer[string] // once it is known to be sound
 }
 
 // An Option changes how an archive is read.

@@ -36,9 +36,16 @@ func (r *Reader) tail(n int) ([]byte, error) {
 // Trailer returns the copyright line that ends the archive. If there is none,
 // the error says what is there instead.
 func (r *Reader) Trailer() (string, error) {
+	if known := r.trailer.Load(); known != nil {
+		return *known, nil
+	}
 	b, err := r.tail(len(Trailer))
-	if err != nil || ValidTrailer(string(b)) {
-		return string(b), err
+	if err != nil {
+		return "", err
+	}
+	if text := string(b); ValidTrailer(text) {
+		r.trailer.Store(&text)
+		return text, nil
 	}
 	const searched = 64 << 10
 	if b, err = r.tail(searched); err != nil {

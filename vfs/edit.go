@@ -65,8 +65,11 @@ func (e *edited) child(dir *disk.Node, name string, index map[*disk.Node]map[str
 	if index[dir] == nil {
 		e.expand(dir)
 		index[dir] = map[string]*disk.Node{}
-		for _, n := range dir.Children {
-			index[dir][names.Fold(n.Name)] = n
+		for i, n := range dir.Children {
+			if n.Path != "" && !n.IsDir {
+				dir.Children[i] = new(*n) // other mounts may have the same node
+			}
+			index[dir][names.Fold(n.Name)] = dir.Children[i]
 		}
 	}
 	n := index[dir][names.Fold(name)]

@@ -1,6 +1,7 @@
 package vfs_test
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -71,5 +72,34 @@ func TestReuseReadsOnlyChangedArchives(t *testing.T) {
 	}
 	if got := testkit.Contents(second); got["a.txt"] != "a" || got["b.txt"] != "longer than before" {
 		t.Errorf("holds %v", got)
+	}
+}
+
+func TestAMountOfTheSameMomentSharesNoEdit(t *testing.T) {
+	t.Parallel()
+	game, mod := testkit.Folder(t, "a.ufo", testkit.UFO("packed.txt", "p")), testkit.Folder(t, "ai/one.txt", "1", "ai/two.txt", "2")
+	mount := func(o vfs.Options, edits ...vfs.Edit) *vfs.FS {
+		o.With = []vfs.Mod{{Path: mod, Edits: edits}}
+		f := testkit.Must(vfs.Mount(t.Context(), game, o))
+		t.Cleanup(func() { _ = f.Close() })
+		return f
+	}
+	paths := func(f *vfs.FS) (list string) {
+		for _, l := range f.List(".", true) {
+			list += fmt.Sprint(l.Path(), ":", l.Size(), " ")
+		}
+		return list
+	}
+	first := mount(vfs.Options{})
+	testkit.Write(mod, "ai/later.txt", "3")
+	edited := mount(vfs.Options{Reuse: first, Unchanged: true}, vfs.Edit{Path: "ai/one.txt", Data: []byte("111")}, vfs.Edit{Path: "ai/two.txt", Remove: true})
+	for want, f := range map[string]*vfs.FS{
+		"ai/one.txt:3 packed.txt:1 ":                             edited,
+		"ai/one.txt:1 ai/two.txt:1 packed.txt:1 ":                mount(vfs.Options{Reuse: edited, Unchanged: true}),
+		"ai/later.txt:1 ai/one.txt:1 ai/two.txt:1 packed.txt:1 ": mount(vfs.Options{Reuse: edited}),
+	} {
+		if got := paths(f); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

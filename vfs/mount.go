@@ -37,6 +37,8 @@ type Options struct {
 	// Reuse is an earlier mount. The archives that have not changed since are
 	// not read again, and closing either mount closes them for both.
 	Reuse *FS
+	// Unchanged takes the folders that Reuse has read to be as they were then.
+	Unchanged bool
 }
 
 // Mod is an archive, or a folder taken as if it were packed.
@@ -69,7 +71,7 @@ func Mount(ctx context.Context, dir string, options Options) (*FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &FS{dir: dir, options: options, profile: options.Profile, problems: s.problems, stamp: s.stamp()}
+	f := &FS{dir: dir, options: options, profile: options.Profile, problems: s.problems, scans: s.scans, stamp: s.stamp()}
 	f.handles, f.readers = new(handles), map[archiveKey]*hpi.Reader{}
 	if options.Reuse != nil {
 		f.handles = options.Reuse.handles

@@ -263,7 +263,8 @@ func (p *Profile) refusal(r *hpi.Reader) error {
 
 // group returns the index of the first group that covers name, or -1.
 func (p *Profile) group(name string) int {
-	return slices.IndexFunc(p.Archives, func(g Group) bool { return g.Matches(path.Base(name)) })
+	name = names.Fold(path.Base(name))
+	return slices.IndexFunc(p.Archives, func(g Group) bool { return g.Matches(name) })
 }
 
 // Searches reports whether the engine looks for archives in dir, a path from the game's folder.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
@@ -20,30 +21,44 @@ type survey struct {
 	game, disc *disk.Node
 	mods       []*disk.Node
 	problems   []error
+	// scans has the folders as they were found, which mounting does not change.
+	scans map[scanKey]*disk.Tree
+}
+
+type scanKey struct {
+	dir, only        string
+	confine, shallow bool
+}
+
+func (s *survey) scan(ctx context.Context, mod Mod, shallow bool, options *Options) (_ *disk.Node, err error) {
+	key := scanKey{dir: mod.Path, only: strings.Join(mod.Folders, "/"), confine: mod.Confine || options.Confine, shallow: shallow}
+	var tree *disk.Tree
+	if options.Reuse != nil && options.Unchanged {
+		tree = options.Reuse.scans[key]
+	}
+	if tree == nil {
+		if tree, err = disk.Scan(ctx, mod.Path, disk.Options{Confine: key.confine, Shallow: shallow, Skip: mod.leavesOut}); err != nil {
+			return nil, err
+		}
+	}
+	s.scans[key] = tree
+	for _, problem := range tree.Problems {
+		s.problems = append(s.problems, problem)
+	}
+	return tree.Root.CloneFolders(), nil
 }
 
 func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, error) {
-	s := new(survey)
-	scan := func(dir string, how disk.Options) (*disk.Node, error) {
-		how.Confine = how.Confine || options.Confine
-		tree, err := disk.Scan(ctx, dir, how)
-		if err != nil {
-			return nil, err
-		}
-		for _, problem := range tree.Problems {
-			s.problems = append(s.problems, problem)
-		}
-		return tree.Root, nil
-	}
+	s := &survey{scans: map[scanKey]*disk.Tree{}}
 	var err error
 	if dir != "" {
-		if s.game, err = scan(dir, disk.Options{}); err != nil {
+		if s.game, err = s.scan(ctx, Mod{Path: dir}, false, options); err != nil {
 			return nil, err
 		}
 	}
 	if options.Disc != "" {
 		// A disc is often out of its drive.
-		if s.disc, err = scan(options.Disc, disk.Options{Shallow: true}); err != nil {
+		if s.disc, err = s.scan(ctx, Mod{Path: options.Disc}, true, options); err != nil {
 			s.problems = append(s.problems, err)
 		}
 	}
@@ -64,7 +79,7 @@ func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, err
 			return nil, fmt.Errorf("%s is neither a file nor a folder", mod.Path)
 		}
 		if info.IsDir() {
-			if n, err = scan(mod.Path, disk.Options{Confine: mod.Confine, Skip: mod.leavesOut}); err != nil {
+			if n, err = s.scan(ctx, mod, false, options); err != nil {
 				return nil, err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/fsview"
 )
 
@@ -25,6 +26,7 @@ type FS struct {
 	root      node
 	handles   *handles
 	readers   map[archiveKey]*hpi.Reader
+	scans     map[scanKey]*disk.Tree
 	stamp     uint64
 }
 

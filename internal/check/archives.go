@@ -86,7 +86,7 @@ func overrides(p *pass) {
 			continue // it hides nothing, and most files are such
 		}
 		layers := p.FS.Layers(winner.Path())
-		if len(layers) < 2 || p.modsOnly && !p.deep(winner) {
+		if len(layers) < 2 || !p.touched(winner) {
 			continue
 		}
 		if _, differs := install.OtherOrder(p.FS, winner); differs || slices.ContainsFunc(layers[1:], isMod) {

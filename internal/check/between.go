@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -21,7 +22,7 @@ import (
 func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b vfs.Layer) bool) (old, now *Report, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &affected{paths: map[string]bool{}, entries: map[*vfs.Source][]*hpi.Entry{}, defs: map[*catalog.Def]bool{}}
+	r := &affected{paths: map[string]bool{}, recopied: map[string]bool{}, entries: map[*vfs.Source][]*hpi.Entry{}, defs: map[*catalog.Def]bool{}}
 	first, second := newPass(ctx, before), newPass(ctx, after)
 	r.addFiles(first, second, same)
 	finishBefore := startUnpacking(ctx, before.FS, before.Memo, r.entries)
@@ -49,15 +50,21 @@ func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b
 type affected struct {
 	// paths holds the folded paths of the files to look at closely, in both states.
 	paths map[string]bool
+	// recopied holds those of which any copy differs, though the winner may not.
+	recopied map[string]bool
 	// entries holds the archives' files that only one state has.
 	entries map[*vfs.Source][]*hpi.Entry
 	// defs holds the winners of the names that the states define differently.
 	defs map[*catalog.Def]bool
-	// unbounded is set if what a script may include, or a patch's list, has changed, which can bear on any add-on.
-	unbounded bool
+	// sources is set if a script's source has changed, or what one may include; patches, if a patch's list has.
+	sources, patches bool
 }
 
 func (r *affected) holds(l vfs.Layer) bool { return names.Lookup(r.paths, l.Path()) }
+
+func (r *affected) touches(l vfs.Layer) bool {
+	return r.patches || r.holds(l) || names.Lookup(r.recopied, l.Path())
+}
 
 func (r *affected) add(n catalog.Node) {
 	if n.Found() {
@@ -71,22 +78,38 @@ func (r *affected) addFiles(before, after *pass, same func(a, b vfs.Layer) bool)
 		path := l.Path()
 		if old, now := before.FS.Layers(path), after.FS.Layers(path); !slices.EqualFunc(old, now, same) {
 			r.addCopies(path, old, now)
+			if len(old) == 0 || !same(old[0], now[0]) || isLoserRead(after, now[0]) {
+				r.addWinner(path)
+			}
 		}
 	}
 	for _, l := range winningFiles.of(before) {
 		path := l.Path()
 		if _, stays := after.FS.Winner(path); !stays {
 			r.addCopies(path, before.FS.Layers(path), nil)
+			r.addWinner(path)
 		}
 	}
 }
 
-func (r *affected) addCopies(path string, old, now []vfs.Layer) {
+// isLoserRead reports whether a copy below a winner may count as more than a file that loses.
+func isLoserRead(p *pass, winner vfs.Layer) bool {
+	if script.IsSource(winner.Name()) {
+		compiled, ok := p.FS.Winner(names.WithExt(winner.Path(), ".cob"))
+		return ok && compiled.Source != winner.Source
+	}
+	return winner.Dropped(p.profile)
+}
+
+func (r *affected) addWinner(path string) {
 	path = names.Fold(path)
 	r.paths[path] = true
-	if names.Ext(path) != ".cob" && strings.HasPrefix(path, game.Scripts.Stock()+"/") || path == PatchFile {
-		r.unbounded = true
-	}
+	r.sources = r.sources || names.Ext(path) != ".cob" && strings.HasPrefix(path, game.Scripts.Stock()+"/")
+}
+
+func (r *affected) addCopies(path string, old, now []vfs.Layer) {
+	r.recopied[names.Fold(path)] = true
+	r.patches = r.patches || names.Equal(path, PatchFile)
 	r.addEntries(old, now)
 	r.addEntries(now, old)
 }
@@ -124,9 +147,9 @@ func (r *affected) narrow(ctx context.Context, before, after *pass) error {
 				r.add(f.node)
 			}
 		}
-		own.deep, own.modsOnly = r.holds, !r.unbounded
+		own.deep, own.touched, own.sameSources = r.holds, r.touches, !r.sources
 	}
-	if !before.Partial && !after.Partial && !r.unbounded {
+	if !before.Partial && !after.Partial && !r.patches {
 		r.dropCommonFaults(reached.of(before), reached.of(after))
 	}
 	return ctx.Err()
@@ -145,7 +168,7 @@ func (r *affected) dropCommonFaults(before, after *reach) {
 	}
 	isSettled := func(l link) bool {
 		from := l.ref.From.File
-		return !l.ref.To.Found() && l.ref.Within.Source == nil && l.ref.To.Kind != catalog.MovementClass && !from.Source.Mod && !r.holds(from)
+		return !l.ref.To.Found() && l.ref.Within.Source == nil && l.ref.To.Kind != catalog.MovementClass && !from.Source.Mod && !r.touches(from)
 	}
 	inBefore, common := map[fault]bool{}, map[fault]bool{}
 	for _, l := range before.broken {

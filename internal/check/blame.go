@@ -46,31 +46,12 @@ func (f Finding) isOfTooMany() bool {
 	return f.Rule == limit.ID && (f.About.Other.Kind == catalog.Unit || f.Line == 0 && names.Ext(f.Path) == ".fbi")
 }
 
-// match returns, for each finding, the one in before that is the same, or nil. None is matched twice.
-func (r *Report) match(before *Report) []*Finding {
-	known := map[identity][]*Finding{}
-	for i, old := range before.identities() {
-		known[old] = append(known[old], &before.Findings[i])
-	}
-	matches := make([]*Finding, len(r.Findings))
-	for i, now := range r.identities() {
-		if same := known[now]; len(same) > 0 {
-			matches[i], known[now] = same[0], same[1:]
-		}
-	}
-	return matches
-}
-
-// Since returns the findings that before lacks: what a change has brought in.
-// With the two reports swapped, it gives what the change has mended.
-func (r *Report) Since(before *Report) *Report {
-	var brought []Finding
-	for i, old := range r.match(before) {
-		if old == nil {
-			brought = append(brought, r.Findings[i])
-		}
-	}
-	return r.With(brought)
+// Step is how the findings after a change differ from those before it.
+type Step struct {
+	// Caused has the findings that only the later report has, and Ended those that only the earlier one has.
+	Caused, Ended *Report
+	// Inherited holds the findings in mods' files that those files had before.
+	Inherited []Inheritance
 }
 
 // Inheritance is a finding in a file that had it before a change too.
@@ -80,12 +61,32 @@ type Inheritance struct {
 	From string
 }
 
-// Inherits returns the findings in mods that before has in the same files.
-func (r *Report) Inherits(before *Report, isMod func(source string) bool) (list []Inheritance) {
-	for i, old := range r.match(before) {
-		if now := r.Findings[i]; old != nil && isMod(now.Source) && names.Equal(old.Path, now.Path) {
-			list = append(list, Inheritance{Finding: now, From: old.Source})
+// StepFrom matches each finding with one of an earlier report, and none twice. mods names the later report's.
+func (r *Report) StepFrom(before *Report, mods ...string) (s Step) {
+	known := map[identity][]int{}
+	for i, old := range before.identities() {
+		known[old] = append(known[old], i)
+	}
+	var caused, ended []Finding
+	for i, id := range r.identities() {
+		now, same := r.Findings[i], known[id]
+		if len(same) == 0 {
+			caused = append(caused, now)
+			continue
+		}
+		known[id] = same[1:]
+		if old := before.Findings[same[0]]; slices.Contains(mods, now.Source) && names.Equal(old.Path, now.Path) {
+			s.Inherited = append(s.Inherited, Inheritance{Finding: now, From: old.Source})
 		}
 	}
-	return list
+	for _, unmatched := range known {
+		for _, i := range unmatched {
+			ended = append(ended, before.Findings[i])
+		}
+	}
+	s.Caused, s.Ended = r.With(caused), before.With(ended)
+	return s
 }
+
+// Since returns the findings that before lacks.
+func (r *Report) Since(before *Report) *Report { return r.StepFrom(before).Caused }

@@ -37,7 +37,7 @@ func (p *pass) onField(rule Rule, b *block, f tdf.Field, message, fix string) {
 func definitionKeys(p *pass) {
 	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
 		for _, d := range p.All(kind) {
-			if file := d.Doc.File; !p.modsOnly || file.Source.Mod || p.deep(file) {
+			if file := d.Doc.File; file.Source.Mod || p.touched(file) {
 				sectionKeys(p, blockOf(d, d.Section, p.Keys(kind)))
 			}
 		}

@@ -15,12 +15,14 @@ type pass struct {
 	ctx context.Context
 	*catalog.Catalog
 	profile *vfs.Profile
-	// modsOnly narrows the analyzers of keys, stale scripts and lost files to what deep picks.
-	modsOnly bool
+	// sameSources narrows the search for stale scripts to those that deep picks.
+	sameSources bool
 	// quick leaves out what reads more than text.
 	quick bool
 	// deep says whether to decode all of a binary file.
 	deep func(vfs.Layer) bool
+	// touched says whether to look at a file's keys, and at the copies of it that lose.
+	touched func(vfs.Layer) bool
 	// watch, if set, hears of each reference that is followed.
 	watch func(*catalog.Ref)
 	facts memo.Map[any, any]
@@ -30,7 +32,8 @@ type pass struct {
 }
 
 func newPass(ctx context.Context, cat *catalog.Catalog) *pass {
-	return &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), deep: func(vfs.Layer) bool { return true }}
+	all := func(vfs.Layer) bool { return true }
+	return &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), deep: all, touched: all}
 }
 
 // run applies analyzers, and reports all that the pass has found.

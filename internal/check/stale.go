@@ -40,7 +40,7 @@ func (p *pass) stillHolds(known *comparison) bool {
 // stale returns the finding on a compiled script that is not what the source beside it gives.
 func (p *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Finding {
 	// Half of the base game's sources lack their includes, and nobody can mend the rest.
-	if p.modsOnly && !p.deep(compiled) || install.IsBase(p.profile, compiled.Source) {
+	if p.sameSources && !p.deep(compiled) || install.IsBase(p.profile, compiled.Source) {
 		return nil
 	}
 	copies := p.FS.Layers(names.WithExt(compiled.Path(), ".bos"))

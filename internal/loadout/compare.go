@@ -17,10 +17,7 @@ import (
 
 // Comparison is what a change does.
 type Comparison struct {
-	// Caused has the findings that only a full check after it has, and Ended those that only one before it has.
-	Caused, Ended *check.Report
-	// Inherited holds the findings in mods' files that those files had before.
-	Inherited []check.Inheritance
+	check.Step
 	// Losses holds the mods' files that lose after it.
 	Losses []Loss
 	// Definitions has a row for each kind that gains or loses some.
@@ -52,7 +49,8 @@ func Compare(ctx context.Context, before, after *Loadout, edited ...string) (*Co
 	if err := all.Wait(); err != nil {
 		return nil, err
 	}
-	c.Caused, c.Ended = join(c.Caused, now.Caused.Since(old.Caused)), join(c.Ended, old.Caused.Since(now.Caused))
+	losers := now.Caused.StepFrom(old.Caused)
+	c.Caused, c.Ended = join(c.Caused, losers.Caused), join(c.Ended, losers.Ended)
 	c.Inherited, c.Losses = append(c.Inherited, now.Inherited...), now.Losses
 	return c, nil
 }
@@ -83,9 +81,7 @@ func compareWinners(ctx context.Context, before, after *Loadout, edited []string
 	if err != nil {
 		return nil, err
 	}
-	mods := after.modNames()
-	c := &Comparison{Caused: is.Since(was), Ended: was.Since(is), Definitions: []Turnover{}}
-	c.Inherited = is.Inherits(was, func(source string) bool { return slices.Contains(mods, source) })
+	c := &Comparison{Step: is.StepFrom(was, after.modNames()...), Definitions: []Turnover{}}
 	for _, kind := range catalog.Kinds {
 		t := Turnover{Kind: kind, Gained: onlyIn(now, old, kind), Lost: onlyIn(old, now, kind)}
 		if len(t.Gained)+len(t.Lost) > 0 {
@@ -132,7 +128,7 @@ func onlyIn(a, b *catalog.Catalog, kind catalog.Kind) []string {
 func (v *Loadout) checkLosers(ctx context.Context) (*Comparison, error) {
 	losses, err := v.Losses(ctx)
 	if err != nil || len(losses) == 0 {
-		return &Comparison{Caused: new(check.Report)}, err
+		return &Comparison{Step: check.Step{Caused: new(check.Report)}}, err
 	}
 	removals := map[string][]vfs.Edit{}
 	for _, l := range losses {
@@ -190,7 +186,7 @@ func (v *Loadout) judge(ctx context.Context) (*check.Report, error) {
 	}
 	bare := Spec{Install: v.Spec.Install, Profile: v.FS.Profile(), Without: v.Installed(slices.Concat(mods, v.Spec.Without)...)}
 	bare.Install.Mod = ""
-	before, err := v.Derive(ctx, bare)
+	before, err := v.derive(ctx, bare, true)
 	if err != nil {
 		return nil, err
 	}

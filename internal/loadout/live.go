@@ -65,7 +65,7 @@ func (i *Live) mount(ctx context.Context) (*Loadout, error) {
 		reuse = i.view.FS
 	}
 	spec := Spec{Install: i.Spec, Mods: i.Mods}
-	f, err := spec.mount(ctx, reuse)
+	f, err := spec.mount(ctx, reuse, false)
 	if err != nil {
 		return nil, err
 	}

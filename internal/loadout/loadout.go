@@ -59,27 +59,32 @@ type Loadout struct {
 
 // Open mounts a loadout. ctx also governs the work that its functions do later.
 func Open(ctx context.Context, spec Spec) (*Loadout, error) {
-	f, err := spec.mount(ctx, nil)
+	f, err := spec.mount(ctx, nil, false)
 	if err != nil {
 		return nil, err
 	}
 	return newLoadout(ctx, spec, f, new(filememo.Store), new(pictureCache)), nil
 }
 
-// With opens the same install with other mods, and without other archives. It is [Loadout.Derive] for the same engine.
+// With opens the same install with other mods, and without other archives. It is [Loadout.Derive]
+// for the same engine, and for the same moment: a folder that v has is not looked at again.
 func (v *Loadout) With(ctx context.Context, mods []vfs.Mod, without ...string) (*Loadout, error) {
 	spec := v.Spec
 	spec.Mods, spec.Without = mods, without
 	if v.FS.Dir() != "" {
 		spec.Profile = v.FS.Profile()
 	}
-	return v.Derive(ctx, spec)
+	return v.derive(ctx, spec, true)
 }
 
 // Derive is [Open], but the two share all that has been read from files
 // which both have, and their open archives: closing either closes both.
 func (v *Loadout) Derive(ctx context.Context, spec Spec) (*Loadout, error) {
-	f, err := spec.mount(ctx, v.FS)
+	return v.derive(ctx, spec, false)
+}
+
+func (v *Loadout) derive(ctx context.Context, spec Spec, unchanged bool) (*Loadout, error) {
+	f, err := spec.mount(ctx, v.FS, unchanged)
 	if err != nil {
 		return nil, err
 	}

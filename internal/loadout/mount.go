@@ -12,13 +12,13 @@ import (
 
 // mount is the only way by which hapi mounts anything. If the install's
 // Path is an archive, that alone is mounted, whether or not the game would.
-func (s Spec) mount(ctx context.Context, reuse *vfs.FS) (_ *vfs.FS, err error) {
+func (s Spec) mount(ctx context.Context, reuse *vfs.FS, unchanged bool) (_ *vfs.FS, err error) {
 	if err := s.settle(ctx); err != nil {
 		return nil, err
 	}
 	game := s.Install
 	o := vfs.Options{
-		Profile: s.Profile, With: s.Mods, Without: s.Without, Reuse: reuse,
+		Profile: s.Profile, With: s.Mods, Without: s.Without, Reuse: reuse, Unchanged: unchanged,
 		Order: vfs.Order(game.Order), Disc: game.Disc, CodePage: game.CodePage, Confine: game.Confine,
 	}
 	if game.Game != "" {

@@ -177,3 +177,15 @@ func (n *Node) Walk(path string, visit func(path string, n *Node)) {
 		child.Walk(below, visit)
 	}
 }
+
+// CloneFolders returns a copy of a folder that shares only the nodes of its files.
+func (n *Node) CloneFolders() *Node {
+	clone := *n
+	clone.Children = slices.Clone(n.Children)
+	for i, child := range clone.Children {
+		if child.IsDir {
+			clone.Children[i] = child.CloneFolders()
+		}
+	}
+	return &clone
+}

@@ -44,6 +44,10 @@ func Run(ctx context.Context, t Target, o Options, operation Operation) (*Result
 			return nil, err
 		}
 		defer s.store.unlock()
+		// The wait may have been long.
+		if plain, err = plain.Derive(ctx, plain.Spec); err != nil {
+			return nil, err
+		}
 	}
 	d, err := newDraft(ctx, t, plain)
 	if err != nil {
