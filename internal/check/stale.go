@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,15 +15,22 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 
+// verdict is what is kept of a [script.Match], which holds a whole compilation.
+type verdict struct {
+	difference string
+	settings   script.Settings
+}
+
 // comparison is how a source and its compiled script differ, and the other files on which that depends.
 type comparison struct {
-	difference string
-	err        error
-	files      map[string]filememo.ID
+	verdict
+	err   error
+	files map[string]filememo.ID
 	// A built script is a new file at each mount, so it is known by its content too.
 	compiled filememo.ID
 	script   *cob.Script
@@ -49,47 +57,51 @@ func (p *pass) stale(compiler *script.Compiler, compiled vfs.Layer) []lint.Findi
 		return nil
 	}
 	source := copies[i]
-	difference, err := p.compare(compiler, source, compiled)
+	found, err := p.compare(compiler, source, compiled)
 	switch {
 	case err != nil:
 		message := "the script is not compared with " + source.Name() + ", which does not compile: " + script.Cause(err)
 		return []lint.Finding{{Rule: lint.Stale, Severity: lint.Note, Message: message, Fix: "mend the source, or decompile the script for one that matches"}}
-	case difference != "":
-		message := "the game runs this script, which is not what " + source.Name() + " compiles to: " + difference
+	case found.difference != "":
+		message := "the game runs this script, which is not what " + source.Name() + " compiles to: " + found.difference
 		return []lint.Finding{{Rule: lint.Stale, Severity: lint.Warning, Message: message, Fix: "compile the source again; if the script is the newer of the two, decompile it"}}
+	case found.settings.LinearScale != compiler.LinearScale:
+		message := fmt.Sprintf("%s gives this script only with %v for [1], and not with the usual %d", source.Name(), found.settings.LinearScale, std.PerDistance)
+		return []lint.Finding{{Rule: lint.Stale, Severity: lint.Note, Message: message, Fix: "nothing, if that is the mod's linear scale; if the distances were edited, compile the source again"}}
 	}
 	return nil
 }
 
-func (p *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) (difference string, err error) {
+func (p *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) (verdict, error) {
 	remembered := filememo.Get(p.Memo, "stale", source, func() *atomic.Pointer[comparison] { return new(atomic.Pointer[comparison]) })
 	known := remembered.Load()
 	holds := known != nil && p.stillHolds(known)
 	if holds && known.compiled == filememo.Identify(compiled) {
-		return known.difference, known.err
+		return known.verdict, known.err
 	}
 	program, err := compiler.Load(compiled)
 	if err != nil {
-		return "", nil //nolint:nilerr // a damaged script has a rule of its own
+		return verdict{}, nil //nolint:nilerr // a damaged script has a rule of its own
 	}
 	if holds && reflect.DeepEqual(known.script, program.Script) {
-		return known.difference, known.err
+		return known.verdict, known.err
 	}
 	match, err := compiler.Compare(source, program.Script)
 	if err != nil && match.Incomplete {
-		return "", err // what it lacks may yet come
+		return verdict{}, err // what it lacks may yet come
 	}
-	known = &comparison{difference: match.Difference, err: err, files: map[string]filememo.ID{}, compiled: filememo.Identify(compiled), script: program.Script}
+	found := verdict{difference: match.Difference, settings: match.Settings}
+	known = &comparison{verdict: found, err: err, files: map[string]filememo.ID{}, compiled: filememo.Identify(compiled), script: program.Script}
 	for _, name := range match.Includes {
 		name = strings.TrimPrefix(name, script.InInstall)
 		l, ok := p.FS.Winner(name)
 		if !ok {
-			return match.Difference, err // it is outside the install, where no change would be seen
+			return found, err // it is outside the install, where no change would be seen
 		}
 		known.files[name] = filememo.Identify(l)
 	}
 	remembered.Store(known)
-	return match.Difference, err
+	return found, err
 }
 
 // restale judges the scripts of a packed archive by the folder that it was made from, which has the sources that were left out.

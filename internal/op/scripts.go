@@ -115,7 +115,8 @@ func (c Compiling) compilers(e *Env) (func(*vfs.FS) *script.Compiler, error) {
 		return nil, usage(err)
 	}
 	return func(f *vfs.FS) *script.Compiler {
-		return &script.Compiler{Dialect: dialect, AngleScale: angle, LinearScale: linear, Folders: c.Include, Install: f, FollowDisk: true, MayRead: e.mayRead}
+		settings := script.Settings{Dialect: dialect, AngleScale: angle, LinearScale: linear}
+		return &script.Compiler{Settings: settings, Folders: c.Include, Install: f, FollowDisk: true, MayRead: e.mayRead}
 	}, nil
 }
 

@@ -196,7 +196,7 @@ func Compile(source Source, options Options) *Result {
 	}
 	c.program()
 	script, data := c.finish()
-	hints := syntax.Hints{SleepsInBrackets: c.sleepsInBrackets, Angles: slices.Clone(c.angles)}
+	hints := syntax.Hints{SleepsInBrackets: c.sleepsInBrackets, Measures: slices.Clone(c.measures)}
 	return &Result{
 		Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, Statics: slices.Clone(c.statics),
 		marks: slices.Clone(c.marks), sealed: syntax.Seal(hints),

@@ -238,10 +238,8 @@ func TestAnglesAreKnownAfterReordering(t *testing.T) {
 	t.Parallel()
 	r := compile(heading+"F() { turn gun to x-axis <1> + 2 speed 3 * <4>; for (; a; b = <5>) sleep 6; }", bos.Options{})
 	var angles []uint32
-	for at, word := range r.Script.Code {
-		if word == bytecode.Push.Info().Word && slices.Contains(syntax.HintsOf(r).Angles, uint32(at)) {
-			angles = append(angles, r.Script.Code[at+1])
-		}
+	for _, m := range syntax.HintsOf(r).Measures {
+		angles = append(angles, r.Script.Code[m.At+1])
 	}
 	if want := []uint32{728, 182, 910}; !slices.Equal(angles, want) {
 		t.Errorf("got %v, want %v", angles, want)

@@ -1,6 +1,7 @@
 package bos
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,10 +17,10 @@ import (
 // is split: Leg1-1 is one name if it has been declared, and a subtraction if not.
 type compiler struct {
 	scanner
-	options Options
-	script  cob.Script
-	marks   []mark
-	angles  []uint32
+	options  Options
+	script   cob.Script
+	marks    []mark
+	measures []syntax.Measure
 
 	previous token // the last one taken, after which a missing one belongs
 	lost     bool  // a syntax error has been reported, and no statement has started since
@@ -62,8 +63,8 @@ var spare = sync.Pool{New: func() any { return new(compiler) }}
 // newCompiler returns one to give back to spare, once nothing points into its buffers.
 func newCompiler(source Source, options Options) *compiler {
 	c := spare.Get().(*compiler)
-	table, code, marks, angles := c.names.emptied(), c.script.Code[:0], c.marks[:0], c.angles[:0]
-	*c = compiler{options: options, script: cob.Script{Code: code}, marks: marks, angles: angles}
+	table, code, marks, measures := c.names.emptied(), c.script.Code[:0], c.marks[:0], c.measures[:0]
+	*c = compiler{options: options, script: cob.Script{Code: code}, marks: marks, measures: measures}
 	c.names, c.include = table, options.Include
 	c.frame = frame{file: &file{Source: source}, text: source.Text, whole: true}
 	if len(source.Text) > MaxSource {
@@ -233,7 +234,7 @@ func (c *compiler) kingdoms() bool {
 // finish fills in what had to wait for the end of the text. It returns nothing if there were errors.
 func (c *compiler) finish() (*cob.Script, []byte) {
 	s := &c.script
-	slices.Sort(c.angles)
+	slices.SortFunc(c.measures, func(a, b syntax.Measure) int { return cmp.Compare(a.At, b.At) })
 	for _, r := range c.references {
 		s.Code[r.address] = c.resolve(r)
 	}

@@ -108,7 +108,7 @@ func (c *compiler) anyOperand() {
 	case '<':
 		c.angle()
 	case '[':
-		c.emitPush(c.measure(']', c.options.linearScale()))
+		c.distance(']')
 	case '(':
 		c.advance()
 		c.expression()
@@ -141,6 +141,9 @@ func (c *compiler) negation() {
 	c.operand()
 	if code := c.script.Code[start:]; len(code) == 2 && code[0] == bytecode.Push.Info().Word {
 		code[1] = -code[1]
+		if last := len(c.measures) - 1; last >= 0 && c.measures[last].At == start {
+			c.measures[last].Value *= -1
+		}
 		return
 	}
 	c.differs(at, "Scriptor takes a minus sign only before a number", "write (0 - x)")

@@ -111,11 +111,11 @@ func (c *compiler) swap(first, second uint32) {
 	slices.Reverse(code[first:second])
 	slices.Reverse(code[second:])
 	slices.Reverse(code[first:])
-	for i := len(c.angles) - 1; i >= 0 && c.angles[i] >= first; i-- {
-		if c.angles[i] >= second {
-			c.angles[i] -= second - first
+	for i := len(c.measures) - 1; i >= 0 && c.measures[i].At >= first; i-- {
+		if c.measures[i].At >= second {
+			c.measures[i].At -= second - first
 		} else {
-			c.angles[i] += c.address() - second
+			c.measures[i].At += c.address() - second
 		}
 	}
 }

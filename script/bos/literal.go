@@ -55,8 +55,10 @@ func (c *compiler) plainNumber() int32 {
 	return c.cell(value, t.at)
 }
 
+func fitsCell(value float64) bool { return value > math.MinInt32-1 && value <= math.MaxUint32 }
+
 func (c *compiler) cell(value float64, at position) int32 {
-	if !(value > math.MinInt32-1 && value <= math.MaxUint32) {
+	if !fitsCell(value) {
 		c.errorAt(at, "the number does not fit in 32 bits", "use a smaller one; the largest distance is about [13107]")
 		return 0
 	}
@@ -65,23 +67,22 @@ func (c *compiler) cell(value float64, at position) int32 {
 
 // angle reads a value in angle brackets. Cobbler takes that in the unit of its statement, and the others always as degrees.
 func (c *compiler) angle() {
-	scale, unit := c.options.linearScale(), "a [distance]"
+	at, unit := c.tok.at, ""
 	switch c.within {
 	case bytecode.Move:
+		unit = "a [distance]"
 	case bytecode.Sleep:
-		scale, unit = syntax.Scale{Numerator: 1, Denominator: 1}, "milliseconds"
-		c.sleepsInBrackets = true
-	default:
-		unit = ""
+		unit, c.sleepsInBrackets = "milliseconds", true
 	}
-	if unit != "" && c.options.Dialect == Cobbler {
-		c.emitPush(c.measure('>', scale))
+	switch {
+	case c.options.Dialect == Cobbler && c.within == bytecode.Move:
+		c.distance('>')
+		return
+	case c.options.Dialect == Cobbler && c.within == bytecode.Sleep:
+		c.emitPush(c.cell(c.bracketed('>'), at))
 		return
 	}
-	at := c.tok.at
-	c.angles = append(c.angles, c.address())
-	value := c.measure('>', c.options.angleScale())
-	c.emitPush(value)
+	value := c.emitMeasure(syntax.Measure{Value: c.bracketed('>'), IsAngle: true}, c.options.angleScale(), at)
 	if unit != "" && value != 0 && !c.warnedOfCobbler {
 		c.warnedOfCobbler = true
 		c.differs(at, fmt.Sprintf("this <angle> stands in a %s and gives %d; only Cobbler takes it for %s", c.within.Info().Name, value, unit),
@@ -89,9 +90,28 @@ func (c *compiler) angle() {
 	}
 }
 
-// measure reads an <angle> or a [distance].
-func (c *compiler) measure(closing kind, scale syntax.Scale) int32 {
+func (c *compiler) distance(closing kind) {
 	at := c.tok.at
+	c.emitMeasure(syntax.Measure{Value: c.bracketed(closing)}, c.options.linearScale(), at)
+}
+
+// emitMeasure pushes a number in brackets, and returns what it comes to.
+func (c *compiler) emitMeasure(m syntax.Measure, scale syntax.Scale, at position) (value int32) {
+	const mostWrapped = 1 << 53 // beyond it, the low bits are lost
+	if scaled := scale.Of(m.Value); c.options.Dialect == Scriptor && !fitsCell(scaled) && math.Abs(scaled) < mostWrapped {
+		value = m.Cell(scale)
+		c.warnAt(at, fmt.Sprintf("the number does not fit in 32 bits, and wraps to %.6g as in Scriptor", float64(value)/scale.Of(1)), "use a smaller one")
+	} else {
+		value = c.cell(scaled, at)
+	}
+	m.At = c.address()
+	c.measures = append(c.measures, m)
+	c.emitPush(value)
+	return value
+}
+
+// bracketed reads the number of an <angle> or a [distance].
+func (c *compiler) bracketed(closing kind) float64 {
 	c.advance()
 	value := c.sum()
 	if c.tok.kind == ',' && isDigit(c.peek()) {
@@ -104,7 +124,7 @@ func (c *compiler) measure(closing kind, scale syntax.Scale) int32 {
 		c.tok.kind, c.tok.text = '>', ">"
 	}
 	c.expect(closing)
-	return c.cell(scale.Of(value), at)
+	return value
 }
 
 // sum reads the arithmetic on constants that macros leave inside brackets.

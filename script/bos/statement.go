@@ -6,6 +6,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/syntax"
 )
 
 // loop holds the jumps out of a loop and to its next round, until their targets are known.
@@ -291,22 +292,23 @@ func (c *compiler) forStatement() {
 type aside struct {
 	start      uint32
 	code       []uint32
-	angles     []uint32
+	measures   []syntax.Measure
 	references []reference
 }
 
 func (c *compiler) setAside(read func()) aside {
-	start, angles, references := c.address(), len(c.angles), len(c.references)
+	start, measures, references := c.address(), len(c.measures), len(c.references)
 	read()
-	a := aside{start: start, code: slices.Clone(c.script.Code[start:]), angles: slices.Clone(c.angles[angles:]), references: slices.Clone(c.references[references:])}
-	c.script.Code, c.angles, c.references = c.script.Code[:start], c.angles[:angles], c.references[:references]
+	a := aside{start: start, code: slices.Clone(c.script.Code[start:]), measures: slices.Clone(c.measures[measures:]), references: slices.Clone(c.references[references:])}
+	c.script.Code, c.measures, c.references = c.script.Code[:start], c.measures[:measures], c.references[:references]
 	return a
 }
 
 func (c *compiler) putBack(a aside) {
 	distance := c.address() - a.start
-	for _, address := range a.angles {
-		c.angles = append(c.angles, address+distance)
+	for _, m := range a.measures {
+		m.At += distance
+		c.measures = append(c.measures, m)
 	}
 	for _, r := range a.references {
 		r.address += int(distance)

@@ -269,8 +269,8 @@ func (b *Builder) runJobs(ctx context.Context, s *sources, jobs []*job, result *
 	recolored := (colors == nil) != (b.palette == nil) || colors != nil && *colors != *b.palette
 	r.renderer.Palette = colors
 	r.compiler = &script.Compiler{
-		Dialect: b.options.Dialect, LinearScale: b.options.LinearScale,
-		Folders: []string{filepath.Join(b.dir, game.Scripts.Stock())}, Install: b.install.FS, MayRead: b.mayRead,
+		Settings: script.Settings{Dialect: b.options.Dialect, LinearScale: b.options.LinearScale},
+		Folders:  []string{filepath.Join(b.dir, game.Scripts.Stock())}, Install: b.install.FS, MayRead: b.mayRead,
 	}
 
 	products := make([]*product, len(jobs))

@@ -26,7 +26,7 @@ func (r *runner) compile(j *job, p *product) {
 		p.fail(j.source, err)
 		return
 	}
-	next, doubt := r.compiler.Succeed(source, earlier)
+	next, doubt := r.compiler.Succeed(source, earlier, r.compiler.Settings)
 	for _, included := range next.Includes {
 		p.read[included] = r.stampOf(included)
 	}

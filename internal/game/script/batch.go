@@ -153,7 +153,7 @@ func (c *Compiler) compileFor(name string, source bos.Source, to Output) Compila
 	if c.Dialect == "" && c.AngleScale == 0 {
 		earlier, _ = ReadFile(to.Target) // there may be none
 	}
-	r, err := c.Succeed(source, earlier)
+	r, err := c.Succeed(source, earlier, c.Settings)
 	done := Compilation{Source: name, Target: to.Target, Size: len(r.Bytes), Reading: r.Reading, Includes: append([]string{}, r.Includes...), Diagnostics: r.Diagnostics}
 	switch {
 	case err != nil:

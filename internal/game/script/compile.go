@@ -29,10 +29,8 @@ const InInstall = "install:"
 // Folders, then in the install. It remembers those files, so make a new one to see changes.
 // It is safe for concurrent use.
 type Compiler struct {
-	Dialect     bos.Dialect
-	AngleScale  float64
-	LinearScale float64
-	Folders     []string
+	Settings
+	Folders []string
 	// Install may be nil. It also says which game a source is for, unless the source does.
 	Install *vfs.FS
 	// FollowDisk lets a source that the install has from a folder include files from outside the install.
@@ -62,18 +60,20 @@ func (c *Compiler) Layer(l vfs.Layer) (*bos.Result, error) {
 
 // Source compiles a text. Its name is a path on disk, or [InInstall] and a path there.
 // With no dialect named it takes the safe one, unless the text can only be meant for Cobbler.
-func (c *Compiler) Source(source bos.Source) *bos.Result {
-	options := c.options()
+func (c *Compiler) Source(source bos.Source) *bos.Result { return c.compile(source, c.Settings) }
+
+func (c *Compiler) compile(source bos.Source, s Settings) *bos.Result {
+	options := c.options(s)
 	r := bos.Compile(source, options)
-	if c.Dialect == "" && syntax.HintsOf(r).SleepsInBrackets {
+	if s.Dialect == "" && syntax.HintsOf(r).SleepsInBrackets {
 		options.Dialect = bos.Cobbler
 		return bos.Compile(source, options)
 	}
 	return r
 }
 
-func (c *Compiler) options() bos.Options {
-	return bos.Options{Dialect: c.Dialect, AngleScale: c.AngleScale, LinearScale: c.LinearScale, Kingdoms: isKingdoms(c.Install), Include: c.include}
+func (c *Compiler) options(s Settings) bos.Options {
+	return bos.Options{Dialect: s.Dialect, AngleScale: s.AngleScale, LinearScale: s.LinearScale, Kingdoms: isKingdoms(c.Install), Include: c.include}
 }
 
 func isKingdoms(f *vfs.FS) bool { return f != nil && f.Profile().Engine == vfs.Kingdoms }

@@ -102,12 +102,12 @@ func TestCorpusSourcesKeepTheirMeaningWhenEdited(t *testing.T) {
 			continue
 		}
 		source := testkit.Must(script.ReadSource(filepath.Join(dir, name)))
-		if !testkit.Must(c.Succeed(source, earlier)).Same {
+		if !testkit.Must(c.Succeed(source, earlier, script.Settings{})).Same {
 			continue
 		}
 		edited++
 		source.Text = strings.TrimRight(source.Text, "\x1a") + "\nAdded() { sleep 5; }\n"
-		next := testkit.Must(c.Succeed(source, earlier))
+		next := testkit.Must(c.Succeed(source, earlier, script.Settings{}))
 		was := testkit.Must(cob.Decode(earlier)).Code
 		if next.Same || next.Script == nil || !slices.EqualFunc(next.Script.Code[:len(was)], was, func(a, b uint32) bool {
 			// Angles may differ in their last digits.

@@ -79,6 +79,41 @@ func TestCompare(t *testing.T) {
 	})
 }
 
+func TestFit(t *testing.T) {
+	t.Parallel()
+	const moves = gun + "Lift() { move gun to y-axis -[2] speed [30.5]; turn gun to x-axis -<7> speed <2000>; }\n"
+	fit := func(text string, shipped []byte, preferred script.Settings) script.Match {
+		return testkit.Must(new(script.Compiler).Fit(bos.Source{Name: "u.bos", Text: text}, shipped, preferred))
+	}
+	for _, want := range []script.Settings{
+		{Dialect: bos.Scriptor},
+		{Dialect: bos.Scriptor, AngleScale: 182.0444, LinearScale: 81920},
+		{Dialect: bos.Scriptor, AngleScale: 182.031},
+		{Dialect: bos.Cavedog, LinearScale: 65536},
+	} {
+		shipped := compile(moves, bos.Options{Dialect: want.Dialect, AngleScale: want.AngleScale, LinearScale: want.LinearScale}).Bytes
+		if got := fit(moves, shipped, script.Settings{}); !got.Exact || got.Settings != want || !bytes.Equal(got.Bytes, shipped) {
+			t.Errorf("got %v (exact: %v), want %v", got.Settings, got.Exact, want)
+		}
+	}
+
+	shipped := compile(moves, bos.Options{}).Bytes
+	if got := fit(moves, shipped, script.Settings{Dialect: bos.Safe}); !got.Exact || got.Dialect != bos.Safe {
+		t.Errorf("the preferred dialect gives way to %v", got.Settings)
+	}
+	if got := fit(strings.Replace(moves, "[2]", "[4]", 1), shipped, script.Settings{}); got.Exact || got.Difference != "they first differ at line 8 of u.bos" {
+		t.Errorf("an edit gives %v and %q", got.Settings, got.Difference)
+	}
+	bannered := strings.Replace(moves, "}\n", "}\n#pragma banner \"Build by\"\n", 1)
+	shipped = compile(bannered, bos.Options{}).Bytes
+	if got := fit(moves, shipped, script.Settings{}); got.Exact || got.Difference != "" {
+		t.Errorf("a banner gives %v and %q", got.Exact, got.Difference)
+	}
+	if got := fit(bannered, shipped, script.Settings{}); !got.Exact {
+		t.Errorf("a source that has the banner gives %q", got.Difference)
+	}
+}
+
 func TestAnUnusualLayoutIsSaid(t *testing.T) {
 	t.Parallel()
 	data := compile(gun, bos.Options{}).Bytes

@@ -2,7 +2,6 @@ package script
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,61 +14,14 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// Match says whether a compiled script is what its source gives.
-type Match struct {
-	// Difference is empty if some compiler, at some setting, would make the one from the other.
-	Difference string
-	// Includes are those of the source.
-	Includes []string
-	// Incomplete is set if the source, or a file that it names, could not be read.
-	Incomplete bool
-}
-
-// widestScale is just above every setting for <1> that is in use. The narrowest is [syntax.ScriptorScale].
-const widestScale = 182.045
-
 // Compare holds a compiled script against its source. The error is for a source that cannot be read or compiled.
 func (c *Compiler) Compare(source vfs.Layer, compiled *cob.Script) (Match, error) {
 	text, err := c.SourceOf(source)
 	if err != nil {
 		return Match{Incomplete: true}, err
 	}
-	match, fresh := c.compare(text, compiled)
-	return match, fresh.Err()
-}
-
-// compare also returns the compilation that comes closest, which has errors if all do.
-func (c *Compiler) compare(source bos.Source, compiled *cob.Script) (match Match, closest *bos.Result) {
-	furthest := -1
-	options := c.options()
-	options.Kingdoms = compiled.Version == cob.VersionKingdoms
-	incomplete := false
-	options.Include = func(from, name string) (bos.Source, error) {
-		included, err := c.include(from, name)
-		incomplete = incomplete || err != nil
-		return included, err
-	}
-	dialects := []bos.Dialect{bos.Scriptor, bos.Cavedog, bos.Safe, bos.Cobbler}
-	if hasBanner(compiled) {
-		slices.Reverse(dialects) // the likeliest first
-	}
-	for _, dialect := range dialects {
-		options.Dialect, options.AngleScale = dialect, syntax.ScriptorScale
-		narrow := bos.Compile(source, options)
-		if narrow.Script == nil {
-			closest = cmp.Or(closest, narrow)
-			continue
-		}
-		difference, reached := differ(narrow, compiled)
-		if difference == "" {
-			return Match{Includes: narrow.Includes}, narrow
-		}
-		if reached > furthest {
-			match, closest, furthest = Match{Difference: difference}, narrow, reached
-		}
-	}
-	match.Includes, match.Incomplete = closest.Includes, incomplete
-	return match, closest
+	match := c.search(text, compiled, nil, c.Settings)
+	return match, match.Err()
 }
 
 func hasBanner(s *cob.Script) bool { return slices.Contains(s.Code, bytecode.BannerStart) }
@@ -89,7 +41,7 @@ func (c *Compiler) StandsFor(source vfs.Layer, compiled []byte) bool {
 		return false
 	}
 	match, err := c.Compare(source, stored)
-	return err == nil && match.Difference == ""
+	return err == nil && match.Difference == "" && match.LinearScale == c.LinearScale
 }
 
 // Cause returns the gist of an error of [Compiler.Compare], with no path in it that depends on where the files are.
@@ -102,8 +54,9 @@ func Cause(err error) string {
 	return fmt.Sprintf("%s:%d: %s", baseName(first.File), first.Line, first.Message)
 }
 
-// differ returns the first difference between a fresh compilation and a stored script, and how far into the code that is.
-func differ(fresh *bos.Result, stored *cob.Script) (difference string, reached int) {
+// differ returns the first difference between a stored script and a fresh compilation, with its distances
+// taken at a scale, and how far into the code that is.
+func differ(fresh *bos.Result, linear syntax.Scale, stored *cob.Script) (difference string, reached int) {
 	s := fresh.Script
 	if !slices.EqualFunc(s.Functions, stored.Functions, func(a, b cob.Function) bool { return a.Name == b.Name }) {
 		return "they have different functions", 0
@@ -114,10 +67,25 @@ func differ(fresh *bos.Result, stored *cob.Script) (difference string, reached i
 	if s.Version != stored.Version {
 		return "they are for different games", 0
 	}
-	code, shift := withoutBanner(stored)
+	code, shift := stored.Code, unmoved
+	if !hasBanner(s) { // a decompiled source has it too
+		code, shift = withoutBanner(stored)
+	}
+	measures := syntax.HintsOf(fresh).Measures
 	for at := uint32(0); at < uint32(len(s.Code)); {
 		in := bytecode.Decode(s, at)
-		if in.Next > uint32(len(code)) || !sameInstruction(fresh, in, code[in.At:in.Next], len(code) != len(s.Code), shift) {
+		same := in.Next <= uint32(len(code)) && s.Code[at] == code[at]
+		switch {
+		case !same:
+		case len(measures) > 0 && measures[0].At == at:
+			same, measures = mayGive(measures[0], linear, in.A, code[at+1]), measures[1:]
+		case in.Op.Info().A == bytecode.Target:
+			// A change further on moves the target, and is better reported where it is.
+			same = len(code) != len(s.Code) || in.A == shift(code[at+1])
+		default:
+			same = slices.Equal(s.Code[at:in.Next], code[at:in.Next])
+		}
+		if !same {
 			where := fresh.Locate(at)
 			return fmt.Sprintf("they first differ at line %d of %s", where.Line, baseName(where.File)), int(at)
 		}
@@ -134,32 +102,21 @@ func differ(fresh *bos.Result, stored *cob.Script) (difference string, reached i
 	return "", len(s.Code)
 }
 
-func sameInstruction(fresh *bos.Result, in bytecode.Instruction, stored []uint32, lengthsDiffer bool, shift func(uint32) uint32) bool {
-	own := fresh.Script.Code[in.At:in.Next]
-	switch {
-	case own[0] != stored[0]:
-		return false
-	case in.Op.Info().A == bytecode.Target:
-		// A change further on moves the target, and is better reported where it is.
-		return lengthsDiffer || in.A == shift(stored[1])
-	case slices.Equal(own, stored):
-		return true
-	case in.Op != bytecode.Push:
-		return false
+// mayGive reports whether a compiler would write a stored cell for a measure. Any angle scale that is in use will do.
+func mayGive(m syntax.Measure, linear syntax.Scale, fresh, stored uint32) bool {
+	found := int32(stored)
+	if !m.IsAngle {
+		return found == m.Cell(linear) || found == inHundredths(m.Cell(linear))
 	}
-	if _, isAngle := slices.BinarySearch(syntax.HintsOf(fresh).Angles, in.At); !isAngle {
-		return int32(stored[1]) == inHundredths(int32(in.A))
-	}
-	least, found := float64(int32(in.A)), float64(int32(stored[1]))
-	if least < 0 || least == 0 && found < 0 {
-		least, found = -least, -found
-	}
-	return found >= least && found < (least+1)*widestScale/syntax.ScriptorScale
+	narrow, wide := m.Cell(scaleOf(syntax.ScriptorScale)), m.Cell(scaleOf(widestScale))
+	return stored == fresh || found >= min(narrow, wide) && found <= max(narrow, wide)
 }
 
 // inHundredths returns what Cobbler 3.0 writes for a distance. It works out a
 // hundred times the value in 32 bits, so that <300> wraps to about [37.856].
 func inHundredths(distance int32) int32 { return distance * 100 / 100 }
+
+func unmoved(address uint32) uint32 { return address }
 
 // withoutBanner returns the code that a compiler other than Cobbler would write, and what that makes of an address.
 func withoutBanner(s *cob.Script) (code []uint32, shift func(uint32) uint32) {
@@ -169,7 +126,7 @@ func withoutBanner(s *cob.Script) (code []uint32, shift func(uint32) uint32) {
 	}
 	start := slices.Index(s.Code[:end], bytecode.BannerStart)
 	if start < 0 || len(s.Functions) == 0 {
-		return s.Code, func(address uint32) uint32 { return address }
+		return s.Code, unmoved
 	}
 	return slices.Concat(s.Code[:start], s.Code[end:]), func(address uint32) uint32 {
 		if address >= end {

@@ -24,104 +24,108 @@ type Successor struct {
 	Reading string
 }
 
-// The settings that are in use, beside the dialects' own.
-var (
-	angleScales  = []float64{syntax.ScriptorScale, 182.0444}
-	linearScales = []float64{65536, 81920}
-)
-
-// Succeed compiles a source as an earlier script was compiled, but in c's dialect and linear scale if it has them.
+// Succeed compiles a source as an earlier script was compiled, but with those of the settings that are given.
 // The script may be absent or damaged, and then says nothing. The error is for a linear scale that is in doubt.
-func (c *Compiler) Succeed(source bos.Source, earlier []byte) (Successor, error) {
+func (c *Compiler) Succeed(source bos.Source, earlier []byte, given Settings) (Successor, error) {
 	stored, err := cob.Decode(earlier)
 	if err != nil {
-		return Successor{Result: c.Source(source)}, nil //nolint:nilerr // no working script is replaced
+		return Successor{Result: c.compile(source, given)}, nil //nolint:nilerr // no working script is replaced
 	}
-	match, fresh := c.compare(source, stored)
-	if fresh.Script != nil && match.Difference == "" {
-		fresh.Script, fresh.Bytes = stored, earlier
-		return Successor{Result: fresh, Same: true}, nil
+	match := c.search(source, stored, nil, given)
+	gives := match.Script != nil && match.Difference == ""
+	if gives && match.LinearScale == given.LinearScale {
+		match.Script, match.Bytes = stored, earlier
+		return Successor{Result: match.Result, Same: true}, nil
 	}
-	wanted := traitsOf(stored)
-	best := c.closest(source, stored, wanted)
-	next := Successor{Result: best.Result, Difference: match.Difference, Reading: best.String()}
-	if best.Script == nil || c.LinearScale != 0 {
+	r := reader{compiler: c, source: source, stored: stored, wanted: traitsOf(stored)}
+	best := r.closest(given)
+	next := Successor{Result: best.Result, Difference: match.Difference, Reading: best.Settings.String()}
+	if gives {
+		next.Difference = "their distances differ"
+		return next, scaleInDoubt(match.LinearScale)
+	}
+	if best.Script == nil || given.LinearScale != 0 {
 		return next, nil
 	}
-	// Another linear scale looks just like an edit that doubles the distances, so only the user can tell.
-	for _, scale := range linearScales {
-		options := best.options
-		options.LinearScale = scale
-		if read(source, options, wanted).missed < best.missed {
-			return next, fmt.Errorf("its distances fit the compiled script better with %v for [1] than with the usual %d; say which is meant with %s",
-				scale, std.PerDistance, hint.Flag("cob compile", "linear-scale", "the linear scale"))
+	for _, scale := range otherLinearScales {
+		other := best.Settings
+		other.LinearScale = scale
+		if r.read(other).missed < best.missed {
+			return next, scaleInDoubt(scale)
 		}
 	}
 	return next, nil
 }
 
+// scaleInDoubt asks the user, since another linear scale looks just like an edit that doubles the distances.
+func scaleInDoubt(scale float64) error {
+	return fmt.Errorf("its distances fit the compiled script better with %v for [1] than with the usual %d; say which is meant with %s",
+		scale, std.PerDistance, hint.Flag("cob compile", "linear-scale", "the linear scale"))
+}
+
+// reader compiles a source that was edited since it gave a script.
+type reader struct {
+	compiler *Compiler
+	source   bos.Source
+	stored   *cob.Script
+	wanted   traits
+}
+
 // reading is one way to compile a source.
 type reading struct {
 	*bos.Result
-	options bos.Options
+	Settings
 	// missed counts the earlier script's traits that the result lacks.
 	missed int
 }
 
-func read(source bos.Source, options bos.Options, wanted traits) reading {
-	r := reading{Result: bos.Compile(source, options), options: options}
+func (r reader) read(s Settings) reading {
+	result := reading{Result: bos.Compile(r.source, r.compiler.optionsLike(r.stored, s)), Settings: s}
 	var found traits
-	if r.Script != nil {
-		found = traitsOf(r.Script)
+	if result.Script != nil {
+		found = traitsOf(result.Script)
 	}
-	for t, count := range wanted {
-		r.missed += max(0, count-found[t])
+	for t, count := range r.wanted {
+		result.missed += max(0, count-found[t])
 	}
-	return r
-}
-
-func (r reading) String() string {
-	if r.options.AngleScale == 0 {
-		return fmt.Sprintf("the %s dialect", r.options.Dialect)
-	}
-	return fmt.Sprintf("the %s dialect at the angle scale %.7g", r.options.Dialect, r.options.AngleScale)
+	return result
 }
 
 func fewerMissed(a, b reading) int { return a.missed - b.missed }
 
 // closest returns the reading that keeps the most of an earlier script, and of equals, the likeliest.
-func (c *Compiler) closest(source bos.Source, stored *cob.Script, wanted traits) reading {
-	options := c.options()
-	options.Kingdoms = stored.Version == cob.VersionKingdoms
-	byScale := []reading{read(source, options, wanted)}
-	for _, options.AngleScale = range angleScales {
-		byScale = append(byScale, read(source, options, wanted))
+func (r reader) closest(given Settings) reading {
+	byScale := []reading{r.read(given)}
+	if s := given; s.AngleScale == 0 {
+		for _, s.AngleScale = range angleScales {
+			byScale = append(byScale, r.read(s))
+		}
 	}
 	scaled := slices.MinFunc(byScale, fewerMissed)
-	if c.Dialect != "" || scaled.Script == nil {
+	if given.Dialect != "" || scaled.Script == nil {
 		return scaled
 	}
 
 	dialects := []bos.Dialect{bos.Safe, bos.Cavedog, bos.Scriptor, bos.Cobbler}
 	switch {
-	case hasBanner(stored) || syntax.HintsOf(scaled).SleepsInBrackets:
+	case hasBanner(r.stored) || syntax.HintsOf(scaled).SleepsInBrackets:
 		dialects = []bos.Dialect{bos.Cobbler}
-	case scaled.options.AngleScale != 0:
+	case scaled.AngleScale != 0:
 		dialects = []bos.Dialect{bos.Scriptor, bos.Safe, bos.Cavedog, bos.Cobbler}
 	}
 	var byDialect []reading
 	for _, dialect := range dialects {
-		options = scaled.options
-		options.Dialect = dialect
-		if dialect == bos.Scriptor && options.AngleScale == 0 {
-			options.AngleScale = syntax.Degrees.Of(1)
+		s := scaled.Settings
+		s.Dialect = dialect
+		if dialect == bos.Scriptor && s.AngleScale == 0 {
+			s.AngleScale = syntax.Degrees.Of(1)
 		}
-		r := read(source, options, wanted)
+		result := r.read(s)
 		// Scriptor alone refuses a piece that is not declared. A new one must not bring in another dialect.
-		if r.Script == nil && !slices.EqualFunc(scaled.Script.Pieces, stored.Pieces, names.Equal) {
-			return r
+		if result.Script == nil && !slices.EqualFunc(scaled.Script.Pieces, r.stored.Pieces, names.Equal) {
+			return result
 		}
-		byDialect = append(byDialect, r)
+		byDialect = append(byDialect, result)
 	}
 	return slices.MinFunc(byDialect, fewerMissed)
 }

@@ -69,16 +69,11 @@ func newListing(c *catalog.Catalog, t *sim.UnitType) *listing {
 
 // compileLike returns the compilation of a source whose addresses are those of a script, or nil.
 func compileLike(f *vfs.FS, source vfs.Layer, s *cob.Script) *bos.Result {
-	if match, err := (&script.Compiler{Install: f}).Compare(source, s); err != nil || match.Difference != "" {
+	match, err := (&script.Compiler{Install: f}).Compare(source, s)
+	if err != nil || match.Difference != "" || len(match.Script.Code) != len(s.Code) || !slices.Equal(match.Script.Functions, s.Functions) {
 		return nil
 	}
-	for _, dialect := range []bos.Dialect{bos.Safe, bos.Scriptor, bos.Cavedog} {
-		r, err := (&script.Compiler{Install: f, Dialect: dialect}).Layer(source)
-		if err == nil && r.Script != nil && len(r.Script.Code) == len(s.Code) && slices.Equal(r.Script.Functions, s.Functions) {
-			return r
-		}
-	}
-	return nil
+	return match.Result
 }
 
 func (l *listing) lineAt(address uint32) Line {
@@ -143,7 +138,7 @@ func (f *freshScripts) of(unit string) *cob.Script {
 	if isCompiled {
 		earlier, _ = script.ReadLayer(stored) // one that cannot be read says nothing of the dialect
 	}
-	fresh, doubt := compiler.Succeed(text, earlier)
+	fresh, doubt := compiler.Succeed(text, earlier, script.Settings{})
 	if fresh.Same || isCompiled && !f.savedSince(stored, source, fresh.Includes) {
 		return nil
 	}

@@ -64,9 +64,19 @@ func Quote(raw string) string {
 type Hints struct {
 	// SleepsInBrackets says that the source has a sleep <v>, which makes sense only to Cobbler.
 	SleepsInBrackets bool
-	// Angles are the addresses of the pushes that depend on the angle scale, in order.
-	Angles []uint32
+	// Measures are the pushes that depend on a scale, in the order of their addresses.
+	Measures []Measure
 }
+
+// Measure is a number in brackets, as the source has it.
+type Measure struct {
+	At      uint32
+	Value   float64
+	IsAngle bool
+}
+
+// Cell returns what is pushed for a measure at a scale. Past 32 bits it wraps.
+func (m Measure) Cell(s Scale) int32 { return int32(int64(s.Of(m.Value))) }
 
 // Sealed lets a public type embed [Hints] and gain no exported field or method.
 type Sealed struct{ hints Hints }
