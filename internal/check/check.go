@@ -4,9 +4,15 @@ package check
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/check/lint"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/vfs"
 )
 
 // Finding is one thing that is wrong.
@@ -41,6 +47,8 @@ type Report struct {
 	Partial bool `json:"partial,omitempty"`
 	// Inherited counts the findings left out because the files that a mod replaces have them too.
 	Inherited int `json:"inherited"`
+	// Accepted counts those left out because a mod's hapi.toml accepts them.
+	Accepted int `json:"accepted,omitempty"`
 
 	subject subject
 }
@@ -76,4 +84,13 @@ func (r *Report) set(findings []Finding) {
 	for _, f := range r.Findings {
 		*counts[f.Severity]++
 	}
+}
+
+// InSource returns the finding for what converting has said of a mod's source.
+func InSource(severity Severity, in *vfs.Source, path string, line int, message string) Finding {
+	rule := badSource.ID
+	if strings.HasPrefix(names.Fold(path), game.Scripts.Stock()+"/") || script.IsSource(path) {
+		rule = string(lint.Source)
+	}
+	return Finding{Rule: rule, Severity: severity, Source: in.Name, Path: path, Line: line, Message: message, Fix: "mend the source", location: filepath.Join(in.Path, path)}
 }

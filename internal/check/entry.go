@@ -89,3 +89,6 @@ func Clashes(ctx context.Context, cat *catalog.Catalog) (clashes []string, _ err
 	}
 	return clashes, nil
 }
+
+// Empty returns the report on a mount that no rule was applied to.
+func Empty(f *vfs.FS) *Report { return &Report{Findings: []Finding{}, subject: subjectOf(f)} }

@@ -82,6 +82,7 @@ var (
 	badButton       = newRule("bad-button", Warning, "A download entry names a page or button that does not exist")
 	buttonPicture   = newRule("button-picture", Warning, "A download entry's button has no picture")
 	misplacedFile   = newRule("misplaced-file", Warning, "A file's name or folder is near one that the game reads")
+	badSource       = newRule("bad-source", Error, "A mod's source does not give a file for the game")
 	noBaseGame      = newRule("no-base-game", Note, "The game's own archives are absent, so references are not judged")
 )
 

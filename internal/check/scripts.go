@@ -41,7 +41,12 @@ func unitScripts(p *pass) {
 
 func staleScripts(p *pass) {
 	compiler := &script.Compiler{Install: p.FS}
-	eachScript(p, func(l vfs.Layer) []lint.Finding { return p.stale(compiler, l) })
+	eachScript(p, func(l vfs.Layer) []lint.Finding {
+		if p.SourceOf(l) != "" {
+			return nil // the two were held against each other as the mod was mounted
+		}
+		return p.stale(compiler, l)
+	})
 }
 
 func eachScript(p *pass, judge func(vfs.Layer) []lint.Finding) {

@@ -34,6 +34,15 @@ type Turnover struct {
 // Compare says what the step from one loadout to another does. A mod's files are checked even where they lose.
 // Where a mod is a rewritten copy of an archive, edited lists the paths that differ, so that no others are unpacked to find out.
 func Compare(ctx context.Context, before, after *Loadout, edited ...string) (*Comparison, error) {
+	c, err := compareAll(ctx, before, after, edited)
+	if err != nil {
+		return nil, err
+	}
+	c.Caused, c.Ended = after.lessAccepted(c.Caused), before.lessAccepted(c.Ended)
+	return c, nil
+}
+
+func compareAll(ctx context.Context, before, after *Loadout, edited []string) (*Comparison, error) {
 	var c, old, now *Comparison
 	var all errgroup.Group
 	all.Go(func() (err error) {
@@ -81,7 +90,7 @@ func compareWinners(ctx context.Context, before, after *Loadout, edited []string
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Step: is.StepFrom(was, after.modNames()...), Definitions: []Turnover{}}
+	c := &Comparison{Step: after.withSources(is).StepFrom(before.withSources(was), after.modNames()...), Definitions: []Turnover{}}
 	for _, kind := range catalog.Kinds {
 		t := Turnover{Kind: kind, Gained: onlyIn(now, old, kind), Lost: onlyIn(old, now, kind)}
 		if len(t.Gained)+len(t.Lost) > 0 {
@@ -103,7 +112,7 @@ func sameness(ctx context.Context, edited []string) func(a, b vfs.Layer) bool {
 			return false
 		case filememo.Identify(a) == filememo.Identify(b), a.DiskPath() != "" && a.DiskPath() == b.DiskPath():
 			return true
-		case len(edited) > 0:
+		case len(edited) > 0 && a.Source.Reader != nil:
 			return !names.Lookup(isEdited, a.Path())
 		}
 		equal, _ := compare.Equal(ctx, tree.FromLayer(a), tree.FromLayer(b)) // what does not read differs
@@ -134,18 +143,18 @@ func (v *Loadout) checkLosers(ctx context.Context) (*Comparison, error) {
 	for _, l := range losses {
 		removals[l.File.Source.Path] = append(removals[l.File.Source.Path], vfs.Edit{Path: l.File.Path(), Remove: true})
 	}
-	with, without := slices.Clone(v.Spec.Mods), slices.Clone(v.Spec.Mods)
-	for i, mod := range v.Spec.Mods {
+	with, without := slices.Clone(v.mods), slices.Clone(v.mods)
+	for i, mod := range v.mods {
 		if lost := removals[mod.Path]; lost != nil {
 			with[i].OnTop, without[i].OnTop = true, true
 			without[i].Edits = slices.Concat(mod.Edits, lost)
 		}
 	}
-	before, err := v.With(ctx, without, v.Spec.Without...)
+	before, err := v.withConverted(ctx, without)
 	if err != nil {
 		return nil, err
 	}
-	after, err := v.With(ctx, with, v.Spec.Without...)
+	after, err := v.withConverted(ctx, with)
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +167,17 @@ func (v *Loadout) checkLosers(ctx context.Context) (*Comparison, error) {
 	return c, nil
 }
 
+// withConverted is [Loadout.With] for v's own mods, whose sources stay converted as they are.
+func (v *Loadout) withConverted(ctx context.Context, mods []vfs.Mod) (*Loadout, error) {
+	spec := v.Spec
+	spec.Install.Mod, spec.Mods, spec.Profile = "", mods, v.FS.Profile()
+	f, err := spec.mount(ctx, v.FS, true)
+	if err != nil {
+		return nil, err
+	}
+	return newLoadout(ctx, spec, mounted{mods: mods, written: f, converted: f, trees: v.Trees}, v.shared, v.pictures), nil
+}
+
 // Verdict reports what the mods cause in the install. With no mods, or no install, it reports on all that there is.
 // Do not change the result.
 func (v *Loadout) Verdict(ctx context.Context) (*check.Report, error) {
@@ -166,6 +186,7 @@ func (v *Loadout) Verdict(ctx context.Context) (*check.Report, error) {
 	}
 	r, err := v.judge(ctx)
 	if err == nil {
+		r = v.lessAccepted(r)
 		v.verdict.Store(r)
 	}
 	return r, err
@@ -182,7 +203,7 @@ func (v *Loadout) judge(ctx context.Context) (*check.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		return join(r, losers.Caused), nil
+		return join(v.withSources(r), losers.Caused), nil
 	}
 	bare := Spec{Install: v.Spec.Install, Profile: v.FS.Profile(), Without: v.Installed(slices.Concat(mods, v.Spec.Without)...)}
 	bare.Install.Mod = ""
@@ -190,7 +211,7 @@ func (v *Loadout) judge(ctx context.Context) (*check.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := Compare(ctx, before, v)
+	c, err := compareAll(ctx, before, v, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -21,7 +20,7 @@ type Live struct {
 	Spec install.Spec
 	Mods []vfs.Mod
 
-	files    filememo.Store
+	shared   caches
 	pictures pictureCache
 
 	mu        sync.Mutex
@@ -65,14 +64,15 @@ func (i *Live) mount(ctx context.Context) (*Loadout, error) {
 		reuse = i.view.FS
 	}
 	spec := Spec{Install: i.Spec, Mods: i.Mods}
-	f, err := spec.mount(ctx, reuse, false)
+	m, err := spec.open(ctx, &i.shared, reuse, false)
 	if err != nil {
 		return nil, err
 	}
-	i.files.Keep(f)
+	f := m.converted
+	i.shared.files.Keep(f)
 	i.pictures.moveTo(f)
 	// What is remembered serves later requests too, so it outlives this one.
-	i.view = newLoadout(context.WithoutCancel(ctx), spec, f, &i.files, &i.pictures)
+	i.view = newLoadout(context.WithoutCancel(ctx), spec, m, &i.shared, &i.pictures)
 	i.view.Renderer.MaxPixels = MaxPixels
 	i.isHuge = sync.OnceValue(func() bool { return countOnDisk(f) > 2000 })
 	return i.view, nil

@@ -18,6 +18,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
@@ -32,13 +33,18 @@ type Spec struct {
 	Without []string
 	// Profile is the engine to take if Install names none. Nil goes by the evidence.
 	Profile *vfs.Profile
+	// Sources says how the sources of the mods that are folders are converted. AsIs has the paths of those in which none are.
+	Sources project.Options
+	AsIs    []string
 }
 
 // Loadout is an install and its mods as they were at one time. Its functions do their work on first use.
 type Loadout struct {
-	Spec     Spec
-	FS       *vfs.FS
-	Renderer *render.Renderer
+	Spec Spec
+	// FS has the mods' sources and the files that they become, and Written only what is on disk or among a mod's edits.
+	FS, Written *vfs.FS
+	Trees       []*project.Tree
+	Renderer    *render.Renderer
 	// Mounted tells one view from the next.
 	Mounted time.Time
 	Catalog func() (*catalog.Catalog, error)
@@ -51,6 +57,8 @@ type Loadout struct {
 	// Conflicts includes equal copies if all is set.
 	Conflicts func(all bool) (*install.Conflicts, error)
 
+	mods     []vfs.Mod
+	shared   *caches
 	verdict  atomic.Pointer[check.Report]
 	index    func() *index
 	folders  memo.Map[string, []install.DirEntry]
@@ -59,11 +67,12 @@ type Loadout struct {
 
 // Open mounts a loadout. ctx also governs the work that its functions do later.
 func Open(ctx context.Context, spec Spec) (*Loadout, error) {
-	f, err := spec.mount(ctx, nil, false)
+	shared := new(caches)
+	m, err := spec.open(ctx, shared, nil, false)
 	if err != nil {
 		return nil, err
 	}
-	return newLoadout(ctx, spec, f, new(filememo.Store), new(pictureCache)), nil
+	return newLoadout(ctx, spec, m, shared, new(pictureCache)), nil
 }
 
 // With opens the same install with other mods, and without other archives. It is [Loadout.Derive]
@@ -84,11 +93,11 @@ func (v *Loadout) Derive(ctx context.Context, spec Spec) (*Loadout, error) {
 }
 
 func (v *Loadout) derive(ctx context.Context, spec Spec, unchanged bool) (*Loadout, error) {
-	f, err := spec.mount(ctx, v.FS, unchanged)
+	m, err := spec.open(ctx, v.shared, v.FS, unchanged)
 	if err != nil {
 		return nil, err
 	}
-	other := newLoadout(ctx, spec, f, v.Memo, new(pictureCache))
+	other := newLoadout(ctx, spec, m, v.shared, new(pictureCache))
 	other.Renderer.MaxPixels = v.Renderer.MaxPixels
 	return other, nil
 }
@@ -101,7 +110,7 @@ func OpenFile(ctx context.Context, spec Spec, file string, mayRead func(dir stri
 	}
 	dir, name := filepath.Dir(file), filepath.Base(file)
 	mod, prefix := spec.Install.Around(dir, []string{name}, mayRead)
-	spec.Mods = append(slices.Clip(spec.Mods), mod)
+	spec.Mods, spec.AsIs = append(slices.Clip(spec.Mods), mod), []string{mod.Path}
 	v, err := Open(ctx, spec)
 	if err != nil {
 		return nil, vfs.Layer{}, err
@@ -130,9 +139,16 @@ func (v *Loadout) Installed(archives ...string) (found []string) {
 	return found
 }
 
-func newLoadout(ctx context.Context, spec Spec, f *vfs.FS, files *filememo.Store, pictures *pictureCache) *Loadout {
-	v := &Loadout{Spec: spec, FS: f, Mounted: time.Now(), Memo: files, pictures: pictures}
-	v.Catalog = sync.OnceValues(func() (*catalog.Catalog, error) { return catalog.LoadWith(ctx, f, files) })
+func newLoadout(ctx context.Context, spec Spec, m mounted, shared *caches, pictures *pictureCache) *Loadout {
+	f := m.converted
+	v := &Loadout{Spec: spec, FS: f, Written: m.written, Trees: m.trees, Mounted: time.Now(), Memo: &shared.files, mods: m.mods, shared: shared, pictures: pictures}
+	v.Catalog = sync.OnceValues(func() (*catalog.Catalog, error) {
+		c, err := catalog.LoadWith(ctx, f, v.Memo)
+		if err == nil {
+			c.Sources = v
+		}
+		return c, err
+	})
 	v.Renderer = render.New(ctx, f)
 	v.Renderer.Catalog = v.Catalog
 	v.Stats = sync.OnceValue(func() *install.Stats { return install.Count(f) })
@@ -144,7 +160,11 @@ func newLoadout(ctx context.Context, spec Spec, f *vfs.FS, files *filememo.Store
 		if err != nil {
 			return nil, err
 		}
-		return check.Install(ctx, c)
+		r, err := check.Install(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		return v.lessAccepted(v.withSources(r)), nil
 	})
 	conflicts := map[bool]func() (*install.Conflicts, error){}
 	for _, all := range []bool{false, true} {

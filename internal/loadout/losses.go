@@ -34,7 +34,7 @@ func (v *Loadout) Losses(ctx context.Context) ([]Loss, error) {
 		path := winner.Path()
 		copies := v.FS.Layers(path)
 		if top, _, _ := strings.Cut(path, "/"); len(copies) > 1 && game.FolderCalled(profile, top) != nil {
-			contested = append(contested, slices.DeleteFunc(slices.Clone(copies), func(l vfs.Layer) bool { return !l.Source.Mod })...)
+			contested = append(contested, slices.DeleteFunc(slices.Clone(copies), func(l vfs.Layer) bool { return !l.Source.Mod || !v.IsShipped(l) })...)
 		}
 	}
 	losses, err := parallel.Map(ctx, len(contested), func(i int) Loss {

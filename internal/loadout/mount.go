@@ -13,9 +13,6 @@ import (
 // mount is the only way by which hapi mounts anything. If the install's
 // Path is an archive, that alone is mounted, whether or not the game would.
 func (s Spec) mount(ctx context.Context, reuse *vfs.FS, unchanged bool) (_ *vfs.FS, err error) {
-	if err := s.settle(ctx); err != nil {
-		return nil, err
-	}
 	game := s.Install
 	o := vfs.Options{
 		Profile: s.Profile, With: s.Mods, Without: s.Without, Reuse: reuse, Unchanged: unchanged,
@@ -25,9 +22,6 @@ func (s Spec) mount(ctx context.Context, reuse *vfs.FS, unchanged bool) (_ *vfs.
 		if o.Profile, err = vfs.LoadProfile(game.Game); err != nil {
 			return nil, err
 		}
-	}
-	if game.Mod != "" {
-		o.With = append([]vfs.Mod{{Path: game.Mod, Force: true}}, o.With...)
 	}
 	info, err := os.Stat(game.Path)
 	if err != nil || info.IsDir() {

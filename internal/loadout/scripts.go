@@ -118,7 +118,7 @@ func (f ScriptFinder) open(ctx context.Context, p place, use func(script.Group) 
 	if p.folder != "" {
 		own, prefix = spec.Install.Around(p.folder, p.names, f.MayRead)
 	}
-	spec.Mods = append([]vfs.Mod{own}, spec.Mods...)
+	spec.Mods, spec.AsIs = append([]vfs.Mod{own}, spec.Mods...), []string{own.Path}
 	if p.alone {
 		spec = Spec{Install: spec.Install.At(p.mod)}
 	}

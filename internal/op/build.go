@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/build"
+	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/archive"
-	"github.com/hapi/hapi/script/bos"
 )
 
 type NewIn struct {
@@ -34,19 +37,51 @@ var New = define(Info{
 	return build.Start(ctx, build.StarterOptions{Dir: in.Dir, Spec: spec, Unit: in.Unit, Builder: in.Builder})
 })
 
+type InitIn struct {
+	Mod       string `json:"path" arg:"[MOD]" path:"read" help:"a mod's folder, or an archive to unpack first"`
+	Dir       string `arg:"[DIR]" path:"write"`
+	Output    string `json:"output,omitempty" flag:"target,t" path:"write" help:"a new <folder> for an archive's files (default: its name)"`
+	Name      string `json:"name,omitempty" flag:"name" help:"the <archive> that the mod ships as (default: found)"`
+	Overwrite bool   `json:"overwrite,omitempty" flag:"force,f" evident:"true" help:"replace hapi.toml"`
+	Game
+}
+
+var Init = define(Info{
+	Command: "init", Tool: "mod_init", Group: Changes, Effect: Replaces,
+	Short: "Adopt a mod as it is, by writing its hapi.toml",
+	Long: "It finds the engine, the archive's name and how each script was compiled, and\n" +
+		"accepts today's findings. Each compiled script stays until its source is edited.",
+	Examples: []string{"init mymod -C ta", "init scouts.ufo scouts"},
+}, func(ctx context.Context, e *Env, in InitIn) (_ *build.Adopted, err error) {
+	o := build.AdoptOptions{Dir: cmp.Or(in.Mod, "."), Name: in.Name, Overwrite: in.Overwrite}
+	target := e.Target(install.Spec{}, o.Dir)
+	if output := cmp.Or(in.Output, in.Dir); target.IsArchive() {
+		o.Archive, o.Dir = in.Mod, cmp.Or(output, names.Stem(filepath.Base(in.Mod)))
+	} else if output != "" {
+		return nil, Usagef("%s is adopted where it is; only an archive needs a folder to go into", o.Dir)
+	}
+	if o.Dir, err = e.Path(ctx, Change, o.Dir); err != nil {
+		return nil, err
+	}
+	if o.Spec, err = in.under(ctx, e); err != nil {
+		return nil, err
+	}
+	o.Confine = target.Confine
+	return build.Adopt(ctx, o)
+})
+
 type BuildIn struct {
-	Dir       string `json:"path" arg:"[DIR]" path:"read" help:"the folder of sources"`
-	Output    string `json:"output" flag:"target,t" path:"write" help:"the <archive> to write (default: DIR.ufo, replaced only by force)"`
+	Dir       string `json:"path" arg:"[DIR]" path:"read" project:"true" help:"the folder of sources"`
+	Output    string `json:"output" flag:"target,t" path:"write" help:"the <archive> to write (default: hapi.toml's; else DIR.ufo, replaced only by force)"`
 	Overwrite bool   `json:"overwrite,omitempty" help:"replace the archive if it exists"`
 	Force     bool   `json:"force,omitempty" flag:"force,f" help:"replace a named target of any kind, and even with a build that fails its check"`
 
-	Formatting  `help:"v1 for TA or v2 for Kingdoms (default: the install's, else v1)"`
-	Exclude     []string `json:"exclude,omitempty" flag:"exclude" help:"leave out what matches this <pattern>, as .hapiignore does"`
-	Palette     string   `json:"palette,omitempty" flag:"palette" path:"read" help:"take the colours from this .pal, .pcx or .gpl <file>"`
-	Dither      bool     `json:"dither,omitempty" flag:"dither" help:"mix neighbouring pixels to come nearer to colours that the palette lacks"`
-	Dialect     string   `json:"dialect,omitempty" flag:"dialect" help:"that of new and changed scripts: safe, scriptor, cavedog or cobbler (default: the .cob's, else safe)"`
-	Recompile   bool     `json:"recompile,omitempty" flag:"recompile" help:"build the sources that no longer give the .cob beside them"`
-	LinearScale *float64 `json:"linear_scale,omitempty" flag:"linear-scale" help:"the value of [1] in scripts; some mods use 81920 or 65536 (default: 163840)"`
+	Formatting `help:"v1 for TA or v2 for Kingdoms (default: the install's, else v1)"`
+	Exclude    []string `json:"exclude,omitempty" flag:"exclude" help:"leave out what matches this <pattern>, as .hapiignore does"`
+	Palette    string   `json:"palette,omitempty" flag:"palette" path:"read" help:"take the colours from this .pal, .pcx or .gpl <file>"`
+	Dither     bool     `json:"dither,omitempty" flag:"dither" help:"mix neighbouring pixels to come nearer to colours that the palette lacks"`
+	Recompile  bool     `json:"recompile,omitempty" flag:"recompile" help:"with no hapi.toml, build the sources that no longer give the .cob beside them"`
+	Scaling
 	Selecting
 	Game
 
@@ -57,7 +92,7 @@ type BuildIn struct {
 	Logs []*os.File
 }
 
-// BuildOut is the result of [Build]. It has no Selection if an error in the sources has stopped the build.
+// BuildOut is the result of [Build].
 type BuildOut struct {
 	*build.Result
 	*check.Selection
@@ -87,8 +122,11 @@ var Build = define(Info{
 			return BuildOut{}, err
 		}
 		out := BuildOut{Result: r, SourceErrors: r.Count(check.Error), Target: o.Target}
-		if r.Check != nil {
-			out.Selection = selection
+		out.Selection = selection
+		if r.Incomplete {
+			if out.Selection, err = r.Check.Select(check.Filter{}); err != nil {
+				return out, err
+			}
 		}
 		out.sayFailures(e)
 		return out, nil
@@ -106,7 +144,7 @@ var Build = define(Info{
 
 func (out BuildOut) sayFailures(e *Env) {
 	switch {
-	case out.Selection == nil:
+	case out.Incomplete:
 		e.failf("%s in the sources; %s was not written", words.Count(out.SourceErrors, "error"), out.Target)
 		return
 	case out.Archive == nil:
@@ -124,21 +162,16 @@ func (in BuildIn) options(ctx context.Context, e *Env) (o build.Options, err err
 		Dir: cmp.Or(in.Dir, "."), Target: in.Output, Overwrite: in.Overwrite || in.Force,
 		// With no target named, force is needed for every build but the first, and so says nothing of this one.
 		Force:   in.Force && in.Output != "",
-		Exclude: in.Exclude, Dither: in.Dither, Recompile: in.Recompile,
+		Sources: project.Options{Exclude: in.Exclude, Dither: in.Dither, Recompile: in.Recompile},
 		Reports: []string{in.Report, in.Baseline, in.SaveBaseline}, Logs: in.Logs,
 	}
 	if o.Target == "" {
-		o.Target, err = e.Path(ctx, Write, archive.DefaultTarget(o.Dir))
-		if err != nil {
+		if err := aimAtDefault(ctx, e, &o); err != nil {
 			return o, err
 		}
 	}
-	o.Dialect, err = bos.ParseDialect(in.Dialect)
-	if err == nil && in.LinearScale != nil {
-		o.LinearScale, err = *in.LinearScale, bos.CheckLinearScale(*in.LinearScale)
-	}
-	if err != nil {
-		return o, usage(err)
+	if o.Sources.Settings, err = in.settings(); err != nil {
+		return o, err
 	}
 	o.Spec, err = in.under(ctx, e)
 	if err != nil {
@@ -153,7 +186,21 @@ func (in BuildIn) options(ctx context.Context, e *Env) (o build.Options, err err
 	}
 	o.Format, err = in.format(e)
 	if err == nil && in.Palette != "" {
-		o.Palette, err = render.LoadPalette(in.Palette)
+		o.Sources.Palette, err = render.LoadPalette(in.Palette)
 	}
 	return o, err
+}
+
+// aimAtDefault picks the archive that hapi.toml names, which each build replaces, or else one beside the folder.
+func aimAtDefault(ctx context.Context, e *Env, o *build.Options) error {
+	file, err := project.Load(e.Target(install.Spec{}, o.Dir).Mod())
+	if err != nil {
+		return err
+	}
+	target := archive.DefaultTarget(o.Dir)
+	if name := file.ArchiveName(); name != "" {
+		target, o.Overwrite = filepath.Join(o.Dir, name), true
+	}
+	o.Target, err = e.Path(ctx, Write, target)
+	return err
 }

@@ -75,6 +75,8 @@ type CheckIn struct {
 	Paging
 }
 
+func (in CheckIn) namesMod() bool { return len(in.Mods) > 0 }
+
 type CheckOut struct {
 	*check.Selection
 	Page

@@ -34,6 +34,8 @@ func (s Sides) open(ctx context.Context, e *Env) ([2]*loadout.Loadout, error) {
 	return sides, errors.Join(e.warnOfLosses(ctx, sides[0]), e.warnOfLosses(ctx, sides[1]))
 }
 
+func (s Sides) namesMod() bool { return s.A != "" }
+
 func (s Sides) mount(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, err error) {
 	hasBoth, hasNone := s.A != "" && s.B != "", s.A == "" && s.B == ""
 	if !hasBoth && (!hasNone || s.OverInstall || len(s.With) == 0) {

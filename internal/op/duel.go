@@ -17,7 +17,7 @@ type Fighting struct {
 	Map        string   `json:"map,omitempty" flag:"map" help:"start at the first two positions of this <map> (default: open ground, or water for ships)"`
 	EqualMetal bool     `json:"equal_metal,omitempty" flag:"equal-metal" help:"size the armies to the same cost: that of the first with a count"`
 	Metal      int64    `json:"metal,omitempty" flag:"metal" help:"size both armies to this cost"`
-	With       []string `json:"with,omitempty" flag:"with" path:"read" help:"fight again with this <mod>, an archive or folder, and compare"`
+	With       []string `json:"with,omitempty" flag:"with" path:"read" project:"true" help:"fight again with this <mod>, an archive or folder, and compare"`
 	Game
 }
 

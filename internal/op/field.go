@@ -37,6 +37,7 @@ const (
 //	evident:"true"        the key says enough, so the tools that share the field do not each repeat its help
 //	default:"8x8"
 //	path:"read"           a [PathUse]
+//	project:"true"        where the user names no mod, the command line gives it the project that it is run in
 //	split:","             a list that may be typed as one text
 //
 // A front end for which a field has no name does not offer it. An embedded struct adds
@@ -46,7 +47,7 @@ type Field struct {
 	Help, Default          string
 	// KeyRequired is for MCP, and FlagRequired for the command line.
 	KeyRequired, FlagRequired bool
-	Evident                   bool
+	Evident, TakesProject     bool
 	Path                      PathUse
 	Type                      reflect.Type
 
@@ -84,6 +85,9 @@ func (f *Field) read(tag reflect.StructTag) {
 	f.Arg, f.Help = cmp.Or(tag.Get("arg"), f.Arg), cmp.Or(tag.Get("help"), f.Help)
 	f.Default, f.split = cmp.Or(tag.Get("default"), f.Default), cmp.Or(tag.Get("split"), f.split)
 	f.Evident = f.Evident || tag.Get("evident") == "true"
+	if text, ok := tag.Lookup("project"); ok {
+		f.TakesProject = text == "true"
+	}
 	f.Path = cmp.Or(PathUse(tag.Get("path")), f.Path)
 }
 

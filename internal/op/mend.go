@@ -15,7 +15,7 @@ type FixIn struct {
 	Mod      string   `arg:"[MOD]" path:"change"`
 	OwnOnly  bool     `json:"own_only,omitempty" help:"mend the target's own files, in place of making it a patch for the install"`
 	Rules    []string `json:"rules,omitempty" flag:"rule" split:"," help:"mend only the findings of this <rule>"`
-	Changing `required:"false" help:"the <mod> that takes the patch: a folder or an archive, made if absent"`
+	Changing `required:"false" project:"false" help:"the <mod> that takes the patch: a folder or an archive, made if absent"`
 	// Finding, if set, is the [check.Finding.Key] of the only one to mend.
 	Finding string
 }
@@ -59,7 +59,7 @@ var Fix = define(Info{
 
 type MergeIn struct {
 	Sources  []string `json:"sources" arg:"MOD" path:"read" help:"the archives or folders; of two things with one name, the earlier keeps it"`
-	Changing `help:"the <pack> to write: a folder or an archive"`
+	Changing `project:"false" help:"the <pack> to write: a folder or an archive"`
 }
 
 var Merge = define(Info{

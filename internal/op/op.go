@@ -143,6 +143,18 @@ func (o *Op[In, Out]) RunAny(ctx context.Context, host Host, in any) (any, error
 	return o.Run(ctx, host, *in.(*In))
 }
 
+// AimAt gives an input the project that its user is in, wherever it could name a mod and names none.
+func AimAt(o Any, in any, project string) {
+	if named, ok := in.(interface{ namesMod() bool }); ok && named.namesMod() {
+		return
+	}
+	for _, f := range o.Fields() {
+		if f.TakesProject && reflect.ValueOf(f.Pointer(in)).Elem().IsZero() {
+			_ = f.Set(in, project) // such a field takes any text
+		}
+	}
+}
+
 // UsageError is a request that makes no sense, whatever is on disk.
 type UsageError struct{ Err error }
 

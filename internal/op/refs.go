@@ -80,6 +80,8 @@ type UnusedIn struct {
 	Paging
 }
 
+func (in UnusedIn) namesMod() bool { return in.Mod != "" }
+
 type UnusedOut struct {
 	install.Found
 	NextOffset int `json:"next_offset,omitempty"`
@@ -92,6 +94,9 @@ var Unused = define(Info{
 }, func(ctx context.Context, e *Env, in UnusedIn) (out UnusedOut, err error) {
 	if path, err := e.Path(ctx, Read, in.Mod); err == nil && isOnDisk(path) {
 		in.Mod, in.With = path, append(in.With, path)
+	}
+	if in.Mod == "" && len(in.With) > 0 {
+		in.Mod = in.With[0]
 	}
 	c, err := in.catalog(ctx, e)
 	if err != nil {

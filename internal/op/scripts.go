@@ -95,27 +95,35 @@ func (r Reading) oneScript(ctx context.Context, e *Env, typed string, use func(*
 
 // Compiling says how sources are compiled.
 type Compiling struct {
-	Include     []string `json:"include,omitempty" flag:"include,I" path:"read" help:"also look for included files in this <folder>"`
+	Include []string `json:"include,omitempty" flag:"include,I" path:"read" help:"also look for included files in this <folder>"`
+	Scaling
+}
+
+// Scaling says how the text of a source is read.
+type Scaling struct {
 	Dialect     string   `json:"dialect,omitempty" flag:"dialect" help:"safe, scriptor, cavedog or cobbler (default: the replaced script's, else safe)"`
 	AngleScale  *float64 `json:"angle_scale,omitempty" flag:"angle-scale" help:"the value of <1>; mods use 182 and 182.0444"`
 	LinearScale *float64 `json:"linear_scale,omitempty" flag:"linear-scale" help:"the value of [1]; some mods use 81920 or 65536 (default 163840)"`
 }
 
-// compilers checks the settings, and returns what makes a compiler for an install, which may be nil.
-func (c Compiling) compilers(e *Env) (func(*vfs.FS) *script.Compiler, error) {
-	var angle, linear float64
-	dialect, err := bos.ParseDialect(c.Dialect)
+func (c Scaling) settings() (s script.Settings, err error) {
+	s.Dialect, err = bos.ParseDialect(c.Dialect)
 	if err == nil && c.AngleScale != nil {
-		angle, err = *c.AngleScale, bos.CheckAngleScale(*c.AngleScale)
+		s.AngleScale, err = *c.AngleScale, bos.CheckAngleScale(*c.AngleScale)
 	}
 	if err == nil && c.LinearScale != nil {
-		linear, err = *c.LinearScale, bos.CheckLinearScale(*c.LinearScale)
+		s.LinearScale, err = *c.LinearScale, bos.CheckLinearScale(*c.LinearScale)
 	}
+	return s, usage(err)
+}
+
+// compilers checks the settings, and returns what makes a compiler for an install, which may be nil.
+func (c Compiling) compilers(e *Env) (func(*vfs.FS) *script.Compiler, error) {
+	settings, err := c.settings()
 	if err != nil {
-		return nil, usage(err)
+		return nil, err
 	}
 	return func(f *vfs.FS) *script.Compiler {
-		settings := script.Settings{Dialect: dialect, AngleScale: angle, LinearScale: linear}
 		return &script.Compiler{Settings: settings, Folders: c.Include, Install: f, FollowDisk: true, MayRead: e.mayRead}
 	}, nil
 }

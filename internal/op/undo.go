@@ -9,7 +9,7 @@ import (
 
 // Changed names a mod that has a history.
 type Changed struct {
-	Target string `json:"target" flag:"target,t" required:"true" path:"change" help:"the <mod>, a folder or an archive; or a game's folder, for the add-ons that were moved"`
+	Target string `json:"target" flag:"target,t" required:"true" path:"change" project:"true" help:"the <mod>, a folder or an archive; or a game's folder, for the add-ons that were moved"`
 	Game
 }
 

@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,20 +14,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/hapi/hapi/asset/pal"
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
-	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/install"
-	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/archive"
-	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -41,18 +36,9 @@ type Options struct {
 	// Passes says whether a build's check allows it. The default is that it has no error.
 	Passes func(*check.Report) (bool, error)
 	// Spec is the install that the mod is for. Its Path is empty if there is none.
-	Spec   install.Spec
-	Format archive.Format
-	// Palette, if set, is used in place of the tree's own and the install's.
-	Palette *pal.Palette
-	Dither  bool
-	// Dialect may be empty, and LinearScale 0.
-	Dialect     bos.Dialect
-	LinearScale float64
-	// Recompile takes a source that does not give the compiled script beside it for an edit, and builds it.
-	Recompile bool
-	// Exclude adds to the patterns of [IgnoreFile].
-	Exclude []string
+	Spec    install.Spec
+	Format  archive.Format
+	Sources project.Options
 	// Reports names the files that the caller reads or writes about the build, and Logs those that it
 	// has open for its output. They are no part of the mod, even if they lie in the tree.
 	Reports []string
@@ -61,26 +47,18 @@ type Options struct {
 	Confine bool
 }
 
-// Message is about a source.
-type Message struct {
-	Severity check.Severity `json:"severity"`
-	Path     string         `json:"path"`
-	Line     int            `json:"line"`
-	Text     string         `json:"message"`
-	// Detail is the lines that show a script's mistake in its place.
-	Detail []string `json:"detail,omitempty"`
-}
-
 // Result is what one build did.
 type Result struct {
-	// Archive is nil if nothing was written: an error in a source has left the mod without a file, and Check is nil too;
+	// Archive is nil if nothing was written: an error in a source has left the mod without a file, and Check has only such errors;
 	// or the build fails its check, and would replace an archive or lie in a game's folder.
 	Archive *archive.Written `json:"archive"`
 	// Converted counts the sources that were compiled or converted, and Reused those that had not changed.
 	Converted int `json:"converted"`
 	Reused    int `json:"reused"`
 	// Messages has the worst first.
-	Messages []Message `json:"messages"`
+	Messages []project.Message `json:"messages"`
+	// Incomplete says that an error in a source has stopped the build.
+	Incomplete bool `json:"-"`
 	// Check holds what the mod causes in the install.
 	Check *check.Report `json:"-"`
 }
@@ -101,12 +79,9 @@ type Builder struct {
 	// dir is absolute, and free of links.
 	dir string
 
-	install  *loadout.Loadout
-	archives map[string]stamp // the install's
-	palette  *pal.Palette
-	sources  *sources
-	products map[string]*product
-	updater  archive.Updater
+	// latest is the install with the tree as it was last built, or at first without it.
+	latest  *loadout.Loadout
+	updater archive.Updater
 }
 
 // New returns a Builder that has built nothing yet. Close it when done.
@@ -130,49 +105,81 @@ func New(ctx context.Context, o Options) (b *Builder, err error) {
 	if err := target.CheckWritable(v.FS, true); err != nil {
 		return nil, err
 	}
-	b = &Builder{options: o, install: v, updater: archive.Updater{Format: o.Format, Target: o.Target}}
-	b.updater.Format.Version = cmp.Or(o.Format.Version, v.FS.Profile().Version())
+	b = &Builder{options: o, latest: v, updater: archive.Updater{Target: o.Target}}
 	b.dir, err = disk.Resolve(o.Dir)
 	return b, err
 }
 
 // Close lets go of the install.
 func (b *Builder) Close() error {
-	return b.install.FS.Close()
+	return b.latest.FS.Close()
 }
 
 // Build writes the target, unless a file of it cannot be made. Other errors do not stop it, so look at the result.
 func (b *Builder) Build(ctx context.Context) (*Result, error) {
-	if err := b.mountInstall(ctx); err != nil {
-		return nil, err
-	}
-	s, err := b.scan(ctx)
+	spec := loadout.Spec{Install: b.options.Spec, Mods: []vfs.Mod{b.mod()}, Sources: b.sources()}
+	v, err := b.latest.Derive(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	result := new(Result)
-	jobs := plan(b.install.FS.Profile(), s)
-	products, err := b.runJobs(ctx, s, jobs, result)
+	defer v.Memo.Keep(v.FS)
+	if len(v.Trees) == 0 {
+		return nil, fmt.Errorf("%s is not a folder of sources", b.options.Dir)
+	}
+	b.latest = v
+	t := v.Trees[len(v.Trees)-1]
+	files, notes, err := t.Files()
 	if err != nil {
 		return nil, err
 	}
-	m := assemble(s, jobs, products)
-	result.Messages = distinct(m.messages)
-	slices.SortStableFunc(result.Messages, func(a, b Message) int {
-		return slices.Index(check.Severities, a.Severity) - slices.Index(check.Severities, b.Severity)
-	})
-	if m.incomplete {
+	result := &Result{Converted: t.Converted, Reused: t.Reused, Messages: append(t.Messages, notes...), Incomplete: t.Incomplete}
+	if t.Incomplete {
+		result.Check = v.SourceReport()
 		return result, nil
 	}
-	if len(m.files) == 0 {
+	if len(files) == 0 {
 		return nil, errors.New(b.options.Dir + " holds no files to build")
 	}
-	return result, b.write(ctx, m, result)
+	b.updater.Format = t.File.Complete(b.options.Format)
+	b.updater.Format.Version = cmp.Or(b.options.Format.Version, v.FS.Profile().Version())
+	return result, b.write(ctx, files, result)
+}
+
+// mod is the tree under the target's name, where it takes the place of any earlier build.
+func (b *Builder) mod() vfs.Mod {
+	return vfs.Mod{Path: b.dir, Name: filepath.Base(b.options.Target), Force: true, Confine: b.options.Confine}
+}
+
+// sources also leaves out the files that are written by or about the build, however a path leads to them.
+func (b *Builder) sources() project.Options {
+	var files []fs.FileInfo
+	var bases []string
+	for _, name := range append([]string{b.options.Target}, b.options.Reports...) {
+		if info, err := os.Stat(name); err == nil {
+			files, bases = append(files, info), append(bases, names.Fold(names.Compose(info.Name())))
+		}
+	}
+	anyName := false // an open file does not tell its name
+	for _, f := range b.options.Logs {
+		if info, err := f.Stat(); err == nil && disk.IsFile(info) {
+			files, anyName = append(files, info), true
+		}
+	}
+	o := b.options.Sources
+	o.Strict = true
+	o.IsOutput = func(name string) bool {
+		if !anyName && !slices.Contains(bases, names.Fold(path.Base(name))) {
+			return false
+		}
+		info, err := os.Stat(filepath.Join(b.dir, name))
+		return err == nil && slices.ContainsFunc(files, func(f fs.FileInfo) bool { return os.SameFile(f, info) })
+	}
+	return o
 }
 
 var errFailsCheck = errors.New("the build fails its check")
 
-func (b *Builder) write(ctx context.Context, m *contents, result *Result) error {
+func (b *Builder) write(ctx context.Context, files []archive.Versioned, result *Result) error {
 	o := b.options
 	target := change.Target{Path: o.Target, Spec: o.Spec}
 	var written *archive.Written
@@ -181,11 +188,11 @@ func (b *Builder) write(ctx context.Context, m *contents, result *Result) error 
 		Write: func(dst change.File) (*archive.Written, []change.Change, error) {
 			both, running := errgroup.WithContext(ctx)
 			both.Go(func() (err error) {
-				written, err = b.updater.Pack(running, dst, m.files)
+				written, err = b.updater.Pack(running, dst, files)
 				return err
 			})
 			both.Go(func() (err error) {
-				result.Check, err = b.check(running, m)
+				result.Check, err = b.latest.Verdict(running)
 				return err
 			})
 			if err := both.Wait(); err != nil {
@@ -194,6 +201,7 @@ func (b *Builder) write(ctx context.Context, m *contents, result *Result) error 
 			if err := b.checkMounts(ctx, dst.Name(), result); err != nil {
 				return nil, nil, err
 			}
+			b.latest.Close() // Windows cannot replace an open file
 			return written, nil, b.admit(target, result.Check)
 		},
 	})
@@ -223,103 +231,9 @@ func (b *Builder) admit(target change.Target, r *check.Report) (err error) {
 	return nil
 }
 
-// distinct drops the repeats of a mistake in a header that many scripts include.
-func distinct(messages []Message) []Message {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(append([]Message{}, messages...), func(m Message) bool {
-		key := fmt.Sprint(m.Path, m.Line, m.Text)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
-}
-
-// mountInstall puts an empty mod in the place of any earlier build, so that no build depends on the last.
-func (b *Builder) mountInstall(ctx context.Context) error {
-	empty := vfs.Mod{Name: filepath.Base(b.options.Target), Edits: []vfs.Edit{}}
-	v, err := b.install.Derive(ctx, loadout.Spec{Install: b.options.Spec, Mods: []vfs.Mod{empty}})
-	if err != nil {
-		return err
-	}
-	archives := map[string]stamp{}
-	for _, s := range v.FS.Sources() {
-		if s.Kind != vfs.Loose && s.Name != empty.Name {
-			archives[s.Path] = stampOf(s.Path)
-		}
-	}
-	if !maps.Equal(archives, b.archives) {
-		b.products = nil
-	}
-	b.install, b.archives = v, archives
-	return nil
-}
-
-func (b *Builder) runJobs(ctx context.Context, s *sources, jobs []*job, result *Result) ([]*product, error) {
-	r := &runner{builder: b, sources: s, renderer: render.New(ctx, b.install.FS)}
-	added := map[string]bool{}
-	for _, f := range s.files {
-		if b.sources != nil && b.sources.byFolded[names.Fold(f.path)].Node == nil {
-			added[names.Fold(path.Base(f.path))] = true
-		}
-	}
-	colors, err := b.paletteOf(s)
-	if err != nil {
-		return nil, err
-	}
-	recolored := (colors == nil) != (b.palette == nil) || colors != nil && *colors != *b.palette
-	r.renderer.Palette = colors
-	r.compiler = &script.Compiler{
-		Settings: script.Settings{Dialect: b.options.Dialect, LinearScale: b.options.LinearScale},
-		Folders:  []string{filepath.Join(b.dir, game.Scripts.Stock())}, Install: b.install.FS, MayRead: b.mayRead,
-	}
-
-	products := make([]*product, len(jobs))
-	var stale []int
-	for i, j := range jobs {
-		products[i] = b.products[j.key()]
-		if !r.isCurrent(products[i], added) || recolored && j.convert != nil {
-			stale = append(stale, i)
-		}
-	}
-	err = parallel.Each(ctx, len(stale), func(k int) error {
-		products[stale[k]] = r.run(ctx, jobs[stale[k]])
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	result.Converted, result.Reused = len(stale), len(jobs)-len(stale)
-	b.sources, b.palette, b.products = s, colors, make(map[string]*product, len(jobs))
-	for i, j := range jobs {
-		b.products[j.key()] = products[i]
-	}
-	return products, nil
-}
-
-// paletteOf returns the palette that takes the place of the install's, or nil.
-func (b *Builder) paletteOf(s *sources) (*pal.Palette, error) {
-	own, ok := s.byFolded[game.Palettes.Path(b.install.FS.Profile(), "palette")]
-	if b.options.Palette != nil || !ok || own.Size == 0 {
-		return b.options.Palette, nil
-	}
-	return render.LoadPalette(own.Path)
-}
-
-// check lays the tree, with its sources swapped for their products, over the install under the
-// target's name. Unlike the new archive, most of its files are ones that the last check has read.
-func (b *Builder) check(ctx context.Context, m *contents) (*check.Report, error) {
-	built := vfs.Mod{Path: b.dir, Name: filepath.Base(b.options.Target), Force: true, Confine: b.options.Confine, Edits: m.edits}
-	v, err := b.install.Derive(ctx, loadout.Spec{Install: b.options.Spec, Mods: []vfs.Mod{built}})
-	if err != nil {
-		return nil, err
-	}
-	defer v.Memo.Keep(v.FS)
-	return v.Verdict(ctx)
-}
-
 // checkMounts checks the new archive itself if the game would skip it for its format, which the tree cannot show.
 func (b *Builder) checkMounts(ctx context.Context, file string, result *Result) error {
-	if f := b.updater.Format; f.Version == b.install.FS.Profile().Version() && f.Trailer == nil {
+	if f := b.updater.Format; f.Version == b.latest.FS.Profile().Version() && f.Trailer == nil {
 		return nil
 	}
 	built := vfs.Mod{Path: file, Name: filepath.Base(b.options.Target), Force: true}

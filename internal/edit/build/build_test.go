@@ -23,6 +23,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/build"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/config"
 	"github.com/hapi/hapi/internal/testkit"
 )
@@ -55,7 +56,7 @@ func tree(t testing.TB) string {
 		"textures/skin.png", picture(4, 4, 100),
 		"ai/one.txt", "the same size", "ai/two.txt", "THE SAME SIZE", "ai/three.txt", "the same size",
 		"palettes/palette.pal", string(pal.Encode(render.Grey())),
-		".github/ci.yml", "x", "art/a.xcf", "x", "notes.md", "x", build.IgnoreFile, "\xef\xbb\xbf# a comment\r\nart/\r\n*.MD\r\n")
+		".github/ci.yml", "x", "art/a.xcf", "x", "notes.md", "x", project.IgnoreFile, "\xef\xbb\xbf# a comment\r\nart/\r\n*.MD\r\n")
 }
 
 func open(t testing.TB, o build.Options) *build.Builder {
@@ -150,7 +151,7 @@ func TestRebuildDoesOnlyWhatChangedAndGivesTheColdBytes(t *testing.T) {
 		if r := run(t, b); r.Converted != step.converted {
 			t.Errorf("after %s, %d were converted", step.path, r.Converted)
 		}
-		if !bytes.Equal(testkit.Must(os.ReadFile(o.Target)), cold(t, build.Options{Dir: o.Dir, Exclude: []string{"mod.ufo"}})) {
+		if !bytes.Equal(testkit.Must(os.ReadFile(o.Target)), cold(t, build.Options{Dir: o.Dir, Sources: project.Options{Exclude: []string{"mod.ufo"}}})) {
 			t.Errorf("after %s, a cold build differs", step.path)
 		}
 	}
@@ -300,7 +301,7 @@ func TestWatchIsNotWokenByItsReportsOrByLeftovers(t *testing.T) {
 func TestConfinedBuildReadsNoIgnoreFileFromOutside(t *testing.T) {
 	t.Parallel()
 	dir, outside := testkit.Folder(t, "ai/one.txt", "1", "ai/two.txt", "2"), testkit.Folder(t, "list", "two.txt")
-	if err := os.Symlink(filepath.Join(outside, "list"), filepath.Join(dir, build.IgnoreFile)); err != nil {
+	if err := os.Symlink(filepath.Join(outside, "list"), filepath.Join(dir, project.IgnoreFile)); err != nil {
 		t.Skip(err)
 	}
 	o := build.Options{Dir: dir, Target: filepath.Join(t.TempDir(), "mod.ufo")}

@@ -17,6 +17,8 @@ import (
 
 	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/project"
+	"github.com/hapi/hapi/internal/store/archive"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -61,12 +63,8 @@ func Start(ctx context.Context, o StarterOptions) (*Started, error) {
 	if err := change.Protect(o.Spec, o.Dir); err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(o.Dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := checkEmpty(o.Dir); err != nil {
 		return nil, err
-	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" }) {
-		return nil, fmt.Errorf("%s is not empty; name a new folder", o.Dir)
 	}
 	v, err := loadout.Open(ctx, loadout.Spec{Install: o.Spec})
 	if err != nil {
@@ -101,6 +99,17 @@ func Start(ctx context.Context, o StarterOptions) (*Started, error) {
 		result.Files = append(result.Files, e.Path)
 	}
 	return result, folder.Replace(ctx, edits)
+}
+
+func checkEmpty(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" }) {
+		return fmt.Errorf("%s is not empty; name a new folder", dir)
+	}
+	return nil
 }
 
 func newStarter(c *catalog.Catalog, o StarterOptions, result *Started) (*starter, error) {
@@ -190,7 +199,6 @@ func (s *starter) texts(p *vfs.Profile) (edits []safefile.Edit, err error) {
 	file := names.Fold(s.Unit)
 	for _, t := range []struct{ template, path string }{
 		{"readme.md", "README.md"},
-		{"ignore.txt", IgnoreFile},
 		{"attributes.txt", ".gitattributes"},
 		{"unit.fbi", game.Units.Path(p, file)},
 		{"weapon.tdf", game.Weapons.Path(p, file)},
@@ -206,5 +214,11 @@ func (s *starter) texts(p *vfs.Profile) (edits []safefile.Edit, err error) {
 		}
 		edits = append(edits, safefile.Edit{Path: t.path, Data: b.Bytes()})
 	}
-	return edits, nil
+	settings, err := project.NewFile(names.ForWindows(s.Mod)+".ufo", p.Name, archive.Format{})
+	if err != nil {
+		return nil, err
+	}
+	settings.Exclude = []string{"README.md", "*.ufo", "*.blend", "*.xcf", "*.aseprite"}
+	data, err := settings.Text()
+	return append(edits, safefile.Edit{Path: project.FileName, Data: data}), err
 }

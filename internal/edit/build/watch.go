@@ -2,14 +2,15 @@ package build
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/project"
 )
 
 const (
@@ -33,7 +34,7 @@ func (b *Builder) Watch(ctx context.Context, report func(*Result, error)) error 
 		if ctx.Err() != nil {
 			return nil
 		}
-		read := map[string]stamp{}
+		read := map[string]project.Stamp{}
 		if err == nil {
 			read = b.filesRead(w)
 		}
@@ -48,7 +49,7 @@ func (b *Builder) Watch(ctx context.Context, report func(*Result, error)) error 
 
 // snapshot is the tree's files by their paths on disk, or why it cannot be read.
 type snapshot struct {
-	files   map[string]stamp
+	files   map[string]project.Stamp
 	problem string
 }
 
@@ -58,25 +59,35 @@ func (s snapshot) equal(other snapshot) bool {
 
 // look takes a snapshot, and watches the folders that it finds.
 func (b *Builder) look(ctx context.Context, w *fsnotify.Watcher) snapshot {
-	s, err := b.scan(ctx)
+	file, err := project.Load(b.mod())
 	if err != nil {
 		return snapshot{problem: err.Error()}
 	}
-	for _, dir := range s.folders {
-		_ = w.Add(dir) // the patrol covers one that cannot be watched
+	leftOut, err := project.LeftOut(b.mod(), file, b.sources())
+	if err != nil {
+		return snapshot{problem: err.Error()}
 	}
-	return snapshot{files: s.stamps}
+	scanned, err := disk.Scan(ctx, b.dir, disk.Options{Confine: b.options.Confine, Skip: leftOut})
+	if err != nil {
+		return snapshot{problem: err.Error()}
+	}
+	_ = w.Add(b.dir) // the patrol covers a folder that cannot be watched
+	s := snapshot{files: map[string]project.Stamp{}, problem: fmt.Sprint(scanned.Problems)}
+	scanned.Root.Walk(".", func(_ string, n *disk.Node) {
+		if n.IsDir {
+			_ = w.Add(n.Path)
+		} else {
+			s.files[n.Path] = project.Stamp{Size: n.Size, Modified: n.Modified.UnixNano()}
+		}
+	})
+	return s
 }
 
 // filesRead returns what the last build's products came from, which may lie outside the tree, and watches it.
-func (b *Builder) filesRead(w *fsnotify.Watcher) map[string]stamp {
-	read, folders := map[string]stamp{}, map[string]bool{}
-	for _, p := range b.products {
-		for onDisk, was := range p.read {
-			if !strings.HasPrefix(onDisk, script.InInstall) {
-				read[onDisk], folders[filepath.Dir(onDisk)] = was, true
-			}
-		}
+func (b *Builder) filesRead(w *fsnotify.Watcher) map[string]project.Stamp {
+	read, folders := b.latest.Trees[len(b.latest.Trees)-1].Read(), map[string]bool{}
+	for onDisk := range read {
+		folders[filepath.Dir(onDisk)] = true
 	}
 	for dir := range folders {
 		_ = w.Add(dir) // as in look
@@ -84,9 +95,9 @@ func (b *Builder) filesRead(w *fsnotify.Watcher) map[string]stamp {
 	return read
 }
 
-func unchanged(files map[string]stamp) bool {
+func unchanged(files map[string]project.Stamp) bool {
 	for onDisk, was := range files {
-		if stampOf(onDisk) != was {
+		if project.StampOf(onDisk) != was {
 			return false
 		}
 	}

@@ -23,7 +23,8 @@ import (
 type Draft struct {
 	Target  Target
 	Profile *vfs.Profile
-	// Loadout is the install with the target on top, as they are on disk, and Before its files.
+	// Loadout is the install with the target on top, before the change. Before has its files as
+	// they are on disk, and so not those that the target's sources become.
 	Loadout *loadout.Loadout
 	Before  *vfs.FS
 
@@ -131,6 +132,15 @@ func (d *Draft) Verdict(ctx context.Context) (*check.Report, error) {
 // Owns reports whether l is the target's own copy.
 func (d *Draft) Owns(l vfs.Layer) bool { return d.Target.owns(l.Source) }
 
+// SourceOf returns the target's source that gave the file at path before the change, or "".
+func (d *Draft) SourceOf(path string) string {
+	l, ok := d.Loadout.FS.Winner(path)
+	if !ok || !d.Owns(l) {
+		return ""
+	}
+	return d.Loadout.SourceOf(l)
+}
+
 // SourceIn returns the target among the sources of one of the draft's catalogues.
 func (d *Draft) SourceIn(c *catalog.Catalog) *vfs.Source {
 	s, _ := sourceAt(c.FS, d.Target.Path) // it mounted when the draft was begun
@@ -149,7 +159,7 @@ func (d *Draft) Exists(path string) bool {
 
 // below returns the copy on disk that wins, passing over the target's if that is removed.
 func (d *Draft) below(path string, removed bool) (vfs.Layer, bool) {
-	for _, l := range d.Before.Layers(path) {
+	for _, l := range d.Loadout.FS.Layers(path) {
 		if !removed || !d.Owns(l) {
 			return l, true
 		}

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -23,6 +25,9 @@ func (r *Result) judge(ctx context.Context, base *loadout.Loadout, before, after
 	}
 	landed, err := base.With(ctx, []vfs.Mod{after}, without...)
 	if err != nil {
+		return err
+	}
+	if err := checkNotMade(landed, after); err != nil {
 		return err
 	}
 	var edited, written []string
@@ -38,6 +43,21 @@ func (r *Result) judge(ctx context.Context, base *loadout.Loadout, before, after
 	}
 	r.Findings, r.Mended, r.NotChecked = c.Caused.Findings, len(c.Ended.Findings), c.Caused.NotChecked
 	return r.warnOfLosses(ctx, landed, c.Losses, written)
+}
+
+// checkNotMade refuses an edit that the game would never see, since the mod makes the file of a source.
+func checkNotMade(landed *loadout.Loadout, mod vfs.Mod) error {
+	for _, edit := range mod.Edits {
+		copies := landed.FS.Layers(edit.Path)
+		i := slices.IndexFunc(copies, func(l vfs.Layer) bool { return l.Source.Mod && l.Source.Path == mod.Path })
+		if edit.Remove || i < 0 || landed.SourceOf(copies[i]) == "" {
+			continue
+		}
+		if made, err := tree.Read(copies[i]); err != nil || !bytes.Equal(made, edit.Data) {
+			return fmt.Errorf("%s is made from %s, so a change to it would be lost; change that instead, or remove it", edit.Path, landed.SourceOf(copies[i]))
+		}
+	}
+	return nil
 }
 
 // warnOfLosses says if the game would not load the files that are written into landed's mod, and under what name it would.

@@ -86,7 +86,7 @@ func newDraft(ctx context.Context, t Target, plain *loadout.Loadout) (*Draft, er
 		return nil, err
 	}
 	v.Spec.Profile = v.FS.Profile() // with no install, the draft's own files must not change it
-	d := &Draft{Target: t, Profile: v.FS.Profile(), Loadout: v, Before: v.FS, files: map[string]*draftFile{}}
+	d := &Draft{Target: t, Profile: v.FS.Profile(), Loadout: v, Before: v.Written, files: map[string]*draftFile{}}
 	own, _ := sourceAt(v.FS, t.Path) // mounting has made sure of it
 	for _, s := range plain.FS.Sources() {
 		if names.Equal(s.Name, own.Name) && !disk.Same(s.Path, t.Path) {

@@ -34,7 +34,7 @@ func checkPacked(ctx context.Context, like install.Spec, dir string, o archive.P
 	if len(o.Exclude) == 0 && o.Against == nil {
 		return check.Packed(ctx, c, nil)
 	}
-	source, err := alone.Derive(ctx, loadout.Spec{Profile: alone.FS.Profile(), Mods: []vfs.Mod{{Path: dir, OnTop: true, Confine: o.Confine}}})
+	source, err := alone.Derive(ctx, loadout.Spec{Profile: alone.FS.Profile(), Mods: []vfs.Mod{{Path: dir, OnTop: true, Confine: o.Confine}}, AsIs: []string{dir}})
 	if err != nil {
 		return nil, err
 	}

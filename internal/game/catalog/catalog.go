@@ -107,6 +107,19 @@ type shelf struct {
 	below     map[string][]*Def // by folded name, from the files that lose to another of their path
 }
 
+// Sources tells what the files of the mods that are source trees have to do with each other.
+type Sources interface {
+	// SourceOf returns the path of the source that stands for a file in its mod, or "".
+	SourceOf(vfs.Layer) string
+	// IsShipped reports whether a file is one that the game gets, and not only the source of one.
+	IsShipped(vfs.Layer) bool
+}
+
+type noSources struct{}
+
+func (noSources) SourceOf(vfs.Layer) string { return "" }
+func (noSources) IsShipped(vfs.Layer) bool  { return true }
+
 // Catalog is safe for concurrent use.
 type Catalog struct {
 	FS *vfs.FS
@@ -116,6 +129,7 @@ type Catalog struct {
 	Faults []Fault
 	// Partial is [IsPartial] of FS.
 	Partial bool
+	Sources
 
 	shelves   map[Kind]*shelf
 	downloads []*Doc
@@ -138,7 +152,7 @@ func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
 
 // LoadWith is [Load], but reads no file again that an earlier catalogue read into store.
 func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, error) {
-	c := &Catalog{FS: f, Memo: store, Partial: IsPartial(f), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	c := &Catalog{FS: f, Sources: noSources{}, Memo: store, Partial: IsPartial(f), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
 	c.reverse = sync.OnceValue(c.invert)
 	c.menus = sync.OnceValue(c.readMenus)
 	var all []*Doc

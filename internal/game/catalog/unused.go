@@ -52,7 +52,7 @@ func (c *Catalog) Unused(from func(*vfs.Source) bool) install.Found {
 	}
 	found := install.Found{Hits: []install.Hit{}}
 	for _, l := range c.FS.List(".", true) {
-		if !from(l.Source) || used[l] || l.Size() == 0 || len(c.FS.Layers(l.Path())) > 1 {
+		if !from(l.Source) || used[l] || !c.IsShipped(l) || l.Size() == 0 || len(c.FS.Layers(l.Path())) > 1 {
 			continue
 		}
 		top, _, _ := strings.Cut(l.Path(), "/")

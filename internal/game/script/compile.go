@@ -37,6 +37,8 @@ type Compiler struct {
 	FollowDisk bool
 	// MayRead, if set, says whether a file on disk may be included. One that may not is as good as absent.
 	MayRead func(path string) bool
+	// Unwritten has files that take the place of those on disk, by their folded paths. One that is nil is absent.
+	Unwritten map[string][]byte
 
 	listings memo.Map[string, map[string]string]
 	included memo.Map[string, loader]
@@ -95,7 +97,7 @@ func (c *Compiler) include(from, name string) (bos.Source, error) {
 	}
 	for _, folder := range folders {
 		if found := c.findOnDisk(folder, name); found != "" {
-			return c.once(found, func() (bos.Source, error) { return ReadSource(found) })
+			return c.once(found, func() (bos.Source, error) { return c.SourceAt(found) })
 		}
 	}
 	if c.Install != nil {
@@ -122,10 +124,24 @@ func (c *Compiler) findOnDisk(folder, name string) string {
 	if c.MayRead != nil && !c.MayRead(found) {
 		return ""
 	}
-	if info, err := os.Stat(found); err != nil || !disk.IsFile(info) {
+	data, exists := c.Unwritten[names.Fold(found)]
+	if exists {
+		exists = data != nil
+	} else if info, err := os.Stat(found); err == nil {
+		exists = disk.IsFile(info)
+	}
+	if !exists {
 		return ""
 	}
 	return found
+}
+
+// SourceAt is [ReadSource], but knows of the unwritten files.
+func (c *Compiler) SourceAt(name string) (bos.Source, error) {
+	if data := c.Unwritten[names.Fold(name)]; data != nil {
+		return decodeSource(name, data)
+	}
+	return ReadSource(name)
 }
 
 func (c *Compiler) descend(folder, part string) string {

@@ -49,15 +49,15 @@ type ID struct {
 	layer vfs.Layer
 }
 
-// coarsestClock is FAT's. A file this young could change again and keep its size and time.
-const coarsestClock = 2 * time.Second
+// IsYoung reports whether a file with that time could change again and keep it. FAT's clock is the coarsest.
+func IsYoung(modified time.Time) bool { return time.Since(modified) <= 2*time.Second }
 
 // Identify returns the ID of l, without reading it.
 func Identify(l vfs.Layer) ID {
 	switch {
 	case l.Entry() != nil:
 		return ID{entry: l.Entry()}
-	case l.DiskPath() != "" && time.Since(l.Modified()) > coarsestClock:
+	case l.DiskPath() != "" && !IsYoung(l.Modified()):
 		return ID{onDisk: l.DiskPath(), size: l.Size(), modified: l.Modified().UnixNano()}
 	}
 	return ID{layer: l}

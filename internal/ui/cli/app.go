@@ -39,6 +39,7 @@ func Version() string {
 
 // app is the state of one run.
 type app struct {
+	noProject      bool
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	out            *bufio.Writer // buffers stdout
@@ -131,6 +132,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.SetOut(a.out)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "code `page` of the names in archives (default windows-1252)")
+	root.PersistentFlags().BoolVar(&a.noProject, "no-project", false, "ignore the hapi.toml in or above the working folder")
 	// Accepted before the command's name too, as git's -C is.
 	a.installFlags(root.PersistentFlags())
 	for _, g := range append(slices.Clone(op.Groups), servers) {

@@ -12,7 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/build"
 	"github.com/hapi/hapi/internal/op"
-	"github.com/hapi/hapi/internal/store/archive"
+	"github.com/hapi/hapi/internal/project"
 )
 
 func init() {
@@ -22,8 +22,19 @@ func init() {
 		for _, path := range r.Files {
 			a.linef("%s", path)
 		}
-		a.linef("Started %s with the unit %s%s; `hapi build %[1]s -t %[4]s` makes the archive",
-			r.Dir, r.Unit, when(r.Builder != "", ", which "+r.Builder+" builds"), archive.DefaultTarget(r.Dir))
+		a.linef("Started %s with the unit %s%s; `hapi build %[1]s` makes the archive",
+			r.Dir, r.Unit, when(r.Builder != "", ", which "+r.Builder+" builds"))
+	})
+	prints(op.Init, func(a *app, _ op.InitIn, r *build.Adopted) {
+		for _, w := range r.Warnings {
+			a.warn(w)
+		}
+		for _, k := range r.Kept {
+			a.linef("%s: %s", k.Path, k.Why)
+		}
+		a.linef("Adopted %s as %s%s", r.Dir, r.Archive, when(r.Engine != "", ", for "+r.Engine))
+		a.linef("Sources that give their scripts: %s. Set aside until they are edited: %s", number(r.Scripts), number(len(r.Kept)))
+		a.linef("Accepted in %s: %s%s", project.FileName, words.Count(r.Accepted, "finding"), when(r.Errors > 0, ", with "+words.Count(r.Errors, "error")+" to mend"))
 	})
 }
 
@@ -49,13 +60,13 @@ func runBuild(ctx context.Context, a *app, in op.BuildIn) error {
 }
 
 func (a *app) showBuild(ctx context.Context, in op.BuildIn, r op.BuildOut) error {
-	if a.json && (r.Selection == nil || in.Report == "" && !in.SARIF) {
-		a.failed = a.failed || r.Selection != nil && r.Errors > 0
+	if a.json && in.Report == "" && !in.SARIF {
+		a.failed = a.failed || r.Errors > 0
 		return writeJSON(a.out, r)
 	}
 	a.printMessages(r.Messages, in.Verbose)
-	if r.Selection == nil {
-		return nil
+	if r.Incomplete && in.Report == "" && !in.SARIF {
+		return nil // the messages have said it all
 	}
 	if err := a.showSelection(ctx, r.Selection, in.Selecting, in.Force && in.Output != ""); err != nil || r.Archive == nil {
 		return err
@@ -75,7 +86,7 @@ func (a *app) showBuild(ctx context.Context, in op.BuildIn, r op.BuildOut) error
 }
 
 // printMessages shows every error, and the first few of each other kind.
-func (a *app) printMessages(messages []build.Message, all bool) {
+func (a *app) printMessages(messages []project.Message, all bool) {
 	const most = 10
 	shown, hidden := map[check.Severity]int{}, 0
 	for _, m := range messages {

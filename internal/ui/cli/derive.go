@@ -77,7 +77,7 @@ func (a *app) derive(path string, operations []op.Any) *cobra.Command {
 				picked = m
 			}
 		}
-		if err := picked.read(cmd, args); err != nil {
+		if err := picked.read(cmd, args, a.project()); err != nil {
 			return err
 		}
 		return runnerOf(picked.Any)(ctx, a, picked.in)
@@ -133,8 +133,8 @@ func (m *mode) addFlags(flags *pflag.FlagSet) {
 	}
 }
 
-// read fills in the input.
-func (m *mode) read(cmd *cobra.Command, args []string) (err error) {
+// read fills in the input. project is the one that the command is run in, if any.
+func (m *mode) read(cmd *cobra.Command, args []string, project string) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if value, isOwn := flag.Value.(*flagValue); isOwn && err == nil {
 			err = m.setFlag(flag.Name, value.typed)
@@ -148,11 +148,6 @@ func (m *mode) read(cmd *cobra.Command, args []string) (err error) {
 	}
 	if len(args) < m.least || len(args) > m.most {
 		return op.Usagef("wrong number of arguments; usage: hapi %s%s", m.About().Command, m.syntax(cmd.Flags()))
-	}
-	for _, f := range m.fields {
-		if f.FlagRequired && m.isEmpty(f) {
-			return op.Usagef("--%s is required: %s", f.Flag, f.HelpWith(""))
-		}
 	}
 	// Each field that needs an argument gets one, and the spare ones go to the others from the left.
 	spare := len(args) - m.least
@@ -173,6 +168,14 @@ func (m *mode) read(cmd *cobra.Command, args []string) (err error) {
 			}
 		}
 		args = args[count:]
+	}
+	if project != "" {
+		op.AimAt(m.Any, m.in, project)
+	}
+	for _, f := range m.fields {
+		if f.FlagRequired && m.isEmpty(f) {
+			return op.Usagef("--%s is required: %s", f.Flag, f.HelpWith(""))
+		}
 	}
 	return nil
 }

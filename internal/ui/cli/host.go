@@ -19,6 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
+	"github.com/hapi/hapi/internal/project"
 )
 
 func (a *app) Install(_ context.Context, name string) (install.Spec, error) {
@@ -114,4 +115,17 @@ func (*app) Expand(args []string) (files []string) {
 		files = append(files, found...)
 	}
 	return files
+}
+
+// project returns the path of the project that the working folder is in, or "".
+func (a *app) project() string {
+	here, err := os.Getwd()
+	if err != nil || a.noProject || a.held != nil {
+		return ""
+	}
+	dir, err := filepath.Rel(here, project.Find(here))
+	if err != nil {
+		return "" // there is none
+	}
+	return dir
 }

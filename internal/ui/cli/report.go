@@ -84,6 +84,9 @@ func totals(s *check.Selection) string {
 	if s.Inherited > 0 {
 		parts = append(parts, number(s.Inherited)+" more inherited from the files that the mod replaces")
 	}
+	if s.Accepted > 0 {
+		parts = append(parts, number(s.Accepted)+" more accepted in hapi.toml")
+	}
 	if s.Filtered > 0 {
 		parts = append(parts, number(s.Filtered)+" more filtered out")
 	}

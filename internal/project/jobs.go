@@ -1,6 +1,7 @@
-package build
+package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -21,12 +22,20 @@ type job struct {
 	// members are a folder's files, by their paths from it.
 	members []string
 	target  string
+	// kept is the fingerprint with which the source gives nothing, if any.
+	kept string
+	// These are a script's. It stands alone if it is one even where another includes it, and follows
+	// its source if a source that does not give the script beside it is an edit.
+	settings             script.Settings
+	standsAlone, follows bool
 	// convert is nil for a script.
 	convert func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error)
 }
 
 // key is equal for jobs that do the same, as long as the files that they read stay the same.
-func (j *job) key() string { return j.source + "\x00" + strings.Join(j.members, "\x00") }
+func (j *job) key() string {
+	return fmt.Sprint(j.source, "\x00", strings.Join(j.members, "\x00"), "\x00", j.kept, j.settings.Dialect, j.settings.AngleScale, j.settings.LinearScale, j.follows)
+}
 
 // isIn reports whether a path lies anywhere below one of the game's folders.
 func isIn(p *vfs.Profile, name string, folder *game.Folder) bool {
@@ -35,7 +44,60 @@ func isIn(p *vfs.Profile, name string, folder *game.Folder) bool {
 }
 
 // plan lists the jobs of a tree. What none of them reads is packed as it is.
-func plan(p *vfs.Profile, s *sources) (jobs []*job) {
+func plan(in Input, s *sources) []*job {
+	jobs := findJobs(in.Whole.Profile(), s)
+	hasPairs := false
+	for _, j := range jobs {
+		if j.convert == nil {
+			_, isPair := s.byFolded[names.Fold(j.target)]
+			_, isUnit := in.Whole.Winner(game.Units.Path(in.Whole.Profile(), names.Stem(j.source)))
+			j.settings, j.standsAlone, j.follows = in.Settings, isPair || isUnit, in.Recompile
+			hasPairs = hasPairs || isPair
+		}
+	}
+	if in.File != nil {
+		in.File.adjust(jobs)
+	} else if hasPairs && !in.Strict {
+		// The script beside a source is then the one to ship, and a source that no unit runs may be a part of those.
+		return slices.DeleteFunc(jobs, func(j *job) bool {
+			_, isPair := s.byFolded[names.Fold(j.target)]
+			return j.convert == nil && (isPair || !j.standsAlone)
+		})
+	}
+	return jobs
+}
+
+// adjust gives the jobs what the file says of their sources, where they have no settings yet.
+func (f *File) adjust(jobs []*job) {
+	kept, listed := map[string]string{}, map[string]script.Settings{}
+	var usual script.Settings
+	for name, fingerprint := range f.Kept {
+		kept[keyOf(name)] = fingerprint
+	}
+	for _, group := range f.Scripts {
+		if group.Files == nil {
+			usual = group.settings()
+		}
+		for _, name := range group.Files {
+			listed[keyOf(name)] = group.settings()
+		}
+	}
+	for _, j := range jobs {
+		key := keyOf(j.source)
+		own, ok := listed[key]
+		if !ok {
+			own = usual
+		}
+		j.kept, j.follows = kept[key], true
+		j.settings = script.Settings{
+			Dialect:     cmp.Or(j.settings.Dialect, own.Dialect),
+			AngleScale:  cmp.Or(j.settings.AngleScale, own.AngleScale),
+			LinearScale: cmp.Or(j.settings.LinearScale, own.LinearScale),
+		}
+	}
+}
+
+func findJobs(p *vfs.Profile, s *sources) (jobs []*job) {
 	folders := map[string]*job{}
 	for _, f := range s.files {
 		if dir, ok := spriteFolder(p, f.path); ok {
