@@ -34,6 +34,7 @@ const (
 	SoundClass    Kind = "sound-class"
 	MovementClass Kind = "movement-class"
 	Explosion     Kind = "explosion-class"
+	Side          Kind = "side"
 )
 
 // The measures of the game's world.

@@ -42,6 +42,10 @@ type Key struct {
 	Measure string
 	// Localized is set if a language's name may stand in front, as in GermanName.
 	Localized bool
+	// Numbered is set if a number may follow, as in select2.
+	Numbered bool
+	// Words is set if the value is a list of words, in which order and letter case do not count.
+	Words bool
 	// Unread is set if the game's own files or editors have the key, and the game makes no use of it.
 	Unread bool
 	// OfClass is set if the game reads the key from a unit's movement class instead, when it has one.
@@ -68,6 +72,9 @@ type Key struct {
 
 // Numeric reports whether the game reads a number.
 func (k *Key) Numeric() bool { return k.Type != Text }
+
+// Derived reports whether the default follows from other keys.
+func (k *Key) Derived() bool { return k.derive != nil }
 
 // whole returns the integer that the game makes of a value, before it drops any bits.
 func (k *Key) whole(value string) int64 {
@@ -209,7 +216,7 @@ func (t *Table) Naming(kind Kind) []*Key { return t.byTarget[kind] }
 
 var languages = []string{"German", "French", "Italian", "Spanish", "Japanese", "English", "PigLatin"}
 
-// Find returns the key called name in any letter case, or nil. For GermanName it returns Name.
+// Find returns the key called name in any letter case, or nil. For GermanName it returns Name, and for ok2 it returns ok.
 func (t *Table) Find(name string) *Key {
 	if k := names.Lookup(t.byName, name); k != nil {
 		return k
@@ -219,6 +226,11 @@ func (t *Table) Find(name string) *Key {
 			continue
 		}
 		if k := names.Lookup(t.byName, name[len(language):]); k != nil && k.Localized {
+			return k
+		}
+	}
+	for end := len(name) - 1; end > 0 && '0' <= name[end] && name[end] <= '9'; end-- {
+		if k := names.Lookup(t.byName, name[:end]); k != nil && k.Numbered && name[end] != '0' {
 			return k
 		}
 	}
@@ -236,7 +248,7 @@ func (t *Table) Number(s *tdf.Section, name string) float64 {
 // Is reports whether a flag is on in s.
 func (t *Table) Is(s *tdf.Section, name string) bool { return t.Number(s, name) != 0 }
 
-// Keys returns the table for a kind of definition, or for [MovementClass]. Any other has an empty one.
+// Keys returns the table for a kind of definition, of class, or for [Side]. Any other has an empty one.
 func Keys(engine vfs.Engine, kind Kind) *Table {
 	tables := totalaTables
 	if engine == vfs.Kingdoms {
@@ -246,10 +258,25 @@ func Keys(engine vfs.Engine, kind Kind) *Table {
 }
 
 var (
-	totalaTables   = map[Kind]*Table{Unit: UnitKeys, Weapon: WeaponKeys, Feature: FeatureKeys, Map: MapKeys, MovementClass: ClassKeys}
+	totalaTables = map[Kind]*Table{
+		Unit: UnitKeys, Weapon: WeaponKeys, Feature: FeatureKeys, Map: MapKeys,
+		MovementClass: ClassKeys, SoundClass: soundClassKeys, Side: SideKeys,
+	}
 	kingdomsTables = map[Kind]*Table{Unit: kingdomsUnitKeys, Weapon: kingdomsWeaponKeys, Feature: kingdomsFeatureKeys, Explosion: explosionKeys}
 	noKeys         = newTable(false)
 )
+
+// InnerKeys returns the table for a section inside a definition: a map's schema, or an area of a side's panel.
+func InnerKeys(engine vfs.Engine, kind Kind, section string) *Table {
+	switch {
+	case engine == vfs.Kingdoms:
+	case kind == Map && names.HasPrefix(section, "Schema "):
+		return SchemaKeys
+	case kind == Side:
+		return areaKeys
+	}
+	return noKeys
+}
 
 // TitleKey returns the key that holds the name which players see.
 func TitleKey(kind Kind) string {

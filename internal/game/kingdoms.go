@@ -4,6 +4,7 @@ package game
 var (
 	kingdomsUnitKeys = newTable(false,
 		like(Key{}, "UnitName Name Side"),
+		like(Key{Words: true}, "Category"),
 		like(Key{Target: Model, Folder: Models}, "ObjectName"),
 		like(Key{Target: Feature}, "Corpse stone"),
 		like(Key{Target: MovementClass, Optional: true}, "MovementClass"),

@@ -3,6 +3,7 @@ package game
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/tdf"
 )
@@ -51,6 +52,8 @@ var TargetingKeys = like(Key{}, "wpri_BadTargetCategory wsec_BadTargetCategory w
 // ClassKeys are those of a movement class of TA.
 var ClassKeys = newTable(true, like(Key{}, "Name"), groundKeys)
 
+var soundClassKeys = newTable(false, like(Key{Target: Sound, Folder: Sounds, Numbered: true}, strings.Join(SoundEvents, " ")))
+
 // UnitKeys are those of TA's [UNITINFO].
 var UnitKeys = newTable(true,
 	like(Key{Length: 31}, "UnitName"),
@@ -65,7 +68,8 @@ var UnitKeys = newTable(true,
 	like(Key{Length: 99, Target: SoundClass}, "SoundCategory"),
 	SlotKeys,
 	like(Key{Length: 127, Target: Weapon}, "ExplodeAs SelfDestructAs"),
-	like(Key{Length: 99}, "Category DefaultMissionType"),
+	like(Key{Length: 99, Words: true}, "Category"),
+	like(Key{Length: 99}, "DefaultMissionType"),
 	like(Key{Length: 63, Mentions: ProfileLine}, "ai_weight"),
 	like(Key{Length: 1023}, "YardMap"),
 	TargetingKeys,
@@ -253,8 +257,13 @@ var InterfaceSoundKeys = newTable(false, like(Key{Target: Sound, Folder: Sounds}
 
 // SideKeys are those of a [SIDEn] of [SideData].
 var SideKeys = newTable(false,
-	like(Key{}, "name nameprefix"),
-	like(Key{Target: Unit}, "commander"),
+	like(Key{Length: 29}, "name"),
+	like(Key{Length: 3}, "nameprefix"),
+	like(Key{Length: 31, Target: Unit}, "commander"),
+	like(Key{Type: Integer, Bits: 8}, "energycolor metalcolor"),
 	like(Key{Target: Animation, Folder: Anims, Optional: true}, "intgaf"),
 	like(Key{Target: File, Folder: Fonts}, "font"),
 )
+
+// areaKeys are those of each section inside a side.
+var areaKeys = newTable(false, like(Key{Type: Integer, Measure: px}, "x1 y1 x2 y2"))

@@ -13,8 +13,11 @@ import (
 	"github.com/hapi/hapi/internal/game/catalog"
 )
 
+const kindsHelp = "KIND is units, weapons, features, maps, movement-classes, sound-classes or sides."
+
 const conditionsHelp = `A condition is a key or a figure, one of = != ~ (holds) !~ < <= > >=, and a value.
-All conditions must hold. A value may use * and ?, and | between choices.`
+All conditions must hold. A value may use * and ?, and | between choices.
+unit=armpw and unit.Side=CORE pick weapons or classes by the units that have them.`
 
 // Conditions is a list of conditions. Each that is typed adds to it.
 type Conditions string
@@ -30,14 +33,14 @@ type KindName catalog.Kind
 
 // UnmarshalText reads one.
 func (k *KindName) UnmarshalText(text []byte) error {
-	kind, err := catalog.ParseKind(string(text))
+	kind, err := catalog.ParseAnyKind(string(text))
 	*k = KindName(kind)
 	return err
 }
 
 // Kind names a kind of definition.
 type Kind struct {
-	Kind KindName `json:"kind" arg:"units|weapons|features|maps" help:"units, weapons, features or maps"`
+	Kind KindName `json:"kind" arg:"KIND" help:"units, weapons, features, maps, movement-classes, sound-classes or sides"`
 }
 
 func (k Kind) kind() catalog.Kind { return catalog.Kind(k.Kind) }
@@ -71,7 +74,7 @@ type TableOut struct {
 var Table = define(Info{
 	Command: "table", Tool: "table", Group: Definitions,
 	Short: "List definitions with their values as the game reads them, and figures that follow from those",
-	Long:  conditionsHelp,
+	Long:  kindsHelp + "\n\n" + conditionsHelp,
 	Examples: []string{
 		`table units --where "Side=CORE,Category~TANK" --sort -dps`, `table weapons "arm*" --keys range,damage,dps`,
 		"table units --keys all --csv > units.csv",
@@ -93,7 +96,7 @@ var Table = define(Info{
 type ImportIn struct {
 	Path      string `json:"path,omitempty" arg:"FILE" path:"read" help:"a CSV file, in place of csv"`
 	CSV       string `json:"csv,omitempty" help:"the table itself, with a header that has a column called name"`
-	Kind      string `json:"kind,omitempty" flag:"kind" help:"the <kind> that it holds: units, weapons, features or maps (default: tell by its names and columns)"`
+	Kind      string `json:"kind,omitempty" flag:"kind" help:"the <kind> that it holds, such as units (default: tell by its names and columns)"`
 	SheetWins bool   `json:"sheet_wins,omitempty" flag:"sheet-wins" help:"apply the cells that conflict with later changes to the mod"`
 	Changing
 	// From, if set, is read in place of Path.
@@ -109,7 +112,7 @@ var Import = define(Info{
 }, func(ctx context.Context, e *Env, in ImportIn) (_ *change.Result, err error) {
 	o := stats.ImportOptions{SheetWins: in.SheetWins}
 	if in.Kind != "" {
-		o.Kind, err = catalog.ParseKind(in.Kind)
+		o.Kind, err = catalog.ParseAnyKind(in.Kind)
 		if err != nil {
 			return nil, usage(err)
 		}
@@ -148,10 +151,12 @@ type SetIn struct {
 var Set = define(Info{
 	Command: "set", Tool: "set", Group: Changes, Effect: Writes,
 	Short: "Set or scale values in one definition or in many",
-	Long:  "Besides =, numbers take += -= *= and /=, and integers round to the nearest. An empty value\nremoves the key.\n\n" + conditionsHelp,
+	Long: kindsHelp + "\n\nBesides =, numbers take += -= *= and /=, and integers round to the nearest. Category takes\n" +
+		"+= and -= with words. An empty value removes the key.\n\n" + conditionsHelp,
 	Examples: []string{
 		`set units "MaxDamage*=1.1" --where "Side=CORE,Category~TANK" -t mymod`, "set units armpw BuildCostMetal=45 -t mymod.ufo",
-		`set weapons emg "DAMAGE/all*=2" -t mymod --dry-run`,
+		`set weapons emg "DAMAGE/all*=2" -t mymod --dry-run`, `set weapons "range+=20" --where unit=armpw -t mymod`,
+		"set units armpw Category+=SCOUT -t mymod", "set movement-classes tanksh2 MaxSlope=20 -t mymod",
 	},
 }, func(ctx context.Context, e *Env, in SetIn) (*change.Result, error) {
 	kind := in.kind()
@@ -178,6 +183,7 @@ type DefsOut struct {
 var Defs = define(Info{
 	Command: "defs", Tool: "defs", Group: Definitions,
 	Short:    "Show which definition of each name wins; with a name, its fields and what it hides",
+	Long:     kindsHelp,
 	Examples: []string{"defs units", `defs weapons "arm*"`, "defs features CarScar05"},
 }, func(ctx context.Context, e *Env, in DefsIn) (out DefsOut, err error) {
 	out.Kind = in.kind()

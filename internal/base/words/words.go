@@ -13,12 +13,20 @@ import (
 // Count returns "1 file" or "2,685 files".
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
-		if stem, ok := strings.CutSuffix(noun, "y"); ok && !strings.HasSuffix(stem, "e") {
-			noun = stem + "ie"
-		}
-		noun += "s"
+		noun = Plural(noun)
 	}
 	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// Plural returns "files", "entries" or "classes".
+func Plural[S ~string](noun S) string {
+	if stem, ok := strings.CutSuffix(string(noun), "y"); ok && !strings.HasSuffix(stem, "e") {
+		return stem + "ies"
+	}
+	if strings.HasSuffix(string(noun), "ss") {
+		return string(noun) + "es"
+	}
+	return string(noun) + "s"
 }
 
 // Size returns a byte count as people read it.

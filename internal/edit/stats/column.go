@@ -50,6 +50,8 @@ type Column struct {
 	// key and section, which is "" for the definition itself, say where an editable column's values are kept.
 	key     *game.Key
 	section string
+	// words is set for a figure that lists names.
+	words bool
 }
 
 // Of returns the column's value in a row.
@@ -64,6 +66,9 @@ func (c *Column) unless(unknown func(Row) bool) *Column {
 	c.unknown = unknown
 	return c
 }
+
+// HoldsWords reports whether each word in a cell is a value of its own.
+func (c *Column) HoldsWords() bool { return c.words || c.key != nil && c.key.Words }
 
 // path is the same for all columns that hold the same values.
 func (c *Column) path() string {
@@ -136,6 +141,8 @@ type Schema struct {
 	figures []*Column
 	written map[string]*writtenKey // by folded name
 	order   []*writtenKey
+	units   *Schema
+	users   map[string][]Row // by folded name; see users.go
 }
 
 // writtenKey is what the install's own values say of a key.
@@ -146,7 +153,11 @@ type writtenKey struct {
 
 // SchemaOf returns the columns that a kind has in an install.
 func SchemaOf(c *catalog.Catalog, kind catalog.Kind) *Schema {
-	return &Schema{Kind: kind, cat: c, rows: Rows(c, kind), figures: figureColumns(c, kind)}
+	s := &Schema{Kind: kind, cat: c, rows: Rows(c, kind), figures: figureColumns(c, kind)}
+	if s.hasUsers() {
+		s.figures = append(slices.Clip(s.figures), s.usersColumn())
+	}
+	return s
 }
 
 // writtenKeys lists the keys that any row has, in the order in which they first appear.
@@ -178,6 +189,10 @@ func (s *Schema) Column(typed string) (*Column, error) {
 	if c := s.find(typed); c != nil {
 		return c, nil
 	}
+	return nil, s.noSuchColumn(typed)
+}
+
+func (s *Schema) noSuchColumn(typed string) error {
 	var known []string
 	for _, c := range s.figures {
 		known = append(known, c.Name)
@@ -188,22 +203,42 @@ func (s *Schema) Column(typed string) (*Column, error) {
 	for _, w := range s.writtenKeys() {
 		known = append(known, w.name)
 	}
-	return nil, fmt.Errorf("%ss have no key or figure called %.60q%s", s.Kind, typed, words.DidYouMean(typed, known))
+	return fmt.Errorf("%s have no key or figure called %.60q%s", words.Plural(s.Kind), typed, words.DidYouMean(typed, known))
 }
 
+// keyPrefix stands before a key that has the name of a figure, as a weapon's "dropped" has.
+const keyPrefix = "key."
+
 func (s *Schema) find(typed string) *Column {
+	if names.HasPrefix(typed, keyPrefix) {
+		return s.findKey(typed[len(keyPrefix):])
+	}
 	if typed == "Name" && s.Kind != catalog.Feature && s.Kind != catalog.Map {
 		return s.titleColumn(typed)
 	}
 	if names.Equal(typed, "title") {
 		return s.titleColumn("title")
 	}
+	if c := s.findFigure(typed); c != nil {
+		return c
+	}
+	return s.findKey(typed)
+}
+
+func (s *Schema) findFigure(typed string) *Column {
 	for _, c := range s.figures {
 		if names.Equal(c.Name, typed) {
 			return c
 		}
 	}
-	if c := s.findDamage(typed); c != nil {
+	return nil
+}
+
+func (s *Schema) findKey(typed string) *Column {
+	if names.Equal(typed, nameColumn.Name) && !s.hasTitles() {
+		return s.titleColumn(typed)
+	}
+	if c := cmp.Or(s.findDamage(typed), s.findInner(typed)); c != nil {
 		return c
 	}
 	k := s.cat.Keys(s.Kind).Find(typed)
@@ -215,15 +250,54 @@ func (s *Schema) find(typed string) *Column {
 	}
 	c := keyColumn(k.Name, k)
 	c.Editable = !names.Equal(k.Name, "UnitName")
+	if s.findFigure(typed) != nil {
+		c.Name = keyPrefix + c.Name
+	}
 	return c
 }
 
-func (s *Schema) titleColumn(name string) *Column {
-	title := game.TitleKey(s.Kind)
-	return keyColumn(name, cmp.Or(s.cat.Keys(s.Kind).Find(title), &game.Key{Name: title, Type: game.Text}))
+// findToWrite prefers a key that the game reads to a figure of its name. The name stands for the title.
+func (s *Schema) findToWrite(typed string) *Column {
+	if names.Equal(typed, nameColumn.Name) {
+		return s.find("title")
+	}
+	if k := s.cat.Keys(s.Kind).Find(typed); k != nil && !k.Unread {
+		return s.findKey(typed)
+	}
+	return s.find(typed)
 }
 
-// findDamage takes "damage", and DAMAGE/UNIT for a unit that exists or that some weapon names.
+// hasTitles reports whether players see a name for the rows. A class or a side has only the one that units know it by.
+func (s *Schema) hasTitles() bool { return slices.Contains(catalog.Kinds, s.Kind) }
+
+func (s *Schema) titleColumn(name string) *Column {
+	title := game.TitleKey(s.Kind)
+	c := keyColumn(name, cmp.Or(s.cat.Keys(s.Kind).Find(title), &game.Key{Name: title, Type: game.Text}))
+	c.Editable = s.hasTitles()
+	return c
+}
+
+// findInner takes SECTION/KEY for a key that the game reads there. A row without the section has no value.
+func (s *Schema) findInner(typed string) *Column {
+	section, name, _ := strings.Cut(typed, "/")
+	k := game.InnerKeys(s.cat.FS.Profile().Engine, s.Kind, section).Find(name)
+	first := slices.IndexFunc(s.rows, func(r Row) bool { return k != nil && r.Def.Section.Child(section) != nil })
+	if first < 0 {
+		return nil
+	}
+	section = s.rows[first].Def.Section.Child(section).Name
+	c := keyColumn(section+"/"+k.Name, k)
+	c.section = section
+	c.read = func(r Row) Cell {
+		if inner := c.within(r.Def.Section); inner != nil {
+			return cellOf(k, inner)
+		}
+		return Cell{}
+	}
+	return c
+}
+
+// findDamage takes "damage", and DAMAGE/UNIT for a unit that exists, that some weapon names, or that the absent game may have.
 func (s *Schema) findDamage(typed string) *Column {
 	if s.Kind != catalog.Weapon {
 		return nil
@@ -240,7 +314,7 @@ func (s *Schema) findDamage(typed string) *Column {
 	if d := s.cat.Find(catalog.Unit, unit); d != nil {
 		return damageColumn(game.DamageSection+"/"+d.Name, d.Name)
 	}
-	if names.Equal(unit, game.DefaultDamage.Name) || names.Lookup(s.written, name) != nil {
+	if names.Equal(unit, game.DefaultDamage.Name) || names.Lookup(s.written, name) != nil || s.cat.Partial && unit != "" {
 		return damageColumn(name, unit)
 	}
 	return nil
@@ -296,11 +370,14 @@ func (s *Schema) Columns(typed []string) ([]*Column, error) {
 	}
 	for _, name := range typed {
 		if names.Equal(strings.TrimSpace(name), "all") {
-			add(s.find("title"))
+			if s.hasTitles() {
+				add(s.find("title"))
+			}
 			for _, w := range s.writtenKeys() {
 				// The entries for single units would be hundreds of columns.
-				if unit, ok := cutDamage(w.name); !ok || names.Equal(unit, game.DefaultDamage.Name) {
-					add(s.find(w.name))
+				unit, ok := cutDamage(w.name)
+				if !names.Equal(w.name, nameColumn.Name) && (!ok || names.Equal(unit, game.DefaultDamage.Name)) {
+					add(s.findToWrite(w.name))
 				}
 			}
 			continue
@@ -317,6 +394,12 @@ func (s *Schema) Columns(typed []string) ([]*Column, error) {
 // usualColumns names the columns of a table for which none were asked. One that an install lacks is left out.
 func usualColumns(c *catalog.Catalog, kind catalog.Kind) []string {
 	switch {
+	case kind == catalog.MovementClass:
+		return strings.Fields("FootprintX FootprintZ MaxSlope MaxWaterSlope MinWaterDepth MaxWaterDepth")
+	case kind == catalog.SoundClass:
+		return strings.Fields("select1 ok1 arrived1 cant1 underattack")
+	case kind == catalog.Side:
+		return strings.Fields("nameprefix commander intgaf font")
 	case kind == catalog.Map:
 		return strings.Fields("title size numplayers")
 	case kind == catalog.Feature:

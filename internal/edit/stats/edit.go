@@ -54,6 +54,8 @@ func (e edit) check() error {
 		return fmt.Errorf("%s has no header to hold the key", e.row.Def.Where())
 	case e.row.Def.Doc.Err != nil:
 		return fmt.Errorf("%s cannot be edited until it parses: %w", e.row.Def.Where(), e.row.Def.Doc.Err)
+	case e.row.Def.Kind == catalog.Map && e.column.within(e.row.Def.Section) == nil:
+		return fmt.Errorf("the map has no [%s]", e.column.section)
 	case k.OfClass && (e.row.cat.Ground(e.row.Def) != e.row.Def.Section || e.column.Of(e.row).Unknown):
 		return fmt.Errorf("%w, %s", errOfClass, e.row.Def.Section.Value("MovementClass"))
 	case strings.Contains(old.Value, "\n") && strings.Contains(old.Value, "="):
@@ -68,7 +70,7 @@ func (e edit) check() error {
 		return fmt.Errorf("%.6g is more than the game has room for", n)
 	case e.value != names.Printable(e.value):
 		return fmt.Errorf("%.60q holds a line end or another control character", e.value)
-	case k.Length > 0 && utf8.RuneCountInString(e.value) > k.Length:
+	case k.Length > 0 && utf8.RuneCountInString(e.value) > k.Length && (!k.Words || !onlyLoses(old.Value, e.value)):
 		return fmt.Errorf("the game keeps %d characters, and the text has %d", k.Length, utf8.RuneCountInString(e.value))
 	}
 	return checkText(k.Name, e.value)
@@ -208,7 +210,7 @@ func noteSideEffects(d *change.Draft, kind catalog.Kind, before, after *catalog.
 	}
 	if len(shifted) > 0 {
 		d.Harmf("moving these files into the mod changes their order, so the game takes another definition, or none, for %s; "+
-			"%s shows the copies", words.Some(shifted, mostNamed), hint.Command("defs "+string(kind)+"s NAME", "each one's page"))
+			"%s shows the copies", words.Some(shifted, mostNamed), hint.Command("defs "+words.Plural(kind)+" NAME", "each one's page"))
 	}
 	if warning := droppedWarning(kind, stillDropped); warning != "" {
 		d.Harmf("%s", warning)

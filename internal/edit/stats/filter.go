@@ -16,6 +16,7 @@ type Selection struct {
 	// Names holds names, titles or patterns for them, of which a row must match one.
 	Names []string
 	// Where holds conditions with commas between them, which must all hold: "Side=CORE,MaxDamage>1000".
+	// Those such as "unit=armpw" and "unit.Side=CORE" must hold for one of the units that have the row.
 	Where string
 }
 
@@ -35,8 +36,16 @@ func (s *Schema) Select(selection Selection) ([]Row, error) {
 		}
 		rows = slices.DeleteFunc(rows, func(r Row) bool { return !picked[r.Name] })
 	}
+	chosen, err := s.chosenUsers(selection)
+	if err != nil {
+		return nil, err
+	}
+	if chosen != nil {
+		isChosen := func(unit Row) bool { return chosen[unit] }
+		rows = slices.DeleteFunc(rows, func(r Row) bool { return !slices.ContainsFunc(s.usersOf(r), isChosen) })
+	}
 	for text := range strings.SplitSeq(selection.Where, ",") {
-		if strings.TrimSpace(text) == "" {
+		if _, isDone := s.aboutUser(text); isDone || strings.TrimSpace(text) == "" {
 			continue
 		}
 		holds, err := s.condition(text)
@@ -77,8 +86,8 @@ func (s *Schema) condition(text string) (func(Row) bool, error) {
 func cellTest(column *Column, operator, value string) (func(Cell) bool, error) {
 	equality := operator == "=" || operator == "=="
 	switch {
-	case operator == "~" && names.Equal(column.Name, "Category"):
-		// These are words, and AIR is not to find NOTAIR.
+	case operator == "~" && (column.HoldsWords() || names.Equal(column.Name, "category")):
+		// AIR is not to find NOTAIR.
 		matches := catalog.Wildcard(value)
 		return func(c Cell) bool { return slices.ContainsFunc(strings.Fields(c.Text), matches) }, nil
 	case operator == "~":

@@ -148,7 +148,7 @@ func newImporter(c *catalog.Catalog, sheet *Sheet, kind catalog.Kind) (*importer
 	}
 	var best, rival *importer
 	var bestFit float64
-	for _, kind := range catalog.Kinds {
+	for _, kind := range catalog.AllKinds {
 		in := importerFor(c, sheet, kind)
 		switch fit := in.fit(); {
 		case best == nil || fit > bestFit:
@@ -158,7 +158,8 @@ func newImporter(c *catalog.Catalog, sheet *Sheet, kind catalog.Kind) (*importer
 		}
 	}
 	if rival != nil {
-		return nil, fmt.Errorf("the names and columns fit %ss as well as %ss; say which kind the file holds", best.schema.Kind, rival.schema.Kind)
+		return nil, fmt.Errorf("the names and columns fit %s as well as %s; say which kind the file holds",
+			words.Plural(best.schema.Kind), words.Plural(rival.schema.Kind))
 	}
 	return best, nil
 }

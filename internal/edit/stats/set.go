@@ -20,6 +20,7 @@ import (
 type Assignment struct {
 	Key string
 	// Operator is one of + - * /, or "" to give the key the Value itself. An empty Value then removes the key.
+	// To a list of words, + adds words, and - takes them out.
 	Operator string
 	Value    string
 }
@@ -44,7 +45,7 @@ func ParseAssignments(texts []string) ([]Assignment, error) {
 
 // SetTitle words a [Set] for a mod's history, given the assignments as they were typed.
 func SetTitle(kind catalog.Kind, selection Selection, assignments []string) string {
-	title := strings.Join(slices.Concat([]string{"set", string(kind) + "s"}, selection.Names, assignments), " ")
+	title := strings.Join(slices.Concat([]string{"set", words.Plural(kind)}, selection.Names, assignments), " ")
 	if selection.Where != "" {
 		title += " where " + selection.Where
 	}
@@ -67,6 +68,9 @@ func Set(kind catalog.Kind, selection Selection, assignments []Assignment) chang
 			return fmt.Errorf("no %s matches, so there is nothing to set", kind)
 		}
 		s := setter{schema: schema}
+		if s.chosenUsers, err = schema.chosenUsers(selection); err != nil {
+			return err
+		}
 		for _, a := range assignments {
 			step, err := schema.step(a)
 			if err != nil {
@@ -123,20 +127,23 @@ func (s *Schema) step(a Assignment) (step, error) {
 	st := step{Assignment: a}
 	var err error
 	unit, _ := cutDamage(a.Key)
-	switch {
-	case names.Equal(a.Key, nameColumn.Name):
-		st.column = s.find("title")
-	case s.Kind != catalog.Weapon || !names.Equal(unit, "all"):
-		if st.column, err = s.Column(a.Key); err != nil {
-			return st, err
+	if s.Kind != catalog.Weapon || !names.Equal(unit, "all") {
+		if st.column = s.findToWrite(a.Key); st.column == nil {
+			return st, s.noSuchColumn(a.Key)
 		}
 	}
 	numeric := st.column == nil || st.column.Numeric
 	switch {
+	case st.column != nil && !st.column.Editable && st.column.key != nil && s.Kind != catalog.Unit:
+		return st, fmt.Errorf("units go by the name of a %s, so it cannot be set", s.Kind)
 	case st.column != nil && !st.column.Editable && st.column.key != nil:
 		return st, fmt.Errorf("other files go by %s; %s changes them all", st.column.Name, hint.Command("unit rename", "a rename"))
 	case st.column != nil && !st.column.Editable:
 		return st, fmt.Errorf("%s is worked out from other values, and cannot be set", st.column.Name)
+	case !numeric && st.column.HoldsWords() && a.Operator != "":
+		return st, st.checkWords()
+	case !numeric && slices.Contains(game.TargetingKeys, st.column.key) && a.Operator != "":
+		return st, fmt.Errorf("the game reads one category from %s, so it takes = and not %s=", st.column.Name, a.Operator)
 	case !numeric && a.Operator != "":
 		return st, fmt.Errorf("%s holds text, so it takes = and not %s=", st.column.Name, a.Operator)
 	case !numeric || a.Operator == "" && a.Value == "":
@@ -149,6 +156,13 @@ func (s *Schema) step(a Assignment) (step, error) {
 		return st, fmt.Errorf("%s cannot be divided by 0", a.Key)
 	}
 	return st, nil
+}
+
+func (st step) checkWords() error {
+	if st.Operator != "+" && st.Operator != "-" || st.Value == "" || strings.Contains(st.Value, ",") {
+		return fmt.Errorf("%s is a list of words: after += or -=, name those to add or remove, with spaces between them", st.column.Name)
+	}
+	return nil
 }
 
 // columnsIn returns the columns that the step changes in a row.
@@ -167,7 +181,12 @@ func (st step) columnsIn(r Row) []*Column {
 
 // result returns what the step makes of a value. It rounds nothing, so that several steps lose nothing between them.
 func (st step) result(c *Column, old Cell) Cell {
-	if !c.Numeric || st.Value == "" {
+	switch {
+	case c.HoldsWords() && st.Operator == "+":
+		return Cell{Text: withWords(old.Text, st.Value)}
+	case c.HoldsWords() && st.Operator == "-":
+		return Cell{Text: withoutWords(old.Text, st.Value)}
+	case !c.Numeric || st.Value == "":
 		return Cell{Text: st.Value}
 	}
 	n := st.operand
@@ -191,12 +210,23 @@ func (st step) result(c *Column, old Cell) Cell {
 type setter struct {
 	schema *Schema
 	steps  []step
+	// chosenUsers is set if the rows were picked by their units.
+	chosenUsers map[Row]bool
 
 	edits    []edit
 	changed  int
 	ofClass  []string
 	ownRates []string // the weapons whose entries for single units stay as they are
+	others   []string // the units that were not picked, and have a row that changes
 	problems problems
+}
+
+// startOf is [Column.Of], but with the whole of a list that the game cuts short, so that an edit loses none of it.
+func startOf(c *Column, r Row) Cell {
+	if c.HoldsWords() {
+		return Cell{Text: r.Def.Section.Value(c.key.Name)}
+	}
+	return c.Of(r)
 }
 
 // setRow reports whether the row needs any edit.
@@ -207,7 +237,7 @@ func (s *setter) setRow(r Row) bool {
 		for _, c := range st.columnsIn(r) {
 			old, started := values[c.path()]
 			if !started {
-				old = c.Of(r)
+				old = startOf(c, r)
 				columns = append(columns, c)
 			}
 			values[c.path()] = st.result(c, old)
@@ -220,6 +250,7 @@ func (s *setter) setRow(r Row) bool {
 	made := s.edits[before:]
 	if len(made) > 0 {
 		s.changed++
+		s.addOtherUsers(r)
 	}
 	isDamage := func(e edit) bool { return e.column.section == game.DamageSection }
 	damages := slices.DeleteFunc(slices.Clone(made), func(e edit) bool { return !isDamage(e) })
@@ -227,6 +258,17 @@ func (s *setter) setRow(r Row) bool {
 		s.ownRates = append(s.ownRates, r.Name)
 	}
 	return len(made) > 0
+}
+
+func (s *setter) addOtherUsers(r Row) {
+	if s.chosenUsers == nil {
+		return
+	}
+	for _, unit := range s.schema.usersOf(r) {
+		if !s.chosenUsers[unit] {
+			s.others = append(s.others, fmt.Sprintf("%s (%s)", unit.Name, r.Name))
+		}
+	}
 }
 
 // hasOtherDamages reports whether a weapon has an entry for a unit that no step has seen.
@@ -239,12 +281,19 @@ func hasOtherDamages(r Row, seen map[string]Cell) bool {
 }
 
 func (s *setter) setCell(r Row, c *Column, wanted Cell) {
-	current := c.Of(r)
+	current := startOf(c, r)
+	_, isWritten := c.within(r.Def.Section).Lookup(c.key.Name)
 	value, differs := wanted.Text, wanted.Text != current.Text
-	if wanted.Text == "" {
-		_, differs = c.within(r.Def.Section).Lookup(c.key.Name)
-	} else if c.Numeric {
+	switch {
+	case wanted.Text == "":
+		differs = isWritten
+	case c.Numeric:
 		value, differs = formatNumber(c.key, wanted.Number, current)
+		// A value that only follows from another key would change with that.
+		follows := c.key.Derived() || c.section == game.DamageSection && c.key != game.DefaultDamage
+		differs = differs || follows && !isWritten && len(s.stepsOn(c, "")) > 0
+	case c.HoldsWords() && !differs:
+		s.checkAddedWordsCount(r, c)
 	}
 	if !differs {
 		return
@@ -260,10 +309,29 @@ func (s *setter) setCell(r Row, c *Column, wanted Cell) {
 	}
 }
 
+// stepsOn returns the steps that name a column, and have an operator.
+func (s *setter) stepsOn(c *Column, operator string) []step {
+	return slices.DeleteFunc(slices.Clone(s.steps), func(st step) bool {
+		return st.Operator != operator || st.column == nil || st.column.path() != c.path()
+	})
+}
+
+// checkAddedWordsCount refuses a word that a list has already, but beyond what the game keeps of it.
+func (s *setter) checkAddedWordsCount(r Row, c *Column) {
+	for _, st := range s.stepsOn(c, "+") {
+		if lost := withoutWords(st.Value, c.Of(r).Text); lost != "" && withoutWords(lost, startOf(c, r).Text) == "" {
+			s.problems.add(fmt.Errorf("%s: %s: %s stands beyond the %d characters that the game keeps", r.Name, c.Name, lost, c.key.Length))
+		}
+	}
+}
+
 func (s *setter) note(d *change.Draft, matched int) {
 	d.Notef("%s matched, %d changed", words.Count(matched, string(s.schema.Kind)), s.changed)
 	if len(s.ofClass) > 0 {
 		d.Notef("not set, as %v: %s", errOfClass, words.Some(s.ofClass, mostNamed))
+	}
+	if len(s.others) > 0 {
+		d.Notef("other units share what changes: %s", words.Some(s.others, mostNamed))
 	}
 	if len(s.ownRates) > 0 {
 		d.Notef("the damage to single units stays as it is in %s; the key DAMAGE/all stands for every entry", words.Some(s.ownRates, mostNamed))

@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
@@ -35,13 +36,25 @@ const (
 // Kinds lists the kinds of definition.
 var Kinds = []Kind{Unit, Weapon, Feature, Map}
 
-// ParseKind reads a kind's name, singular or plural.
-func ParseKind(name string) (Kind, error) {
-	kind := Kind(strings.TrimSuffix(names.Fold(name), "s"))
-	if !slices.Contains(Kinds, kind) {
-		return "", fmt.Errorf("unknown kind %q; use units, weapons, features or maps", name)
+// AllKinds adds the kinds of the gamedata folder, which are read as definitions only when they are asked for.
+var AllKinds = []Kind{Unit, Weapon, Feature, Map, MovementClass, SoundClass, Side}
+
+// ParseKind reads the name of one of [Kinds], singular or plural.
+func ParseKind(name string) (Kind, error) { return parseKind(name, Kinds) }
+
+// ParseAnyKind is [ParseKind] for [AllKinds].
+func ParseAnyKind(name string) (Kind, error) { return parseKind(name, AllKinds) }
+
+func parseKind(name string, kinds []Kind) (Kind, error) {
+	var plurals []string
+	for _, kind := range kinds {
+		if names.Equal(name, string(kind)) || names.Equal(name, words.Plural(kind)) {
+			return kind, nil
+		}
+		plurals = append(plurals, words.Plural(kind))
 	}
-	return kind, nil
+	last := len(plurals) - 1
+	return "", fmt.Errorf("unknown kind %q; use %s or %s", name, strings.Join(plurals[:last], ", "), plurals[last])
 }
 
 // Def is one definition of a name.
@@ -120,6 +133,17 @@ type noSources struct{}
 func (noSources) SourceOf(vfs.Layer) string { return "" }
 func (noSources) IsShipped(vfs.Layer) bool  { return true }
 
+func (s *shelf) findWinners() {
+	s.byName = make(map[string]*Def, len(s.all))
+	for _, d := range s.all {
+		if winner := s.byName[names.Fold(d.Name)]; winner != nil {
+			winner.Hides = append(winner.Hides, d)
+		} else {
+			s.byName[names.Fold(d.Name)], s.winners = d, append(s.winners, d)
+		}
+	}
+}
+
 // Catalog is safe for concurrent use.
 type Catalog struct {
 	FS *vfs.FS
@@ -140,6 +164,7 @@ type Catalog struct {
 	listings memo.Map[*game.Folder, []vfs.Layer]
 	docs     memo.Map[vfs.Layer, *Doc]
 	indexes  memo.Map[Kind, map[string]Node]
+	gameData memo.Map[Kind, *shelf]
 	reverse  func() map[Node][]Ref
 	menus    func() *Menus
 }
@@ -191,14 +216,7 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 				doc.Defs = defs
 			}
 		}
-		s.byName = make(map[string]*Def, len(s.all))
-		for _, d := range s.all {
-			if winner := s.byName[names.Fold(d.Name)]; winner != nil {
-				winner.Hides = append(winner.Hides, d)
-			} else {
-				s.byName[names.Fold(d.Name)], s.winners = d, append(s.winners, d)
-			}
-		}
+		s.findWinners()
 	}
 	c.allOffers = readOffers(c.downloads)
 	for _, offer := range c.allOffers {
@@ -209,6 +227,22 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 		c.fillWeaponSlots()
 	}
 	return c, nil
+}
+
+// shelf returns the definitions of one of [AllKinds].
+func (c *Catalog) shelf(kind Kind) *shelf {
+	if s := c.shelves[kind]; s != nil {
+		return s
+	}
+	return c.gameData.Get(kind, func() *shelf {
+		s := new(shelf)
+		for _, l := range c.Listing(kind) {
+			s.docs = append(s.docs, c.Doc(l))
+			s.all = append(s.all, c.definitions(kind, c.Doc(l))...)
+		}
+		s.findWinners()
+		return s
+	})
 }
 
 // Kingdoms reports whether the install follows the rules of TA: Kingdoms.
@@ -227,6 +261,8 @@ func (c *Catalog) Files(folder *game.Folder) []vfs.Layer {
 // Listing returns the files that the game reads definitions from, in its order.
 func (c *Catalog) Listing(kind Kind) []vfs.Layer {
 	switch {
+	case !slices.Contains(Kinds, kind):
+		return c.ClassFiles(kind)
 	case kind == Feature:
 		return c.Files(game.Features)
 	case kind == Map && c.Kingdoms():
@@ -261,6 +297,14 @@ func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 				add(unit+"."+slot, s)
 			}
 		}
+	case kind == Side:
+		for _, s := range sidesIn(doc) {
+			add(cmp.Or(s.Value("name"), s.Name), s)
+		}
+	case kind == MovementClass:
+		for _, s := range doc.Text.Sections {
+			add(cmp.Or(className(kind, s), s.Name), s)
+		}
 	default:
 		for _, s := range doc.Text.Sections {
 			add(s.Name, s)
@@ -270,22 +314,22 @@ func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 }
 
 // Docs returns the files of a kind in the game's order. Do not change the result, here or below.
-func (c *Catalog) Docs(kind Kind) []*Doc { return c.shelves[kind].docs }
+func (c *Catalog) Docs(kind Kind) []*Doc { return c.shelf(kind).docs }
 
 // All returns every definition of a kind in the game's order.
-func (c *Catalog) All(kind Kind) []*Def { return c.shelves[kind].all }
+func (c *Catalog) All(kind Kind) []*Def { return c.shelf(kind).all }
 
 // Winners returns the first definition of each name.
-func (c *Catalog) Winners(kind Kind) []*Def { return c.shelves[kind].winners }
+func (c *Catalog) Winners(kind Kind) []*Def { return c.shelf(kind).winners }
 
 // Find returns the winning definition of name, or nil.
 func (c *Catalog) Find(kind Kind, name string) *Def {
-	return names.Lookup(c.shelves[kind].byName, name)
+	return names.Lookup(c.shelf(kind).byName, name)
 }
 
 // Hidden returns all that d hides: later definitions, then those in overridden files.
 func (c *Catalog) Hidden(d *Def) []*Def {
-	s := c.shelves[d.Kind]
+	s := c.shelf(d.Kind)
 	s.readBelow.Do(func() {
 		s.below = map[string][]*Def{}
 		for _, winner := range c.Listing(d.Kind) {

@@ -14,10 +14,12 @@ import (
 // Class finds a movement, sound or explosion class.
 func (c *Catalog) Class(kind Kind, name string) Node { return pick(kind, name, c.classes(kind)) }
 
-// ClassFiles returns the files that define a kind of class: one of the gamedata folder, or a folder of them.
+// ClassFiles returns the files that define the sides or a kind of class: one of the gamedata folder, or a folder of them.
 func (c *Catalog) ClassFiles(kind Kind) []vfs.Layer {
 	where := game.MoveInfo
 	switch {
+	case kind == Side:
+		where = game.SideData
 	case kind == Explosion:
 		where = game.KingdomsExplosions
 	case kind == SoundClass && c.Kingdoms():

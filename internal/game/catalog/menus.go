@@ -307,8 +307,9 @@ func (c *Catalog) button(gadget *tdf.Section) (Button, bool) {
 }
 
 // Sides returns the [SIDEn] sections of the side data, up to the first gap.
-func (c *Catalog) Sides() (sides []*tdf.Section) {
-	doc := c.GameData(game.SideData)
+func (c *Catalog) Sides() []*tdf.Section { return sidesIn(c.GameData(game.SideData)) }
+
+func sidesIn(doc *Doc) (sides []*tdf.Section) {
 	if doc == nil {
 		return nil
 	}

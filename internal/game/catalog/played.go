@@ -12,7 +12,7 @@ import (
 // if it loses the name. Whatever predicts or changes play starts here. It
 // differs from [Catalog.Find] only for TA's units and weapons.
 func (c *Catalog) Played(kind Kind, name string) *Def {
-	if played := c.shelves[kind].played; played != nil {
+	if played := c.shelf(kind).played; played != nil {
 		return names.Lookup(played, name)
 	}
 	return c.Find(kind, name)

@@ -21,6 +21,7 @@ const (
 	SoundClass    = game.SoundClass
 	MovementClass = game.MovementClass
 	Explosion     = game.Explosion
+	Side          = game.Side
 )
 
 // Node is something that is referred to. Nodes can be compared with ==.

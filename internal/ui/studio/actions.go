@@ -23,6 +23,12 @@ func (q *request) action() error {
 		})
 	case "merge":
 		return propose(q, op.Merge, proposal{back: "/actions"}, q.findAddOns)
+	case "set":
+		return propose(q, op.Set, proposal{back: "/actions"}, func(in *op.SetIn) error {
+			// The form has one box, in which ; ends each as it does in a definition.
+			in.Assignments = strings.FieldsFunc(strings.TrimSpace(form.Get("assignments")), func(r rune) bool { return r == ';' })
+			return nil
+		})
 	case "clone":
 		return propose(q, op.UnitClone, proposal{back: unitPage("unit"), next: unitPage("name")}, nil)
 	case "port":

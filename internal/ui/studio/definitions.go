@@ -78,7 +78,7 @@ func (l *listing) search(typed string) {
 		l.rows = slices.DeleteFunc(l.rows, func(r stats.Row) bool {
 			return !slices.ContainsFunc(searched, func(column labelled) bool {
 				text := strings.ToLower(column.Of(r).Text)
-				if isWords(column) {
+				if column.HoldsWords() {
 					return slices.Contains(strings.Fields(text), word) // "air" is not to find NOTAIR
 				}
 				return strings.Contains(text, word)
@@ -87,9 +87,6 @@ func (l *listing) search(typed string) {
 	}
 }
 
-// isWords reports whether each word in the column is a value of its own.
-func isWords(column labelled) bool { return column.Name == "Category" }
-
 // filter offers the values that the rows have so far, and keeps the rows with the chosen one.
 func (l *listing) filter(column labelled, chosen string) {
 	valuesOf := func(r stats.Row) []string {
@@ -97,7 +94,7 @@ func (l *listing) filter(column labelled, chosen string) {
 		if column.Label == "source" {
 			return []string{text} // two archives may differ only in case
 		}
-		if isWords(column) {
+		if column.HoldsWords() {
 			return slices.Compact(slices.Sorted(strings.FieldsSeq(names.Fold(text))))
 		}
 		return []string{names.Fold(text)}
