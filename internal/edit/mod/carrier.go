@@ -39,6 +39,8 @@ type carrier struct {
 	written map[string]bool
 	// categories is set if the units come from another game of TA.
 	categories *translator
+	// standIns says, by its folded name, why a sound class gives way to one of the draft's.
+	standIns map[string]string
 }
 
 // item is a thing that the carrier has met.
@@ -178,7 +180,7 @@ func (c *carrier) resolve(n catalog.Node) catalog.Node {
 func (c *carrier) belongsToEngine(n catalog.Node) bool {
 	switch n.Kind {
 	case catalog.SoundClass:
-		return c.to.Class(n.Kind, n.Name).Found()
+		return c.to.Class(n.Kind, n.Name).Found() || names.Lookup(c.standIns, n.Name) != ""
 	case catalog.Texture:
 		own := c.to.Texture(n.Name)
 		return own.Found() && names.Equal(own.File.Name(), game.TeamTextures)
@@ -187,8 +189,9 @@ func (c *carrier) belongsToEngine(n catalog.Node) bool {
 }
 
 func (c *carrier) scriptSource(unit string) []vfs.Layer {
-	isPort := c.addOn == nil && c.from != c.to // the source would come without what it includes
-	if n := c.from.FileFor(catalog.Script, game.ScriptSources, unit); n.Usable() && c.takes(n.File) && !isPort {
+	// Unless it is the mod's own, or all of its add-on comes along, it would lack what it includes.
+	n := c.from.FileFor(catalog.Script, game.ScriptSources, unit)
+	if n.Usable() && c.takes(n.File) && (c.addOn != nil || c.draft.Owns(n.File)) {
 		return []vfs.Layer{n.File}
 	}
 	return nil

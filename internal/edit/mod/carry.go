@@ -117,6 +117,11 @@ func (c *carrier) put(path string, data []byte) {
 	c.written[names.Fold(path)] = true
 }
 
+func (c *carrier) putCopy(f rewritten) {
+	copyFile(c.draft, f, c.reason)
+	c.written[names.Fold(f.path)] = true
+}
+
 // has reports whether the draft has a file at path that the game can use.
 func (c *carrier) has(path string) bool {
 	l, ok := c.to.FS.Winner(path)
@@ -163,7 +168,7 @@ func (c *carrier) writeIfLacking(l vfs.Layer) error {
 	}
 	out, err := c.rewritten(l)
 	if err == nil {
-		c.put(out.path, out.data)
+		c.putCopy(out)
 	}
 	return err
 }
@@ -203,7 +208,7 @@ func (c *carrier) writeOwner(it *item) error {
 			return err
 		}
 		if it.fate == replacing || !c.has(out.path) {
-			c.put(out.path, out.data)
+			c.putCopy(out)
 		}
 	}
 	return nil
@@ -221,7 +226,8 @@ func (c *carrier) namedPath(it *item) string {
 func (c *carrier) putRewritten(path string, l vfs.Layer) error {
 	out, err := c.rewritten(l)
 	if err == nil {
-		c.put(path, out.data)
+		out.path = path
+		c.putCopy(out)
 	}
 	return err
 }

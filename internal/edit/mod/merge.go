@@ -274,7 +274,7 @@ func (c *carrier) writeOther(l vfs.Layer) error {
 		return nil
 	}
 	if !taken || c.overrides(out.path) {
-		c.put(out.path, out.data)
+		c.putCopy(out)
 		return nil
 	}
 	found, err := compareBytes(out.data, theirs)
@@ -285,12 +285,13 @@ func (c *carrier) writeOther(l vfs.Layer) error {
 	switch {
 	// A page and its pictures would hide the other add-on's buttons, and download entries do as well.
 	case c.notInPack(theirs) && (found == same || !c.isOfPage(out.path)):
-		c.put(out.path, out.data)
+		c.putCopy(out)
 	case found == same:
 	case game.FolderCalled(c.draft.Profile, top) != nil:
 		c.draft.Notef("%s is left out: the game can load only one, and a different one is there already", catalog.Where(l))
 	default: // the game does not read it, so it can lie anywhere
-		c.put("docs-"+c.stem+"/"+out.path, out.data)
+		out.path = "docs-" + c.stem + "/" + out.path
+		c.putCopy(out)
 	}
 	return nil
 }

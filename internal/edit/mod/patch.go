@@ -131,7 +131,7 @@ func (m *mender) startOver(_ context.Context, f check.Finding) error {
 	}
 	for key, file := range m.patch.files {
 		if !m.patch.edited[key] {
-			m.draft.Remove(file.Path, "its add-on has changed or gone")
+			removeFile(m.draft, file.Path, "its add-on has changed or gone")
 			delete(m.patch.files, key)
 		}
 	}

@@ -50,7 +50,7 @@ func (o Port) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
-	units, err := o.decide(c)
+	units, err := o.decide(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -62,12 +62,19 @@ func (o Port) Draft(ctx context.Context, d *change.Draft) error {
 	return o.finish(ctx, c)
 }
 
-func (o Port) decide(c *carrier) (units []*item, _ error) {
+func (o Port) decide(ctx context.Context, c *carrier) (units []*item, _ error) {
+	var defs []*catalog.Def
 	for _, typed := range o.Units {
 		unit, err := findUnit(c.from, typed)
 		if err != nil {
 			return nil, err
 		}
+		defs = append(defs, unit)
+	}
+	if err := c.mapSoundClasses(ctx, defs); err != nil {
+		return nil, err
+	}
+	for _, unit := range defs {
 		if err := c.gather(unit.Node()); err != nil {
 			return nil, err
 		}
@@ -111,6 +118,7 @@ func (o Port) explain(c *carrier, units []*item) {
 		case ours != nil && !c.sameSection(catalog.MovementClass, ours, theirs, plainValue):
 			c.draft.Notef("%s takes the target's movement class %s, which differs from the one that it had", it.newName, class)
 		}
+		c.noteSoundClass(it)
 		c.notePorts(it)
 	}
 }

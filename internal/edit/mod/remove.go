@@ -65,7 +65,7 @@ func removeUnit(ctx context.Context, d *change.Draft, name string) error {
 		switch {
 		case game.Models.Holds(d.Profile, l.Path()): // it goes if nothing else uses it
 		case first.Form == catalog.InPath, slices.ContainsFunc(inFile, func(o catalog.Occurrence) bool { return o.Role == catalog.Defines }):
-			retire(d, l, reason)
+			retire(d, l.Path(), reason)
 		case first.Form == catalog.InTable: // a picture that no button shows does no harm
 		case game.AI.Holds(d.Profile, l.Path()):
 			err = removeLines(d, inFile, reason)
@@ -238,7 +238,7 @@ func removeOrphan(d *change.Draft, c *catalog.Catalog, n catalog.Node) error {
 	}
 	if n.Def == nil {
 		if len(c.FS.Layers(n.File.Path())) == 1 {
-			d.Remove(n.File.Path(), reason)
+			removeFile(d, n.File.Path(), reason)
 		}
 		return nil
 	}

@@ -10,10 +10,9 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/vfs"
 )
 
-// Rename gives a unit another name, wherever the install has the old one.
+// Rename gives a unit another name, wherever the install has the old one, and renames the mod's files that carry it.
 type Rename struct{ Unit, Name string }
 
 // Draft is the operation.
@@ -34,8 +33,10 @@ func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
-	// Its model may be another unit's too, so it keeps its name.
-	all = slices.DeleteFunc(all, func(o catalog.Occurrence) bool { return game.Models.Holds(d.Profile, o.File.Path()) })
+	// Its model may be another unit's too, and a script's source from the install would come without what it includes.
+	all = slices.DeleteFunc(all, func(o catalog.Occurrence) bool {
+		return game.Models.Holds(d.Profile, o.File.Path()) || game.ScriptSources.Holds(d.Profile, o.File.Path()) && !d.Owns(o.File)
+	})
 	if err := checkLettersOnly(all, o.Name); err != nil {
 		return err
 	}
@@ -53,6 +54,11 @@ func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
 		r[thingCalled(catalog.Feature, corpse.Name)] = newName
 		all = append(all, found...)
 	}
+	n := namesakes{draft: d, cat: c, unit: unit.Name, newName: o.Name, renames: r, found: all}
+	if err := n.gather(ctx); err != nil {
+		return err
+	}
+	all = n.found
 	slices.SortStableFunc(all, func(a, b catalog.Occurrence) int {
 		if a.File == b.File {
 			return a.Span.Start - b.Span.Start
@@ -63,6 +69,9 @@ func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
 		if err := o.rewriteFile(d, inFile, r); err != nil {
 			return err
 		}
+	}
+	if _, moved := r[thingCalled(catalog.Model, unit.Name)]; moved {
+		return nil
 	}
 	return o.keepModel(d, unit)
 }
@@ -115,8 +124,7 @@ func (o Rename) rewriteFile(d *change.Draft, inFile []catalog.Occurrence, r rena
 	if there, ok := d.Before.Winner(out.path); ok && there.Size() > 0 {
 		return fmt.Errorf("a unit called %s would replace %s; choose another name", o.Name, catalog.Where(there))
 	}
-	d.Write(out.path, out.data, "was "+l.Path())
-	retire(d, l, "is now "+out.path)
+	moveFile(d, out, "was "+l.Path())
 	return nil
 }
 
@@ -134,23 +142,4 @@ func (o Rename) keepModel(d *change.Draft, unit *catalog.Def) error {
 		return err
 	}
 	return doc.Set(doc.Root().Child("UNITINFO"), "ObjectName", unit.Name)
-}
-
-// retire takes out a file that is no longer wanted. One of the install's can
-// only be hidden, which is worth doing where the game would list it.
-func retire(d *change.Draft, l vfs.Layer, reason string) {
-	p, path := d.Profile, l.Path()
-	if game.Units.Holds(p, path) || game.CanBuild.Holds(p, path) {
-		hide(d, path, reason)
-	} else {
-		d.Remove(path, reason)
-	}
-}
-
-// hide makes the game miss a file: the mod's own is removed, and the install's covered by an empty one.
-func hide(d *change.Draft, path, reason string) {
-	d.Remove(path, reason)
-	if d.Exists(path) {
-		d.Write(path, nil, "an empty file hides the install's")
-	}
 }

@@ -169,9 +169,11 @@ func (m *mender) moveOne(l vfs.Layer, path string) (bool, error) {
 	if err := m.patch.note(path, l); err != nil {
 		return false, err
 	}
-	m.draft.Write(path, data, "was "+catalog.Where(l))
+	moved, reason := rewritten{from: l, path: path, data: data}, "was "+catalog.Where(l)
 	if m.draft.Owns(l) {
-		m.draft.Remove(l.Path(), "is now "+path)
+		moveFile(m.draft, moved, reason)
+	} else {
+		copyFile(m.draft, moved, reason)
 	}
 	return true, nil
 }

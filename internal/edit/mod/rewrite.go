@@ -15,13 +15,14 @@ import (
 
 // rewritten is a file with names changed in it.
 type rewritten struct {
+	from vfs.Layer
 	path string
 	data []byte
 }
 
 // rewrite gives the occurrences, all of the file l, their new names. Nothing else in a text file changes.
 func rewrite(l vfs.Layer, occurrences []catalog.Occurrence, r renames) (rewritten, error) {
-	out := rewritten{path: l.Path()}
+	out := rewritten{from: l, path: l.Path()}
 	var inPath, inText []catalog.Occurrence
 	inTable := map[string]string{}
 	for _, o := range occurrences {

@@ -90,7 +90,7 @@ func (c *carrier) writeWhole(group []*item, isOverride bool) ([]placed, error) {
 	if !isOverride {
 		text.path = freePath(c.draft, text.path)
 	}
-	c.put(text.path, text.data)
+	c.putCopy(text)
 	doc, err := c.draft.Edit(text.path, c.reason)
 	if err != nil {
 		return nil, err

@@ -312,8 +312,8 @@ func TestRemoveKeepsWhatTheInstallHasToo(t *testing.T) {
 }
 
 func TestRenameKeepsTheModelOfAUnitInAFileOfAnotherName(t *testing.T) {
-	w := newWorld(t, "mod")
-	testkit.Write(w.Path, "units/other.fbi", unitText("ANT", ""), "objects3d/ANT.3do", model("ANT"))
+	w := newWorld(t, "mod", "a.ufo", testkit.UFO("objects3d/ANT.3do", model("ANT")))
+	testkit.Write(w.Path, "units/other.fbi", unitText("ANT", ""))
 	w.run(mod.Rename{Unit: "ant", Name: "BEE"}.Draft)
 	w.played().wantText("units/other.fbi", "UnitName=BEE;", "ObjectName=ANT;")
 }
@@ -328,5 +328,79 @@ func TestRemoveGivesItsReasonsInOneOrder(t *testing.T) {
 		if got := r.Changes[len(r.Changes)-1].Reason; got != want {
 			t.Fatalf("got %q", got)
 		}
+	}
+}
+
+func TestRenameTakesTheModsFilesAlong(t *testing.T) {
+	w := newWorld(t, "mod")
+	testkit.Write(w.Path, slices.Concat(unit("ANT", "a", "Weapon1=STING;Corpse=ANT_dead;"), unit("ANT_2", "2", "Corpse=ANT_dead;"), []string{
+		"units/BEE.fbi", unitText("BEE", "ObjectName=ant.3do;"), "download/ant.tdf", entry("LAB", 2, 1, "ANT"),
+		"weapons/ant_guns.tdf", strings.Replace(weapon("STING", 100, 7, ""), "ID", "soundstart=ant_sting;explosiongaf=ant_fx;explosionart=x;ID", 1),
+		"sounds/ant_sting.wav", "sting", "anims/ant_fx.gaf", sprites("x", "x"), "objects3d/antler.3do", model("ANT"),
+		"features/corpses/Ant_dead.tdf", "[ANT_dead]{object=ant_dead;metal=3;}", "objects3d/ant_dead.3do", model("ANT"),
+		"scripts/ant.bos", "// source", "scripts/bee.bos", "#include \"Ant.bos\"\r\n#include \"giant.bos\"", "docs/ant.txt", "story",
+	})...)
+	before := w.played()
+	ant, bee, second := before.portrait("ANT"), before.portrait("BEE"), before.portrait("ANT_2")
+	r := w.run(mod.Rename{Unit: "ant", Name: "WASP"}.Draft)
+	p := w.played()
+	p.wantPortrait("WASP", ant)
+	p.wantPortrait("BEE", bee)
+	p.wantPortrait("ANT_2", second)
+	p.wantText("weapons/WASP_guns.tdf", "soundstart=WASP_sting;explosiongaf=WASP_fx;")
+	p.wantText("features/corpses/WASP_dead.tdf", "[WASP_dead]{object=WASP_dead;")
+	p.wantText("scripts/bee.bos", "#include \"WASP.bos\"\r\n#include \"giant.bos\"")
+	var left []string
+	for path := range testkit.Contents(p.FS) {
+		if base := strings.ToLower(filepath.Base(path)); strings.HasPrefix(base, "ant") && !strings.HasPrefix(base, "ant_2") {
+			left = append(left, path)
+		}
+	}
+	if slices.Sort(left); strings.Join(left, " ") != "docs/ant.txt objects3d/antler.3do" {
+		t.Errorf("%v are left", left)
+	}
+	wantSaid(t, r.Notes, "docs/ant.txt keeps its name")
+}
+
+func TestRenameLeavesAFileWhoseNameMatters(t *testing.T) {
+	w := newWorld(t, "mod", "z.ufo", testkit.UFO(
+		"units/BEE.fbi", unitText("BEE", "ObjectName=ANT;"), "download/bee.tdf", entry("LAB", 2, 1, "BEE"), "objects3d/WASP_dead.3do", model("TANK"),
+		"features/ant.tdf", "[old]{}", "scripts/ant.bos", "#include \"absent.h\""))
+	testkit.Write(w.Path, append(unit("ANT", "a", ""), "download/ant.tdf", entry("LAB", 2, 1, "ANT"), "weapons/ant.tdf", weapon("STING", 2, 1, ""),
+		"objects3d/ANT_dead.3do", model("ANT"), "features/ant.tdf", "[new]{}")...)
+	r := w.run(mod.Rename{Unit: "ant", Name: "WASP"}.Draft)
+	wantSaid(t, r.Notes, "objects3d/ANT.3do keeps its name, since units/BEE.fbi in z.ufo uses it")
+	wantSaid(t, r.Notes, "ANT_dead.3do keeps its name, since there is a file called objects3d/WASP_dead.3do")
+	wantSaid(t, r.Notes, "decides between it and download/bee.tdf")
+	wantSaid(t, r.Notes, "decides between it and weapons/base.tdf")
+	p := w.played()
+	p.wantText("units/WASP.fbi", "ObjectName=ANT;")
+	p.wantText("features/WASP.tdf", "[new]")
+	if p.Find(catalog.Feature, "old") != nil || p.text("scripts/WASP.bos") != "" {
+		t.Errorf("the install's feature should stay hidden, and its source stay out; it writes %s", paths(r))
+	}
+}
+
+func TestPortMapsASoundClassThatItCannotAdd(t *testing.T) {
+	const flies = "BMcode=1;CanFly=1;"
+	w := newWorld(t, "mod.ufo", "rev31.gp3", testkit.UFO(append(army("HAWK", "ARM", flies+"SoundCategory=JET;", "JEEP", "ARM", "BMcode=1;SoundCategory=CAR;"),
+		"gamedata/sound.tdf", "[TANK]{cant1=no;}[CAR]{cant1=no;}[JET]{}[BIRD]{select1=Chirp;}")...))
+	from := testkit.Folder(t, "totala1.hpi", testkit.UFO(append(
+		army("BAT", "ARM", flies+"SoundCategory=SQUEAK;", "ANT", "ARM", flies+"SoundCategory=BUG;", "VAN", "ARM", flies+"SoundCategory=CAR;"),
+		"gamedata/sound.tdf", "[SQUEAK]{select1=eek;cant1=no;}[BUG]{select1=chirp;}[CAR]{}", "sounds/eek.wav", "eek")...))
+	port := mod.Port{From: specOf(from), Units: []string{"bat", "ant", "van"}}
+	workspace := w
+	workspace.Path, workspace.OnTop = filepath.Join(t.TempDir(), "work"), true
+	for _, w := range []world{w, workspace} {
+		r := w.run(port.Draft)
+		if got := paths(r); got != "units/ant.fbi units/bat.fbi units/van.fbi" {
+			t.Errorf("it writes %s", got)
+		}
+		wantSaid(t, r.Notes, "BAT takes the target's sound class JET, which similar units such as HAWK have; the target lacks SQUEAK")
+		wantSaid(t, r.Notes, "BIRD, which also plays chirp; the target lacks BUG, and the mod cannot add it, as gamedata/sound.tdf in rev31.gp3 wins")
+		for name, class := range map[string]string{"BAT": "JET", "ANT": "BIRD", "VAN": "CAR"} {
+			w.played().wantText("units/"+name+".fbi", "SoundCategory="+class+";")
+		}
+		w.wantNoChange(port.Draft)
 	}
 }

@@ -55,6 +55,7 @@ func TestActionsInTheBrowser(t *testing.T) {
 	tab.Follow("Cancel", "Port units")
 
 	s.shows(s.get("/action/port?units=heron&name=crane&from="+url.QueryEscape(game)), "units/crane.fbi")
+	s.shows(s.get("/action/set?kind=units&where=name%3Dheron&assignments="+url.QueryEscape("MaxDamage=77; Category+=FISHER;")), "MaxDamage=77", "FISHER")
 	s.shows(s.get("/action/fix"), "units/stilt.fbi", "2 errors left.")
 	s.send(http.StatusUnprocessableEntity, httptest.NewRequest(http.MethodGet, "/action/fix?finding=gone", nil))
 	s.send(http.StatusNotFound, httptest.NewRequest(http.MethodGet, "/action/merge?sources=totala1.hpi", nil))
