@@ -64,7 +64,7 @@ func unbeatenSoundClasses(ctx context.Context, d *change.Draft) (vfs.Layer, erro
 func (c *carrier) nearestSoundClass(unit, ours *catalog.Def, classes []*tdf.Section) (name, why string) {
 	shared := func(class *tdf.Section) (sounds []string) {
 		// The other events sound the same in nearly every class.
-		for _, key := range strings.Fields("select select1 ok ok1 arrived arrived1") {
+		for _, key := range strings.Fields("select select1 ok ok1 arrived arrived1 activate") {
 			if sound := ours.Section.Value(key); sound != "" && names.Equal(sound, class.Value(key)) {
 				sounds = append(sounds, sound)
 			}
@@ -94,23 +94,12 @@ type peers struct {
 // peersBySoundClass leaves out the mod's units, so that porting again gives the same.
 func (c *carrier) peersBySoundClass(unit *catalog.Def) map[string]peers {
 	byClass := map[string]peers{}
-	a := natureOf(c.from, unit)
+	own := natureOf(c.from, unit)
 	for _, other := range c.to.AllPlayed(catalog.Unit) {
 		if c.draft.Owns(other.Doc.File) {
 			continue
 		}
-		b, likeness := natureOf(c.to, other), 0
-		// Each trait outweighs all that follow it.
-		for _, isAlike := range []bool{
-			a.moves == b.moves, a.flies == b.flies, a.inWater == b.inWater, a.floats == b.floats,
-			unit.Unit().Builder == other.Unit().Builder, a.armed == b.armed, unit.Unit().CanHover == other.Unit().CanHover,
-			unit.Unit().Upright == other.Unit().Upright, names.Equal(sideOf(unit), sideOf(other)),
-		} {
-			likeness *= 2
-			if isAlike {
-				likeness++
-			}
-		}
+		likeness := likenessOf(unit, other, own, natureOf(c.to, other))
 		class := names.Fold(soundClassOf(other))
 		switch known := byClass[class]; {
 		case known.count == 0 || likeness > known.likeness:
@@ -121,6 +110,28 @@ func (c *carrier) peersBySoundClass(unit *catalog.Def) map[string]peers {
 		}
 	}
 	return byClass
+}
+
+// likenessOf grows with what two units have in common. Each trait outweighs all that follow it, and the categories come last.
+func likenessOf(unit, other *catalog.Def, a, b nature) (score int) {
+	x, y := unit.Unit(), other.Unit()
+	for _, isAlike := range []bool{
+		a.moves == b.moves, a.flies == b.flies, a.inWater == b.inWater, a.floats == b.floats, x.Builder == y.Builder, a.armed == b.armed,
+		x.Kamikaze == y.Kamikaze, x.CanHover == y.CanHover, x.Upright == y.Upright, names.Equal(sideOf(unit), sideOf(other)),
+		(x.ExtractsMetal > 0) == (y.ExtractsMetal > 0), x.OnOffable == y.OnOffable,
+	} {
+		score *= 2
+		if isAlike {
+			score++
+		}
+	}
+	score *= len(a.categories) + 1
+	for _, word := range a.categories {
+		if b.isIn(word) {
+			score++
+		}
+	}
+	return score
 }
 
 func (c *carrier) noteSoundClass(unit *item) {
