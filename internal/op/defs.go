@@ -48,7 +48,7 @@ func (k Kind) kind() catalog.Kind { return catalog.Kind(k.Kind) }
 // Rows picks definitions.
 type Rows struct {
 	Names []string   `json:"names,omitempty" arg:"[NAME]" help:"names, titles, or patterns with * and ? (default: all)"`
-	Where Conditions `json:"where,omitempty" flag:"where" help:"keep the rows for which these <conditions> hold, as in Side=CORE,Category~TANK,dps>50; also != !~ <= >=, and | between choices"`
+	Where Conditions `json:"where,omitempty" flag:"where" help:"keep the rows for which these <conditions> hold, as in Side=CORE,Category~TANK,dps>50; also != !~ <= >=, | between choices, and unit=armpw for what a unit has"`
 }
 
 func (r Rows) selection() stats.Selection {
@@ -144,7 +144,7 @@ var Import = define(Info{
 type SetIn struct {
 	Kind
 	Rows
-	Assignments []string `json:"assignments" arg:"KEY=VALUE" help:"such as MaxDamage*=1.1 or Side=CORE, with = += -= *= or /=; an empty value removes the key, and DAMAGE/all is every damage of a weapon"`
+	Assignments []string `json:"assignments" arg:"KEY=VALUE" help:"such as MaxDamage*=1.1 or Side=CORE, with = += -= *= or /=; Category+=WORD adds a word, an empty value removes the key, and DAMAGE/all is every damage of a weapon"`
 	Changing
 }
 

@@ -39,8 +39,7 @@ type carrier struct {
 	written map[string]bool
 	// categories is set if the units come from another game of TA.
 	categories *translator
-	// standIns says, by its folded name, why a sound class gives way to one of the draft's.
-	standIns map[string]string
+	standIns   map[*catalog.Def]standIn
 }
 
 // item is a thing that the carrier has met.
@@ -75,6 +74,7 @@ func newCarrier(ctx context.Context, d *change.Draft, from *catalog.Catalog, rea
 	return &carrier{
 		draft: d, from: from, to: to, reason: reason, stem: stem,
 		renames: renames{}, items: map[thing]*item{}, sequences: map[thing][]string{}, sprites: sprites{}, written: map[string]bool{},
+		standIns: map[*catalog.Def]standIn{},
 	}, nil
 }
 
@@ -147,6 +147,7 @@ func (c *carrier) needs(it *item) (needed []catalog.Node) {
 		to := c.resolve(ref.To)
 		switch {
 		case !to.Usable(), to.Kind == catalog.Unit, to.Kind == catalog.MovementClass:
+		case to.Kind == catalog.SoundClass && c.standIns[it.node.Def].class != "":
 		case to.Kind == catalog.Sequence:
 			c.wantSequence(ref.Within, to.Name)
 		case game.Downloads.Holds(c.from.FS.Profile(), to.File.Path()): // buttons are restored last
@@ -180,7 +181,7 @@ func (c *carrier) resolve(n catalog.Node) catalog.Node {
 func (c *carrier) belongsToEngine(n catalog.Node) bool {
 	switch n.Kind {
 	case catalog.SoundClass:
-		return c.to.Class(n.Kind, n.Name).Found() || names.Lookup(c.standIns, n.Name) != ""
+		return c.to.Class(n.Kind, n.Name).Found()
 	case catalog.Texture:
 		own := c.to.Texture(n.Name)
 		return own.Found() && names.Equal(own.File.Name(), game.TeamTextures)

@@ -68,6 +68,11 @@ func (c *carrier) unitFile(it *item) (*tdf.Document, error) {
 			return nil, err
 		}
 	}
+	if s, ok := c.standIns[it.node.Def]; ok {
+		if err := doc.Set(info, "SoundCategory", s.class); err != nil {
+			return nil, err
+		}
+	}
 	return doc, c.inlineMovementClass(doc, info)
 }
 

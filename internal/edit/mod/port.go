@@ -118,7 +118,9 @@ func (o Port) explain(c *carrier, units []*item) {
 		case ours != nil && !c.sameSection(catalog.MovementClass, ours, theirs, plainValue):
 			c.draft.Notef("%s takes the target's movement class %s, which differs from the one that it had", it.newName, class)
 		}
-		c.noteSoundClass(it)
+		if s, ok := c.standIns[it.node.Def]; ok {
+			c.draft.Notef("%s takes the target's sound class %s, %s", it.newName, s.class, s.why)
+		}
 		c.notePorts(it)
 	}
 }

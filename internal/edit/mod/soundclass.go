@@ -15,6 +15,9 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
+// standIn is the sound class that a unit takes in place of its own.
+type standIn struct{ class, why string }
+
 // mapSoundClasses gives units classes of the target's in place of those that it lacks, if the mod cannot add any.
 func (c *carrier) mapSoundClasses(ctx context.Context, units []*catalog.Def) error {
 	if c.from.Kingdoms() {
@@ -25,15 +28,14 @@ func (c *carrier) mapSoundClasses(ctx context.Context, units []*catalog.Def) err
 		return err
 	}
 	theirs := c.to.Doc(rival).Text
-	c.standIns = map[string]string{}
 	for _, unit := range units {
 		ours := c.from.Find(catalog.SoundClass, soundClassOf(unit))
-		if ours == nil || len(theirs.Sections) == 0 || theirs.Child(ours.Name) != nil || names.Lookup(c.standIns, ours.Name) != "" {
+		if ours == nil || len(theirs.Sections) == 0 || theirs.Child(ours.Name) != nil {
 			continue
 		}
 		class, why := c.nearestSoundClass(unit, ours, theirs.Sections)
-		c.renames[thingCalled(catalog.SoundClass, ours.Name)] = class
-		c.standIns[names.Fold(ours.Name)] = why + "; the target lacks " + ours.Name + ", and the mod cannot add it, as " + catalog.Where(rival) + " wins"
+		why += "; the target lacks " + ours.Name + ", and the mod cannot add it, as " + catalog.Where(rival) + " wins"
+		c.standIns[unit] = standIn{class: class, why: why}
 	}
 	return nil
 }
@@ -132,11 +134,4 @@ func likenessOf(unit, other *catalog.Def, a, b nature) (score int) {
 		}
 	}
 	return score
-}
-
-func (c *carrier) noteSoundClass(unit *item) {
-	class := soundClassOf(unit.node.Def)
-	if why := names.Lookup(c.standIns, class); why != "" {
-		c.draft.Notef("%s takes the target's sound class %s, %s", unit.newName, c.renames.of(catalog.SoundClass, class), why)
-	}
 }

@@ -386,19 +386,20 @@ func TestPortMapsASoundClassThatItCannotAdd(t *testing.T) {
 	w := newWorld(t, "mod.ufo", "rev31.gp3", testkit.UFO(append(army("HAWK", "ARM", flies+"SoundCategory=JET;", "JEEP", "ARM", "BMcode=1;SoundCategory=CAR;"),
 		"gamedata/sound.tdf", "[TANK]{cant1=no;}[CAR]{cant1=no;}[JET]{}[BIRD]{select1=Chirp;}")...))
 	from := testkit.Folder(t, "totala1.hpi", testkit.UFO(append(
-		army("BAT", "ARM", flies+"SoundCategory=SQUEAK;", "ANT", "ARM", flies+"SoundCategory=BUG;", "VAN", "ARM", flies+"SoundCategory=CAR;"),
+		army("BAT", "ARM", flies+"SoundCategory=SQUEAK;", "ANT", "ARM", flies+"SoundCategory=BUG;", "VAN", "ARM", flies+"SoundCategory=CAR;",
+			"RAT", "ARM", "BMcode=1;SoundCategory=SQUEAK;"),
 		"gamedata/sound.tdf", "[SQUEAK]{select1=eek;cant1=no;}[BUG]{select1=chirp;}[CAR]{}", "sounds/eek.wav", "eek")...))
-	port := mod.Port{From: specOf(from), Units: []string{"bat", "ant", "van"}}
+	port := mod.Port{From: specOf(from), Units: []string{"bat", "ant", "van", "rat"}}
 	workspace := w
 	workspace.Path, workspace.OnTop = filepath.Join(t.TempDir(), "work"), true
 	for _, w := range []world{w, workspace} {
 		r := w.run(port.Draft)
-		if got := paths(r); got != "units/ant.fbi units/bat.fbi units/van.fbi" {
+		if got := paths(r); got != "units/ant.fbi units/bat.fbi units/rat.fbi units/van.fbi" {
 			t.Errorf("it writes %s", got)
 		}
 		wantSaid(t, r.Notes, "BAT takes the target's sound class JET, which similar units such as HAWK have; the target lacks SQUEAK")
 		wantSaid(t, r.Notes, "BIRD, which also plays chirp; the target lacks BUG, and the mod cannot add it, as gamedata/sound.tdf in rev31.gp3 wins")
-		for name, class := range map[string]string{"BAT": "JET", "ANT": "BIRD", "VAN": "CAR"} {
+		for name, class := range map[string]string{"BAT": "JET", "ANT": "BIRD", "VAN": "CAR", "RAT": "CAR"} {
 			w.played().wantText("units/"+name+".fbi", "SoundCategory="+class+";")
 		}
 		w.wantNoChange(port.Draft)
