@@ -22,22 +22,38 @@ func RemoveFile(typed string) change.Operation {
 		if l, _ := d.Before.Winner(path); !d.Owns(l) {
 			return fmt.Errorf("the mod has no file %s", path)
 		}
-		removeFile(d, path, "")
+		d.Remove(path, "")
 		return nil
 	}
 }
 
 // copyFile gives the mod a copy of a file. Whole files are copied, moved and removed only by it and the next two.
-func copyFile(d *change.Draft, f rewritten, reason string) { d.Write(f.path, f.data, reason) }
+func copyFile(d *change.Draft, f rewritten, reason string) {
+	if d.Owns(f.from) {
+		followInProject(d, f.from.Path(), f.path, true)
+	}
+	if !copySources(d, f, reason) {
+		d.Write(f.path, f.data, reason)
+	}
+}
 
 // moveFile gives a file another path.
 func moveFile(d *change.Draft, f rewritten, reason string) {
-	d.Write(f.path, f.data, reason)
+	followInProject(d, f.from.Path(), f.path, false)
+	if !copySources(d, f, reason) {
+		d.Write(f.path, f.data, reason)
+	}
 	retire(d, f.from.Path(), "is now "+f.path)
 }
 
-// removeFile takes out the mod's own copy of a file.
-func removeFile(d *change.Draft, path, reason string) { d.Remove(path, reason) }
+// removeFile takes out the mod's own copy of a file, and the art that it is made of.
+func removeFile(d *change.Draft, path, reason string) {
+	for _, source := range artSources(d, path) {
+		d.Remove(source, reason)
+	}
+	followInProject(d, path, "", false)
+	d.Remove(path, reason)
+}
 
 // retire takes out a file that is no longer wanted. One of the install's can
 // only be hidden, which is worth doing where the game would list it.

@@ -171,7 +171,7 @@ func mergeOne(ctx context.Context, d *change.Draft, source string) (*carrier, er
 
 // ownFiles returns the add-on's files. It is on top, so they are listed first.
 func (c *carrier) ownFiles() []vfs.Layer {
-	return slices.DeleteFunc(c.from.FS.List(".", true), func(l vfs.Layer) bool { return !c.takes(l) })
+	return slices.DeleteFunc(c.from.FS.List(".", true), func(l vfs.Layer) bool { return !c.takes(l) || !c.from.IsShipped(l) })
 }
 
 // ownThings returns all that the add-on defines, the units first.

@@ -35,7 +35,9 @@ func carries(stem, name string) bool {
 func (n *namesakes) gather(ctx context.Context) error {
 	own := n.draft.Target.Files(n.cat.FS)
 	for _, l := range own {
-		if l.Size() == 0 || !n.isNamesake(l) {
+		// A source goes with the file that it makes, and a model's textures with the model.
+		isOfModel := game.Textures.Holds(n.draft.Profile, l.Path()) && n.cat.SourceOf(l) != ""
+		if l.Size() == 0 || !n.cat.IsShipped(l) || isOfModel || !n.isNamesake(l) {
 			continue
 		}
 		obstacle, err := n.add(ctx, l)
@@ -111,6 +113,9 @@ func (n *namesakes) addNamed(ctx context.Context, kind catalog.Kind, l vfs.Layer
 	}
 	// The engine opens some animation files by names of its own, and others for a page of that name.
 	isNamed := slices.ContainsFunc(found, func(o catalog.Occurrence) bool { return o.Role == catalog.Refers })
+	if kind == catalog.Animation && n.cat.SourceOf(l) != "" {
+		return "its sequences are named after " + n.cat.SourceOf(l), nil
+	}
 	if kind == catalog.Animation && (!isNamed || len(n.cat.FS.Layers(l.Path())) > 1 || n.cat.FileFor(catalog.Menu, game.GUIs, stem).Usable()) {
 		return "the game may open it by that name", nil
 	}

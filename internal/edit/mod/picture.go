@@ -1,9 +1,11 @@
 package mod
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"image"
+	"image/png"
 	"slices"
 
 	"github.com/hapi/hapi/asset/gaf"
@@ -55,7 +57,9 @@ func (o Picture) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
-	d.Write(path, portrait, "the picture of "+unit.Name)
+	if !writeAsPNG(d, path, convert.Square(img, convert.PortraitSize)) {
+		d.Write(path, portrait, "the picture of "+unit.Name)
+	}
 	button, err := converter.Button(img, unit.Name)
 	if err != nil {
 		return err
@@ -63,7 +67,7 @@ func (o Picture) Draft(ctx context.Context, d *change.Draft) error {
 	for _, note := range converter.Notes {
 		d.Notef("%s", note)
 	}
-	return writeButton(d, c, button)
+	return writeButton(d, c, button, convert.Square(img, game.ButtonSize))
 }
 
 func (o Picture) image(ctx context.Context, converter *convert.Converter, c *catalog.Catalog, unit *catalog.Def) (image.Image, error) {
@@ -92,7 +96,7 @@ func (o Picture) image(ctx context.Context, converter *convert.Converter, c *cat
 
 // writeButton writes the unit's own file, which download entries use, and
 // that of each builder's page on which the unit has a button.
-func writeButton(d *change.Draft, c *catalog.Catalog, button gaf.Sequence) error {
+func writeButton(d *change.Draft, c *catalog.Catalog, button gaf.Sequence, face image.Image) error {
 	own := game.Anims.Path(d.Profile, button.Name+game.GadgetSuffix)
 	paths := []string{own}
 	for _, b := range c.Menus().ButtonsFor(button.Name) {
@@ -102,6 +106,9 @@ func writeButton(d *change.Draft, c *catalog.Catalog, button gaf.Sequence) error
 		}
 	}
 	for _, path := range paths {
+		if path == own && writeAsPNG(d, path, face) {
+			continue
+		}
 		file, err := spritesAt(d, path)
 		if err != nil {
 			return err
@@ -119,6 +126,17 @@ func writeButton(d *change.Draft, c *catalog.Catalog, button gaf.Sequence) error
 		d.Write(path, data, "the button of "+button.Name)
 	}
 	return nil
+}
+
+// writeAsPNG replaces the PNG that the mod makes a file of, and reports whether there is one.
+func writeAsPNG(d *change.Draft, made string, img image.Image) bool {
+	sources := artSources(d, made)
+	var data bytes.Buffer
+	if len(sources) != 1 || !names.Equal(sources[0], names.WithExt(made, ".png")) || png.Encode(&data, img) != nil {
+		return false
+	}
+	d.Write(sources[0], data.Bytes(), "the source of "+made)
+	return true
 }
 
 // spritesAt returns an empty file for one that is absent or has no bytes.
