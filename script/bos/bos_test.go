@@ -234,6 +234,35 @@ func TestConditionsGroupAsInC(t *testing.T) {
 	}
 }
 
+func TestScriptorsOwnWays(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"F() { sleep [32000]; }":                        "947912704 x13 0 x65",
+		"F() { sleep get UNKNOWN_UNIT_VALUE(29) + 5; }": "29 x42 5 x31 x13 0 x65",
+		"#define TAK\nF() { sleep 1; }":                 "1 x13 x22 x65",
+	} {
+		if got := listing(t, compile(text, bos.Options{Dialect: bos.Scriptor})); got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+	testkit.WantError(t, compile("F() { sleep [32000]; }", bos.Options{}).Err(), "does not fit in 32 bits")
+}
+
+func TestEveryDialectSaysWhatDependsOnIt(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]bool{
+		"a = a OR b AND 1;": true, "a = get 4 < 50;": true, "move gun to y-axis <2> now;": true,
+		"a = a OR (b AND 1);": false, "a = (get 4) < 50;": false, "a = get 7(1) + 2;": false, "move gun to y-axis <0> now;": false,
+	} {
+		for _, dialect := range []bos.Dialect{bos.Safe, bos.Scriptor, bos.Cavedog, bos.Cobbler} {
+			found := compile(heading+"F() {"+text+"}", bos.Options{Dialect: dialect}).Diagnostics
+			if got := len(found) == 1 && found[0].Ambiguous; got != want || !want && len(found) > 0 {
+				t.Errorf("%s in the %s dialect gives %v", text, dialect, found)
+			}
+		}
+	}
+}
+
 func TestAnglesAreKnownAfterReordering(t *testing.T) {
 	t.Parallel()
 	r := compile(heading+"F() { turn gun to x-axis <1> + 2 speed 3 * <4>; for (; a; b = <5>) sleep 6; }", bos.Options{})

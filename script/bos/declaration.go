@@ -160,6 +160,10 @@ func (c *compiler) endFunction(header token, returns bool) {
 		c.differs(header.at, "Scriptor would leave out the final return of "+header.text+", which would then run on into the next function", "end it with return (0);")
 	}
 	c.mark(c.previous.at)
-	c.emitPush(0)
+	if c.options.Dialect == Scriptor && c.kingdoms() {
+		c.emit(bytecode.NewLocal) // as for its return;
+	} else {
+		c.emitPush(0)
+	}
 	c.emit(bytecode.Return)
 }

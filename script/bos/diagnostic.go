@@ -31,6 +31,8 @@ type Diagnostic struct {
 	Severity   string `json:"severity"`
 	Message    string `json:"message"`
 	Suggestion string `json:"suggestion"`
+	// Ambiguous marks a warning about an expression whose meaning depends on the dialect. Every dialect gives it.
+	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Excerpt is the line, or of a long one the part around the column. Caret lines up under it.
 	Excerpt string `json:"excerpt"`
 	Caret   string `json:"caret"`
@@ -125,6 +127,7 @@ func (p position) path() []int {
 type report struct {
 	at                            position
 	severity, message, suggestion string
+	ambiguous                     bool
 }
 
 // reporter collects what is wrong.
@@ -166,11 +169,21 @@ func (r *reporter) warnAt(at position, message, suggestion string) {
 	r.reports = append(r.reports, report{at: at, severity: SeverityWarning, message: message, suggestion: suggestion})
 }
 
+// ambiguousAt warns of an expression whose meaning depends on the dialect.
+func (r *reporter) ambiguousAt(at position, message, suggestion string) {
+	before := len(r.reports)
+	r.warnAt(at, message, suggestion)
+	if len(r.reports) > before {
+		r.reports[before].ambiguous = true
+	}
+}
+
 func (r *reporter) sorted() []Diagnostic {
 	slices.SortStableFunc(r.reports, func(a, b report) int { return slices.Compare(a.at.path(), b.at.path()) })
 	list := []Diagnostic{}
 	for _, found := range slices.Compact(r.reports) {
 		d := Diagnostic{Location: found.at.location(), Severity: found.severity, Message: found.message, Suggestion: found.suggestion, IncludedFrom: []Location{}}
+		d.Ambiguous = found.ambiguous
 		d.Excerpt, d.Caret = found.at.excerpt()
 		for from := found.at.file.includedAt; from.file != nil; from = from.file.includedAt {
 			d.IncludedFrom = append(d.IncludedFrom, from.location())

@@ -1,9 +1,12 @@
 package bos
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/internal/script/syntax"
 )
 
@@ -59,8 +62,8 @@ func (s *scanner) comparesWithAngle() bool {
 }
 
 // expression keeps the operators that wait for their right side on a stack, as Scriptor
-// does, because its grouping can be told only in those terms.
-func (c *compiler) expression() {
+// does, because its grouping can be told only in those terms. It returns the first operator between two values, if any.
+func (c *compiler) expression() (first bytecode.Op) {
 	g := grouping{waiting: len(c.waiting), asScriptor: len(c.asScriptor)}
 	for {
 		for op := c.prefix(); op != bytecode.Unknown; op = c.prefix() {
@@ -72,8 +75,9 @@ func (c *compiler) expression() {
 		op, level := c.operator(c.tok.kind == '<' && !c.comparesWithAngle())
 		if level == 0 {
 			c.endGrouping(g)
-			return
+			return first
 		}
+		first = cmp.Or(first, op)
 		if op.Info().Kingdoms {
 			c.needKingdoms(token{kind: c.tok.kind, text: syntax.Operators[op].Spelling, at: c.tok.at})
 		}
@@ -218,15 +222,20 @@ func (c *compiler) random() {
 func (c *compiler) get() {
 	at := c.tok.at
 	c.advance()
-	if c.options.Dialect == Scriptor {
-		c.expression()
-	} else {
+	var follows bytecode.Op
+	switch {
+	case names.Equal(c.tok.text, std.UnnamedPort): // it ends at its parenthesis, for Scriptor too
 		c.operand()
+	case c.options.Dialect == Scriptor:
+		follows = c.expression()
+	default:
+		c.operand()
+		follows, _ = c.operator(false)
+	}
+	if follows != bytecode.Unknown {
+		c.unlikeC(at, "take the "+syntax.Operators[follows].Spelling+" and what follows it for a part of the port", "put get and its port in parentheses")
 	}
 	if c.tok.kind != '(' {
-		if op, level := c.operator(false); level > 0 {
-			c.differs(at, "Scriptor would take the "+syntax.Operators[op].Spelling+" and what follows it for a part of the port", "put get and its port in parentheses")
-		}
 		c.emit(bytecode.Get)
 		return
 	}

@@ -81,8 +81,17 @@ func regroupsFreely(first, second bytecode.Op) bool {
 
 func (c *compiler) groupsDifferently(g *grouping, earlier, op bytecode.Op, order string) {
 	if !g.warned {
-		message := fmt.Sprintf("Scriptor would work out this %s %s the %s on its left", syntax.Operators[op].Spelling, order, syntax.Operators[earlier].Spelling)
-		c.differs(c.tok.at, message, "add parentheses that say which is meant")
+		reading := fmt.Sprintf("work out this %s %s the %s on its left", syntax.Operators[op].Spelling, order, syntax.Operators[earlier].Spelling)
+		c.unlikeC(c.tok.at, reading, "add parentheses that say which is meant")
 	}
 	g.warned = true
+}
+
+// unlikeC warns of how Scriptor reads an expression, whether or not that is the dialect.
+func (c *compiler) unlikeC(at position, reading, suggestion string) {
+	lead := "Scriptor would "
+	if c.options.Dialect == Scriptor {
+		lead = "unlike the other dialects, Scriptor's will "
+	}
+	c.ambiguousAt(at, lead+reading, suggestion)
 }

@@ -74,20 +74,27 @@ func (c *compiler) angle() {
 	case bytecode.Sleep:
 		unit, c.sleepsInBrackets = "milliseconds", true
 	}
+	start := c.address()
 	switch {
-	case c.options.Dialect == Cobbler && c.within == bytecode.Move:
+	case c.options.Dialect != Cobbler || unit == "":
+		c.emitMeasure(syntax.Measure{Value: c.bracketed('>'), IsAngle: true}, c.options.angleScale(), at)
+	case c.within == bytecode.Move:
 		c.distance('>')
-		return
-	case c.options.Dialect == Cobbler && c.within == bytecode.Sleep:
+	default:
 		c.emitPush(c.cell(c.bracketed('>'), at))
+	}
+	value := int32(c.script.Code[start+1])
+	if unit == "" || value == 0 || c.warnedOfCobbler {
 		return
 	}
-	value := c.emitMeasure(syntax.Measure{Value: c.bracketed('>'), IsAngle: true}, c.options.angleScale(), at)
-	if unit != "" && value != 0 && !c.warnedOfCobbler {
-		c.warnedOfCobbler = true
-		c.differs(at, fmt.Sprintf("this <angle> stands in a %s and gives %d; only Cobbler takes it for %s", c.within.Info().Name, value, unit),
-			"write "+unit+", or if the source was written for Cobbler, use the cobbler dialect")
+	c.warnedOfCobbler = true
+	statement := c.within.Info().Name
+	if c.options.Dialect == Cobbler {
+		c.ambiguousAt(at, fmt.Sprintf("this <angle> stands in a %s; Cobbler's dialect takes it for %s, and the others for degrees", statement, unit), "write "+unit)
+		return
 	}
+	c.ambiguousAt(at, fmt.Sprintf("this <angle> stands in a %s and gives %d; only Cobbler takes it for %s", statement, value, unit),
+		"write "+unit+", or if the source was written for Cobbler, use the cobbler dialect")
 }
 
 func (c *compiler) distance(closing kind) {
@@ -95,8 +102,9 @@ func (c *compiler) distance(closing kind) {
 	c.emitMeasure(syntax.Measure{Value: c.bracketed(closing)}, c.options.linearScale(), at)
 }
 
-// emitMeasure pushes a number in brackets, and returns what it comes to.
-func (c *compiler) emitMeasure(m syntax.Measure, scale syntax.Scale, at position) (value int32) {
+// emitMeasure pushes a number in brackets.
+func (c *compiler) emitMeasure(m syntax.Measure, scale syntax.Scale, at position) {
+	var value int32
 	const mostWrapped = 1 << 53 // beyond it, the low bits are lost
 	if scaled := scale.Of(m.Value); c.options.Dialect == Scriptor && !fitsCell(scaled) && math.Abs(scaled) < mostWrapped {
 		value = m.Cell(scale)
@@ -107,7 +115,6 @@ func (c *compiler) emitMeasure(m syntax.Measure, scale syntax.Scale, at position
 	m.At = c.address()
 	c.measures = append(c.measures, m)
 	c.emitPush(value)
-	return value
 }
 
 // bracketed reads the number of an <angle> or a [distance].

@@ -34,7 +34,7 @@ func (s Settings) String() string {
 // The settings that are in use, beside the dialects' own.
 var (
 	angleScales       = []float64{syntax.ScriptorScale, 182.0444}
-	rarerAngleScales  = []float64{182.04, 182.04445}
+	rarerAngleScales  = []float64{182.04, 182.0445}
 	otherLinearScales = []float64{65536, 81920}
 )
 
