@@ -136,12 +136,15 @@ func (t tally) take(f Finding) bool {
 	if len(t) == 0 {
 		return false
 	}
+	// To accept a finding is to accept it where it is judged milder, too.
 	key := f.accepted()
-	if t[key] == 0 {
-		return false
+	for _, key.Severity = range slices.Backward(Severities[:f.Severity.rank()+1]) {
+		if t[key] > 0 {
+			t[key]--
+			return true
+		}
 	}
-	t[key]--
-	return true
+	return false
 }
 
 func (t tally) total() (n int) {

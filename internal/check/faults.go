@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
@@ -23,12 +24,41 @@ func (p *pass) mendable(s *vfs.Source) int {
 	switch {
 	case s.Mod:
 		return checkedMod
-	case install.IsBase(p.profile, s):
+	case p.isBase(s):
 		return baseGame
 	case install.IsFoundation(p.profile, s):
 		return enginesOwn
 	}
 	return addOn
+}
+
+// wholeModUnits is how many units a mod has that remakes the game, and does not just add to it.
+const wholeModUnits = 100
+
+// wholeMods has the sources with sides and a game's worth of units.
+// That holds whether they are installed, checked as a mod or being built.
+var wholeMods = newFact(func(p *pass) map[*vfs.Source]bool {
+	whole, units := map[*vfs.Source]bool{}, map[*vfs.Source]int{}
+	for _, file := range p.Files(game.Units) {
+		for _, l := range p.FS.Layers(file.Path()) {
+			units[l.Source]++
+		}
+	}
+	for _, l := range p.FS.Layers(p.profile.Folders.GameData + "/" + game.SideData) {
+		whole[l.Source] = units[l.Source] >= wholeModUnits
+	}
+	return whole
+})
+
+// copyIn reports whether a source that passes a test has the file. So to edit a copy of it changes no severity.
+func (p *pass) copyIn(file vfs.Layer, test func(*vfs.Source) bool) bool {
+	return slices.ContainsFunc(p.FS.Layers(file.Path()), func(l vfs.Layer) bool { return test(l.Source) })
+}
+
+func (p *pass) isBase(s *vfs.Source) bool { return install.IsBase(p.profile, s) }
+
+func (p *pass) isWholeMod(s *vfs.Source) bool {
+	return !p.isBase(s) && (names.Ext(s.Name) == ".gp3" || wholeMods.of(p)[s])
 }
 
 // shouldYield reports whether, of two files that clash, a rather than b is the one to change.

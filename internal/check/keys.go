@@ -203,6 +203,10 @@ func keyValue(p *pass, b *block, k *game.Key, f tdf.Field) {
 	case k.Type == game.Flag:
 		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s=%s is off: the game tests only a flag's lowest bit", f.Key, brief(f.Value)), "write 1 for on, or 0 for off")
 	case k.Type == game.Integer:
-		p.onField(tdfSuspect, b, f, fmt.Sprintf("%s needs a whole number, and the game reads %s as 0", f.Key, brief(f.Value)), "write a whole number")
+		rule := tdfSuspect
+		if k.Name == "WaterLine" {
+			rule = rule.as(Note) // the unit floats less than a pixel higher
+		}
+		p.onField(rule, b, f, fmt.Sprintf("%s needs a whole number, and the game reads %s as 0", f.Key, brief(f.Value)), "write a whole number")
 	}
 }

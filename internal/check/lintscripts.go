@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
@@ -94,7 +95,7 @@ func lintFile(p *pass, compiler *script.Compiler, l vfs.Layer, style bool) (hadM
 		return unloadable(err)
 	}
 	judged, hadModel := judgeScript(p, analysis, l.Path(), style)
-	for _, f := range slices.Concat(judged, p.stale(compiler, l)) {
+	for _, f := range slices.Concat(judged, p.withSource(compiler, l).stale()) {
 		report(0, f)
 	}
 	return hadModel
@@ -104,11 +105,7 @@ func lintFile(p *pass, compiler *script.Compiler, l vfs.Layer, style bool) (hadM
 // A line is one of the main source, or 0 if there is none to name.
 func lintSource(p *pass, path string, compiled *bos.Result, style bool, report func(line int, f lint.Finding)) (hadModel bool) {
 	for _, d := range compiled.Diagnostics {
-		line, message := d.Line, d.Message
-		if chain := d.IncludedFrom; len(chain) > 0 {
-			line, message = chain[len(chain)-1].Line, fmt.Sprintf("in %s:%d: %s", d.File, d.Line, d.Message)
-		}
-		report(line, lint.Finding{Rule: lint.Source, Severity: lint.Severity(d.Severity), Message: message, Fix: d.Suggestion})
+		report(diagnosed(d))
 	}
 	if compiled.Script == nil {
 		return false
@@ -122,6 +119,15 @@ func lintSource(p *pass, path string, compiled *bos.Result, style bool, report f
 		report(line, f)
 	}
 	return hadModel
+}
+
+// diagnosed turns what the compiler says into a finding on a line of the main source.
+func diagnosed(d bos.Diagnostic) (line int, f lint.Finding) {
+	line, message := d.Line, d.Message
+	if chain := d.IncludedFrom; len(chain) > 0 {
+		line, message = chain[len(chain)-1].Line, fmt.Sprintf("in %s:%d: %s", strings.TrimPrefix(d.File, script.InInstall), d.Line, d.Message)
+	}
+	return line, lint.Finding{Rule: lint.Source, Severity: lint.Severity(d.Severity), Message: message, Fix: d.Suggestion}
 }
 
 // Source returns the findings on the text of a script, which is to be at a path of the install, in the source of that name.

@@ -274,7 +274,7 @@ func withoutButton(p *pass) {
 		fix := "add a download entry for it; " + hint.Command("menu BUILDER", "the builder's menu").String() + " shows the free buttons"
 		if offers := p.OffersOf(d.Name); len(offers) > 0 {
 			why, fix = "none of its download entries gives it a button that shows", "mend its entries in "+offers[0].Doc.File.Path()
-		} else if p.mendable(d.Doc.File.Source) < addOn {
+		} else if p.copyIn(d.Doc.File, p.isBase) || p.copyIn(d.Doc.File, p.isWholeMod) {
 			rule = rule.as(Note) // whole games keep units for missions and scripts
 		}
 		p.on(rule, d, "UnitName", fmt.Sprintf("no person can build the unit %s: %s", d.Name, why), fix)

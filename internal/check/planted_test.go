@@ -48,6 +48,11 @@ func strip(cells int) string {
 	return string(sample.TNT(sample.Map{Picture: picture, Cell: func(int, int) (uint8, uint16) { return 0, tnt.None }}))
 }
 
+// filler is a page with a button that names no unit.
+func filler(greyed int) string {
+	return page(empty) + fmt.Sprintf("[G]{[COMMON]{id=1;name=SPACER;width=64;height=64;}grayedout=%d;}", greyed)
+}
+
 func sides(old, text string) change {
 	return put("gamedata/sidedata.tdf", strings.Replace(sideData, old, text, 1))
 }
@@ -173,6 +178,7 @@ var mistakes = map[string]planted{
 	"no builder":          {offer("ARMLAB", "ARMPW"), nil, "w:unbuildable w:unknown-builder", "without Builder=1"},
 	"unknown product":     {offer("=tank", "=tanks"), put("download/x.tdf", entry("ARMLAB", 3, 1, "ARMMAKENUKE")), "w:unbuildable w:unknown-product", "write tank"},
 	"unknown on a page":   {put("guis/armcom2.gui", page(empty, "GONE")), put("guis/armcom2.gui", page(empty, "ARMMAKEANTI")), "w:unknown-product", "GONE"},
+	"filler on a page":    {put("guis/armcom2.gui", filler(0)), put("guis/armcom2.gui", filler(1)), "w:unknown-product", "SPACER"},
 	"unknown in a list":   {sides("=ARMPW", "=ARMPWW"), nil, "w:unknown-product", "write ARMPW"},
 	"button nine":         {offer("BUTTON=0", "BUTTON=9"), offer("BUTTON=0", "BUTTON=5"), "w:bad-button w:unbuildable", "MENU=2; BUTTON=2;"},
 	"menu one":            {offer("MENU=3", "MENU=1"), offer("MENU=3", "MENU=8"), "w:bad-button w:unbuildable", "MENU=1 is no build page"},

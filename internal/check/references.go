@@ -88,6 +88,8 @@ func harmless(p *pass, ref *catalog.Ref, rule Rule) bool {
 		return p.Kingdoms() || len(p.ClassFiles(catalog.MovementClass)) == 0 && !p.Partial
 	case ref.From.Kind == catalog.Unit && game.IsStockpile(ref.From.Name) && (ref.To.Kind == catalog.Script || ref.To.Kind == catalog.Picture):
 		return true
+	case ref.To.Kind == catalog.SoundClass && names.Equal(ref.To.Name, "none"):
+		return true // Cavedog's own walls say so
 	case ref.To.Found() && rule.ID == missingAsset.ID && rule.Severity != Error:
 		return true // an empty file hides an asset on purpose
 	}
@@ -115,7 +117,7 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 	case p.Unknown(to):
 		p.notChecked++
 		return
-	case to.Kind == catalog.Terrain && p.mendable(ref.From.File.Source) == enginesOwn:
+	case to.Kind == catalog.Terrain && p.copyIn(ref.From.File, p.isWholeMod):
 		// Whole mods retune the popular maps, whether or not a player has them.
 		rule, state, fix = rule.as(Warning), "is missing", "install the map, or do not choose it"
 	default:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -36,6 +37,11 @@ type sarifText struct {
 	Text string `json:"text"`
 }
 
+// sarifEscaper doubles the braces that would be placeholders, and breaks what would be a link.
+var sarifEscaper = strings.NewReplacer("{", "{{", "}", "}}", "](", "] (")
+
+func plainText(text string) sarifText { return sarifText{Text: sarifEscaper.Replace(text)} }
+
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
@@ -47,10 +53,11 @@ type sarifRule struct {
 }
 
 type sarifResult struct {
-	RuleID    string           `json:"ruleId"`
-	Level     Severity         `json:"level"`
-	Message   sarifText        `json:"message"`
-	Locations [1]sarifLocation `json:"locations"`
+	RuleID       string            `json:"ruleId"`
+	Level        Severity          `json:"level"`
+	Message      sarifText         `json:"message"`
+	Locations    [1]sarifLocation  `json:"locations"`
+	Fingerprints map[string]string `json:"partialFingerprints"`
 }
 
 type sarifLocation struct {
@@ -78,19 +85,34 @@ func (r *Report) SARIF(version string) SARIF {
 	run.Tool.Driver.Name, run.Tool.Driver.Version = "hapi", version
 	run.Tool.Driver.Rules = r.sarifRules()
 	places := newPlaces(r.subject.mods)
+	seen := fingerprints{}
 	for _, f := range r.Findings {
 		file, exact := places.fileFor(f.location)
-		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Message: sarifText{f.Message + ". Fix: " + f.Fix}}
+		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Fingerprints: map[string]string{"hapiFinding/v1": seen.next(f)}}
+		text := f.Message + ". Fix: " + f.Fix
 		place := &result.Locations[0].Physical
 		place.Artifact.URI, place.Region.StartLine = places.uri(file), 1
 		if exact {
 			place.Region.StartLine = max(1, f.Line)
 		} else {
-			result.Message.Text = f.Where() + ": " + result.Message.Text
+			text = f.Where() + ": " + text
 		}
+		result.Message = plainText(text)
 		run.Results = append(run.Results, result)
 	}
 	return SARIF{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
+}
+
+// fingerprints counts the findings that are alike.
+type fingerprints map[Accepted]int
+
+// next returns what a code host knows a finding by. It is what a baseline knows it by, and so holds no line.
+func (seen fingerprints) next(f Finding) string {
+	a := f.accepted()
+	a.Severity = ""
+	seen[a]++
+	sum := sha256.Sum256([]byte(a.Rule + "\x00" + a.Path + "\x00" + a.Message))
+	return fmt.Sprintf("%x:%d", sum[:12], seen[a])
 }
 
 // Where names the finding's source, and its file and line if it has them.
@@ -117,9 +139,9 @@ func (r *Report) sarifRules() []sarifRule {
 		full := rule.Summary + ". " + consequences[rule.Severity]
 		described := sarifRule{
 			ID:               rule.ID,
-			ShortDescription: sarifText{rule.Summary},
-			FullDescription:  sarifText{full},
-			Help:             sarifText{full + " Each result ends with its fix." + example[rule.ID]},
+			ShortDescription: plainText(rule.Summary),
+			FullDescription:  plainText(full),
+			Help:             plainText(full + " Each result ends with its fix." + example[rule.ID]),
 		}
 		described.Default.Level = rule.Severity
 		rules = append(rules, described)

@@ -16,7 +16,7 @@ var scriptRules = []Rule{
 	{string(lint.Invalid), Error, "A script has a bad jump, index or instruction"},
 	{string(lint.Division), Error, "A script divides by zero"},
 	{string(lint.Loop), Error, "A script's loop never sleeps"},
-	{string(lint.Source), Error, "A script's source does not compile"},
+	{string(lint.Source), Error, "A script's source does not compile, or the compiler warns of it"},
 	{string(lint.RunsOn), Warning, "A script's function runs on into the next"},
 	{string(lint.Piece), Warning, "A script names a piece that the model lacks"},
 	{string(lint.Weapon), Warning, "A weapon has no aim, query or fire function"},
@@ -31,29 +31,36 @@ var scriptRules = []Rule{
 func scriptRule(f lint.Finding) Rule { return Rule{ID: string(f.Rule), Severity: Severity(f.Severity)} }
 
 func unitScripts(p *pass) {
-	eachScript(p, func(l vfs.Layer) []lint.Finding {
+	files := p.Files(game.Scripts)
+	judge := func(l vfs.Layer) []lint.Finding {
 		if unit := unitOf(p.Catalog, l.Name()); unit != nil && !p.quick && mayHaveChanged(p, l, unit) {
 			return unitScript(p, l)
 		}
 		return nil
-	})
+	}
+	for i, findings := range inParallel(p, files, judge) {
+		for _, f := range findings {
+			p.inScript(files[i], 0, f)
+		}
+	}
 }
 
 func staleScripts(p *pass) {
 	compiler := &script.Compiler{Install: p.FS}
-	eachScript(p, func(l vfs.Layer) []lint.Finding {
-		if p.SourceOf(l) != "" {
-			return nil // the two were held against each other as the mod was mounted
-		}
-		return p.stale(compiler, l)
-	})
-}
-
-func eachScript(p *pass, judge func(vfs.Layer) []lint.Finding) {
 	files := p.Files(game.Scripts)
-	for i, findings := range inParallel(p, files, judge) {
-		for _, f := range findings {
+	judge := func(l vfs.Layer) verdict {
+		if p.SourceOf(l) != "" {
+			return verdict{} // the two were held against each other as the mod was mounted
+		}
+		return p.withSource(compiler, l)
+	}
+	for i, found := range inParallel(p, files, judge) {
+		for _, f := range found.stale() {
 			p.inScript(files[i], 0, f)
+		}
+		for _, d := range found.ambiguous {
+			line, f := diagnosed(d)
+			p.inScript(found.source, line, f)
 		}
 	}
 }
@@ -145,8 +152,11 @@ func armament(p *pass, unit *catalog.Def) (weapons []lint.Armament) {
 	for slot, name := range unit.Unit().Weapons {
 		if d := p.Wielded(name); d != nil {
 			w := d.Weapon()
-			weapons = append(weapons, lint.Armament{Slot: slot, Name: d.Name, Aimed: w.Turret || w.VLaunch, Dropped: w.Dropped})
+			weapons = append(weapons, lint.Armament{Slot: slot, Name: d.Name, Aimed: w.Turret || w.VLaunch, Dropped: w.Dropped, Harmless: game.IsHarmless(d.Section)})
 		}
+	}
+	if len(weapons) == 1 {
+		weapons[0].OnSensor = game.IsPassiveSensor(unit.Section)
 	}
 	return weapons
 }

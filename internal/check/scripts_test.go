@@ -86,3 +86,22 @@ func TestASourceThatDidNotCompileIsComparedOnceItDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestASourceIsReadAsItsScriptWasCompiled(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		text    string
+		options bos.Options
+		want    string
+	}{
+		{"F() { sleep [2] + [3]; }", bos.Options{LinearScale: 65536}, "note stale"},
+		{"F() { sleep [2] + [3]; }", bos.Options{LinearScale: 1000}, "warning stale"},
+		{"F() { sleep 1 OR 2 AND 3; }", bos.Options{Dialect: bos.Scriptor}, "warning source"},
+		{"F() { sleep 1 OR (2 AND 3); }", bos.Options{Dialect: bos.Scriptor}, ""},
+	} {
+		script := bos.Compile(bos.Source{Text: c.text}, c.options).Bytes
+		if got, _ := scriptFindings(t, nil, testkit.Folder(t, "a.ufo", testkit.UFO("scripts/u.bos", c.text, "scripts/u.cob", string(script)))); got != c.want {
+			t.Errorf("%s gives %q, want %q", c.text, got, c.want)
+		}
+	}
+}

@@ -60,6 +60,8 @@ type Selection struct {
 	Report
 	// Rules counts the listed findings by rule, the worst and then the commonest first.
 	Rules []RuleCount `json:"rules"`
+	// Repeats has each fault that several of the listed findings share.
+	Repeats []Repeat `json:"repeats,omitempty"`
 	// Folded is nil if nothing is.
 	Folded *Fold `json:"folded,omitempty"`
 	// Filtered counts the findings of other severities and sources.

@@ -48,6 +48,9 @@ func LooksLikeButton(common *tdf.Section) bool {
 	return common.Int("id", pushButton) == pushButton && (square || common.Int("commonattribs", 0)&builds != 0)
 }
 
+// IsGreyed reports whether a gadget is a button that cannot be pressed.
+func IsGreyed(gadget *tdf.Section) bool { return gadget.Flag("grayedout") }
+
 // IsPictured reports whether a gadget is drawn from a sequence of its name, as a build button of any size is.
 func IsPictured(common *tdf.Section) bool {
 	const pictured = 32

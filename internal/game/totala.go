@@ -170,6 +170,19 @@ func Damage(weapon *tdf.Section, unit string) int {
 	return int(DefaultDamage.Number(table))
 }
 
+// IsHarmless reports whether a weapon has a table of damage, and only zeros in it.
+func IsHarmless(weapon *tdf.Section) bool {
+	table := weapon.Child(DamageSection)
+	return table != nil && !slices.ContainsFunc(table.Fields, func(f tdf.Field) bool { return UnitDamage.Read(f.Value) != 0 })
+}
+
+// IsPassiveSensor reports whether a unit has a radar, a sonar or a jammer, and has no order to fire at will.
+func IsPassiveSensor(unit *tdf.Section) bool {
+	reaches := func(key string) bool { return unit.Int(key, 0) > 0 }
+	senses := slices.ContainsFunc([]string{"RadarDistance", "SonarDistance", "RadarDistanceJam", "SonarDistanceJam"}, reaches)
+	return senses && (!unit.Flag("FireStandOrders") || ReadUnit(unit).StandingFireOrder == 0)
+}
+
 // featureLooks are the keys that give a feature its picture and its successors, in both games.
 var featureLooks = slices.Concat(
 	like(Key{Target: Model, Folder: Models}, "object"),

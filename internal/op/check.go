@@ -19,7 +19,7 @@ type Selecting struct {
 	FoldBase     bool     `json:"fold_base,omitempty" help:"only count the base game's own warnings and notes, which nobody can mend"`
 
 	// These are for the command line's report.
-	All    bool   `flag:"all" help:"also list the base game's own warnings and notes"`
+	All    bool   `flag:"all" help:"list each place of a fault apart, and the base game's own warnings and notes too"`
 	SARIF  bool   `flag:"sarif" help:"print the findings as SARIF, for a mod's own CI"`
 	Report string `flag:"output,o" help:"write the report to this <file>, in UTF-8; .json and .sarif choose the format"`
 }
@@ -54,7 +54,12 @@ func (s Selecting) apply(ctx context.Context, whole *check.Report) (*check.Selec
 			return nil, fmt.Errorf("%w; %s writes one", err, hint.Flag("check", "save-baseline", "accepting today's findings"))
 		}
 	}
-	return r.Select(filter)
+	selection, err := r.Select(filter)
+	if err != nil {
+		return nil, err
+	}
+	selection.CountRepeats()
+	return selection, nil
 }
 
 // page is [Selecting.apply] for a part of the findings.

@@ -22,7 +22,7 @@ type Dialect string
 
 // The dialects.
 const (
-	Safe     Dialect = "safe" // every function returns, and what Scriptor would read differently gets a warning
+	Safe     Dialect = "safe" // every function returns, and what Scriptor would compile differently gets a warning
 	Scriptor Dialect = "scriptor"
 	Cavedog  Dialect = "cavedog"
 	// Cobbler is the safe dialect with that compiler's reading of <v>. It does not give its very bytes.

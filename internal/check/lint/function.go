@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/script/bytecode"
@@ -50,7 +51,7 @@ func (a *analyzer) checkCallback(f *flow) {
 	if _, seen := a.functions[f.name]; seen || callback == nil {
 		return
 	}
-	a.functions[f.name] = outline{entry: f.entry, neverTrue: !returnsTrue(f)}
+	a.functions[f.name] = outline{entry: f.entry, neverTrue: !returnsTrue(f), turns: slices.ContainsFunc(f.code, turns)}
 	if callback.Name != f.name {
 		// A function that the script calls itself may have such a name by chance.
 		if !f.called && !slices.ContainsFunc(a.flows, func(other flow) bool { return other.name == callback.Name }) {
@@ -61,6 +62,34 @@ func (a *analyzer) checkCallback(f *flow) {
 	if callback.Query {
 		a.checkQuery(f, callback)
 	}
+}
+
+func turns(in bytecode.Instruction) bool { return in.Op == bytecode.Turn || in.Op == bytecode.TurnNow }
+
+func (a *analyzer) checkRunOn(f *flow) {
+	if f.into == nil {
+		return
+	}
+	how, severity := "can end without a return", Warning
+	if a.startOf[f.entry] != f {
+		how = "is empty and has no return"
+	}
+	if callback := a.callbackLike(f); callback != nil && !callback.Query && !strings.HasPrefix(callback.Name, "Aim") && onlyAnswers(f.into) {
+		severity = Note
+	}
+	a.report(RunsOn, severity, f.runsOnAt, fmt.Sprintf("%s %s, so it runs on into %s", f.name, how, f.into.name), "end it with return (0); or compile it in the safe dialect")
+}
+
+// onlyAnswers reports whether a function does nothing but give a value, which is lost on a caller that wants none.
+func onlyAnswers(f *flow) bool {
+	return f.into == nil && !f.leavesCode && !slices.ContainsFunc(f.code, func(in bytecode.Instruction) bool {
+		switch in.Op {
+		case bytecode.NewLocal, bytecode.StoreLocal, bytecode.Push, bytecode.PushStatic, bytecode.Not, bytecode.Equal,
+			bytecode.Jump, bytecode.JumpIfZero, bytecode.Return:
+			return false
+		}
+		return true
+	})
 }
 
 func returnsTrue(f *flow) bool {
@@ -75,10 +104,14 @@ func returnsTrue(f *flow) bool {
 }
 
 func (a *analyzer) checkQuery(f *flow, callback *std.Callback) {
-	// Killed answers in its second parameter, and may go on to a slow death.
-	answered := func(in bytecode.Instruction) bool { return in.Op == bytecode.StoreLocal && in.A == 1 }
+	// Killed answers in its second parameter. Once it has answered, a query may go on to slow work.
+	last := uint32(1)
+	if callback.Pieces > 0 {
+		last = uint32(callback.Pieces - 1)
+	}
+	answered := func(in bytecode.Instruction) bool { return in.Op == bytecode.StoreLocal && in.A == last }
 	for _, in := range f.code {
-		if callback.Pieces == 0 && answered(in) {
+		if answered(in) {
 			return
 		}
 		if blocks(in.Op) && (callback.Pieces > 0 || slices.ContainsFunc(f.code, answered)) {

@@ -66,6 +66,7 @@ type Analysis struct {
 type outline struct {
 	entry     uint32
 	neverTrue bool
+	turns     bool
 }
 
 type portUse struct {
@@ -86,6 +87,7 @@ func Analyze(s *cob.Script) *Analysis {
 		a.checkLoops(f)
 		a.checkDivisions(f)
 		a.checkCallback(f)
+		a.checkRunOn(f)
 	}
 	a.checkStyle()
 	return a.Analysis

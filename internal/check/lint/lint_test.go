@@ -42,6 +42,7 @@ func TestMistakesAndTheirSoundTwins(t *testing.T) {
 		{"error runs-on", "F() { if (a) return 1; }", "F() { while (1) { sleep 1; }\n#pragma fall-through\n}"},
 		{"warning case", "aimprimary() { return 1; }", "activate() { hide base; } F() { call-script activate(); }"},
 		{"warning query", "QueryPrimary(p) { sleep 1; p = flare; }", "QueryPrimary(p) { p = flare; start-script F(); } F() { sleep 1; }"},
+		{"warning query", "QueryPrimary(p) { sleep 1; }", "QueryPrimary(p) { p = flare; sleep 1; }"},
 		{"warning query", "Killed(s, c) { sleep 1; c = 1; }", "Killed(s, c) { c = 1; sleep 1; }"},
 		{"warning aim", "AimPrimary(h) { if (h) return FALSE; hide base; }", "AimPrimary(h) { return h; }"},
 		{"warning aim", "AimSecondary() { if (a) return; while (1) sleep 1; }", "AimSecondary() { if (a) return 1; hide base; }"},
@@ -101,6 +102,42 @@ func TestWhatAUnitNeeds(t *testing.T) {
 	}
 	if got := fmt.Sprint(a.MissingPieces("m.3do", []string{"base", "flare1"})); !strings.Contains(got, "m.3do lacks: flare") || !strings.Contains(got, "has flare1") {
 		t.Errorf("a missing piece gives %s", got)
+	}
+}
+
+func TestAWeaponThatIsNotMeantToFire(t *testing.T) {
+	t.Parallel()
+	const lacksAll = "warning weapon, warning weapon, note weapon"
+	gun := lint.Armament{Aimed: true}
+	for _, c := range []struct {
+		text   string
+		weapon lint.Armament
+		want   string
+	}{
+		{"Create() { hide base; }", gun, lacksAll},
+		{"Create() { hide base; }", lint.Armament{Aimed: true, Harmless: true}, ""},
+		{"Create() { hide base; }", lint.Armament{Aimed: true, OnSensor: true}, ""},
+		{"FirePrimary() { hide base; }", lint.Armament{Aimed: true, OnSensor: true}, "warning weapon, warning weapon"},
+		{"AimPrimary() { return FALSE; }", gun, ""},
+		{"AimPrimary(h) { turn base to y-axis h now; }", gun, "warning aim, warning weapon, note weapon"},
+	} {
+		if got := summary(lint.Analyze(compile(c.text)).Weapons([]lint.Armament{c.weapon})); got != c.want {
+			t.Errorf("%s with %+v gives %q, want %q", c.text, c.weapon, got, c.want)
+		}
+	}
+}
+
+func TestRunningOnIsANoteWhereNothingComesOfIt(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"FirePrimary() {} SweetSpot(p) { p = base; }":  "note runs-on",
+		"FirePrimary() {} SweetSpot(p) { a = 1; }":     "warning runs-on",
+		"QueryPrimary() {} SweetSpot(p) { p = base; }": "warning runs-on",
+		"AimPrimary() {} SweetSpot(p) { p = base; }":   "warning runs-on",
+	} {
+		if got := summary(lint.Analyze(compile("Create() { return 0; }" + text)).Findings(lint.Setting{})); got != want {
+			t.Errorf("%s gives %q, want %q", text, got, want)
+		}
 	}
 }
 

@@ -48,12 +48,30 @@ type Armament struct {
 	Name string
 	// Aimed says that the game calls the Aim function, and Dropped that it never calls the Fire one.
 	Aimed, Dropped bool
+	// Harmless says that it does no damage, and OnSensor that it is the only one of a radar, sonar or jammer that does not fire at will.
+	Harmless, OnSensor bool
+}
+
+// isDummy reports whether a weapon is plainly not meant to fire. Mods add one to draw a range ring,
+// to keep a unit at a distance, or to learn that an enemy is near.
+func (a *Analysis) isDummy(w Armament) bool {
+	ending := std.Weapons[w.Slot]
+	aim, aims := a.functions["Aim"+ending]
+	_, fires := a.functions["Fire"+ending]
+	_, hasMuzzle := a.functions["Query"+ending]
+	if aims {
+		return w.Aimed && aim.neverTrue && !aim.turns && !fires && (w.OnSensor || w.Harmless || !hasMuzzle)
+	}
+	return w.Harmless || w.Aimed && w.OnSensor && !fires && !hasMuzzle
 }
 
 // Weapons returns what the script lacks for a unit's weapons.
 func (a *Analysis) Weapons(weapons []Armament) []Finding {
 	var findings []Finding
 	for _, w := range weapons {
+		if a.isDummy(w) {
+			continue
+		}
 		ending := std.Weapons[w.Slot]
 		lacks := func(function string, severity Severity, effect string) {
 			if _, has := a.functions[function]; !has {
@@ -64,6 +82,9 @@ func (a *Analysis) Weapons(weapons []Armament) []Finding {
 		if w.Aimed {
 			lacks("Aim"+ending, Warning, "which therefore never fires")
 			findings = append(findings, a.aim(ending)...)
+		}
+		if w.Harmless {
+			continue // where its shot leaves from does not matter
 		}
 		lacks("Query"+ending, Warning, "whose shots therefore leave from the script's first piece")
 		if !w.Dropped {

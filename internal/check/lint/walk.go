@@ -20,6 +20,8 @@ type flow struct {
 	code []bytecode.Instruction
 	// into is a function whose code this one runs on into, if any.
 	into *flow
+	// runsOnAt is where it does so.
+	runsOnAt uint32
 
 	leavesCode    bool
 	mayReturnTrue bool
@@ -72,7 +74,7 @@ func (w *walker) walk(f *flow) {
 		w.pastEnd(f.entry)
 		return
 	case owner != f:
-		w.runsOn(owner, f.entry, "is empty and has no return")
+		w.runsOn(owner, f.entry)
 		return
 	}
 	w.owner[f.entry] = 0
@@ -96,7 +98,7 @@ func (w *walker) follow(at uint32) {
 		case w.owner[at] == self:
 			return
 		case w.owner[at] != 0:
-			w.runsOn(&w.flows[w.owner[at]-1], w.lastBefore(at), "can end without a return")
+			w.runsOn(&w.flows[w.owner[at]-1], w.lastBefore(at))
 			return
 		}
 		w.owner[at] = self
@@ -110,10 +112,9 @@ func (w *walker) follow(at uint32) {
 // lastBefore returns an address that a source would place at the end of the function, which runs on at next.
 func (w *walker) lastBefore(next uint32) uint32 { return max(next, w.flow.entry+1) - 1 }
 
-func (w *walker) runsOn(next *flow, at uint32, how string) {
+func (w *walker) runsOn(next *flow, at uint32) {
 	if w.flow.into == nil {
-		w.flow.into = next
-		w.report(RunsOn, Warning, at, fmt.Sprintf("%s %s, so it runs on into %s", w.flow.name, how, next.name), "end it with return (0); or compile it in the safe dialect")
+		w.flow.into, w.flow.runsOnAt = next, at
 	}
 }
 

@@ -303,6 +303,10 @@ func (c *Catalog) button(gadget *tdf.Section) (Button, bool) {
 	}
 	// A name alone does not tell: the tab that turns to CORE's build pages has that of the unit CORBUILD.
 	b.Unit = c.Find(Unit, b.Name)
+	if b.Unit == nil && !b.Stockpile() && !c.Partial && game.IsGreyed(gadget) && game.LooksLikeButton(common) {
+		b.Name = "" // a filler, which mods call what they like
+		return b, true
+	}
 	return b, b.Name != "" && (b.Stockpile() || game.LooksLikeButton(common) || b.Unit != nil && game.IsPictured(common))
 }
 

@@ -30,11 +30,12 @@ func undoCommandFor(mod string) string {
 const mostFindingsShown = 20
 
 func (a *app) printFirstFindings(findings []check.Finding) {
-	for _, f := range findings[:min(mostFindingsShown, len(findings))] {
-		a.printFinding(a.out, f)
+	faults := check.Gather(findings)
+	for _, f := range faults[:min(mostFindingsShown, len(faults))] {
+		a.printFault(a.out, f)
 	}
-	if len(findings) > mostFindingsShown {
-		a.linef("The first %d findings of %s are shown; --json has all", mostFindingsShown, number(len(findings)))
+	if len(faults) > mostFindingsShown {
+		a.linef("The first %d faults of %s are shown; --json has all", mostFindingsShown, number(len(faults)))
 	}
 }
 
@@ -101,7 +102,7 @@ func (a *app) printLeft(left []mod.Left) {
 	counts := map[string]int{}
 	for _, l := range left {
 		if l.Blocked || l.Severity == check.Error {
-			a.printFinding(a.out, l.Finding)
+			a.printFault(a.out, check.Fault{Finding: l.Finding})
 			a.linef("    left: %s", l.Why)
 			continue
 		}

@@ -89,11 +89,12 @@ func (a *app) printWritten(verb string, w *archive.Written) {
 func (a *app) printPackFindings(findings []check.Finding, target string) {
 	const most = 20
 	_ = a.out.Flush()
-	for _, f := range findings[:min(most, len(findings))] {
-		a.printFinding(a.stderr, f)
+	faults := check.Gather(findings)
+	for _, f := range faults[:min(most, len(faults))] {
+		a.printFault(a.stderr, f)
 	}
-	if len(findings) > most {
-		a.notef("%s more; `hapi check %s` lists them all", number(len(findings)-most), target)
+	if len(faults) > most {
+		a.notef("%s more; `hapi check %s` lists them all", number(len(faults)-most), target)
 	}
 }
 

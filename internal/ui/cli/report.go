@@ -36,7 +36,7 @@ func (a *app) chooseFormat(s *op.Selecting) {
 func (a *app) showSelection(ctx context.Context, s *check.Selection, how op.Selecting, force bool) error {
 	a.failed = a.failed || s.Errors > 0
 	if how.Report == "" {
-		return a.printReport(s, how.SARIF)
+		return a.printReport(s, how)
 	}
 	if err := a.saveReport(ctx, s, how, force); err != nil {
 		return err
@@ -45,13 +45,20 @@ func (a *app) showSelection(ctx context.Context, s *check.Selection, how op.Sele
 	return nil
 }
 
-func (a *app) printReport(s *check.Selection, sarif bool) error {
-	if sarif {
+func (a *app) printReport(s *check.Selection, how op.Selecting) error {
+	if how.SARIF {
 		return writeJSON(a.out, s.SARIF(Version()))
 	}
 	return show(a, s, func() {
-		for _, f := range s.Findings {
-			a.printFinding(a.out, f)
+		faults := check.Apart(s.Findings)
+		if !how.All {
+			faults = check.Gather(s.Findings)
+		}
+		for _, f := range faults {
+			a.printFault(a.out, f)
+		}
+		if len(faults) < len(s.Findings) {
+			a.linef("That is %s in %s; --all lists each place", words.Count(len(faults), "fault"), words.Count(len(s.Findings), "place"))
 		}
 		if s.Folded != nil {
 			a.linef("%s; --all lists them", s.Folded)
@@ -102,8 +109,17 @@ func totals(s *check.Selection) string {
 	return strings.Join(parts, "; ")
 }
 
-func (a *app) printFinding(w io.Writer, f check.Finding) {
+func (a *app) printFault(w io.Writer, f check.Fault) {
 	colour := map[check.Severity]int{check.Error: red, check.Warning: yellow, check.Note: cyan}[f.Severity]
 	fmt.Fprintf(w, "%s [%s] %s\n    %s\n    fix: %s\n", a.paint(colour, string(f.Severity)), f.Rule,
 		names.Printable(f.Where()), names.Printable(f.Message), names.Printable(f.Fix))
+	if len(f.Others) == 0 {
+		return
+	}
+	const mostPlaces = 8
+	var places []string
+	for _, other := range f.Others {
+		places = append(places, other.Place())
+	}
+	fmt.Fprintf(w, "    in %s; also %s\n", words.Count(f.Count(), "place"), names.Printable(words.Some(places, mostPlaces)))
 }

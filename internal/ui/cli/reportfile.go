@@ -24,7 +24,7 @@ func (a *app) saveReport(ctx context.Context, s *check.Selection, how op.Selecti
 	}
 	return safefile.Write(ctx, how.Report, true, func(f *safefile.File) error {
 		toFile := app{out: bufio.NewWriter(f), json: a.json}
-		if err := toFile.printReport(s, how.SARIF); err != nil {
+		if err := toFile.printReport(s, how); err != nil {
 			return err
 		}
 		return toFile.out.Flush()

@@ -17,7 +17,7 @@ type checkPage struct {
 	Totals *check.Report
 	Rules  map[string]int
 
-	Shown  []check.Finding
+	Shown  []check.Fault
 	Folded *check.Fold
 	Pager  pager
 
@@ -83,7 +83,11 @@ func (q *request) check() error {
 		return err
 	}
 	page.Folded = shown.Folded
-	page.Shown, page.Pager = paged(q, shown.Findings)
+	arrange := check.Gather
+	if q.query.Has("each") {
+		arrange = check.Apart
+	}
+	page.Shown, page.Pager = paged(q, arrange(shown.Findings))
 	return q.render("check", "Check", page)
 }
 

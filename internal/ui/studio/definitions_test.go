@@ -149,6 +149,18 @@ func TestALinkLandsOnItsSequenceOrSection(t *testing.T) {
 	}
 }
 
+func TestCheckGathersTheSameFault(t *testing.T) {
+	t.Parallel()
+	var weapons string
+	for i := range 150 {
+		weapons += fmt.Sprintf("[GUN%d]{ID=%[1]d;soundhit=gone;[DAMAGE]{default=1;}}\n", i+1)
+	}
+	s := open(t, testkit.Folder(t, "totala1.hpi", testkit.UFO(), "a.ufo", testkit.UFO("weapons/a.tdf", weapons)))
+	page := s.get("/check?rule=missing-asset")
+	s.shows(page, "In 150 places", "weapon GUN2 is")
+	s.lacks(s.get(s.address(page, "each=1")), "places</summary>")
+}
+
 func TestCheckFiltersByAddOnAndFoldsTheBaseGame(t *testing.T) {
 	t.Parallel()
 	s := open(t, armoury(t))

@@ -21,7 +21,7 @@ type homePage struct {
 	Kinds    []catalog.Kind
 	Whole    *check.Report
 	Report   *check.Selection
-	Worst    []check.Finding
+	Worst    []check.Fault
 	// Marks is by source.
 	Marks   map[string]mark
 	Changes int
@@ -40,6 +40,8 @@ func (q *request) home(c *catalog.Catalog) error {
 	bySource := map[string][]check.Finding{}
 	for _, f := range page.Report.Findings {
 		bySource[f.Source] = append(bySource[f.Source], f)
+	}
+	for _, f := range check.Gather(page.Report.Findings) {
 		if len(page.Worst) < worst && f.Severity != check.Note {
 			page.Worst = append(page.Worst, f)
 		}

@@ -86,7 +86,7 @@ func (q *request) previewMove() error {
 	var page struct {
 		*addon.Plan
 		Address, Shown string
-		Worst          []check.Finding
+		Worst          []check.Fault
 		Pager          pager
 	}
 	var err error
@@ -94,7 +94,7 @@ func (q *request) previewMove() error {
 		return err
 	}
 	page.Address, page.Shown = relink("/mods/move", q.query), page.ID()
-	page.Worst, page.Pager = paged(q, page.Findings)
+	page.Worst, page.Pager = paged(q, check.Gather(page.Findings))
 	return q.render("move", "Add-ons", page)
 }
 
