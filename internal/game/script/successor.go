@@ -39,7 +39,7 @@ func (c *Compiler) Succeed(source bos.Source, earlier []byte, given Settings) (S
 	}
 	r := reader{compiler: c, source: source, stored: stored, wanted: traitsOf(stored)}
 	best := r.closest(given)
-	next := Successor{Result: best.Result, Difference: match.Difference, Reading: best.Settings.String()}
+	next := Successor{Result: best.Result, Difference: match.Difference, Reading: best.String()}
 	if gives {
 		next.Difference = "their distances differ"
 		return next, scaleInDoubt(match.LinearScale)
