@@ -37,6 +37,8 @@ func TestAssistantConvertsAndBuilds(t *testing.T) {
 	a.call(false, "mod_new", args{"output": "pepper"}, "PEPPERGUN")
 	a.call(false, "mod_build", args{"path": "pepper", "output": "pepper.ufo"}, `"errors":0`, `"converted":4`)
 	a.call(true, "mod_build", args{"path": "pepper", "output": "pepper.ufo"}, "set overwrite")
+	a.call(false, "mod_init", args{"path": "pepper.ufo", "output": "again"}, `"archive":"pepper.ufo"`)
+	a.call(true, "mod_init", args{"path": "pepper.ufo", "output": "../game/again"}, "outside")
 }
 
 func TestAssistantImportsAModelWithinItsFolders(t *testing.T) {

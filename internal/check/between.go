@@ -168,7 +168,7 @@ func (r *affected) dropCommonFaults(before, after *reach) {
 	}
 	isSettled := func(l link) bool {
 		from := l.ref.From.File
-		return !l.ref.To.Found() && l.ref.Within.Source == nil && l.ref.To.Kind != catalog.MovementClass && !from.Source.Mod && !r.touches(from)
+		return !l.ref.To.Found() && l.ref.Within.Source == nil && l.ref.To.Kind != catalog.MovementClass && l.ref.To.Kind != catalog.Terrain && !from.Source.Mod && !r.touches(from)
 	}
 	inBefore, common := map[fault]bool{}, map[fault]bool{}
 	for _, l := range before.broken {

@@ -87,10 +87,15 @@ func (r *Report) set(findings []Finding) {
 }
 
 // InSource returns the finding for what converting has said of a mod's source.
-func InSource(severity Severity, in *vfs.Source, path string, line int, message string) Finding {
+func InSource(severity Severity, in *vfs.Source, path string, line int, message, fix string) Finding {
 	rule := badSource.ID
 	if strings.HasPrefix(names.Fold(path), game.Scripts.Stock()+"/") || script.IsSource(path) {
 		rule = string(lint.Source)
 	}
-	return Finding{Rule: rule, Severity: severity, Source: in.Name, Path: path, Line: line, Message: message, Fix: "mend the source", location: filepath.Join(in.Path, path)}
+	return Finding{Rule: rule, Severity: severity, Source: in.Name, Path: path, Line: line, Message: message, Fix: fix, location: filepath.Join(in.Path, path)}
+}
+
+// StopsBuild reports whether the finding is that a source gives no file.
+func (f Finding) StopsBuild() bool {
+	return f.Severity == Error && (f.Rule == badSource.ID || f.Rule == string(lint.Source))
 }

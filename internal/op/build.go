@@ -198,8 +198,8 @@ func aimAtDefault(ctx context.Context, e *Env, o *build.Options) error {
 		return err
 	}
 	target := archive.DefaultTarget(o.Dir)
-	if name := file.ArchiveName(); name != "" {
-		target, o.Overwrite = filepath.Join(o.Dir, name), true
+	if file.ArchiveName() != "" {
+		target, o.Overwrite = filepath.Join(o.Dir, file.Archive.Value), true
 	}
 	o.Target, err = e.Path(ctx, Write, target)
 	return err

@@ -62,9 +62,12 @@ func subjectsOf(f check.Finding) []string {
 	return slices.DeleteFunc(subjects, func(name string) bool { return name == "" })
 }
 
-// Accepts reports whether the tree's hapi.toml accepts a finding. It never does a doubt about the engine.
+// isAcceptable leaves out what would make a check look well that is not.
+func isAcceptable(f check.Finding) bool { return !f.IsDoubt() && !f.StopsBuild() }
+
+// Accepts reports whether the tree's hapi.toml accepts a finding.
 func (t *Tree) Accepts(f check.Finding) bool {
-	if len(t.accepted) == 0 || f.IsDoubt() {
+	if len(t.accepted) == 0 || !isAcceptable(f) {
 		return false
 	}
 	return slices.ContainsFunc(append(subjectsOf(f), ""), func(name string) bool {
@@ -84,7 +87,7 @@ func (f *File) AcceptAll(findings []check.Finding, reason string) {
 		if finding.Severity == check.Error {
 			k.severity = check.Error
 		}
-		if list := subjectsOf(finding); len(list) > 0 && !finding.IsDoubt() {
+		if list := subjectsOf(finding); len(list) > 0 && isAcceptable(finding) {
 			if subjects[k] == nil {
 				subjects[k] = map[string]string{}
 			}

@@ -47,12 +47,21 @@ func (t *Tree) Adopt(ctx context.Context, f *File, unpacked bool) (matched int, 
 			why = t.whyUnbuilt(j, t.products[i], asItIs, unpacked, isPart[i])
 		}
 		if why != "" {
-			f.Kept[j.source] = t.runner.fingerprint(j, &product{read: map[string]*state{}})
+			f.Kept[j.source] = t.runner.fingerprint(newProduct(), j.files())
 			kept = append(kept, Kept{Path: j.source, Why: why})
 		}
 	}
 	f.setScripts(usual, groups)
 	return matched, kept, nil
+}
+
+// AdoptAlone adds to f the scripts that fail in t, which was converted with f and no install.
+func (t *Tree) AdoptAlone(f *File) {
+	for i, j := range t.jobs {
+		if _, isPair := t.sources.byFolded[names.Fold(j.target)]; isPair && j.convert == nil && t.products[i].failed {
+			f.NeedsGame[j.source] = t.runner.fingerprint(newProduct(), t.runner.sourcesRead(t.products[i]))
+		}
+	}
 }
 
 // fit is how a source gives the script beside it, or why it does not.
@@ -72,7 +81,7 @@ func (t *Tree) fitAll(ctx context.Context, preferred script.Settings, earlier []
 		if j.convert != nil || !isPair {
 			return nil
 		}
-		source, compiled, err := t.runner.readPair(j, &product{read: map[string]*state{}})
+		source, compiled, err := t.runner.readPair(j, newProduct())
 		var match script.Match
 		if err == nil {
 			match, err = t.runner.compiler.Fit(source, compiled, preferred)

@@ -28,7 +28,7 @@ func (r *runner) compile(j *job, p *product) {
 			severity = check.Error
 		}
 		d.File = r.sources.relative(d.File)
-		p.messages = append(p.messages, Message{Severity: severity, Path: d.File, Line: d.Line, Text: d.Message, Detail: d.Lines()[1:], shipped: next.Same})
+		p.messages = append(p.messages, Message{Severity: severity, Path: d.File, Line: d.Line, Text: d.Message, Detail: d.Lines()[1:], fix: d.Suggestion, settled: next.Same && !d.Ambiguous})
 	}
 	say := func(severity check.Severity, format string, args ...any) {
 		p.messages = append(p.messages, Message{Severity: severity, Path: j.source, Text: fmt.Sprintf(format, args...)})

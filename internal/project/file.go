@@ -43,8 +43,11 @@ type File struct {
 	Exclude []string    `toml:"exclude"`
 	Scripts []Scripts   `toml:"scripts"`
 	// Kept has the fingerprints of the sources that give nothing for as long as they stay as they are.
-	Kept   map[string]string `toml:"kept"`
-	Accept []Accept          `toml:"accept"`
+	Kept map[string]string `toml:"kept"`
+	// NeedsGame has those of the sources that include the game's headers, each with all that it includes from the tree.
+	// While that holds, the script beside one is known to be right even where it cannot be compiled.
+	NeedsGame map[string]string `toml:"needs_game"`
+	Accept    []Accept          `toml:"accept"`
 }
 
 // Scripts says how some sources are compiled; with no Files, all others.

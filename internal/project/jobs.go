@@ -22,8 +22,8 @@ type job struct {
 	// members are a folder's files, by their paths from it.
 	members []string
 	target  string
-	// kept is the fingerprint with which the source gives nothing, if any.
-	kept string
+	// kept and needsGame are the source's fingerprints in those tables of hapi.toml, if any.
+	kept, needsGame string
 	// These are a script's. It stands alone if it is one even where another includes it, and follows
 	// its source if a source that does not give the script beside it is an edit.
 	settings             script.Settings
@@ -34,7 +34,18 @@ type job struct {
 
 // key is equal for jobs that do the same, as long as the files that they read stay the same.
 func (j *job) key() string {
-	return fmt.Sprint(j.source, "\x00", strings.Join(j.members, "\x00"), "\x00", j.kept, j.settings.Dialect, j.settings.AngleScale, j.settings.LinearScale, j.follows)
+	return fmt.Sprint(j.source, "\x00", strings.Join(j.members, "\x00"), "\x00", j.kept, j.needsGame, j.settings.Dialect, j.settings.AngleScale, j.settings.LinearScale, j.follows)
+}
+
+// files returns the paths of the source.
+func (j *job) files() (paths []string) {
+	if j.members == nil {
+		return []string{j.source}
+	}
+	for _, member := range j.members {
+		paths = append(paths, j.source+"/"+member)
+	}
+	return paths
 }
 
 // isIn reports whether a path lies anywhere below one of the game's folders.
@@ -69,11 +80,8 @@ func plan(in Input, s *sources) []*job {
 
 // adjust gives the jobs what the file says of their sources, where they have no settings yet.
 func (f *File) adjust(jobs []*job) {
-	kept, listed := map[string]string{}, map[string]script.Settings{}
+	kept, needsGame, listed := byKey(f.Kept), byKey(f.NeedsGame), map[string]script.Settings{}
 	var usual script.Settings
-	for name, fingerprint := range f.Kept {
-		kept[keyOf(name)] = fingerprint
-	}
 	for _, group := range f.Scripts {
 		if group.Files == nil {
 			usual = group.settings()
@@ -88,13 +96,21 @@ func (f *File) adjust(jobs []*job) {
 		if !ok {
 			own = usual
 		}
-		j.kept, j.follows = kept[key], true
+		j.kept, j.needsGame, j.follows = kept[key], needsGame[key], true
 		j.settings = script.Settings{
 			Dialect:     cmp.Or(j.settings.Dialect, own.Dialect),
 			AngleScale:  cmp.Or(j.settings.AngleScale, own.AngleScale),
 			LinearScale: cmp.Or(j.settings.LinearScale, own.LinearScale),
 		}
 	}
+}
+
+func byKey(fingerprints map[string]string) map[string]string {
+	keyed := map[string]string{}
+	for name, fingerprint := range fingerprints {
+		keyed[keyOf(name)] = fingerprint
+	}
+	return keyed
 }
 
 func findJobs(p *vfs.Profile, s *sources) (jobs []*job) {

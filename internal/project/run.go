@@ -34,6 +34,8 @@ type product struct {
 	kept bool
 }
 
+func newProduct() *product { return &product{read: map[string]*state{}} }
+
 type madeFile struct {
 	path string
 	data []byte
@@ -90,9 +92,9 @@ func (r *runner) isCurrent(p *product, added map[string]bool) bool {
 }
 
 func (r *runner) run(ctx context.Context, j *job) *product {
-	p := &product{read: map[string]*state{}}
+	p := newProduct()
 	if j.kept != "" {
-		if p.kept = r.fingerprint(j, p) == j.kept; p.kept {
+		if p.kept = r.fingerprint(p, j.files()) == j.kept; p.kept {
 			return p
 		}
 		warning := fmt.Sprintf("it was edited, so it now gives %s, which it did not before the edit; look at the result, and take it out of [kept] in %s", j.target, FileName)
@@ -100,6 +102,9 @@ func (r *runner) run(ctx context.Context, j *job) *product {
 	}
 	if j.convert == nil {
 		r.compile(j, p)
+		if p.failed && j.needsGame != "" && r.fingerprint(p, r.sourcesRead(p)) == j.needsGame {
+			return &product{kept: true, read: p.read}
+		}
 		return p
 	}
 	dir, source := path.Dir(j.source), convert.Source{Name: path.Base(j.source)}
@@ -133,15 +138,20 @@ func (r *runner) read(p *product, name string) ([]byte, error) {
 	return r.sources.read(onDisk)
 }
 
-// fingerprint changes when a source is edited, but not when git or an editor changes its line ends or its encoding.
-func (r *runner) fingerprint(j *job, p *product) string {
-	files := []string{j.source}
-	if j.members != nil {
-		files = nil
-		for _, member := range j.members {
-			files = append(files, j.source+"/"+member)
+// sourcesRead returns the paths of the tree's files that a script's source came from.
+func (r *runner) sourcesRead(p *product) (files []string) {
+	for onDisk := range p.read {
+		if f, ok := r.sources.byOnDisk[onDisk]; ok && !script.IsCompiled(onDisk) {
+			files = append(files, f.path)
 		}
 	}
+	// The source comes first whatever its name, so that it can be renamed.
+	slices.SortFunc(files, func(a, b string) int { return cmp.Or(cmp.Compare(names.Ext(a), names.Ext(b)), names.Compare(a, b)) })
+	return files
+}
+
+// fingerprint changes when a file is edited, but not when git or an editor changes its line ends or its encoding.
+func (r *runner) fingerprint(p *product, files []string) string {
 	var all []byte
 	for _, name := range files {
 		data, err := r.read(p, name)

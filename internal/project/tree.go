@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -50,8 +51,9 @@ type Message struct {
 	Text     string         `json:"message"`
 	// Detail is the lines that show a script's mistake in its place.
 	Detail []string `json:"detail,omitempty"`
-	// shipped marks a remark on a source whose script is still the one beside it.
-	shipped bool
+	fix    string
+	// settled marks a warning that calls for no change, since the script is still the one beside the source.
+	settled bool
 }
 
 // Tree is a mod's folder with its sources converted.
@@ -193,8 +195,8 @@ func (t *Tree) Read() map[string]Stamp {
 // Findings returns the messages that call for a change, as findings in the source of a mount.
 func (t *Tree) Findings(in *vfs.Source) (findings []check.Finding) {
 	for _, m := range t.Messages {
-		if m.Severity == check.Error || m.Severity == check.Warning && !m.shipped {
-			findings = append(findings, check.InSource(m.Severity, in, m.Path, m.Line, m.Text))
+		if m.Severity == check.Error || m.Severity == check.Warning && !m.settled {
+			findings = append(findings, check.InSource(m.Severity, in, m.Path, m.Line, m.Text, cmp.Or(m.fix, "mend the source")))
 		}
 	}
 	return findings

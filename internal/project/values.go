@@ -28,10 +28,13 @@ type (
 	linearScale struct{ Value float64 }
 )
 
+// Beside stands before the name of an archive that is built beside its project, and not in it.
+const Beside = "../"
+
 func (v *archiveName) UnmarshalText(typed []byte) error {
 	v.Value = string(typed)
-	if !names.IsArchive(v.Value) || names.ForWindows(v.Value) != v.Value || !names.Plain(v.Value) {
-		return fmt.Errorf("%q is no name for an archive; write one such as mymod.ufo, with no folder", v.Value)
+	if name := strings.TrimPrefix(v.Value, Beside); !names.IsArchive(name) || names.ForWindows(name) != name || !names.Plain(name) {
+		return fmt.Errorf("%q is no name for an archive; write one such as mymod.ufo, or %smymod.ufo to have it beside the folder", v.Value, Beside)
 	}
 	return nil
 }
@@ -94,7 +97,7 @@ func (f *File) ArchiveName() string {
 	if f == nil {
 		return ""
 	}
-	return f.Archive.Value
+	return strings.TrimPrefix(f.Archive.Value, Beside)
 }
 
 // Profile returns the engine that the mod is for, or nil.

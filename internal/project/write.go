@@ -17,7 +17,7 @@ var fileTemplate string
 
 // NewFile returns the file of a mod that ships under a name. An engine that is no built-in profile's is left out.
 func NewFile(archiveFile, engineName string, format archive.Format) (*File, error) {
-	f := &File{Version: version, Kept: map[string]string{}}
+	f := &File{Version: version, Kept: map[string]string{}, NeedsGame: map[string]string{}}
 	if format.Method != nil {
 		f.Method.Value = format.Method.String()
 	}

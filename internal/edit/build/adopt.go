@@ -84,11 +84,18 @@ func Adopt(ctx context.Context, o AdoptOptions) (*Adopted, error) {
 		return nil, err
 	}
 	out.Scripts, out.Kept = matched, append(out.Kept, kept...)
+	text, err := file.Text()
+	if err != nil {
+		return nil, err
+	}
+	if v, err = a.open(ctx, o.Spec.At(""), text); err != nil {
+		return nil, err
+	}
+	v.Trees[0].AdoptAlone(file)
 	if err := a.acceptFindings(ctx, file, out); err != nil {
 		return nil, err
 	}
-	text, err := file.Text()
-	if err != nil {
+	if text, err = file.Text(); err != nil {
 		return nil, err
 	}
 	return out, safefile.Write(ctx, target, o.Overwrite, func(f *safefile.File) error {

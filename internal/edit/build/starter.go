@@ -214,7 +214,7 @@ func (s *starter) texts(p *vfs.Profile) (edits []safefile.Edit, err error) {
 		}
 		edits = append(edits, safefile.Edit{Path: t.path, Data: b.Bytes()})
 	}
-	settings, err := project.NewFile(names.ForWindows(s.Mod)+".ufo", p.Name, archive.Format{})
+	settings, err := project.NewFile(project.Beside+names.ForWindows(s.Mod)+".ufo", p.Name, archive.Format{})
 	if err != nil {
 		return nil, err
 	}

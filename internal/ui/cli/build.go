@@ -71,10 +71,8 @@ func (a *app) showBuild(ctx context.Context, in op.BuildIn, r op.BuildOut) error
 	if err := a.showSelection(ctx, r.Selection, in.Selecting, in.Force && in.Output != ""); err != nil || r.Archive == nil {
 		return err
 	}
-	warnings := r.Count(check.Warning)
 	summary := fmt.Sprintf("Built %s: %s, %s; %s converted", r.Target, words.Count(r.Archive.Files, "file"), words.Size(r.Archive.FileSize), words.Count(r.Converted, "source")) +
 		when(r.Reused > 0, ", "+number(r.Reused)+" unchanged") +
-		when(warnings > 0, "; "+words.Count(warnings, "warning")+" on the sources") +
 		when(r.Errors > 0, "; it fails the check") +
 		when(r.Archive.Replaced, "; "+undoCommandFor(r.Target)+" brings back the archive that was there")
 	if in.SARIF && in.Report == "" {
@@ -85,13 +83,13 @@ func (a *app) showBuild(ctx context.Context, in op.BuildIn, r op.BuildOut) error
 	return nil
 }
 
-// printMessages shows every error, and the first few of each other kind.
+// printMessages shows every error, and the first few notes. The warnings that matter are among the findings.
 func (a *app) printMessages(messages []project.Message, all bool) {
 	const most = 10
 	shown, hidden := map[check.Severity]int{}, 0
 	for _, m := range messages {
 		shown[m.Severity]++
-		if !all && m.Severity != check.Error && shown[m.Severity] > most {
+		if !all && (m.Severity == check.Warning || m.Severity == check.Note && shown[m.Severity] > most) {
 			hidden++
 			continue
 		}
@@ -101,6 +99,6 @@ func (a *app) printMessages(messages []project.Message, all bool) {
 		}
 	}
 	if hidden > 0 {
-		a.notef("%s more warnings and notes on the sources; --verbose lists them", number(hidden))
+		a.notef("--verbose lists %s more warnings and notes on the sources, each in its line", number(hidden))
 	}
 }
