@@ -35,7 +35,7 @@ type View struct {
 // DefaultView shows a model from the front and one side.
 var DefaultView = View{Angle: 35, Size: 512}
 
-// oversampling smooths the edges.
+// oversampling smooths the edges; see [halve].
 const oversampling = 2
 
 func polygons(l vfs.Layer, poses []mesh.Pose, notes *Notes) ([]mesh.Polygon, error) {
@@ -75,10 +75,27 @@ func (p *Renderer) Render(ctx context.Context, l vfs.Layer, view View) (*Picture
 	if err != nil {
 		return nil, err
 	}
-	small := image.NewRGBA(image.Rect(0, 0, view.Size, view.Size))
-	draw.ApproxBiLinear.Scale(small, small.Rect, img, img.Rect, draw.Src, nil)
-	picture.Image = small
+	picture.Image = halve(img)
 	return picture, nil
+}
+
+// halve undoes the oversampling, with the mean of each four pixels. A general scaler takes longer than the drawing.
+func halve(img *image.RGBA) *image.RGBA {
+	small := image.NewRGBA(image.Rectangle{Max: img.Rect.Size().Div(2)})
+	for y := range small.Rect.Dy() {
+		upper, lower, out := img.Pix[2*y*img.Stride:], img.Pix[(2*y+1)*img.Stride:], small.Pix[y*small.Stride:]
+		for x := range small.Rect.Dx() {
+			a, b := upper[8*x:][:8], lower[8*x:][:8]
+			if a[3]|a[7]|b[3]|b[7] == 0 {
+				continue
+			}
+			for i := range 4 {
+				sum := int(a[i]) + int(a[i+4]) + int(b[i]) + int(b[i+4])
+				out[4*x+i] = uint8((sum + 2) / 4)
+			}
+		}
+	}
+	return small
 }
 
 // A camera gives a point's x and y in the picture, and how near it is.

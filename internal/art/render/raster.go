@@ -2,7 +2,6 @@ package render
 
 import (
 	"image"
-	"image/color"
 	"math"
 	"slices"
 
@@ -64,18 +63,22 @@ func (c *canvas) polygon(corners []mesh.Vector, skin *image.NRGBA) {
 	}
 	if len(points) != 4 || len(skin.Pix) == 4 {
 		for i := 2; i < len(points); i++ {
-			c.triangle(points[0], points[i-1], points[i], skin, light)
+			c.triangle(&points[0], &points[i-1], &points[i], skin, light)
 		}
 		return
 	}
-	at := func(i, j int) point {
+	var grid [gridSteps + 1][gridSteps + 1]point
+	for i := range grid {
 		u := float64(i) / gridSteps
-		return lerp(lerp(points[0], points[1], u), lerp(points[3], points[2], u), float64(j)/gridSteps)
+		from, to := lerp(points[0], points[1], u), lerp(points[3], points[2], u)
+		for j := range grid[i] {
+			grid[i][j] = lerp(from, to, float64(j)/gridSteps)
+		}
 	}
 	for k := range gridSteps * gridSteps {
 		i, j := k%gridSteps, k/gridSteps
-		c.triangle(at(i, j), at(i+1, j), at(i+1, j+1), skin, light)
-		c.triangle(at(i, j), at(i+1, j+1), at(i, j+1), skin, light)
+		c.triangle(&grid[i][j], &grid[i+1][j], &grid[i+1][j+1], skin, light)
+		c.triangle(&grid[i][j], &grid[i+1][j+1], &grid[i][j+1], skin, light)
 	}
 }
 
@@ -86,18 +89,18 @@ type plane struct{ start, perX, perY float64 }
 func (p plane) within(dy, left, right float64) (float64, float64) {
 	const slack = 1e-7 // or rounding leaves pinholes along shared edges
 	value := p.start + p.perY*dy + slack
-	switch {
-	case p.perX > 0:
-		return max(left, -value/p.perX), right
-	case p.perX < 0:
-		return left, min(right, -value/p.perX)
-	case value < 0:
+	switch edge := -value / p.perX; {
+	case p.perX > 0 && edge > left:
+		return edge, right
+	case p.perX < 0 && edge < right:
+		return left, edge
+	case p.perX == 0 && value < 0:
 		return 1, 0
 	}
 	return left, right
 }
 
-func (c *canvas) triangle(a, b, d point, skin *image.NRGBA, light float64) {
+func (c *canvas) triangle(a, b, d *point, skin *image.NRGBA, light float64) {
 	area := (b[0]-a[0])*(d[1]-a[1]) - (d[0]-a[0])*(b[1]-a[1])
 	if math.Abs(area) < 1e-9 {
 		return
@@ -110,7 +113,7 @@ func (c *canvas) triangle(a, b, d point, skin *image.NRGBA, light float64) {
 	}
 	near, u, v := across(2), across(3), across(4)
 	bounds, size := c.img.Rect, skin.Rect.Size()
-	shade := func(v uint8) uint8 { return uint8(min(0xff, float64(v)*light)) }
+	shade := func(v uint8) uint8 { return uint8(min(0xff, int(float64(v)*light))) }
 	top, bottom := max(bounds.Min.Y, int(min(a[1], b[1], d[1]))-1), min(bounds.Max.Y, int(max(a[1], b[1], d[1]))+1)
 	// Offsets count from the first corner to a pixel's centre.
 	shift := 0.5 - a[0]
@@ -122,19 +125,21 @@ func (c *canvas) triangle(a, b, d point, skin *image.NRGBA, light float64) {
 		if left > right {
 			continue
 		}
-		row := c.nearness[(y-bounds.Min.Y)*bounds.Dx():]
+		row, pixels := c.nearness[(y-bounds.Min.Y)*bounds.Dx():], c.img.Pix[(y-bounds.Min.Y)*c.img.Stride:]
+		rowNear, rowU, rowV := near.start+near.perY*dy, u.start+u.perY*dy, v.start+v.perY*dy
 		for x, last := int(math.Ceil(left-shift)), int(math.Floor(right-shift)); x <= last; x++ {
-			dx := float64(x) + shift
-			nearness := float32(near.start + near.perY*dy + near.perX*dx)
-			if nearness <= row[x-bounds.Min.X] {
+			dx, at := float64(x)+shift, x-bounds.Min.X
+			nearness := float32(rowNear + near.perX*dx)
+			if nearness <= row[at] {
 				continue
 			}
-			column := int((u.start + u.perY*dy + u.perX*dx) * float64(size.X))
-			line := int((v.start + v.perY*dy + v.perX*dx) * float64(size.Y))
+			column := int((rowU + u.perX*dx) * float64(size.X))
+			line := int((rowV + v.perX*dx) * float64(size.Y))
 			texel := skin.Pix[min(max(line, 0), size.Y-1)*skin.Stride+4*min(max(column, 0), size.X-1):][:4]
 			if texel[3] != 0 {
-				row[x-bounds.Min.X] = nearness
-				c.img.SetRGBA(x, y, color.RGBA{shade(texel[0]), shade(texel[1]), shade(texel[2]), 0xff})
+				row[at] = nearness
+				pixel := pixels[4*at:][:4]
+				pixel[0], pixel[1], pixel[2], pixel[3] = shade(texel[0]), shade(texel[1]), shade(texel[2]), 0xff
 			}
 		}
 	}
