@@ -23,6 +23,9 @@ import (
 
 // aboutTheCommandLine holds, by file, the texts that may name a command or a flag.
 var aboutTheCommandLine = map[string][]string{
+	// These are for git, and in no message.
+	"internal/store/revision/revision.go": {"--show-prefix", "--verify", "--quiet", "--all", "--prefix="},
+
 	// Only the command line has these options, takes several scripts, or mounts a folder.
 	"internal/op/format.go":                {"--key, --encode-chunks", "--trailer does not go", "--compression takes"},
 	"internal/op/cob.go":                   {"several scripts need"},

@@ -3,27 +3,34 @@ package op
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/compare"
+	"github.com/hapi/hapi/internal/store/revision"
 )
 
 // Sides names what to compare. With no sides, both are the install. The mods of its [Reading] lie over the new one.
 type Sides struct {
-	A           string   `json:"a,omitempty" arg:"[A]" help:"the old side: an archive, a folder or an install's name. With no sides, the install is compared with itself and the mods"`
+	A           string   `json:"a,omitempty" arg:"[A]" help:"the old side: an archive, a folder or an install's name. With no sides, the install without and with the mods"`
 	B           string   `json:"b,omitempty" arg:"[B]" help:"the new side"`
 	Patterns    []string `json:"patterns,omitempty" arg:"[PATTERN]" flag:"pattern,p" help:"compare only what this <pattern> picks"`
-	OverInstall bool     `json:"over_install,omitempty" flag:"over-install" help:"take the sides for mods, and lay each over the install"`
+	OverInstall bool     `json:"over_install,omitempty" flag:"over-install" help:"lay each side over the install, as a mod"`
+	// Since is not for servers: a repository's history reaches beyond their folders, and its settings can have git run any program.
+	Since string `json:"-" flag:"since" help:"compare the mod's folder with what it was at this git <revision>"`
 	Reading
 }
 
 // StandAlone reports whether the sides are read with no install below them.
-func (s Sides) StandAlone() bool { return s.A != "" && !s.OverInstall }
+func (s Sides) StandAlone() bool { return s.A != "" && !s.OverInstall && s.Since == "" }
 
 // open opens both sides. A mod's file that loses changes nothing, so that is said.
 func (s Sides) open(ctx context.Context, e *Env) ([2]*loadout.Loadout, error) {
@@ -31,12 +38,22 @@ func (s Sides) open(ctx context.Context, e *Env) ([2]*loadout.Loadout, error) {
 	if err != nil {
 		return sides, err
 	}
+	for i, side := range []string{"old", "new"} {
+		for _, f := range sides[i].SourceReport().Findings {
+			if f.Severity == check.Error {
+				e.warn(fmt.Sprintf("%s does not convert on the %s side, so its change may be misread: %s", f.Path, side, f.Message))
+			}
+		}
+	}
 	return sides, errors.Join(e.warnOfLosses(ctx, sides[0]), e.warnOfLosses(ctx, sides[1]))
 }
 
 func (s Sides) namesMod() bool { return s.A != "" }
 
 func (s Sides) mount(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, err error) {
+	if s.Since != "" {
+		return s.mountSince(ctx, e)
+	}
 	hasBoth, hasNone := s.A != "" && s.B != "", s.A == "" && s.B == ""
 	if !hasBoth && (!hasNone || s.OverInstall || len(s.With) == 0) {
 		return sides, Usagef("name two sides to compare, or none and a mod to lay over the install")
@@ -71,6 +88,46 @@ func (s Sides) mount(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, er
 		}
 		e.atEnd(sides[i].Close)
 	}
+	return sides, nil
+}
+
+// mountSince lays the last mod over any install twice: as it was, and as it is.
+func (s Sides) mountSince(ctx context.Context, e *Env) (sides [2]*loadout.Loadout, err error) {
+	if s.B != "" {
+		return sides, Usagef("a revision is compared with one mod, and not with two sides")
+	}
+	if s.A != "" {
+		path, err := e.Path(ctx, Read, s.A)
+		if err != nil {
+			return sides, err
+		}
+		s.With = append(slices.Clip(s.With), path)
+	}
+	spec, err := s.spec(ctx, e)
+	if err != nil {
+		return sides, err
+	}
+	if sides[1], err = e.open(ctx, spec); err != nil {
+		return sides, err
+	}
+	mods := slices.Clone(sides[1].Spec.Mods)
+	if len(mods) == 0 {
+		return sides, Usagef("name the mod's folder to compare with its revision")
+	}
+	scratch, err := os.MkdirTemp("", "hapi-revision-")
+	if err != nil {
+		return sides, err
+	}
+	// Only after the mount has let go of the files.
+	defer e.atEnd(func() { _ = os.RemoveAll(scratch) })
+	mod := &mods[len(mods)-1]
+	if mod.Path, err = revision.Checkout(ctx, mod.Path, s.Since, scratch); err != nil {
+		return sides, err
+	}
+	if sides[0], err = sides[1].With(ctx, mods, sides[1].Spec.Without...); err != nil {
+		return sides, err
+	}
+	e.atEnd(sides[0].Close)
 	return sides, nil
 }
 
@@ -128,7 +185,7 @@ var Diff = define(Info{
 
 type DiffDefsIn struct {
 	Sides
-	Markdown bool `json:"markdown,omitempty" flag:"markdown" help:"give the changelog as Markdown"`
+	Markdown bool `json:"markdown,omitempty" flag:"markdown" evident:"true" help:"give release notes for players"`
 	Paging
 }
 
@@ -140,8 +197,9 @@ type DiffDefsOut struct {
 
 var DiffDefs = define(Info{
 	Command: "diff --defs --markdown", Tool: "diff_defs", Group: Installs,
-	Short:    "Compare definitions by name and not files, as a changelog",
-	Examples: []string{"diff old.ufo new.ufo --defs --markdown", "diff --with mymod --defs", "diff v1.ufo v2.ufo --over-install --defs"},
+	Short: "Compare definitions by name and not files, as a changelog",
+	Examples: []string{"diff old.ufo new.ufo --defs --markdown", "diff --with mymod --defs", "diff v1.ufo v2.ufo --over-install --defs",
+		"diff mymod --since v1.0 --markdown"},
 }, func(ctx context.Context, e *Env, in DiffDefsIn) (out DiffDefsOut, err error) {
 	sides, err := in.open(ctx, e)
 	if err != nil {
@@ -151,12 +209,17 @@ var DiffDefs = define(Info{
 	if err != nil {
 		return out, err
 	}
-	for _, problem := range out.Problems {
-		e.Say(Failure, problem)
-	}
 	out.Page = cut(&out.Definitions, in.Paging)
 	if in.Markdown {
-		out.Text = strings.Join(out.Markdown(), "\n")
+		// What is no definition follows the last of those.
+		lines, err := out.Markdown(ctx, out.NextOffset == 0)
+		if err != nil {
+			return out, err
+		}
+		out.Text = strings.Join(lines, "\n")
+	}
+	for _, problem := range out.Problems {
+		e.Say(Failure, problem)
 	}
 	return out, nil
 })

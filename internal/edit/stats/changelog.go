@@ -2,7 +2,6 @@ package stats
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"slices"
 
@@ -24,6 +23,8 @@ type DefChange struct {
 	Change string `json:"change"` // as in [compare.Change]
 	// Fields is empty unless the definition is on both sides.
 	Fields []FieldChange `json:"fields"`
+
+	pair pair
 }
 
 // Changelog is how the definitions of two installs differ, by kind and name.
@@ -35,6 +36,12 @@ type Changelog struct {
 	Unchanged   int         `json:"unchanged"`
 	// Problems says what could not be read, whose definitions may wrongly count as added or removed.
 	Problems []string `json:"problems"`
+
+	sides [2]*catalog.Catalog
+	// picked holds all that the patterns pick, changed or not. whole is set if there were no patterns.
+	picked []pair
+	whole  bool
+	labels map[catalog.Kind]func(Row) string
 }
 
 // Diff compares the definitions of two loadouts, each read as its own engine would.
@@ -69,7 +76,7 @@ func Diff(ctx context.Context, before, after *loadout.Loadout, patterns ...strin
 }
 
 // asMeant returns the loadout to read for one side of a comparison. A mod by itself has no program to say which engine it is for,
-// so where the usual folder of units or weapons holds none, a folder of a like name stands in.
+// so where the usual folder of units, weapons, pictures or menus holds none, a folder of a like name stands in.
 func asMeant(ctx context.Context, v *loadout.Loadout) (*loadout.Loadout, error) {
 	if v.FS.Profile().Engine == vfs.Kingdoms {
 		return v, nil
@@ -77,6 +84,9 @@ func asMeant(ctx context.Context, v *loadout.Loadout) (*loadout.Loadout, error) 
 	profile := *v.FS.Profile()
 	profile.Folders.Units = folderInUse(v.FS, game.Units, "unit")
 	profile.Folders.Weapons = folderInUse(v.FS, game.Weapons, "weapon")
+	profile.Folders.UnitPics = folderInUse(v.FS, game.UnitPics, "unitpic")
+	profile.Folders.GUIs = folderInUse(v.FS, game.GUIs, "gui")
+	profile.Folders.Download = folderInUse(v.FS, game.Downloads, "download")
 	if profile.Folders == v.FS.Profile().Folders {
 		return v, nil
 	}
@@ -135,24 +145,27 @@ func pairs(before, after *catalog.Catalog, kind catalog.Kind) []pair {
 
 // NewChangelog is [Diff] for definitions that are loaded.
 func NewChangelog(before, after *catalog.Catalog, patterns ...string) (*Changelog, error) {
-	log := &Changelog{Definitions: []DefChange{}, Problems: []string{}}
+	log := &Changelog{
+		Definitions: []DefChange{}, Problems: []string{},
+		sides: [2]*catalog.Catalog{before, after}, whole: len(patterns) == 0, labels: map[catalog.Kind]func(Row) string{},
+	}
 	var all []pair
 	for _, kind := range catalog.Kinds {
-		all = append(all, pairs(before, after, kind)...)
+		var rows []Row
+		for _, p := range pairs(before, after, kind) {
+			all, rows = append(all, p), append(rows, p.latest())
+		}
+		log.labels[kind] = Labels(rows)
 		log.Problems = slices.Concat(log.Problems, before.Unreadable(kind), after.Unreadable(kind))
 	}
 	slices.Sort(log.Problems)
 	log.Problems = append([]string{}, slices.Compact(log.Problems)...)
-	picked, err := pick(all, patterns)
-	if err != nil {
+	var err error
+	if log.picked, err = pick(all, patterns); err != nil {
 		return nil, err
 	}
-	titles := map[title]int{}
-	for _, p := range all {
-		titles[titleOf(p.latest())]++
-	}
-	for _, p := range picked {
-		log.add(p, titles)
+	for _, p := range log.picked {
+		log.add(p)
 	}
 	return log, nil
 }
@@ -172,22 +185,11 @@ func pick(all []pair, patterns []string) ([]pair, error) {
 	return slices.DeleteFunc(slices.Clone(all), func(p pair) bool { return !slices.ContainsFunc(wanted, p.matches) }), nil
 }
 
-type title struct {
-	kind catalog.Kind
-	text string
-}
+func (log *Changelog) label(r Row) string { return log.labels[r.Def.Kind](r) }
 
-func titleOf(r Row) title { return title{kind: r.Def.Kind, text: oneLine(r.Def.Title())} }
-
-func (log *Changelog) add(p pair, titles map[title]int) {
+func (log *Changelog) add(p pair) {
 	r := p.latest()
-	c := DefChange{Kind: r.Def.Kind, Name: r.Name, Label: r.Name, Fields: []FieldChange{}}
-	switch t := titleOf(r); {
-	case t.text != "" && titles[t] == 1:
-		c.Label = t.text
-	case t.text != "":
-		c.Label = fmt.Sprintf("%s (%s)", t.text, r.Name)
-	}
+	c := DefChange{Kind: r.Def.Kind, Name: r.Name, Label: log.label(r), Fields: []FieldChange{}, pair: p}
 	switch {
 	case p.before.Def == nil:
 		c.Change = compare.Added

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/internal/art/sample"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/testkit"
@@ -49,12 +52,12 @@ Features
 	}
 
 	log = testkit.Must(stats.NewChangelog(before, g.catalog(), "features/new*", "cannon"))
-	want = "## Weapons\n\n- **CANNON**: DAMAGE/BOT (none) → 1\n\n## Features\n\n- **\\<b\\>\\*x\\***: added"
-	if got := strings.Join(log.Markdown(), "\n"); got != want {
+	want = "## Weapons\n\n- **CANNON**, fired by Raider: Damage 46 → 1 against Peewee\n\n## Features\n\n- **\\<b\\>\\*x\\***: added"
+	if got := markdown(t, log); got != want {
 		t.Errorf("got\n%s", got)
 	}
 	log = testkit.Must(stats.NewChangelog(before, g.catalog(), "units/*"))
-	if got := strings.Join(log.Markdown(), "\n"); !strings.HasPrefix(got, "## Units\n\n- **Raider**\n  - Side CORE → core\n  - MaxDamage") {
+	if got := markdown(t, log); !strings.HasPrefix(got, "## Units\n\n- **Raider**\n  - Side CORE → core\n  - Health 1058 → 1260\n  - Can fly no → yes") {
 		t.Errorf("got\n%s", got)
 	}
 	_, err := stats.NewChangelog(before, before, "*.wav")
@@ -78,5 +81,103 @@ func TestAModThatIsNotReadIsNamed(t *testing.T) {
 	log := changelog(t, newGame(t).spec, newGame(t, elsewhere...).spec)
 	if len(log.Problems) != 1 || !strings.Contains(log.Problems[0], "30 units in unitsX/") {
 		t.Errorf("the problems are %q", log.Problems)
+	}
+}
+
+func markdown(t *testing.T, log *stats.Changelog) string {
+	return strings.Join(testkit.Must(log.Markdown(t.Context(), true)), "\n")
+}
+
+func TestNotesAreForPlayers(t *testing.T) {
+	t.Parallel()
+	before := newGame(t).catalog()
+	g := newGame(t, "download/more.tdf", "[a] { UNITMENU=LAB; MENU=2; BUTTON=1; UNITNAME=TANK; }")
+	testkit.Must(g.set(catalog.Unit, "name=bot", "Category=notair SCOUT", "Weapon1=CANNON", "Name=www.x.org/<i>", "Ovradjust=1", "ExplodeAs=EMG"))
+	testkit.Must(g.set(catalog.Unit, "name=lab", "TEDClass=PLANT"))
+	testkit.Must(g.set(catalog.Weapon, "name=emg", "reloadtime=1", "DAMAGE/BOT=2", "DAMAGE/LAB=2"))
+	want := `## Units
+
+- **www\.x.org/\<i\>**
+  - Name “Peewee” → “www\.x.org/\<i\>”
+  - Categories: added SCOUT; removed KBOT
+  - First weapon Machine gun → CANNON
+  - Death explosion (none) → Machine gun
+
+## Weapons
+
+- **Machine gun**, fired by Raider; explosion of www\.x.org/\<i\>
+  - Reload 0.4 → 1 s
+  - Damage 8 → 2 against www\.x.org/\<i\>, Café
+
+## Build menus
+
+- **Café**: added Raider`
+	if got := markdown(t, testkit.Must(stats.NewChangelog(before, g.catalog()))); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAKeyStartsNoList(t *testing.T) {
+	t.Parallel()
+	before, after := newGame(t, "features/x.tdf", "[X]{}"), newGame(t, "features/x.tdf", "[X]{1. a=http:/x;- b=2;}")
+	got := markdown(t, changelog(t, before.spec, after.spec))
+	if want := "  - 1\\. a (none) → http:\\/x\n  - \\- b (none) → 2"; !strings.HasSuffix(got, want) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestEveryKeyThatIsReadHasAPlainName(t *testing.T) {
+	t.Parallel()
+	c := newGame(t).catalog()
+	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
+		var columns []string
+		for _, k := range c.Keys(kind).All() {
+			if !k.Unread {
+				columns = append(columns, k.Name)
+			}
+		}
+		for _, figure := range stats.SchemaOf(c, kind).Figures() {
+			columns = append(columns, figure.Name)
+		}
+		for _, column := range columns {
+			if odd := names.Fold(column); stats.PlainName(kind, odd) == odd {
+				t.Errorf("the %s key %s has none", kind, column)
+			}
+		}
+	}
+}
+
+func TestScriptsAndArtAreToldByTheirUnits(t *testing.T) {
+	t.Parallel()
+	box := func(texture string) string {
+		return string(testkit.Model(sample.Box{Texture: texture, High: [3]int{1, 1, 1}}))
+	}
+	// side has two textures in one file, and the second in the given colour.
+	side := func(colour byte, script string, more ...string) *catalog.Catalog {
+		texture := func(name string, colour byte) gaf.Sequence {
+			return gaf.Sequence{Name: name, Frames: []gaf.Frame{{Image: &gaf.Image{Width: 1, Height: 1, Pix: []byte{colour}}}}}
+		}
+		textures := testkit.Must(gaf.Encode(&gaf.File{Sequences: []gaf.Sequence{texture("steel", 1), texture("rust", colour)}}))
+		return newGame(t, append(more,
+			"textures/t.gaf", string(textures), "objects3d/bot.3do", box("steel"), "objects3d/tank.3do", box("rust"),
+			"scripts/bot.cob", script, "scripts/bot.bos", script, "readme.txt", script, "scripts/lab.cob", "same", "ai/default.txt", script,
+			"weapons/a.tdf", "[CANNON]{ID=2;soundstart=boom;}", "weapons/guns.tdf", "", "sounds/boom.wav", script)...).catalog()
+	}
+	before, after := side(2, "old"), side(3, "new", "unitpics/lab.pcx", "its first")
+	want := `## Scripts and art
+
+- **Scripts**: Peewee
+- **Textures**: Raider
+- **Pictures**: Café
+- **Sounds**: Raider
+- **Other files**: ai/default.txt`
+	if got := markdown(t, testkit.Must(stats.NewChangelog(before, after))); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	if got := markdown(t, testkit.Must(stats.NewChangelog(before, after, "bot"))); got != "## Scripts and art\n\n- **Scripts**: Peewee" {
+		t.Errorf("with a pattern, got\n%s", got)
+	}
+	if got := markdown(t, testkit.Must(stats.NewChangelog(before, side(2, "old")))); got != "" {
+		t.Errorf("with no change, got\n%s", got)
 	}
 }

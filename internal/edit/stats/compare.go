@@ -77,12 +77,14 @@ func sameValue(a, b Row, f FieldChange) bool {
 	return plainText(k, f.Before) == plainText(k, f.After)
 }
 
+func isWordList(k *game.Key) bool { return strings.HasSuffix(k.Name, "Category") && k.Target == "" }
+
 // plainText leaves of a text what matters to the game and its players.
 func plainText(k *game.Key, value string) string {
 	switch {
 	case k.Name == "YardMap":
 		return strings.Join(strings.Fields(value), "")
-	case strings.HasSuffix(k.Name, "Category") && k.Target == "":
+	case isWordList(k):
 		list := strings.Fields(names.Fold(value))
 		slices.Sort(list)
 		return strings.Join(slices.Compact(list), " ")

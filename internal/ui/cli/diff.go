@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
@@ -53,18 +54,18 @@ func runDiffDefs(ctx context.Context, a *app, in op.DiffDefsIn) error {
 	if err != nil {
 		return err
 	}
-	a.failed = a.failed || len(r.Definitions) > 0
+	a.failed = a.failed || len(r.Definitions) > 0 || r.Text != ""
 	return show(a, r, func() {
-		lines := r.Lines
 		if in.Markdown {
-			lines = r.Markdown
+			for line := range strings.Lines(r.Text) {
+				a.linef("%s", strings.TrimSuffix(line, "\n"))
+			}
+			return
 		}
-		for _, line := range lines() {
+		for _, line := range r.Lines() {
 			a.linef("%s", line)
 		}
-		if !in.Markdown {
-			a.printTotals(&compare.Differences{Added: r.Added, Removed: r.Removed, Changed: r.Changed, Unchanged: r.Unchanged})
-		}
+		a.printTotals(&compare.Differences{Added: r.Added, Removed: r.Removed, Changed: r.Changed, Unchanged: r.Unchanged})
 	})
 }
 

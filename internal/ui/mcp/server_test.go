@@ -275,3 +275,14 @@ func TestCheckIsKeptUntilAFileChanges(t *testing.T) {
 		t.Errorf("after an edit: %s", after)
 	}
 }
+
+func TestNoToolRunsGit(t *testing.T) {
+	t.Parallel()
+	session := connect(t, serving(t, testkit.Folder(t, "mod/readme.txt", "")), "")
+	for _, key := range []string{"since", "Since"} {
+		result := call(t, session, "diff_defs", map[string]any{"a": "mod", key: "HEAD"})
+		if said := string(encode(result.Content)); !result.IsError || !strings.Contains(said, key) {
+			t.Errorf("the argument %s is not refused: %s", key, said)
+		}
+	}
+}

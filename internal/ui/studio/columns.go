@@ -1,6 +1,8 @@
 package studio
 
 import (
+	"strings"
+
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
 )
@@ -12,24 +14,21 @@ type labelled struct {
 }
 
 // Unit returns what the column counts, unless its label says so.
-func (l labelled) Unit() string {
-	if l.Name == "dps" {
-		return ""
-	}
-	return l.Measure
-}
+func (l labelled) Unit() string { return l.PlainMeasure() }
 
 // Shown returns the column's value in a row, with a question mark for one that is unknown.
-func (l labelled) Shown(r stats.Row) string {
-	cell := l.Of(r)
-	if cell.Unknown {
-		return "?"
-	}
-	return cell.Text
-}
+func (l labelled) Shown(r stats.Row) string { return l.Plain(l.Of(r)) }
 
 // label pairs those words with the name of a key or figure.
 type label struct{ words, column string }
+
+// plainly labels some columns, which have spaces between them, with their plain names.
+func plainly(kind catalog.Kind, columns string) (labels []label) {
+	for column := range strings.FieldsSeq(columns) {
+		labels = append(labels, label{words: stats.PlainName(kind, column), column: column})
+	}
+	return labels
+}
 
 // resolve leaves out the columns that the install's game lacks.
 func resolve(s *stats.Schema, labels []label) (columns []labelled) {
@@ -43,36 +42,12 @@ func resolve(s *stats.Schema, labels []label) (columns []labelled) {
 
 // listLabels returns the columns of a list, between the name and the source. An address names one by its words to sort by it.
 func listLabels(kind catalog.Kind) []label {
-	return map[catalog.Kind][]label{
-		catalog.Unit: {
-			{"Side", "Side"},
-			{"Cost", "buildcost"},
-			{"Metal", "BuildCostMetal"},
-			{"Energy", "BuildCostEnergy"},
-			{"Health", "MaxDamage"},
-			{"Speed", "speed"},
-			{"Damage/s", "dps"},
-			{"Range", "range"},
-		},
-		catalog.Weapon: {
-			{"ID", "ID"},
-			{"Range", "range"},
-			{"Damage", "damage"},
-			{"Reload", "reload_seconds"},
-			{"Damage/s", "dps"},
-		},
-		catalog.Feature: {
-			{"World", "world"},
-			{"Category", "category"},
-			{"Metal", "metal"},
-			{"Energy", "energy"},
-		},
-		catalog.Map: {
-			{"World", "planet"},
-			{"Size", "size"},
-			{"Players", "numplayers"},
-		},
-	}[kind]
+	return plainly(kind, map[catalog.Kind]string{
+		catalog.Unit:    "Side buildcost BuildCostMetal BuildCostEnergy MaxDamage speed dps range",
+		catalog.Weapon:  "ID range damage reload_seconds dps",
+		catalog.Feature: "world category metal energy",
+		catalog.Map:     "planet size numplayers",
+	}[kind])
 }
 
 // filterLabels returns what a list can be filtered by. An address names a filter by its words.
@@ -88,45 +63,12 @@ func filterLabels(kind catalog.Kind) []label {
 
 // cardLabels returns the figures with which a definition's page leads.
 func cardLabels(kind catalog.Kind) []label {
-	return map[catalog.Kind][]label{
-		catalog.Unit: {
-			{"Cost", "buildcost"},
-			{"Metal", "BuildCostMetal"},
-			{"Energy", "BuildCostEnergy"},
-			{"Build time", "BuildTime"},
-			{"Health", "MaxDamage"},
-			{"Speed", "MaxVelocity"},
-			{"Sight", "SightDistance"},
-			{"Damage per second", "dps"},
-			{"Range", "range"},
-		},
-		catalog.Weapon: {
-			{"Damage", "damage"},
-			{"Reload", "reloadtime"},
-			{"Burst", "burst"},
-			{"Range", "range"},
-			{"Blast", "areaofeffect"},
-			{"Speed", "weaponvelocity"},
-			{"ID", "ID"},
-			{"Damage per second", "dps"},
-		},
-		catalog.Feature: {
-			{"Metal", "metal"},
-			{"Energy", "energy"},
-			{"Health", "damage"},
-			{"Width", "footprintx"},
-			{"Depth", "footprintz"},
-			{"Height", "height"},
-		},
-		catalog.Map: {
-			{"Size", "size"},
-			{"Players", "numplayers"},
-			{"Gravity", "gravity"},
-			{"Least wind", "minwindspeed"},
-			{"Most wind", "maxwindspeed"},
-			{"Tides", "tidalstrength"},
-		},
-	}[kind]
+	return plainly(kind, map[catalog.Kind]string{
+		catalog.Unit:    "buildcost BuildCostMetal BuildCostEnergy BuildTime MaxDamage MaxVelocity SightDistance dps range",
+		catalog.Weapon:  "damage reloadtime burst range areaofeffect weaponvelocity ID dps",
+		catalog.Feature: "metal energy damage footprintx footprintz height",
+		catalog.Map:     "size numplayers gravity minwindspeed maxwindspeed tidalstrength",
+	}[kind])
 }
 
 // inPlay names, for some keys, the figure that says what the value comes to in the game.
@@ -136,5 +78,5 @@ func inPlay(key string) string {
 
 // armLabels returns the figures that a unit's card gives for each weapon.
 func armLabels() []label {
-	return []label{{"Damage", "damage"}, {"Reload", "reload_seconds"}, {"Range", "range"}, {"Damage/s", "dps"}}
+	return plainly(catalog.Weapon, "damage reload_seconds range dps")
 }

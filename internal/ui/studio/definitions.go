@@ -121,7 +121,7 @@ func (q *request) sortListing(l *listing) error {
 	}
 	by := find(q.query.Get("sort"))
 	if by < 0 && q.query.Get("sort") == "Cost" {
-		by = find("Metal")
+		by = find(stats.PlainName(catalog.Unit, "BuildCostMetal"))
 	}
 	for i := range l.Columns {
 		l.Columns[i].Link = relink(q.r.URL.Path, q.query, "sort", l.Columns[i].Label, "down", "", "page", "")

@@ -98,7 +98,7 @@ func TestAUnitsPageLeadsWithItsCardAndItsMenus(t *testing.T) {
 	t.Parallel()
 	s := open(t, armoury(t))
 	s.shows(visible(s.get("/def/units?name=tank")),
-		"Metal 120", "Energy 900", "Health 1000", "45 px/s", "10 s by PLANT", "Damage per second 25", "GUN 50 2 300 25", "Built by PLANT page 1")
+		"Metal cost 120", "Energy cost 900", "Health 1000", "45 px/s", "10 s by PLANT", "Damage per second 25", "GUN 50 2 300 25", "Built by PLANT page 1")
 	page := s.get("/def/units?name=plant")
 	s.shows(page, `<svg x="64" y="91" width="64" height="64"> <image href="/button?entry=TANK`)
 	if picture := s.get(s.address(page, "/button")); !strings.HasPrefix(picture, "\x89PNG") {
