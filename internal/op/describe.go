@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/hapi/hapi/internal/art/describe"
-	"github.com/hapi/hapi/internal/art/export"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 )
@@ -83,40 +82,3 @@ func (in PreviewIn) draw(ctx context.Context, e *Env) (*render.Picture, error) {
 	}
 	return nil, noFile
 }
-
-type ExportIn struct {
-	Units   []string `json:"units,omitempty" flag:"units" split:"," help:"all, or <names>"`
-	Maps    []string `json:"maps,omitempty" flag:"maps" split:"," help:"all, or <names>"`
-	Output  `required:"true" help:"the <folder> to write into"`
-	Colours `json:"-" flag:""`
-	Reading `arg:"[DIR]"`
-}
-
-var Export = define(Info{
-	Command: "export", Tool: "export", Group: Art, Effect: Replaces,
-	Short: "Write the winning definitions as JSON, with their pictures and sounds",
-	Long: "With neither --units nor --maps, everything is exported. Otherwise it is those\nnamed, with commas between, and the weapons and features that they lead to.\n\n" +
-		"An earlier export in the folder is replaced. Your own files there stay, and if one\nis in the way, nothing is written without --force.",
-	Examples: []string{"export --target site", "export --target site --units armcom,corcom"},
-}, func(ctx context.Context, e *Env, in ExportIn) (*export.Result, error) {
-	target, err := in.target(ctx, e, "")
-	if err != nil {
-		return nil, err
-	}
-	l, err := in.open(ctx, e)
-	if err != nil {
-		return nil, err
-	}
-	c, err := in.converter(ctx, l)
-	if err != nil {
-		return nil, err
-	}
-	update, stop := e.Progress("exporting")
-	r, err := export.Run(ctx, c.Renderer, export.Options{Target: target, Force: in.Overwrite, Units: in.Units, Maps: in.Maps, Progress: update})
-	stop()
-	if err != nil {
-		return nil, err
-	}
-	e.complain(&r.Extracted)
-	return r, nil
-})

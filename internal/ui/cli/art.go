@@ -2,15 +2,16 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/art/describe"
-	"github.com/hapi/hapi/internal/art/export"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/edit/export"
 	"github.com/hapi/hapi/internal/op"
 )
 
@@ -96,8 +97,14 @@ func (a *app) printPalette(colors *pal.Palette, info *describe.PaletteInfo) {
 	}
 }
 
-func printExport(a *app, _ op.ExportIn, r *export.Result) {
-	a.linef("Exported %s, %s, %s and %s", words.Count(r.Counts["units"], "unit"), words.Count(r.Counts["weapons"], "weapon"),
-		words.Count(r.Counts["features"], "feature"), words.Count(r.Counts["maps"], "map"))
+func printExport(a *app, in op.ExportIn, r *export.Result) {
+	a.linef("Exported %s, %s%s and %s", words.Count(r.Counts["units"], "unit"), words.Count(r.Counts["weapons"], "weapon"),
+		when(!in.Site, ", "+words.Count(r.Counts["features"], "feature")), words.Count(r.Counts["maps"], "map"))
 	a.printExtracted(&r.Extracted)
+	if r.Unchanged > 0 {
+		a.linef("Kept %s of the last export", words.Count(r.Unchanged, "file"))
+	}
+	if in.Site {
+		a.linef("Open %s in a browser", filepath.Join(r.Target, export.FrontPage))
+	}
 }
