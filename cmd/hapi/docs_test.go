@@ -48,7 +48,9 @@ func TestCommandsInTheDocs(t *testing.T) {
 			testkit.Check(os.CopyFS(u.path("examples"), os.DirFS("../../examples")))
 			for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(testkit.Must(os.ReadFile(page)), -1) {
 				for line := range strings.Lines(strings.ReplaceAll(string(block[1]), "go run ./cmd/hapi", "hapi")) {
-					if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "go ") {
+					if line = strings.TrimSpace(line); strings.HasPrefix(line, "cd ") {
+						u.dir = u.path(line[len("cd "):])
+					} else if line != "" && !strings.HasPrefix(line, "go ") {
 						u.shell(line)
 						ran.Add(1)
 					}

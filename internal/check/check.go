@@ -95,7 +95,12 @@ func InSource(severity Severity, in *vfs.Source, path string, line int, message,
 	return Finding{Rule: rule, Severity: severity, Source: in.Name, Path: path, Line: line, Message: message, Fix: fix, location: filepath.Join(in.Path, path)}
 }
 
-// StopsBuild reports whether the finding is that a source gives no file.
-func (f Finding) StopsBuild() bool {
+// IsSourceError reports whether the finding is that a source gives no file.
+func (f Finding) IsSourceError() bool {
 	return f.Severity == Error && (f.Rule == badSource.ID || f.Rule == string(lint.Source))
+}
+
+// HasErrorsInFiles reports whether there are errors beside those in sources.
+func (r *Report) HasErrorsInFiles() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity == Error && !f.IsSourceError() })
 }

@@ -115,7 +115,7 @@ var Build = define(Info{
 	var selection *check.Selection
 	o.Passes = func(r *check.Report) (_ bool, err error) {
 		selection, err = in.apply(ctx, r)
-		return err == nil && selection.Errors == 0, err
+		return err == nil && !selection.HasErrorsInFiles(), err
 	}
 	describe := func(r *build.Result, err error) (BuildOut, error) {
 		if err != nil {

@@ -121,6 +121,10 @@ func (s Sides) mountSince(ctx context.Context, e *Env) (sides [2]*loadout.Loadou
 	// Only after the mount has let go of the files.
 	defer e.atEnd(func() { _ = os.RemoveAll(scratch) })
 	mod := &mods[len(mods)-1]
+	// It ranks as it does today, whatever its hapi.toml was.
+	if trees := sides[1].Trees; len(trees) > 0 {
+		mod.Name = trees[len(trees)-1].File.ArchiveName()
+	}
 	if mod.Path, err = revision.Checkout(ctx, mod.Path, s.Since, scratch); err != nil {
 		return sides, err
 	}

@@ -63,7 +63,7 @@ func subjectsOf(f check.Finding) []string {
 }
 
 // isAcceptable leaves out what would make a check look well that is not.
-func isAcceptable(f check.Finding) bool { return !f.IsDoubt() && !f.StopsBuild() }
+func isAcceptable(f check.Finding) bool { return !f.IsDoubt() && !f.IsSourceError() }
 
 // Accepts reports whether the tree's hapi.toml accepts a finding.
 func (t *Tree) Accepts(f check.Finding) bool {

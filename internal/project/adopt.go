@@ -59,7 +59,7 @@ func (t *Tree) Adopt(ctx context.Context, f *File, unpacked bool) (matched int, 
 func (t *Tree) AdoptAlone(f *File) {
 	for i, j := range t.jobs {
 		if _, isPair := t.sources.byFolded[names.Fold(j.target)]; isPair && j.convert == nil && t.products[i].failed {
-			f.NeedsGame[j.source] = t.runner.fingerprint(newProduct(), t.runner.sourcesRead(t.products[i]))
+			f.NeedsGame[j.source] = t.runner.fingerprint(newProduct(), t.runner.partsOf(j))
 		}
 	}
 }
@@ -149,7 +149,7 @@ func (f *File) setScripts(usual script.Settings, groups map[script.Settings][]st
 	})
 	for _, s := range append([]script.Settings{usual}, largestFirst...) {
 		f.Scripts = append(f.Scripts, Scripts{
-			Dialect: dialect{s.Dialect}, AngleScale: angleScale{s.AngleScale}, LinearScale: linearScale{s.LinearScale}, Files: groups[s],
+			Dialect: dialect{s.Dialect}, AngleScale: s.AngleScale, LinearScale: s.LinearScale, Files: groups[s],
 		})
 	}
 }

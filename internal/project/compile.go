@@ -43,8 +43,8 @@ func (r *runner) compile(j *job, p *product) {
 	case doubt != nil:
 		say(check.Error, "it does not give %s: %v", beside, doubt)
 	case !j.follows:
-		say(check.Error, "it does not give %s: %s; to build the source in %s, %s; to keep each compiled script until its source is edited, see %s",
-			beside, next.Difference, next.Reading, hint.Recompile, hint.Command("init", "adopting the mod"))
+		say(check.Error, "it does not give %s: %s; to build the source in %s, %s; to keep the compiled script, name the source in %s, or adopt the mod with %s",
+			beside, next.Difference, next.Reading, hint.Recompile, IgnoreFile, hint.Command("init", "a "+FileName))
 	default:
 		say(check.Note, "it is compiled in %s, in place of %s", next.Reading, beside)
 		p.add(j.target, next.Bytes)

@@ -2,6 +2,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,7 @@ import (
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -52,14 +54,14 @@ type File struct {
 
 // Scripts says how some sources are compiled; with no Files, all others.
 type Scripts struct {
-	Dialect     dialect     `toml:"dialect"`
-	AngleScale  angleScale  `toml:"angle_scale"`
-	LinearScale linearScale `toml:"linear_scale"`
-	Files       []string    `toml:"files"`
+	Dialect     dialect  `toml:"dialect"`
+	AngleScale  float64  `toml:"angle_scale"`
+	LinearScale float64  `toml:"linear_scale"`
+	Files       []string `toml:"files"`
 }
 
 func (s Scripts) settings() script.Settings {
-	return script.Settings{Dialect: s.Dialect.Value, AngleScale: s.AngleScale.Value, LinearScale: s.LinearScale.Value}
+	return script.Settings{Dialect: s.Dialect.Value, AngleScale: s.AngleScale, LinearScale: s.LinearScale}
 }
 
 // keyOf is equal for all the ways to name a source: scripts/Armcom.bos and armcom are one.
@@ -136,10 +138,10 @@ func parse(name, content string) (*File, error) {
 		line, _ := mistake.Position()
 		return nil, fmt.Errorf("%s:%d: %s", name, line, describeMistake(mistake))
 	}
-	if err == nil {
-		err = f.checkLists(content)
-	}
 	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if err := f.checkLists(content); err != nil {
 		return nil, fmt.Errorf("%s:%w", name, err)
 	}
 	return f, nil
@@ -182,6 +184,8 @@ func describeMistake(mistake *toml.DecodeError) string {
 	switch t := fieldsBelow(key[:len(key)-1])[typed]; {
 	case t == reflect.TypeFor[[]string]():
 		return fmt.Sprintf(`%s takes a list, such as ["one", "two"]`, typed)
+	case t == reflect.TypeFor[float64]():
+		return typed + " takes a number, with no quotes"
 	case t != nil && t.Kind() == reflect.Slice:
 		return fmt.Sprintf("write [[%s]], on a line of its own", typed)
 	}
@@ -192,6 +196,12 @@ func describeMistake(mistake *toml.DecodeError) string {
 func (f *File) checkLists(content string) error {
 	listed := map[string]bool{}
 	for i, group := range f.Scripts {
+		if err := bos.CheckAngleScale(cmp.Or(group.AngleScale, 1)); err != nil {
+			return fmt.Errorf("%d: %w", lineOf(content, "scripts", i, "angle_scale"), err)
+		}
+		if err := bos.CheckLinearScale(cmp.Or(group.LinearScale, 1)); err != nil {
+			return fmt.Errorf("%d: %w", lineOf(content, "scripts", i, "linear_scale"), err)
+		}
 		files := group.Files
 		if files == nil {
 			files = []string{""}
@@ -201,25 +211,27 @@ func (f *File) checkLists(content string) error {
 			case !listed[keyOf(name)]:
 				listed[keyOf(name)] = true
 			case name == "":
-				return fmt.Errorf("%d: only one [[scripts]] may go without files", lineOfTable(content, "scripts", i))
+				return fmt.Errorf("%d: only one [[scripts]] may go without files", lineOf(content, "scripts", i, ""))
 			default:
-				return fmt.Errorf("%d: the script %s is listed twice", lineOfTable(content, "scripts", i), name)
+				return fmt.Errorf("%d: the script %s is listed twice", lineOf(content, "scripts", i, ""), name)
 			}
 		}
 	}
 	for i, a := range f.Accept {
 		if a.Rule.Value == "" {
-			return fmt.Errorf("%d: this [[accept]] names no rule", lineOfTable(content, "accept", i))
+			return fmt.Errorf("%d: this [[accept]] names no rule", lineOf(content, "accept", i, ""))
 		}
 	}
 	return nil
 }
 
-// lineOfTable returns the line of one [[table]] among those of its name, or 1 if they are written in another way.
-func lineOfTable(content, table string, index int) int {
-	headers := regexp.MustCompile(`(?m)^[ \t]*\[\[\s*`+table).FindAllStringIndex(content, index+1)
+// lineOf returns the line of a key in one [[table]] among those of its name, or with no key that of the header.
+// It returns 1 if the tables are written in another way.
+func lineOf(content, table string, index int, key string) int {
+	headers := regexp.MustCompile(`(?m)^[ \t]*\[\[?\s*`+table).FindAllStringIndex(content, index+1)
 	if len(headers) <= index {
 		return 1
 	}
-	return 1 + strings.Count(content[:headers[index][0]], "\n")
+	start := headers[index][0]
+	return 1 + strings.Count(content[:start+max(0, strings.Index(content[start:], key))], "\n")
 }

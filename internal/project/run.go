@@ -102,7 +102,7 @@ func (r *runner) run(ctx context.Context, j *job) *product {
 	}
 	if j.convert == nil {
 		r.compile(j, p)
-		if p.failed && j.needsGame != "" && r.fingerprint(p, r.sourcesRead(p)) == j.needsGame {
+		if p.failed && j.needsGame != "" && r.fingerprint(p, r.partsOf(j)) == j.needsGame {
 			return &product{kept: true, read: p.read}
 		}
 		return p
@@ -138,15 +138,14 @@ func (r *runner) read(p *product, name string) ([]byte, error) {
 	return r.sources.read(onDisk)
 }
 
-// sourcesRead returns the paths of the tree's files that a script's source came from.
-func (r *runner) sourcesRead(p *product) (files []string) {
-	for onDisk := range p.read {
-		if f, ok := r.sources.byOnDisk[onDisk]; ok && !script.IsCompiled(onDisk) {
-			files = append(files, f.path)
+// partsOf returns the paths of the tree's files that a script is made of.
+func (r *runner) partsOf(j *job) (files []string) {
+	source, _ := r.compiler.SourceAt(r.sources.locate(j.source)) // one that does not read has no parts
+	for _, onDisk := range r.compiler.Parts(source) {
+		if name := r.sources.relative(onDisk); name != "" && !strings.HasPrefix(onDisk, script.InInstall) {
+			files = append(files, name)
 		}
 	}
-	// The source comes first whatever its name, so that it can be renamed.
-	slices.SortFunc(files, func(a, b string) int { return cmp.Or(cmp.Compare(names.Ext(a), names.Ext(b)), names.Compare(a, b)) })
 	return files
 }
 

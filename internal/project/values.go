@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -24,8 +23,6 @@ type (
 	rule        struct{ Value string }
 	severity    struct{ Value check.Severity }
 	dialect     struct{ Value bos.Dialect }
-	angleScale  struct{ Value float64 }
-	linearScale struct{ Value float64 }
 )
 
 // Beside stands before the name of an archive that is built beside its project, and not in it.
@@ -72,24 +69,6 @@ func (v *severity) UnmarshalText(typed []byte) (err error) {
 func (v *dialect) UnmarshalText(typed []byte) (err error) {
 	v.Value, err = bos.ParseDialect(string(typed))
 	return err
-}
-
-func (v *angleScale) UnmarshalText(typed []byte) (err error) {
-	v.Value, err = parseScale(typed, bos.CheckAngleScale)
-	return err
-}
-
-func (v *linearScale) UnmarshalText(typed []byte) (err error) {
-	v.Value, err = parseScale(typed, bos.CheckLinearScale)
-	return err
-}
-
-func parseScale(typed []byte, checkRange func(float64) error) (float64, error) {
-	scale, err := strconv.ParseFloat(strings.ReplaceAll(string(typed), "_", ""), 64)
-	if err != nil {
-		return 0, fmt.Errorf("the scale %q is not a number", typed)
-	}
-	return scale, checkRange(scale)
 }
 
 // ArchiveName returns the name that the mod ships as, or "". Like the methods below, it takes a nil file.

@@ -60,7 +60,9 @@ func Adopt(ctx context.Context, o AdoptOptions) (*Adopted, error) {
 	out := &Adopted{Dir: o.Dir, Kept: []project.Kept{}, Warnings: []string{}}
 	var format archive.Format
 	if o.Archive != "" {
-		o.Name = cmp.Or(o.Name, filepath.Base(o.Archive))
+		if names.IsArchive(o.Archive) {
+			o.Name = cmp.Or(o.Name, names.ForWindows(filepath.Base(o.Archive)))
+		}
 		if err := unpack(ctx, o, out, &format); err != nil {
 			return nil, err
 		}

@@ -217,7 +217,7 @@ func (b *Builder) write(ctx context.Context, files []archive.Versioned, result *
 
 // admit lets a build that fails its check be written only where it can do no harm.
 func (b *Builder) admit(target change.Target, r *check.Report) (err error) {
-	passes := r.Errors == 0
+	passes := !r.HasErrorsInFiles()
 	if b.options.Passes != nil {
 		passes, err = b.options.Passes(r)
 	}

@@ -73,7 +73,7 @@ func (a *app) showBuild(ctx context.Context, in op.BuildIn, r op.BuildOut) error
 	}
 	summary := fmt.Sprintf("Built %s: %s, %s; %s converted", r.Target, words.Count(r.Archive.Files, "file"), words.Size(r.Archive.FileSize), words.Count(r.Converted, "source")) +
 		when(r.Reused > 0, ", "+number(r.Reused)+" unchanged") +
-		when(r.Errors > 0, "; it fails the check") +
+		when(r.HasErrorsInFiles(), "; it fails the check") +
 		when(r.Archive.Replaced, "; "+undoCommandFor(r.Target)+" brings back the archive that was there")
 	if in.SARIF && in.Report == "" {
 		a.notef("%s", summary)
