@@ -78,8 +78,13 @@ func (r *affected) addFiles(before, after *pass, same func(a, b vfs.Layer) bool)
 		path := l.Path()
 		if old, now := before.FS.Layers(path), after.FS.Layers(path); !slices.EqualFunc(old, now, same) {
 			r.addCopies(path, old, now)
-			if len(old) == 0 || !same(old[0], now[0]) || isLoserRead(after, now[0]) {
+			// The copy below one that the game drops is read.
+			if len(old) == 0 || !same(old[0], now[0]) || now[0].Dropped(after.profile) {
 				r.addWinner(path)
+			}
+			// So is a source that loses, if the script beside it wins.
+			if script.IsSource(path) {
+				r.addScriptBeside(after, now[0])
 			}
 		}
 	}
@@ -92,13 +97,10 @@ func (r *affected) addFiles(before, after *pass, same func(a, b vfs.Layer) bool)
 	}
 }
 
-// isLoserRead reports whether a copy below a winner may count as more than a file that loses.
-func isLoserRead(p *pass, winner vfs.Layer) bool {
-	if script.IsSource(winner.Name()) {
-		compiled, ok := p.FS.Winner(names.WithExt(winner.Path(), ".cob"))
-		return ok && compiled.Source != winner.Source
+func (r *affected) addScriptBeside(p *pass, winner vfs.Layer) {
+	if compiled, ok := p.FS.Winner(names.WithExt(winner.Path(), ".cob")); ok && compiled.Source != winner.Source {
+		r.addWinner(compiled.Path())
 	}
-	return winner.Dropped(p.profile)
 }
 
 func (r *affected) addWinner(path string) {

@@ -10,8 +10,10 @@ import (
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -115,5 +117,20 @@ func TestAModsHeaderMakesAnAddOnsScriptStale(t *testing.T) {
 		if got := rulesOf(testkit.Must(v.Verdict(t.Context())).Findings); got != "script-stale" {
 			t.Errorf("%s causes %q", name, got)
 		}
+	}
+}
+
+func TestASourceThatLosesIsStillHeldAgainstItsScript(t *testing.T) {
+	t.Parallel()
+	const source = "Create() { sleep 1; }"
+	compiled := bos.Compile(bos.Source{Name: "a.bos", Text: source}, bos.Options{}).Bytes
+	game := testkit.Folder(t, "scripts/a.bos", "// a loose file wins")
+	mod := vfs.Mod{Path: filepath.Join(testkit.Folder(t, "m.ufo", testkit.UFO("scripts/a.bos", source, "scripts/a.cob", string(compiled))), "m.ufo"), Installed: true}
+	before := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: install.Spec{}.At(game), Mods: []vfs.Mod{mod}}))
+	defer before.Close()
+	mod.Edits = []vfs.Edit{{Path: "scripts/a.bos", Data: []byte("Create() { sleep 22; }")}}
+	c := testkit.Must(loadout.Compare(t.Context(), before, testkit.Must(before.With(t.Context(), []vfs.Mod{mod}))))
+	if len(c.Caused.Findings) != 1 || c.Caused.Findings[0].Rule != "script-stale" {
+		t.Errorf("it causes %+v", c.Caused.Findings)
 	}
 }

@@ -200,8 +200,10 @@ func didYouMean(typed string, candidates []string, otherwise string) string {
 	if len(candidates) > mostCandidates {
 		return otherwise
 	}
-	// Sorted, since some come from maps, and the first of the nearest wins.
-	if meant := near.Among(typed, slices.Sorted(slices.Values(candidates))); meant != "" {
+	// Sorted, since some come from maps, and the first of the nearest wins. Few are near enough to need it.
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return near.Among(typed, []string{name}) == "" })
+	slices.Sort(candidates)
+	if meant := near.Among(typed, candidates); meant != "" {
 		return fmt.Sprintf("did you mean %s?", meant)
 	}
 	return otherwise
