@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/fixed"
+)
+
+// One structure holds the game's state. These are its pointer's address, and offsets in it.
+const (
+	statePointer = 0x511DE8
+	topMenu      = 0x531
+	shotCount    = 0x141F3
+	shotArray    = 0x141F7
+	firstUnit    = 0x14357
+	lastUnit     = 0x1435B
+	typeCount    = 0x1438F
+	typeArray    = 0x1439B
+	currentTick  = 0x38A47
+)
+
+// mostRecords bounds a count, which a game that has overrun its memory may have spoilt.
+const mostRecords = 1 << 15
+
+func (g *Game) state(offset uint32) uint32 { return g.memory.u32(g.memory.u32(statePointer) + offset) }
+
+func (g *Game) records(address, count uint32, size int) []block {
+	return slices.Collect(slices.Chunk(g.memory.block(address, int(min(count, mostRecords))*size), size))
+}
+
+// Tick counts the battle's steps, of which a second has 30. It is 0 before the battle.
+func (g *Game) Tick() int { return int(g.state(currentTick)) }
+
+func (g *Game) gadgets() uint32 { return g.memory.u32(g.state(topMenu) + 4) }
+
+// Screen returns the name of the GUI file on top, in capitals, such as MAINMENU.GUI.
+func (g *Game) Screen() string { return strings.ToUpper(g.memory.block(g.gadgets(), 18).text(2, 16)) }
+
+// labels returns the text on the screen that is on top.
+func (g *Game) labels() string {
+	const size, label, content = 0x15B, 5, 0xB6
+	window := g.gadgets()
+	count := g.memory.block(window+content, 2).u16(0)
+	var lines []string
+	for _, gadget := range g.records(window+size, uint32(count), size) {
+		if gadget[0] == label {
+			lines = append(lines, gadget.text(content, 128))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// UnitType is a unit's definition as the game has loaded it.
+type UnitType struct {
+	Name, Title string
+	Health      int
+	// Weapons are the section names in the slots that its three weapons resolve to.
+	Weapons [3]string
+	// Products are the names of the units on its build list.
+	Products []string
+}
+
+const typeSize, typeName = 0x249, 0x20
+
+// UnitTypes lists the types that the battle has.
+func (g *Game) UnitTypes() []UnitType {
+	records := g.records(g.state(typeArray), g.state(typeCount), typeSize)
+	var types []UnitType
+	// The first record stands for no unit.
+	for i := 1; i < len(records); i++ {
+		r := records[i]
+		t := UnitType{Name: r.text(typeName, 32), Title: r.text(0, 32), Health: int(int32(r.u32(0x1FA)))}
+		for slot := range t.Weapons {
+			t.Weapons[slot] = g.memory.name(r.u32(0x1EE + 4*slot))
+		}
+		for _, product := range g.records(r.u32(0x156), r.u32(0x152), 2) {
+			if index := int(product.u16(0)); index < len(records) {
+				t.Products = append(t.Products, records[index].text(typeName, 32))
+			}
+		}
+		types = append(types, t)
+	}
+	return types
+}
+
+// Unit is a living unit.
+type Unit struct {
+	// Slot tells it from the others for as long as it lives.
+	Slot int
+	// Player counts from 0, which is the human in a mission.
+	Player   int
+	Type     string
+	Position fixed.Vector
+	Heading  fixed.Angle
+	Health   int
+}
+
+// Units lists the units of all players. The game runs on meanwhile: compare [Game.Tick] before and after to catch one step.
+func (g *Game) Units() []Unit {
+	const size, alive = 0x118, 1 << 28
+	first := g.state(firstUnit)
+	var units []Unit
+	for slot, r := range g.records(first, (g.state(lastUnit)-first)/size+1, size) {
+		if r.u32(0x110)&alive != 0 {
+			units = append(units, Unit{
+				Slot: slot, Player: int(r[0xFF]), Type: g.memory.name(r.u32(0x92) + typeName),
+				Position: r.position(0x6A), Heading: fixed.Angle(r.u16(0x66)), Health: int(int16(r.u16(0x108))),
+			})
+		}
+	}
+	return units
+}
+
+// Shot is a projectile in flight.
+type Shot struct {
+	// Weapon is the name of its weapon's section.
+	Weapon   string
+	Position fixed.Vector
+}
+
+// Shots lists the projectiles.
+func (g *Game) Shots() []Shot {
+	var shots []Shot
+	for _, r := range g.records(g.state(shotArray), g.state(shotCount), 0x6B) {
+		shots = append(shots, Shot{Weapon: g.memory.name(r.u32(0)), Position: r.position(4)})
+	}
+	return shots
+}
+
+func (b block) position(at int) fixed.Vector {
+	number := func(at int) fixed.Number { return fixed.Number(int32(b.u32(at))) }
+	return fixed.Vector{X: number(at), Y: number(at + 4), Z: number(at + 8)}
+}
