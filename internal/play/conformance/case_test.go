@@ -1,0 +1,146 @@
+// Package conformance holds the check to what the real game does. docs/engine.md has the method.
+package conformance
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/play/engine"
+	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/tdf"
+)
+
+// topics maps a topic's name to its cases, and those map a name to what the case changes.
+var topics = map[string]cases{}
+
+type cases map[string]change
+
+// input is all that a case gives the game.
+type input struct {
+	// addon is packed, and beside lies in the game's folder as it is.
+	addon, beside files
+	// keeps is what the game must have loaded, in the words of [loaded].
+	keeps []string
+	// keys are pressed once the battle has begun, and ticks is the least that it then lasts.
+	keys  []engine.Key
+	ticks int
+}
+
+type change func(*input)
+
+func (c change) input() *input {
+	in := &input{addon: maps.Clone(soundAddon()), beside: files{}, keeps: []string{"unit HTANK", "unit HMAKER", "unit HPOST"}, ticks: 90}
+	c(in)
+	return in
+}
+
+// folder returns the files that go into the game's folder.
+func (in *input) folder() files {
+	f := maps.Clone(in.beside)
+	f["conform.ufo"] = in.addon.packed()
+	return f
+}
+
+func (in *input) hash() string {
+	sum, folder := sha256.New(), in.folder()
+	fmt.Fprintf(sum, "%q %d %d", in.keeps, in.keys, in.ticks)
+	for _, name := range slices.Sorted(maps.Keys(folder)) {
+		fmt.Fprintf(sum, "%q %d %s", name, len(folder[name]), folder[name])
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:8])
+}
+
+// all makes the changes in turn. With none, the add-on stays sound.
+func all(changes ...change) change {
+	return func(in *input) {
+		for _, c := range changes {
+			c(in)
+		}
+	}
+}
+
+func put(path, content string) change { return func(in *input) { in.addon[path] = content } }
+
+// edit panics unless it changes a file, so that no case is sound by a slip.
+func edit(path string, how func(string) string) change {
+	return func(in *input) {
+		old := in.file(path)
+		in.addon[path] = how(old)
+		if in.addon[path] == old {
+			panic("a case leaves " + path + " as it was")
+		}
+	}
+}
+
+func (in *input) file(path string) string {
+	content, ok := in.addon[path]
+	if !ok {
+		panic("the add-on has no " + path)
+	}
+	return content
+}
+
+func remove(path string) change {
+	return func(in *input) {
+		in.file(path)
+		delete(in.addon, path)
+	}
+}
+
+func duplicate(from, to string) change { return func(in *input) { in.addon[to] = in.file(from) } }
+
+func move(from, to string) change { return all(duplicate(from, to), remove(from)) }
+
+func swap(path, old, text string) change {
+	return edit(path, func(s string) string { return strings.Replace(s, old, text, 1) })
+}
+
+// cut keeps the first half of a file.
+func cut(path string) change { return edit(path, func(s string) string { return s[:len(s)/2] }) }
+
+// unclosed takes away a text file's last brace.
+func unclosed(path string) change {
+	return edit(path, func(s string) string { return s[:strings.LastIndex(s, "}")] })
+}
+
+// set changes the file's first section: "key=value" sets a key, and "key" alone removes it.
+func set(path string, keys ...string) change {
+	return edit(path, func(s string) string {
+		d := testkit.Must(tdf.ParseDocument([]byte(s)))
+		first := d.Root().Sections[0]
+		for _, pair := range keys {
+			if key, value, ok := strings.Cut(pair, "="); ok {
+				testkit.Check(d.Set(first, key, value))
+			} else {
+				testkit.Check(d.Remove(first, key))
+			}
+		}
+		return string(d.Bytes())
+	})
+}
+
+func tank(keys ...string) change { return set(tankFile, keys...) }
+
+func gun(keys ...string) change { return set(gunFile, keys...) }
+
+// spare adds a unit that the mission does not place, and that the game must keep.
+func spare(name string) change {
+	file := "units/" + name + ".fbi"
+	return all(duplicate(postFile, file), set(file, "UnitName="+name), duplicate(scriptFile, "scripts/"+name+".cob"), keeps("unit "+strings.ToUpper(name)))
+}
+
+// loose moves a file out of the add-on, into the game's folder.
+func loose(path string) change {
+	return all(func(in *input) { in.beside[path] = in.file(path) }, remove(path))
+}
+
+func keeps(things ...string) change {
+	return func(in *input) { in.keeps = append(in.keeps, things...) }
+}
+
+func press(keys ...engine.Key) change { return func(in *input) { in.keys = append(in.keys, keys...) } }
+
+func lasts(ticks int) change { return func(in *input) { in.ticks = ticks } }

@@ -1,0 +1,61 @@
+package conformance
+
+// disagreements lists exactly the cases on which the check and the game differ.
+var disagreements = []string{
+	// The game stops or loses something, and the check has no error.
+	"archives/another gp3",
+	"archives/eleventh hpi",
+	"archives/in a subfolder",
+	"archives/unit in a subfolder",
+	"features/featuredead empty",
+	"interface/background empty",
+	"interface/cursors empty",
+	"interface/effects empty",
+	"interface/effects without their sequences",
+	"interface/main menu empty",
+	"interface/main menu unclosed",
+	"interface/side panel empty",
+	"interface/side panel unclosed",
+	"menus/download file empty",
+	"missions/Player 14",
+	"missions/Player 3",
+	"missions/Unitname absent",
+	"missions/campaign unclosed",
+	"missions/missionfile absent",
+	"missions/missionfile names no file",
+	"missions/only a network schema",
+	"missions/profile with a long line",
+	"missions/second campaign unclosed",
+	"models/piece of 3000 vertices",
+	"sides/6 sides",
+	"sides/7 sides",
+	"sides/intgaf missing",
+	"sides/intgaf without its panels",
+	"sides/no ENERGYBAR",
+	"sides/no RELOAD3",
+	"units/Category of one word",
+	"units/file empty",
+	"weapons/ballistic burst without weapontimer",
+	"weapons/explosionart not in its file",
+	"weapons/waterexplosionart not in its file",
+
+	// The game plays, and the check has an error.
+	"models/no corners in a child's first face",
+	"models/no corners in the selection face",
+	"sides/font absent",
+	"units/MaxDamage -1",
+	"units/Version 4",
+	"units/loose file",
+	"units/loose file over a packed one",
+	"weapons/loose file",
+
+	// The same, but the records do not settle it. The game reads past a buffer and
+	// lives, or the suite does not look for what is said to be lost, or the weapon never fires.
+	"features/2100 models",
+	"interface/palette cut",
+	"models/corner just out of range",
+	"scripts/runs past the end",
+	"sides/33 movement classes",
+	"units/countdown 6",
+	"weapons/ballistic with weaponvelocity 0",
+}

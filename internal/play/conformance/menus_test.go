@@ -1,0 +1,62 @@
+package conformance
+
+import (
+	"fmt"
+	"strings"
+)
+
+const pageFile = "guis/hmaker1.gui"
+
+// gadget writes a section of a GUI file. The keys are those of its [COMMON], with spaces between them.
+func gadget(keys string, own ...string) string {
+	return section("GADGET", append([]string{section("COMMON", strings.Fields(keys+" active=1")...)}, own...)...)
+}
+
+// panel is a GUI that stands beside the battle.
+func panel(gadgets ...string) string {
+	return gadget("id=0 name=HEADER ypos=128 width=128 height=352") + strings.Join(gadgets, "")
+}
+
+func buildPage(buttons int) change {
+	button := gadget("id=1 name=HPOST ypos=27 width=64 height=64 attribs=32 commonattribs=4")
+	return all(remove(offerFile), put(pageFile, panel(strings.Repeat(button, buttons))))
+}
+
+// offers gives the builder n more products, in download files of so many entries each.
+func offers(n, each int) change {
+	return func(in *input) {
+		for i := range n {
+			name, place := fmt.Sprintf("HSPARE%d", i), i+1
+			all(spare(name), keeps("HMAKER builds "+name))(in)
+			in.addon[fmt.Sprintf("download/hspare%02d.tdf", i/each)] += section(fmt.Sprintf("MENUENTRY%d", i%each+1),
+				"UNITMENU=HMAKER", fmt.Sprint("MENU=", 2+place/6), fmt.Sprint("BUTTON=", place%6), "UNITNAME="+name)
+		}
+	}
+}
+
+func init() {
+	topics["menus"] = cases{
+		"download file with no section": put(offerFile, "// Nothing\n"),
+		"download file empty":           put(offerFile, ""),
+		"download file unclosed":        unclosed(offerFile),
+		"download file of 5 entries":    offers(5, 5),
+		"download file of 12 entries":   offers(12, 12),
+		"30 products":                   offers(29, 1),
+		"34 products":                   offers(33, 1),
+		"BUTTON 40":                     set(offerFile, "BUTTON=40"),
+		"MENU 0":                        set(offerFile, "MENU=0"),
+		"MENU 9":                        set(offerFile, "MENU=9"),
+		"unknown builder":               set(offerFile, "UNITMENU=HNONE"),
+		"unknown product":               set(offerFile, "UNITNAME=HNONE"),
+
+		"button picture missing": remove(buttonFile),
+		"button picture empty":   put(buttonFile, ""),
+		"button picture cut":     cut(buttonFile),
+
+		"page":                buildPage(1),
+		"page unclosed":       all(buildPage(1), unclosed(pageFile)),
+		"page empty":          all(buildPage(1), put(pageFile, "")),
+		"page of 199 gadgets": buildPage(198),
+		"page of 300 gadgets": buildPage(299),
+	}
+}

@@ -1,0 +1,63 @@
+package conformance
+
+func lobbed(keys ...string) change {
+	return all(gun("lineofsight", "ballistic=1", "minbarrelangle=-35", "rendertype=4"), gun(keys...))
+}
+
+// rival adds a weapon that is read after the gun.
+func rival(name, id string) change {
+	return all(duplicate(gunFile, "weapons/hrival.tdf"), swap("weapons/hrival.tdf", "[HGUN]", "["+name+"]"), set("weapons/hrival.tdf", "ID="+id, "name=Rival"))
+}
+
+func init() {
+	armed := keeps("HTANK fires HGUN")
+	topics["weapons"] = cases{
+		"sound":         armed,
+		"file unclosed": unclosed(gunFile),
+		"file empty":    put("weapons/hnone.tdf", ""),
+		"loose file":    all(armed, loose(gunFile)),
+
+		"ID absent":                     all(armed, gun("ID")),
+		"ID 255":                        all(armed, gun("ID=255")),
+		"ID 256":                        all(armed, gun("ID=256")),
+		"ID 30000":                      all(armed, gun("ID=30000")),
+		"ID lost to another":            all(armed, rival("HRIVAL", "230")),
+		"ID beside another's":           all(armed, rival("HRIVAL", "232")),
+		"no DAMAGE":                     swap(gunFile, "[DAMAGE] { default=50; }", ""),
+		"damage 40000":                  swap(gunFile, "default=50", "default=40000"),
+		"no way to fire":                gun("turret", "lineofsight"),
+		"reloadtime 0":                  gun("reloadtime=0"),
+		"areaofeffect 0":                gun("areaofeffect=0"),
+		"weaponvelocity 0":              gun("weaponvelocity=0"),
+		"missing sound":                 gun("soundstart=hnone"),
+		"model empty":                   gun("model="),
+		"model missing":                 gun("rendertype=1", "model=hnone"),
+		"interceptor as a death weapon": all(set(blastFile, "interceptor=1", "areaofeffect=1000"), gun("targetable=1", "weaponvelocity=60")),
+		"wide death weapon":             all(set(blastFile, "areaofeffect=1000"), gun("targetable=1", "weaponvelocity=60")),
+
+		"rendertype 1 with a model":                 gun("rendertype=1", "model=hwreck"),
+		"rendertype 1 without a model":              gun("rendertype=1"),
+		"rendertype 3 with a model":                 gun("rendertype=3", "model=hwreck"),
+		"rendertype 3 without a model":              gun("rendertype=3"),
+		"rendertype 6 with a model":                 gun("rendertype=6", "model=hwreck"),
+		"rendertype 6 without a model":              gun("rendertype=6"),
+		"rendertype 5 with weapontimer":             gun("rendertype=5", "weapontimer=1"),
+		"rendertype 5 without weapontimer":          gun("rendertype=5"),
+		"rendertype 1 without a model, never fired": all(rival("HRIVAL", "232"), set("weapons/hrival.tdf", "rendertype=1")),
+
+		"ballistic":                           lobbed("weaponvelocity=260"),
+		"ballistic with weaponvelocity 0":     lobbed("weaponvelocity=0"),
+		"ballistic burst with weapontimer":    lobbed("burst=3", "burstrate=0.1", "weapontimer=2"),
+		"ballistic burst without weapontimer": lobbed("burst=3", "burstrate=0.1"),
+		"burst":                               gun("burst=3", "burstrate=0.1"),
+		"burst without speed or weapontimer":  gun("burst=3", "burstrate=0.1", "weaponvelocity=0"),
+
+		"explosion file missing":            gun("explosiongaf=hnone"),
+		"explosion file empty":              put(burstFile, ""),
+		"explosion file cut":                cut(burstFile),
+		"explosionart not in its file":      gun("explosionart=none"),
+		"no explosion":                      gun("explosiongaf", "explosionart"),
+		"waterexplosionart in its file":     gun("waterexplosiongaf=hburst", "waterexplosionart=burst"),
+		"waterexplosionart not in its file": gun("waterexplosiongaf=hburst", "waterexplosionart=none"),
+	}
+}
