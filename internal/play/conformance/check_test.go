@@ -24,7 +24,7 @@ var standIn = sync.OnceValue(func() files {
 		sidesFile: sideData(2), classesFile: section("CLASS0", "Name=TANKSH2"), paletteFile: greys,
 		"gamedata/sound.tdf": section("NONE"), "fonts/console.fnt": string(testkit.Must(fnt.Encode(&font))),
 		"anims/armint.gaf": squares(16, "PANELTOP", "PANELSIDE", "PANELBOT"), "anims/fx.gaf": squares(16, "cannonshell"),
-		"weapons/weapons.tdf": section("NOWEAPON", "ID=0"), "ai/default.txt": "plan any\r\n",
+		"weapons/weapons.tdf": section("NOWEAPON", "ID=0", "explosiongaf=fx", "explosionart=cannonshell"), "ai/default.txt": "plan any\r\n",
 	}
 	return files{"totala1.hpi": base.packed(), "TotalA.exe": testkit.Executable(), "totala.ini": "[Preferences]\r\nUnitType = 16000;\r\nWeaponType = 256;\r\n"}
 })

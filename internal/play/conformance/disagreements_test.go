@@ -10,7 +10,6 @@ var disagreements = []string{
 	"features/featuredead empty",
 	"interface/background empty",
 	"interface/cursors empty",
-	"interface/effects empty",
 	"interface/effects without their sequences",
 	"interface/main menu empty",
 	"interface/main menu unclosed",
