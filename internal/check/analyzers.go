@@ -1,11 +1,13 @@
 package check
 
+import "slices"
+
 // An analyzer looks for one kind of mistake, and reports each case under a [Rule]. It does not read what the
 // others find, so that their order does not matter; what several need is a [fact].
 type analyzer func(*pass)
 
 // allAnalyzers has the assets first only for speed: the others then find them unpacked.
-var allAnalyzers = append([]analyzer{
+var allAnalyzers = slices.Concat([]analyzer{
 	damagedFiles,                              // binary files that do not decode, or that the game cannot use
 	skippedArchives,                           // archives that the game does not mount
 	mountedArchives,                           // archives that it mounts late, or cannot take whole
@@ -16,9 +18,7 @@ var allAnalyzers = append([]analyzer{
 	startupTexts,                              // mistakes in the text of the files that the game reads as it starts
 	totala(hiddenFeatures),                    // a mod's features that lose to another of their name
 	engineFaults,                              // the units and weapons that the catalogue saw the engine lose
-	totala(requiredTables),                    // a missing or empty table without which TA does not start
 	totala(classKeys),                         // mistakes in the keys of movement classes
-	totala(sideTable),                         // incomplete sides, and gaps in the computer player's lists
 	totala(definitionKeys),                    // keys of definitions and download entries that the game ignores or misreads
 	totala(each(parsedUnits, emptyNames)),     // an empty name of a model or corpse
 	totala(each(madeUnits, unitHealth)),       // health or a countdown out of range
@@ -39,7 +39,7 @@ var allAnalyzers = append([]analyzer{
 	unitScripts,                               // faults in the scripts that units run
 	staleScripts,                              // compiled scripts whose source has moved on
 	stalePatches,                              // mended files whose originals have changed or gone
-}, mapAnalyzers...)
+}, worldAnalyzers, mapAnalyzers)
 
 // mapAnalyzers are those that a check of one map needs too.
 var mapAnalyzers = []analyzer{
