@@ -71,6 +71,12 @@ func detect(archives []*candidate, s *survey) Detection {
 	if s.game != nil {
 		// An install says which game it is; a mod may be for the wrong one.
 		archives = slices.DeleteFunc(slices.Clone(archives), func(c *candidate) bool { return c.isMod() && !c.replaces })
+		for i, c := range archives {
+			if c.replaces && c.mod.Replaces != "" {
+				archives[i] = new(*c)
+				archives[i].name = c.mod.Replaces
+			}
+		}
 	}
 	var d Detection
 	d.tellTheGamesApart(archives, append([]*disk.Node{s.game}, s.mods...))

@@ -47,6 +47,8 @@ type Mod struct {
 	// Name decides where it ranks. The default is the file's name, or the
 	// folder's with ".ufo" added. Mods of one name are shown with their folders.
 	Name string
+	// Replaces names an archive whose place it takes, besides any of its own name. There need be none.
+	Replaces string
 	// Force mounts it even if the game would skip it, as long as it reads.
 	// It is then among the skipped archives too.
 	Force bool
@@ -211,7 +213,10 @@ func (f *FS) adjust(list []*candidate, mods []*disk.Node) ([]*candidate, error) 
 	}
 	for _, mod := range modCandidates(f.options.With, mods) {
 		count := len(list)
-		list = slices.DeleteFunc(list, func(c *candidate) bool { return c.mod == nil && names.Equal(path.Base(c.name), path.Base(mod.name)) })
+		list = slices.DeleteFunc(list, func(c *candidate) bool {
+			name := path.Base(c.name)
+			return c.mod == nil && (names.Equal(name, path.Base(mod.name)) || names.Equal(name, mod.mod.Replaces))
+		})
 		mod.replaces = len(list) < count
 		list = append(list, mod)
 	}

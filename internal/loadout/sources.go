@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -94,6 +95,9 @@ func (s *Spec) loadProjects() (map[int]*project.File, error) {
 			return nil, err
 		}
 		mod.Name = cmp.Or(mod.Name, file.ArchiveName())
+		if mod.OnTop {
+			mod.Replaces = file.ArchiveName() // whatever it is called there, as a workspace is
+		}
 		s.Mods[i], files[i] = mod, file
 		if s.Install.Path == "" && s.Profile == nil {
 			if s.Profile, err = file.Profile(); err != nil {
@@ -112,7 +116,7 @@ func (s Spec) convert(ctx context.Context, shared *caches, whole *vfs.FS, mod vf
 		return nil, err
 	}
 	in.Bare = func() (*vfs.FS, error) {
-		empty := vfs.Mod{Name: cmp.Or(mod.Name, filepath.Base(archive.DefaultTarget(mod.Path))), Edits: []vfs.Edit{}}
+		empty := vfs.Mod{Name: cmp.Or(mod.Name, filepath.Base(archive.DefaultTarget(mod.Path))), Replaces: mod.Replaces, Edits: []vfs.Edit{}}
 		return Spec{Install: s.Install, Mods: []vfs.Mod{empty}, Profile: whole.Profile()}.mount(ctx, whole, true)
 	}
 	return shared.converters.Get(mod.Path, func() *project.Converter { return new(project.Converter) }).Convert(ctx, in)
@@ -164,6 +168,16 @@ func (v *Loadout) withSources(r *check.Report) *check.Report {
 
 // SourceReport has only what is wrong with the mods' sources.
 func (v *Loadout) SourceReport() *check.Report { return v.withSources(check.Empty(v.FS)) }
+
+// SourceFault says why a simulation does not play the mods as their sources are, or is empty.
+func (v *Loadout) SourceFault() string {
+	r := v.SourceReport()
+	i := slices.IndexFunc(r.Findings, func(f check.Finding) bool { return f.Severity == check.Error })
+	if i < 0 {
+		return ""
+	}
+	return fmt.Sprintf("A source with an error is not in play. %s: %s", r.Findings[i].Where(), r.Findings[i].Message)
+}
 
 // lessAccepted leaves out the findings that a mod's hapi.toml accepts, and counts them.
 func (v *Loadout) lessAccepted(r *check.Report) *check.Report {
