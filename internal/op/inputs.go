@@ -30,7 +30,7 @@ func (g Game) optional(ctx context.Context, e *Env) (install.Spec, error) {
 // Reading names a loadout.
 type Reading struct {
 	Game
-	With []string `json:"with,omitempty" flag:"with" path:"read" project:"true" help:"read this <mod> as if installed"`
+	With []string `json:"with,omitempty" flag:"with" path:"read" project:"true" evident:"true" help:"read this <mod> as if installed"`
 }
 
 // open opens the loadout, which needs an install or a mod.

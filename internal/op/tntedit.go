@@ -198,7 +198,7 @@ var TntReplaceFeature = define(Info{
 
 type TntEditIn struct {
 	MapChangeIn
-	Commands []mapedit.Command `json:"commands,omitempty" help:"each asks for one thing; all are carried out in order, or none. With none, the map is optimized"`
+	Commands []mapedit.Command `json:"commands,omitempty" help:"each asks for one thing; all are carried out in order, or none. With none, the map is optimized. x is from the west, z from the north"`
 	// File is where the command line reads the commands from.
 	File string `arg:"COMMANDS"`
 }

@@ -29,8 +29,8 @@ const (
 
 // Point is a place on one of the three grids.
 type Point struct {
-	X int `json:"x" jsonschema:"from the west"`
-	Z int `json:"z" jsonschema:"from the north"`
+	X int `json:"x"`
+	Z int `json:"z"`
 }
 
 // PointOf converts a point of package image.

@@ -1,11 +1,14 @@
 package mcp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -29,20 +32,39 @@ func (s *Server) addOperation(o op.Any) {
 	}
 	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, arguments map[string]json.RawMessage) (*mcp.CallToolResult, any, error) {
 		defer s.scope.release()
-		in := o.NewInput()
-		for _, f := range o.Fields() {
-			if value, given := arguments[f.Key]; given {
-				if err := json.Unmarshal(value, f.Pointer(in)); err != nil {
-					return nil, nil, fmt.Errorf("%s: %w", f.Key, err)
-				}
-			}
+		in, err := readInput(o, arguments)
+		if err != nil {
+			return nil, nil, err
 		}
 		return s.run(ctx, o, in)
 	})
 }
 
+// readInput refuses an unknown key at any depth, which the schemas do not say, as that would lengthen each of them.
+func readInput(o op.Any, arguments map[string]json.RawMessage) (any, error) {
+	fields := map[string]op.Field{}
+	for _, f := range o.Fields() {
+		if f.Key != "" {
+			fields[f.Key] = f
+		}
+	}
+	in := o.NewInput()
+	for _, key := range slices.Sorted(maps.Keys(arguments)) {
+		f, known := fields[key]
+		if !known {
+			return nil, fmt.Errorf("unknown argument %q; there are: %s", key, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		}
+		decoder := json.NewDecoder(bytes.NewReader(arguments[key]))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(f.Pointer(in)); err != nil {
+			return nil, fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	return in, nil
+}
+
 func inputSchema(fields []op.Field) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: new(jsonschema.Schema)}}
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, f := range fields {
 		if f.Key == "" {
 			continue
@@ -51,7 +73,7 @@ func inputSchema(fields []op.Field) *jsonschema.Schema {
 		if err != nil {
 			panic(err) // as the SDK does for a type that has no schema
 		}
-		dropNull(property)
+		simplify(property)
 		if !f.Evident {
 			property.Description = f.HelpWith("")
 		}
@@ -66,18 +88,21 @@ func inputSchema(fields []op.Field) *jsonschema.Schema {
 	return schema
 }
 
-// dropNull gives each part of a schema one type, since some hosts refuse a list of them.
-func dropNull(s *jsonschema.Schema) {
+// simplify gives each part of a schema one type, since some hosts refuse a list of them. Unknown keys are left to [readInput].
+func simplify(s *jsonschema.Schema) {
 	if s == nil {
 		return
 	}
 	if len(s.Types) == 2 && s.Types[0] == "null" {
 		s.Type, s.Types = s.Types[1], nil
 	}
-	dropNull(s.Items)
-	dropNull(s.AdditionalProperties)
+	if s.AdditionalProperties != nil && s.AdditionalProperties.Not != nil {
+		s.AdditionalProperties = nil
+	}
+	simplify(s.Items)
+	simplify(s.AdditionalProperties)
 	for _, property := range s.Properties {
-		dropNull(property)
+		simplify(property)
 	}
 }
 
