@@ -171,7 +171,7 @@ func (x trial) export() {
 	v := opened(x, x.game, w.Mod())
 	forecast := testkit.Must(w.Forecast(x.Context(), v, "m.ufo"))
 	file := testkit.Must(os.Create(filepath.Join(x.TempDir(), "m.ufo")))
-	testkit.Must(w.Export(x.Context(), v.FS, "m.ufo", file))
+	testkit.Must(w.Export(x.Context(), v, "m.ufo", file))
 	testkit.Check(file.Close())
 	x.wantSame("the forecast", forecast.Report.Findings, x.full(file.Name()).Since(x.full("")).Findings)
 }

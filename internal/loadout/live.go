@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -19,6 +20,8 @@ const MaxPixels = 1 << 25
 type Live struct {
 	Spec install.Spec
 	Mods []vfs.Mod
+	// Sources is that of [Spec].
+	Sources project.Options
 
 	shared   caches
 	pictures pictureCache
@@ -63,7 +66,7 @@ func (i *Live) mount(ctx context.Context) (*Loadout, error) {
 	if i.view != nil {
 		reuse = i.view.FS
 	}
-	spec := Spec{Install: i.Spec, Mods: i.Mods}
+	spec := Spec{Install: i.Spec, Mods: i.Mods, Sources: i.Sources}
 	m, err := spec.open(ctx, &i.shared, reuse, false)
 	if err != nil {
 		return nil, err

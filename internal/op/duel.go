@@ -53,6 +53,9 @@ func (f Fighting) fight(ctx context.Context, e *Env, run func(duel.Installs, due
 		if err != nil {
 			return err
 		}
+		if fault := changed.SourceFault(); fault != "" {
+			e.warn(fault)
+		}
 		in.Changed, err = libraryOf(changed)
 		if err != nil {
 			return err

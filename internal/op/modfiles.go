@@ -82,17 +82,21 @@ var _ = define(Info{
 		return out, err
 	}
 	if in.Path == "" {
-		for _, own := range target.Files(l.FS) {
+		for _, own := range target.Files(l.Written) {
 			out.Lines = append(out.Lines, own.Path())
 		}
 	} else {
-		out, err = readLines(l.FS, in.Path)
+		out, err = readLines(l, in.Path)
 	}
 	out.Page = cut(&out.Lines, in.Paging)
 	return out, err
 })
 
-func readLines(f *vfs.FS, path string) (modReadOut, error) {
+func readLines(v *loadout.Loadout, path string) (modReadOut, error) {
+	if made, ok := v.FS.Winner(names.Clean(path)); ok && v.SourceOf(made) != "" {
+		return modReadOut{}, fmt.Errorf("%s is not text; read its source, %s", path, v.SourceOf(made))
+	}
+	f := v.Written
 	l, ok := f.Winner(names.Clean(path))
 	if !ok {
 		return modReadOut{}, fmt.Errorf("%s is neither in the mod nor in the install", path)

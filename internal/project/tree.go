@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -177,6 +178,18 @@ func (t *Tree) SourceOf(path string) string {
 		return j.source
 	}
 	return ""
+}
+
+// MadeFrom is [Tree.SourceOf] for a file that follows its source, so that to change the file itself would do nothing.
+func (t *Tree) MadeFrom(path string) string {
+	j := names.Lookup(t.done, path)
+	if j == nil || t.products[slices.Index(t.jobs, j)].kept {
+		return ""
+	}
+	if _, isPair := t.sources.byFolded[names.Fold(path)]; isPair && j.convert == nil && !j.follows {
+		return ""
+	}
+	return j.source
 }
 
 // Read returns the files on disk that the sources came from, some of which may lie outside the tree.

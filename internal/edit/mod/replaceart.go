@@ -1,13 +1,16 @@
 package mod
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/hapi/hapi/internal/art/convert"
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/vfs"
 )
@@ -18,13 +21,21 @@ type ReplaceArt struct {
 	Sequence int
 	From     convert.Source
 	Dither   bool
+	// MadeFrom is the source of the mod that gives the file, if any. The artist's file then takes the place of that.
+	MadeFrom string
 }
 
 // Describe says what the change is.
-func (o ReplaceArt) Describe() string { return fmt.Sprintf("Replace %s with %s", o.Path, o.From.Name) }
+func (o ReplaceArt) Describe() string {
+	return fmt.Sprintf("Replace %s with %s", cmp.Or(o.MadeFrom, o.Path), o.From.Name)
+}
 
 // Edits returns the files that the change writes, the one at Path first, and the notes on converting them.
 func (o ReplaceArt) Edits(ctx context.Context, r *render.Renderer) (edits []vfs.Edit, notes []string, err error) {
+	if o.MadeFrom != "" {
+		edits, err = o.asSource()
+		return edits, nil, err
+	}
 	l, ok := r.FS.Winner(o.Path)
 	if !ok {
 		return nil, nil, fmt.Errorf("%s: %w", o.Path, fs.ErrNotExist)
@@ -38,6 +49,22 @@ func (o ReplaceArt) Edits(ctx context.Context, r *render.Renderer) (edits []vfs.
 		edits = append(edits, vfs.Edit{Path: filepath.ToSlash(f.Path), Data: f.Data})
 	}
 	return edits, c.Notes, nil
+}
+
+// IsWholeSource reports whether a source is one file that needs no others, so that one of its kind can take its place.
+func IsWholeSource(source string) bool {
+	return slices.Contains([]string{".png", ".apng", ".gif", ".glb"}, names.Ext(source))
+}
+
+func (o ReplaceArt) asSource() ([]vfs.Edit, error) {
+	switch kind := names.Ext(o.MadeFrom); {
+	case !IsWholeSource(o.MadeFrom):
+		return nil, fmt.Errorf("%s is made from %s; change that", o.Path, o.MadeFrom)
+	case names.Ext(o.From.Name) != kind:
+		return nil, fmt.Errorf("%s is made from %s, so it takes a %s file", o.Path, o.MadeFrom, kind)
+	}
+	data, err := o.From.Read(o.From.Name)
+	return []vfs.Edit{{Path: o.MadeFrom, Data: data}}, err
 }
 
 // Draft is the [change.Operation].

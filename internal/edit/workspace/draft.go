@@ -27,7 +27,7 @@ func WriteText(typed, text, version string) change.Operation {
 // ReplaceText changes the one place in a file where a piece of text stands. Line ends need not match.
 func ReplaceText(typed, piece, replacement string) change.Operation {
 	return editing(typed, func(name string, old []byte) (string, error) {
-		text, piece := WithLF(draftOf(old).Text), WithLF(piece)
+		text, piece := WithLF(draftOf(name, old).Text), WithLF(piece)
 		if piece == "" {
 			return "", errors.New("the text to replace is empty")
 		}
@@ -44,6 +44,9 @@ func editing(typed string, edit func(name string, old []byte) (string, error)) c
 		if err != nil {
 			return err
 		}
+		if source := d.SourceOf(name); source != "" {
+			return fmt.Errorf("%s is not text; change its source, %s", name, source)
+		}
 		old, err := readText(d.Before, name)
 		if err != nil {
 			return err
@@ -52,7 +55,7 @@ func editing(typed string, edit func(name string, old []byte) (string, error)) c
 		if err != nil {
 			return err
 		}
-		data, err := Draft{Text: text}.bytes(old)
+		data, err := Draft{Text: text}.bytes(name, old)
 		if err != nil {
 			return fmt.Errorf("%s was not saved: %w", name, err)
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
@@ -25,7 +27,13 @@ type Draft struct {
 	Recode bool
 }
 
-func draftOf(data []byte) Draft {
+// isUTF8 reports whether a file is hapi's own, and so not in the game's encoding.
+func isUTF8(name string) bool { return names.Equal(name, project.FileName) }
+
+func draftOf(name string, data []byte) Draft {
+	if isUTF8(name) {
+		return Draft{Text: text.DecodeUTF8(data), Version: safefile.Sum(data)}
+	}
 	d := Draft{Text: strings.TrimRight(decode(data), "\x00"), Version: safefile.Sum(data), Encoding: EncodingOf(data)}
 	// The game stumbles over a mark, so it goes unless the text needs it.
 	if d.Encoding == MarkedUTF8 || d.Encoding == MarkedUTF16 {
@@ -58,21 +66,25 @@ func Edit(f *vfs.FS, typed string) (Draft, error) {
 		return Draft{}, err
 	}
 	data, err := readText(f, name)
-	return draftOf(data), err
+	return draftOf(name, data), err
 }
 
 // Save stores a draft in the workspace, and returns the file as it then is. It
 // refuses if the file has changed since the draft was made, unless to this very text.
-func (w *Workspace) Save(ctx context.Context, f *vfs.FS, typed string, d Draft) (Draft, error) {
+func (w *Workspace) Save(ctx context.Context, v *loadout.Loadout, typed string, d Draft) (Draft, error) {
+	f := v.Written
 	name, err := CleanPath(f, typed)
 	if err != nil {
+		return Draft{}, err
+	}
+	if err := refuseMade(v, name); err != nil {
 		return Draft{}, err
 	}
 	old, err := readText(f, name)
 	if err != nil {
 		return Draft{}, err
 	}
-	data, err := d.bytes(old)
+	data, err := d.bytes(name, old)
 	unchanged := err == nil && bytes.Equal(data, old)
 	if safefile.Sum(old) != d.Version && !unchanged {
 		return Draft{}, fmt.Errorf("%s has changed on disk since you opened it; %w", name, change.ErrConflict)
@@ -81,11 +93,16 @@ func (w *Workspace) Save(ctx context.Context, f *vfs.FS, typed string, d Draft) 
 		return Draft{}, fmt.Errorf("%s was not saved: %w", name, err)
 	}
 	step := change.Step{Path: name, Data: data}
-	if l, _ := f.Winner(name); Holds(l) {
-		if unchanged {
-			return draftOf(data), nil
-		}
-		step.Expect = safefile.Sum(old)
+	steps, err := w.scriptsAfter(ctx, v, step)
+	if err != nil {
+		return Draft{}, err
 	}
-	return draftOf(data), w.apply(ctx, "Edit "+name, step)
+	switch {
+	case !holdsPath(f, name):
+		steps = append(steps, step)
+	case !unchanged:
+		step.Expect = safefile.Sum(old)
+		steps = append(steps, step)
+	}
+	return draftOf(name, data), w.apply(ctx, "Edit "+name, steps...)
 }

@@ -10,25 +10,13 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/pattern"
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/archive"
-	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
-
-// backupPatterns match what editors leave beside the file that they edit.
-var backupPatterns = []string{"*.bak", "*~", "*.swp", "*.swo", "*.orig", "*.tmp", "#*#", ".#*", ".~lock.*"}
-
-// IsBackup reports whether path is an editor's leftover, which is not exported.
-func IsBackup(path string) bool {
-	return slices.ContainsFunc(backupPatterns, func(p string) bool { return pattern.New(p).Match(path) })
-}
-
-// exported lists the workspace's files that go into the archive.
-func exported(f *vfs.FS) []Change {
-	return slices.DeleteFunc(Changes(f), func(c Change) bool { return IsBackup(c.File.Path()) })
-}
 
 // ErrEmpty is the error for having nothing to export.
 var ErrEmpty = errors.New("the workspace is empty, so there is nothing to export")
@@ -46,8 +34,9 @@ func Extensions(p *vfs.Profile) []string {
 
 // ExportName reads the file name of the export from what the user has typed, to
 // which extension is added unless it has one. The name of the install's .gp3
-// stands for a patched copy of it.
-func ExportName(f *vfs.FS, typed, extension string) (string, error) {
+// stands for a patched copy of it, unless hapi.toml has that name.
+func ExportName(v *loadout.Loadout, typed, extension string) (string, error) {
+	f := v.FS
 	extensions := Extensions(f.Profile())
 	name := strings.TrimSpace(typed)
 	if !slices.Contains([]string{".ufo", ".ccx", ".hpi", engineExtension}, names.Ext(name)) {
@@ -55,6 +44,8 @@ func ExportName(f *vfs.FS, typed, extension string) (string, error) {
 	}
 	existing := installed(f, name)
 	switch {
+	case names.Equal(name, ArchiveName(v)):
+		return ArchiveName(v), nil
 	case patched(f, name) != nil:
 		return existing.Name, nil
 	case !names.Plain(name) || name != names.ForWindows(names.Printable(name)) || names.Stem(name) == "":
@@ -109,47 +100,84 @@ func Replaces(f *vfs.FS, name string) *Replacement {
 	return r
 }
 
-// Export writes the archive called name, and returns its size. f is a mount with [Workspace.Mod].
-func (w *Workspace) Export(ctx context.Context, f *vfs.FS, name string, to io.WriterAt) (int64, error) {
-	files := exported(f)
-	if len(files) == 0 {
-		return 0, ErrEmpty
+// SourceError is the error for a workspace that lacks a file, for a mistake in its source.
+type SourceError struct {
+	// Findings has the errors, of which there is at least one.
+	Findings []check.Finding
+}
+
+func (e *SourceError) Error() string {
+	return fmt.Sprintf("%s has an error", e.Findings[0].Path)
+}
+
+// shipment is the workspace as a build under some name would pack it.
+type shipment struct {
+	tree   *project.Tree
+	files  []archive.Versioned
+	format archive.Format
+	// findings are about the sources.
+	findings []check.Finding
+}
+
+func (w *Workspace) ship(ctx context.Context, v *loadout.Loadout, name string) (*shipment, error) {
+	mod := w.named(name)
+	mod.Force = true
+	built, err := openWith(ctx, v, mod, project.Options{})
+	if err != nil {
+		return nil, err
 	}
-	original := patched(f, name)
-	if original == nil {
-		packed, err := w.pack(ctx, w.format(f), to)
+	i := slices.IndexFunc(built.Trees, func(t *project.Tree) bool { return t.Dir == w.Dir })
+	if i < 0 {
+		return nil, fmt.Errorf("%s is not a folder", w.Dir)
+	}
+	t := built.Trees[i]
+	s := &shipment{tree: t, findings: t.Findings(&vfs.Source{Name: SourceName, Path: w.Dir})}
+	if t.Incomplete {
+		return nil, &SourceError{Findings: slices.DeleteFunc(s.findings, func(f check.Finding) bool { return f.Severity != check.Error })}
+	}
+	if s.files, _, err = t.Files(); err != nil {
+		return nil, err
+	}
+	if len(s.files) == 0 {
+		return nil, ErrEmpty
+	}
+	s.format = t.File.Complete(archive.Format{Version: v.FS.Profile().Version(), CodePage: w.Spec.CodePage})
+	return s, nil
+}
+
+func (s *shipment) asEdits() ([]vfs.Edit, error) {
+	edits := make([]vfs.Edit, len(s.files))
+	for i, f := range s.files {
+		data, err := f.Read()
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		return packed.FileSize, nil
+		edits[i] = vfs.Edit{Path: f.Path, Data: data}
 	}
-	edits, err := asEdits(files)
+	return edits, nil
+}
+
+// Export writes the archive called name, and returns its size.
+func (w *Workspace) Export(ctx context.Context, v *loadout.Loadout, name string, to io.WriterAt) (int64, error) {
+	s, err := w.ship(ctx, v, name)
 	if err != nil {
 		return 0, err
 	}
-	written, err := archive.Rewrite(ctx, to, original.Reader, edits, w.format(f))
+	written, err := s.write(ctx, patched(v.FS, name), to)
 	if err != nil {
 		return 0, err
 	}
 	return written.FileSize, nil
 }
 
-func (w *Workspace) format(f *vfs.FS) archive.Format {
-	return archive.Format{Version: f.Profile().Version(), CodePage: w.Spec.CodePage}
-}
-
-func (w *Workspace) pack(ctx context.Context, format archive.Format, to io.WriterAt) (*archive.Packed, error) {
-	return archive.Pack(ctx, w.Dir, archive.PackOptions{Format: format, To: to, Exclude: backupPatterns, Confine: true})
-}
-
-func asEdits(files []Change) ([]vfs.Edit, error) {
-	edits := make([]vfs.Edit, len(files))
-	for i, c := range files {
-		data, err := tree.Read(c.File)
-		if err != nil {
-			return nil, err
-		}
-		edits[i] = vfs.Edit{Path: c.File.Path(), Data: data}
+// write packs the files, into a copy of original unless that is nil.
+func (s *shipment) write(ctx context.Context, original *vfs.Source, to io.WriterAt) (*archive.Written, error) {
+	if original == nil {
+		return (&archive.Updater{Format: s.format}).Pack(ctx, to, s.files)
 	}
-	return edits, nil
+	edits, err := s.asEdits()
+	if err != nil {
+		return nil, err
+	}
+	return archive.Rewrite(ctx, to, original.Reader, edits, s.format)
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -11,12 +12,22 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
 )
 
-// apply makes one change, which one undo takes back.
+// apply makes one change, which one undo takes back. It refuses one after which the workspace would not open.
 func (w *Workspace) apply(ctx context.Context, title string, steps ...change.Step) error {
+	for _, step := range steps {
+		if names.Equal(step.Path, project.FileName) && !step.Remove {
+			// The mod has no folder, so that a mistake is named by its line alone.
+			if _, err := project.Load(vfs.Mod{Edits: []vfs.Edit{{Path: step.Path, Data: step.Data}}}); err != nil {
+				return err
+			}
+		}
+	}
 	return w.Target().Apply(ctx, &change.Plan{Title: title, Steps: steps})
 }
 
@@ -29,12 +40,12 @@ type Added struct {
 
 // Add stores those of the files that it can, whose paths are as the user has typed them.
 // Unless overwrite is set, it refuses to replace one.
-func (w *Workspace) Add(ctx context.Context, f *vfs.FS, files []safefile.Content, overwrite bool) (*Added, error) {
+func (w *Workspace) Add(ctx context.Context, v *loadout.Loadout, files []safefile.Content, overwrite bool) (*Added, error) {
 	added := new(Added)
 	var steps []change.Step
 	taken := map[string]bool{}
 	for _, file := range files {
-		step, err := adding(f, file, overwrite)
+		step, err := adding(v, file, overwrite)
 		if err == nil && taken[names.Fold(step.Path)] {
 			err = fmt.Errorf("%s is among the files twice, since the game ignores letter case", step.Path)
 		}
@@ -56,9 +67,13 @@ func (w *Workspace) Add(ctx context.Context, f *vfs.FS, files []safefile.Content
 }
 
 // adding returns the step that stores one file. A copy with the same bytes is never in its way.
-func adding(f *vfs.FS, file safefile.Content, overwrite bool) (change.Step, error) {
+func adding(v *loadout.Loadout, file safefile.Content, overwrite bool) (change.Step, error) {
+	f := v.Written
 	name, err := CleanPath(f, file.Path)
 	if err != nil {
+		return change.Step{}, err
+	}
+	if err := refuseMade(v, name); err != nil {
 		return change.Step{}, err
 	}
 	if isFolder(f, name) {
@@ -76,13 +91,21 @@ func isFolder(f *vfs.FS, name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Copy gives the workspace one of the install's files.
-func (w *Workspace) Copy(ctx context.Context, f *vfs.FS, l vfs.Layer) error {
-	data, err := tree.Read(l)
-	if err != nil {
-		return err
+// Copy gives the workspace one of the install's files, and with a script's source the script.
+func (w *Workspace) Copy(ctx context.Context, v *loadout.Loadout, l vfs.Layer) error {
+	layers := []vfs.Layer{l}
+	if compiled, ok := scriptOfInstall(v, l.Path()); ok {
+		layers = append(layers, compiled)
 	}
-	added, err := w.Add(ctx, f, []safefile.Content{{Path: l.Path(), Data: data}}, false)
+	var files []safefile.Content
+	for _, l := range layers {
+		data, err := tree.Read(l)
+		if err != nil {
+			return err
+		}
+		files = append(files, safefile.Content{Path: l.Path(), Data: data})
+	}
+	added, err := w.Add(ctx, v, files, false)
 	if err == nil && len(added.Refused) > 0 {
 		return added.Refused[0]
 	}
@@ -91,7 +114,8 @@ func (w *Workspace) Copy(ctx context.Context, f *vfs.FS, l vfs.Layer) error {
 
 // Revert deletes the workspace's copy, so that the install's shows again. Given
 // a [Version], it refuses to delete any other.
-func (w *Workspace) Revert(ctx context.Context, f *vfs.FS, typed, version string) error {
+func (w *Workspace) Revert(ctx context.Context, v *loadout.Loadout, typed, version string) error {
+	f := v.Written
 	name, err := CleanPath(f, typed)
 	if err != nil {
 		return err
@@ -101,7 +125,7 @@ func (w *Workspace) Revert(ctx context.Context, f *vfs.FS, typed, version string
 	case err != nil:
 		return err
 	case step.Expect == "":
-		return fmt.Errorf("the workspace has no %s", name)
+		return cmp.Or(refuseMade(v, name), fmt.Errorf("the workspace has no %s", name))
 	case version != "" && version != step.Expect:
 		return fmt.Errorf("%s has changed since that page was shown, so it was not reverted; %w", name, change.ErrConflict)
 	}
@@ -110,16 +134,17 @@ func (w *Workspace) Revert(ctx context.Context, f *vfs.FS, typed, version string
 }
 
 // Move renames a file or a folder of the workspace. A file that is moved to a folder goes into it.
-func (w *Workspace) Move(ctx context.Context, f *vfs.FS, from, to string) error {
-	return w.relocate(ctx, f, from, to, false)
+func (w *Workspace) Move(ctx context.Context, v *loadout.Loadout, from, to string) error {
+	return w.relocate(ctx, v, from, to, false)
 }
 
 // Duplicate is [Workspace.Move], but leaves the original.
-func (w *Workspace) Duplicate(ctx context.Context, f *vfs.FS, from, to string) error {
-	return w.relocate(ctx, f, from, to, true)
+func (w *Workspace) Duplicate(ctx context.Context, v *loadout.Loadout, from, to string) error {
+	return w.relocate(ctx, v, from, to, true)
 }
 
-func (w *Workspace) relocate(ctx context.Context, f *vfs.FS, typedFrom, typedTo string, keep bool) error {
+func (w *Workspace) relocate(ctx context.Context, v *loadout.Loadout, typedFrom, typedTo string, keep bool) error {
+	f := v.Written
 	from, err := CleanPath(f, strings.TrimRight(typedFrom, `/\`))
 	if err != nil {
 		return err
@@ -140,6 +165,9 @@ func (w *Workspace) relocate(ctx context.Context, f *vfs.FS, typedFrom, typedTo 
 			return err
 		}
 		name := path.Join(to, path.Join(parts[depth:]...))
+		if err := refuseMade(v, name); err != nil {
+			return err
+		}
 		if l, _ := f.Winner(name); Holds(l) {
 			return fmt.Errorf("the workspace already has %s, in this or another letter case; %w", name, change.ErrConflict)
 		}
@@ -150,7 +178,7 @@ func (w *Workspace) relocate(ctx context.Context, f *vfs.FS, typedFrom, typedTo 
 	}
 	switch {
 	case len(steps) == 0:
-		return fmt.Errorf("the workspace has no %s", from)
+		return cmp.Or(refuseMade(v, from), fmt.Errorf("the workspace has no %s", from))
 	case keep:
 		return w.apply(ctx, "Duplicate "+from+" as "+to, steps...)
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -22,7 +23,9 @@ type Forecast struct {
 	Name string
 	// Patched is set if the export is a copy of the install's archive of that name.
 	Patched bool
-	Files   int
+	// Rebuilds is set if it is a project's, and the install has an earlier build.
+	Rebuilds bool
+	Files    int
 	// Ranking names the sources, the one that wins over all first. The mod is at Place, or -1 if it does not mount.
 	Ranking []string
 	Place   int
@@ -70,20 +73,17 @@ func (f *Forecast) Troubles() []string {
 	return list
 }
 
-// Forecast packs the workspace as name, or with none under a name that wins, and
+// Forecast packs the workspace as name, or with none under that of its hapi.toml or one that wins, and
 // checks the install with that archive in it. v has [Workspace.Mod].
 func (w *Workspace) Forecast(ctx context.Context, v *loadout.Loadout, name string) (*Forecast, error) {
 	f := v.FS
-	files := exported(f)
-	if len(files) == 0 {
-		return nil, ErrEmpty
-	}
 	merged, err := w.merged(ctx, v)
 	if err != nil {
 		return nil, err
 	}
-	out := &Forecast{Name: name, Files: len(files), Place: -1}
-	if name == "" {
+	files := slices.DeleteFunc(Changes(f), func(c Change) bool { return !v.IsShipped(c.File) })
+	out := &Forecast{Name: cmp.Or(name, ArchiveName(v)), Place: -1}
+	if out.Name == "" {
 		if out.Proposal, err = w.proposeForDefault(ctx, v, files, merged); err != nil {
 			return nil, err
 		}
@@ -92,6 +92,12 @@ func (w *Workspace) Forecast(ctx context.Context, v *loadout.Loadout, name strin
 			out.Name = out.Proposal.Name
 		}
 	}
+	shipped, err := w.ship(ctx, v, out.Name)
+	if err != nil {
+		return nil, err
+	}
+	out.Files = len(shipped.files)
+	out.Rebuilds = names.Equal(out.Name, ArchiveName(v)) && len(v.Installed(out.Name)) > 0
 	out.Merged = slices.DeleteFunc(merged, func(name string) bool { return names.Equal(name, out.Name) })
 	out.Patched, out.Replaces = patched(f, out.Name) != nil, Replaces(f, out.Name)
 
@@ -102,7 +108,7 @@ func (w *Workspace) Forecast(ctx context.Context, v *loadout.Loadout, name strin
 	defer os.Remove(scratch.Name())
 	defer scratch.Close()
 	defer f.Close() // Windows removes no file that a mount has open
-	mod, err := w.rehearse(ctx, f, out, files, scratch)
+	mod, err := shipped.rehearse(ctx, f, out, scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +131,10 @@ func (w *Workspace) Forecast(ctx context.Context, v *loadout.Loadout, name strin
 			return nil, err
 		}
 	}
-	out.takeFindings(c, f)
+	if out.Proposal != nil && patched(f, out.Proposal.Name) == nil {
+		out.Proposal.Patched = false // it is the project's own archive
+	}
+	out.takeFindings(c, f, shipped)
 	return out, out.findUnused(before, landed, f)
 }
 
@@ -147,10 +156,9 @@ func holdsPath(f *vfs.FS, path string) bool {
 }
 
 // rehearse packs the workspace into scratch, uncompressed, and returns the export as a mod to mount.
-func (w *Workspace) rehearse(ctx context.Context, f *vfs.FS, out *Forecast, files []Change, scratch *os.File) (vfs.Mod, error) {
-	format := w.format(f)
-	format.Method = new(hpi.Store)
-	packed, err := w.pack(ctx, format, scratch)
+func (s shipment) rehearse(ctx context.Context, f *vfs.FS, out *Forecast, scratch *os.File) (vfs.Mod, error) {
+	s.format.Method, s.format.Level = new(hpi.Store), nil
+	packed, err := s.write(ctx, nil, scratch)
 	if err != nil {
 		return vfs.Mod{}, err
 	}
@@ -160,7 +168,7 @@ func (w *Workspace) rehearse(ctx context.Context, f *vfs.FS, out *Forecast, file
 		return vfs.Mod{Path: scratch.Name(), Name: out.Name}, nil
 	}
 	// In a real copy, the original's thousands of files would all have to be read afresh.
-	edits, err := asEdits(files)
+	edits, err := s.asEdits()
 	return vfs.Mod{Path: original.Path, Name: original.Name, Edits: edits}, err
 }
 
@@ -196,12 +204,16 @@ func (f *Forecast) owns(mount *vfs.FS, source, path string) bool {
 }
 
 // takeFindings places those that lie in the export in the workspace, since the archive is gone after the forecast.
-func (f *Forecast) takeFindings(c *loadout.Comparison, mount *vfs.FS) {
-	f.Report = c.Caused.With(slices.DeleteFunc(c.Caused.Findings, func(finding check.Finding) bool {
+// It adds those in the sources, and leaves out those that hapi.toml accepts.
+func (f *Forecast) takeFindings(c *loadout.Comparison, mount *vfs.FS, shipped *shipment) {
+	caused := slices.DeleteFunc(c.Caused.Findings, func(finding check.Finding) bool {
 		// That the open archive's copy loses to the workspace's is the whole point, and Warnings has the doubts.
 		l, _ := install.CopyIn(mount, finding.Path, finding.Source)
 		return l.Source != nil && l.Source.Mod && holdsPath(mount, finding.Path) || finding.IsDoubt()
-	}))
+	})
+	all := len(caused) + len(shipped.findings)
+	f.Report = c.Caused.With(slices.DeleteFunc(slices.Concat(caused, shipped.findings), shipped.tree.Accepts))
+	f.Report.Accepted += all - len(f.Report.Findings)
 	for i, finding := range f.Report.Findings {
 		if f.owns(mount, finding.Source, finding.Path) {
 			f.Report.Findings[i].Source = SourceName
@@ -210,6 +222,10 @@ func (f *Forecast) takeFindings(c *loadout.Comparison, mount *vfs.FS) {
 	for _, old := range c.Inherited {
 		switch {
 		case !f.owns(mount, old.Source, old.Path):
+		case shipped.tree.Accepts(old.Finding):
+			if old.Severity == check.Error {
+				f.Report.Accepted++
+			}
 		case old.Severity == check.Error:
 			old.Source = SourceName
 			f.Inherited = append(f.Inherited, old.Finding)

@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/script/bos"
 	"github.com/hapi/hapi/vfs"
 )
@@ -51,7 +52,7 @@ func (s openScript) version() string {
 }
 
 func (s openScript) draft() (Draft, error) {
-	d := draftOf(s.source)
+	d := draftOf(s.sourceName, s.source)
 	d.Version = s.version()
 	if s.source != nil || len(s.compiled) == 0 {
 		return d, nil
@@ -76,12 +77,16 @@ func EditScript(f *vfs.FS, typed string) (Draft, error) {
 
 // SaveScript compiles a draft into the workspace, and keeps its text beside the script, unless a source
 // of the user's that says something else is there. The result is not nil if the compiler got to run.
-func (w *Workspace) SaveScript(ctx context.Context, f *vfs.FS, typed string, d Draft) (Draft, *bos.Result, error) {
+func (w *Workspace) SaveScript(ctx context.Context, v *loadout.Loadout, typed string, d Draft) (Draft, *bos.Result, error) {
+	f := v.FS
 	s, err := findScript(f, typed)
 	if err != nil {
 		return Draft{}, nil, err
 	}
-	source, err := d.bytes(s.source)
+	if err := refuseMade(v, s.name); err != nil {
+		return Draft{}, nil, err
+	}
+	source, err := d.bytes(s.sourceName, s.source)
 	if err != nil {
 		return Draft{}, nil, fmt.Errorf("%s was not saved: %w", s.name, err)
 	}
@@ -117,7 +122,7 @@ func (w *Workspace) SaveScript(ctx context.Context, f *vfs.FS, typed string, d D
 			return Draft{}, r, err
 		}
 	}
-	stored := draftOf(source)
+	stored := draftOf(s.sourceName, source)
 	stored.Version = saved.version()
 	return stored, r, nil
 }

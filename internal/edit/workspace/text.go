@@ -75,7 +75,10 @@ func decode(data []byte) string {
 
 // bytes returns the file that takes the place of old. It keeps old's line ends
 // and closing NULs, and its encoding unless the draft says otherwise.
-func (d Draft) bytes(old []byte) ([]byte, error) {
+func (d Draft) bytes(name string, old []byte) ([]byte, error) {
+	if isUTF8(name) {
+		return []byte(withLineEnds(d.Text, text.DecodeUTF8(old))), nil
+	}
 	before := decode(old)
 	body := strings.TrimRight(before, "\x00")
 	after := withLineEnds(d.Text, body) + before[len(body):]

@@ -23,8 +23,8 @@ import (
 // SourceName is what the workspace is called among an install's sources.
 const SourceName = "(workspace)"
 
-// Workspace is safe for concurrent use. Its methods take f, a mount with
-// [Workspace.Mod], and refuse to change a file that is no longer as f shows it.
+// Workspace is safe for concurrent use. Its methods take v, a loadout with
+// [Workspace.Mod], and refuse to change a file that is no longer as v shows it.
 type Workspace struct {
 	Dir  string
 	Spec install.Spec
@@ -78,7 +78,9 @@ func (w *Workspace) Target() change.Target {
 }
 
 // Holds reports whether l is a workspace's copy.
-func Holds(l vfs.Layer) bool { return l.Source != nil && l.Source.Mod && l.Source.Name == SourceName }
+func Holds(l vfs.Layer) bool { return isWorkspace(l.Source) }
+
+func isWorkspace(s *vfs.Source) bool { return s != nil && s.Mod && s.Name == SourceName }
 
 // Change is a file of the workspace.
 type Change struct {

@@ -36,10 +36,10 @@ func newFixture(t *testing.T, files ...string) fixture {
 	return fixture{Workspace: testkit.Must(workspace.Open(testkit.Folder(t, files...), spec)), t: t}
 }
 
-func (w fixture) mount() *vfs.FS {
-	f := testkit.Must(loadout.Open(w.t.Context(), loadout.Spec{Install: w.Spec, Mods: []vfs.Mod{w.Mod()}})).FS
-	w.t.Cleanup(func() { _ = f.Close() })
-	return f
+func (w fixture) mount() *loadout.Loadout {
+	v := testkit.Must(loadout.Open(w.t.Context(), loadout.Spec{Install: w.Spec, Mods: []vfs.Mod{w.Mod()}}))
+	w.t.Cleanup(v.Close)
+	return v
 }
 
 func (w fixture) wantFiles(pairs ...string) {
@@ -56,7 +56,7 @@ func (w fixture) wantFiles(pairs ...string) {
 func TestEveryChangeIsOneUndo(t *testing.T) {
 	t.Parallel()
 	w, ctx := newFixture(t, "units/a.fbi", "A"), t.Context()
-	draft := testkit.Must(workspace.Edit(w.mount(), "units/old.fbi"))
+	draft := testkit.Must(workspace.Edit(w.mount().FS, "units/old.fbi"))
 	draft.Text = "b\n"
 	testkit.Must(w.Save(ctx, w.mount(), "units/old.fbi", draft))
 	testkit.Must(w.Save(ctx, w.mount(), "units/old.fbi", draft))
@@ -81,7 +81,7 @@ func TestNothingNewerIsOverwrittenOrDeleted(t *testing.T) {
 	t.Parallel()
 	w, ctx := newFixture(t, "a.txt", "seen", "b.txt", "B"), t.Context()
 	before := w.mount()
-	l, _ := before.Winner("a.txt")
+	l, _ := before.FS.Winner("a.txt")
 	seen := testkit.Must(workspace.Version(l))
 	testkit.Write(w.Dir, "a.txt", "newer", "c.txt", "unseen")
 	_, saveErr := w.Save(ctx, before, "c.txt", workspace.Draft{Text: "x", Version: safefile.Sum(nil)})

@@ -121,7 +121,7 @@ func (s *Session) frame(r Request) ([]byte, error) {
 	a.fresh, a.pictures, a.newMeshes = false, nil, nil
 
 	f.Sounds, f.Messages, s.effects.sounds, s.messages = s.effects.sounds, s.messages, nil, nil
-	f.Notes = slices.Concat(s.scripts.notes, w.Notes, a.notes)
+	f.Notes = slices.Concat(w.Notes, a.notes)
 
 	head, err := json.Marshal(f)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/text"
-	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/script"
@@ -113,54 +112,4 @@ func (l *listing) files() (files []SourceFile) {
 		files = append(files, file)
 	}
 	return files
-}
-
-// freshScripts compiles the sources of the workspace that an outside editor has saved since their last compilation.
-type freshScripts struct {
-	catalog *catalog.Catalog
-	notes   []string
-}
-
-func (f *freshScripts) of(unit string) *cob.Script {
-	c := f.catalog
-	source, ok := sourceLayer(c, unit)
-	if !ok || source.Source.Name != workspace.SourceName {
-		return nil
-	}
-	compiler := &script.Compiler{Install: c.FS}
-	text, err := compiler.SourceOf(source)
-	if err != nil {
-		f.notes = append(f.notes, err.Error())
-		return nil
-	}
-	var earlier []byte
-	stored, isCompiled := c.FS.Winner(scriptPath(c, unit))
-	if isCompiled {
-		earlier, _ = script.ReadLayer(stored) // one that cannot be read says nothing of the dialect
-	}
-	fresh, doubt := compiler.Succeed(text, earlier, script.Settings{})
-	if fresh.Same || isCompiled && !f.savedSince(stored, source, fresh.Includes) {
-		return nil
-	}
-	if doubt != nil {
-		f.notes = append(f.notes, fmt.Sprintf("the compiled script runs in place of %s: %v", source.Path(), doubt))
-		return nil
-	}
-	if err := fresh.Err(); err != nil {
-		f.notes = append(f.notes, fmt.Sprintf("%s does not compile, so the compiled script runs: %s", source.Path(), script.Cause(err)))
-		return nil
-	}
-	f.notes = append(f.notes, fmt.Sprintf("%s runs here, since it is newer than its compiled script; compile it for the game", source.Path()))
-	return fresh.Script
-}
-
-// savedSince reports whether a source or one of its includes was saved after the compiled script.
-func (f *freshScripts) savedSince(stored, source vfs.Layer, includes []string) bool {
-	changed := stored.Source.Name != workspace.SourceName || source.Modified().After(stored.Modified())
-	for _, name := range includes {
-		if l, ok := f.catalog.FS.Winner(strings.TrimPrefix(name, script.InInstall)); ok && l.Modified().After(stored.Modified()) {
-			changed = true
-		}
-	}
-	return changed
 }

@@ -28,7 +28,6 @@ type Install struct {
 type Session struct {
 	view    *loadout.Loadout
 	library *sim.Library
-	scripts *freshScripts
 	world   *sim.World
 	// One of these two is set.
 	stage *stage
@@ -56,8 +55,8 @@ func (s *Session) take(in Install) error {
 	if err != nil {
 		return err
 	}
-	s.view, s.library, s.scripts = in.View, sim.NewLibrary(c), &freshScripts{catalog: c}
-	s.library.Script, s.library.KeepDropped = s.scripts.of, s.stage != nil
+	s.view, s.library = in.View, sim.NewLibrary(c)
+	s.library.KeepDropped = s.stage != nil
 	s.art = newArt(in.View.Renderer, s.library, s.stage != nil)
 	s.effects = effects{}
 	return nil
@@ -84,9 +83,13 @@ func (s *Session) Update(in Install) {
 	}
 }
 
-// judge checks the mod after a saved change, since the sandbox plays on where the game would stop.
+// judge checks the sources, and the whole mod after a saved change, since the sandbox plays on where the game would stop.
 func (s *Session) judge(ctx context.Context) error {
-	if s.reloads == 0 || s.judged == s.view {
+	if s.judged == s.view {
+		return nil
+	}
+	if fault := s.view.SourceFault(); fault != "" || s.reloads == 0 {
+		s.judged, s.fault = s.view, fault
 		return nil
 	}
 	report, err := s.view.Verdict(ctx)

@@ -12,12 +12,12 @@ import (
 
 	"github.com/hapi/hapi/internal/art/demo"
 	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/desk"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/script/bos"
-	"github.com/hapi/hapi/vfs"
 )
 
 func TestMain(m *testing.M) {
@@ -33,10 +33,8 @@ type studio struct {
 }
 
 func open(t testing.TB, game string) studio {
-	s := studio{TB: t, live: &loadout.Live{}}
-	s.live.Spec.Path = game
-	s.workspace = testkit.Must(workspace.Open(t.TempDir(), s.live.Spec))
-	s.live.Mods = []vfs.Mod{s.workspace.Mod()}
+	w := testkit.Must(workspace.Open(t.TempDir(), install.Spec{}.At(game)))
+	s := studio{TB: t, live: w.Live(), workspace: w}
 	t.Cleanup(s.live.Release)
 	return s
 }

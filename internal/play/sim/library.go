@@ -20,8 +20,6 @@ import (
 type Library struct {
 	Catalog  *catalog.Catalog
 	Kingdoms bool
-	// Script, if set before first use, may give a unit's script in place of the install's, or else nil.
-	Script func(unit string) *cob.Script
 	// KeepDropped, if set before first use, gives a unit that the game would drop, with a note, in place of an error.
 	KeepDropped bool
 
@@ -142,11 +140,6 @@ func (l *Library) Shape(name string) (*Shape, error) {
 }
 
 func (l *Library) scriptOf(unit string) (*cob.Script, error) {
-	if l.Script != nil {
-		if s := l.Script(unit); s != nil {
-			return s, nil
-		}
-	}
 	node := l.Catalog.FileFor(catalog.Script, game.Scripts, unit)
 	if !node.Usable() {
 		return nil, fmt.Errorf("its script %s is %s", node.Name, l.Catalog.Absence(node, "missing, on which the game crashes"))

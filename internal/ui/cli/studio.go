@@ -16,8 +16,10 @@ import (
 	"github.com/hapi/hapi/internal/art/demo"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/loopback"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/op"
+	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/ui/studio"
 )
 
@@ -28,9 +30,14 @@ func (a *app) studioCommand() *cobra.Command {
 		noOpen, isDemo bool
 	)
 	cmd := a.command(usage{
-		use: "studio [DIR|ARCHIVE]", short: "Browse an install and build a mod in the browser",
+		use: "studio [DIR|ARCHIVE|PROJECT]", short: "Browse an install and build a mod in the browser",
 		examples: []string{"studio", "studio --demo", "studio mymod.ufo -C ta", "studio --workspace mymod --port 8080"}, max: 1,
 	}, func(ctx context.Context, args []string) (err error) {
+		if !isDemo {
+			if options.Workspace, args, err = a.studioWorkspace(options.Workspace, args); err != nil {
+				return err
+			}
+		}
 		switch {
 		case isDemo && len(args) > 0:
 			return op.Usagef("--demo makes its own install, so leave out %s", args[0])
@@ -65,9 +72,34 @@ func (a *app) studioCommand() *cobra.Command {
 	})
 	cmd.Flags().Uint16Var(&port, "port", 0, "the `port` to listen on (default: the same for each install, if it is free)")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open the browser")
-	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "the `folder` of the mod in the making (default: one for each install, among your settings)")
+	cmd.Flags().StringVar(&options.Workspace, "workspace", "", "the `folder` of the mod in the making (default: the project, or one for each install among your settings)")
 	cmd.Flags().BoolVar(&isDemo, "demo", false, "open a small generated install; it is deleted on exit")
 	return cmd
+}
+
+// studioWorkspace returns the workspace that is named, or else the project that the argument or the working folder is in, and the arguments that remain.
+func (a *app) studioWorkspace(named string, args []string) (dir string, rest []string, err error) {
+	if named != "" {
+		return named, args, nil
+	}
+	dir = a.project()
+	if len(args) > 0 {
+		typed, err := filepath.Abs(args[0])
+		if err != nil {
+			return "", nil, err
+		}
+		switch {
+		case project.Find(typed) == typed:
+			return typed, nil, nil
+		case names.IsArchive(typed) || a.spec.Path != "" && a.spec.Path != args[0]:
+			dir = "" // another mod is to be looked at
+		}
+	}
+	if dir == "" {
+		return "", args, nil
+	}
+	dir, err = filepath.Abs(dir)
+	return dir, args, err
 }
 
 func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint16, open bool) error {

@@ -18,6 +18,8 @@ type duelPage struct {
 	Maps, Units []*catalog.Def
 	Problem     string
 	Caveat      string
+	// Fault says why the fight is not that of the saved sources.
+	Fault string
 
 	Result *duel.Result
 	Matrix *duel.Matrix
@@ -52,6 +54,7 @@ func (q *request) duel(c *catalog.Catalog) error {
 	if err := q.fight(c, &page); err != nil {
 		q.status, page.Problem = statusOf(err), err.Error()
 	}
+	page.Fault = q.view.SourceFault()
 	if as := q.query.Get("as"); as != "" && page.Matrix != nil {
 		return q.serveMatrix(page.Matrix, as == "png")
 	}

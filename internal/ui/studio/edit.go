@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/internal/store/tree"
 )
 
@@ -48,10 +49,10 @@ func plainText(language string) textFormat {
 	return textFormat{
 		language: language,
 		open: func(q *request, path string) (workspace.Draft, error) {
-			return workspace.Edit(q.view.FS, path)
+			return workspace.Edit(q.view.Written, path)
 		},
 		save: func(q *request, path string, d workspace.Draft) (workspace.Draft, []check.Finding, error) {
-			stored, err := q.project.workspace.Save(q.r.Context(), q.view.FS, path, d)
+			stored, err := q.project.workspace.Save(q.r.Context(), q.view, path, d)
 			return stored, nil, err
 		},
 	}
@@ -84,6 +85,11 @@ func (q *request) edit() error {
 	path, err := workspace.CleanPath(q.view.FS, q.query.Get("path"))
 	if err != nil {
 		return err
+	}
+	if source := workspace.MadeFrom(q.view, path); script.IsSource(source) {
+		return q.redirect(link("/edit", "path", source))
+	} else if source != "" {
+		return q.redirect(link("/file", "path", source))
 	}
 	// The editor knows its own findings by their path, so it takes the install's spelling.
 	if l, ok := q.view.FS.Winner(path); ok {

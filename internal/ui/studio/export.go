@@ -1,11 +1,13 @@
 package studio
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -18,6 +20,8 @@ type landing struct {
 	*workspace.Forecast
 	// Problem is why there can be no such archive. There is then no Forecast.
 	Problem error
+	// Sources has the mistakes in the sources, if those are the Problem.
+	Sources []check.Finding
 }
 
 // exportCookie names the cookie that holds the name under which this workspace was last downloaded.
@@ -25,15 +29,15 @@ func (q *request) exportCookie() string {
 	return fmt.Sprintf("hapi-export-%x", crc32.ChecksumIEEE([]byte(q.project.workspace.Dir)))
 }
 
-// exportName returns the name in the address, or else the last download's. It is empty if there is neither.
+// exportName returns the name in the address, or else the last download's unless hapi.toml has one. It may be empty.
 func (q *request) exportName() (string, error) {
 	if typed := q.query.Get("name"); typed != "" {
-		return workspace.ExportName(q.view.FS, typed, q.query.Get("extension"))
+		return workspace.ExportName(q.view, typed, q.query.Get("extension"))
 	}
-	if cookie, err := q.r.Cookie(q.exportCookie()); err == nil {
+	if cookie, err := q.r.Cookie(q.exportCookie()); err == nil && workspace.ArchiveName(q.view) == "" {
 		// A name that no longer suits the install is forgotten.
 		last, _ := url.QueryUnescape(cookie.Value)
-		name, _ := workspace.ExportName(q.view.FS, last, "")
+		name, _ := workspace.ExportName(q.view, last, "")
 		return name, nil
 	}
 	return "", nil
@@ -45,6 +49,9 @@ func (q *request) landing() landing {
 		return landing{Problem: err}
 	}
 	forecast, err := q.project.workspace.Forecast(q.r.Context(), q.view, name)
+	if failed, ok := errors.AsType[*workspace.SourceError](err); ok {
+		return landing{Problem: err, Sources: failed.Findings}
+	}
 	if err != nil {
 		return landing{Problem: err}
 	}
@@ -74,26 +81,32 @@ type exportPage struct {
 	Empty           bool
 	Stem, Extension string
 	Extensions      []string
-	Backups         []string
+	LeftOut         []string
 	Landing         landing
 }
 
 func (q *request) forecast() error {
 	page := exportPage{Stem: q.query.Get("name"), Extension: q.query.Get("extension"), Extensions: workspace.Extensions(q.view.FS.Profile())}
-	changes := workspace.Changes(q.view.FS)
+	changes := workspace.Changes(q.view.Written)
 	for _, c := range changes {
-		if workspace.IsBackup(c.File.Path()) {
-			page.Backups = append(page.Backups, c.File.Path())
+		if workspace.IsLeftOut(q.view, c.File.Path()) {
+			page.LeftOut = append(page.LeftOut, c.File.Path())
 		}
 	}
-	page.Empty = len(changes) == len(page.Backups)
+	page.Empty = len(changes) == len(page.LeftOut)
 	if !page.Empty {
 		page.Landing = q.landing()
 	}
 	q.status = statusOf(page.Landing.Problem)
+	name := workspace.ArchiveName(q.view)
 	if f := page.Landing.Forecast; f != nil {
-		page.Stem, page.Extension = names.Stem(f.Name), names.Ext(f.Name)
-		if f.Patched {
+		name = f.Name
+	} else if page.Stem != "" {
+		name = "" // what was typed stays
+	}
+	if name != "" {
+		page.Stem, page.Extension = names.Stem(name), names.Ext(name)
+		if !slices.Contains(page.Extensions, page.Extension) {
 			page.Extensions = append(page.Extensions, page.Extension)
 		}
 	}
@@ -101,7 +114,7 @@ func (q *request) forecast() error {
 }
 
 func (q *request) export() error {
-	name, err := workspace.ExportName(q.view.FS, q.query.Get("name"), q.query.Get("extension"))
+	name, err := workspace.ExportName(q.view, q.query.Get("name"), q.query.Get("extension"))
 	if err != nil {
 		return err
 	}
@@ -115,7 +128,7 @@ func (q *request) export() error {
 		return err
 	}
 	defer done()
-	size, err := q.project.workspace.Export(q.r.Context(), q.view.FS, name, f)
+	size, err := q.project.workspace.Export(q.r.Context(), q.view, name, f)
 	if err != nil {
 		return err
 	}

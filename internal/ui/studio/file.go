@@ -39,6 +39,10 @@ type filePage struct {
 	Kind              render.Kind
 	IsText            bool
 	Line              int // the one asked for
+	// MadeFrom is the workspace's source of the file, and Gives lists the files that it is the source of.
+	MadeFrom string
+	Gives    []string
+	LeftOut  bool
 	// NeverRead says why the engine opens no copy of the file.
 	NeverRead string
 	Findings  ownFindings
@@ -81,9 +85,16 @@ func (q *request) file() error {
 		return err
 	}
 	layers := q.view.FS.Layers(l.Path())
+	leftOut := workspace.Holds(l) && workspace.IsLeftOut(q.view, l.Path())
+	if leftOut {
+		layers = q.view.Written.Layers(l.Path())
+	}
 	page := &filePage{
 		File: l, Path: l.Path(), Source: l.Source.Name, Tab: q.query.Get("tab"), Crumbs: crumbs(path.Dir(l.Path())),
 		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: render.KindOf(l.Name()), Line: q.number("line"),
+	}
+	if workspace.Holds(l) {
+		page.MadeFrom, page.Gives, page.LeftOut = q.madeFrom(l), q.madeFiles()[l.Path()], leftOut
 	}
 	if l != layers[0] {
 		page.Winner = layers[0].Source.Name

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/op"
 )
@@ -41,12 +42,18 @@ func crumbs(dir string) []crumb {
 	return append(crumbs(path.Dir(dir)), crumb{path.Base(dir), dir})
 }
 
+type fileRow struct {
+	install.DirEntry
+	// MadeFrom is the workspace's source of the file, if it has one.
+	MadeFrom string
+}
+
 func (q *request) files() (err error) {
 	page := struct {
 		Dir, Query, View     string
 		Crumbs               []crumb
 		Tree                 branch
-		Entries              []install.DirEntry
+		Entries              []fileRow
 		Pager                pager
 		ListLink, ThumbsLink string
 		Inside               insideSearch
@@ -58,15 +65,23 @@ func (q *request) files() (err error) {
 		return notFoundf("The install has no folder called %s.", q.path())
 	}
 	page.Crumbs, page.Tree = crumbs(page.Dir), q.branch(".", page.Dir)
+	var entries []install.DirEntry
 	switch {
 	case q.query.Get("text") != "":
 		page.Inside, page.Pager = q.searchInside()
 	case page.Query == "":
-		page.Entries, page.Pager = paged(q, q.view.Folder(page.Dir))
+		entries, page.Pager = paged(q, q.view.Folder(page.Dir))
 	default:
 		hits, total := q.view.Search(page.Query, max(1, q.number("page"))*pageSize)
 		from, to, pages := q.page(total, pageSize)
-		page.Entries, page.Pager = hits[from:to], pages
+		entries, page.Pager = hits[from:to], pages
+	}
+	for _, e := range entries {
+		row := fileRow{DirEntry: e}
+		if e.Source == workspace.SourceName {
+			row.MadeFrom = workspace.MadeFrom(q.view, e.Path)
+		}
+		page.Entries = append(page.Entries, row)
 	}
 	return q.render("files", page.Crumbs[len(page.Crumbs)-1].Name, page)
 }

@@ -32,7 +32,7 @@ func (q *request) home(c *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
-	page := homePage{Stats: q.view.Stats(), Whole: report, Kinds: catalog.Kinds, Counts: map[catalog.Kind]int{}, Changes: len(workspace.Changes(q.view.FS))}
+	page := homePage{Stats: q.view.Stats(), Whole: report, Kinds: catalog.Kinds, Counts: map[catalog.Kind]int{}, Changes: len(workspace.Changes(q.view.Written))}
 	if page.Report, err = report.Select(check.Filter{FoldBase: true}); err != nil {
 		return err
 	}

@@ -259,7 +259,7 @@ func (q *request) importSection(l *mapedit.Library) error {
 	if err != nil {
 		return err
 	}
-	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, []safefile.Content{{Path: path, Data: data}}, false)
+	added, err := q.project.workspace.Add(q.r.Context(), q.view, []safefile.Content{{Path: path, Data: data}}, false)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/mod"
+	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -54,6 +55,9 @@ func (d *drops) find(id string) (convert.Source, error) {
 
 // Replaceable reports whether the page offers to take art in its file's place.
 func (p *filePage) Replaceable() bool {
+	if p.MadeFrom != "" && (!mod.IsWholeSource(p.MadeFrom) || p.Kind != render.Model && names.Ext(p.MadeFrom) == ".glb") {
+		return false
+	}
 	return p.Winner == "" && convert.CanReplace(p.Path) && (p.Kind != render.Sprites || len(p.Sequences) > 0)
 }
 
@@ -78,6 +82,7 @@ func (q *request) dropArt() error {
 func (q *request) replacement() (o mod.ReplaceArt, fields url.Values, err error) {
 	fields = q.fields("path", "sequence", "dither", "drop")
 	o = mod.ReplaceArt{Path: fields.Get("path"), Dither: fields.Get("dither") != ""}
+	o.MadeFrom = workspace.MadeFrom(q.view, o.Path)
 	o.Sequence, _ = strconv.Atoi(fields.Get("sequence")) // only a sprite file has one
 	o.From, err = q.server.drops.find(fields.Get("drop"))
 	return o, fields, err
@@ -117,13 +122,13 @@ func (q *request) replacedPicture() error {
 	if err != nil {
 		return err
 	}
-	workspace := q.project.workspace.Mod()
-	workspace.Edits, _, err = o.Edits(ctx, q.view.Renderer)
+	edited := q.project.workspace.Mod()
+	edited.Edits, _, err = o.Edits(ctx, q.view.Renderer)
 	if err != nil {
 		return err
 	}
 	after := *q
-	if after.view, err = q.view.With(ctx, []vfs.Mod{workspace}); err != nil {
+	if after.view, err = q.view.With(ctx, []vfs.Mod{edited}); err != nil {
 		return err
 	}
 	l, err := after.view.Find(o.Path)

@@ -58,7 +58,7 @@ func TestTheStageInTheBrowser(t *testing.T) {
 	// A source that an outside editor saves runs at once, with its breakpoints and its faults.
 	tab.Click("[data-clock=pause]")
 	testkit.Write(s.work, "scripts/otter.bos", "piece hips;\nstatic-var zero;\nTakeDamage(left)\n{\n\thide hips;\n\tleft = left / zero;\n}\n")
-	tab.Shows("newer than its compiled script", "has no AimPrimary")
+	tab.Shows("has no AimPrimary")
 	tab.Click(chromium.Text("Script: source"))
 	tab.Shows("hide hips;")
 	tab.Click(".listing div:nth-child(5) button")

@@ -21,7 +21,7 @@ func compiledScript() textFormat {
 }
 
 func saveScript(q *request, path string, d workspace.Draft) (workspace.Draft, []check.Finding, error) {
-	stored, compiled, err := q.project.workspace.SaveScript(q.r.Context(), q.view.FS, path, d)
+	stored, compiled, err := q.project.workspace.SaveScript(q.r.Context(), q.view, path, d)
 	if compiled == nil {
 		return stored, nil, err
 	}
@@ -35,7 +35,13 @@ func saveScript(q *request, path string, d workspace.Draft) (workspace.Draft, []
 // scriptSource puts a compiled script on its page as the text that the editor would open.
 func (q *request) scriptSource(page *filePage) error {
 	var text string
-	if page.Winner == "" {
+	if source, ok := q.view.FS.Winner(page.MadeFrom); ok && q.view.SourceFault() == "" {
+		d, err := workspace.Edit(q.view.FS, source.Path())
+		if err != nil {
+			return err
+		}
+		text = d.Text
+	} else if page.Winner == "" {
 		d, err := workspace.EditScript(q.view.FS, page.Path)
 		if err != nil {
 			return err

@@ -49,8 +49,8 @@ func TestSavingAScript(t *testing.T) {
 	s.shows(s.post(http.StatusConflict, radarEditor, "text", radarSource, "version", first), "has changed on disk")
 
 	// A source that the user has changed elsewhere is not overwritten.
-	s.post(http.StatusOK, "/edit?path=scripts/radar.bos", "text", "// mine", "version", field(s.get("/edit?path=scripts/radar.bos"), "version"), "stay", "1")
-	s.post(http.StatusOK, radarEditor, "text", radarSource, "version", field(s.get(radarEditor), "version"), "stay", "1")
+	testkit.Write(s.work, "scripts/radar.bos", "// mine")
+	s.post(http.StatusOK, radarEditor, "text", radarSource, "version", field(s.reload(radarEditor), "version"), "stay", "1")
 	s.wantFile("scripts/radar.cob", compiled(radarSource))
 	s.wantFile("scripts/radar.bos", "// mine")
 }

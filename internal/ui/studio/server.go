@@ -121,7 +121,7 @@ func (s *Server) open(ctx context.Context, spec install.Spec) error {
 	if s.options.Throwaway && s.throwaway == nil {
 		s.throwaway = w
 	}
-	if old := s.project.Swap(&project{Live: &loadout.Live{Spec: spec, Mods: []vfs.Mod{w.Mod()}}, workspace: w, maps: newMapRoom(w)}); old != nil {
+	if old := s.project.Swap(&project{Live: w.Live(), workspace: w, maps: newMapRoom(w)}); old != nil {
 		old.Release()
 		return old.maps.desk.Close(old.workspace == s.throwaway)
 	}
@@ -193,7 +193,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
 	}
 	// A browser marks a reload with Cache-Control.
 	var err error
-	if q.view, err = q.project.View(r.Context(), r.Method == http.MethodPost || r.Header.Get("Cache-Control") != ""); err == nil {
+	q.view, err = q.project.View(r.Context(), r.Method == http.MethodPost || r.Header.Get("Cache-Control") != "")
+	if err != nil && q.project.workspace.ProjectProblem() != nil {
+		handle = mendProject
+		q.view, err = q.project.workspace.OpenAsIs(r.Context())
+	}
+	if err == nil {
 		defer func() { q.view.Close() }() // a write replaces the view
 		err = handle(q)
 	}
@@ -273,6 +278,9 @@ func (q *request) path() string { return names.Clean(q.query.Get("path")) }
 func (q *request) layer(source string) (vfs.Layer, error) {
 	if l, ok := install.CopyIn(q.view.FS, q.path(), source); ok {
 		return l, nil
+	}
+	if l, ok := install.CopyIn(q.view.Written, q.path(), source); ok {
+		return l, nil // it is left out of the mod
 	}
 	return vfs.Layer{}, notFoundf("%s is not in %s. It may have been removed; try the search under Files.", q.path(), cmp.Or(source, "the install"))
 }

@@ -61,10 +61,14 @@ type workspacePage struct {
 
 type changedFile struct {
 	workspace.Change
-	Version                string
-	Editable, Same, Backup bool
-	Diff                   []line
-	Problem                error
+	Version                 string
+	Editable, Same, LeftOut bool
+	// IsSource is set if it only serves to make other files, and Gives lists those that are made from it.
+	IsSource bool
+	Gives    []string
+	MadeFrom string
+	Diff     []line
+	Problem  error
 }
 
 func (q *request) changes() error { return q.showWorkspace(workspacePage{}) }
@@ -75,10 +79,13 @@ func (q *request) showWorkspace(page workspacePage) error {
 		q.r.URL.Path, q.query = "/workspace", url.Values{}
 	}
 	page.Dir = q.project.workspace.Dir
-	changes, pages := paged(q, workspace.Changes(q.view.FS))
+	changes, pages := paged(q, workspace.Changes(q.view.Written))
 	page.Pager = pages
+	made := q.madeFiles()
 	for _, c := range changes {
-		page.Changes = append(page.Changes, q.describeChange(c))
+		row := q.describeChange(c)
+		row.Gives = made[c.File.Path()]
+		page.Changes = append(page.Changes, row)
 	}
 	if len(changes) > 0 {
 		page.Landing = q.landing()
@@ -91,9 +98,10 @@ func (q *request) showWorkspace(page workspacePage) error {
 }
 
 func (q *request) describeChange(c workspace.Change) changedFile {
-	row := changedFile{Change: c, Editable: isEditable(c.File.Path()), Backup: workspace.IsBackup(c.File.Path())}
+	row := changedFile{Change: c, LeftOut: workspace.IsLeftOut(q.view, c.File.Path()), IsSource: !q.view.IsShipped(c.File), MadeFrom: q.madeFrom(c.File)}
+	row.Editable = isEditable(c.File.Path()) && row.MadeFrom == "" && !convert.IsPicture(c.File.Path()) && names.Ext(c.File.Path()) != ".glb"
 	row.Version, row.Problem = workspace.Version(c.File)
-	if row.Problem != nil || c.Replaces.Source == nil {
+	if row.Problem != nil || c.Replaces.Source == nil || row.LeftOut {
 		return row
 	}
 	old, now := tree.FromLayer(c.Replaces), tree.FromLayer(c.File)
@@ -105,19 +113,19 @@ func (q *request) describeChange(c workspace.Change) changedFile {
 }
 
 func (q *request) copyIn(l vfs.Layer) error {
-	return q.changed(q.project.workspace.Copy(q.r.Context(), q.view.FS, l))
+	return q.changed(q.project.workspace.Copy(q.r.Context(), q.view, l))
 }
 
 func (q *request) revert() error {
-	return q.changed(q.project.workspace.Revert(q.r.Context(), q.view.FS, q.query.Get("path"), q.r.PostFormValue("version")))
+	return q.changed(q.project.workspace.Revert(q.r.Context(), q.view, q.query.Get("path"), q.r.PostFormValue("version")))
 }
 
 func (q *request) move() error {
 	w, from, to := q.project.workspace, q.r.FormValue("path"), q.r.PostFormValue("to")
 	if q.r.PostForm.Has("duplicate") {
-		return q.changed(w.Duplicate(q.r.Context(), q.view.FS, from, to))
+		return q.changed(w.Duplicate(q.r.Context(), q.view, from, to))
 	}
-	return q.changed(w.Move(q.r.Context(), q.view.FS, from, to))
+	return q.changed(w.Move(q.r.Context(), q.view, from, to))
 }
 
 func (q *request) upload() error {
@@ -130,7 +138,7 @@ func (q *request) upload() error {
 	for _, file := range chosen {
 		files = append(files, safefile.Content{Path: names.Join(folder, file.Path), Data: file.Data})
 	}
-	added, err := q.project.workspace.Add(q.r.Context(), q.view.FS, files, q.r.PostFormValue("replace") != "")
+	added, err := q.project.workspace.Add(q.r.Context(), q.view, files, q.r.PostFormValue("replace") != "")
 	if err != nil || len(added.Refused) == 0 {
 		return q.changed(err)
 	}
