@@ -141,8 +141,20 @@ func (w *Workspace) ship(ctx context.Context, v *loadout.Loadout, name string) (
 	if len(s.files) == 0 {
 		return nil, ErrEmpty
 	}
+	if t.File == nil {
+		s.keepDates(v.Written)
+	}
 	s.format = t.File.Complete(archive.Format{Version: v.FS.Profile().Version(), CodePage: w.Spec.CodePage})
 	return s, nil
+}
+
+// keepDates is for Kingdoms, where the newest copy wins. Only a project has to give the same bytes on every checkout.
+func (s *shipment) keepDates(written *vfs.FS) {
+	for i, f := range s.files {
+		if l, _ := written.Winner(cmp.Or(s.tree.MadeFrom(f.Path), f.Path)); Holds(l) {
+			s.files[i].Modified = l.Modified()
+		}
+	}
 }
 
 func (s *shipment) asEdits() ([]vfs.Edit, error) {

@@ -188,25 +188,22 @@ func TestAFileOfTheEnginesArchiveIsExportedInAPatchedCopy(t *testing.T) {
 
 func TestKingdomsGoesByDateAndSignature(t *testing.T) {
 	t.Parallel()
-	datedIn := func(year int) string {
-		var data testkit.Buffer
-		w := testkit.Must(hpi.NewWriter(&data, hpi.Defaults(hpi.V2)))
-		dated := testkit.Input("theirs")
-		dated.Modified = time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC)
-		testkit.Check(w.Add("gamedata/a.txt", dated))
-		testkit.Check(w.Close())
-		return string(data)
-	}
-	game := testkit.Folder(t, "data.hpi", datedIn(2000), "gamedata/sidedata.tdf", "[SIDE0]{}", "terrain/a.txt", "a")
+	var data testkit.Buffer
+	w := testkit.Must(hpi.NewWriter(&data, hpi.Defaults(hpi.V2)))
+	dated := testkit.Input("theirs")
+	dated.Modified = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	testkit.Check(w.Add("gamedata/a.txt", dated))
+	testkit.Check(w.Close())
+	game := testkit.Folder(t, "data.hpi", string(data), "gamedata/sidedata.tdf", "[SIDE0]{}", "terrain/a.txt", "a")
 	s := open(t, game)
 	s.change("gamedata/a.txt", "theirs", "mine")
 	s.shows(s.reload("/export"), allIsWell)
 
-	// An export has the fixed date of a build, however new the workspace's file is.
-	testkit.Write(game, "later.hpi", datedIn(2021))
+	older := dated.Modified.AddDate(-1, 0, 0)
+	testkit.Check(os.Chtimes(filepath.Join(s.work, "gamedata/a.txt"), older, older))
 	s.shows(s.reload("/export"), "1 file of 1 would lose", "newest date")
 
-	testkit.Check(os.Remove(filepath.Join(game, "later.hpi")))
+	testkit.Write(s.work, "gamedata/a.txt", "mine, and newer")
 	testkit.Write(game, "Kingdoms.key", "key")
 	page := s.reload("/export")
 	s.shows(page, "Kingdoms drops it")
