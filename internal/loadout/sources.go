@@ -169,7 +169,7 @@ func (v *Loadout) withSources(r *check.Report) *check.Report {
 // SourceReport has only what is wrong with the mods' sources.
 func (v *Loadout) SourceReport() *check.Report { return v.withSources(check.Empty(v.FS)) }
 
-// SourceFault says why a simulation does not play the mods as their sources are, or is empty.
+// SourceFault says why the mods are not as their sources say, or is empty.
 func (v *Loadout) SourceFault() string {
 	r := v.SourceReport()
 	i := slices.IndexFunc(r.Findings, func(f check.Finding) bool { return f.Severity == check.Error })

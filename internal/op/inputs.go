@@ -57,7 +57,7 @@ func reading[In opener, Out any](run func(context.Context, *Env, *loadout.Loadou
 	}
 }
 
-// openOptional opens the loadout, which may be empty. A mod's file that loses is not seen, so that is said.
+// openOptional opens the loadout, which may be empty. A mod's file that loses or does not convert is not seen, so that is said.
 func (r Reading) openOptional(ctx context.Context, e *Env) (*loadout.Loadout, error) {
 	spec, err := r.spec(ctx, e)
 	if err != nil {
@@ -66,6 +66,9 @@ func (r Reading) openOptional(ctx context.Context, e *Env) (*loadout.Loadout, er
 	l, err := e.open(ctx, spec)
 	if err != nil || len(r.With) == 0 {
 		return l, err
+	}
+	if fault := l.SourceFault(); fault != "" {
+		e.warn(fault)
 	}
 	return l, e.warnOfLosses(ctx, l)
 }

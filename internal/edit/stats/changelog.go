@@ -9,6 +9,7 @@ import (
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/compare"
 	"github.com/hapi/hapi/vfs"
@@ -78,7 +79,7 @@ func Diff(ctx context.Context, before, after *loadout.Loadout, patterns ...strin
 // asMeant returns the loadout to read for one side of a comparison. A mod by itself has no program to say which engine it is for,
 // so where the usual folder of units, weapons, pictures or menus holds none, a folder of a like name stands in.
 func asMeant(ctx context.Context, v *loadout.Loadout) (*loadout.Loadout, error) {
-	if v.FS.Profile().Engine == vfs.Kingdoms {
+	if v.FS.Profile().Engine == vfs.Kingdoms || install.HoldsGame(v.FS.Dir()) {
 		return v, nil
 	}
 	profile := *v.FS.Profile()

@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/testkit"
 )
 
@@ -179,5 +180,16 @@ func TestScriptsAndArtAreToldByTheirUnits(t *testing.T) {
 	}
 	if got := markdown(t, testkit.Must(stats.NewChangelog(before, side(2, "old")))); got != "" {
 		t.Errorf("with no change, got\n%s", got)
+	}
+}
+
+func TestOnlyAModAloneIsReadFromFoldersOfALikeName(t *testing.T) {
+	t.Parallel()
+	empty := install.Spec{}.At(t.TempDir())
+	for name, want := range map[string]int{"mod.ufo": 1, "totala1.hpi": 0} {
+		side := install.Spec{}.At(testkit.Folder(t, name, testkit.UFO("unitsX/a.fbi", "[UNITINFO]{UnitName=A;}")))
+		if got := changelog(t, empty, side).Added; got != want {
+			t.Errorf("in %s, %d are added", name, got)
+		}
 	}
 }
