@@ -110,3 +110,14 @@ func TestServedInstallIsNeverWritten(t *testing.T) {
 		t.Error("the base game has changed")
 	}
 }
+
+func TestAssistantExplainsACrashAndSwitchesSets(t *testing.T) {
+	t.Parallel()
+	u := newUser(t).withDemo()
+	u.hapi("mods", "save", "all", "-C", "game")
+	u.hapi("mods", "disable", "scouts", "-C", "game")
+	a := u.assistant("--game-data", "game")
+	a.call(false, "crash", args{"report": "0x4B0BC1"}, "has no script")
+	a.call(false, "mods_sets", args{}, `"name":"all"`, `"current":false`)
+	a.call(false, "mods_switch", args{"set": "all", "dry_run": true}, "scouts.ufo")
+}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -49,10 +50,12 @@ func settings(home string) []string {
 type user struct {
 	*testing.T
 	dir, home string
+	// env adds to the environment.
+	env []string
 }
 
 func newUser(t *testing.T, files ...string) user {
-	return user{t, testkit.Folder(t, files...), t.TempDir()}
+	return user{T: t, dir: testkit.Folder(t, files...), home: t.TempDir()}
 }
 
 func (u user) path(name string) string { return filepath.Join(u.dir, name) }
@@ -65,7 +68,7 @@ func (u user) withDemo() user {
 
 func (u user) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(u.Context(), program, args...)
-	cmd.Dir, cmd.Env = u.dir, append(os.Environ(), settings(u.home)...)
+	cmd.Dir, cmd.Env = u.dir, slices.Concat(os.Environ(), settings(u.home), u.env)
 	return cmd
 }
 

@@ -65,6 +65,9 @@ type Server interface {
 	Served() (installs, writable []string)
 }
 
+// Starter is a host whose user may have the game's own program run.
+type Starter interface{ MayStartGame() bool }
+
 // Env is the surroundings of one run of an operation.
 type Env struct {
 	Host

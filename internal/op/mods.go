@@ -111,3 +111,67 @@ var ModsUndo = define(Info{
 }, func(ctx context.Context, e *Env, in Moving) (*addon.Plan, error) {
 	return in.run(ctx, e, addon.Request{Action: addon.Undo})
 })
+
+type ModsSetsOut struct {
+	Sets []addon.Set `json:"sets"`
+}
+
+var ModsSets = define(Info{
+	Command: "mods sets", Tool: "mods_sets", Group: Installs,
+	Short:    "List the saved sets of add-ons",
+	Examples: []string{"mods sets"},
+}, func(ctx context.Context, e *Env, in Game) (out ModsSetsOut, err error) {
+	l, err := Reading{Game: in}.open(ctx, e)
+	if err == nil {
+		out.Sets, err = addon.Sets(l.FS)
+	}
+	return out, err
+})
+
+type ModsSaveIn struct {
+	Name      string `arg:"SET"`
+	Overwrite bool   `flag:"force,f" help:"replace a set of that name"`
+	Game
+}
+
+var ModsSave = define(Info{
+	Command: "mods save", Group: Installs, Effect: Replaces,
+	Short:    "Save the add-ons that are enabled as a named set",
+	Examples: []string{"mods save classic"},
+}, func(ctx context.Context, e *Env, in ModsSaveIn) (addon.Set, error) {
+	l, err := Reading{Game: in.Game}.open(ctx, e)
+	if err != nil {
+		return addon.Set{}, err
+	}
+	return addon.SaveSet(ctx, l.FS, in.Name, in.Overwrite)
+})
+
+type ModsForgetIn struct {
+	Name string `arg:"SET"`
+	Game
+}
+
+var ModsForget = define(Info{
+	Command: "mods forget", Group: Installs, Effect: Replaces,
+	Short:    "Remove a saved set, and leave its add-ons as they are",
+	Examples: []string{"mods forget classic"},
+}, func(ctx context.Context, e *Env, in ModsForgetIn) (addon.Set, error) {
+	l, err := Reading{Game: in.Game}.open(ctx, e)
+	if err != nil {
+		return addon.Set{}, err
+	}
+	return addon.ForgetSet(ctx, l.FS, in.Name)
+})
+
+type ModsSwitchIn struct {
+	Name string `json:"set" arg:"SET"`
+	Moving
+}
+
+var ModsSwitch = define(Info{
+	Command: "mods switch", Tool: "mods_switch", Group: Installs, Effect: Replaces,
+	Short:    "Enable the add-ons of a saved set and no others, and say what that breaks",
+	Examples: []string{"mods switch classic"},
+}, func(ctx context.Context, e *Env, in ModsSwitchIn) (*addon.Plan, error) {
+	return in.run(ctx, e, addon.Request{Action: addon.Switch, Names: []string{in.Name}})
+})

@@ -66,6 +66,8 @@ type Info struct {
 	Command, Tool string
 	Group         Group
 	Effect        Effect
+	// StartsGame is set if it runs the game's own program.
+	StartsGame bool
 	// Short is one sentence with no full stop, for every front end. Long and Examples are the command line's.
 	Short, Long string
 	Examples    []string

@@ -5,10 +5,12 @@ package op
 import (
 	"context"
 
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/savegame"
 	"github.com/hapi/hapi/internal/store/extract"
 	"github.com/hapi/hapi/internal/store/tree"
+	"github.com/hapi/hapi/vfs"
 )
 
 type SaveListIn struct {
@@ -26,7 +28,17 @@ var SaveList = define(Info{
 	Short:    "List the install's saved games, the newest first, and whether it has their maps",
 	Examples: []string{"save list"},
 }, reading(func(ctx context.Context, e *Env, l *loadout.Loadout, in SaveListIn) (out SaveListOut, err error) {
-	out.Listed, err = savegame.List(ctx, l.Renderer)
+	var outside []vfs.Layer
+	for _, dir := range install.WrittenFolders(l.FS.Dir())[1:] {
+		if l.FS.Dir() != "" && isOnDisk(dir) && e.mayRead(dir) {
+			store, err := l.Derive(ctx, loadout.Spec{Install: l.Spec.Install.At(dir)})
+			if err != nil {
+				return out, err
+			}
+			outside = store.FS.List(".", true)
+		}
+	}
+	out.Listed, err = savegame.List(ctx, l.Renderer, outside...)
 	out.Page = cut(&out.Saves, in.Paging)
 	for _, row := range out.Saves {
 		if row.Problem != "" {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
@@ -30,6 +31,8 @@ const (
 	Disable Action = "disable"
 	// Add copies archives into the game's folder.
 	Add Action = "add"
+	// Switch enables the add-ons of a [Set], and disables all others.
+	Switch Action = "switch"
 	// Undo takes back the latest of the others.
 	Undo Action = "undo"
 )
@@ -37,7 +40,7 @@ const (
 // Request says what to do.
 type Request struct {
 	Action Action
-	// Names holds names or patterns of add-ons; for [Add], paths on disk.
+	// Names holds names or patterns of add-ons; for [Add], paths on disk; for [Switch], one set's.
 	Names []string
 	// Overwrite lets [Add] take the place of an add-on of the same name, which is kept as a disabled one.
 	Overwrite bool
@@ -78,10 +81,12 @@ func Prepare(ctx context.Context, v *loadout.Loadout, request Request) (_ *Plan,
 		err = p.switchOver(f, request)
 	case Add:
 		err = p.add(f, request)
+	case Switch:
+		err = p.switchTo(f, strings.Join(request.Names, " "))
 	case Undo:
 		err = p.undo(ctx)
 	default:
-		err = fmt.Errorf("unknown action %q; use enable, disable, add or undo", request.Action)
+		err = fmt.Errorf("unknown action %q; use enable, disable, add, switch or undo", request.Action)
 	}
 	if err != nil {
 		return nil, err
@@ -107,6 +112,15 @@ func (l located) place() string {
 		return filepath.Base(l.path)
 	}
 	return filepath.Base(filepath.Dir(l.path)) + "/" + filepath.Base(l.path)
+}
+
+// toggle returns the move that enables a disabled add-on, or disables an enabled one.
+func (l located) toggle(f *vfs.FS) change.Move {
+	move := change.Move{From: l.place(), To: filepath.Base(l.path)}
+	if l.enabled {
+		move.To = disabledFolder(f) + "/" + move.To
+	}
+	return move
 }
 
 // disabledFolder returns the subfolder's name in the letter case that it has.
@@ -136,11 +150,7 @@ func (p *Plan) switchOver(f *vfs.FS, request Request) error {
 			p.notef("%s is already %sd", typed, request.Action)
 		}
 		for _, l := range picked {
-			move := change.Move{From: l.place(), To: filepath.Base(l.path)}
-			if !enable {
-				move.To = disabledFolder(f) + "/" + move.To
-			}
-			if !slices.Contains(p.Moves, move) {
+			if move := l.toggle(f); !slices.Contains(p.Moves, move) {
 				p.Moves = append(p.Moves, move)
 			}
 		}

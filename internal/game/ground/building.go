@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"slices"
 
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
@@ -112,4 +113,12 @@ func (g *Ground) Site(b *Building, cell image.Point) (height int, misfit Misfit)
 		return 0, SiteShallow
 	}
 	return height, ""
+}
+
+// NeedsWater reports whether a unit cannot stand on land.
+func NeedsWater(b *Building, unit *game.UnitInfo) bool {
+	if unit.BMcode {
+		return !unit.Flies() && b.Class.MinWaterDepth > 0
+	}
+	return b.Class.MinWaterDepth > 0 || slices.ContainsFunc(b.Yard, YardCell.OnWater)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -142,44 +141,6 @@ func GamesIn(dirs ...string) []string {
 		}
 	}
 	return found
-}
-
-// UsualPlaces lists the folders into which GOG, Steam and the discs' installers put the games.
-func UsualPlaces() []string {
-	var drives, steams, places []string
-	if runtime.GOOS == "windows" {
-		drives = Roots()
-	}
-	if home, err := os.UserHomeDir(); err == nil {
-		drives = append(drives, home, filepath.Join(home, ".wine", "drive_c"))
-		for _, steam := range []string{".steam/steam", ".local/share/Steam", "Library/Application Support/Steam"} {
-			steams = append(steams, filepath.Join(home, steam))
-		}
-	}
-	for _, drive := range drives {
-		programs := filepath.Join(drive, "Program Files (x86)")
-		steams = append(steams, filepath.Join(programs, "Steam"))
-		places = append(places, filepath.Join(drive, "GOG Games"), filepath.Join(programs, "GOG Galaxy", "Games"),
-			filepath.Join(drive, "Cavedog"), filepath.Join(drive, "Games"))
-	}
-	for _, steam := range steams {
-		for _, library := range steamLibraries(steam) {
-			places = append(places, filepath.Join(library, "steamapps", "common"))
-		}
-	}
-	return places
-}
-
-var libraryPath = regexp.MustCompile(`"path"\s+"([^"]+)"`)
-
-// steamLibraries lists Steam's own folder, and those that the user has added on other drives.
-func steamLibraries(steam string) []string {
-	libraries := []string{steam}
-	list, _ := os.ReadFile(filepath.Join(steam, "steamapps", "libraryfolders.vdf")) // absent without Steam
-	for _, match := range libraryPath.FindAllSubmatch(list, -1) {
-		libraries = append(libraries, strings.ReplaceAll(string(match[1]), `\\`, `\`))
-	}
-	return libraries
 }
 
 // WhyNoGame says what is wrong with dir as a game's folder, or returns nil.

@@ -16,6 +16,7 @@ import (
 
 const (
 	executableName = "TotalA.exe"
+	kingdomsName   = "Kingdoms.exe"
 	crashReport    = "ErrorLog.txt"
 )
 
@@ -42,6 +43,9 @@ func Lay(install, dir string) (*Folder, error) {
 		return nil, fmt.Errorf("the scratch folder %s lies inside the install", dir)
 	}
 	executable := spelling(install, executableName)
+	if kingdoms := spelling(install, kingdomsName); !exists(filepath.Join(install, executable)) && exists(filepath.Join(install, kingdoms)) {
+		executable = kingdoms
+	}
 	if _, err := os.Stat(filepath.Join(install, executable)); err != nil {
 		return nil, fmt.Errorf("%s has no %s to start: %w", install, executableName, disk.Cause(err))
 	}
@@ -49,6 +53,11 @@ func Lay(install, dir string) (*Folder, error) {
 		return nil, err
 	}
 	return &Folder{Dir: dir, executable: executable}, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // mirror follows links to folders, but for those that lead back to one of the parents.
@@ -126,26 +135,50 @@ func (f *Folder) Path(name string) string {
 	return path
 }
 
-// Put adds a file, or takes the place of the install's. It refuses a program or
-// a library, so that only the install's own code ever runs.
-func (f *Folder) Put(name string, data []byte) error {
+// makeRoom clears the place of a file. It refuses a program or a library, so that only the install's own code ever runs.
+func (f *Folder) makeRoom(name string) error {
 	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || strings.TrimRight(name, ". ") != name {
 		return fmt.Errorf("%q is not a path inside the game's folder", name)
 	}
 	if slices.Contains([]string{".exe", ".dll"}, names.Ext(name)) {
 		return fmt.Errorf("%q is a program, and only the install's own are run", name)
 	}
-	if err := f.remove(name); err != nil {
+	if err := f.Remove(name); err != nil {
 		return err
 	}
-	path := f.Path(name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o666)
+	return os.MkdirAll(filepath.Dir(f.Path(name)), 0o777)
 }
 
-func (f *Folder) remove(name string) error {
+// Put adds a file, or takes the place of the install's.
+func (f *Folder) Put(name string, data []byte) error {
+	if err := f.makeRoom(name); err != nil {
+		return err
+	}
+	return os.WriteFile(f.Path(name), data, 0o666)
+}
+
+// Create is [Folder.Put] for a file that the caller writes and closes.
+func (f *Folder) Create(name string) (*os.File, error) {
+	if err := f.makeRoom(name); err != nil {
+		return nil, err
+	}
+	return os.Create(f.Path(name))
+}
+
+// Link is [Folder.Put] for an archive on disk.
+func (f *Folder) Link(name, original string) error {
+	original, err := disk.Resolve(original)
+	if err == nil {
+		err = f.makeRoom(name)
+	}
+	if err != nil || link(original, f.Path(name)) {
+		return err
+	}
+	return copyFile(original, f.Path(name))
+}
+
+// Remove takes a file out, if it is there.
+func (f *Folder) Remove(name string) error {
 	if err := os.Remove(f.Path(name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -32,7 +32,7 @@ type Game struct {
 
 // Start runs the folder's executable: directly on Windows, and under Wine elsewhere.
 func Start(folder *Folder, options Options) (*Game, error) {
-	if err := folder.remove(crashReport); err != nil {
+	if err := folder.Remove(crashReport); err != nil {
 		return nil, err
 	}
 	command, err := commandFor(folder.Path(folder.executable))

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ownGroup also has the game die with us.
-func ownGroup() *syscall.SysProcAttr {
+// OwnGroup starts a process in a group of its own, and has it die with us.
+func OwnGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 

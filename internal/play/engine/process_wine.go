@@ -19,10 +19,13 @@ type process struct {
 	log *os.File
 }
 
+// ErrNoWine is the error for a system that cannot run the game.
+var ErrNoWine = errors.New("the game is a Windows program, and Wine, which would run it here, is not on the PATH")
+
 func commandFor(executable string) (*exec.Cmd, error) {
 	wine, err := exec.LookPath("wine")
 	if err != nil {
-		return nil, errors.New("the game is a Windows program, and Wine, which would run it here, is not on the PATH")
+		return nil, ErrNoWine
 	}
 	return exec.Command(wine, executable), nil
 }
@@ -36,7 +39,7 @@ func startProcess(command *exec.Cmd) (*process, error) {
 	command.Stderr = log
 	// Mods patch the game through a dsound.dll of their own. Wine's debugger would keep a crashed game open.
 	command.Env = append(command.Env, "WINEDEBUG=-all,+seh,+msgbox", "WINEDLLOVERRIDES=mscoree,mshtml=;dsound=n,b;winedbg.exe=")
-	command.SysProcAttr = ownGroup()
+	command.SysProcAttr = OwnGroup()
 	if err := command.Start(); err != nil {
 		log.Close()
 		return nil, err

@@ -182,6 +182,8 @@ type Row struct {
 	Path     string    `json:"path"`
 	Modified time.Time `json:"modified"`
 	Summary  Summary   `json:"summary"`
+	// Outside is set if it does not lie in the install. Its path is then the one on disk.
+	Outside bool `json:"outside,omitempty"`
 	// Problem says why it cannot be read.
 	Problem string `json:"problem,omitempty"`
 }
@@ -191,9 +193,9 @@ type Listed struct {
 	Saves []Row `json:"saves"`
 }
 
-// List describes the saves in any folder of p's install, the newest first.
-func List(ctx context.Context, p *render.Renderer) (Listed, error) {
-	files := slices.DeleteFunc(p.FS.List(".", true), func(l vfs.Layer) bool { return names.Ext(l.Name()) != Extension })
+// List describes the saves in any folder of p's install, and those among some files outside it, the newest first.
+func List(ctx context.Context, p *render.Renderer, outside ...vfs.Layer) (Listed, error) {
+	files := slices.DeleteFunc(slices.Concat(p.FS.List(".", true), outside), func(l vfs.Layer) bool { return names.Ext(l.Name()) != Extension })
 	rows := make([]Row, 0, len(files))
 	// One at a time: a save within the limits may take hundreds of megabytes, which must not be multiplied by the cores.
 	for _, file := range files {
@@ -201,6 +203,9 @@ func List(ctx context.Context, p *render.Renderer) (Listed, error) {
 			return Listed{}, err
 		}
 		row := Row{Path: file.Path(), Modified: file.Modified(), Summary: Summary{MapState: NotChecked}}
+		if row.Outside = slices.Contains(outside, file); row.Outside {
+			row.Path = file.DiskPath()
+		}
 		if info, err := Describe(p, file); err != nil {
 			row.Problem = err.Error()
 		} else {

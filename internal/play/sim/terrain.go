@@ -141,7 +141,4 @@ func Open(size image.Point, westWater, eastWater bool) *Terrain {
 }
 
 // NeedsWater reports whether the unit cannot stand on land.
-func (t *UnitType) NeedsWater() bool {
-	onWater := slices.ContainsFunc(t.Yard.Yard, ground.YardCell.OnWater)
-	return !t.Flies && (t.Class.MinWaterDepth > 0 || !t.Mobile && onWater)
-}
+func (t *UnitType) NeedsWater() bool { return ground.NeedsWater(t.Yard, &t.Info) }

@@ -60,6 +60,8 @@ func (a *app) Path(_ context.Context, _ string, use op.PathUse, typed string) (s
 
 func (a *app) Allows(op.PathUse, string) bool { return a.held == nil }
 
+func (a *app) MayStartGame() bool { return a.held == nil }
+
 func (a *app) Say(level op.Level, text string) {
 	if level < a.least {
 		return

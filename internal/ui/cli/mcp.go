@@ -20,6 +20,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	var (
 		games, mounts, tools []string
 		address              string
+		mayPlay              bool
 	)
 	cmd := a.command(usage{
 		use: "mcp", short: "Serve archives and installs to an assistant, over MCP",
@@ -34,6 +35,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		scope.MayPlay = mayPlay
 		hint.Wording = mcp.WordHint
 		server := mcp.New(scope, Version(), groups...)
 		if address == "" {
@@ -49,6 +51,7 @@ func (a *app) mcpCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&games, "game-data", nil, "an install to serve, as `[NAME=]PATH`")
 	cmd.Flags().StringArrayVar(&mounts, "mount", nil, "a `folder` that may be read and written")
 	cmd.Flags().StringSliceVar(&tools, "tools", nil, fmt.Sprintf("serve only the tools of these `groups`, with commas between: any of %s", op.Groups))
+	cmd.Flags().BoolVar(&mayPlay, "allow-play", false, "let the assistant run the game's own program, to test mods in it")
 	cmd.Flags().StringVar(&address, "http", "", "serve streamable HTTP on this loopback `address`, in place of stdio")
 	return cmd
 }

@@ -13,7 +13,27 @@ func init() {
 	printsMoves(op.ModsEnable)
 	printsMoves(op.ModsDisable)
 	printsMoves(op.ModsAdd)
+	printsMoves(op.ModsSwitch)
 	printsMoves(op.ModsUndo)
+	prints(op.ModsSets, printSets)
+	prints(op.ModsSave, func(a *app, _ op.ModsSaveIn, s addon.Set) {
+		a.linef("Saved %s as the set %s", words.Count(len(s.AddOns), "add-on"), s.Name)
+	})
+	prints(op.ModsForget, func(a *app, _ op.ModsForgetIn, s addon.Set) {
+		a.linef("Forgot the set %s, which had: %s", s.Name, strings.Join(s.AddOns, ", "))
+	})
+}
+
+func printSets(a *app, _ op.Game, r op.ModsSetsOut) {
+	if len(r.Sets) == 0 {
+		a.notef("no sets yet; save the add-ons that are enabled with: hapi mods save NAME")
+		return
+	}
+	rows := [][]string{{"", "SET", "ADD-ONS"}}
+	for _, s := range r.Sets {
+		rows = append(rows, []string{when(s.Current, "*"), s.Name, words.Some(s.AddOns, 5)})
+	}
+	a.table("lll", rows)
 }
 
 func printAddOns(a *app, _ op.ModsListIn, list op.ModsListOut) {

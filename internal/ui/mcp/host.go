@@ -25,6 +25,8 @@ type host struct {
 	caveats []string
 }
 
+func (c *host) MayStartGame() bool { return c.scope.MayPlay }
+
 func (c *host) Install(_ context.Context, name string) (install.Spec, error) {
 	g, err := c.scope.game(name)
 	if err != nil {

@@ -23,6 +23,8 @@ import (
 type Scope struct {
 	// Like gives the profile and code page for files outside any install.
 	Like install.Spec
+	// MayPlay lets the game's own program be run.
+	MayPlay bool
 
 	games              []*game
 	readable, writable []string

@@ -32,7 +32,7 @@ func New(scope *Scope, version string, groups ...op.Group) *Server {
 	s := &Server{scope: scope, mcp: mcp.NewServer(&mcp.Implementation{Name: "hapi", Version: cmp.Or(version, "dev")}, &mcp.ServerOptions{Instructions: instructions})}
 	s.mcp.AddReceivingMiddleware(capReplies)
 	for _, o := range op.All {
-		if info := o.About(); info.Tool != "" && (len(groups) == 0 || slices.Contains(groups, info.Group)) {
+		if info := o.About(); info.Tool != "" && (!info.StartsGame || scope.MayPlay) && (len(groups) == 0 || slices.Contains(groups, info.Group)) {
 			s.addOperation(o)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
+	"github.com/hapi/hapi/internal/play/crash"
 )
 
 type homePage struct {
@@ -25,6 +26,7 @@ type homePage struct {
 	// Marks is by source.
 	Marks   map[string]mark
 	Changes int
+	Crash   *crash.Explanation
 }
 
 func (q *request) home(c *catalog.Catalog) error {
@@ -36,6 +38,7 @@ func (q *request) home(c *catalog.Catalog) error {
 	if page.Report, err = report.Select(check.Filter{FoldBase: true}); err != nil {
 		return err
 	}
+	page.Crash = q.freshCrash()
 	const worst = 4
 	bySource := map[string][]check.Finding{}
 	for _, f := range page.Report.Findings {

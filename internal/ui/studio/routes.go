@@ -32,6 +32,10 @@ func routes() map[string]handler {
 		"GET /conflicts": (*request).conflicts,
 		"GET /check":     (*request).check,
 
+		"GET /play":       (*request).showGame,
+		"POST /play":      (*request).startGame,
+		"POST /play/stop": (*request).stopGame,
+
 		"GET /mods":             (*request).mods,
 		"GET /mods/move":        (*request).previewMove,
 		"POST /mods/move":       (*request).applyMove,

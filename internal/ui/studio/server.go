@@ -52,6 +52,7 @@ type Server struct {
 	writing   sync.Mutex
 	drawing   chan struct{} // limits how many pictures are drawn at once
 	scenes    scenes
+	game      atomic.Pointer[playing]
 
 	// startProblem says why the remembered install did not open.
 	startProblem string
@@ -130,6 +131,7 @@ func (s *Server) open(ctx context.Context, spec install.Spec) error {
 
 // Close drops the uploads, and what the studio has kept among the user's settings for a workspace that is thrown away.
 func (s *Server) Close() error {
+	s.game.Load().end()
 	err := os.RemoveAll(s.uploads)
 	if p := s.project.Load(); p != nil {
 		err = errors.Join(err, p.maps.desk.Close(p.workspace == s.throwaway))

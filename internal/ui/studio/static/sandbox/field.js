@@ -82,6 +82,7 @@ class Field {
     this.centred = false;
     this.resuming = false;
     find(this.root, "[data-do=save]", HTMLAnchorElement).href = `${this.session.address}/scene`;
+    find(this.root, "[action='/play'] input", HTMLInputElement).value = this.session.address.split("/").at(-1) ?? "";
     return "";
   }
 

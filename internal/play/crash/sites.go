@@ -1,0 +1,75 @@
+package crash
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/memo"
+	"github.com/hapi/hapi/internal/check"
+)
+
+// site is one way in which the game stops. The conformance suite holds these to its records.
+type site struct {
+	// One of these three says when. The groups of message, a regular expression, hold the file or the name that it speaks of.
+	addresses []uint32
+	message   string
+	hangs     bool
+
+	doing string
+	// errors is a regular expression for the check's errors that fit, each written as "rule path message".
+	errors string
+}
+
+func (s *site) fits(f check.Finding) bool {
+	return compiled.Get(s.errors, func() *regexp.Regexp { return regexp.MustCompile("(?i)" + s.errors) }).
+		MatchString(strings.Join([]string{f.Rule, f.Path, f.Message}, " "))
+}
+
+var compiled memo.Map[string, *regexp.Regexp]
+
+func at(addresses ...uint32) []uint32 { return addresses }
+
+var sites = []site{
+	{addresses: at(0x409940), doing: "the game was setting up a unit whose file it could not find again by its UnitName", errors: `^unit-name |^limit .*name`},
+	{addresses: at(0x48AE8D, 0x4807E2), doing: "the game was dividing by a unit's MaxDamage", errors: `^fatal-value .*MaxDamage`},
+	{addresses: at(0x4E448B), doing: "the game was dividing by zero, as it does for a unit that cannot brake, turn or move", errors: `^fatal-value .*(BrakeRate|TurnRate|MaxVelocity)`},
+	{addresses: at(0x47F7BD), doing: "the game was counting down a self-destruction that is too long", errors: `^fatal-value .*countdown`},
+
+	{addresses: at(0x467208, 0x46AC5E), doing: "the game was using a weapon that has no place in its table", errors: `^weapon-id `},
+	{addresses: at(0x46BAE8), doing: "the game was drawing a shot that has no model", errors: `^fatal-value .*model`},
+	{addresses: at(0x49B8B3), doing: "the game was dividing by the speed of a shot in a burst", errors: `^fatal-value .*burst`},
+	{addresses: at(0x49C3E0), doing: "the game was drawing a flame that has no weapontimer", errors: `^fatal-value .*weapontimer`},
+	{addresses: at(0x49A79D), doing: "the game was setting off an interceptor that nothing had fired", errors: `^fatal-value .*interceptor`},
+	{addresses: at(0x42EDFF, 0x42EEC5), doing: "the game was loading a weapon's explosion that its file lacks", errors: `explosion`},
+
+	{addresses: at(0x4B0BC1), doing: "the game was starting a unit that has no script", errors: `^missing-script `},
+	{addresses: at(0x480D6F, 0x4B0E66, 0x4B13B1), doing: "the game was running a script that uses a piece, a variable or an address that is not there", errors: `^script-invalid `},
+	{addresses: at(0x4B1510), doing: "the game was running a script that divides by zero", errors: `^script-division `},
+	{addresses: at(0x4F8A90, 0x4F8A93), doing: "the game was comparing a name that is not there, as in a script that is cut short or a mission's unit without Unitname", errors: `^damaged-file \S+\.cob|Unitname`},
+
+	{addresses: at(0x4CB39D, 0x4CB404, 0x4CB40C, 0x4CB43C, 0x4CB4CA), doing: "the game was loading a damaged model", errors: `^(missing-model|damaged-file) .*\.3do`},
+	{addresses: at(0x459A4D), doing: "the game was drawing a piece with more vertices than it has room for", errors: `vertices`},
+	{addresses: at(0x4B8CAA, 0x4B8CBD), doing: "the game was loading a damaged file of sprites or textures", errors: `^damaged-file \S+\.gaf`},
+	{addresses: at(0x42DF86), doing: "the game was reading a download file that has no entry", errors: `^\S+ download`},
+	{addresses: at(0x49E6B0), doing: "the game was loading a damaged terrain", errors: `\.tnt`},
+
+	{addresses: at(0x42990A), doing: "the game was looking for an effect that anims/fx.gaf lacks", errors: `fx\.gaf`},
+	{addresses: at(0x4AAC43), doing: "the game was opening a menu whose file is empty or missing", errors: `\.gui`},
+	{addresses: at(0x4B7F41), doing: "the game was drawing a side's panel that its file lacks", errors: `intgaf|PANEL`},
+	{addresses: at(0x4C1555), doing: "the game was writing in a damaged font", errors: `\.fnt`},
+	{addresses: at(0x4C3420, 0x4CF0C1, 0x43166F), doing: "the game was reading the sides, of which it has none or too many", errors: `sidedata`},
+
+	{hangs: true, doing: "the game no longer moved on, as when a script loops without sleeping", errors: `^script-loop |sidedata.*sides`},
+
+	{message: `Parse error in .TDF File!.* from file (?:<NO FILE>|(.+?\.\w{3})\b)?`, doing: "the game met a mistake in a text file", errors: `^tdf-syntax `},
+	{message: `Record "(.*)" missing from feature files`, doing: "the game was looking for a feature that is not defined", errors: `^missing-feature `},
+	{message: `Decompression Error`, doing: "the game could not unpack a file of an archive", errors: `^archive-corrupt `},
+	{message: `Incompatible units found`, doing: "the game met a unit for a later version", errors: `^unit-version `},
+	{message: `Can't load (\w+\.TDF)`, doing: "the game could not read a table that it needs", errors: `.`},
+	{message: `No \[(\w+)\] in GAMEDATA/SIDEDATA.TDF`, doing: "the game was reading a side that lacks one of its rectangles", errors: `sidedata`},
+	{message: `Player number \d+ invalid for unit (\S+)`, doing: "the game was placing a mission's unit for a player that does not exist", errors: `\.ota`},
+	{message: `No suitable schema type`, doing: "the game was starting a mission that has no schema for a campaign", errors: `schema`},
+	{message: `Hey, joker! .*?(\S+\.ota)`, doing: "the game was starting a mission whose file is missing or has no header", errors: `.`},
+	{message: `Error in GUI layout`, doing: "the game was showing a campaign that lacks something", errors: `^\S+ camps/`},
+	{message: `^"?([\w ]+\\[^\\:]*\.\w{3})"?$`, doing: "the game could not load the file that its message names", errors: `.`},
+}

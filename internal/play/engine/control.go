@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"encoding/binary"
+	"image"
+	"image/color"
+)
+
+// More offsets in the game's state.
+const (
+	viewCorner   = 0x1431F
+	viewGoal     = 0x14327
+	screenBuffer = 0x37E1B
+	shownUnit    = 0x37E9C
+	panelFlags   = 0x37EBE
+)
+
+// LookAt moves the view's top left corner to a place in pixels, which has to leave the whole view on the map.
+func (g *Game) LookAt(corner image.Point) {
+	state := g.memory.u32(statePointer)
+	for _, offset := range []uint32{viewGoal, viewCorner} {
+		g.memory.setU32(state+offset, uint32(corner.X))
+		g.memory.setU32(state+offset+4, uint32(corner.Y))
+	}
+}
+
+// Select marks the unit in a slot as selected or not, and has the game open the panel for the selection.
+func (g *Game) Select(slot int, selected bool) {
+	const size, flags, isSelected, isStale = 0x118, 0x110, 0x10, 0x10
+	m, state := g.memory, g.memory.u32(statePointer)
+	unit := g.state(firstUnit) + uint32(slot)*size
+	mark := m.block(unit+flags, 1)
+	if mark[0] &^= isSelected; selected {
+		mark[0] |= isSelected
+	}
+	stale := m.block(state+panelFlags, 1)
+	stale[0] |= isStale
+	// A game that takes no write shows no other panel, which the caller sees.
+	_ = m.space.write(unit+flags, mark)
+	_ = m.space.write(state+shownUnit, binary.LittleEndian.AppendUint16(nil, 0))
+	_ = m.space.write(state+panelFlags, stale)
+}
+
+// Page returns the build page that the panel shows for the unit in a slot, from 1. It is 0 for its orders, and −1 if the panel is not that unit's.
+func (g *Game) Page(slot int) int {
+	const size, flags, building, shift = 0x118, 0x110, 1 << 22, 23
+	bits := g.memory.u32(g.state(firstUnit) + uint32(slot)*size + flags)
+	switch {
+	case int(g.memory.block(g.memory.u32(statePointer)+shownUnit, 2).u16(0)) != slot:
+		return -1
+	case bits&building == 0:
+		return 0
+	}
+	return int(bits >> shift & 7)
+}
+
+// Frame returns what the game has last drawn, or nil if that cannot be read.
+func (g *Game) Frame(colors color.Palette) *image.Paletted {
+	const largest = 8192
+	head := g.memory.block(g.state(screenBuffer), 16)
+	width, height, stride := head.u32(0), head.u32(4), head.u32(8)
+	if width == 0 || height == 0 || width > stride || stride > largest || height > largest {
+		return nil
+	}
+	pixels := g.memory.block(head.u32(12), int(stride*height))
+	return &image.Paletted{Pix: pixels, Stride: int(stride), Rect: image.Rect(0, 0, int(width), int(height)), Palette: colors}
+}

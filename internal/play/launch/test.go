@@ -1,0 +1,238 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/loadout"
+	"github.com/hapi/hapi/internal/play/crash"
+)
+
+// Tested is the result of [Session.Test].
+type Tested struct {
+	*Result
+	// Units and Maps count those that were tried, and Runs the starts of the game.
+	Units int `json:"units"`
+	Maps  int `json:"maps"`
+	Runs  int `json:"runs"`
+	// Uncovered says what was to happen and did not, each as a sentence.
+	Uncovered []string `json:"uncovered"`
+	// Frame is the last that the game drew before it stopped, or nil.
+	Frame *image.Paletted `json:"-"`
+}
+
+// Progress hears of each run as it starts.
+type Progress func(doing string)
+
+// tester counts the runs.
+type tester struct {
+	*Session
+	progress Progress
+	out      *Tested
+}
+
+func (s *Session) newTester(progress Progress) *tester {
+	return &tester{Session: s, progress: progress, out: &Tested{Result: Ended(), Uncovered: []string{}}}
+}
+
+func (t *tester) try(ctx context.Context, v *loadout.Loadout, tr trial, doing string) (*seen, error) {
+	t.progress(doing)
+	t.out.Runs++
+	return t.Session.try(ctx, v, tr)
+}
+
+// Test tries units and maps with nobody at the keyboard, up to the first stop, and then finds what causes that.
+// If ctx's deadline passes, it reports on what it has tried.
+func (s *Session) Test(ctx context.Context, v *loadout.Loadout, units, maps []*catalog.Def, progress Progress) (*Tested, error) {
+	c, err := v.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	t := s.newTester(progress)
+	trials := trialsOf(c, units, maps)
+	for i, tr := range trials {
+		saw, err := t.try(ctx, v, tr, fmt.Sprintf("%d of %d: %s", i+1, len(trials), tr))
+		if errors.Is(err, context.DeadlineExceeded) {
+			t.out.Uncovered = append(t.out.Uncovered, untried(trials[i:], "the time ran out"))
+			t.out.Outcome = Unfinished
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		t.count(tr)
+		if saw.stop != nil {
+			if rest := trials[i+1:]; len(rest) > 0 {
+				t.out.Uncovered = append(t.out.Uncovered, untried(rest, "the game stopped before"))
+			}
+			return t.out, t.blame(ctx, v, tr, saw)
+		}
+		t.noteUncovered(c, tr, saw)
+	}
+	return t.out, nil
+}
+
+// trialsOf has one trial even for nothing, since the game may stop as it loads.
+func trialsOf(c *catalog.Catalog, units, maps []*catalog.Def) (trials []trial) {
+	for _, batch := range batches(c, units) {
+		trials = append(trials, trial{units: batch})
+	}
+	builders := slices.DeleteFunc(slices.Clone(units), func(unit *catalog.Def) bool { return pagesOf(c, unit) == 0 })
+	for _, batch := range batches(c, builders) {
+		trials = append(trials, trial{units: batch, pages: true})
+	}
+	for _, m := range maps {
+		trials = append(trials, trial{on: m})
+	}
+	if len(trials) == 0 {
+		return []trial{{}}
+	}
+	return trials
+}
+
+func namesOf(defs []*catalog.Def) (list []string) {
+	for _, d := range defs {
+		list = append(list, d.Name)
+	}
+	return list
+}
+
+func (t trial) String() string {
+	switch {
+	case t.on != nil:
+		return "the map " + t.on.Name
+	case len(t.units) == 0:
+		return "an empty battle"
+	case t.pages:
+		return "the build pages of " + words.Some(namesOf(t.units), 3)
+	}
+	return words.Some(namesOf(t.units), 3)
+}
+
+func untried(trials []trial, why string) string {
+	var list []string
+	for _, t := range trials {
+		list = append(list, t.String())
+	}
+	return fmt.Sprintf("%s did not take place, since %s: %s", words.Count(len(trials), "run"), why, strings.Join(list[:min(3, len(list))], "; "))
+}
+
+func (t *tester) count(tr trial) {
+	switch {
+	case tr.on != nil:
+		t.out.Maps++
+	case !tr.pages:
+		t.out.Units += len(tr.units)
+	}
+}
+
+func (t *tester) noteUncovered(c *catalog.Catalog, tr trial, saw *seen) {
+	for _, unit := range tr.units {
+		var missed []string
+		for _, deed := range tr.deedsOf(c, unit) {
+			// A shot does not tell whose it is.
+			if !saw.events[event{strings.ToUpper(unit.Name), deed}] && !saw.events[event{deed: deed}] {
+				missed = append(missed, deed)
+			}
+		}
+		if len(missed) > 0 {
+			t.out.Uncovered = append(t.out.Uncovered, fmt.Sprintf("it was not seen that %s %s", unit.Name, strings.Join(missed, ", ")))
+		}
+	}
+}
+
+// blame narrows a stop down, as far as the time allows.
+func (t *tester) blame(ctx context.Context, v *loadout.Loadout, tr trial, saw *seen) (err error) {
+	if t.out.Result, err = stopped(v, saw.stop); err != nil {
+		return err
+	}
+	t.out.Frame = saw.frame
+	culprits, err := t.culprits(ctx, v, tr, saw)
+	if errors.Is(err, context.DeadlineExceeded) {
+		t.out.Uncovered = append(t.out.Uncovered, fmt.Sprintf("the time ran out before the cause was narrowed down within %s", tr))
+		return nil
+	}
+	t.out.Suspects = rank(culprits, t.out.Suspects)
+	return err
+}
+
+// culprits returns nothing if the game stops whatever is in the battle.
+func (t *tester) culprits(ctx context.Context, v *loadout.Loadout, tr trial, saw *seen) ([]*catalog.Def, error) {
+	stops := func(other trial) (bool, error) {
+		again, err := t.try(ctx, v, other, "narrowing down: "+other.String())
+		if err == nil && again.stop != nil {
+			t.out.Frame = cmp.Or(again.frame, t.out.Frame)
+		}
+		return err == nil && again.stop != nil, err
+	}
+	if tr.on == nil && len(tr.units) == 0 {
+		return nil, nil
+	}
+	if !saw.inBattle {
+		if always, err := stops(trial{}); always || err != nil {
+			return nil, err
+		}
+	}
+	if tr.on != nil {
+		return []*catalog.Def{tr.on}, nil
+	}
+	isSuspect := func(unit *catalog.Def) bool {
+		return slices.ContainsFunc(t.out.Suspects, func(s crash.Suspect) bool { return names.Equal(s.Name, unit.Name) || fires(unit, s.Name) })
+	}
+	units, err := narrow(tr.units, isSuspect, func(some []*catalog.Def) (bool, error) { return stops(trial{units: some, pages: tr.pages}) })
+	if err != nil || len(units) != 1 || tr.pages {
+		return units, err
+	}
+	c, err := v.Catalog()
+	if err != nil || len(weaponsOf(c, units[0])) == 0 {
+		return units, err
+	}
+	if anyway, err := stops(trial{units: units, unarmed: true}); anyway || err != nil {
+		return units, err
+	}
+	var weapons []*catalog.Def
+	for _, name := range weaponsOf(c, units[0]) {
+		weapons = append(weapons, c.Wielded(name))
+	}
+	return append(weapons, units[0]), nil
+}
+
+func fires(unit *catalog.Def, weapon string) bool {
+	return slices.ContainsFunc(unit.Unit().Weapons[:], func(name string) bool { return names.Equal(name, weapon) })
+}
+
+// rank returns the culprits, each with what the check says of it. With none, the check's suspects stand.
+func rank(culprits []*catalog.Def, suspects []crash.Suspect) []crash.Suspect {
+	if len(culprits) == 0 {
+		return suspects
+	}
+	var explained, others []crash.Suspect
+	for _, d := range culprits {
+		if i := slices.IndexFunc(suspects, func(s crash.Suspect) bool { return s.Kind == string(d.Kind) && names.Equal(s.Name, d.Name) }); i >= 0 {
+			explained = append(explained, suspects[i])
+		} else {
+			others = append(others, crash.Suspect{Kind: string(d.Kind), Name: d.Name, Source: d.Doc.File.Source.Name, Path: d.Doc.File.Path(), Line: d.Line()})
+		}
+	}
+	return append(explained, others...)
+}
+
+// WithTerrain parts maps into those that can be loaded, and the names of those that only retune a map which the install lacks.
+func WithTerrain(c *catalog.Catalog, all []*catalog.Def) (maps []*catalog.Def, absent []string) {
+	for _, m := range all {
+		if c.Beside(m.Doc.File, catalog.Terrain, ".tnt").Found() {
+			maps = append(maps, m)
+		} else {
+			absent = append(absent, m.Name)
+		}
+	}
+	return maps, absent
+}
