@@ -8,6 +8,8 @@ import (
 
 // More offsets in the game's state.
 const (
+	mapSize      = 0x1422B
+	viewSize     = 0x37E37
 	viewCorner   = 0x1431F
 	viewGoal     = 0x14327
 	screenBuffer = 0x37E1B
@@ -15,8 +17,10 @@ const (
 	panelFlags   = 0x37EBE
 )
 
-// LookAt moves the view's top left corner to a place in pixels, which has to leave the whole view on the map.
+// LookAt moves the view's top left corner as near to a place in pixels as leaves the whole view on the map.
 func (g *Game) LookAt(corner image.Point) {
+	corner.X = max(0, min(corner.X, int(g.state(mapSize))-int(g.state(viewSize))))
+	corner.Y = max(0, min(corner.Y, int(g.state(mapSize+4))-int(g.state(viewSize+4))))
 	state := g.memory.u32(statePointer)
 	for _, offset := range []uint32{viewGoal, viewCorner} {
 		g.memory.setU32(state+offset, uint32(corner.X))

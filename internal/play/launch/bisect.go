@@ -8,6 +8,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
@@ -127,6 +128,9 @@ func (b *bisection) stops(ctx context.Context, some []string) (bool, error) {
 // Touched returns the units or maps that the game plays, and that some sources define or have a weapon, a script, a model or a terrain of.
 func Touched(c *catalog.Catalog, kind catalog.Kind, from func(*vfs.Source) bool) []*catalog.Def {
 	return slices.DeleteFunc(slices.Clone(c.AllPlayed(kind)), func(d *catalog.Def) bool {
+		if kind == catalog.Unit && game.IsStockpile(d.Name) {
+			return true // it is only a button
+		}
 		return !from(d.Doc.File.Source) && !slices.ContainsFunc(c.Needs(d.Node()), func(ref catalog.Ref) bool {
 			switch ref.To.Kind {
 			case catalog.Weapon, catalog.Script, catalog.Model, catalog.Terrain:

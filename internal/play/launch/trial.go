@@ -48,6 +48,9 @@ func (t trial) deedsOf(c *catalog.Catalog, unit *catalog.Def) (deeds []string) {
 		}
 		return deeds
 	}
+	if unit.Unit().IsFeature {
+		return nil // it turns into one at once
+	}
 	deeds = []string{"is made", "dies"}
 	if u := unit.Unit(); u.BMcode && u.CanMove && u.MaxVelocity > 0 {
 		deeds = append(deeds, "moves")
@@ -78,7 +81,7 @@ func pagesOf(c *catalog.Catalog, unit *catalog.Def) (pages int) {
 
 // The trial's ground, and its course in seconds. The targets' end frees the units to destroy themselves.
 const (
-	trialWidth, trialDepth, trialGap = 1000, 1000, 112
+	trialWidth, trialDepth, trialGap = 1800, 1150, 112
 	fightSeconds, endSeconds         = 20, 8
 )
 

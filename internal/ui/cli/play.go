@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/op"
@@ -48,7 +49,11 @@ func showsTest[In any](o *op.Op[In, op.TestOut]) {
 }
 
 func (a *app) printExplanation(e *crash.Explanation) {
-	a.linef("%s%s.", when(e.Known && e.Address != "", "At "+e.Address+", "), e.Cause)
+	if e.Known && e.Address != "" {
+		a.linef("At %s, %s.", e.Address, e.Cause)
+	} else {
+		a.linef("%s%s.", strings.ToUpper(e.Cause[:1]), e.Cause[1:])
+	}
 	const most = 20
 	for _, s := range e.Suspects[:min(most, len(e.Suspects))] {
 		a.linef("  %s %s in %s%s", s.Kind, s.Name, s.Source, when(s.Path != "" && s.Path != s.Name, ": "+s.Path+when(s.Line > 0, fmt.Sprint(":", s.Line))))
