@@ -67,8 +67,8 @@ type bisection struct {
 	whole *loadout.Loadout
 	all   []string
 	// guilty names the units of the trial that stopped first. Later runs need no others.
-	guilty []string
-	found  bool
+	guilty       []string
+	found, pages bool
 }
 
 // with opens the install with only some of its add-ons.
@@ -102,6 +102,9 @@ func (b *bisection) stops(ctx context.Context, some []string) (bool, error) {
 		units = slices.DeleteFunc(slices.Clone(c.AllPlayed(catalog.Unit)), func(d *catalog.Def) bool { return !slices.Contains(b.guilty, d.Name) })
 	}
 	for _, tr := range trialsOf(c, units, nil) {
+		if b.found && tr.pages != b.pages {
+			continue
+		}
 		saw, err := b.try(ctx, v, tr, fmt.Sprintf("with %s: %s", words.Count(len(some), "add-on"), tr))
 		if err != nil {
 			return false, err
@@ -116,7 +119,7 @@ func (b *bisection) stops(ctx context.Context, some []string) (bool, error) {
 			continue
 		}
 		if !b.found {
-			b.found, b.guilty = true, namesOf(tr.units)
+			b.found, b.guilty, b.pages = true, namesOf(tr.units), tr.pages
 		}
 		b.out.Frame = saw.frame
 		b.out.Result, err = stopped(v, saw.stop)

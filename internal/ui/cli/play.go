@@ -56,7 +56,7 @@ func (a *app) printExplanation(e *crash.Explanation) {
 	}
 	const most = 20
 	for _, s := range e.Suspects[:min(most, len(e.Suspects))] {
-		a.linef("  %s %s in %s%s", s.Kind, s.Name, s.Source, when(s.Path != "" && s.Path != s.Name, ": "+s.Path+when(s.Line > 0, fmt.Sprint(":", s.Line))))
+		a.linef("  %s %s%s%s", s.Kind, s.Name, when(s.Source != s.Name, " in "+s.Source), when(s.Path != "" && s.Path != s.Name, ": "+s.Path+when(s.Line > 0, fmt.Sprint(":", s.Line))))
 		if s.Message != "" {
 			a.linef("      %s", s.Message)
 			a.linef("      fix: %s", s.Fix)
