@@ -115,12 +115,15 @@ func findAll(c *catalog.Catalog, kind catalog.Kind, typed ...string) (found []*c
 }
 
 // inSession gives run the game, and afterwards puts everything back. It returns the saved games that were kept.
-func inSession(ctx context.Context, unseen bool, run func(*launch.Session) error) ([]string, error) {
+func inSession(ctx context.Context, v *loadout.Loadout, unseen bool, run func(*launch.Session) error) ([]string, error) {
+	v.Close() // Windows removes no link to an open file
 	s, err := launch.Begin(ctx, unseen)
 	if err != nil {
 		return nil, err
 	}
-	err = errors.Join(run(s), s.End(ctx))
+	err = run(s)
+	v.Close()
+	err = errors.Join(err, s.End(ctx))
 	if err != nil && len(s.Saves) > 0 {
 		err = fmt.Errorf("%w; the saved games are kept as %s", err, strings.Join(s.Saves, ", "))
 	}
@@ -151,7 +154,7 @@ var PlayGame = define(Info{
 	if err != nil {
 		return nil, err
 	}
-	saves, err := inSession(ctx, false, func(s *launch.Session) (err error) {
+	saves, err := inSession(ctx, v, false, func(s *launch.Session) (err error) {
 		result, err = s.Play(ctx, v, request, func(text string) { e.Say(Note, text) })
 		if ctx.Err() != nil {
 			result, err = launch.Ended(), nil // that is one way to end a game
@@ -212,14 +215,14 @@ type TestOut struct {
 	Picture string `json:"picture,omitempty"`
 }
 
-func (t Testing) run(ctx context.Context, e *Env, c *catalog.Catalog, test func(context.Context, *launch.Session, launch.Progress) (*launch.Tested, error)) (out TestOut, err error) {
+func (t Testing) run(ctx context.Context, e *Env, v *loadout.Loadout, test func(context.Context, *launch.Session, launch.Progress) (*launch.Tested, error)) (out TestOut, err error) {
 	switch {
-	case c.Kingdoms():
+	case v.FS.Profile().Engine == vfs.Kingdoms:
 		return out, errors.New("only Total Annihilation can be played with nobody at the keyboard, and this install is Kingdoms")
 	case !(t.Minutes > 0 && t.Minutes < 1e6):
 		return out, Usagef("the time limit must be above 0 minutes")
 	}
-	saves, err := inSession(ctx, true, func(s *launch.Session) (err error) {
+	saves, err := inSession(ctx, v, true, func(s *launch.Session) (err error) {
 		limited, cancel := context.WithTimeout(ctx, time.Duration(t.Minutes*float64(time.Minute)))
 		defer cancel()
 		out.Tested, err = test(limited, s, func(doing string) { e.Say(Note, doing) })
@@ -274,7 +277,7 @@ var PlayTest = define(Info{
 		units, maps = launch.Touched(c, catalog.Unit, from), launch.Touched(c, catalog.Map, from)
 		maps, absent = launch.WithTerrain(c, maps)
 	}
-	out, err = in.run(ctx, e, c, func(ctx context.Context, s *launch.Session, progress launch.Progress) (*launch.Tested, error) {
+	out, err = in.run(ctx, e, v, func(ctx context.Context, s *launch.Session, progress launch.Progress) (*launch.Tested, error) {
 		return s.Test(ctx, v, units, maps, progress)
 	})
 	if err == nil && len(absent) > 0 {
@@ -288,11 +291,11 @@ var PlayBisect = define(Info{
 	Short:    "Find the add-on, or the pair, that stops the real game",
 	Examples: []string{"play --bisect"},
 }, func(ctx context.Context, e *Env, in Testing) (out TestOut, err error) {
-	v, c, err := in.open(ctx, e)
+	v, _, err := in.open(ctx, e)
 	if err != nil {
 		return out, err
 	}
-	return in.run(ctx, e, c, func(ctx context.Context, s *launch.Session, progress launch.Progress) (*launch.Tested, error) {
+	return in.run(ctx, e, v, func(ctx context.Context, s *launch.Session, progress launch.Progress) (*launch.Tested, error) {
 		return s.Bisect(ctx, v, progress)
 	})
 })

@@ -71,7 +71,6 @@ func (s *Session) Play(ctx context.Context, v *loadout.Loadout, r Request, say f
 			say(note)
 		}
 	}
-	v.Close() // the game opens the same archives
 	stop, err := s.watch(ctx, folder, false, drives, say)
 	if stop != nil && isForSound(stop) {
 		say("the game finds no sound device, so it starts again without sound")

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -91,7 +92,7 @@ func (s *Session) noteLaidSaves() error {
 func (s *Session) sweep(ctx context.Context) error {
 	laid, err := os.ReadFile(s.laidList())
 	if errors.Is(err, fs.ErrNotExist) {
-		return os.RemoveAll(s.scratch()) // no game has run in it
+		return s.removeScratch() // no game has run in it
 	}
 	if err != nil {
 		return err
@@ -108,7 +109,18 @@ func (s *Session) sweep(ctx context.Context) error {
 	if err := os.Remove(s.laidList()); err != nil {
 		return err
 	}
-	return os.RemoveAll(s.scratch())
+	return s.removeScratch()
+}
+
+// removeScratch gives Windows a moment, since a game that was just ended may still hold its files.
+func (s *Session) removeScratch() (err error) {
+	for range 20 {
+		if err = os.RemoveAll(s.scratch()); err == nil {
+			break
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return err
 }
 
 func (s *Session) keep(ctx context.Context, name string, data []byte) error {

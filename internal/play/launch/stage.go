@@ -19,6 +19,7 @@ import (
 
 // stage lays out the scratch folder in which the game gets what v has.
 func (s *Session) stage(ctx context.Context, v *loadout.Loadout) (*engine.Folder, error) {
+	v.Close() // Windows removes no link to an open file
 	if err := s.sweep(ctx); err != nil {
 		return nil, err
 	}
