@@ -73,7 +73,7 @@ func weaponsOf(c *catalog.Catalog, unit *catalog.Def) (list []string) {
 func pagesOf(c *catalog.Catalog, unit *catalog.Def) (pages int) {
 	if menu := c.Menus().Of(unit.Name); menu != nil && c.CanBuild(unit) {
 		for button := range menu.Buttons() {
-			pages = max(pages, button.Slot.Page)
+			pages = max(pages, button.Page)
 		}
 	}
 	return pages
@@ -143,7 +143,7 @@ func (t trial) orders(unit *catalog.Def, at image.Point, targets []string) strin
 	if t.unarmed {
 		orders, targets = "o 0 0", nil
 	}
-	if u := unit.Unit(); u.BMcode && u.CanMove && !(u.CanFly && len(targets) > 0) {
+	if u := unit.Unit(); u.BMcode && u.CanMove && (!u.CanFly || len(targets) == 0) {
 		orders += fmt.Sprintf(",m %d %d", at.X-32, at.Y-32)
 	}
 	if len(targets) > 0 {
