@@ -219,7 +219,9 @@ func TestReleasedScene(t *testing.T) {
 	s := site{u, u.studio("game")}
 	id := s.send(http.MethodPost, "api/sandbox", u.read("scene.json"))
 	frame := s.send(http.MethodPost, "api/sandbox/"+id+"/frame", `{"ticks":300}`)
-	u.want(frame, `"number":1,"side":0,"at":[400`, `"number":2,"side":1`, `"number":4,"side":1`, `"unlimited":false`, `"to_come":0`)
+	// A unit stops anywhere in its goal's cell.
+	u.want(regexp.MustCompile(`"number":1,"side":0,"at":\[(39[2-9]|40[0-7])\b`).FindString(frame), `"number":1`)
+	u.want(frame, `"number":2,"side":1`, `"number":4,"side":1`, `"unlimited":false`, `"to_come":0`)
 	u.wantNot(frame, `"number":3`)
 }
 

@@ -17,11 +17,12 @@ type UnitInfo struct {
 	// Weapons holds the names in its slots, and BadTargets the category that each shoots at last, in capitals.
 	Weapons, BadTargets                         [Slots]string `key:"-"`
 	ExplodeAs, SelfDestructAs, Corpse, Category string
+	NoChaseCategory, DefaultMissionType         string
 
 	MaxDamage, BuildCostMetal, BuildCostEnergy, BuildTime int
 	WorkerTime, BuildDistance, BuildAngle                 int
 	TurnRate, WaterLine, CruiseAlt, AttackRunLength       int
-	SightDistance, KamikazeDistance                       int
+	SightDistance, KamikazeDistance, ManeuverLeashLength  int
 	StandingMoveOrder, StandingFireOrder                  int
 	SelfDestructCountdown, MakesMetal                     int
 

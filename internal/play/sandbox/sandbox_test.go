@@ -78,7 +78,7 @@ func TestASavedSceneRunsTheSame(t *testing.T) {
 			t.Errorf("got %+v, %q; want %+v", f.Field, f.Messages, want)
 		}
 	}
-	if len(want.Units) != 10 || want.Selected.Weapons[0].Shots == 0 {
+	if want.Units[len(want.Units)-1].Number != -1 || want.Selected.Weapons[0].Shots == 0 {
 		t.Errorf("nothing was built, or nothing has fired: %+v", want)
 	}
 	for text, cause := range map[string]string{`{"version":2}`: "later hapi", `{}`: "no version", `[`: "not a scene"} {

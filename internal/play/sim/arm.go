@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/script/std"
@@ -17,16 +18,19 @@ type Arm struct {
 	// Shots counts the times that it has fired, a burst as one.
 	Shots int
 
+	// taken is set while an order directs it. Otherwise it chooses its own targets.
+	taken  bool
 	reload int
 	aim    *aim
-	burst  burst
+	// barrel is how far its muzzle was ahead of its pivot when the script began.
+	barrel fixed.Number
 	// rounds is the stock of a stockpile weapon, and roundWork the ticks spent on the next.
 	rounds, roundWork int
 }
 
 // aim is a call of the script's aiming function.
 type aim struct {
-	call           *vm.Call
+	call           *vm.Call    // nil if the script had no thread for it
 	heading, pitch fixed.Angle // as the script got them
 	since          int
 	// These are the steps of the handshake in Kingdoms, whose answers come through ports.
@@ -35,14 +39,18 @@ type aim struct {
 
 // burst is the shots that are still to leave along one aim.
 type burst struct {
-	left, wait int
-	shot       shot
+	weapon *Weapon
+	// piece is the muzzle, and due the tick of the next shot.
+	piece, left, due int
+	from             fixed.Vector
+	shot             shot
 }
 
 // shot is an aim that has been solved.
 type shot struct {
 	heading, pitch fixed.Angle // in the world; up is positive
-	pivot, point   fixed.Vector
+	point          fixed.Vector
+	barrel         fixed.Number
 	target         *Unit
 }
 
@@ -64,8 +72,10 @@ func (u *Unit) runWeapons() {
 		arm := &u.Arms[slot]
 		arm.reload = max(0, arm.reload-1)
 		u.stockUp(slot)
-		u.continueBurst(slot)
-		u.reviewTarget(slot)
+		if arm.Target.gone() {
+			u.setTarget(slot, Target{})
+			arm.aim = nil
+		}
 		arm.Hold = u.tryToFire(slot)
 	}
 }
@@ -80,16 +90,28 @@ func (u *Unit) tryToFire(slot int) Hold {
 		return NoTarget
 	case weapon.aiming == byKingdoms:
 		return u.fireInKingdoms(slot)
-	case weapon.aiming == byTurret, weapon.aiming == byLaunch:
-		if hold := u.awaitAim(slot); hold != Free {
+	}
+	aimed := Free
+	if weapon.aiming == byTurret || weapon.aiming == byLaunch {
+		aimed = u.awaitAim(slot)
+	}
+	// An order hears that the target is out of reach as soon as the weapon is loaded, aimed or not.
+	if arm.reload == 0 && u.stage == nil && weapon.aiming != byDropping {
+		if hold := u.reachOf(weapon, u.aimPoint(slot)); hold != Free {
+			u.news |= outOfReach
 			return hold
 		}
+	}
+	if aimed != Free {
+		return aimed
 	}
 	if hold := u.readiness(slot); hold != Free {
 		return hold
 	}
 	s, hold := u.solve(slot)
 	if hold != Free {
+		arm.aim = nil
+		u.news |= outOfReach
 		return hold
 	}
 	if hold := u.alignment(slot, s); hold != Free {
@@ -108,6 +130,8 @@ func (u *Unit) awaitAim(slot int) Hold {
 		}
 	}
 	switch call := arm.aim.call; {
+	case call == nil:
+		return NoThread
 	case !call.Ended:
 		return Aiming
 	case !call.Returned:
@@ -129,28 +153,23 @@ func (u *Unit) startAim(slot int) Hold {
 	}
 	var err error
 	a.call, err = u.Machine.Start(callsOf[slot].aim, int32(a.heading), int32(a.pitch))
-	switch {
-	case errors.Is(err, vm.ErrNoFunction):
+	if errors.Is(err, vm.ErrNoFunction) {
 		return NoAimFunction
-	case err != nil:
-		return NoThread
 	}
 	u.Arms[slot].aim = &a
 	return Free
 }
 
-// readiness checks all but the angles.
+// readiness checks all but the range and the angles.
 func (u *Unit) readiness(slot int) Hold {
 	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
 	switch {
-	case arm.reload > 0, arm.burst.left > 0:
+	case arm.reload > 0:
 		return Reloading
 	case u.stage != nil && !u.stage.triggered[slot]:
 		return Trained
 	case u.stage == nil && weapon.aiming == byDropping && !u.overTarget(arm.Target.Place()):
 		return NotOverTarget
-	case u.stage == nil && !u.inRange(weapon, arm.Target):
-		return OutOfRange
 	case weapon.Info.Stockpile && arm.rounds == 0:
 		return NoRound
 	case len(u.world.Projectiles) >= mostProjectiles:
@@ -170,33 +189,70 @@ func (u *Unit) readiness(slot int) Hold {
 // muzzle returns where a weapon's next shot starts.
 func (u *Unit) muzzle(slot int) fixed.Vector { return u.PieceAt(u.askPiece(callsOf[slot].query, 0)) }
 
+// pivot returns the point from which a weapon's angles are measured.
+func (u *Unit) pivot(slot int) fixed.Vector {
+	if piece := u.askPiece(callsOf[slot].aimFrom, -1); piece >= 0 {
+		return u.PieceAt(piece)
+	}
+	return u.muzzle(slot)
+}
+
+func (u *Unit) measureBarrel(slot int) {
+	barrel := u.muzzle(slot).Sub(u.pivot(slot))
+	_, forward := (-u.Heading).Turn(barrel.X, -barrel.Z)
+	u.Arms[slot].barrel = max(0, forward)
+}
+
 // solve works out the angles from a weapon to its target.
 func (u *Unit) solve(slot int) (shot, Hold) {
 	weapon, target := u.Type.Weapons[slot], u.Arms[slot].Target
-	s := shot{point: target.Point, target: target.Unit}
-	if piece := u.askPiece(callsOf[slot].aimFrom, -1); piece >= 0 {
-		s.pivot = u.PieceAt(piece)
-	} else {
-		s.pivot = u.muzzle(slot)
-	}
-	if target.Unit != nil {
-		s.point = target.Unit.sweetSpot()
-		s.point = s.point.Add(u.lead(weapon, target.Unit, s.point.Sub(s.pivot)))
-	}
-	to := s.point.Sub(s.pivot)
+	s := shot{point: u.aimPoint(slot), target: target.Unit, barrel: u.Arms[slot].barrel}
+	to := s.point.Sub(u.pivot(slot))
 	s.heading, s.pitch = Bearing(to), elevation(to)
-	if weapon.motion != ballistic || weapon.aiming != byTurret {
+	if !weapon.lobs() {
 		return s, Free
 	}
-	pitch, reaches := lowArc(weapon.speed, u.world.gravity, to.Level(), to.Y)
-	switch {
-	case !reaches || pitch.Signed() > int(fixed.Eighth):
-		return s, NoArc
-	case pitch.Signed() <= weapon.lowestPitch:
-		return s, TooLow
+	var hold Hold
+	s.pitch, hold = u.world.arc(weapon, to)
+	return s, hold
+}
+
+// aimPoint returns the point at which a weapon aims.
+func (u *Unit) aimPoint(slot int) fixed.Vector {
+	target := u.Arms[slot].Target
+	if target.Unit == nil {
+		return target.Point
 	}
-	s.pitch = pitch
-	return s, Free
+	spot := target.Unit.sweetSpot()
+	return spot.Add(u.lead(u.Type.Weapons[slot], target.Unit, spot.Sub(u.At)))
+}
+
+// reachOf says what keeps a weapon's shots from a point. It measures from the unit, and not from the gun.
+func (u *Unit) reachOf(weapon *Weapon, p fixed.Vector) Hold {
+	switch {
+	case !within(u.At, p, weapon.Range):
+		return OutOfRange
+	case weapon.Info.WaterWeapon:
+	case u.submerged():
+		return Submerged
+	case weapon.lobs():
+		_, hold := u.world.arc(weapon, p.Sub(u.At))
+		return hold
+	}
+	return Free
+}
+
+// arc returns the pitch at which the game lobs a shell at a point.
+// It finds that from its cosine, so where the shell should go down it goes up by as much, and flies over.
+func (w *World) arc(weapon *Weapon, to fixed.Vector) (fixed.Angle, Hold) {
+	pitch, reaches := lowArc(weapon.speed, w.gravity, to.Level(), to.Y)
+	switch {
+	case !reaches || pitch.Size() > int(fixed.Eighth):
+		return 0, NoArc
+	case pitch.Size() <= weapon.lowestPitch:
+		return 0, TooLow
+	}
+	return fixed.Angle(pitch.Size()), Free
 }
 
 // lowArc returns the lower of the two pitches at which a shell comes down on a point.
@@ -223,15 +279,14 @@ func (u *Unit) lead(weapon *Weapon, target *Unit, to fixed.Vector) fixed.Vector 
 	return target.Velocity.Scale(min(to.Length().Div(weapon.speed)*4/5, longest))
 }
 
-// sweetSpot returns the point of the unit at which others aim.
+// sweetSpot returns the point of the unit at which others aim. This is the game's for a unit that it has not drawn yet:
+// only drawing moves and turns the piece's vertices into place.
 func (u *Unit) sweetSpot() fixed.Vector {
 	piece := u.Type.modelPiece(u.askPiece("SweetSpot", 0))
 	if piece < 0 {
 		return u.At
 	}
-	centre := u.Type.Shape.centres[piece]
-	centre.Z = -centre.Z
-	return u.At.Add(centre)
+	return u.At.Add(u.Type.Shape.centres[piece])
 }
 
 // tolerances returns how far off a weapon may be, in heading and in pitch.
@@ -272,9 +327,14 @@ func (u *Unit) alignment(slot int, s shot) Hold {
 
 func (u *Unit) fire(slot int, s shot) {
 	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
+	aimed := arm.aim
 	arm.aim = nil
 	arm.Shots++
-	u.misses++
+	if weapon.Info.CommandFire {
+		u.news |= commandFired
+	} else {
+		u.news |= fired
+	}
 	if u.stage != nil {
 		u.stage.triggered[slot] = false
 	}
@@ -285,16 +345,19 @@ func (u *Unit) fire(slot int, s shot) {
 		arm.reload = u.reloadTime(weapon)
 	}
 
-	from := u.muzzle(slot)
+	piece := u.askPiece(callsOf[slot].query, 0)
+	from := u.PieceAt(piece)
 	if weapon.motion != ballistic {
 		s.heading, s.pitch = Bearing(s.point.Sub(from)), elevation(s.point.Sub(from))
-	} else if weapon.aiming == byTurret {
+	} else if weapon.lobs() {
+		// The shell leaves as the gun was aimed, and not as it would be now.
+		s.heading, s.pitch = u.Heading+aimed.heading, aimed.pitch
 		spread := u.inaccuracy(weapon)
 		s.heading += u.world.stray(spread)
 		s.pitch += u.world.stray(spread)
 	}
 	if weapon.Info.Burst > 0 {
-		arm.burst = burst{left: weapon.Info.Burst, wait: weapon.burstRate, shot: s}
+		u.bursts = append(u.bursts, burst{weapon: weapon, piece: piece, left: weapon.Info.Burst, due: u.world.Ticks + weapon.burstRate, from: from, shot: s})
 	} else {
 		u.world.launch(u, weapon, from, s)
 	}
@@ -326,23 +389,31 @@ func (u *Unit) inaccuracy(weapon *Weapon) int {
 // stray returns an error within a spread.
 func (w *World) stray(spread int) fixed.Angle { return fixed.Angle(w.rand(spread) - max(0, spread)/2) }
 
-func (u *Unit) continueBurst(slot int) {
-	b, weapon := &u.Arms[slot].burst, u.Type.Weapons[slot]
-	if b.left == 0 {
-		return
+// continueBursts lets go the shots that are due. They start to move in the next tick.
+func (u *Unit) continueBursts() {
+	for i := range u.bursts {
+		if b := &u.bursts[i]; u.world.Ticks >= b.due {
+			u.continueBurst(b)
+		}
 	}
-	b.wait--
-	if b.wait > 0 {
-		return
+	u.bursts = slices.DeleteFunc(u.bursts, func(b burst) bool { return b.left == 0 })
+}
+
+func (u *Unit) continueBurst(b *burst) {
+	// A quick burst catches up with its muzzle only at every other shot.
+	const quick = 5
+	weapon := b.weapon
+	if weapon.burstRate >= quick || b.left%2 == 1 {
+		b.from = u.PieceAt(b.piece)
 	}
-	s, from := b.shot, u.muzzle(slot)
+	s, from := b.shot, b.from
 	if b.left < weapon.Info.Burst {
 		s.heading += u.world.stray(weapon.Info.SprayAngle)
 		if weapon.Info.SoundTrigger {
 			u.world.emit(Event{Kind: Fired, At: from, Unit: u, Weapon: weapon})
 		}
 	}
-	b.left, b.wait = b.left-1, weapon.burstRate
+	b.left, b.due = b.left-1, b.due+weapon.burstRate
 	p := u.world.launch(u, weapon, from, s)
 	if p == nil {
 		return

@@ -107,10 +107,7 @@ func (u *Unit) beginSite(o Order) bool {
 	w, area := u.world, o.Product.AreaAt(o.Target.Point)
 	switch {
 	case u.area.Overlaps(area) && !u.Type.Flies:
-		if !u.course.hasGoal || u.Type.AreaAt(u.course.goal).Overlaps(area) {
-			u.plan(u.spotOutside(area))
-		}
-		return u.goTo(u.course.goal) || u.giveUp("cannot get off the site of "+o.Product.Name)
+		return u.goTo(u.spotOutside(area)) || u.giveUp("cannot get off the site of "+o.Product.Name)
 	case !u.canReach(area):
 		return u.goTo(Centre(area)) || u.giveUp("cannot get within its BuildDistance of the site of "+o.Product.Name)
 	}
@@ -130,9 +127,9 @@ func (u *Unit) beginSite(o Order) bool {
 // spotOutside returns the nearest place at which the unit is a cell clear of an area.
 func (u *Unit) spotOutside(area image.Rectangle) fixed.Vector {
 	const reach = 32
-	f := finder{unit: u, passage: u.world.passage(u.Type.Class), avoidsMovers: true}
+	passage := u.world.passage(u.Type.Class)
 	for step := range rings(reach) {
-		if own := u.area.Add(step); !own.Overlaps(area.Inset(-1)) && f.open(own.Min) {
+		if own := u.area.Add(step); !own.Overlaps(area.Inset(-1)) && passage.Open(own.Min) && u.world.obstacle(own, u) == nil {
 			return Centre(own)
 		}
 	}
@@ -145,6 +142,7 @@ func (u *Unit) layFrame(product *UnitType, at fixed.Vector, heading fixed.Angle)
 		return u.giveUp("cannot build: " + err.Error())
 	}
 	frame.unfinished, frame.Flying, frame.Health, frame.tended = true, false, 1, u.world.Ticks
+	frame.laid = u.world.Ticks
 	frame.startScript()
 	u.job.frame = frame
 	return true
@@ -270,13 +268,19 @@ func (u *Unit) percentLeft() int {
 	return max(1, 100-int(100*int64(u.work)/int64(max(1, u.Type.Info.BuildTime))))
 }
 
-// decay wears an abandoned frame away. The game's rate is not known.
+// decay wears a frame away that has been left for a second, by the work that costs one energy each tick. A new one is spared for a while.
 func (u *Unit) decay() {
-	const grace, secondsToNothing = 10 * game.TicksPerSecond, 100
-	if u.world.Ticks-u.tended < grace || !u.looksNow() {
+	const spared, step = 11 * game.TicksPerSecond, 11
+	idle := u.world.Ticks - max(u.tended+game.TicksPerSecond, u.laid+spared)
+	if idle < 0 || idle%step != 0 {
 		return
 	}
-	u.addWork(-min(u.work, 1+u.Type.Info.BuildTime/secondsToNothing))
+	// A sum that is rounded each time would be far off for a unit that takes much energy and little time.
+	info := &u.Type.Info
+	lostAfter := func(ticks int) int {
+		return int(int64(info.BuildTime) * int64(ticks) / int64(max(1, info.BuildCostEnergy)))
+	}
+	u.addWork(-min(u.work, lostAfter(idle+step)-lostAfter(idle)))
 	if u.work == 0 {
 		u.Health = 0
 	}

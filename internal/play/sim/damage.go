@@ -19,24 +19,41 @@ type blast struct {
 	owner  *Unit // nil for that of a death
 }
 
-// spread hurts all within a blast but its owner.
+// spread hurts all within a blast but its owner, who hears whether it did any good.
 func (w *World) spread(b blast) {
-	radius := fixed.Int(b.weapon.area) / 2
-	if radius <= 0 {
-		return
-	}
+	radius := fixed.Int(b.weapon.area / 2)
+	var toFriends, toEnemies int
 	for _, u := range w.Units {
 		// Nearly all units are far away, and this spares them the root.
 		if !within(u.At, b.at, radius+u.reach) || u == b.owner || u.Dead {
 			continue
 		}
-		if distance := u.distanceTo(b.at); distance < radius {
-			nearness := fixed.One - distance.Div(radius)
-			b.hurt(u, (fixed.One-b.weapon.edge).Mul(nearness.Mul(nearness))+b.weapon.edge)
+		distance := fixed.Int(u.distanceTo(b.at).Floor())
+		if distance >= radius {
+			continue
+		}
+		nearness := fixed.One - distance.Div(radius)
+		amount := b.hurt(u, (fixed.One-b.weapon.edge).Mul(nearness.Mul(nearness))+b.weapon.edge)
+		if b.owner != nil && b.owner.Side == u.Side {
+			toFriends += amount
+		} else {
+			toEnemies += amount
 		}
 	}
-	if !b.weapon.Info.UnitsOnly && !b.weapon.Info.Paralyzer {
+	b.report(toEnemies, toFriends)
+	if radius > 0 && !b.weapon.Info.UnitsOnly && !b.weapon.Info.Paralyzer {
 		w.hurtFeatures(b.at, radius, b.weapon.damageTo(nil))
+	}
+}
+
+// report tells the owner whether the shot was a good one, by the damage that it has done.
+func (b blast) report(toEnemies, toFriends int) {
+	switch {
+	case b.owner == nil:
+	case toEnemies > 2*toFriends:
+		b.owner.news |= struck
+	default:
+		b.owner.news |= missed
 	}
 }
 
@@ -50,14 +67,11 @@ func distanceToBox(to, half fixed.Vector, top fixed.Number) fixed.Number {
 	return fixed.Vector{X: max(0, to.X.Abs()-half.X), Y: max(0, -to.Y, to.Y-top), Z: max(0, to.Z.Abs()-half.Z)}.Length()
 }
 
-// hurt gives a unit a share of the blast's damage.
-func (b blast) hurt(victim *Unit, share fixed.Number) {
+// hurt gives a unit a share of the blast's damage, and returns how much that is.
+func (b blast) hurt(victim *Unit, share fixed.Number) int {
 	amount := int64(b.weapon.damageTo(victim.Type)) * int64(share) / int64(fixed.One)
 	if b.owner != nil {
 		amount = amount * int64(100+6*b.owner.rank()) / 100
-		if b.owner.Side != victim.Side {
-			b.owner.misses, b.owner.lastHit = 0, victim.world.Ticks
-		}
 	}
 	if amount < overwhelming && victim.bit(std.Armored) {
 		amount = amount * int64(victim.Type.armour) / int64(fixed.One)
@@ -67,9 +81,10 @@ func (b blast) hurt(victim *Unit, share fixed.Number) {
 	amount = max(0, min(amount, most))
 	if b.weapon.Info.Paralyzer {
 		victim.paralyse(int(amount))
-		return
+	} else {
+		victim.takeHit(int(amount), b.at, b.owner)
 	}
-	victim.takeHit(int(amount), b.at, b.owner)
+	return int(amount)
 }
 
 // takeHit takes health from a unit, and tells its script from where.
@@ -97,10 +112,9 @@ func (u *Unit) paralyse(ticks int) {
 		u.nextSpell = min(u.nextSpell+ticks, longestParalysis)
 	default:
 		u.spell = min(ticks, longestParalysis)
-		u.halt()
+		u.endAttack()
 		for slot := range u.Arms {
 			u.setTarget(slot, Target{})
-			u.Arms[slot].burst = burst{}
 		}
 	}
 }

@@ -6,57 +6,30 @@ import (
 	"github.com/hapi/hapi/internal/base/fixed"
 )
 
-// arrival is how near a waypoint is dropped.
-const arrival = 5 * fixed.One
-
-// course is where a unit of the ground or the sea is going.
-type course struct {
-	route []fixed.Vector
-	// turning has a unit with no route turn to facing.
-	turning bool
-	facing  fixed.Angle
-	// blocked counts the ticks since it last entered a cell in which it was kept out of the next.
-	blocked int
-
-	// goal is what the route was planned for, at the tick planned. short is set if it ends before that.
-	goal    fixed.Vector
-	hasGoal bool
-	planned int
-	short   bool
-	// nearest is the least distance from the goal so far, and setbacks counts the detours since.
-	nearest  fixed.Number
-	setbacks int
-}
-
 // speedOnSlope is the share of the top speed in percent, for each step of 2048 in pitch from −5 to 5.
 var speedOnSlope = [...]fixed.Number{25, 55, 70, 85, 100, 100, 75, 50, 25, 20, 15}
 
 // drive moves a unit of the ground or the sea by one tick.
 func (u *Unit) drive() {
 	c, t := &u.course, u.Type
-	if len(c.route) > 0 && within(u.At, c.route[0], arrival) {
-		c.route = c.route[1:]
-	}
+	u.keepCourse()
 	before := u.Heading
 	change := -t.brakeRate
-	switch {
-	case len(c.route) > 0:
-		to := c.route[0].Sub(u.At)
+	if c.follows {
+		to := u.steeringPoint().Sub(u.At)
 		wanted := Bearing(to)
 		turnRoom := 2 * u.Speed * fixed.Number((wanted - u.Heading).Size()) / fixed.Number(t.Info.TurnRate)
 		brakeRoom := u.Speed.Share(u.Speed, 2*t.brakeRate)
-		if to.Level() > turnRoom && c.route[min(1, len(c.route)-1)].Sub(u.At).Level() > brakeRoom {
+		if to.Level() > turnRoom && c.route[min(2, len(c.route)-1)].Sub(u.At).Level() > brakeRoom {
 			change = t.acceleration
 		}
 		u.Heading = u.Heading.Toward(wanted, t.Info.TurnRate)
-	case c.turning:
-		u.Heading = u.Heading.Toward(c.facing, t.Info.TurnRate)
 	}
 	u.Speed = max(0, min(u.Speed+change, u.speedLimit()))
 
-	from, held := u.At, false
+	from := u.At
 	if u.Speed > 0 {
-		held = !u.step(u.At.Add(ahead(u.Heading, u.Speed)))
+		u.step(u.At.Add(ahead(u.Heading, u.Speed)))
 	}
 	moved := u.Speed > 0 || u.Heading != before
 	if moved {
@@ -64,7 +37,19 @@ func (u *Unit) drive() {
 		u.announceMedium()
 	}
 	u.Velocity = u.At.Sub(from)
-	u.announceSpeed(moved && !held)
+	u.announceSpeed(moved && !c.blocked)
+}
+
+// steeringPoint lies on the present leg a little ahead of the unit, which so comes back to the line after a turn.
+func (u *Unit) steeringPoint() fixed.Vector {
+	const lookAhead = 80 * fixed.One
+	start, end := u.course.route[0], u.course.route[1]
+	back := start.Sub(end)
+	length := min(end.Sub(u.At).Level()-lookAhead, back.Level())
+	if length <= 0 {
+		return end
+	}
+	return end.Add(back.Resized(length))
 }
 
 func (u *Unit) speedLimit() fixed.Number {
@@ -77,27 +62,26 @@ func (u *Unit) speedLimit() fixed.Number {
 }
 
 // step moves the unit to a point, or as far as its present cell goes if the way is barred.
-func (u *Unit) step(to fixed.Vector) bool {
+func (u *Unit) step(to fixed.Vector) {
 	w, area := u.world, u.Type.AreaAt(to)
 	if area == u.area {
 		u.At = to
-		return true
+		return
 	}
 	if !u.canEnter(area) {
 		const slack = cellSize/2 - 1
 		centre := Centre(u.area)
 		u.At.X, u.At.Z = max(centre.X-slack, min(to.X, centre.X+slack)), max(centre.Z-slack, min(to.Z, centre.Z+slack))
 		u.Speed = min(u.Speed, u.Type.topSpeed/2)
-		u.course.blocked++
-		return false
+		u.course.blocked = true
+		return
 	}
 	w.uncover(u)
-	u.At, u.area, u.course.blocked = to, area, 0
+	u.At, u.area, u.course.blocked, u.course.entered = to, area, false, w.Ticks
 	w.cover(u)
 	if u.factory != nil && !area.Overlaps(u.factory.area) {
 		u.factory = nil
 	}
-	return true
 }
 
 func (u *Unit) canEnter(area image.Rectangle) bool {
@@ -164,38 +148,30 @@ func (u *Unit) rest() {
 	}
 }
 
-// The arguments of setSFXoccupy, as real scripts test them.
+// The arguments of setSFXoccupy.
 const (
-	wading int32 = 1 + iota
-	afloat
+	atSurface int32 = 1 + iota
+	inWater
 	underWater
-	onLand
+	aboveWater
 )
 
 // announceMedium tells a mobile unit's script when it enters or leaves the water.
 func (u *Unit) announceMedium() {
-	medium := wading
-	switch w := u.world; {
-	case u.Flying, w.heightAt(u.At) >= w.sea:
-		medium = onLand
-	case u.submerged():
+	const shallow = 5
+	medium := u.medium
+	switch depth := u.world.sea.Floor() - u.At.Y.Floor(); {
+	case depth < 0:
+		medium = aboveWater
+	case depth > u.Type.Shape.Top.Floor():
 		medium = underWater
-	case u.Type.Info.Floater, u.Type.Info.CanHover:
-		medium = afloat
+	case depth < shallow:
+		medium = atSurface
+	case depth >= u.Type.Info.WaterLine:
+		medium = inWater
 	}
 	if medium != u.medium && u.Type.Mobile {
 		u.medium = medium
-		u.start("setSFXoccupy", medium)
+		u.startNow("setSFXoccupy", medium)
 	}
-}
-
-// halt drops the route. The unit brakes by itself.
-func (u *Unit) halt() {
-	u.course = course{}
-	u.flight.hasGoal = false
-}
-
-// face halts the unit and turns it to a point.
-func (u *Unit) face(p fixed.Vector) {
-	u.course = course{turning: true, facing: Bearing(p.Sub(u.At))}
 }

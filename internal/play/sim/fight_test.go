@@ -52,6 +52,7 @@ func TestWhyAWeaponIsNotFiring(t *testing.T) {
 		{"ballistic=1;", "", "can never fire"},
 		{cannon + "weaponvelocity=100;", "", "no arc"},
 		{cannon + "minbarrelangle=30;", "", "minbarrelangle"},
+		{"lineofsight=1;", "", "does not face"},
 		{laser + "range=100;", "", "no enemy is in range"},
 		{laser + "toairweapon=1;", "", "not flying"},
 		{laser + "waterweapon=1;", "", "not in the water"},
@@ -60,7 +61,7 @@ func TestWhyAWeaponIsNotFiring(t *testing.T) {
 		{laser + "stockpile=1; reloadtime=60;", "", "still being made"},
 	} {
 		w, u := shooter(t, c.keys, c.script)
-		w.put("DUMMY", 1, 700, 1024, west)
+		w.put("DUMMY", 1, 700, 1056, west)
 		w.run(400)
 		says(t, u.Why(0), c.want)
 		equal(t, c.want+": shots", u.Arms[0].Shots, 0)
@@ -84,9 +85,12 @@ func TestReloadAndBurst(t *testing.T) {
 		u.order(Attack, AtPoint(at(790, 1024)))
 		w.until(t, "fired", func() bool { return u.Arms[0].Shots > 0 })
 		var got []int
+		seen := map[*Projectile]bool{}
 		for tick := range 70 {
-			if slices.ContainsFunc(w.Projectiles, func(p *Projectile) bool { return p.Age == 1 }) {
-				got = append(got, tick)
+			for _, p := range w.Projectiles {
+				if !seen[p] {
+					got, seen[p] = append(got, tick), true
+				}
 			}
 			w.Tick()
 		}
@@ -145,7 +149,7 @@ func TestEachFamilyHitsItsTarget(t *testing.T) {
 	const missile = "selfprop=1; lineofsight=1; guidance=1; turnrate=30000; startvelocity=60; weaponacceleration=300;"
 	const rocket = missile + "vlaunch=1; twophase=1; noautorange=1; weapontimer=1; flighttime=20; areaofeffect=64;"
 	for name, keys := range map[string]string{
-		"straight": laser, "shell": cannon, "missile": missile + "turret=1;", "hull": "lineofsight=1;",
+		"straight": laser, "shell": cannon, "missile": missile + "turret=1;", "hull": "lineofsight=1; tolerance=16000;",
 		"rocket": rocket, "bomb": "dropped=1; commandfire=1; areaofeffect=48; reloadtime=0.2; range=1280;",
 		"fighter": missile + "tolerance=8000;", "gunship": "lineofsight=1; tolerance=9000;",
 	} {
@@ -170,7 +174,8 @@ func TestMissiles(t *testing.T) {
 	w.run(41)
 	equal(t, "the pitch a tick into the second phase", p.Pitch, fixed.Quarter-1000)
 	w.until(t, "about to dive", func() bool { return p.At.X > fixed.Int(1950-1040) })
-	near(t, "the height that it steers for", p.At.Y+p.Velocity.Y.Share(fixed.Int(1950)-p.At.X, p.Velocity.X), 740, 1)
+	// One step of the table of sines is 12 px at that distance.
+	near(t, "the height that it steers for", p.At.Y+p.Velocity.Y.Share(fixed.Int(1950)-p.At.X, p.Velocity.X), 740, 6)
 	w.until(t, "down", func() bool { return p.spent })
 	near(t, "where it lands", p.At.X, 1950, 16)
 
@@ -357,7 +362,7 @@ func TestASeedDecidesEverything(t *testing.T) {
 	for _, w := range []*World{plain, watched, other} {
 		w.run(600)
 	}
-	equal(t, "the sum", plain.sum(), -757075163201924569)
+	equal(t, "the sum", plain.sum(), -1726413315561553449)
 	equal(t, "the sum when watched", watched.sum(), plain.sum())
 	if other.sum() == plain.sum() || len(plain.Units) == 40 {
 		t.Errorf("another seed gives the same, or no unit has died")

@@ -42,10 +42,10 @@ const (
 var holdWords = map[Hold]string{
 	Free:            "firing",
 	NeverFires:      "it can never fire: it needs turret with lineofsight or ballistic, or else vlaunch, lineofsight, selfprop or dropped",
-	NoThread:        "it cannot start to aim: all 8 of the script's threads are busy",
+	NoThread:        "all 8 of the script's threads were busy when it was to aim, and the game does not try again until it has been without a target",
 	Drifted:         "the target has moved beyond its tolerance, so it aims again",
 	NoArc:           "no arc of 45° or less reaches the target at its weaponvelocity",
-	TooLow:          "the target lies below its minbarrelangle",
+	TooLow:          "the arc to the target starts below its minbarrelangle",
 	NotFacing:       "it has no turret, and the hull does not face the target within its tolerance",
 	NotLevel:        "it has no turret, and the target is too far above or below the hull for its tolerance",
 	NotOverTarget:   "it is not at the point of release",
@@ -76,6 +76,9 @@ func (h Hold) Usual() bool {
 func (u *Unit) Stuck(slot int) bool {
 	const patience = 10 * game.TicksPerSecond
 	arm := &u.Arms[slot]
+	if arm.Hold == NotFacing && !u.Type.Flies && !u.course.hasGoal && u.stage == nil {
+		return true
+	}
 	return u.Fault != nil || !arm.Hold.Usual() || arm.aim != nil && arm.Hold == Aiming && u.world.Ticks-arm.aim.since > patience
 }
 
@@ -91,8 +94,10 @@ func (u *Unit) Trouble(slot int) string {
 	if weapon.Info.Interceptor || weapon.Info.CommandFire && u.mainSlot >= 0 && u.mainSlot != slot {
 		return u.Why(slot)
 	}
-	if enemy := u.nearestEnemy(anywhere, func(*Unit) bool { return true }); enemy != nil && u.limit(weapon, At(enemy)) != Free {
-		return holdWords[u.limit(weapon, At(enemy))]
+	if enemy := u.nearestEnemy(); enemy != nil {
+		if hold := u.bar(weapon, At(enemy)); !hold.Usual() {
+			return holdWords[hold]
+		}
 	}
 	return ""
 }
@@ -144,11 +149,8 @@ func (u *Unit) whyNoTarget(slot int) string {
 		return "it is a D-gun, which only the stage fires"
 	}
 	if u.quarry.Set {
-		if hold := u.limit(weapon, u.quarry); hold != Free {
+		if hold := u.bar(weapon, u.quarry); hold != Free {
 			return holdWords[hold]
-		}
-		if !u.inRange(weapon, u.quarry) {
-			return holdWords[OutOfRange]
 		}
 	}
 	switch {
@@ -158,10 +160,10 @@ func (u *Unit) whyNoTarget(slot int) string {
 		return fmt.Sprintf("its unit's StandingFireOrder is %d, so it does not look for targets", u.Type.Info.StandingFireOrder)
 	}
 	for _, other := range u.world.Units {
-		if other.Side == u.Side || !u.inRange(weapon, At(other)) {
+		if other.Side == u.Side || !within(u.At, other.At, weapon.Range) {
 			continue
 		}
-		if hold := u.limit(weapon, At(other)); hold != Free {
+		if hold := u.bar(weapon, At(other)); hold != Free {
 			return holdWords[hold]
 		}
 		if !u.minds(other) {

@@ -40,6 +40,9 @@ func (u *Unit) startScript() {
 		if weapon != nil {
 			longest = max(longest, weapon.reload)
 		}
+		if weapon != nil && weapon.lobs() {
+			u.measureBarrel(slot)
+		}
 	}
 	u.start("SetMaxReloadTime", int32(longest*1000/game.TicksPerSecond))
 	if t.economy.extracts > 0 {

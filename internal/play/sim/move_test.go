@@ -146,7 +146,7 @@ func TestPathsGoAroundCliffsWaterFeaturesAndUnits(t *testing.T) {
 			}
 			return len(u.Orders) == 0
 		})
-		near(t, name+": the way left", u.At.Sub(at(1250, 1024)).Level(), 0, 8)
+		equal(t, name+": the cells at the end", u.area, u.Type.AreaAt(at(1250, 1024)))
 		near(t, name+": the detour", farthest, float64(aside+24), 32)
 	}
 }
@@ -169,15 +169,16 @@ func TestTwoColumnsPassThroughEachOther(t *testing.T) {
 	goals := map[*Unit]fixed.Vector{}
 	for i := range 12 {
 		x, z := 48*(i/4), 900+48*(i%4)
-		goals[w.put("DUMMY", 0, 700-x, z, east)] = at(1500-x, z)
-		goals[w.put("DUMMY", 0, 1100+x, z, west)] = at(300+x, z)
+		// The goals have lanes between them, or the first to arrive could shut one in.
+		goals[w.put("DUMMY", 0, 700-x, z, east)] = at(1500-2*x, z)
+		goals[w.put("DUMMY", 0, 1100+x, z, west)] = at(300+2*x, z)
 	}
 	for u, goal := range goals {
 		u.order(Move, AtPoint(goal))
 	}
 	w.run(1500)
 	for u, goal := range goals {
-		near(t, "the way left", u.At.Sub(goal).Level(), 0, 72)
+		near(t, "the way left", u.At.Sub(goal).Level(), 0, 12)
 	}
 }
 
@@ -232,8 +233,9 @@ func TestAScriptHearsOfTheWater(t *testing.T) {
 	t.Parallel()
 	l := library(t, unit("A", "Upright=1; MaxWaterDepth=255;", "setSFXoccupy(medium) { a = 10 * a + medium; }"))
 	w := New(l, landscape(l, func(x, _ int) (int, uint16) { return max(0, 40-2*max(0, x-20)), tnt.None }), 1)
+	w.sea += fixed.One // or it would only just cover the model
 	u := w.put("A", 0, 200, 1024, east)
 	u.order(Move, AtPoint(at(800, 1024)))
 	w.run(600)
-	equal(t, "land, wading and under water", u.Machine.Statics()[0], 413)
+	equal(t, "above the water, at its surface, in it and under it", u.Machine.Statics()[0], 4123)
 }

@@ -17,7 +17,7 @@ const (
 	Attack OrderKind = "attack"
 	// Patrol goes to a point, fighting on the way, and then joins the end of the queue.
 	Patrol OrderKind = "patrol"
-	// Advance goes for the nearest enemy anywhere, for as long as there is one.
+	// Advance attacks one near enemy after another, wherever they are. It is a mission's order to attack a type of unit.
 	Advance OrderKind = "advance"
 	// Build makes Product, at the target's point unless the unit is a factory.
 	Build OrderKind = "build"
@@ -25,25 +25,15 @@ const (
 	Assist OrderKind = "assist"
 )
 
-// anywhere is farther than any map is long.
-const anywhere = 50000 * fixed.One
-
 // Order is one entry of a unit's queue.
 type Order struct {
 	Kind    OrderKind
 	Target  Target
 	Product *UnitType
-}
 
-// pursuit is what a unit is attacking.
-type pursuit struct {
-	quarry Target
-	// ordered says that the user chose it. mainSlot is the weapon that the unit manoeuvres for, or -1.
-	ordered  bool
-	mainSlot int
-	// standOff, unless 0, is how near it goes because its shots from farther do nothing.
-	standOff        fixed.Number
-	misses, lastHit int
+	// An attack of the unit's own accord ends when it is as far as leash from post, unless that is 0.
+	post  fixed.Vector
+	leash fixed.Number
 }
 
 // Order gives the unit an order, in place of those that it has or after them. A factory's always go after.
@@ -104,163 +94,125 @@ func (u *Unit) Stop() {
 }
 
 func (u *Unit) endOrder() {
-	u.halt()
-	u.pursue(Target{}, false)
+	u.endAttack()
 	u.endJob()
+	u.nextLook = 0
 }
 
+// followOrders works on the first order. One that comes to the front meanwhile starts in the same tick.
 func (u *Unit) followOrders() {
 	if len(u.Orders) == 0 {
 		u.standBy()
-		return
 	}
-	o := u.Orders[0]
-	goesOn := true
-	switch o.Kind {
-	case Move:
-		goesOn = u.goTo(o.Target.Place())
-	case Attack:
-		u.pursue(o.Target, true)
-		goesOn = u.attack()
-	case Patrol:
-		if !u.hunt(u.lookout()) {
-			goesOn = u.goTo(o.Target.Place())
+	const mostAtOnce = 3
+	for range mostAtOnce {
+		if len(u.Orders) == 0 {
+			return
 		}
-	case Advance:
-		if !u.hunt(anywhere) {
-			u.halt()
-		}
-	case Build, Assist:
-		goesOn = u.build(o)
-	}
-	if goesOn {
-		return
-	}
-	u.Orders = u.Orders[1:]
-	u.endOrder()
-	if o.Kind == Patrol {
-		u.Orders = append(u.Orders, o)
-	}
-}
-
-// lookout is how far a unit sees enemies that it would go for.
-func (u *Unit) lookout() fixed.Number {
-	reach := u.Type.sight
-	for _, weapon := range u.Type.Weapons {
-		if weapon != nil && weapon.aiming != byDropping {
-			reach = max(reach, weapon.Range)
-		}
-	}
-	return reach
-}
-
-// standBy has a unit with no orders hold its place. It still turns for a weapon that has no turret.
-func (u *Unit) standBy() {
-	u.halt()
-	u.closeFactory()
-	if u.Type.Flies || !u.Type.Moves() {
-		return
-	}
-	for slot, weapon := range u.Type.Weapons {
-		if arm := &u.Arms[slot]; weapon != nil && arm.Target.Set && weapon.aiming == byHull {
-			u.face(arm.Target.Place())
+		o := u.Orders[0]
+		if !u.follow(o) {
+			u.Orders = u.Orders[1:]
+			u.endOrder()
+			if o.Kind == Patrol {
+				u.Orders = append(u.Orders, o)
+			}
+		} else if u.Orders[0] == o {
 			return
 		}
 	}
 }
 
-// hunt attacks the nearest enemy within reach, and reports whether there is one.
-func (u *Unit) hunt(reach fixed.Number) bool {
-	// An aircraft would never finish a run if it took whatever is nearest at each moment.
-	lost := u.quarry.Set && u.quarry.gone()
-	if lost || u.looksNow() && (!u.Type.Flies || !u.quarry.Set) {
-		good := func(other *Unit) bool {
-			slot := u.slotFor(At(other))
-			return slot >= 0 && !u.Type.isBadTarget(slot, other.Type)
-		}
-		enemy := u.nearestEnemy(reach, good)
-		if enemy == nil {
-			enemy = u.nearestEnemy(reach, func(other *Unit) bool { return u.CanAttack(At(other)) })
-		}
-		u.pursue(Target{Set: enemy != nil, Unit: enemy}, false)
-	}
-	if u.attack() {
+// follow reports whether an order goes on.
+func (u *Unit) follow(o Order) bool {
+	switch o.Kind {
+	case Move:
+		return u.goTo(o.Target.Place())
+	case Attack:
+		return u.attack(o)
+	case Patrol:
+		return u.lookOut() || u.goTo(o.Target.Place())
+	case Advance:
+		u.advance()
 		return true
 	}
-	u.pursue(Target{}, false)
-	return false
+	return u.build(o)
 }
 
-func (u *Unit) pursue(t Target, ordered bool) {
-	if u.quarry == t && u.ordered == ordered {
-		return
-	}
-	if !u.quarry.Set || u.quarry.gone() {
-		u.standOff, u.misses, u.lastHit = 0, 0, u.world.Ticks
-	}
-	u.quarry, u.ordered, u.mainSlot = t, ordered, -1
-	u.flight.leaving, u.flight.turnAt = false, fixed.Vector{}
+// interrupt puts orders before those that the unit has.
+func (u *Unit) interrupt(orders ...Order) {
+	u.endOrder()
+	u.Orders = slices.Insert(u.Orders, 0, orders...)
 }
 
-// attack manoeuvres against the quarry, and reports whether that is still there to be attacked.
-func (u *Unit) attack() bool {
-	if u.quarry.gone() {
+func (u *Unit) standBy() {
+	u.halt()
+	u.closeFactory()
+	if u.Type.standsBy {
+		u.lookOut()
+	}
+}
+
+// lookOut has the unit go for an enemy in its sight now and then, and reports whether it does.
+func (u *Unit) lookOut() bool {
+	if u.world.Ticks < u.nextLook || u.Type.Info.StandingFireOrder < fireAtWill {
 		return false
 	}
-	place := u.quarry.Place()
-	u.mainSlot = u.slotFor(u.quarry)
-	if u.Type.Info.Kamikaze {
-		if within(u.At, place, max(u.Type.kamikazeRange, u.touching(u.quarry.Unit))) {
-			u.SelfDestruct()
-		} else if u.Type.Moves() {
-			u.goTo(place)
-		}
-		return true
-	}
-	if u.mainSlot < 0 {
+	u.nextLook = u.world.soon()
+	enemy := u.choose(0, u.Type.sight, u.wouldChase)
+	return enemy.Set && u.engage(enemy.Unit)
+}
+
+// wouldChase reports whether the unit attacks an enemy of its own accord. Its first weapon must reach that already.
+func (u *Unit) wouldChase(enemy *Unit) bool {
+	t := u.Type
+	if !t.Moves() || slices.Contains(enemy.Type.categories, t.noChase) {
 		return false
 	}
-	weapon := u.Type.Weapons[u.mainSlot]
-	switch {
-	case !u.Type.Moves():
-	case u.Type.Flies:
-		u.strafe(u.quarry, weapon)
-	case !within(u.At, place, u.firingDistance(weapon)):
-		// The way that was shut may have opened.
-		if !u.goTo(place) && (u.world.Ticks+u.phase)%(5*game.TicksPerSecond) == 0 {
-			u.halt()
-		}
-	case weapon.aiming == byHull:
-		u.face(place)
+	return t.Info.Kamikaze || t.Weapons[0] != nil && u.canShoot(t.Weapons[0], At(enemy))
+}
+
+// engage starts an attack if the standing move order allows it. A unit that only manoeuvres comes back afterwards.
+func (u *Unit) engage(enemy *Unit) bool {
+	switch u.Type.Info.StandingMoveOrder {
+	case holdPosition:
+		return false
+	case manoeuvre:
+		attack := Order{Kind: Attack, Target: At(enemy), post: u.At, leash: small(u.Type.Info.ManeuverLeashLength)}
+		u.interrupt(attack, Order{Kind: Move, Target: AtPoint(u.At)})
 	default:
-		u.halt()
+		u.interrupt(Order{Kind: Attack, Target: At(enemy)})
 	}
 	return true
 }
 
-// touching is the distance at which the unit is as near to another as it can count on getting.
-func (u *Unit) touching(other *Unit) fixed.Number {
-	if other == nil {
-		return u.reach
+// advance waits for up to three seconds, and then attacks an enemy that seems the nearest: each squared distance is cut by up to half.
+// Since it is not told a type, it leaves bad targets for last, and passes over those that it cannot attack.
+func (u *Unit) advance() {
+	const longestWait, lastResort = 3 * game.TicksPerSecond, 1 << 40
+	w := u.world
+	if u.nextLook == 0 {
+		u.nextLook = w.Ticks + 1 + w.rand(longestWait)
 	}
-	return u.reach + other.reach
-}
-
-// firingDistance is the weapon's range, or less once it is clear that shots from there do nothing.
-func (u *Unit) firingDistance(weapon *Weapon) fixed.Number {
-	const enoughShots, enoughTime = 3, 10 * game.TicksPerSecond
-	futile := u.quarry.Unit != nil && u.misses >= enoughShots && u.world.Ticks-u.lastHit > enoughTime+enoughShots*weapon.reload
-	distance := weapon.Range
-	if u.standOff != 0 {
-		distance = min(distance, u.standOff)
+	if w.Ticks < u.nextLook {
+		return
 	}
-	if futile || u.Arms[u.mainSlot].Hold == NoArc && within(u.At, u.quarry.Place(), distance) {
-		share := fixed.One * 95 / 100
-		if futile {
-			share = fixed.One * 2 / 3
+	u.nextLook = 0
+	var best *Unit
+	var lowest int64
+	for _, other := range w.Units {
+		if other.Dead || other.Side == u.Side || !u.CanAttack(At(other)) {
+			continue
 		}
-		u.standOff = max(u.quarry.Place().Sub(u.At).Level().Mul(share), u.touching(u.quarry.Unit))
-		u.misses, u.lastHit = 0, u.world.Ticks
+		score := squaredLevel(u.At, other.At) >> 16
+		score -= w.rand64(score / 2)
+		if slot := u.slotFor(At(other)); slot >= 0 && u.Type.isBadTarget(slot, other.Type) {
+			score += lastResort
+		}
+		if best == nil || score <= lowest {
+			best, lowest = other, score
+		}
 	}
-	return distance
+	if best != nil {
+		u.interrupt(Order{Kind: Attack, Target: At(best)})
+	}
 }

@@ -56,8 +56,7 @@ func (w *World) launch(owner *Unit, weapon *Weapon, from fixed.Vector, s shot) *
 			break
 		}
 		// The arc was solved from the pivot, so the shell has already fallen for the barrel's length.
-		barrel := from.Sub(s.pivot).Length()
-		p.Velocity.Y -= w.gravity * (barrel * 5 / 4 / p.speed)
+		p.Velocity.Y -= w.gravity * (s.barrel * 5 / 4 / p.speed)
 		if level := p.Velocity.Level(); weapon.Info.BurnBlow && level > 0 {
 			p.life, p.endless = int(s.point.Sub(from).Level()/level), false
 		}
@@ -194,7 +193,7 @@ func (w *World) detonate(p *Projectile, victim *Unit) {
 	w.showBurst(weapon, p.At, victim == nil)
 	b := blast{weapon: weapon, at: p.At, owner: p.owner}
 	if victim != nil && weapon.area <= smallBlast {
-		b.hurt(victim, fixed.One)
+		b.report(b.hurt(victim, fixed.One), 0)
 	} else {
 		w.spread(b)
 	}

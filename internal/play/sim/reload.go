@@ -52,13 +52,13 @@ func (w *World) again(old *UnitType) *UnitType {
 
 func (u *Unit) retype(t *UnitType) {
 	old := u.Type
-	u.Type, u.mainSlot, u.standOff = t, -1, 0
+	u.Type = t
 	if u.Health > 0 {
 		u.Health = max(1, int(int64(u.Health)*int64(t.MaxHealth)/int64(old.MaxHealth)))
 	}
 	u.work = int(int64(u.work) * int64(max(1, t.Info.BuildTime)) / int64(max(1, old.Info.BuildTime)))
 	u.Flying = u.Flying && t.Flies
-	u.course.hasGoal = false
+	u.endAttack()
 	if t.Mobile != old.Mobile {
 		u.Stop()
 	}
@@ -66,13 +66,14 @@ func (u *Unit) retype(t *UnitType) {
 		u.Speed = 0
 		u.Orders = slices.DeleteFunc(u.Orders, func(o Order) bool { return o.Kind == Move || o.Kind == Patrol })
 	}
+	u.bursts = nil
 	for slot, weapon := range t.Weapons {
 		arm := &u.Arms[slot]
 		if weapon == nil {
 			*arm = Arm{}
 			continue
 		}
-		arm.reload, arm.burst = min(arm.reload, weapon.reload), burst{}
+		arm.reload = min(arm.reload, weapon.reload)
 		// A weapon that now aims in another way has no use for the old answer.
 		if old.Weapons[slot] == nil || old.Weapons[slot].aiming != weapon.aiming {
 			arm.aim = nil

@@ -1,21 +1,26 @@
 package sim
 
 import (
+	"cmp"
 	"container/heap"
 	"image"
 	"slices"
 	"sync"
 
+	"github.com/hapi/hapi/internal/base/fixed"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/ground"
 )
 
 // visit is what a search knows of a cell. It is stale unless its search is the present one.
 type visit struct {
 	search uint32
-	cost   int32
-	from   uint8 // an index into neighbours
-	open   bool
-	done   bool
+	// cost is that of the best way to it so far, or -1. That way ends with so many straight steps in one direction.
+	cost      int32
+	straight  int32
+	direction uint8
+	open      bool
+	done      bool
 }
 
 // scratch is the memory of a search. It is as large as the map, so searches share it.
@@ -52,80 +57,223 @@ func (q *queue) take() int {
 	return int(uint32(first))
 }
 
-// neighbours lists the straight steps first.
-var neighbours = [8]image.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}}
+// steps go to a cell's neighbours in the order of headings, from north by way of west.
+var steps = [8]image.Point{{Y: -1}, {X: -1, Y: -1}, {X: -1}, {X: -1, Y: 1}, {Y: 1}, {X: 1, Y: 1}, {X: 1}, {X: 1, Y: -1}}
 
-// estimate is the length of the walk between two cells with nothing in the way.
-func estimate(a, b image.Point) int {
-	across, down := max(a.X-b.X, b.X-a.X), max(a.Y-b.Y, b.Y-a.Y)
-	return ground.StraightStep*max(across, down) + (ground.DiagonalStep-ground.StraightStep)*min(across, down)
+// The game's costs of a route. They favour long straight legs, and keep a cell's distance from what is in the way.
+const (
+	straightCost, diagonalCost = 16, 22
+	awkwardCost                = 30
+	// A leg of fewer than shortLeg cells costs shortLegCost.
+	shortLeg, shortLegCost = 5, 75
+)
+
+// turnCosts is by eighths of a turn.
+var turnCosts = [...]int32{0, 40, 60, 80, 100}
+
+// mostCells ends a search that would take too long.
+const mostCells = 250_000
+
+// finder looks for one unit's way. Its cells are the north-west ones of the unit's footprint.
+type finder struct {
+	*scratch
+	unit    *Unit
+	passage *ground.Passage
+	goal    goal
 }
 
-// search is A*. It returns the cells after start, up to end or else the nearest to it that was reached.
-func (f *finder) search(start, end image.Point, budget int) []image.Point {
-	w := f.unit.world
-	if !start.In(w.bounds) {
+// search returns the cells at which a route starts, turns and ends. It leads to the goal, or else as near to that as the
+// unit can get. It is empty if the unit can get no nearer than it is.
+func (u *Unit) search(g goal) []image.Point {
+	w := u.world
+	f := finder{scratch: scratches.Get().(*scratch), unit: u, passage: w.passage(u.Type.Class), goal: g}
+	defer scratches.Put(f.scratch)
+	if len(f.visits) < len(w.movers) {
+		f.visits = make([]visit, len(w.movers))
+	}
+	f.search++
+	f.queue = f.queue[:0]
+
+	var turns []image.Point
+	start := u.area.Min
+	// A unit on which a wreck has fallen, or that a factory has made on bad ground, first gets off it.
+	if !f.passage.Open(start) {
+		const reach = 8
+		free, ok := f.passage.Nearest(start, reach)
+		if !ok {
+			return nil
+		}
+		start, turns = free, append(turns, start)
+	}
+	least := f.leastEstimate(start)
+	if least > 0 && least == g.estimate(start) && len(turns) == 0 {
 		return nil
 	}
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
-	if len(s.visits) < len(w.movers) {
-		s.visits = make([]visit, len(w.movers))
+	end, found := f.spread(start, least)
+	if !found {
+		return nil
 	}
-	s.search++
-	s.queue = s.queue[:0]
-	look := func(cell image.Point) *visit {
-		if !cell.In(w.bounds) {
-			return &visit{}
-		}
-		v := &s.visits[w.index(cell)]
-		if v.search != s.search {
-			*v = visit{search: s.search, cost: -1, open: f.open(cell)}
-		}
-		return v
-	}
+	return append(turns, f.turnsBetween(start, end)...)
+}
 
-	look(start).cost = 0
-	s.queue.add(0, w.index(start))
-	best := start
-	for len(s.queue) > 0 && budget > 0 && best != end {
-		index := s.queue.take()
-		cell, here := image.Pt(index%w.bounds.Dx(), index/w.bounds.Dx()), &s.visits[index]
+func (f *finder) look(cell image.Point) *visit {
+	w := f.unit.world
+	if !cell.In(w.bounds) {
+		return &visit{}
+	}
+	v := &f.visits[w.index(cell)]
+	if v.search != f.search {
+		area := image.Rectangle{Min: cell, Max: cell.Add(f.passage.Class.Size)}
+		*v = visit{search: f.search, cost: -1, open: f.passage.Open(cell) && w.buildingIn(area, f.unit) == nil && !f.standsIn(area)}
+	}
+	return v
+}
+
+// standsIn reports whether another unit has kept to cells of an area for over a second. The rest are expected to move on.
+func (f *finder) standsIn(area image.Rectangle) bool {
+	w := f.unit.world
+	for cell := range ground.Cells(area.Intersect(w.bounds)) {
+		other := w.Find(int(w.movers[w.index(cell)]))
+		if other != nil && other != f.unit && w.Ticks-other.course.entered > game.TicksPerSecond {
+			return true
+		}
+	}
+	return false
+}
+
+// awkward reports whether a cell is on or beside a bad slope, or beside anything that is in the way.
+func (f *finder) awkward(cell image.Point) bool {
+	for _, step := range steps {
+		if next := cell.Add(step); !f.look(next).open || f.passage.At(next) == ground.Rough {
+			return true
+		}
+	}
+	return f.passage.At(cell) == ground.Rough
+}
+
+// leastEstimate walks to the goal, first across and then down, and round whatever is in the way. It returns the least
+// estimate that it meets, so that the search need not cover the map to learn that a goal is shut.
+func (f *finder) leastEstimate(at image.Point) int {
+	end := f.unit.Type.AreaAt(f.unit.pointOf(f.goal)).Min
+	least := f.goal.estimate(at)
+	for least > 0 && at != end {
+		step := image.Pt(cmp.Compare(end.X, at.X), 0)
+		if step.X == 0 {
+			step.Y = cmp.Compare(end.Y, at.Y)
+		}
+		if f.look(at.Add(step)).open {
+			at = at.Add(step)
+			least = min(least, f.goal.estimate(at))
+			continue
+		}
+		across, down := span(at, image.Pt(end.X, at.Y)), span(image.Pt(end.X, at.Y), end)
+		stopped := at
+		for cell := range f.outline(at, slices.Index(steps[:], step)) {
+			least = min(least, f.goal.estimate(cell))
+			if cell != stopped && (cell.In(across) || cell.In(down)) {
+				at = cell
+				break
+			}
+		}
+		if at == stopped {
+			break
+		}
+	}
+	return least
+}
+
+// span returns the cells from one to another, both included.
+func span(a, b image.Point) image.Rectangle {
+	r := image.Rectangle{Min: a, Max: b}.Canon()
+	r.Max = r.Max.Add(image.Pt(1, 1))
+	return r
+}
+
+// outline yields the cells once round an obstacle that lies in some direction from a cell.
+func (f *finder) outline(start image.Point, direction int) func(yield func(image.Point) bool) {
+	return func(yield func(image.Point) bool) {
+		at, first := start, -1
+		for range mostCells {
+			for tried := 1; !f.look(at.Add(steps[direction])).open; tried++ {
+				if tried == len(steps) {
+					return
+				}
+				direction = (direction + 1) % len(steps)
+			}
+			if first < 0 {
+				first = direction
+			} else if at == start && direction == first {
+				return
+			}
+			at = at.Add(steps[direction])
+			if !yield(at) {
+				return
+			}
+			// A quarter turn back faces the obstacle again.
+			direction = (direction + 6) % len(steps)
+		}
+	}
+}
+
+// spread is A*, up to the first cell whose estimate is at most the one given. Only the first step may turn by over a quarter.
+func (f *finder) spread(start image.Point, enough int) (end image.Point, found bool) {
+	w, first := f.unit.world, f.look(start)
+	first.cost, first.straight, first.direction = 0, shortLeg, uint8((f.unit.Heading+fixed.Eighth/2)/fixed.Eighth)
+	f.queue.add(0, w.index(start))
+	for budget, widest := mostCells, 4; len(f.queue) > 0 && budget > 0; widest = 2 {
+		index := f.queue.take()
+		cell, here := image.Pt(index%w.bounds.Dx(), index/w.bounds.Dx()), &f.visits[index]
 		if here.done {
 			continue
 		}
+		if cell != start && f.goal.estimate(cell) <= enough {
+			return cell, true
+		}
 		here.done = true
 		budget--
-		if estimate(cell, end) < estimate(best, end) {
-			best = cell
-		}
-		for i, step := range neighbours {
-			next := cell.Add(step)
-			there, length := look(next), int32(ground.StraightStep)
-			if !there.open || there.done {
-				continue
-			}
-			if step.X != 0 && step.Y != 0 {
-				if !look(image.Pt(cell.X, next.Y)).open || !look(image.Pt(next.X, cell.Y)).open {
-					continue
-				}
-				length = ground.DiagonalStep
-			}
-			if f.passage.At(next) == ground.Rough {
-				length *= 2
-			}
-			if there.cost < 0 || here.cost+length < there.cost {
-				there.cost, there.from = here.cost+length, uint8(i)
-				// An estimate a quarter too high finds a path at most that much longer, in far less time.
-				s.queue.add(int(there.cost)+estimate(next, end)*5/4, w.index(next))
-			}
+		for turn := -widest; turn <= widest; turn++ {
+			f.stepFrom(cell, here, turn)
 		}
 	}
+	return start, start != f.unit.area.Min
+}
 
-	var cells []image.Point
-	for cell := best; cell != start; cell = cell.Sub(neighbours[look(cell).from]) {
-		cells = append(cells, cell)
+// stepFrom queues the cell that lies some eighths of a turn off the way into one, if no better way to it is known.
+func (f *finder) stepFrom(cell image.Point, here *visit, turn int) {
+	direction := (int(here.direction) + turn + len(steps)) % len(steps)
+	next := cell.Add(steps[direction])
+	there := f.look(next)
+	if !there.open || there.done {
+		return
 	}
-	slices.Reverse(cells)
-	return cells
+	cost, straight := here.cost+straightCost, here.straight+1
+	if direction%2 == 1 {
+		cost = here.cost + diagonalCost
+	}
+	if f.awkward(next) {
+		cost += awkwardCost
+	}
+	if turn != 0 {
+		cost, straight = cost+turnCosts[max(turn, -turn)], 1
+		if here.straight < shortLeg {
+			cost += shortLegCost
+		}
+	}
+	if there.cost < 0 || cost < there.cost {
+		there.cost, there.straight, there.direction = cost, straight, uint8(direction)
+		f.queue.add(int(cost)+f.goal.estimate(next)*3/2, f.unit.world.index(next))
+	}
+}
+
+func (f *finder) turnsBetween(start, end image.Point) []image.Point {
+	turns := []image.Point{end}
+	for cell := end; cell != start; {
+		direction := f.look(cell).direction
+		cell = cell.Sub(steps[direction])
+		if cell == start || f.look(cell).direction != direction {
+			turns = append(turns, cell)
+		}
+	}
+	slices.Reverse(turns)
+	return turns
 }

@@ -42,12 +42,10 @@ func NewShape(m *model.Model) *Shape {
 	return s
 }
 
+// boxOf returns the bounds of some vertices and of the origin, which the game counts among them.
 func boxOf(vertices []model.Vector) (low, high fixed.Vector) {
-	for i, stored := range vertices {
+	for _, stored := range vertices {
 		v := fromModel(stored)
-		if i == 0 {
-			low, high = v, v
-		}
 		low = fixed.Vector{X: min(low.X, v.X), Y: min(low.Y, v.Y), Z: min(low.Z, v.Z)}
 		high = fixed.Vector{X: max(high.X, v.X), Y: max(high.Y, v.Y), Z: max(high.Z, v.Z)}
 	}
@@ -165,16 +163,23 @@ func (u *Unit) PieceAt(scriptPiece int) fixed.Vector {
 // Bearing returns the heading that faces along v.
 func Bearing(v fixed.Vector) fixed.Angle { return fixed.Atan2(-v.X, -v.Z) }
 
-// elevation returns the pitch along v, with up positive.
-func elevation(v fixed.Vector) fixed.Angle { return fixed.Atan2(v.Y, v.Level()) }
+// elevation returns the pitch along v, with up positive. The game takes it from whole pixels.
+func elevation(v fixed.Vector) fixed.Angle {
+	return fixed.Atan2(-fixed.Int((-v.Y).Floor()), fixed.Int(v.Level().Floor()))
+}
+
+// tabled returns the angle that the game's table of 512 sines has for another. That can put a shell several pixels off.
+func tabled(a fixed.Angle) fixed.Angle { return (a + 32) &^ 127 }
 
 // ahead returns a level step of some length along a heading.
 func ahead(heading fixed.Angle, length fixed.Number) fixed.Vector {
+	heading = tabled(heading)
 	return fixed.Vector{X: -heading.Sin().Mul(length), Z: -heading.Cos().Mul(length)}
 }
 
 // along is [ahead] for a step that also climbs.
 func along(heading, pitch fixed.Angle, length fixed.Number) fixed.Vector {
+	pitch = tabled(pitch)
 	v := ahead(heading, pitch.Cos().Mul(length))
 	v.Y = pitch.Sin().Mul(length)
 	return v

@@ -90,6 +90,11 @@ func (w *World) Tick() {
 	}
 	w.Units = slices.DeleteFunc(w.Units, func(u *Unit) bool { return u.Dead })
 	w.moveProjectiles()
+	for _, u := range w.Units {
+		u.continueBursts()
+		u.findRoute()
+		u.reviewTargets()
+	}
 	w.sinkWrecks()
 	if w.Ticks%game.TicksPerSecond == 0 {
 		w.settle()
@@ -109,6 +114,9 @@ func (w *World) Find(id int) *Unit {
 
 // rand returns a number from 0 to n − 1, or 0 if there is none.
 func (w *World) rand(n int) int { return int(w.rand64(int64(n))) }
+
+// soon returns a tick one to two seconds from now, which is how long orders wait before they try again.
+func (w *World) soon() int { return w.Ticks + game.TicksPerSecond + w.rand(game.TicksPerSecond) }
 
 func (w *World) rand64(n int64) int64 {
 	if n <= 1 {

@@ -107,7 +107,10 @@ func (s *Stage) retarget() {
 		unasked := first || !weapon.Info.CommandFire && weapon.aiming != byKingdoms
 		first = false
 		if s.Aiming && (slot == s.chosen || s.chosen < 0 && unasked) {
-			s.Unit.setTarget(slot, AtPoint(s.Point))
+			arm := &s.Unit.Arms[slot]
+			if t := AtPoint(s.Point); arm.Target != t {
+				arm.Target, arm.aim = t, nil
+			}
 		} else {
 			s.Unit.setTarget(slot, Target{})
 		}

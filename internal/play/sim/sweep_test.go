@@ -165,7 +165,7 @@ func sweepWeapon(c *tally, l *Library, kind *UnitType, slot int) {
 	aimed := weapon.aiming == byHull || weapon.aiming == byDropping
 	arm := &s.Unit.Arms[slot]
 	fired := soon(s.World, 40, func() bool {
-		aimed = aimed || arm.Shots > 0 || arm.aim != nil && arm.aim.call.Value != 0
+		aimed = aimed || arm.Shots > 0 || arm.aim != nil && arm.aim.call != nil && arm.aim.call.Value != 0
 		return arm.Shots > 0
 	})
 	s.World.run(game.TicksPerSecond)

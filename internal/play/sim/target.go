@@ -5,8 +5,11 @@ import (
 	"github.com/hapi/hapi/internal/game"
 )
 
-// The standing orders for firing.
+// The standing orders for moving and for firing.
 const (
+	holdPosition = 0
+	manoeuvre    = 1
+
 	returnFire = 1
 	fireAtWill = 2
 )
@@ -45,8 +48,6 @@ func within(a, b fixed.Vector, distance fixed.Number) bool {
 	return d >= 0 && squaredLevel(a, b) <= d*d
 }
 
-func (u *Unit) inRange(weapon *Weapon, t Target) bool { return within(u.At, t.Place(), weapon.Range) }
-
 func (u *Unit) submerged() bool { return u.At.Y+u.Type.Shape.Top <= u.world.sea }
 
 // limit says what rules a target out for a weapon at any range.
@@ -66,8 +67,16 @@ func (u *Unit) limit(weapon *Weapon, t Target) Hold {
 	return Free
 }
 
+// bar says what rules a target out for a weapon from where the unit is.
+func (u *Unit) bar(weapon *Weapon, t Target) Hold {
+	if hold := u.limit(weapon, t); hold != Free {
+		return hold
+	}
+	return u.reachOf(weapon, t.Place())
+}
+
 func (u *Unit) canShoot(weapon *Weapon, t Target) bool {
-	return !t.gone() && !weapon.Info.Interceptor && u.inRange(weapon, t) && u.limit(weapon, t) == Free
+	return !t.gone() && !weapon.Info.Interceptor && u.bar(weapon, t) == Free
 }
 
 // minds reports whether the unit fires on another unasked.
@@ -75,51 +84,78 @@ func (u *Unit) minds(other *Unit) bool {
 	return other.Side != u.Side && (other.Type.Info.ShootMe || u.world.Sides[u.Side].Computer)
 }
 
-// looksNow reports whether it is the unit's tick, of each second, to look around.
-func (u *Unit) looksNow() bool { return (u.world.Ticks+u.phase)%game.TicksPerSecond == 0 }
+// automatic reports whether a weapon is free to choose its own targets.
+func (u *Unit) automatic(slot int) bool {
+	weapon := u.Type.Weapons[slot]
+	return weapon != nil && !u.Arms[slot].taken && !weapon.Info.CommandFire && !weapon.Info.Interceptor && weapon.aiming != byDropping
+}
 
-// reviewTarget keeps, drops or replaces a weapon's target.
-func (u *Unit) reviewTarget(slot int) {
-	if u.stage != nil {
+// reviewTargets lets the weapons that no order directs look for better targets, once a second.
+func (u *Unit) reviewTargets() {
+	looks := (u.world.Ticks+u.phase)%game.TicksPerSecond == 0
+	if !looks || u.stage != nil || !u.active() || u.Type.Info.StandingFireOrder < fireAtWill {
 		return
 	}
-	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
-	chooses := !weapon.Info.CommandFire && !weapon.Info.Interceptor && weapon.aiming != byDropping
-	// A weapon that cannot turn or choose is of use only against what its unit goes for.
-	follows := chooses && (u.ordered || weapon.aiming == byHull) || slot == u.mainSlot
-	if !u.ordered && chooses && weapon.aiming != byHull && u.Type.Info.StandingFireOrder >= fireAtWill {
-		follows = false
-	}
-	switch {
-	case follows && u.canShoot(weapon, u.quarry):
-		u.setTarget(slot, u.quarry)
-	case chooses && arm.Target.Unit != nil && arm.Target.Unit.Side != u.Side && u.canShoot(weapon, arm.Target):
-	case chooses && u.Type.Info.StandingFireOrder >= fireAtWill && u.looksNow():
-		u.setTarget(slot, u.choose(slot))
-	default:
-		u.setTarget(slot, Target{})
+	for slot := range u.Arms {
+		if u.automatic(slot) {
+			u.reviewTarget(slot)
+		}
 	}
 }
 
+func (u *Unit) reviewTarget(slot int) {
+	arm, weapon := &u.Arms[slot], u.Type.Weapons[slot]
+	switch other := arm.Target.Unit; {
+	case other == nil, u.Type.isBadTarget(slot, other.Type), weapon.Info.Paralyzer && other.Paralysed():
+		u.setTarget(slot, u.choose(slot, weapon.Range, func(other *Unit) bool { return u.canShoot(weapon, At(other)) }))
+	case !u.canShoot(weapon, arm.Target):
+		// The script is not told.
+		arm.Target = Target{}
+	}
+}
+
+// setTarget leaves an aim that has begun to go on. It is found to be off only when the weapon is about to fire.
 func (u *Unit) setTarget(slot int, t Target) {
 	arm := &u.Arms[slot]
-	if arm.Target == t {
-		return
-	}
-	arm.Target, arm.aim = t, nil
-	if !t.Set {
+	if t.Set {
+		u.news &^= ofWeapons
+	} else if arm.Target.Set {
 		u.start("TargetCleared", int32(slot))
+	}
+	arm.Target = t
+}
+
+// take puts a weapon under an order's direction.
+func (u *Unit) take(slot int, t Target) {
+	if arm := &u.Arms[slot]; !arm.taken {
+		arm.taken = true
+		u.setTarget(slot, Target{})
+	}
+	u.setTarget(slot, t)
+}
+
+// release lets all weapons choose for themselves again.
+func (u *Unit) release() {
+	for slot := range u.Arms {
+		if arm := &u.Arms[slot]; arm.taken {
+			arm.taken = false
+			u.setTarget(slot, Target{})
+		}
 	}
 }
 
-// choose picks among the enemies in range, at random but with the near ones likelier.
-func (u *Unit) choose(slot int) Target {
+// choose picks among the enemies within reach that pass a test, at random but with the near ones likelier.
+func (u *Unit) choose(slot int, reach fixed.Number, passes func(*Unit) bool) Target {
 	const lastResort = 1 << 40
 	weapon := u.Type.Weapons[slot]
+	paralyses := weapon != nil && weapon.Info.Paralyzer
 	var best Target
 	var lowest int64
 	for _, other := range u.world.Units {
-		if other.Side == u.Side || !within(u.At, other.At, weapon.Range) || !u.minds(other) || !u.canShoot(weapon, At(other)) {
+		if other.Side == u.Side || !within(u.At, other.At, reach) || !other.noticed || other.Health <= 0 {
+			continue
+		}
+		if !u.minds(other) || paralyses && other.Paralysed() || !passes(other) {
 			continue
 		}
 		score := u.world.rand64(squaredLevel(u.At, other.At) >> 16)
@@ -133,14 +169,19 @@ func (u *Unit) choose(slot int) Target {
 	return best
 }
 
-// answer turns the idle weapons on an attacker.
+// answer has a unit with no orders go for its attacker. Otherwise the weapons that have nothing better turn on it.
 func (u *Unit) answer(attacker *Unit) {
 	if attacker == nil || attacker.Side == u.Side || u.Type.Info.StandingFireOrder < returnFire || u.stage != nil || !u.active() {
 		return
 	}
+	if len(u.Orders) == 0 && u.wouldChase(attacker) && !u.Type.isBadTarget(0, attacker.Type) && u.engage(attacker) {
+		return
+	}
 	for slot, weapon := range u.Type.Weapons {
-		isAutomatic := weapon != nil && !weapon.Info.CommandFire && weapon.aiming != byDropping
-		if isAutomatic && !u.Arms[slot].Target.Set && u.canShoot(weapon, At(attacker)) {
+		if !u.automatic(slot) || !u.canShoot(weapon, At(attacker)) {
+			continue
+		}
+		if t := u.Arms[slot].Target; t.Unit == nil || !u.canShoot(weapon, t) || u.Type.isBadTarget(slot, t.Unit.Type) {
 			u.setTarget(slot, At(attacker))
 		}
 	}
@@ -170,15 +211,12 @@ func (u *Unit) slotFor(t Target) int {
 // CanAttack reports whether the unit, where it is, has the means to attack a target.
 func (u *Unit) CanAttack(t Target) bool { return u.Type.Info.Kamikaze || u.slotFor(t) >= 0 }
 
-// nearestEnemy returns the closest one within reach that passes a test, or nil.
-func (u *Unit) nearestEnemy(reach fixed.Number, passes func(*Unit) bool) *Unit {
+// nearestEnemy returns the closest one that the unit would fire on unasked, or nil.
+func (u *Unit) nearestEnemy() *Unit {
 	var nearest *Unit
-	least := squaredLevel(fixed.Vector{X: reach}, fixed.Vector{})
+	var least int64
 	for _, other := range u.world.Units {
-		if other.Side == u.Side {
-			continue
-		}
-		if d := squaredLevel(u.At, other.At); d < least && !other.Dead && u.minds(other) && passes(other) {
+		if d := squaredLevel(u.At, other.At); (nearest == nil || d < least) && !other.Dead && u.minds(other) {
 			nearest, least = other, d
 		}
 	}

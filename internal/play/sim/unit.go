@@ -36,7 +36,7 @@ type Unit struct {
 	world *World
 	host  *host
 	stage *Stage
-	// phase spreads the work that units do once a second over its ticks.
+	// phase is the tick of each second at which its weapons look around.
 	phase  int
 	area   image.Rectangle // the cells that it covers
 	reach  fixed.Number    // from its centre to a corner of those
@@ -46,11 +46,17 @@ type Unit struct {
 	course course
 	flight flight
 	pursuit
-	job job
+	news   news
+	bursts []burst
+	job    job
+	// nextLook is the tick at which a unit that is free to attack chooses whom, or 0 if that is not set yet.
+	nextLook int
+	// noticed is set once its enemies know of it. They take stock once a second.
+	noticed bool
 
-	// work is how much of its BuildTime has been done, and tended the tick of the last.
-	work, tended int
-	unfinished   bool
+	// work is how much of its BuildTime has been done. laid is the tick of the first, and tended that of the last.
+	work, laid, tended int
+	unfinished         bool
 	// factory is the one that it has yet to leave.
 	factory    *Unit
 	metalBelow int
@@ -196,6 +202,7 @@ func (u *Unit) enter() {
 		return
 	}
 	w.cover(u)
+	u.course.entered = w.Ticks
 	if u.Type.Mobile {
 		u.rest()
 	}
@@ -255,7 +262,7 @@ func (u *Unit) takeTurn() {
 	default:
 		u.drive()
 	}
-	if u.looksNow() {
+	if u.world.Ticks%game.TicksPerSecond == 0 {
 		u.eachSecond()
 	}
 	if u.Health <= 0 && !u.Dead {
@@ -267,5 +274,6 @@ func (u *Unit) eachSecond() {
 	if w := u.world; u.At.Y <= w.sea && w.heightAt(u.At) < w.sea && !u.Type.Info.CanHover && !u.Flying {
 		u.Health -= max(0, w.Climate.WaterDamage)
 	}
+	u.noticed = true
 	u.healthSamples = [2]int{max(0, u.healthPercent()), u.healthSamples[0]}
 }

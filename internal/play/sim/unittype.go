@@ -3,6 +3,7 @@ package sim
 import (
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/fixed"
@@ -43,6 +44,9 @@ type UnitType struct {
 	armour                            fixed.Number
 
 	categories []string
+	noChase    string
+	// standsBy says that it looks out for enemies while it has no orders.
+	standsBy bool
 
 	deathBlast, selfDestructBlast *Weapon
 
@@ -74,6 +78,7 @@ func newUnitType(d *catalog.Def) *UnitType {
 		armour: small(u.DamageModifier), buildRange: small(u.BuildDistance),
 
 		categories: append(u.Categories(), "ALL"), economy: economyOf(u),
+		noChase: strings.ToUpper(u.NoChaseCategory), standsBy: strings.EqualFold(u.DefaultMissionType, "Standby"),
 	}
 }
 

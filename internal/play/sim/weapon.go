@@ -107,6 +107,9 @@ func motionOf(w *game.WeaponInfo) motion {
 	return motionless
 }
 
+// lobs reports whether the weapon's aim allows for gravity.
+func (w *Weapon) lobs() bool { return w.motion == ballistic && w.aiming == byTurret }
+
 // life is how many ticks a single shot is driven for.
 func (w *Weapon) life() int {
 	if w.Info.NoAutoRange || w.speed == 0 {
