@@ -22,7 +22,7 @@ type Arm struct {
 	taken  bool
 	reload int
 	aim    *aim
-	// barrel is how far its muzzle was ahead of its pivot when the script began.
+	// barrel is how far its muzzle was from its pivot when the script began.
 	barrel fixed.Number
 	// rounds is the stock of a stockpile weapon, and roundWork the ticks spent on the next.
 	rounds, roundWork int
@@ -199,8 +199,9 @@ func (u *Unit) pivot(slot int) fixed.Vector {
 
 func (u *Unit) measureBarrel(slot int) {
 	barrel := u.muzzle(slot).Sub(u.pivot(slot))
-	_, forward := (-u.Heading).Turn(barrel.X, -barrel.Z)
-	u.Arms[slot].barrel = max(0, forward)
+	// The game takes its reach to the south, with the unit facing as a new one does.
+	_, south := (u.Heading - u.world.newHeading(u.Type)).Turn(barrel.X, barrel.Z)
+	u.Arms[slot].barrel = max(0, south)
 }
 
 // solve works out the angles from a weapon to its target.

@@ -171,7 +171,7 @@ func TestMissiles(t *testing.T) {
 	w.run(19)
 	near(t, "the speed after 20 ticks at 0.5", p.speed, 10, 0)
 	near(t, "the climb by then", p.At.Y-p.Tail.Y, 105, 0.01)
-	w.run(41)
+	w.run(42)
 	equal(t, "the pitch a tick into the second phase", p.Pitch, fixed.Quarter-1000)
 	w.until(t, "about to dive", func() bool { return p.At.X > fixed.Int(1950-1040) })
 	// One step of the table of sines is 12 px at that distance.
@@ -362,7 +362,7 @@ func TestASeedDecidesEverything(t *testing.T) {
 	for _, w := range []*World{plain, watched, other} {
 		w.run(600)
 	}
-	equal(t, "the sum", plain.sum(), -1726413315561553449)
+	equal(t, "the sum", plain.sum(), -9079990485129867985)
 	equal(t, "the sum when watched", watched.sum(), plain.sum())
 	if other.sum() == plain.sum() || len(plain.Units) == 40 {
 		t.Errorf("another seed gives the same, or no unit has died")

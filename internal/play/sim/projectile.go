@@ -45,7 +45,7 @@ func (w *World) launch(owner *Unit, weapon *Weapon, from fixed.Vector, s shot) *
 		owner: owner, target: s.target, point: s.point, speed: weapon.launchSpeed, life: weapon.life(), climbs: weapon.Info.TwoPhase,
 	}
 	if weapon.aiming == byLaunch {
-		p.Pitch = fixed.Quarter
+		p.Heading, p.Pitch = 0, fixed.Quarter
 	}
 	p.Velocity = along(p.Heading, p.Pitch, p.speed)
 	switch weapon.motion {
@@ -115,16 +115,17 @@ func (w *World) fall(p *Projectile) {
 // drive moves a missile or a torpedo.
 func (w *World) drive(p *Projectile) {
 	weapon := p.Weapon
-	if p.climbs && p.Age >= p.life {
-		p.climbs, p.life = false, p.life+weapon.flight
-		if !weapon.Info.Tracks {
-			p.target = nil
-		}
-	}
 	switch {
 	case p.Age >= p.life && weapon.Info.BurnBlow:
 		w.detonate(p, nil)
 		return
+	case p.Age >= p.life && p.climbs:
+		// It coasts for the tick between its phases.
+		p.Velocity.Y -= w.gravity
+		p.climbs, p.life = false, p.life+weapon.flight
+		if !weapon.Info.Tracks {
+			p.target = nil
+		}
 	case p.Age >= p.life, weapon.Info.WaterWeapon && p.At.Y >= w.sea:
 		p.Velocity.Y -= w.gravity
 	default:
@@ -141,12 +142,12 @@ func (w *World) drive(p *Projectile) {
 	p.At = p.At.Add(p.Velocity)
 }
 
-// steer turns a missile toward its goal. It reports false if the missile gives up and bursts.
+// steer turns a missile toward its goal, which is the foot of a unit and not the point aimed at. It reports false if the missile gives up and bursts.
 func (p *Projectile) steer() bool {
 	const cruiseHeight, diveWithin, hopeless = 700 * fixed.One, 1024 * fixed.One, 27000
 	goal := p.point
 	if p.target != nil && !p.target.Dead {
-		goal = p.target.sweetSpot()
+		goal = p.target.At
 	}
 	if p.Weapon.Info.Cruise && !within(p.At, p.point, diveWithin) {
 		goal = p.point.Add(fixed.Vector{Y: cruiseHeight})
