@@ -41,7 +41,7 @@ func (m *Matrix) WriteHeatMap(w io.Writer) error {
 		letters = max(letters, min(utf8.RuneCountInString(name), longestLabel))
 	}
 	cell, count := image.Pt(letters*face.Advance+pad, rowHeight), len(m.Armies)+1
-	size := image.Pt(max(count*cell.X, len(m.Legend())*face.Advance+2*pad), (count+2)*cell.Y)
+	size := image.Pt(max(count*cell.X, max(len(m.Legend()), len(Caveat))*face.Advance+2*pad), (count+2)*cell.Y)
 	img := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(img, img.Rect, image.White, image.Point{}, draw.Src)
 	write := func(box image.Rectangle, text string) {

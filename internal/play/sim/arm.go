@@ -172,7 +172,7 @@ func (u *Unit) readiness(slot int) Hold {
 		return NotOverTarget
 	case weapon.Info.Stockpile && arm.rounds == 0:
 		return NoRound
-	case len(u.world.Projectiles) >= mostProjectiles:
+	case len(u.world.Projectiles)+len(u.bursts) >= mostProjectiles:
 		return SkyFull
 	case weapon.Info.Stockpile:
 		return Free

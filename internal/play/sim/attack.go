@@ -83,7 +83,7 @@ func (u *Unit) attack(o Order) bool {
 	case u.Type.Flies:
 		u.attackFromAir()
 		return true
-	case !starts && u.hears(commandFired):
+	case u.hears(commandFired):
 		return false
 	case u.quarry.Unit == nil:
 		return u.shell(starts)

@@ -48,12 +48,17 @@ func TestWorkWaitsForTheScriptAndForMetal(t *testing.T) {
 	w.run(longWait + 2)
 	says(t, fmt.Sprint(w.Notes), "has not set INBUILDSTANCE")
 
-	w, u := builderAt(t, stance, "BuildCostMetal=4000;")
+	w, u := builderAt(t, stance, "BuildCostMetal=4000; BuildCostEnergy=760;")
 	hut := w.Units[1]
 	w.run(900)
 	// A quarter is paid for, and at most a second's work more is owed.
 	near(t, "the work done", fixed.Int(hut.work), 1452/4+45, 45)
 	u.Stop()
+	work := hut.work
+	w.run(29)
+	equal(t, "the work a second after it was left", hut.work, work)
+	w.run(100)
+	equal(t, "the work lost in ten steps, which cost 110 energy,", work-hut.work, 1452*110/760)
 	w.until(t, "decayed", func() bool { return hut.Dead })
 }
 

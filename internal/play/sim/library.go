@@ -108,6 +108,8 @@ func (l *Library) load(d *catalog.Def) (*UnitType, error) {
 	}
 	if class := l.Catalog.UnknownClass(d); class != "" {
 		t.Notes = append(t.Notes, fmt.Sprintf("%s moves by its own keys here: its movement class %s is %s", t.Name, class, catalog.Outside))
+	} else if t.Moves() && !t.Flies && l.Catalog.Ground(d) == d.Section && len(l.Catalog.ClassFiles(catalog.MovementClass)) > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s has no movement class, so in the game it walks straight into what is in its way; here it finds a route", t.Name))
 	}
 	if why := t.Immobility(); why != "" {
 		t.Notes = append(t.Notes, fmt.Sprintf("%s cannot move: %s", t.Name, why))

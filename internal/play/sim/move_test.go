@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/hapi/hapi/asset/tnt"
@@ -238,4 +239,13 @@ func TestAScriptHearsOfTheWater(t *testing.T) {
 	u.order(Move, AtPoint(at(800, 1024)))
 	w.run(600)
 	equal(t, "above the water, at its surface, in it and under it", u.Machine.Statics()[0], 4123)
+}
+
+func TestAUnitWithNoMovementClassSaysSo(t *testing.T) {
+	t.Parallel()
+	w := plain(t, unit("A", "MovementClass=TANK;", ""), []string{"gamedata/moveinfo.tdf", "[CLASS0]{Name=TANK; FootprintX=2; FootprintZ=2;}"})
+	w.put("A", 0, 500, 500, east)
+	equal(t, "notes of a unit with one", len(w.Notes), 0)
+	w.put("DUMMY", 0, 600, 500, east)
+	says(t, strings.Join(w.Notes, ""), "DUMMY has no movement class")
 }
