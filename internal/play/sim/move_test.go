@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -248,4 +249,20 @@ func TestAUnitWithNoMovementClassSaysSo(t *testing.T) {
 	equal(t, "notes of a unit with one", len(w.Notes), 0)
 	w.put("DUMMY", 0, 600, 500, east)
 	says(t, strings.Join(w.Notes, ""), "DUMMY has no movement class")
+}
+
+func TestTheQueueGivesTheLowestFirst(t *testing.T) {
+	t.Parallel()
+	var q queue
+	var want []int
+	for _, n := range testkit.Noise(1, 2000) {
+		if n%3 > 0 || len(want) == 0 {
+			q.add(int(n), int(n))
+			want = append(want, int(n))
+			continue
+		}
+		slices.Sort(want)
+		equal(t, "the next", q.take(), want[0])
+		want = want[1:]
+	}
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"cmp"
-	"container/heap"
 	"image"
 	"slices"
 	"sync"
@@ -19,8 +18,11 @@ type visit struct {
 	cost      int32
 	straight  int32
 	direction uint8
-	open      bool
-	done      bool
+	// An easy cell is open, and on no bad slope.
+	open, easy bool
+	// toll is what entering it costs beyond the step. It is known once it has a cost.
+	toll uint8
+	done bool
 }
 
 // scratch is the memory of a search. It is as large as the map, so searches share it.
@@ -32,28 +34,35 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// queue holds a priority in the high half of each entry, and a cell's index in the low.
+// queue is a binary heap with a priority in the high half of each entry, and a cell's index in the low.
+// It is written out, since the calls of container/heap took a fifth of a large battle's time.
 type queue []uint64
 
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return q[i] < q[j] }
-func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-
-// Push and Pop only make and take away room, since an entry passed through them would be allocated.
-func (q *queue) Push(any) {}
-func (q *queue) Pop() any {
-	*q = (*q)[:len(*q)-1]
-	return nil
+func (q *queue) add(priority, index int) {
+	entry := uint64(priority)<<32 | uint64(index)
+	*q = append(*q, entry)
+	q.raise(len(*q)-1, entry)
 }
 
-func (q *queue) add(priority, index int) {
-	*q = append(*q, uint64(priority)<<32|uint64(index))
-	heap.Push(q, nil)
+// raise puts an entry into a free place, or as far above it as it belongs.
+func (q queue) raise(free int, entry uint64) {
+	for ; free > 0 && q[(free-1)/2] > entry; free = (free - 1) / 2 {
+		q[free] = q[(free-1)/2]
+	}
+	q[free] = entry
 }
 
 func (q *queue) take() int {
-	first := (*q)[0]
-	heap.Pop(q)
+	all, last := *q, len(*q)-1
+	first, free := all[0], 0
+	for child := 1; child < last; child = 2*free + 1 {
+		if all[child+1] < all[child] {
+			child++
+		}
+		all[free], free = all[child], child
+	}
+	all.raise(free, all[last])
+	*q = all[:last]
 	return int(uint32(first))
 }
 
@@ -124,7 +133,9 @@ func (f *finder) look(cell image.Point) *visit {
 	v := &f.visits[w.index(cell)]
 	if v.search != f.search {
 		area := image.Rectangle{Min: cell, Max: cell.Add(f.passage.Class.Size)}
-		*v = visit{search: f.search, cost: -1, open: f.passage.Open(cell) && w.buildingIn(area, f.unit) == nil && !f.standsIn(area)}
+		going := f.passage.At(cell)
+		open := going.Passable() && !f.standsIn(area) && w.buildingIn(area, f.unit) == nil
+		*v = visit{search: f.search, cost: -1, open: open, easy: open && going == ground.Easy}
 	}
 	return v
 }
@@ -143,12 +154,14 @@ func (f *finder) standsIn(area image.Rectangle) bool {
 
 // awkward reports whether a cell is on or beside a bad slope, or beside anything that is in the way.
 func (f *finder) awkward(cell image.Point) bool {
-	for _, step := range steps {
-		if next := cell.Add(step); !f.look(next).open || f.passage.At(next) == ground.Rough {
+	// The footprints at the four corners cover all the rest, unless the unit is one cell wide.
+	size := f.passage.Class.Size
+	for i, step := range steps {
+		if (i%2 == 1 || min(size.X, size.Y) == 1) && !f.look(cell.Add(step)).easy {
 			return true
 		}
 	}
-	return f.passage.At(cell) == ground.Rough
+	return !f.look(cell).easy
 }
 
 // leastEstimate walks to the goal, first across and then down, and round whatever is in the way. It returns the least
@@ -246,12 +259,12 @@ func (f *finder) stepFrom(cell image.Point, here *visit, turn int) {
 	if !there.open || there.done {
 		return
 	}
-	cost, straight := here.cost+straightCost, here.straight+1
-	if direction%2 == 1 {
-		cost = here.cost + diagonalCost
+	if there.cost < 0 && f.awkward(next) {
+		there.toll = awkwardCost
 	}
-	if f.awkward(next) {
-		cost += awkwardCost
+	cost, straight := here.cost+int32(there.toll)+straightCost, here.straight+1
+	if direction%2 == 1 {
+		cost += diagonalCost - straightCost
 	}
 	if turn != 0 {
 		cost, straight = cost+turnCosts[max(turn, -turn)], 1

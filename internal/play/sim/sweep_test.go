@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/ground"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/testkit"
@@ -180,6 +181,7 @@ func sweepWeapon(c *tally, l *Library, kind *UnitType, slot int) {
 	alone.Weapons[slot] = weapon
 	if weapon.Info.WaterWeapon && kind.Class.MaxWaterDepth >= openSeaLevel && !kind.Flies {
 		alone.Class.MinWaterDepth = max(1, alone.Class.MinWaterDepth)
+		alone.Yard = ground.ReadBuilding(alone.Class, kind.Def.Section)
 	}
 	kind = &alone
 	w, u := sweepWorld(l, kind)
