@@ -419,9 +419,10 @@ func (u *Unit) continueBurst(b *burst) {
 	if p == nil {
 		return
 	}
-	p.life = weapon.timer
+	// The tick in which it is let go counts toward its life.
+	p.Age, p.life = 1, weapon.timer
 	if p.life == 0 && p.speed > 0 {
-		p.life = int((s.point.Sub(from).Length() + cellSize) / p.speed)
+		p.life = int((s.point.Sub(from).Level() + cellSize) / p.speed)
 	}
 	p.life = max(1, p.life+u.world.rand(weapon.decay)-weapon.decay/2)
 }
