@@ -28,21 +28,26 @@ func perTick(perSecond int32) int32 { return perSecond / std.TicksASecond }
 
 func magnitude(n int32) int32 { return max(n, -n) }
 
+// move keeps the sign of the speed, as the game does, so with a negative one the piece is past its target at once.
 func (p *Piece) move(i uint32, target, speed int32) {
 	a := &p.axes[i]
-	a.moveTarget, a.moveSpeed = target, magnitude(perTick(speed))
+	a.moveTarget, a.moveSpeed = target, perTick(speed)
 	if target < p.Position[i] {
 		a.moveSpeed = -a.moveSpeed
 	}
 	p.inMotion = true
 }
 
+// turn goes the short way round, or with a negative speed the long way.
 func (p *Piece) turn(i uint32, target, speed int32) {
 	a := &p.axes[i]
-	a.turnTarget, a.turnSpeed = target&angleMask, magnitude(perTick(speed))
+	a.turnTarget, a.turnSpeed = target&angleMask, perTick(speed)
 	a.spinning, a.acceleration = false, 0
 	way := a.turnTarget - p.Angle[i]
-	if (way < 0) != (magnitude(way) > std.FullTurn/2) {
+	switch {
+	case way == 0:
+		a.turnSpeed = 0
+	case (way < 0) != (magnitude(way) > std.FullTurn/2):
 		a.turnSpeed = -a.turnSpeed
 	}
 	p.inMotion = true
