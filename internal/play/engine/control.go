@@ -30,9 +30,9 @@ func (g *Game) LookAt(corner image.Point) {
 
 // Select marks the unit in a slot as selected or not, and has the game open the panel for the selection.
 func (g *Game) Select(slot int, selected bool) {
-	const size, flags, isSelected, isStale = 0x118, 0x110, 0x10, 0x10
+	const flags, isSelected, isStale = 0x110, 0x10, 0x10
 	m, state := g.memory, g.memory.u32(statePointer)
-	unit := g.state(firstUnit) + uint32(slot)*size
+	unit := g.state(firstUnit) + uint32(slot)*unitSize
 	mark := m.block(unit+flags, 1)
 	if mark[0] &^= isSelected; selected {
 		mark[0] |= isSelected
@@ -47,8 +47,8 @@ func (g *Game) Select(slot int, selected bool) {
 
 // Page returns the build page that the panel shows for the unit in a slot, from 1. It is 0 for its orders, and −1 if the panel is not that unit's.
 func (g *Game) Page(slot int) int {
-	const size, flags, building, shift = 0x118, 0x110, 1 << 22, 23
-	bits := g.memory.u32(g.state(firstUnit) + uint32(slot)*size + flags)
+	const flags, building, shift = 0x110, 1 << 22, 23
+	bits := g.memory.u32(g.state(firstUnit) + uint32(slot)*unitSize + flags)
 	switch {
 	case int(g.memory.block(g.memory.u32(statePointer)+shownUnit, 2).u16(0)) != slot:
 		return -1

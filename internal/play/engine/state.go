@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/fixed"
+	"github.com/hapi/hapi/script/vm"
 )
 
 // One structure holds the game's state. These are its pointer's address, and offsets in it.
@@ -84,6 +85,8 @@ func (g *Game) UnitTypes() []UnitType {
 	return types
 }
 
+const unitSize = 0x118
+
 // Unit is a living unit.
 type Unit struct {
 	// Slot tells it from the others for as long as it lives.
@@ -92,24 +95,42 @@ type Unit struct {
 	Player   int
 	Type     string
 	Position fixed.Vector
-	Heading  fixed.Angle
-	Health   int
+	// Pitch is positive with the nose down.
+	Heading, Pitch, Roll fixed.Angle
+	Health               int
 }
 
 // Units lists the units of all players. The game runs on meanwhile: compare [Game.Tick] before and after to catch one step.
 func (g *Game) Units() []Unit {
-	const size, alive = 0x118, 1 << 28
+	const alive = 1 << 28
 	first := g.state(firstUnit)
 	var units []Unit
-	for slot, r := range g.records(first, (g.state(lastUnit)-first)/size+1, size) {
+	for slot, r := range g.records(first, (g.state(lastUnit)-first)/unitSize+1, unitSize) {
 		if r.u32(0x110)&alive != 0 {
 			units = append(units, Unit{
 				Slot: slot, Player: int(r[0xFF]), Type: g.memory.name(r.u32(0x92) + typeName),
-				Position: r.position(0x6A), Heading: fixed.Angle(r.u16(0x66)), Health: int(int16(r.u16(0x108))),
+				Position: r.position(0x6A), Health: int(int16(r.u16(0x108))),
+				Roll: fixed.Angle(r.u16(0x64)), Heading: fixed.Angle(r.u16(0x66)), Pitch: fixed.Angle(r.u16(0x68)),
 			})
 		}
 	}
 	return units
+}
+
+// Pieces returns how the pieces of the unit in a slot stand.
+func (g *Game) Pieces(slot int) []vm.Piece {
+	const unitsModel, firstPiece, size, pieceName = 0x9E, 0x22, 0x36, 0x1C
+	m := g.memory
+	model := m.u32(g.state(firstUnit) + uint32(slot)*unitSize + unitsModel)
+	var pieces []vm.Piece
+	for _, r := range g.records(model+firstPiece, m.u32(model), size) {
+		p := vm.Piece{Name: m.name(m.u32(r.u32(0) + pieceName)), Visible: r[0x28]&1 != 0}
+		for axis := range p.Position {
+			p.Position[axis], p.Angle[axis] = int32(r.u32(4+4*axis)), int32(r.u16(0x10+2*axis))
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces
 }
 
 // Shot is a projectile in flight.
