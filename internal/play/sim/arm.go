@@ -96,7 +96,7 @@ func (u *Unit) tryToFire(slot int) Hold {
 		aimed = u.awaitAim(slot)
 	}
 	// An order hears that the target is out of reach as soon as the weapon is loaded, aimed or not.
-	if arm.reload == 0 && u.stage == nil && weapon.aiming != byDropping {
+	if arm.reload == 0 && u.stage == nil {
 		if hold := u.reachOf(weapon, u.aimPoint(slot)); hold != Free {
 			u.news |= outOfReach
 			return hold
@@ -168,8 +168,6 @@ func (u *Unit) readiness(slot int) Hold {
 		return Reloading
 	case u.stage != nil && !u.stage.triggered[slot]:
 		return Trained
-	case u.stage == nil && weapon.aiming == byDropping && !u.overTarget(arm.Target.Place()):
-		return NotOverTarget
 	case weapon.Info.Stockpile && arm.rounds == 0:
 		return NoRound
 	case len(u.world.Projectiles)+len(u.bursts) >= mostProjectiles:

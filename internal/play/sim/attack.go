@@ -62,11 +62,13 @@ func (u *Unit) endAttack() {
 	u.halt()
 	u.release()
 	u.pursuit = pursuit{mainSlot: -1}
-	u.flight.leaving, u.flight.turnAt = false, fixed.Vector{}
 }
 
 // attack reports whether an order to attack goes on.
 func (u *Unit) attack(o Order) bool {
+	if u.Type.Flies && u.Type.Moves() && !u.Type.Info.Kamikaze {
+		return u.attackFromAir(o)
+	}
 	if o.Target.gone() || o.leash > 0 && !within(u.At, o.post, o.leash) {
 		return false
 	}
@@ -80,9 +82,6 @@ func (u *Unit) attack(o Order) bool {
 	switch {
 	case u.mainSlot < 0:
 		return false
-	case u.Type.Flies:
-		u.attackFromAir()
-		return true
 	case u.hears(commandFired):
 		return false
 	case u.quarry.Unit == nil:
@@ -108,13 +107,6 @@ func (u *Unit) ram() {
 		u.SelfDestruct()
 	} else if u.Type.Moves() {
 		u.goTo(u.quarry.Place())
-	}
-}
-
-func (u *Unit) attackFromAir() {
-	u.bringToBear()
-	if u.Type.Moves() {
-		u.strafe(u.quarry, u.Type.Weapons[u.mainSlot])
 	}
 }
 

@@ -79,7 +79,7 @@ func (u *Unit) build(o Order) bool {
 	}
 	frame.tended = u.world.Ticks
 	if u.Type.Flies {
-		u.steerFor(u.At, false)
+		u.flyTo(frame.At)
 	}
 	if u.Type.Flies || u.inStance() {
 		u.workOn(frame)

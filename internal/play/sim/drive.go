@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/hapi/hapi/internal/base/fixed"
+	"github.com/hapi/hapi/internal/game"
 )
 
 // speedOnSlope is the share of the top speed in percent, for each step of 2048 in pitch from −5 to 5.
@@ -127,9 +128,9 @@ func (u *Unit) rest() {
 	w, t := u.world, u.Type
 	height := func(p fixed.Vector) fixed.Number {
 		if t.Info.CanHover {
-			return w.Surface(p).Y
+			return max(w.wholeHeightAt(p), w.sea)
 		}
-		return w.heightAt(p)
+		return w.wholeHeightAt(p)
 	}
 	switch {
 	case t.Info.Floater && !t.Info.CanHover && !t.Info.Upright:
@@ -137,15 +138,28 @@ func (u *Unit) rest() {
 	case t.Info.Upright, !t.Shape.hasPlate:
 		u.At.Y = height(u.At)
 	default:
-		var under [4]fixed.Number
+		var under [4]int
 		sin, cos, plate := u.Heading.Sin(), u.Heading.Cos(), &t.Shape.plate
 		for i, corner := range plate {
-			under[i] = height(u.At.Add(fixed.Vector{X: cos.Mul(corner.X) - sin.Mul(corner.Z), Z: -sin.Mul(corner.X) - cos.Mul(corner.Z)}))
+			under[i] = height(u.At.Add(fixed.Vector{X: cos.Mul(corner.X) - sin.Mul(corner.Z), Z: -sin.Mul(corner.X) - cos.Mul(corner.Z)})).Floor()
 		}
-		u.At.Y = (under[0] + under[1] + under[2] + under[3]) / 4
-		u.Pitch = fixed.Atan2((under[2]+under[3]-under[0]-under[1])/2, plate[0].Sub(plate[3]).Level())
-		u.Roll = fixed.Atan2(under[0]-under[1], plate[0].Sub(plate[1]).Level())
+		front, back := (under[0]+under[1])/2, (under[2]+under[3])/2
+		length, width := (plate[0].Z - plate[3].Z).Abs().Floor(), (plate[0].X - plate[1].X).Abs().Floor()
+		u.At.Y = fixed.Int((front + back) / 2)
+		u.Pitch = fixed.Atan2(fixed.Int(back-front), fixed.Int(length))
+		u.Roll = fixed.Atan2(fixed.Int(under[0]-under[1]), fixed.Int(width))
 	}
+}
+
+// wholeHeightAt is the height on which a unit stands. The game works it out in whole pixels.
+func (w *World) wholeHeightAt(p fixed.Vector) fixed.Number {
+	cell := cellOf(p)
+	between := func(from, to int, place fixed.Number) int {
+		return from + (to-from)*(place.Floor()%game.CellSize)/game.CellSize
+	}
+	north := between(w.Ground.Corner(cell.X, cell.Y), w.Ground.Corner(cell.X+1, cell.Y), p.X)
+	south := between(w.Ground.Corner(cell.X, cell.Y+1), w.Ground.Corner(cell.X+1, cell.Y+1), p.X)
+	return fixed.Int(between(north, south, p.Z))
 }
 
 // The arguments of setSFXoccupy.

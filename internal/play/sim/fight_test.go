@@ -362,7 +362,7 @@ func TestASeedDecidesEverything(t *testing.T) {
 	for _, w := range []*World{plain, watched, other} {
 		w.run(600)
 	}
-	equal(t, "the sum", plain.sum(), -9079990485129867985)
+	equal(t, "the sum", plain.sum(), 1357980641450615265)
 	equal(t, "the sum when watched", watched.sum(), plain.sum())
 	if other.sum() == plain.sum() || len(plain.Units) == 40 {
 		t.Errorf("another seed gives the same, or no unit has died")

@@ -8,110 +8,144 @@ import (
 	"github.com/hapi/hapi/internal/game/ground"
 )
 
-// flight is where an aircraft is going.
+// flight is an aircraft's state in the air.
 type flight struct {
-	hasGoal            bool
-	goal, goalVelocity fixed.Vector
-	// through has it keep its speed at the goal, and watching has it face watched and not the goal.
-	through, watching bool
-	watched           fixed.Vector
+	hasGoal bool
+	goal    airGoal
+	sortie  sortie
 
-	lean fixed.Vector
-	// An attack is a run at the target, then a flight to turnAt, from where the next starts.
-	leaving bool
-	turnAt  fixed.Vector
-	swing   fixed.Angle
-	idle    int
+	// mark is the point that it makes for, and markVelocity how far that moved in its last tick.
+	// Both outlast the goal, as does heading, so an aircraft with no order flies on to where it was going.
+	// A new one turns south as it first rises, whichever way it was put down.
+	mark, markVelocity fixed.Vector
+	heading            fixed.Angle
+
+	// ceiling is the terrain's, as of the last cell that it entered.
+	ceiling fixed.Number
+	lean    fixed.Vector
 }
 
-// flyTo reports false once the aircraft is at the goal.
-func (u *Unit) flyTo(goal fixed.Vector) bool {
-	u.steerFor(goal, false)
-	return !within(u.At, u.flight.goal, max(cellSize, 2*u.Speed))
+// airGoal is where an order sends an aircraft.
+type airGoal struct {
+	place fixed.Vector
+	// radius is how near counts as there. With 0 the aircraft must be on the spot.
+	radius fixed.Number
+	// ownHeight says that place's height counts, and not the cruising height.
+	ownHeight bool
+	// velocity moves the place on in each tick, if moves is set.
+	moves    bool
+	velocity fixed.Vector
+	// faces is a unit to keep facing. Such a goal lasts when it has been reached.
+	faces *Unit
 }
 
-func (u *Unit) steerFor(goal fixed.Vector, through bool) {
+func (u *Unit) steerFor(g airGoal) {
 	f := &u.flight
-	f.hasGoal, f.goal, f.goalVelocity, f.through, f.watching = true, u.world.Inside(goal), fixed.Vector{}, through, false
+	f.hasGoal, f.goal = true, g
+	f.sortie.cues &^= onArrival
 }
 
-// fly moves an aircraft by one tick.
+// dropGoal also has the order start afresh.
+func (f *flight) dropGoal() { f.hasGoal, f.sortie = false, sortie{} }
+
+// navigate moves the mark to the goal, and tells the order of an arrival.
+func (u *Unit) navigate() {
+	const highest, cruisesBeyond, facesWithin = 511 * fixed.One, 160 * fixed.One, 320 * fixed.One
+	f, g := &u.flight, &u.flight.goal
+	f.markVelocity, f.mark = g.place.Sub(f.mark), g.place
+	g.place = g.place.Add(g.velocity)
+
+	distance := f.mark.Sub(u.At).Level()
+	switch cruise := f.ceiling + u.Type.cruiseAltitude; {
+	case distance > cruisesBeyond:
+		f.mark.Y = cruise
+	case g.ownHeight:
+		f.mark.Y = min(f.mark.Y, highest)
+	default:
+		f.mark.Y = min(cruise, highest)
+	}
+	switch {
+	case distance <= facesWithin && g.faces != nil:
+		f.heading = Bearing(g.faces.At.Sub(u.At))
+	case distance <= facesWithin && g.moves:
+		f.heading = Bearing(g.place.Sub(u.At))
+	case distance > cellSize:
+		f.heading = Bearing(f.mark.Sub(u.At))
+	}
+
+	left := g.place.Sub(u.At).Level()
+	onTheSpot := left <= fixed.One/2 && (!g.ownHeight || (f.mark.Y-u.At.Y).Abs() <= fixed.One)
+	if left < g.radius || onTheSpot {
+		f.sortie.cues |= onArrival
+		f.hasGoal = g.faces != nil
+	}
+}
+
+// fly moves an aircraft by one tick. Nothing keeps it on the map.
 func (u *Unit) fly() {
-	w, t, f := u.world, u.Type, &u.flight
-	if f.idle++; f.hasGoal {
-		f.idle = 0
+	t, f := u.Type, &u.flight
+	if f.hasGoal {
+		u.navigate()
 	}
-	if f.hasGoal && !u.IsOn() {
-		u.Switch(true)
-	}
-	if !f.hasGoal && !u.Flying {
+	if !u.Flying {
+		u.announceSpeed(false)
 		return
 	}
-	u.Flying = true
-	before := u.Velocity
-	before.Y = 0
-	v := before.Sub(before.Scale(min(fixed.One, t.acceleration.Div(t.topSpeed))))
-	if speed := v.Level(); speed > t.brakeRate {
-		v = v.Resized(max(0, t.brakeRate)).Add(ahead(u.Heading, speed-max(0, t.brakeRate)))
+	v := u.Velocity.Scale(max(0, fixed.One-t.acceleration.Div(t.topSpeed)))
+	// It can slide sideways at no more than its BrakeRate.
+	if speed, slide := v.Level(), max(0, t.brakeRate); speed > slide {
+		const finer = 256 // the game has this speed as a float
+		kept := (finer * slide).Div(v.Scale(finer * fixed.One).Level())
+		v = fixed.Vector{X: v.X.Mul(kept), Y: v.Y, Z: v.Z.Mul(kept)}.Add(ahead(u.Heading, speed-slide))
 	}
-	change := u.wantedVelocity().Sub(v)
-	if change.Level() > t.acceleration {
-		change = change.Resized(t.acceleration)
+	if !u.offMap() {
+		climb := max(fixed.One, u.Speed/4)
+		v.Y = max(-climb, min(f.mark.Y-u.At.Y, climb))
 	}
-	v = v.Add(change)
-	u.Speed = v.Level()
-	u.turnInFlight()
+	before := u.Heading
+	u.Heading = u.Heading.Toward(f.heading, t.Info.TurnRate)
+	v = v.Add(u.thrust(v))
 
-	height := w.Terrain.ceiling(u.At) + t.cruiseAltitude
-	landing := f.idle > game.TicksPerSecond && u.Speed < fixed.One/2 && w.heightAt(u.At) >= w.sea && u.active()
-	if landing {
-		height = w.heightAt(u.At)
+	u.bank(v.Sub(u.Velocity))
+	u.Velocity, u.Speed, u.At, u.factory = v, v.Length(), u.At.Add(v), nil
+	if area := t.AreaAt(u.At); area != u.area {
+		u.area, f.ceiling = area, u.world.Terrain.ceiling(u.At)
 	}
-	climb := max(fixed.One, u.Speed/4)
-	v.Y = max(-climb, min(height-u.At.Y, climb))
-	u.Velocity, u.At = v, w.Inside(u.At.Add(v))
-	u.area, u.factory = t.AreaAt(u.At), nil
-	u.bank(fixed.Vector{X: v.X - before.X, Z: v.Z - before.Z})
-
-	if landing && u.At.Y == height {
-		u.Flying, u.Velocity, u.Speed, u.Pitch, u.Roll = false, fixed.Vector{}, 0, 0, 0
-		u.Switch(false)
-	}
-	u.announceSpeed(u.Flying && (f.hasGoal || u.Speed > 0))
+	u.announceSpeed(u.Speed > 0 || u.Heading != before)
+	u.announceMedium()
 }
 
-func (u *Unit) wantedVelocity() fixed.Vector {
-	f := &u.flight
-	if !f.hasGoal {
-		return fixed.Vector{}
+// thrust returns the level change that brings a velocity nearer to the one from which the aircraft could just stop at its mark.
+func (u *Unit) thrust(v fixed.Vector) fixed.Vector {
+	// Nearer than this the wanted speed falls with the distance, and not with its root, so that it settles.
+	const near = 8 * fixed.One
+	f, most := &u.flight, u.Type.acceleration
+	to := f.mark.Sub(u.At)
+	distance := max(to.Level(), near)
+	speed := (2 * most).Share(distance, fixed.One).Sqrt()
+	change := fixed.Vector{
+		X: to.X.Share(speed, distance) + f.markVelocity.X - v.X,
+		Z: to.Z.Share(speed, distance) + f.markVelocity.Z - v.Z,
 	}
-	to := f.goal.Sub(u.At)
-	to.Y = 0
-	speed := (2 * u.Type.acceleration).Share(to.Level(), fixed.One).Sqrt()
-	if f.through {
-		speed = max(speed, 2*u.Type.topSpeed)
+	if change.Level() > most {
+		return change.Resized(most)
 	}
-	return fixed.Vector{X: f.goalVelocity.X, Z: f.goalVelocity.Z}.Add(to.Resized(speed))
+	return change
 }
 
-func (u *Unit) turnInFlight() {
-	f := &u.flight
-	switch {
-	case f.hasGoal && f.watching:
-		u.Heading = u.Heading.Toward(Bearing(f.watched.Sub(u.At)), u.Type.Info.TurnRate)
-	case f.hasGoal && !within(u.At, f.goal, cellSize):
-		u.Heading = u.Heading.Toward(Bearing(f.goal.Sub(u.At)), u.Type.Info.TurnRate)
-	}
-}
-
-// bank leans an aircraft into its changes of velocity.
+// bank leans an aircraft into its changes of velocity. The game takes the pitch from the sideways part as well.
 func (u *Unit) bank(change fixed.Vector) {
 	const kept, weight = fixed.One * 95 / 100, 20
 	f := &u.flight
 	f.lean = f.lean.Scale(kept).Add(change)
-	right, forward := (-u.Heading).Turn(f.lean.X, -f.lean.Z)
+	right, _ := u.Heading.Turn(f.lean.X, f.lean.Z)
 	u.Roll = fixed.Atan2(-u.Type.bankScale.Mul(right), weight*u.world.gravity)
-	u.Pitch = fixed.Atan2(u.Type.pitchScale.Mul(forward), weight*u.world.gravity)
+	u.Pitch = fixed.Atan2(-u.Type.pitchScale.Mul(right), weight*u.world.gravity)
+}
+
+// offMap reports whether the unit sticks out of the map, of which the last row and column do not count.
+func (u *Unit) offMap() bool {
+	return !u.area.In(image.Rectangle{Max: u.world.bounds.Max.Sub(image.Pt(1, 1))})
 }
 
 // blockCells is the side of the squares by which aircraft keep their height.
@@ -132,76 +166,7 @@ func (t *Terrain) measureBlocks() {
 	t.blocks = image.NewGray(image.Rect(0, 0, t.Ground.Width/blockCells+1, t.Ground.Height/blockCells+1))
 	for cell := range ground.Cells(t.Ground.Bounds()) {
 		highest := &t.blocks.Pix[t.blocks.PixOffset(cell.X/blockCells, cell.Y/blockCells)]
-		*highest = max(*highest, uint8(t.Ground.Corner(cell.X, cell.Y)))
+		_, high := t.Ground.Span(cell)
+		*highest = max(*highest, uint8(high))
 	}
-}
-
-// bombLead returns how far a bomb that is let go now flies on, before it is at the height of a point.
-func (u *Unit) bombLead(p fixed.Vector) fixed.Number {
-	if u.world.gravity == 0 {
-		return 0
-	}
-	fall := (2 * max(0, u.At.Y-p.Y)).Div(u.world.gravity).Sqrt()
-	return u.Speed.Mul(fall)
-}
-
-// overTarget reports whether a bomber is on the stretch where it drops. That starts where the bombs
-// fall AttackRunLength short, and is taken to end where they fall as far beyond.
-func (u *Unit) overTarget(p fixed.Vector) bool {
-	aside, forward := (-u.Heading).Turn(p.X-u.At.X, u.At.Z-p.Z)
-	run := max(u.Type.attackRun, cellSize)
-	return u.world.gravity > 0 && !u.flight.leaving && (forward-u.bombLead(p)).Abs() <= run && aside.Abs() <= 4*cellSize
-}
-
-// strafe flies an attack with a weapon.
-func (u *Unit) strafe(target Target, weapon *Weapon) {
-	f, t := &u.flight, u.Type
-	place := target.Place()
-	to := place.Sub(u.At)
-	distance := to.Level()
-	if t.Info.HoverAttack && weapon.aiming != byDropping {
-		u.hoverAround(target, weapon.Range*2/3)
-		return
-	}
-	// A run is over when the target is behind, or for a bomber when the bombs would fall beyond it.
-	over, room := distance < max(4*cellSize, 8*u.Speed), weapon.Range
-	if weapon.aiming == byDropping {
-		lead := u.bombLead(place)
-		over = distance < max(4*cellSize, lead-t.attackRun-cellSize)
-		room = t.topSpeed.Share(lead, max(u.Speed, fixed.One)) + t.attackRun
-	}
-	switch {
-	case f.leaving && within(u.At, f.turnAt, 6*cellSize):
-		f.leaving = false
-	case !f.leaving && over:
-		const turningRoom, farthest = 16 * cellSize, 100 * cellSize
-		f.leaving, f.turnAt = true, u.world.Inside(place.Add(ahead(u.Heading, min(room+turningRoom, farthest))))
-	}
-	if f.leaving {
-		u.steerFor(f.turnAt, true)
-		return
-	}
-	u.steerFor(place, true)
-	if target.Unit != nil {
-		f.goalVelocity = target.Unit.Velocity
-	}
-}
-
-// hoverAround has a gunship swing from side to side at some distance, facing its target.
-func (u *Unit) hoverAround(target Target, radius fixed.Number) {
-	f, place := &u.flight, target.Place()
-	from := Bearing(u.At.Sub(place))
-	switch {
-	case !within(u.At, place, radius*3/2):
-		f.turnAt = ahead(from, radius)
-	case f.turnAt == fixed.Vector{}, within(u.At, u.world.Inside(place.Add(f.turnAt)), cellSize):
-		if f.swing == fixed.Eighth {
-			f.swing = -f.swing
-		} else {
-			f.swing = fixed.Eighth
-		}
-		f.turnAt = ahead(from+f.swing, radius)
-	}
-	u.steerFor(place.Add(f.turnAt), false)
-	f.watching, f.watched = true, place
 }

@@ -24,7 +24,6 @@ const (
 	TooLow
 	NotFacing
 	NotLevel
-	NotOverTarget
 	OutOfRange
 	Reloading
 	NoRound
@@ -48,7 +47,6 @@ var holdWords = map[Hold]string{
 	TooLow:          "the arc to the target starts below its minbarrelangle",
 	NotFacing:       "it has no turret, and the hull does not face the target within its tolerance",
 	NotLevel:        "it has no turret, and the target is too far above or below the hull for its tolerance",
-	NotOverTarget:   "it is not at the point of release",
 	OutOfRange:      "the target is out of range",
 	Reloading:       "reloading",
 	NoRound:         "its round is still being made",
@@ -66,7 +64,7 @@ var holdWords = map[Hold]string{
 // Usual reports whether a weapon in good order passes through the state in the course of a fight.
 func (h Hold) Usual() bool {
 	switch h {
-	case NoTarget, Free, Aiming, Drifted, NotFacing, NotOverTarget, OutOfRange, Reloading, Trained, NotLaunched:
+	case NoTarget, Free, Aiming, Drifted, NotFacing, OutOfRange, Reloading, Trained, NotLaunched:
 		return true
 	}
 	return false

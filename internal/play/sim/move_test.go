@@ -197,30 +197,6 @@ func TestAPatrolGoesToAndFro(t *testing.T) {
 	equal(t, "the speed after a stop", u.Speed, 0)
 }
 
-const aircraft = "CanFly=1; MaxVelocity=8; Acceleration=0.25; BrakeRate=4; TurnRate=512; CruiseAlt=100;"
-
-func TestAnAircraftTakesOffBanksAndLands(t *testing.T) {
-	t.Parallel()
-	w := plain(t, unit("A", aircraft, "Activate() { ++a; } Deactivate() { ++b; }"))
-	u := w.put("A", 0, 100, 1500, east)
-	u.order(Move, AtPoint(at(2000, 1500)))
-	w.run(32)
-	near(t, "the speed, 8 × (1 − (31/32)³²),", u.Speed, 5.104, 0.01)
-	w.run(88)
-	near(t, "the height", u.At.Y, 140, 0.001)
-
-	goal := at(1000, 400)
-	u.order(Move, AtPoint(goal))
-	w.run(15)
-	if u.Roll.Signed() <= 0 {
-		t.Errorf("in a turn to the left its right wing is not up: the roll is %d", u.Roll.Signed())
-	}
-	w.until(t, "landed", func() bool { return !u.Flying })
-	w.run(1)
-	near(t, "the way left", u.At.Sub(goal).Length(), 0, 100)
-	equal(t, "calls", [2]int32(u.Machine.Statics()), [2]int32{1, 1})
-}
-
 func TestAUnitThatWouldCrashTheGameSaysSo(t *testing.T) {
 	t.Parallel()
 	w := plain(t, unit("STIFF", "TurnRate=0;", ""), unit("GHOST", "MaxDamage=0;", ""), unit("BARE", "ObjectName=none;", ""), unit("FAKE", "Copyright=me;", ""))

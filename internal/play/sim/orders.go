@@ -91,6 +91,7 @@ func (u *Unit) refusal(o Order) error {
 func (u *Unit) Stop() {
 	u.Orders = nil
 	u.endOrder()
+	u.flight.sortie = sortie{idle: true, stopped: true}
 }
 
 func (u *Unit) endOrder() {
@@ -129,7 +130,12 @@ func (u *Unit) follow(o Order) bool {
 		return u.goTo(o.Target.Place())
 	case Attack:
 		return u.attack(o)
+	case seek:
+		return u.seekAround(o.Target.Point)
 	case Patrol:
+		if u.Type.Flies {
+			return u.lookOut() || u.flyThrough(o.Target.Place())
+		}
 		return u.lookOut() || u.goTo(o.Target.Place())
 	case Advance:
 		u.advance()
@@ -145,6 +151,10 @@ func (u *Unit) interrupt(orders ...Order) {
 }
 
 func (u *Unit) standBy() {
+	if u.Type.Flies && u.Type.Moves() {
+		u.standByAloft()
+		return
+	}
 	u.halt()
 	u.closeFactory()
 	if u.Type.standsBy {
@@ -165,7 +175,7 @@ func (u *Unit) lookOut() bool {
 // wouldChase reports whether the unit attacks an enemy of its own accord. Its first weapon must reach that already.
 func (u *Unit) wouldChase(enemy *Unit) bool {
 	t := u.Type
-	if !t.Moves() || slices.Contains(enemy.Type.categories, t.noChase) {
+	if !t.Moves() || slices.Contains(enemy.Type.categories, t.noChase) || u.bombsAircraft(At(enemy)) {
 		return false
 	}
 	return t.Info.Kamikaze || t.Weapons[0] != nil && u.canShoot(t.Weapons[0], At(enemy))

@@ -126,8 +126,12 @@ func (w *World) drive(p *Projectile) {
 		if !weapon.Info.Tracks {
 			p.target = nil
 		}
-	case p.Age >= p.life, weapon.Info.WaterWeapon && p.At.Y >= w.sea:
+	case p.Age >= p.life:
 		p.Velocity.Y -= w.gravity
+	case weapon.Info.WaterWeapon && p.At.Y >= w.sea:
+		// A torpedo from the air starts its run level.
+		p.Velocity.Y -= w.gravity
+		p.Pitch = 0
 	default:
 		if p.speed < weapon.speed {
 			p.speed = min(p.speed+weapon.acceleration, weapon.speed)

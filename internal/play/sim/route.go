@@ -92,7 +92,7 @@ func (u *Unit) halt() {
 	c := &u.course
 	c.hasGoal, c.follows, c.wantsSearch, c.setbacks, c.nextTry = false, false, false, 0, 0
 	u.news &^= arrived | noWay
-	u.flight.hasGoal = false
+	u.flight.dropGoal()
 }
 
 // keepCourse notes that the unit has come to its goal or to a waypoint, or needs another route.

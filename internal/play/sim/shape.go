@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/base/fixed"
 )
@@ -168,19 +170,27 @@ func elevation(v fixed.Vector) fixed.Angle {
 	return fixed.Atan2(-fixed.Int((-v.Y).Floor()), fixed.Int(v.Level().Floor()))
 }
 
-// tabled returns the angle that the game's table of 512 sines has for another. That can put a shell several pixels off.
-func tabled(a fixed.Angle) fixed.Angle { return (a + 32) &^ 127 }
+// sines is the game's table, which has 13 bits after the point. No entry is near enough to a tie for processors to differ.
+var sines = func() (table [512]fixed.Number) {
+	for i := range table {
+		table[i] = fixed.Number(math.Round(8192*math.Sin(float64(i)*math.Pi/256))) * (fixed.One / 8192)
+	}
+	return table
+}()
+
+// timesSine multiplies as the game does. Its table is coarse enough to put a shell several pixels off.
+func timesSine(length fixed.Number, a fixed.Angle) fixed.Number {
+	return (length*sines[(a+32)>>7] + fixed.One/2) >> 16
+}
 
 // ahead returns a level step of some length along a heading.
 func ahead(heading fixed.Angle, length fixed.Number) fixed.Vector {
-	heading = tabled(heading)
-	return fixed.Vector{X: -heading.Sin().Mul(length), Z: -heading.Cos().Mul(length)}
+	return fixed.Vector{X: -timesSine(length, heading), Z: -timesSine(length, heading+fixed.Quarter)}
 }
 
 // along is [ahead] for a step that also climbs.
 func along(heading, pitch fixed.Angle, length fixed.Number) fixed.Vector {
-	pitch = tabled(pitch)
-	v := ahead(heading, pitch.Cos().Mul(length))
-	v.Y = pitch.Sin().Mul(length)
+	v := ahead(heading, timesSine(length, pitch+fixed.Quarter))
+	v.Y = timesSine(length, pitch)
 	return v
 }

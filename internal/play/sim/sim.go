@@ -43,6 +43,8 @@ type World struct {
 	Watch func(Event)
 	// Prepare, if set, gets each unit before the first instruction of its script.
 	Prepare func(*Unit)
+	// Draw, if set, takes the place of chance in the rules, though not in scripts. It returns a number from 0 to n − 1.
+	Draw func(n int64) int64
 
 	bounds             image.Rectangle
 	sea, gravity, tide fixed.Number
@@ -121,6 +123,9 @@ func (w *World) soon() int { return w.Ticks + game.TicksPerSecond + w.rand(game.
 func (w *World) rand64(n int64) int64 {
 	if n <= 1 {
 		return 0
+	}
+	if w.Draw != nil {
+		return w.Draw(n)
 	}
 	return int64(w.random.Uint64() % uint64(n))
 }

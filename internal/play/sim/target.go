@@ -209,7 +209,9 @@ func (u *Unit) slotFor(t Target) int {
 }
 
 // CanAttack reports whether the unit, where it is, has the means to attack a target.
-func (u *Unit) CanAttack(t Target) bool { return u.Type.Info.Kamikaze || u.slotFor(t) >= 0 }
+func (u *Unit) CanAttack(t Target) bool {
+	return u.Type.Info.Kamikaze || u.slotFor(t) >= 0 && !u.bombsAircraft(t)
+}
 
 // nearestEnemy returns the closest one that the unit would fire on unasked, or nil.
 func (u *Unit) nearestEnemy() *Unit {

@@ -21,7 +21,7 @@ type Unit struct {
 	// Attitude's pitch is positive with the nose down.
 	Attitude
 	Velocity fixed.Vector
-	Speed    fixed.Number // level
+	Speed    fixed.Number // level, unless it flies
 	Flying   bool
 
 	Health, Kills int
@@ -182,6 +182,7 @@ func (w *World) create(t *UnitType, side int, at fixed.Vector, heading fixed.Ang
 	u := &Unit{
 		ID: len(w.byID) + 1, Type: t, Side: side, At: at, Attitude: Attitude{Heading: heading},
 		world: w, phase: w.rand(game.TicksPerSecond), healthSamples: [2]int{100, 100}, pursuit: pursuit{mainSlot: -1},
+		flight: flight{mark: at, heading: fixed.Half},
 	}
 	w.byID, w.Units = append(w.byID, u), append(w.Units, u)
 	u.enter()
@@ -198,6 +199,7 @@ func (u *Unit) enter() {
 	u.metalBelow = w.Ground.Metal(u.area)
 	if u.Type.Flies {
 		w.aircraft = append(w.aircraft, u)
+		u.flight.ceiling = w.Terrain.ceiling(u.At)
 		u.Flying = u.Flying || u.Finished() && w.heightAt(u.At) < w.sea
 		return
 	}

@@ -47,6 +47,8 @@ type UnitType struct {
 	noChase    string
 	// standsBy says that it looks out for enemies while it has no orders.
 	standsBy bool
+	// landsIdle is the same for an aircraft, which also lands.
+	landsIdle bool
 
 	deathBlast, selfDestructBlast *Weapon
 
@@ -79,6 +81,7 @@ func newUnitType(d *catalog.Def) *UnitType {
 
 		categories: append(u.Categories(), "ALL"), economy: economyOf(u),
 		noChase: strings.ToUpper(u.NoChaseCategory), standsBy: strings.EqualFold(u.DefaultMissionType, "Standby"),
+		landsIdle: strings.EqualFold(u.DefaultMissionType, "VTOL_Standby"),
 	}
 }
 
