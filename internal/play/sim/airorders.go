@@ -219,7 +219,8 @@ const (
 // standByAloft is [Unit.standBy] for an aircraft. It lands, and holds its fire but for the enemies that it takes off for.
 // One whose DefaultMissionType is not VTOL_Standby looks for none, and lands only when it is stopped.
 func (u *Unit) standByAloft() {
-	if !u.Type.landsIdle && !(u.flight.sortie.stopped && u.Flying) {
+	mustLand := u.flight.sortie.stopped && u.Flying
+	if !u.Type.landsIdle && !mustLand {
 		return
 	}
 	w := u.world
