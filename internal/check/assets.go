@@ -155,7 +155,7 @@ func isCorruption(err error) bool {
 
 // damaged reports a file that the game loads for user, whose Kind is empty if there is none.
 func damaged(p *pass, l vfs.Layer, d *damage, user Party) {
-	t, f, named := d.of, d.flaw, user.Kind != ""
+	t, f, named := d.of, asEngineFile(p, l, d.flaw), user.Kind != "" || isEngineFile(p, l)
 	// A file that replaces another is loaded by whatever loads that one, which may be the engine.
 	replaces := t.folder == game.Anims && len(p.FS.Layers(l.Path())) > 1
 	switch {

@@ -8,7 +8,6 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
-	"github.com/hapi/hapi/vfs"
 )
 
 func requiredTables(p *pass) {
@@ -22,15 +21,6 @@ func classKeys(p *pass) {
 			topic := Topic{Kind: catalog.MovementClass, Name: s.Value("Name"), SectionLine: s.Line}
 			sectionKeys(p, block{doc: doc, section: s, table: game.ClassKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
 		}
-	}
-}
-
-func sideTable(p *pass) {
-	if doc := p.GameData(game.SideData); doc != nil && doc.Err == nil {
-		for _, side := range p.Sides() {
-			sideData(p, doc, side)
-		}
-		listGaps(p, doc)
 	}
 }
 
@@ -66,37 +56,20 @@ func requiredTable(p *pass, name string) {
 	}
 }
 
-func sideData(p *pass, doc *catalog.Doc, side *tdf.Section) {
-	report := func(line int, problem, fix string) {
-		p.at(gameData, doc.File, line, fmt.Sprintf("[%s] %s, so the game exits as it starts", side.Name, problem), fix).SectionLine = side.Line
-	}
-	if side.Child("LOGO") == nil {
-		report(side.Line, "has no [LOGO]", "copy that section from another side")
-	}
-	font, _ := side.Lookup("font")
-	switch file := p.FileFor(catalog.Text, game.Fonts, font.Value); {
-	case font.Value == "":
-		report(side.Line, "names no font", "add font=console;")
-	case file.Usable():
-	case !file.Found() && p.Partial:
-		p.notChecked++
-	default:
-		report(font.Line, "names the font "+brief(file.Name)+", which is missing or empty", didYouMean(p.nearest(shelf{folder: game.Fonts}, font.Value), "add the font"))
-	}
-	sideCommander(p, doc.File, side)
-}
-
-func sideCommander(p *pass, file vfs.Layer, side *tdf.Section) {
-	f, _ := side.Lookup("commander")
-	if f.Value == "" || p.Find(catalog.Unit, f.Value) != nil {
+// meteorDefault follows the game, which reads [Default] for every map that lacks a whole shower of its own.
+func meteorDefault(p *pass) {
+	doc := p.GameData(game.Meteors)
+	if doc == nil || doc.Err != nil {
 		return
 	}
-	if p.Partial {
-		p.notChecked++
+	shower := doc.Text.Child("Default")
+	if shower == nil {
 		return
 	}
-	guess := p.nearest(shelf{kind: catalog.Unit}, f.Value)
-	about := p.at(gameData.as(Warning), file, f.Line, fmt.Sprintf("the commander of [%s], %s, is no unit, so that side has nothing to start with", side.Name, brief(f.Value)),
-		didYouMean(guess, "name a unit"))
-	*about = Topic{Key: f.Key, SectionLine: side.Line, Other: Party{Kind: catalog.Unit, Name: f.Value}}
+	for _, k := range game.SchemaKeys.All() {
+		if _, set := shower.Lookup(k.Name); strings.HasPrefix(k.Name, "Meteor") && (!set || k.Numeric() && k.Number(shower) == 0) {
+			p.at(gameData, doc.File, shower.Line, fmt.Sprintf("[Default] has no %s, so the game exits as it loads a map", k.Name),
+				"set it, even if no map has meteors; a number must not be 0")
+		}
+	}
 }

@@ -39,7 +39,7 @@ func engineLimits(p *pass) {
 	}
 	if doc := p.GameData(game.MoveInfo); doc != nil && limits.MovementClasses > 0 {
 		if s := doc.Text.Child("CLASS" + strconv.Itoa(limits.MovementClasses)); s != nil {
-			p.at(limit, doc.File, s.Line, fmt.Sprintf("the game reads only %d movement classes, so it ignores this one and any after it", limits.MovementClasses), "merge or remove classes")
+			p.at(limit.as(Warning), doc.File, s.Line, fmt.Sprintf("the game reads only %d movement classes, so it ignores this one and any after it", limits.MovementClasses), "merge or remove classes")
 		}
 	}
 }

@@ -71,6 +71,7 @@ func mapHeader(p *pass, pair mapFiles) {
 		}
 	}
 	mapSeats(p, d, schemas)
+	missionIn(p, d, schemas)
 }
 
 // schemaGap reports the first schema past those that the game reaches.

@@ -289,7 +289,7 @@ func givenUnits(p *pass) map[string]bool {
 	}
 	for _, d := range p.Winners(catalog.Map) {
 		for _, schema := range catalog.Schemas(d.Section) {
-			for _, placed := range schema.Children("units") {
+			for _, placed := range schema.Children(p.UnitList()) {
 				given[names.Fold(placed.Value("Unitname"))] = true
 			}
 		}

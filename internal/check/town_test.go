@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/codec/wav"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/script/bos"
 )
@@ -68,10 +69,7 @@ func entry(builder string, menu, button int, unit string) string {
 	return fmt.Sprintf("[ENTRY]{UNITMENU=%s;MENU=%d;BUTTON=%d;UNITNAME=%s;}\n", builder, menu, button, unit)
 }
 
-const (
-	sideData = "[SIDE0]{name=ARM;nameprefix=ARM;commander=ARMCOM;font=console;[LOGO]{}}\n[CANBUILD]{[ARMLAB]{canbuild1=ARMPW;}}"
-	empty    = "IGPATCH"
-)
+const empty = "IGPATCH"
 
 // town is a whole, faultless game: a commander who builds a factory, which builds two units.
 func town() files {
@@ -141,3 +139,5 @@ func all(changes ...change) change {
 		}
 	}
 }
+
+var sideData = "[SIDE0]{name=ARM;nameprefix=ARM;commander=ARMCOM;font=console;[" + strings.Join(game.SideAreas, "]{}[") + "]{}}\n[CANBUILD]{[ARMLAB]{canbuild1=ARMPW;}}"

@@ -217,7 +217,7 @@ func (r *refs) skirmishOrMission(header *tdf.Section) {
 		for _, placed := range s.Children("features") {
 			once(placed, game.PlacedKeys.Naming(Feature))
 		}
-		for _, placed := range s.Children("units") {
+		for _, placed := range s.Children(c.UnitList()) {
 			once(placed, game.PlacedKeys.Naming(Unit))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -35,7 +34,7 @@ func (s Schema) Network() bool {
 
 // Campaign reports whether the schema is for a mission.
 func (s Schema) Campaign() bool {
-	return names.Equal(s.Type, "Easy") || names.Equal(s.Type, "Medium") || names.Equal(s.Type, "Hard")
+	return slices.Contains(game.Difficulties, names.Fold(s.Type))
 }
 
 // Children returns the sections inside one of the schema's lists, such as "features".
@@ -56,17 +55,10 @@ func Schemas(header *tdf.Section) (schemas []Schema) {
 	if header == nil {
 		return nil
 	}
-	byName := map[string]*tdf.Section{}
-	for _, s := range slices.Backward(header.Sections) {
-		byName[names.Fold(s.Name)] = s
-	}
-	for {
-		section := byName["schema "+strconv.Itoa(len(schemas))]
-		if section == nil {
-			return schemas
-		}
+	for _, section := range game.Numbered(header.Sections, "Schema ") {
 		schemas = append(schemas, readSchema(section, 1))
 	}
+	return schemas
 }
 
 // readSchema takes how many pixels a step of the section's start positions is.

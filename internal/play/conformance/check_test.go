@@ -26,6 +26,7 @@ var standIn = sync.OnceValue(func() files {
 		"anims/armint.gaf": squares(16, "PANELTOP", "PANELSIDE", "PANELBOT"), "anims/fx.gaf": squares(16, "cannonshell"),
 		"weapons/weapons.tdf": section("NOWEAPON", "ID=0", "explosiongaf=fx", "explosionart=cannonshell"), "ai/default.txt": "plan any\r\n",
 	}
+	addInterface(base)
 	return files{"totala1.hpi": base.packed(), "TotalA.exe": testkit.Executable(), "totala.ini": "[Preferences]\r\nUnitType = 16000;\r\nWeaponType = 256;\r\n"}
 })
 

@@ -1,5 +1,15 @@
 package conformance
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/asset/pal"
+	"github.com/hapi/hapi/internal/art/sample"
+	"github.com/hapi/hapi/internal/play/engine"
+	"github.com/hapi/hapi/internal/testkit"
+)
+
 const (
 	mainMenuFile  = "guis/mainmenu.gui"
 	sidePanelFile = "guis/armmain2.gui"
@@ -9,11 +19,32 @@ const (
 // startTables are the text files in gamedata that the game may parse on its way into a battle.
 var startTables = []string{"allsound", "category", "los", "meteor", "sound", "translate", "version"}
 
+var (
+	effects = append(strings.Fields(`fire1 alfboom1 radlogo radlogohigh nuclogo h2oboom2 lavasplash cannonshell plasmasm plasmamd ultrashell
+		flamestream explosion explode2 explode3 explode4 explode5 nuke1 shadow`), "smoke 1", "smoke 2")
+	cursors = strings.Fields(`cursorattack cursorairstrike cursortoofar cursorcapture cursordefend cursorrepair cursorpatrol cursorpickup
+		cursorteleport cursorreclamate cursorload cursorunload cursormove cursorselect cursorfindsite cursorred cursorgrn cursornormal
+		cursorhourglass pathicon cursorrevive`)
+)
+
+func picture(width, height int) string {
+	return string(sample.PCX(plain(width, height), testkit.Must(pal.Decode([]byte(greys)))))
+}
+
 func init() {
 	mainMenu := put(mainMenuFile, gadget("id=0 name=Mainmenu.GUI width=640 height=480")+
 		gadget("id=1 name=SINGLE xpos=100 ypos=400 width=96 height=20", "text=SINGLE", "quickkey=83")+
 		gadget("id=5 name=DebugString xpos=300 ypos=300 width=300"))
 	sidePanel := put(sidePanelFile, panel(gadget("id=5 name=KILLS"), gadget("id=5 name=LOSSES"), gadget("id=5 name=TOTALUNITS")))
+	const backgroundFile = "bitmaps/singlebg.pcx"
+	background := put(backgroundFile, picture(640, 480))
+	chat := func(box string) change {
+		return all(put("guis/talk.gui", panel(gadget("id=3 name="+box+" width=100 height=16", "maxchars=20"))), press(engine.Enter))
+	}
+	without := func(file string, sequences []string, lost ...string) change {
+		kept := slices.DeleteFunc(slices.Clone(sequences), func(s string) bool { return slices.Contains(lost, s) })
+		return put("anims/"+file+".gaf", squares(16, kept...))
+	}
 	c := cases{
 		"main menu":                     mainMenu,
 		"main menu unclosed":            all(mainMenu, unclosed(mainMenuFile)),
@@ -31,6 +62,56 @@ func init() {
 		"cursors empty":                   put("anims/cursors.gaf", ""),
 		"effects empty":                   put("anims/fx.gaf", ""),
 		"effects without their sequences": put("anims/fx.gaf", squares(16, "other")),
+
+		"effects":                      without("fx", effects),
+		"effects without nuke1":        without("fx", effects, "nuke1"),
+		"effects without smoke":        without("fx", effects, "smoke 1"),
+		"effects without shadow":       without("fx", effects, "shadow"),
+		"effects without flamestream":  without("fx", effects, "flamestream"),
+		"cursors":                      without("cursors", cursors),
+		"cursors without cursornormal": without("cursors", cursors, "cursornormal"),
+		"cursors without cursorrevive": without("cursors", cursors, "cursorrevive"),
+		"fog without its sequences":    put("anims/fog.gaf", squares(16, "other")),
+		"masks without their sequence": put("anims/vismasks.gaf", squares(16, "other")),
+		"titles without sequences":     put("anims/igtitles.gaf", squares(16, "other")),
+		"titles empty":                 put("anims/igtitles.gaf", ""),
+		"logos empty":                  put("textures/logos.gaf", ""),
+		"logos without 32xlogos":       put("textures/logos.gaf", squares(32, "other")),
+		"common art empty":             put("anims/commongui.gaf", ""),
+		"common art without sequences": put("anims/commongui.gaf", squares(16, "other")),
+		"lettering empty":              put("anims/hattfont12.gaf", ""),
+		"small lettering empty":        put("anims/hattfont11.gaf", ""),
+		"planet's art empty":           put("anims/greenbrief.gaf", ""),
+		"font empty":                   put("fonts/smlfont.fnt", ""),
+		"briefing's font empty":        put("fonts/armfont.fnt", ""),
+
+		"background":              background,
+		"background cut":          all(background, cut(backgroundFile)),
+		"background small":        put(backgroundFile, picture(64, 48)),
+		"background of version 3": all(background, swap(backgroundFile, "\x0a\x05", "\x0a\x03")),
+		"background no PCX":       put(backgroundFile, "BM"+strings.Repeat("x", 2000)),
+		"background of loading":   put("bitmaps/loadgame2bg.pcx", ""),
+		"background of briefing":  put("bitmaps/mbriefarm.pcx", ""),
+
+		"palette empty":         put(paletteFile, ""),
+		"palette of GUIs empty": put("palettes/guipal.pal", ""),
+		"blending table empty":  put("palettes/palette.alp", ""),
+		"blending table cut":    put("palettes/palette.alp", greys),
+		"shading table long":    put("palettes/palette.shd", strings.Repeat(greys, 100)),
+		"los.tdf empty":         put("gamedata/los.tdf", ""),
+
+		"side panel without sections":  put(sidePanelFile, "// nothing\n"),
+		"side panel of 199 gadgets":    put(sidePanelFile, panel(strings.Repeat(gadget("id=5 name=LABEL"), 198))),
+		"side panel of 300 gadgets":    put(sidePanelFile, panel(strings.Repeat(gadget("id=5 name=LABEL"), 299))),
+		"side panel without COMMON":    put(sidePanelFile, panel(section("GADGET", "text=x"))),
+		"side panel wider than screen": put(sidePanelFile, gadget("id=0 name=HEADER width=3000 height=352")),
+		"orders unclosed":              all(put("guis/armgen.gui", "[A]\n{\n"), press(engine.Control('A'))),
+		"template empty":               put("guis/armdl.gui", ""),
+		"single player menu unclosed":  put("guis/single.gui", "[A]\n{\n"),
+		"briefing without its planet":  put("guis/msnbrief.gui", panel()),
+		"chat":                         chat("TALK"),
+		"chat without its box":         chat("talk"),
+		"options empty":                all(put("guis/armopt.gui", ""), press('\t')),
 	}
 	for _, table := range startTables {
 		c[table+".tdf unclosed"] = put("gamedata/"+table+".tdf", "[A]\n{\n")

@@ -17,8 +17,24 @@ func profile(text string) change {
 	return all(mission("aiprofile=DEFAULT", "aiprofile=hprofile"), put("ai/hprofile.txt", text))
 }
 
+func header(keys string) change { return mission("nomovie=1;", "nomovie=1; "+keys) }
+
+// comment is a line of a profile with so many characters.
+func comment(length int) string {
+	return ("//" + strings.Repeat(" words", length))[:length-1] + "s\r\n"
+}
+
+func longOrder(length int) change {
+	return placed("Unitname=HTANK", "Player=1", "InitialMission=w "+strings.Repeat("0", length-3)+"1")
+}
+
+func meteors(keys string) change {
+	return mission("Type=Medium;", "Type=Medium; MeteorWeapon=HBLAST; "+keys)
+}
+
 func init() {
-	const otherCampaign = "camps/Other.tdf"
+	const otherCampaign, useOnlyFile = "camps/Other.tdf", "camps/useonly/honly.tdf"
+	useOnly := all(header("UseOnlyUnits=honly.tdf;"), put(useOnlyFile, section("HTANK")+section("HMAKER")+section("HPOST")))
 	topics["missions"] = cases{
 		"campaign unclosed":         unclosed(campaignFile),
 		"second campaign":           duplicate(campaignFile, otherCampaign),
@@ -48,6 +64,52 @@ func init() {
 		"profile missing":          mission("aiprofile=DEFAULT", "aiprofile=hnone"),
 		"profile with a long word": profile(strings.Repeat("x", 100) + "\r\n"),
 		"profile with a long line": profile("//" + strings.Repeat(" words", 60) + "\r\n"),
+
+		"profile line of 126":         profile(comment(126)),
+		"profile line of 127":         profile(comment(127)),
+		"profile line of wide gaps":   profile(strings.ReplaceAll(comment(126), " ", " \t ")),
+		"profile line long after #":   profile("plan any # " + comment(300)),
+		"profile lines ending in CR":  profile(strings.Repeat("weight HPOST 1\r", 20)),
+		"profile misspelt":            profile("plan eazy\r\nwieght HPOST 0.5\r\nlimit HNONE 2\r\n"),
+		"profile by default too long": all(mission("aiprofile=DEFAULT", "aiprofile=hnone"), put("ai/default.txt", comment(300))),
+		"profile unused and too long": put("ai/hunused.txt", comment(300)),
+
+		"Player 0":                     placed("Unitname=HPOST", "Player=0"),
+		"Player -1":                    placed("Unitname=HPOST", "Player=-1"),
+		"Player 257":                   placed("Unitname=HPOST", "Player=257"),
+		"Player 14 of an unknown unit": placed("Unitname=HNONE", "Player=14"),
+		"Player 14 in a spare schema":  mission("[Schema 0]", section("Schema 1", "Type=Medium", section("units", section("unit0", "Unitname=HPOST", "Player=14")))+"[Schema 0]"),
+		"Unitname empty":               placed("Unitname=", "Player=1"),
+		"order of 255":                 longOrder(255),
+		"order of 256":                 longOrder(256),
+		"order of 257":                 longOrder(257),
+		"order of 400":                 longOrder(400),
+		"unit beyond the map":          mission("[target]", section("extra", "Unitname=HTANK", "XPos=9000", "ZPos=9000")+"[target]"),
+		"unit before the map":          mission("[target]", section("extra", "Unitname=HPOST", "XPos=-500", "ZPos=-500")+"[target]"),
+		"Featurename absent":           mission("Featurename=HBUSH;", ""),
+		"maxunits 0":                   mission("maxunits=20", "maxunits=0"),
+		"maxunits 2":                   mission("maxunits=20", "maxunits=2"),
+		"maxunits -1":                  mission("maxunits=20", "maxunits=-1"),
+		"wind reversed":                header("minwindspeed=500; maxwindspeed=100;"),
+		"victory with a long name":     header("KillUnitType=" + strings.Repeat("H", 200) + ",1;"),
+		"planet unknown":               mission("Green planet", "Nowhere"),
+		"briefing long":                all(header("brief=hbrief;"), put("camps/briefs/hbrief.txt", strings.Repeat("word ", 4000))),
+		"briefing with a long word":    all(header("brief=hbrief;"), put("camps/briefs/hbrief.txt", strings.Repeat("w", 600))),
+		"useonly":                      useOnly,
+		"useonly unclosed":             all(useOnly, unclosed(useOnlyFile)),
+		"meteors":                      meteors("MeteorRadius=100; MeteorDensity=1; MeteorDuration=5; MeteorInterval=1;"),
+		"meteors by a bad default":     all(meteors(""), put("gamedata/meteor.tdf", section("Default", "MeteorWeapon=HBLAST"))),
+		"meteors unused, bad default":  put("gamedata/meteor.tdf", section("Default", "MeteorWeapon=HBLAST")),
+
+		"campaign empty":              put(campaignFile, ""),
+		"campaign without HEADER":     swap(campaignFile, "[HEADER]", "[OTHER]"),
+		"campaign without MISSION0":   swap(campaignFile, "MISSION0", "MISSION1"),
+		"campaignside in lower case":  swap(campaignFile, "=ARM", "=arm"),
+		"second campaign empty":       put(otherCampaign, ""),
+		"missionfile without its end": swap(campaignFile, "Trial.ota", "Trial"),
+		"missionname absent":          swap(campaignFile, "missionname=Trial;", ""),
+		"missionname long":            swap(campaignFile, "missionname=Trial", "missionname="+strings.Repeat("n", 300)),
+		"file empty":                  put(missionFile, ""),
 	}
 }
 

@@ -41,6 +41,8 @@ func classes(n int) change {
 
 func init() {
 	without := func(rectangle string) change { return all(sides(2), swap(sidesFile, "["+rectangle+"]", "[OTHER]")) }
+	const panelFile = "anims/hpanel.gaf"
+	panels := func(names ...string) change { return all(side("intgaf=hpanel"), put(panelFile, squares(64, names...))) }
 	topics["sides"] = cases{
 		"1 side":  sides(1),
 		"2 sides": sides(2),
@@ -60,6 +62,17 @@ func init() {
 		"intgaf missing":            side("intgaf=hnone"),
 		"intgaf without its panels": side("intgaf=hburst"),
 		"commander unknown":         side("commander=HNONE"),
+		"no sides":                  put(sidesFile, section("CANBUILD")),
+		"font empty":                side("font="),
+		"intgaf absent":             side("intgaf"),
+		"intgaf empty":              side("intgaf="),
+		"intgaf of its own":         panels("PANELTOP", "PANELSIDE", "PANELBOT"),
+		"intgaf without PANELBOT":   panels("PANELTOP", "PANELSIDE"),
+		"intgaf cut":                all(panels("PANELTOP", "PANELSIDE", "PANELBOT"), cut(panelFile)),
+		"third side's intgaf":       put(sidesFile, sideData(2)+strings.Replace(sideData(3)[len(sideData(2)):], "ARMINT", "hnone", 1)),
+		"nameprefix unknown":        side("nameprefix=HHH"),
+		"nameprefix long":           side("nameprefix=ARMADA"),
+		"name absent":               side("name"),
 
 		"moveinfo empty":      put(classesFile, ""),
 		"32 movement classes": classes(32),

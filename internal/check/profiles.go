@@ -1,0 +1,127 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/near"
+	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
+)
+
+// usedProfiles has the computer player's profiles that some map leads to.
+var usedProfiles = newFact(func(p *pass) map[vfs.Layer]bool {
+	used := map[vfs.Layer]bool{p.FileFor(catalog.Text, game.AI, game.DefaultProfile).File: true}
+	for _, d := range p.Winners(catalog.Map) {
+		for _, s := range catalog.Schemas(d.Section) {
+			used[p.ProfileOf(s).File] = true
+		}
+	}
+	return used
+})
+
+// profileSubjects has the folded names that a weight or a limit can be for: units and categories.
+var profileSubjects = newFact(func(p *pass) map[string]bool {
+	subjects := map[string]bool{names.Fold(game.AllUnits): true}
+	for _, d := range p.Winners(catalog.Unit) {
+		subjects[names.Fold(d.Name)] = true
+		for word := range strings.FieldsSeq(names.Fold(d.Unit().Category)) {
+			subjects[word] = true
+		}
+	}
+	return subjects
+})
+
+func computerProfiles(p *pass) {
+	for _, l := range p.Files(game.AI) {
+		commands, err := p.Commands(l)
+		if err != nil && !isCorruption(err) {
+			p.at(profileOdd, l, 0, "the file is not checked: "+err.Error(), "make it a readable text of a usual size")
+		}
+		var unknown []game.Command
+		for _, c := range commands {
+			if c.Length() > game.LongestCommand {
+				longCommand(p, l, c)
+			} else if problem, fix := oddCommand(c); problem != "" {
+				p.at(profileOdd, l, c.Line, problem, fix)
+			} else if name := c.Subject(); name != "" && !names.Lookup(profileSubjects.of(p), name) {
+				unknown = append(unknown, c)
+			}
+		}
+		if len(unknown) > 0 {
+			unknownSubjects(p, l, unknown)
+		}
+	}
+}
+
+func longCommand(p *pass, l vfs.Layer, c game.Command) {
+	rule, message := profileBroken, fmt.Sprintf("the line has more than %d characters, so the game crashes as a battle starts", game.LongestCommand)
+	if !p.Partial && !usedProfiles.of(p)[l] {
+		rule, message = rule.as(Warning), message+"; no map names this profile yet"
+	}
+	p.at(rule, l, c.Line, message, "shorten it, or start a comment with # in place of //; a CR alone ends no line")
+}
+
+// oddCommand says what is wrong with a line, whatever units there are.
+func oddCommand(c game.Command) (problem, fix string) {
+	switch verb := c.Words[0]; {
+	case names.Equal(verb, game.Plan):
+		for _, word := range c.Words[1:] {
+			if names.Equal(word, "any") || slices.Contains(game.Difficulties, names.Fold(word)) {
+				return "", ""
+			}
+		}
+		return "the plan names no difficulty, so the game skips the lines up to the next plan", "write any, or some of easy, medium and hard"
+	case names.Equal(verb, game.Weight) || names.Equal(verb, game.Limit):
+		if number := c.Word(2); tdf.ParseFloat(number) == 0 && !strings.HasPrefix(strings.TrimLeft(number, "+-."), "0") {
+			return fmt.Sprintf("no number follows %q, so the game takes 0", brief(verb+" "+c.Word(1))), "write one name and then one number"
+		}
+	case !strings.HasPrefix(verb, "/"):
+		if guess := near.Among(verb, []string{game.Plan, game.Weight, game.Limit}); guess != "" {
+			return fmt.Sprintf("the game knows no command %q, and skips the line", brief(verb)), "write " + guess
+		}
+	}
+	return "", ""
+}
+
+// unknownSubjects reports each name once. Those that the game or a whole mod ships, by the hundred, share one note.
+func unknownSubjects(p *pass, l vfs.Layer, commands []game.Command) {
+	shipped, seen := shippedSubjects(p, l), map[string]bool{}
+	var leftovers []string
+	for _, c := range commands {
+		name := c.Subject()
+		switch {
+		case names.Lookup(seen, name):
+		case p.Partial:
+			p.notChecked++
+		case names.Lookup(shipped, name):
+			leftovers = append(leftovers, brief(name))
+		default:
+			p.at(profileOdd, l, c.Line, brief(name)+" is no unit and no category, so the lines for it do nothing",
+				didYouMean(p.nearest(shelf{kind: catalog.Unit}, name), "remove them"))
+		}
+		seen[names.Fold(name)] = true
+	}
+	if len(leftovers) > 0 {
+		p.at(profileOdd.as(Note), l, 0, "some lines name no unit and no category, and do nothing", "correct or remove those for "+words.Some(leftovers, 10))
+	}
+}
+
+// shippedSubjects has the folded names in the base game's and whole mods' copies of a profile.
+func shippedSubjects(p *pass, l vfs.Layer) map[string]bool {
+	shipped := map[string]bool{}
+	for _, other := range p.FS.Layers(l.Path()) {
+		if p.isBase(other.Source) || p.isWholeMod(other.Source) {
+			commands, _ := p.Commands(other) // a copy that does not read excuses nothing
+			for _, c := range commands {
+				shipped[names.Fold(c.Subject())] = true
+			}
+		}
+	}
+	return shipped
+}

@@ -1,0 +1,72 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/vfs"
+)
+
+// Campaign is a campaign, and the file that it is read from.
+type Campaign struct {
+	game.Campaign
+	Doc *Doc
+}
+
+// Campaigns returns them in the game's order, those of empty files included.
+func (c *Catalog) Campaigns() (list []Campaign) {
+	for _, l := range c.Files(game.Campaigns) {
+		list = append(list, c.CampaignIn(l))
+	}
+	return list
+}
+
+// CampaignIn reads any copy of a campaign's file.
+func (c *Catalog) CampaignIn(l vfs.Layer) Campaign {
+	doc := c.Doc(l)
+	return Campaign{Doc: doc, Campaign: game.ReadCampaign(doc.Text)}
+}
+
+// MissionSchemas returns the schemas that a campaign can pick: the first of each difficulty.
+func MissionSchemas(schemas []Schema) (picked []Schema) {
+	for _, s := range schemas {
+		if s.Campaign() && !slices.ContainsFunc(picked, func(earlier Schema) bool { return names.Equal(earlier.Type, s.Type) }) {
+			picked = append(picked, s)
+		}
+	}
+	return picked
+}
+
+// UnitList returns the name of a schema's list of units. The engine takes that of its units folder.
+func (c *Catalog) UnitList() string { return game.Units.Name(c.FS.Profile()) }
+
+// PlacedUnits returns the units of a schema, in order.
+func (c *Catalog) PlacedUnits(s Schema) []game.PlacedUnit {
+	items := s.Children(c.UnitList())
+	units := make([]game.PlacedUnit, len(items))
+	for i, item := range items {
+		units[i] = game.ReadPlacedUnit(item)
+	}
+	return units
+}
+
+// ProfileOf finds the computer player's profile for a schema.
+func (c *Catalog) ProfileOf(s Schema) Node {
+	if own := c.FileFor(Text, game.AI, s.Section.Value("aiprofile")); own.Usable() {
+		return own
+	}
+	return c.FileFor(Text, game.AI, game.DefaultProfile)
+}
+
+// Commands reads a profile of the computer player. Do not change the result.
+func (c *Catalog) Commands(l vfs.Layer) ([]game.Command, error) {
+	return filememo.Try(c.Memo, "commands", l, func() (commands []game.Command, err error) {
+		err = c.Read(l, func(data []byte) error {
+			commands = game.ReadProfile(data)
+			return nil
+		})
+		return commands, err
+	})
+}

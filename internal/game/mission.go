@@ -1,0 +1,127 @@
+package game
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/tdf"
+)
+
+const (
+	// AnySide is the campaignside of a campaign that every side can play.
+	AnySide = "ALL"
+	// AnyType stands for every unit in some conditions of victory.
+	AnyType = "ANYTYPE"
+	// MissionRoom is how many missions of a campaign the game keeps results for.
+	MissionRoom = 25
+	// LongestOrder is the most characters of one order that the game survives.
+	LongestOrder = 256
+)
+
+// The owners of a mission's units.
+const (
+	Human    = 1
+	Computer = 2
+)
+
+// StockCampaigns are the folded names of the game's own two.
+var StockCampaigns = []string{"arm campaign", "core campaign"}
+
+// Campaign is a file of the [Campaigns] folder.
+type Campaign struct {
+	// Side is a side's name in exact case, or [AnySide].
+	Side tdf.Field
+	// Missions run from [MISSION0] up to the first gap.
+	Missions []Mission
+}
+
+// Mission is one step of a campaign.
+type Mission struct {
+	Section *tdf.Section
+	// File names the map's .ota.
+	File tdf.Field
+}
+
+// ReadCampaign reads a campaign's file.
+func ReadCampaign(file *tdf.File) (c Campaign) {
+	c.Side, _ = file.Child("HEADER").Lookup("campaignside")
+	for _, s := range Numbered(file.Sections, "MISSION") {
+		m := Mission{Section: s}
+		m.File, _ = s.Lookup("missionfile")
+		c.Missions = append(c.Missions, m)
+	}
+	return c
+}
+
+// Numbered returns the sections whose names are a prefix and 0, 1 and so on, up to the first gap.
+func Numbered(sections []*tdf.Section, prefix string) (run []*tdf.Section) {
+	first := make(map[string]*tdf.Section, len(sections))
+	for _, s := range sections {
+		if name := names.Fold(s.Name); first[name] == nil {
+			first[name] = s
+		}
+	}
+	for {
+		s := names.Lookup(first, prefix+strconv.Itoa(len(run)))
+		if s == nil {
+			return run
+		}
+		run = append(run, s)
+	}
+}
+
+// PlacedUnit is a unit that a mission starts with.
+type PlacedUnit struct {
+	Section *tdf.Section
+	// Type is its Unitname, and Ident its label for other units' orders.
+	Type, Ident string
+	// Player is [Human] or [Computer] in a sound mission.
+	Player int
+	Orders []Order
+}
+
+// ReadPlacedUnit reads an item of a schema's list of units.
+func ReadPlacedUnit(s *tdf.Section) PlacedUnit {
+	u := PlacedUnit{Section: s, Type: s.Value("Unitname"), Ident: s.Value("Ident")}
+	u.Player = max(int(uint8(s.Int("Player", 0))), Human)
+	for text := range strings.SplitSeq(ordersKey.Text(s), ",") {
+		if text = strings.TrimLeftFunc(text, unicode.IsSpace); text != "" {
+			u.Orders = append(u.Orders, Order(text))
+		}
+	}
+	return u
+}
+
+var ordersKey = &Key{Name: "InitialMission", Type: Text, Length: 1023}
+
+// Order is one command of an InitialMission, such as "m 100 200". It is never empty.
+type Order string
+
+// Verb returns the letters that the game goes by, in lower case, or "" if it knows no such order.
+func (o Order) Verb() string {
+	for _, verb := range [...]string{"bw", "wa", "a", "b", "d", "g", "i", "m", "o", "p", "s", "u", "w"} {
+		if names.HasPrefix(string(o), verb) {
+			return verb
+		}
+	}
+	return ""
+}
+
+// Target returns the unit type that the order names, if any. Where byIdent is set, an Ident will do as well.
+func (o Order) Target() (name string, byIdent bool) {
+	verb := o.Verb()
+	byIdent = verb == "g" || verb == "i" || verb == "wa"
+	if !byIdent && verb != "a" && verb != "b" {
+		return "", false
+	}
+	name = strings.TrimSpace(string(o[len(verb):]))
+	if end := strings.IndexFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' }); end >= 0 {
+		name = name[:end]
+	}
+	if verb == "a" && tdf.IsNumber(name) {
+		return "", false // a place on the ground
+	}
+	return name, byIdent
+}
