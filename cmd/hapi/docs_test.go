@@ -95,7 +95,8 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 		}
 	}
 	visit()
+	pages := string(testkit.Must(os.ReadFile("../../docs/check.md"))) + string(testkit.Must(os.ReadFile("../../docs/check-missions.md")))
 	for _, rule := range check.Rules() {
-		u.want(string(testkit.Must(os.ReadFile("../../docs/check.md"))), "| `"+rule.ID+"` | "+string(rule.Severity)+" |")
+		u.want(pages, "| `"+rule.ID+"` | "+string(rule.Severity)+" |")
 	}
 }

@@ -27,36 +27,58 @@ var campaignMaps = newFact(func(p *pass) map[string]bool {
 func mapOf(m game.Mission) string { return names.Fold(game.Stem(m.File.Value)) }
 
 func campaigns(p *pass) {
-	for _, c := range p.Campaigns() {
-		syntax(p, c.Doc)
-		if c.Doc.Err == nil {
-			campaignHeader(p, c)
-			campaignMissions(p, c)
+	all, offered := p.Campaigns(), []string{game.AnySide}
+	for i, s := range p.Sides() {
+		if i < game.PlayableSides {
+			name := game.ReadSide(s).Name
+			offered = append(offered, name)
+			sideWithoutCampaign(p, all, name, game.StockCampaigns[i])
 		}
+	}
+	for _, c := range all {
+		syntax(p, c.Doc)
+		// An empty file hides a campaign on purpose.
+		if c.Doc.Err != nil || c.Doc.File.Size() == 0 {
+			continue
+		}
+		if len(offered) > 1 && !slices.Contains(offered, c.Side.Value) {
+			p.at(campaignBroken.as(Warning), c.Doc.File, c.Side.Line, "no list shows the campaign: the campaignside of its [HEADER] is no playable side's name in exact case",
+				"write one of "+strings.Join(offered, ", "))
+		}
+		missionNumbers(p, c)
+		campaignMissions(p, c)
 	}
 }
 
-func campaignHeader(p *pass, c catalog.Campaign) {
+// sideWithoutCampaign reports a side that has lost its own campaign, and has no other.
+func sideWithoutCampaign(p *pass, all []catalog.Campaign, side, stock string) {
+	own := p.FileFor(catalog.Text, game.Campaigns, stock)
+	mayServe := func(c catalog.Campaign) bool {
+		return c.Doc.Err != nil || c.Side.Value == side || c.Side.Value == game.AnySide
+	}
+	if !own.Found() || slices.ContainsFunc(all, mayServe) {
+		return
+	}
+	rule, blamed := campaignBroken, own.File
+	if sides := p.GameData(game.SideData).File; p.shouldYield(sides, blamed) {
+		blamed = sides
+	}
+	if p.copyIn(blamed, p.isWholeMod) {
+		rule = rule.as(Warning) // it may be meant for skirmish alone
+	}
+	p.at(rule, blamed, 0, fmt.Sprintf("no campaign is for the side %q, so the game stops when a player starts one", brief(side)),
+		"give a campaign a [HEADER] whose campaignside is that name, in exact case")
+}
+
+func missionNumbers(p *pass, c catalog.Campaign) {
 	file := c.Doc.File
-	// With fewer than three campaigns, the game starts one of these by its name.
-	byName := slices.Contains(game.StockCampaigns, names.Fold(names.Stem(file.Name())))
 	switch {
-	case file.Size() == 0 && !byName:
-		return // it hides a campaign on purpose
 	case len(c.Missions) == 0:
 		p.at(campaignBroken, file, 0, "the campaign has no [MISSION0], so the game cannot start it", "number its missions from 0")
 		return
 	case len(c.Missions) > game.MissionRoom:
 		p.at(campaignBroken.as(Warning), file, c.Missions[game.MissionRoom].Section.Line,
 			fmt.Sprintf("the game has room for the results of %d missions, and the rest may overwrite other memory", game.MissionRoom), "split the campaign")
-	}
-	offered := []string{game.AnySide}
-	for _, s := range p.Sides()[:min(len(p.Sides()), game.PlayableSides)] {
-		offered = append(offered, game.ReadSide(s).Name)
-	}
-	if len(offered) > 1 && !slices.Contains(offered, c.Side.Value) {
-		p.at(campaignBroken.as(Warning), file, c.Side.Line, "no list shows the campaign: the campaignside of its [HEADER] is no playable side's name in exact case",
-			"write one of "+strings.Join(offered, ", "))
 	}
 	for _, s := range c.Doc.Text.Sections {
 		const prefix = "MISSION"
@@ -71,7 +93,8 @@ func campaignHeader(p *pass, c catalog.Campaign) {
 func campaignMissions(p *pass, c catalog.Campaign) {
 	file, ofBase := c.Doc.File, baseMissions(p, c.Doc.File)
 	refused := campaignBroken
-	if p.copyIn(file, p.isWholeMod) {
+	// A whole mod that is checked alone, as for another engine, shows only by its sides.
+	if sides := p.GameData(game.SideData); p.copyIn(file, p.isWholeMod) || p.Partial && sides != nil && sides.File.Source == file.Source {
 		refused = refused.as(Warning) // whole mods retune maps for skirmish, and leave their old campaigns behind
 	}
 	for _, m := range c.Missions {
@@ -104,8 +127,11 @@ func campaignMissions(p *pass, c catalog.Campaign) {
 // baseMissions has the folded names of the maps that the base game's copy of a campaign leads to.
 func baseMissions(p *pass, file vfs.Layer) map[string]bool {
 	maps := map[string]bool{}
-	for _, l := range p.FS.Layers(file.Path()) {
-		if p.isBase(l.Source) {
+	copies := p.FS.Layers(file.Path())
+	isStock := slices.ContainsFunc(game.StockCampaigns[:], func(name string) bool { return names.Equal(name, names.Stem(file.Name())) })
+	for i, l := range copies {
+		// An unpacked or repacked game looks like a whole mod with nothing below it.
+		if p.isBase(l.Source) || isStock && i == len(copies)-1 && p.isWholeMod(l.Source) {
 			for _, m := range p.CampaignIn(l).Missions {
 				maps[mapOf(m)] = true
 			}

@@ -124,7 +124,7 @@ func TestInstalls(t *testing.T) {
 	}
 	for want, files := range map[string][]string{
 		"e:archive-skipped:0":                       {"a.ufo", "PK"},
-		"w:archive-corrupt:0":                       {"a.ufo", testkit.WithWrongAdler(hpi.V1, "ai/plan.txt", strings.Repeat("plan ", 99))},
+		"w:archive-corrupt:0":                       {"a.ufo", testkit.WithWrongAdler(hpi.V1, "ai/plan.txt", strings.Repeat("plan any\n", 99))},
 		"e:archive-corrupt:0 e:archive-corrupt:0":   {"a.ufo", string(corrupt)},
 		"e:loose-definition:1 e:loose-definition:1": append(with(""), "weapons/w.tdf", "["),
 		"w:hpi-slot:0":                              eleven,

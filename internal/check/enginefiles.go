@@ -31,12 +31,18 @@ var hasInterface = newFact(func(p *pass) bool {
 func engineFiles(p *pass) {
 	for _, f := range game.EngineFiles() {
 		switch file := p.FileFor(catalog.Text, f.Folder, f.Name); {
+		case !file.Usable() && hasFallback(p, f):
 		case file.Found():
 			engineFile(p, f, file.File)
 		case !f.Optional && hasInterface.of(p):
 			missingEngineFile(p, f, file.Name)
 		}
 	}
+}
+
+func hasFallback(p *pass, f game.EngineFile) bool {
+	l, found := p.FS.Winner(f.Fallback)
+	return found && l.Size() > 0
 }
 
 // missingEngineFile blames the source that should have had the file: the lowest with any of its kind.
@@ -102,12 +108,16 @@ func screen(p *pass, f game.EngineFile, doc *catalog.Doc) {
 		p.at(limit, doc.File, 0, fmt.Sprintf("the screen has %d gadgets and the engine has room for %d", len(gadgets), room), "remove gadgets")
 	}
 	if len(gadgets) == 0 {
-		p.at(interfaceFile, doc.File, 0, "the file has no gadgets, and the game stops when it wants it "+f.When, "delete it, so that the game's own copy shows again")
-		return
+		p.at(interfaceFile.as(Warning), doc.File, 0, "the file has no gadgets, so the screen is blank", "delete it, so that the game's own copy shows again")
+	} else if window, most := gadgets[0].Child(game.GadgetSection), f.Display(); int(window.Int("width", 0)) > most.X || int(window.Int("height", 0)) > most.Y {
+		p.at(interfaceFile, doc.File, window.Line, fmt.Sprintf("the window is larger than a display of %d by %d pixels, so the game crashes as it opens it", most.X, most.Y),
+			"lower its width or height")
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(gadgets, func(g *tdf.Section) bool { return game.GadgetName.Text(g.Child(game.GadgetSection)) == name })
 	}
 	for _, name := range f.Needs {
-		// The first is the window, whose name the game overwrites.
-		if !slices.ContainsFunc(gadgets[1:], func(g *tdf.Section) bool { return game.GadgetName.Text(g.Child(game.GadgetSection)) == name }) {
+		if !has(name) && (f.NeededBy == "" || has(f.NeededBy)) {
 			p.at(interfaceFile, doc.File, 0, fmt.Sprintf("the screen has no gadget called %s, so the game exits with \"Error in GUI layout\"", name),
 				"copy that gadget from the game's own file, and keep the letter case of its name")
 		}

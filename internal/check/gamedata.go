@@ -73,3 +73,20 @@ func meteorDefault(p *pass) {
 		}
 	}
 }
+
+func hollowTables(p *pass) {
+	const fix = "start from a copy of the game's own file, since this one replaces all of it"
+	if doc := p.GameData(game.SoundClasses); doc != nil && doc.Err == nil && len(doc.Text.Sections) == 0 {
+		p.at(gameData, doc.File, 0, "the file has no sound class, so the game crashes when a unit is to make a sound", fix)
+	}
+	doc := p.GameData(game.SightLines)
+	if doc == nil || doc.Err != nil {
+		return
+	}
+	switch tables := doc.Text.Child("TABLEINFO").Int("numtables", 0); {
+	case tables <= 0:
+		p.at(gameData, doc.File, 0, "the file has no [TABLEINFO] with a numtables, so a battle with line of sight crashes the game", fix)
+	case doc.Text.Child(fmt.Sprint("TABLE", tables)) == nil:
+		p.at(gameData.as(Warning), doc.File, 0, fmt.Sprintf("the file has no [TABLE%d], so the units that see furthest are blind", tables), "add the tables up to numtables")
+	}
+}

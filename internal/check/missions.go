@@ -15,6 +15,8 @@ type mission struct {
 	*catalog.Def
 	// allowed has the folded names in its list of units, and is nil if it has none.
 	allowed map[string]bool
+	// room is how many units each player may have.
+	room int
 	// said has what is reported: a mission repeats one slip over hundreds of units.
 	said map[string]bool
 }
@@ -35,6 +37,9 @@ func missionIn(p *pass, d *catalog.Def, schemas []catalog.Schema) {
 		if f, _ := d.Section.Lookup(k.Name); f.Value != "" && !names.Equal(k.Names(f.Value), game.AnyType) {
 			m.knows(p, k.Names(f.Value), f.Line, k.Name+" is never met")
 		}
+	}
+	if m.room = int(game.MapKeys.Number(d.Section, "maxunits")); m.room <= 0 {
+		m.stops(p, d.LineOf("maxunits"), "maxunits leaves room for no unit, so the game crashes as it loads the mission", "write maxunits=200;")
 	}
 	for _, s := range picked {
 		m.schema(p, s)
@@ -94,7 +99,7 @@ func (m *mission) schema(p *pass, s catalog.Schema) {
 			}
 		}
 	}
-	idents := map[string]bool{}
+	idents, owned := map[string]bool{}, map[int]int{}
 	for _, u := range units {
 		idents[names.Fold(u.Ident)] = true
 	}
@@ -105,6 +110,10 @@ func (m *mission) schema(p *pass, s catalog.Schema) {
 		}
 		if !m.knows(p, u.Type, lineOf(u.Section, "Unitname"), "the game does not place it") {
 			continue
+		}
+		owned[u.Player]++
+		if m.room > 0 && owned[u.Player] == m.room+1 {
+			m.report(p, missionOdd, u.Section.Line, fmt.Sprintf("player %d has more units than maxunits allows, so the game does not place this one or any later", u.Player), "raise maxunits")
 		}
 		if u.Player > game.Computer {
 			m.stops(p, lineOf(u.Section, "Player"), fmt.Sprintf("a unit has Player=%s, so the game exits as it loads the mission", brief(u.Section.Value("Player"))),

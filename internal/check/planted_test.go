@@ -118,7 +118,7 @@ var mistakes = map[string]planted{
 	"interceptor fire":   {all(gunWith("interceptor=1;"), swap(wreckFile, "metal", "burnweapon=GUN;metal")), swap(wreckFile, "metal", "burnweapon=GUN;metal"), "e:fatal-value", "burnweapon"},
 	"never fires":        {gun("turret=1;", ""), gun("turret", "dropped"), "w:odd-value", "never fires"},
 	"missing explosion":  {gun("=fx", "=fxx"), gun("explosiongaf=fx;explosionart=explode", "explosiongaf=fxx"), "e:missing-asset", "write fx"},
-	"empty explosion":    {put("anims/fx.gaf", ""), put("sounds/cannon.wav", ""), "e:missing-asset", "is an empty file"},
+	"empty explosion":    {put("anims/fx.gaf", ""), put("sounds/cannon.wav", ""), "e:interface-file e:missing-asset", "is an empty file"},
 
 	// The tables that the game starts with.
 	"empty side data":  {put("gamedata/sidedata.tdf", ""), sides("", ""), "e:game-data", "does not start"},
@@ -207,7 +207,7 @@ var mistakes = map[string]planted{
 	"padded rows":        {pictureOf(pcx.Header{Width: 3, Height: 2, LineSize: 4, Planes: 1, Version: 5}), pictureOf(pcx.Header{Width: 3, Height: 2, LineSize: 3, Planes: 1, Version: 5}), "w:damaged-file", "sheared"},
 	"old PCX":            {pictureOf(pcx.Header{Width: 2, Height: 2, LineSize: 2, Planes: 1, Version: 3}), nil, "w:damaged-file", "version 3"},
 	"garbage font":       {put("fonts/a.fnt", "x"), put("fonts/a.fnt", town()["fonts/console.fnt"]), "e:damaged-file", "font"},
-	"cut palette":        {put("palettes/a.pal", "x"), put("palettes/a.pal", strings.Repeat("x", pal.FileSize)), "e:damaged-file", "palette"},
+	"cut palette":        {put("palettes/a.pal", "x"), put("palettes/a.pal", strings.Repeat("x", pal.FileSize)), "w:damaged-file", "palette"},
 	"cut sound":          {put("sounds/a.wav", "RIFF\x10\x00\x00\x00WAVEfm"), put("sounds/a.wav", "\x80\x81raw samples"), "w:damaged-file", "sound"},
 
 	// Files that the game does not find.

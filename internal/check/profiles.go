@@ -89,9 +89,13 @@ func oddCommand(c game.Command) (problem, fix string) {
 	return "", ""
 }
 
-// unknownSubjects reports each name once. Those that the game or a whole mod ships, by the hundred, share one note.
+// mostSlips is how many unknown names in one profile may be slips. With more, it is written for other units.
+const mostSlips = 5
+
+// unknownSubjects reports each slip once. The other names, which come by the hundred, share one note.
 func unknownSubjects(p *pass, l vfs.Layer, commands []game.Command) {
 	shipped, seen := shippedSubjects(p, l), map[string]bool{}
+	var slips []game.Command
 	var leftovers []string
 	for _, c := range commands {
 		name := c.Subject()
@@ -102,10 +106,17 @@ func unknownSubjects(p *pass, l vfs.Layer, commands []game.Command) {
 		case names.Lookup(shipped, name):
 			leftovers = append(leftovers, brief(name))
 		default:
-			p.at(profileOdd, l, c.Line, brief(name)+" is no unit and no category, so the lines for it do nothing",
-				didYouMean(p.nearest(shelf{kind: catalog.Unit}, name), "remove them"))
+			slips = append(slips, c)
 		}
 		seen[names.Fold(name)] = true
+	}
+	for _, c := range slips {
+		if len(slips) > mostSlips {
+			leftovers = append(leftovers, brief(c.Subject()))
+			continue
+		}
+		p.at(profileOdd, l, c.Line, brief(c.Subject())+" is no unit and no category, so the lines for it do nothing",
+			didYouMean(p.nearest(shelf{kind: catalog.Unit}, c.Subject()), "remove them"))
 	}
 	if len(leftovers) > 0 {
 		p.at(profileOdd.as(Note), l, 0, "some lines name no unit and no category, and do nothing", "correct or remove those for "+words.Some(leftovers, 10))

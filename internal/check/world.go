@@ -4,6 +4,7 @@ package check
 var worldAnalyzers = []analyzer{
 	totala(requiredTables),   // a missing or empty table without which TA does not start
 	totala(meteorDefault),    // the shower that every map falls back on
+	totala(hollowTables),     // tables of sight and sound with nothing in them
 	totala(sideTable),        // too many sides, incomplete ones, and gaps in the computer player's lists
 	totala(engineFiles),      // the screens, art, fonts and palettes that the game loads by name
 	totala(colourTables),     // tables for blending and shading that are cut short

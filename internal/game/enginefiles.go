@@ -1,6 +1,7 @@
 package game
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"sync"
@@ -14,33 +15,52 @@ type EngineFile struct {
 	When string
 	// Optional is set if the game does without the file.
 	Optional bool
+	// Fallback is the path of a file that will do in its place.
+	Fallback string
 	// Needs lists the gadgets or sequences without which the game stops. A gadget's letter case counts.
 	Needs []string
+	// NeededBy, if set, is the gadget without which it needs none of those.
+	NeededBy string
 	// Uses lists the sequences that it looks for too, and wants only once it has to draw them.
 	Uses []string
 }
+
+// Display returns the most pixels that the game can have when it opens the file as a screen.
+// Its menus have a fixed size. A battle has the one that the player chooses.
+func (f EngineFile) Display() image.Point {
+	if f.When == inBattle {
+		return image.Pt(3840, 2160)
+	}
+	return image.Pt(640, 480)
+}
+
+// SightLines is the table of the gamedata folder by which units see.
+const SightLines = "los.tdf"
 
 // BriefingBackground is followed by a side's prefix in the name of a picture.
 const BriefingBackground = "mbrief"
 
 const (
-	atStart  = "as it starts"
+	atStart  = "at the start"
 	atBattle = "as a battle starts"
+	inBattle = "in a battle"
 	atScreen = "for one of its screens"
 )
 
-// EngineFiles lists them all, but for the tables in [StartupFiles] and those of [SideInfo.Files].
+// EngineFiles lists them all, but for [SideData], [MoveInfo], the tables that the game does without, and those of
+// [SideInfo.Files].
 // Of the screens, it leaves out the few that the executable names and never opens.
 var EngineFiles = sync.OnceValue(func() []EngineFile {
 	return slices.Concat(
 		named(GUIs, atStart, "MAINMENU"),
 		// The gadgets that a screen needs follow its name.
-		named(GUIs, atScreen, `ALLIES ARMOPT BRIEFING CDCHECK CONTROL ENDMSN:Missions,KNOB ENDMULTI EXITMENU GAMEOPTIONS HELP
-			LOADGAME:GAMES,RADAR LOADLIST:GAMES LOGOSEL:LOGOS LOUNGE2:OUTPUT,MESSAGE,MAPNAME,battlestart MODEM:ACCOUNTS MSGBOX
-			MSNBRIEF:SOLARSYSTEM MUSIC MUSICRT NEWGAME:Campaign,Missions NEWMULTI:GAMENAME,NICKNAME PREFS REPORT RESTART
-			RESTRICT2:DESCLIST,PICLIST,SCROLLSLIDER SAVELIST:GAMES SELGAME:GAMENAME SELMAP:MAPNAMES,MAPPIC SELPROV:DPLAY SELVMODE
-			SERIAL:PORTS,SPEEDS SHARE:PLYRLIST,METAL,ENERGY SINGLE SKIRMISH SOUNDS SOUNDSRT SPEEDS SPEEDSRT STARTOPT TABMENU
-			TALK:TALK TALK2:TALK TCP TIMEOUT:OUTPUT UNITINFOx:HOTR VIEWMAP:MAPPIC VISUALRT VISUALS YESORNO`),
+		named(GUIs, atScreen, `CDCHECK ENDMSN:Missions,KNOB ENDMULTI LOADGAME:GAMES,RADAR LOADLIST:GAMES LOGOSEL:LOGOS
+			LOUNGE2:OUTPUT,battlestart MODEM:ACCOUNTS MSGBOX MUSIC NEWGAME:Campaign NEWMULTI:GAMENAME,NICKNAME REPORT
+			RESTRICT2:DESCLIST,PICLIST,SCROLLSLIDER SAVELIST:GAMES SELGAME SELMAP:MAPNAMES,MAPPIC SELPROV SELVMODE
+			SERIAL:PORTS,SPEEDS SINGLE SKIRMISH SOUNDS SPEEDS STARTOPT TCP VIEWMAP:MAPPIC VISUALS YESORNO`),
+		named(GUIs, inBattle, `ALLIES ARMOPT BRIEFING CONTROL EXITMENU GAMEOPTIONS HELP MUSICRT PREFS RESTART SHARE:METAL,ENERGY
+			SOUNDSRT SPEEDSRT TABMENU TALK TALK2 TIMEOUT:OUTPUT UNITINFOx:HOTR VISUALRT`),
+		[]EngineFile{{Folder: GUIs, Name: "MSNBRIEF", When: atScreen, Needs: []string{"SOLARSYSTEM"}, NeededBy: "PANORAMA"}},
 
 		named(Bitmaps, atStart, "FrontendX"),
 		named(Bitmaps, atBattle, "Loadgame2bg"),
@@ -48,12 +68,14 @@ var EngineFiles = sync.OnceValue(func() []EngineFile {
 			GameSettings igmbrief Mission02WinBW newcampaign4 newcampaign4x OptInterface4x Options4x Optmusic4x OptSound4x OptVisual4x
 			Outcome0 Outcome1 playanygame4 scorebg selconnect2 selectgame2x singlebg Skirmsetup4x UnitRestrict5x`),
 
+		named(GameData, atBattle, Stem(SightLines)+" "+Stem(SoundClasses)),
 		named(Fonts, atStart, "COMIX smlfont"),
-		named(Palettes, atStart, "PALETTE guipal"),
+		named(Palettes, atStart, "guipal"),
 		[]EngineFile{
+			{Folder: Palettes, Name: "PALETTE", When: atStart, Fallback: "palettes/palette.pcx"},
 			{Folder: Anims, Name: "fx", When: atStart,
-				Needs: strings.Fields("alfboom1 h2oboom2 lavasplash explosion explode2 explode3 explode4 explode5 nuke1"),
-				Uses:  append(strings.Fields("fire1 radlogo radlogohigh nuclogo cannonshell plasmasm plasmamd ultrashell flamestream shadow"), "smoke 1", "smoke 2")},
+				Needs: append(strings.Fields("alfboom1 h2oboom2 lavasplash explosion explode2 explode3 explode4 explode5 nuke1 shadow"), "smoke 1"),
+				Uses:  append(strings.Fields("fire1 radlogo radlogohigh nuclogo cannonshell plasmasm plasmamd ultrashell flamestream"), "smoke 2")},
 			{Folder: Anims, Name: "cursors", When: atStart, Needs: []string{"cursornormal"},
 				Uses: strings.Fields(`cursorattack cursorairstrike cursortoofar cursorcapture cursordefend cursorrepair cursorpatrol
 					cursorpickup cursorteleport cursorreclamate cursorload cursorunload cursormove cursorselect cursorfindsite cursorred

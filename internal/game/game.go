@@ -65,7 +65,7 @@ const (
 const TeamTextures = "logos.gaf"
 
 // StartupFiles lists the files of the gamedata folder that TA parses as it starts.
-var StartupFiles = []string{SideData, MoveInfo, SoundClasses, Meteors, InterfaceSounds, "los.tdf", "translate.tdf", "help.tdf", "version.tdf"}
+var StartupFiles = []string{SideData, MoveInfo, SoundClasses, Meteors, InterfaceSounds, SightLines, "translate.tdf", "help.tdf", "version.tdf"}
 
 // SoundEvents lists the keys of a sound class. Each may be followed by the same key with 1, 2 and so on.
 var SoundEvents = []string{

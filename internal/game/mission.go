@@ -26,8 +26,8 @@ const (
 	Computer = 2
 )
 
-// StockCampaigns are the folded names of the game's own two.
-var StockCampaigns = []string{"arm campaign", "core campaign"}
+// StockCampaigns names the game's own campaign for each playable side.
+var StockCampaigns = [PlayableSides]string{"Arm Campaign", "Core Campaign"}
 
 // Campaign is a file of the [Campaigns] folder.
 type Campaign struct {

@@ -35,9 +35,9 @@ func ReadSide(s *tdf.Section) *SideInfo { return sideReader().read(s) }
 // Files lists those that the side's prefix names.
 func (s *SideInfo) Files() []EngineFile {
 	return []EngineFile{
-		{Folder: GUIs, Name: s.NamePrefix + "MAIN2", When: "as a battle starts"},
-		{Folder: GUIs, Name: s.NamePrefix + "GEN", When: "when a unit is selected"},
-		{Folder: GUIs, Name: TemplateName(s.NamePrefix), When: "for a build page that has no file"},
-		{Folder: Bitmaps, Name: BriefingBackground + s.NamePrefix, When: "for a mission's briefing"},
+		{Folder: GUIs, Name: s.NamePrefix + "MAIN2", When: atBattle},
+		{Folder: GUIs, Name: s.NamePrefix + "GEN", When: inBattle},
+		{Folder: GUIs, Name: TemplateName(s.NamePrefix), When: inBattle},
+		{Folder: Bitmaps, Name: BriefingBackground + s.NamePrefix, When: atScreen},
 	}
 }

@@ -69,9 +69,12 @@ var versions = map[string][]string{
 	"features/all.tdf": {
 		"[Rock]{footprintx=1;footprintz=1;}[wreck]{object=spare;}", "[Rock]{footprintx=2;footprintz=2;indestructible=1;}", "[wreck]{object=a;}",
 	},
-	"gamedata/sidedata.tdf": {"[SIDE0]{name=ARM;commander=a;}", "[SIDE0]{name=ARM;commander=b;}"},
-	"maps/m.ota":            {header, strings.Replace(header, "XPos=100", "XPos=900", 1)},
-	"maps/m.tnt":            {isle, "damaged"},
+	"gamedata/sidedata.tdf":  {"[SIDE0]{name=ARM;commander=a;}", "[SIDE0]{name=ARM;commander=b;}", "[SIDE0]{name=CORE;intgaf=fx;}"},
+	"camps/Arm Campaign.tdf": {"[HEADER]{campaignside=ARM;}[MISSION0]{missionfile=m.ota;}", "[HEADER]{}[MISSION0]{missionfile=gone.ota;}", "["},
+	"ai/default.txt":         {"limit a 1\nlimit gone 1", "limit b 1\nlimit gone 2", strings.Repeat("long ", 30)},
+	"bitmaps/dhelp.pcx":      {"damaged", ""},
+	"maps/m.ota":             {header, strings.Replace(header, "XPos=100", "XPos=900", 1)},
+	"maps/m.tnt":             {isle, "damaged"},
 }
 
 // files is what an archive or a folder holds, by path.

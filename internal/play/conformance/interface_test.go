@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,12 +21,17 @@ const (
 var startTables = []string{"allsound", "category", "los", "meteor", "sound", "translate", "version"}
 
 var (
+	// effects ends with those that only the game's weapons name.
 	effects = append(strings.Fields(`fire1 alfboom1 radlogo radlogohigh nuclogo h2oboom2 lavasplash cannonshell plasmasm plasmamd ultrashell
-		flamestream explosion explode2 explode3 explode4 explode5 nuke1 shadow`), "smoke 1", "smoke 2")
+		flamestream explosion explode2 explode3 explode4 explode5 nuke1 shadow h2o h2oboom1 lavasplashlg lavasplashsm parablast`), "smoke 1", "smoke 2")
 	cursors = strings.Fields(`cursorattack cursorairstrike cursortoofar cursorcapture cursordefend cursorrepair cursorpatrol cursorpickup
 		cursorteleport cursorreclamate cursorload cursorunload cursormove cursorselect cursorfindsite cursorred cursorgrn cursornormal
 		cursorhourglass pathicon cursorrevive`)
 )
+
+func window(width, height int) string {
+	return gadget(fmt.Sprintf("id=0 name=HEADER width=%d height=%d", width, height))
+}
 
 func picture(width, height int) string {
 	return string(sample.PCX(plain(width, height), testkit.Must(pal.Decode([]byte(greys)))))
@@ -45,6 +51,15 @@ func init() {
 		kept := slices.DeleteFunc(slices.Clone(sequences), func(s string) bool { return slices.Contains(lost, s) })
 		return put("anims/"+file+".gaf", squares(16, kept...))
 	}
+	briefing := func(paintings ...string) change {
+		text := gadget("id=0 name=HEADER width=640 height=480", "crdefault=Start") + gadget("id=1 name=Start width=96 height=20") +
+			gadget("id=1 name=MOREBAR ypos=30 width=96 height=20") + gadget("id=6 name=TextRegion ypos=60 width=300 height=100")
+		for _, name := range paintings {
+			text += gadget("id=6 name=" + name + " ypos=200 width=200 height=100")
+		}
+		return put("guis/msnbrief.gui", text)
+	}
+	fogged := all(mission("lineofsight=0", "lineofsight=1"), mission("mapping=0", "mapping=1"))
 	c := cases{
 		"main menu":                     mainMenu,
 		"main menu unclosed":            all(mainMenu, unclosed(mainMenuFile)),
@@ -71,8 +86,9 @@ func init() {
 		"cursors":                      without("cursors", cursors),
 		"cursors without cursornormal": without("cursors", cursors, "cursornormal"),
 		"cursors without cursorrevive": without("cursors", cursors, "cursorrevive"),
-		"fog without its sequences":    put("anims/fog.gaf", squares(16, "other")),
-		"masks without their sequence": put("anims/vismasks.gaf", squares(16, "other")),
+		"fog without its sequences":    all(fogged, put("anims/fog.gaf", squares(16, "other"))),
+		"masks without their sequence": all(fogged, put("anims/vismasks.gaf", squares(16, "other"))),
+		"fog":                          fogged,
 		"titles without sequences":     put("anims/igtitles.gaf", squares(16, "other")),
 		"titles empty":                 put("anims/igtitles.gaf", ""),
 		"logos empty":                  put("textures/logos.gaf", ""),
@@ -93,25 +109,47 @@ func init() {
 		"background of loading":   put("bitmaps/loadgame2bg.pcx", ""),
 		"background of briefing":  put("bitmaps/mbriefarm.pcx", ""),
 
-		"palette empty":         put(paletteFile, ""),
-		"palette of GUIs empty": put("palettes/guipal.pal", ""),
-		"blending table empty":  put("palettes/palette.alp", ""),
-		"blending table cut":    put("palettes/palette.alp", greys),
-		"shading table long":    put("palettes/palette.shd", strings.Repeat(greys, 100)),
-		"los.tdf empty":         put("gamedata/los.tdf", ""),
+		"palette empty":              put(paletteFile, ""),
+		"palette as a picture":       all(put(paletteFile, ""), put("palettes/palette.pcx", picture(16, 16))),
+		"palette of GUIs empty":      put("palettes/guipal.pal", ""),
+		"blending table empty":       put("palettes/palette.alp", ""),
+		"blending table cut":         put("palettes/palette.alp", greys),
+		"shading table long":         put("palettes/palette.shd", strings.Repeat(greys, 100)),
+		"los.tdf empty under fog":    all(fogged, put("gamedata/los.tdf", "")),
+		"los.tdf without its tables": all(fogged, put("gamedata/los.tdf", section("TABLEINFO", "numtables=9"))),
+		"los.tdf without TABLEINFO":  all(fogged, put("gamedata/los.tdf", section("OTHER"))),
+		"sound.tdf without classes":  put("gamedata/sound.tdf", "// nothing\n"),
+		"sound.tdf empty":            put("gamedata/sound.tdf", ""),
+		"allsound.tdf empty":         put("gamedata/allsound.tdf", ""),
 
-		"side panel without sections":  put(sidePanelFile, "// nothing\n"),
-		"side panel of 199 gadgets":    put(sidePanelFile, panel(strings.Repeat(gadget("id=5 name=LABEL"), 198))),
-		"side panel of 300 gadgets":    put(sidePanelFile, panel(strings.Repeat(gadget("id=5 name=LABEL"), 299))),
-		"side panel without COMMON":    put(sidePanelFile, panel(section("GADGET", "text=x"))),
-		"side panel wider than screen": put(sidePanelFile, gadget("id=0 name=HEADER width=3000 height=352")),
-		"orders unclosed":              all(put("guis/armgen.gui", "[A]\n{\n"), press(engine.Control('A'))),
-		"template empty":               put("guis/armdl.gui", ""),
-		"single player menu unclosed":  put("guis/single.gui", "[A]\n{\n"),
-		"briefing without its planet":  put("guis/msnbrief.gui", panel()),
-		"chat":                         chat("TALK"),
-		"chat without its box":         chat("talk"),
-		"options empty":                all(put("guis/armopt.gui", ""), press('\t')),
+		"side panel without sections":    put(sidePanelFile, "// nothing\n"),
+		"side panel of 199 gadgets":      put(sidePanelFile, panel(strings.Repeat(gadget("id=5 name=LABEL"), 198))),
+		"side panel of 300 gadgets":      put(sidePanelFile, panel(strings.Repeat(gadget("id=5 name=LABEL"), 299))),
+		"side panel without COMMON":      put(sidePanelFile, panel(section("GADGET", "text=x"))),
+		"side panel off the screen":      put(sidePanelFile, gadget("id=0 name=HEADER xpos=2000 ypos=2000 width=128 height=352")),
+		"main menu a pixel too wide":     all(mainMenu, swap(mainMenuFile, "width=640", "width=641")),
+		"main menu a pixel too tall":     all(mainMenu, swap(mainMenuFile, "height=480", "height=481")),
+		"side panel 640 by 480":          put(sidePanelFile, window(640, 480)),
+		"side panel 641 by 480":          put(sidePanelFile, window(641, 480)),
+		"side panel 128 by 600":          put(sidePanelFile, window(128, 600)),
+		"orders 128 by 600":              all(put("guis/armgen.gui", window(128, 600)), press(engine.Control('A'))),
+		"orders 128 by 5000":             all(put("guis/armgen.gui", window(128, 5000)), press(engine.Control('A'))),
+		"orders unclosed":                all(put("guis/armgen.gui", "[A]\n{\n"), press(engine.Control('A'))),
+		"template empty":                 put("guis/armdl.gui", ""),
+		"single player menu unclosed":    put("guis/single.gui", "[A]\n{\n"),
+		"briefing":                       briefing("PANORAMA", "SOLARSYSTEM"),
+		"briefing with neither painting": briefing(),
+		"briefing without SOLARSYSTEM":   briefing("PANORAMA", "SolarSystem"),
+		"new game without its list":      put("guis/newgame.gui", panel()),
+		"chat":                           chat("TALK"),
+		"chat without its box":           chat("talk"),
+		"options empty":                  all(put("guis/armopt.gui", ""), press('\t')),
+	}
+	for _, effect := range []string{"smoke 2", "fire1", "cannonshell", "plasmasm", "radlogo"} {
+		c["effects without "+effect] = without("fx", effects, effect)
+	}
+	for _, cursor := range []string{"cursorhourglass", "cursorselect"} {
+		c["cursors without "+cursor] = without("cursors", cursors, cursor)
 	}
 	for _, table := range startTables {
 		c[table+".tdf unclosed"] = put("gamedata/"+table+".tdf", "[A]\n{\n")

@@ -56,6 +56,8 @@ func init() {
 		"no LOGO":                   without("LOGO"),
 		"no ENERGYBAR":              without("ENERGYBAR"),
 		"no RELOAD3":                without("RELOAD3"),
+		"rectangles empty":          all(sides(2), edit(sidesFile, strings.NewReplacer("x2=200", "x2=140", "y2=14", "y2=4").Replace)),
+		"rectangles off the screen": all(sides(2), edit(sidesFile, strings.NewReplacer("=140", "=5000", "=200", "=6000").Replace)),
 		"font missing":              side("font=hnone"),
 		"font absent":               side("font"),
 		"font damaged":              all(side("font=hfont"), put("fonts/hfont.fnt", "\x0c\x00\x00\x00"+strings.Repeat("\xff", 100))),

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -21,6 +22,8 @@ func addInterface(base files) {
 			for _, name := range f.Needs {
 				base[path] += gadget("id=5 name=" + name)
 			}
+		case game.GameData:
+			base[path] = cmp.Or(base[path], section("TABLEINFO", "numtables=1")+section("TABLE1"))
 		case game.Bitmaps:
 			base[path] = background
 		case game.Fonts:
