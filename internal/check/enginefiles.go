@@ -113,12 +113,9 @@ func screen(p *pass, f game.EngineFile, doc *catalog.Doc) {
 		p.at(interfaceFile, doc.File, window.Line, fmt.Sprintf("the window is larger than a display of %d by %d pixels, so the game crashes as it opens it", most.X, most.Y),
 			"lower its width or height")
 	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(gadgets, func(g *tdf.Section) bool { return game.GadgetName.Text(g.Child(game.GadgetSection)) == name })
-	}
 	for _, name := range f.Needs {
-		if !has(name) && (f.NeededBy == "" || has(f.NeededBy)) {
-			p.at(interfaceFile, doc.File, 0, fmt.Sprintf("the screen has no gadget called %s, so the game exits with \"Error in GUI layout\"", name),
+		if !slices.ContainsFunc(gadgets, func(g *tdf.Section) bool { return game.GadgetName.Text(g.Child(game.GadgetSection)) == name }) {
+			p.at(interfaceFile, doc.File, 0, fmt.Sprintf("the screen has no gadget called %s, so the game stops as it opens the screen", name),
 				"copy that gadget from the game's own file, and keep the letter case of its name")
 		}
 	}

@@ -19,8 +19,6 @@ type EngineFile struct {
 	Fallback string
 	// Needs lists the gadgets or sequences without which the game stops. A gadget's letter case counts.
 	Needs []string
-	// NeededBy, if set, is the gadget without which it needs none of those.
-	NeededBy string
 	// Uses lists the sequences that it looks for too, and wants only once it has to draw them.
 	Uses []string
 }
@@ -55,12 +53,11 @@ var EngineFiles = sync.OnceValue(func() []EngineFile {
 		named(GUIs, atStart, "MAINMENU"),
 		// The gadgets that a screen needs follow its name.
 		named(GUIs, atScreen, `CDCHECK ENDMSN:Missions,KNOB ENDMULTI LOADGAME:GAMES,RADAR LOADLIST:GAMES LOGOSEL:LOGOS
-			LOUNGE2:OUTPUT,battlestart MODEM:ACCOUNTS MSGBOX MUSIC NEWGAME:Campaign NEWMULTI:GAMENAME,NICKNAME REPORT
+			LOUNGE2:OUTPUT,battlestart MODEM:ACCOUNTS MSGBOX MSNBRIEF MUSIC NEWGAME:Campaign NEWMULTI:GAMENAME,NICKNAME REPORT
 			RESTRICT2:DESCLIST,PICLIST,SCROLLSLIDER SAVELIST:GAMES SELGAME SELMAP:MAPNAMES,MAPPIC SELPROV SELVMODE
 			SERIAL:PORTS,SPEEDS SINGLE SKIRMISH SOUNDS SPEEDS STARTOPT TCP VIEWMAP:MAPPIC VISUALS YESORNO`),
 		named(GUIs, inBattle, `ALLIES ARMOPT BRIEFING CONTROL EXITMENU GAMEOPTIONS HELP MUSICRT PREFS RESTART SHARE:METAL,ENERGY
 			SOUNDSRT SPEEDSRT TABMENU TALK TALK2 TIMEOUT:OUTPUT UNITINFOx:HOTR VISUALRT`),
-		[]EngineFile{{Folder: GUIs, Name: "MSNBRIEF", When: atScreen, Needs: []string{"SOLARSYSTEM"}, NeededBy: "PANORAMA"}},
 
 		named(Bitmaps, atStart, "FrontendX"),
 		named(Bitmaps, atBattle, "Loadgame2bg"),
@@ -74,14 +71,14 @@ var EngineFiles = sync.OnceValue(func() []EngineFile {
 		[]EngineFile{
 			{Folder: Palettes, Name: "PALETTE", When: atStart, Fallback: "palettes/palette.pcx"},
 			{Folder: Anims, Name: "fx", When: atStart,
-				Needs: append(strings.Fields("alfboom1 h2oboom2 lavasplash explosion explode2 explode3 explode4 explode5 nuke1 shadow"), "smoke 1"),
-				Uses:  append(strings.Fields("fire1 radlogo radlogohigh nuclogo cannonshell plasmasm plasmamd ultrashell flamestream"), "smoke 2")},
-			{Folder: Anims, Name: "cursors", When: atStart, Needs: []string{"cursornormal"},
+				Needs: append(strings.Fields("alfboom1 h2oboom2 lavasplash explosion explode2 explode3 explode4 explode5 nuke1 radlogo shadow"), "smoke 1"),
+				Uses:  append(strings.Fields("fire1 radlogohigh nuclogo cannonshell plasmasm plasmamd ultrashell flamestream"), "smoke 2")},
+			{Folder: Anims, Name: "cursors", When: atStart, Needs: []string{"cursornormal", "cursorhourglass"},
 				Uses: strings.Fields(`cursorattack cursorairstrike cursortoofar cursorcapture cursordefend cursorrepair cursorpatrol
 					cursorpickup cursorteleport cursorreclamate cursorload cursorunload cursormove cursorselect cursorfindsite cursorred
-					cursorgrn cursorhourglass pathicon cursorrevive`)},
+					cursorgrn pathicon cursorrevive`)},
 			{Folder: Anims, Name: "igtitles", When: atStart, Uses: strings.Fields("igvictory igdefeat igpaused")},
-			{Folder: Anims, Name: "vismasks", When: atStart, Needs: []string{"vismask"}},
+			{Folder: Anims, Name: "vismasks", When: atStart, Uses: []string{"vismask"}},
 			{Folder: Anims, Name: "fog", When: atStart, Needs: strings.Fields("Black1 Black2 Black3 Black4 Gray1 Gray2 Gray3 Gray4")},
 			{Folder: Anims, Name: CommonPictures, When: atStart, Needs: []string{"LIGHTBAR"}},
 			{Folder: Anims, Name: "hattfont11", When: atStart, Optional: true},

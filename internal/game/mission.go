@@ -1,6 +1,7 @@
 package game
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -16,6 +17,8 @@ const (
 	AnyType = "ANYTYPE"
 	// MissionRoom is how many missions of a campaign the game keeps results for.
 	MissionRoom = 25
+	// MostUnits is the highest maxunits for which 16 bits count the units of all players.
+	MostUnits = math.MaxUint16 / MaxPlayers
 	// LongestOrder is the most characters of one order that the game survives.
 	LongestOrder = 256
 )
