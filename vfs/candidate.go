@@ -134,6 +134,9 @@ func ignoredBecause(p *Profile, name string) string {
 		patterns = append(patterns, g.Pattern)
 	}
 	reason := "the game only looks for " + strings.Join(patterns, ", ")
+	if p.MatchesShortName(name) {
+		return reason + "; but it does mount this one on a disk that keeps short names, which cut the extension to three letters"
+	}
 	if names.Ext(name) != ".gp3" {
 		return reason
 	}

@@ -36,6 +36,7 @@ const (
 	ClueLoader     ClueKind = "loader"     // the same, as changed in memory
 	ClueGP3        ClueKind = "gp3"        // the same, inferred for lack of an executable
 	ClueSettings   ClueKind = "settings"   // the limits on unit types and weapon IDs
+	ClueGates      ClueKind = "gates"      // which units and weapons load
 	ClueRemark     ClueKind = "remark"     // nothing
 	ClueUnreadable ClueKind = "unreadable" // nothing, but the file might have
 )

@@ -26,7 +26,8 @@ const (
 func (d *Detection) findPatches(game *disk.Node, archives []*candidate) {
 	loader := d.readLoader(game)
 	settingsFiles := []string{loader.SettingsFile}
-	if exe, file := d.readExecutable(game, loader); file != "" {
+	exe, file := d.readExecutable(game, loader)
+	if file != "" {
 		d.takeExecutable(exe, file, loader)
 		settingsFiles = []string{cmp.Or(loader.SettingsFile, exe.SettingsFile)}
 	} else {
@@ -38,8 +39,32 @@ func (d *Detection) findPatches(game *disk.Node, archives []*candidate) {
 	}
 	for _, name := range settingsFiles {
 		if n := childOf(game, name); n != nil && !n.IsDir && d.takeSettings(n) {
-			return
+			break
 		}
+	}
+	d.takeUnitVersion(exe, file)
+	d.takeLibrary(childOf(game, exe.Library))
+}
+
+func (d *Detection) takeUnitVersion(exe program.Names, file string) {
+	if exe.UnitVersion != 0 && exe.UnitVersion != d.Profile.UnitVersion {
+		d.Profile.UnitVersion = exe.UnitVersion
+		d.notef(ClueGates, file, "loads units up to Version %v", exe.UnitVersion)
+	}
+}
+
+// takeLibrary looks into the library that the executable loads from its own folder, which may be nil.
+func (d *Detection) takeLibrary(n *disk.Node) {
+	if n == nil || n.IsDir {
+		return
+	}
+	allows, err := readProgramFile(n, func(file *os.File) (bool, error) { return program.AllowsLoose(file) })
+	if err != nil {
+		d.notef(ClueUnreadable, n.Name, "%v", err)
+	}
+	if allows {
+		d.Profile.LooseDefinitions = true
+		d.notef(ClueGates, n.Name, "makes the game load loose unit and weapon files")
 	}
 }
 

@@ -126,3 +126,22 @@ func TestMacInstall(t *testing.T) {
 		t.Errorf("skipped: %v", skipped)
 	}
 }
+
+func TestTheProgramFilesSayWhichDefinitionsLoad(t *testing.T) {
+	t.Parallel()
+	patched := testkit.WithVersion(testkit.Executable("DDRAW.dll", "TDRAW.dll"), 4, 12)
+	for _, c := range []struct {
+		files      []string
+		version    float64
+		dropsLoose bool
+	}{
+		{[]string{"TotalA.exe", testkit.Executable(), "tdraw.dll", testkit.NoDiscLibrary}, 3.1, true},
+		{[]string{"TotalA.exe", patched, "tdraw.dll", "MZ another library"}, 4.9, true},
+		{[]string{"TotalA.exe", patched, "tdraw.dll", testkit.NoDiscLibrary, "totala.ini", "[Preferences]\nUnitType=9000"}, 4.9, false},
+	} {
+		p := mount(t, testkit.Folder(t, c.files...), vfs.Options{}).Profile()
+		if p.UnitVersion != c.version || p.DropsLoose("units/a.fbi") != c.dropsLoose {
+			t.Errorf("with %.20q: version %v, and loose definitions %v", c.files[2:], p.UnitVersion, p.LooseDefinitions)
+		}
+	}
+}

@@ -61,6 +61,10 @@ type Profile struct {
 	ArchiveFolders []string `json:"archive_folders,omitempty"`
 	// IgnoreLoose is set for an engine that reads nothing but archives.
 	IgnoreLoose bool `json:"ignore_loose,omitempty"`
+	// LooseDefinitions is set for a build of Total Annihilation that loads unit and weapon files outside archives.
+	LooseDefinitions bool `json:"loose_definitions,omitempty"`
+	// UnitVersion is the highest Version of a unit that the engine loads. 0 means any.
+	UnitVersion float64 `json:"unit_version,omitempty"`
 	// BaseArchives matches the names of the archives that the game is sold with.
 	BaseArchives []string `json:"base_archives"`
 	// Lenient mounts any archive that reads, whatever its version and trailer.
@@ -267,16 +271,24 @@ func (p *Profile) group(name string) int {
 	return slices.IndexFunc(p.Archives, func(g Group) bool { return g.Matches(name) })
 }
 
+// MatchesShortName reports whether a pattern that misses name matches the 8.3 name that Windows may
+// give the file, as with x.ufox. Such an archive is not mounted here, since that depends on the disk.
+func (p *Profile) MatchesShortName(name string) bool {
+	const short = len(".ufo")
+	ext := names.Ext(name)
+	return len(ext) > short && p.group(name) < 0 && p.group("~1"+ext[:short]) >= 0
+}
+
 // Searches reports whether the engine looks for archives in dir, a path from the game's folder.
 func (p *Profile) Searches(dir string) bool {
 	return dir == "." || slices.ContainsFunc(p.ArchiveFolders, func(folders string) bool { return pattern.New("/" + folders).Match(dir) })
 }
 
 // DropsLoose reports whether the engine discards the file at name unless it
-// comes from an archive. Total Annihilation does so with units and weapons,
-// and the loose file still hides every archived copy.
+// comes from an archive. Total Annihilation, unless it is patched, does so with
+// units and weapons, and the loose file still hides every archived copy.
 func (p *Profile) DropsLoose(name string) bool {
 	dir, ext := path.Dir(name), names.Ext(name)
-	return p.Engine == TotalAnnihilation &&
+	return p.Engine == TotalAnnihilation && !p.LooseDefinitions &&
 		(names.Equal(dir, p.Folders.Units) && names.Equal(ext, "."+p.UnitExtension) || names.Equal(dir, p.Folders.Weapons) && ext == ".tdf")
 }

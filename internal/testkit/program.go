@@ -26,8 +26,18 @@ func Executable(renamed ...string) string {
 		copy(exe[offset:], replaceWhole(s.stock, renamed))
 	}
 	copy(exe[0x1017B4:], replaceWhole("v3.1", renamed))
+	copy(exe[0xFE418:], replaceWhole("DDRAW.dll", renamed))
 	return string(exe)
 }
+
+// WithVersion gives an [Executable] the code that states its version.
+func WithVersion(exe string, major, minor byte) string {
+	code := []byte{0xC6, 0x42, 0x01, major, 0, 0, 0, 0, 0, 0xC6, 0x40, 0x02, minor}
+	return exe[:0x9DDBD] + string(code) + exe[0x9DDBD+len(code):]
+}
+
+// NoDiscLibrary holds the two addresses by which the community's library is known to allow loose definitions.
+const NoDiscLibrary = "MZ \xCD\xD4\x41\x00 \x9C\x28\x50\x00"
 
 func replaceWhole(stock string, pairs []string) string {
 	for i := 0; i < len(pairs); i += 2 {

@@ -22,6 +22,10 @@ type Names struct {
 	SettingsFile  string
 	// Version is the text that the game shows, or empty.
 	Version string
+	// UnitVersion is the highest Version of a unit that the game loads, or 0 if the code is not the known one.
+	UnitVersion float64
+	// Library is the file from which the game takes DirectDraw. The community's patches stand in for it.
+	Library string
 }
 
 // ErrOtherProgram is the error for an executable that is not Total Annihilation 3.1, patched or not.
@@ -33,6 +37,7 @@ const (
 	// dataBase is an address in the data section less its offset in the file.
 	dataBase    = 0x401A00
 	versionText = 0x1017B4
+	libraryName = 0xFE418
 	longestName = 260
 )
 
@@ -58,7 +63,29 @@ func ReadExecutable(file io.ReaderAt, patches []Patch) (Names, error) {
 	n.GP3 = strings.Replace(gp3Format, "%s", gp3Part, 1)
 	n.SettingsFile = strings.TrimPrefix(settingsFormat, `%s\`)
 	n.Version, _ = exe.stringAt(versionText) // it decides nothing that the names do not
+	n.Library, _ = exe.stringAt(libraryName)
+	n.UnitVersion = exe.unitVersion()
 	return n, nil
+}
+
+// unitVersion reads the two instructions that store the game's major and minor version.
+func (p patched) unitVersion() float64 {
+	const site, length = 0x9DDBD, 13
+	code, err := p.read(site, length)
+	if err != nil || len(code) < length || string(code[:3]) != "\xC6\x42\x01" || string(code[9:12]) != "\xC6\x40\x02" {
+		return 0
+	}
+	// A unit's Version is compared to one decimal place.
+	major, minor := int(code[3]), min(int(code[12]), 9)
+	return float64(10*major+minor) / 10
+}
+
+// AllowsLoose reports whether a library has the patch that does without the disc. That clears a flag,
+// and removes the jump by which the flag would stop archives being mounted. The same flag bars loose definitions.
+func AllowsLoose(library io.Reader) (bool, error) {
+	const flag, jump, largest = "\x9C\x28\x50\x00", "\xCD\xD4\x41\x00", 16 << 20
+	data, err := io.ReadAll(io.LimitReader(library, largest))
+	return bytes.Contains(data, []byte(flag)) && bytes.Contains(data, []byte(jump)), err
 }
 
 // patched is an executable as it is in memory.

@@ -17,7 +17,7 @@ func TestExecutable(t *testing.T) {
 	want := Names{
 		GP3: "mayhem.GP3", CCX: "*.CCX", UFO: "*.UFO", HPI: "*.HPI",
 		Units: "unitsM", Weapons: "weapons", GameData: "gamedata", GUIs: "guis", UnitPics: "unitpics", Download: "download", AI: "ai",
-		UnitExtension: "FBI", SettingsFile: "Settings.ini", Version: "10.9.0",
+		UnitExtension: "FBI", SettingsFile: "Settings.ini", Version: "10.9.0", Library: "DDRAW.dll",
 	}
 	if got := testkit.Must(ReadExecutable(strings.NewReader(exe), nil)); got != want {
 		t.Errorf("got %+v", got)
