@@ -120,6 +120,7 @@ func (i *importer) run(ctx context.Context, source Source, data []byte) (out *Ou
 		m.Pieces = append(m.Pieces, piece)
 	}
 	i.giveOneRoot(m)
+	i.splitLargePieces(m)
 	if err := i.report(m); err != nil {
 		return nil, err
 	}
@@ -170,6 +171,9 @@ func (i *importer) report(m *model.Model) error {
 	}
 	if i.rebuilt == 0 {
 		return nil
+	}
+	if canvas := mesh.Canvas(m); !mesh.Fits(canvas, false) {
+		return fmt.Errorf("it covers %d x %d pixels, and the game has room for %d x %[3]d; one unit is one pixel, so scale it down", canvas.X, canvas.Y, mesh.CanvasSide)
 	}
 	if i.triangles > 0 {
 		notes.Addf("%s found no partner, and became quads with one corner doubled", words.Count(i.triangles, "textured triangle"))

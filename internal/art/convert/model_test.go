@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -419,4 +420,44 @@ func TestCorpusModelsAreValidAndComeBack(t *testing.T) {
 		t.Errorf("%d models", len(exported))
 	}
 	validate(t, exported)
+}
+
+func TestImportKeepsWithinTheGamesBuffers(t *testing.T) {
+	t.Parallel()
+	const side, corners = 56, 40
+	var obj strings.Builder
+	obj.WriteString("o hull\n")
+	for n := range side * side {
+		fmt.Fprintf(&obj, "v %d 0 %d\n", n%side, n/side)
+	}
+	for n := range side * (side - 1) {
+		if n%side < side-1 {
+			fmt.Fprintf(&obj, "f %d %d %d %d\n", n+1, n+2, n+side+2, n+side+1)
+		}
+	}
+	obj.WriteString("o hull_2\n")
+	round := "f"
+	for n := range corners {
+		x, z := math.Sincos(2 * math.Pi * float64(n) / corners)
+		fmt.Fprintf(&obj, "v %f 9 %f\n", 20*x, 20*z)
+		round += fmt.Sprint(" ", side*side+n+1)
+	}
+	c := withModel(t, tank())
+	m, _ := imported(t, c, alone("x.obj", []byte(obj.String()+round+"\n")))
+	area, taken := 0.0, map[string]bool{}
+	for _, piece := range m.Pieces {
+		isLong := func(f model.Face) bool { return len(f.Corners) > mesh.MaxCorners }
+		if len(piece.Vertices) > mesh.MaxVertices || slices.ContainsFunc(piece.Faces, isLong) || taken[piece.Name] {
+			t.Errorf("%s is too large with %d vertices, or is named twice", piece.Name, len(piece.Vertices))
+		}
+		taken[piece.Name] = true
+	}
+	for _, p := range testkit.Must(mesh.Polygons(m, nil)) {
+		area += mesh.Normal(p.Corners).Length() / 2
+	}
+	if want := (side-1)*(side-1) + corners*200*math.Sin(2*math.Pi/corners); math.Abs(area-want) > 0.1 {
+		t.Errorf("the faces cover %f, and should %f", area, want)
+	}
+	_, err := c.ImportModel(t.Context(), alone("x.obj", []byte(obj.String())), "a.3do", convert.ImportOptions{Scale: 12})
+	testkit.WantError(t, err, "scale it down")
 }

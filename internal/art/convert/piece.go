@@ -105,7 +105,7 @@ func (i *importer) rebuild(node scene.Node) (model.Piece, error) {
 		}
 		return numbers[v], err
 	}
-	for _, f := range joinTriangles(i.withoutNeedlessSeams(node.Faces)) {
+	for _, f := range joinTriangles(withoutLongFaces(i.withoutNeedlessSeams(node.Faces))) {
 		face, corners, err := i.face(f)
 		if err != nil {
 			return piece, err
