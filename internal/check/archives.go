@@ -7,6 +7,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/vfs"
@@ -17,6 +18,10 @@ func skippedArchives(p *pass) {
 		rule, fix := archiveSkipped, fmt.Sprintf("run %s on it", hint.Repair)
 		switch {
 		case install.IsDisabled(s.Name) && !s.Mod:
+			continue
+		case s.Stray && s.Version == p.profile.Version() && p.profile.MatchesShortName(s.Name):
+			p.add(rule.as(Warning), &vfs.Source{Name: s.Name, Path: s.Path, Mod: s.Mod}, "", 0, "this archive is left out of the check: "+s.Reason,
+				"rename it "+names.Stem(s.Name)+".ufo if it is meant to load, and otherwise move it to a subfolder")
 			continue
 		case s.Stray && !s.Mod && names.Ext(s.Name) == ".gp3" && names.Plain(s.Name):
 			rule, fix = rule.as(Note), "nothing, unless it is meant to load: then "+hint.NameEngine.String()
@@ -41,10 +46,7 @@ func mountedArchives(p *pass) {
 	_, verifies := p.FS.Winner("Kingdoms.key")
 	for _, s := range p.FS.Sources() {
 		if s.Kind == vfs.DiscScan && !install.BelongsOnDisc(s) {
-			problem, fix := install.SlotAdvice(p.profile, s)
-			if install.IsBase(p.profile, s) {
-				fix = "rename the add-on .hpi files that sort before it to .ufo"
-			}
+			problem, fix := slotAdvice(p, s)
 			p.add(hpiSlot, s, "", 0, "the archive is "+problem+": it loses to all others, and is absent while the game starts", fix)
 		}
 		if s.Reader == nil {
@@ -57,6 +59,14 @@ func mountedArchives(p *pass) {
 			p.add(unsigned, s, "", 0, "the archive is unsigned, so Kingdoms drops it while Kingdoms.key is present", "start the game with -disablecavedogverification")
 		}
 	}
+}
+
+func slotAdvice(p *pass, s *vfs.Source) (problem, fix string) {
+	problem, fix = install.SlotAdvice(p.profile, s)
+	if install.IsBase(p.profile, s) {
+		fix = "rename the add-on .hpi files that sort before it to .ufo"
+	}
+	return problem, fix
 }
 
 // sayNoBase stands in for the thousands of references that lead to the absent game.
@@ -102,7 +112,7 @@ func overrides(p *pass) {
 		}
 		top, _, _ := strings.Cut(winner.Path(), "/")
 		for _, l := range p.FS.Layers(winner.Path())[1:] {
-			if !isMod(l) || equal[l] || !l.Source.Mod && (winner.Size() == 0 || winner.Source.Mod || !p.IsContentFolder(top)) {
+			if !isMod(l) || equal[l] || !l.Source.Mod && (catalog.IsBlank(p.profile, winner) || winner.Source.Mod || !p.IsContentFolder(top)) {
 				continue
 			}
 			fix := "remove one of the two, or rename this archive so that it ranks higher; " + hint.Archives.String() + " shows the order"

@@ -10,7 +10,6 @@ import (
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/asset/fnt"
 	"github.com/hapi/hapi/asset/gaf"
-	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/asset/pcx"
 	"github.com/hapi/hapi/hpi"
@@ -19,7 +18,6 @@ import (
 	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/game/mesh"
 	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
@@ -28,6 +26,8 @@ import (
 type flaw struct {
 	severity     Severity
 	problem, fix string
+	// tooLarge is set if the file is sound, and the game has no room for it.
+	tooLarge bool
 }
 
 // assetType is a type of binary file that the game loads from a folder.
@@ -136,17 +136,6 @@ func inspected[T any](p *pass, job string, l vfs.Layer, inspect func([]byte) T) 
 	})
 }
 
-// modelFacts is all that the rules ask of a model, so that it is decoded once.
-type modelFacts struct {
-	flaw *flaw
-	// pieces holds their names, and is nil if the model does not decode.
-	pieces []string
-}
-
-func readModel(p *pass, l vfs.Layer) (modelFacts, error) {
-	return inspected(p, "model", l, inspectModel)
-}
-
 // isCorruption reports whether err is for the rule about archives to report.
 func isCorruption(err error) bool {
 	_, inArchive := errors.AsType[*hpi.Error](err)
@@ -156,6 +145,9 @@ func isCorruption(err error) bool {
 // damaged reports a file that the game loads for user, whose Kind is empty if there is none.
 func damaged(p *pass, l vfs.Layer, d *damage, user Party) {
 	t, f, named := d.of, asEngineFile(p, l, d.flaw), user.Kind != "" || isEngineFile(p, l)
+	if f.tooLarge && p.Kingdoms() {
+		return // its buffers are not TA's
+	}
 	// A file that replaces another is loaded by whatever loads that one, which may be the engine.
 	replaces := t.folder == game.Anims && len(p.FS.Layers(l.Path())) > 1
 	switch {
@@ -168,7 +160,11 @@ func damaged(p *pass, l vfs.Layer, d *damage, user Party) {
 	if p.Kingdoms() && f.severity == Error {
 		f.severity = Warning
 	}
-	about := p.at(damagedFile.as(f.severity), l, 0, f.problem, f.fix)
+	rule := damagedFile
+	if f.tooLarge {
+		rule = limit
+	}
+	about := p.at(rule.as(f.severity), l, 0, f.problem, f.fix)
 	about.Kind, about.Name = user.Kind, user.Name
 	about.Other = party(catalog.Node{Kind: t.kind, Name: l.Path(), File: l})
 }
@@ -184,36 +180,6 @@ func inspectScript(data []byte) *flaw {
 		found := refused("script", err)
 		found.fix = "compile it again from its .bos, with " + hint.Command("cob compile", "the script compiler").String()
 		return found
-	}
-	return nil
-}
-
-func inspectModel(data []byte) (facts modelFacts) {
-	m, err := model.Decode(data)
-	if err != nil {
-		return modelFacts{flaw: refused("model", err)}
-	}
-	for i := range m.Pieces {
-		facts.pieces = append(facts.pieces, m.Pieces[i].Name)
-		if err := checkPiece(&m.Pieces[i]); err != nil && facts.flaw == nil {
-			facts.flaw = refused("model", err)
-		}
-	}
-	return facts
-}
-
-func checkPiece(piece *model.Piece) error {
-	for face := range piece.Faces {
-		if len(piece.Faces[face].Corners) == 0 {
-			return fmt.Errorf("face %d of the piece %q has no corners", face, piece.Name)
-		}
-		if err := mesh.CheckCorners(piece, face); err != nil {
-			return err
-		}
-	}
-	// The game looks for the selection face only in a piece that has faces.
-	if faces := len(piece.Faces); faces > 0 && (piece.Selection < model.None || piece.Selection >= faces) {
-		return fmt.Errorf("the piece %q has %d faces, and names face %d as its selection face", piece.Name, faces, piece.Selection)
 	}
 	return nil
 }
@@ -248,7 +214,11 @@ func inspectPicture(data []byte) *flaw {
 }
 
 func inspectSound(data []byte) *flaw {
-	if _, err := wav.Parse(data); err != nil {
+	s, err := wav.Parse(data)
+	if err == nil && s.Format != wav.PCM {
+		err = fmt.Errorf("its samples are in format %d, and the game takes all for plain PCM", s.Format)
+	}
+	if err != nil {
 		return &flaw{severity: Warning, problem: "the game cannot play the sound: " + err.Error(), fix: "save it as an uncompressed WAV"}
 	}
 	return nil

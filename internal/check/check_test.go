@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func with(extra string) []string { return unit("u", fbi("u", extra)) }
 
 // retail has the blemishes of the real thing, none of which stops the game.
 var retail = testkit.UFO(append(unit("com", fbi("com", "Weapon1=UNDEFINED; WorkerTime=lots;\nstray\nName=x;")),
-	"weapons/w.tdf", "[GUN]{ID=255;turret=1;[DAMAGE]{}}", "weapons/old/w.tdf", "[", "gamedata/unitview.tdf", "[a]{};",
+	"weapons/w.tdf", "[GUN]{ID=255;turret=1;lineofsight=1;[DAMAGE]{}}", "weapons/old/w.tdf", "[", "gamedata/unitview.tdf", "[a]{};",
 	"features/urban/cars2.tdf", "[CarScar05]{a=2;}[Unused]{object=gone;}", "features/urban/cars.tdf", "[CarScar05]{a=1;}", "anims/a.gaf", sprite("a"))...)
 
 func run(t testing.TB, dir string, mods ...string) (*check.Report, string) {
@@ -73,7 +74,8 @@ func TestWhatAModCauses(t *testing.T) {
 		want, words string
 	}{
 		{with("Version=3.1; Weapon1=gun; Corpse=carscar05;"), "", ""},
-		{[]string{"anims/a.gaf", "", "units/com.fbi", ""}, "", ""},
+		{[]string{"anims/a.gaf", "", "units/com.fbi", "[UNITINFO]{}"}, "", ""},
+		{[]string{"units/com.fbi", ""}, "e:unit-info:1", "to hide another copy"},
 		{[]string{"mymap/maps/m.tnt", terrain}, "e:wrong-root:0", "folder mymap"},
 		{unit("u", fbi("u", "")+"\x1a"), "e:tdf-syntax:7", "Ctrl-Z"},
 		{unit("u", "\xff\xfe[\x00U\x00"), "e:tdf-syntax:1", "UTF-16"},
@@ -91,7 +93,7 @@ func TestWhatAModCauses(t *testing.T) {
 		{[]string{"maps/m.ota", "[GlobalHeader]{[Schema 1]{Type=Network 1;}}"}, "w:map-unplayable:1", ""},
 		{[]string{"weapons/a.tdf", "[MINE]{\nID=255;[DAMAGE]{}}"}, "e:weapon-id:2", "MINE a free ID: 1"},
 		{[]string{"weapons/a.tdf", "[A]{ID=256;[DAMAGE]{}}\n[B]{[DAMAGE]{}}"}, "e:weapon-id:1 e:weapon-id:2", ""},
-		{[]string{"weapons/a.tdf", "[GUN]{ID=255;turret=1;[DAMAGE]{}}"}, "", ""},
+		{[]string{"weapons/a.tdf", "[GUN]{ID=255;turret=1;lineofsight=1;[DAMAGE]{}}"}, "", ""},
 		{[]string{"weapons/a.tdf", "[GUN]{ID=255;range=9;[DAMAGE]{}}"}, "w:order-differs:1", ""},
 		{[]string{"download/d.tdf", strings.Repeat("[M]{}\n", 6)}, "e:limit:6", ""},
 		{with("MaxDamage=1,000;"), "w:tdf-suspect:5", "as 1"},
@@ -152,5 +154,14 @@ func TestTheFirstStoredFeatureWins(t *testing.T) {
 	d := testkit.Must(testkit.Must(catalog.Load(t.Context(), f)).Report(catalog.Feature, "carscar05")).Definitions[0]
 	if d.Path != "features/urban/cars2.tdf" || d.Hides[0].Path != "features/urban/cars.tdf" {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func TestAnArchiveThatOnlyItsShortNameMountsIsAWarning(t *testing.T) {
+	for name, want := range map[string]check.Severity{"x.ufox": check.Warning, "x.ufo.bak": check.Note} {
+		r, _ := run(t, testkit.Folder(t, "totala1.hpi", retail, name, testkit.UFO("a", "b")))
+		if !slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Source == name && f.Severity == want }) {
+			t.Errorf("%s gives %v", name, r.Findings)
+		}
 	}
 }

@@ -76,6 +76,9 @@ func engineFaults(p *pass) {
 			noUnitInfo(p, f)
 		case catalog.LooseFile:
 			onFault(p, looseDefinition, f, "pack it into a .ufo with "+hint.Command("pack", "the packer").String()+", and delete the loose file")
+		case catalog.PastSlots:
+			_, fix := slotAdvice(p, f.Doc.File.Source)
+			onFault(p, hpiSlot.as(Error), f, fix)
 		case catalog.BadCopyright:
 			onFault(p, unitCopyright, f, "write exactly: Copyright="+catalog.Copyright+";").Proposed.Value = catalog.Copyright
 		case catalog.BadVersion:
@@ -125,7 +128,9 @@ func onFault(p *pass, rule Rule, f catalog.Fault, fix string) *Topic {
 
 func noUnitInfo(p *pass, f catalog.Fault) {
 	fix := "put the keys inside [UNITINFO] { }, or remove the file"
-	if suspects := f.Doc.Text.Suspects; len(suspects) > 0 {
+	if f.Doc.File.Size() == 0 {
+		fix = "remove the file; to hide another copy, write [UNITINFO] { } in it"
+	} else if suspects := f.Doc.Text.Suspects; len(suspects) > 0 {
 		f.Line, fix = suspects[0].Line, suspects[0].Fix
 		f.Message += "; the cause is that " + suspects[0].Message
 	} else if sections := f.Doc.Text.Sections; len(sections) > 0 {

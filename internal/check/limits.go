@@ -30,6 +30,11 @@ func engineLimits(p *pass) {
 			}
 		}
 	}
+	for _, d := range loadedWeapons.of(p) {
+		if exceeds(utf8.RuneCountInString(d.Name), limits.NameLength) {
+			p.on(limit, d, "", fmt.Sprintf("the game has room for %d characters of a weapon's name, so no unit finds %s", limits.NameLength, brief(d.Name)), "use a shorter name")
+		}
+	}
 	for _, doc := range p.Downloads() {
 		if sections := doc.Text.Sections; exceeds(len(sections), limits.DownloadSections) {
 			p.at(limit, doc.File, sections[limits.DownloadSections].Line,

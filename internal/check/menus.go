@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/vfs"
 )
 
 var buildMenus = newFact(func(p *pass) []*catalog.BuildMenu { return p.Menus().All })
@@ -25,12 +26,12 @@ func downloadEntries(p *pass) {
 
 func downloadFile(p *pass, doc *catalog.Doc) {
 	if doc.Err == nil && len(doc.Text.Sections) == 0 {
-		p.at(badButton.as(Error), doc.File, 0, "the download file has no section, which is reported to stop the game as it loads",
-			"delete the file; to hide another copy, leave this one at 0 bytes").Cause = NoSection
+		p.at(badButton.as(Error), doc.File, 0, "the download file has no section, so the game crashes as it loads a battle",
+			"delete the file; to hide another copy, write [MENUENTRY1] { UNITMENU="+game.NoUnit+"; } in it").Cause = NoSection
 	}
 	for _, s := range doc.Text.Sections {
 		builder := s.Value("UNITMENU")
-		if doc.Err == nil && len(doc.Text.Suspects) == 0 && builder != "" && !names.Equal(builder, game.NoBuilder) && s.Value("UNITNAME") == "" {
+		if doc.Err == nil && len(doc.Text.Suspects) == 0 && builder != "" && !game.IsNoBuilder(builder) && s.Value("UNITNAME") == "" {
 			p.at(unknownProduct, doc.File, s.Line, fmt.Sprintf("[%s] has no UNITNAME, so it adds nothing to %s", brief(s.Name), brief(builder)),
 				"add UNITNAME, with the name of the unit to build").SectionLine = s.Line
 		}
@@ -49,7 +50,7 @@ func (p *pass) onOffer(rule Rule, offer catalog.Offer, key, message, fix string)
 
 // offerNames checks the two names of a download entry.
 func offerNames(p *pass, offer catalog.Offer) {
-	if names.Equal(offer.Builder, game.NoBuilder) || misread(offer.Unit) || misread(offer.Builder) {
+	if game.IsNoBuilder(offer.Builder) || misread(offer.Unit) || misread(offer.Builder) {
 		return
 	}
 	product, builder := p.Find(catalog.Unit, offer.Unit), p.Find(catalog.Unit, offer.Builder)
@@ -124,11 +125,14 @@ func menuSlots(p *pass, menu *catalog.BuildMenu) {
 
 func misplacedOffer(p *pass, menu *catalog.BuildMenu, offer catalog.Offer, free *freeSlots) {
 	key, problem := "BUTTON", fmt.Sprintf("BUTTON=%d is no build button of that page of %s, so %s takes the place of another gadget or does not show", offer.Button, menu.Builder.Name, offer.Unit)
+	rule := badButton
 	if page := offer.Slot().Page; page < 1 || page > game.MaxPages {
 		key = "MENU"
 		problem = fmt.Sprintf("MENU=%d is no build page, since those are %d to %d, so %s does not show on %s", offer.Menu, game.MenuOf(1), game.MenuOf(game.MaxPages), offer.Unit, menu.Builder.Name)
+	} else if exceeds(game.FirstButton+int(uint8(offer.Button)), p.profile.Limits.GUIGadgets) {
+		rule, problem = rule.as(Error), fmt.Sprintf("BUTTON=%d is past all gadgets that a page of %s has room for, so %s overwrites other memory", offer.Button, menu.Builder.Name, offer.Unit)
 	}
-	p.onOffer(badButton, offer, key, problem, free.propose(offer.Unit))
+	p.onOffer(rule, offer, key, problem, free.propose(offer.Unit))
 }
 
 func buttonUnits(p *pass) {
@@ -183,7 +187,7 @@ func clashesOutside(p *pass) {
 	}
 	taken := map[place]catalog.Offer{}
 	for _, offer := range p.Offers() {
-		if offer.Builder == "" || names.Equal(offer.Builder, game.NoBuilder) || p.Find(catalog.Unit, offer.Builder) != nil {
+		if offer.Builder == "" || game.IsNoBuilder(offer.Builder) || p.Find(catalog.Unit, offer.Builder) != nil {
 			continue
 		}
 		at := place{builder: names.Fold(offer.Builder), slot: offer.Slot()}
@@ -244,20 +248,49 @@ func buildList(p *pass, menu *catalog.BuildMenu) {
 			about.Kind, about.Name, about.Other = catalog.Unit, entry.Name, party(menu.Builder.Node())
 		}
 	}
+	if exceeds(len(listed), p.profile.Limits.BuildList) {
+		overfullList(p, menu, listed)
+	}
+}
+
+func overfullList(p *pass, menu *catalog.BuildMenu, listed []catalog.Product) {
 	room := p.profile.Limits.BuildList
-	if !exceeds(len(listed), room) {
+	if first := listed[room]; !first.Offered {
+		rule := limit
+		if p.copyIn(first.Doc.File, p.isWholeMod) && !p.FS.Detection().Has(vfs.ClueExecutable) {
+			rule = rule.as(Warning) // its own executable may have more room
+		}
+		about := p.at(rule, first.Doc.File, first.Line, fmt.Sprintf("[CANBUILD] gives %s more than the %d products that the engine has room for; the rest overwrite other memory", menu.Builder.Name, room),
+			fmt.Sprintf("end the list before %s; it is the computer player's, and makes no button", brief(first.Name)))
+		about.Kind, about.Name, about.Other, about.Cause = catalog.Unit, first.Name, party(menu.Builder.Node()), TooManyListed
 		return
 	}
 	blamed := listed[room]
 	for _, entry := range listed {
-		if p.shouldYield(entry.Doc.File, blamed.Doc.File) {
+		if entry.Offered && p.shouldYield(entry.Doc.File, blamed.Doc.File) {
 			blamed = entry
 		}
 	}
-	about := p.at(limit, blamed.Doc.File, blamed.Line,
-		fmt.Sprintf("%s has %d products, counting [CANBUILD] and download entries, and the engine has room for %d; the rest overwrite other memory", menu.Builder.Name, len(listed), room),
-		fmt.Sprintf("offer %d of them, such as %s, on another builder", len(listed)-room, brief(blamed.Name)))
-	about.Kind, about.Name, about.Other = catalog.Unit, blamed.Name, party(menu.Builder.Node())
+	rule := limit
+	if p.copyIn(blamed.Doc.File, p.isWholeMod) {
+		rule = rule.as(Warning) // people keep all of their buttons, and such mods are played like that
+	}
+	about := p.at(rule, blamed.Doc.File, blamed.Line,
+		fmt.Sprintf("%s has %d products, counting [CANBUILD] and download entries, and the engine has room for %d; the next is written past the list's end, and the computer player loses any others",
+			menu.Builder.Name, len(listed), room),
+		fmt.Sprintf("write %d of them, such as %s, into a page in place of a download entry, or offer them on another builder", len(listed)-room, brief(blamed.Name)))
+	about.Kind, about.Name, about.Other, about.Cause = catalog.Unit, blamed.Name, party(menu.Builder.Node()), TooManyOffers
+}
+
+// orderNames reports the units whose buttons the game takes for orders.
+func orderNames(p *pass, d *catalog.Def) {
+	for _, b := range p.Menus().ButtonsFor(d.Name) {
+		if word := game.OrderWord(b.Name, d.Unit().BMcode); word != "" {
+			p.on(oddValue, d, "UnitName", fmt.Sprintf("the name %s holds %s, so the game takes a click on its build button for that order, and builds nothing", b.Name, word),
+				"give the unit another name, with "+hint.Command("unit rename", "a rename").String())
+			return
+		}
+	}
 }
 
 func withoutButton(p *pass) {

@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/codec/wav"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/testkit"
 )
@@ -57,6 +58,13 @@ func sides(old, text string) change {
 	return put("gamedata/sidedata.tdf", strings.Replace(sideData, old, text, 1))
 }
 
+// inFormat is a sound that claims to hold its samples in a format.
+func inFormat(format byte) string {
+	sound := wav.Encode([]byte{1}, wav.UsualRate)
+	sound[20] = format
+	return string(sound)
+}
+
 // buildList gives ARMLAB n products of its own, to which two download entries add.
 func buildList(n int) change {
 	var list string
@@ -96,29 +104,31 @@ func lineEnds(name, end string) change {
 
 var mistakes = map[string]planted{
 	// Values that stop the game, or spoil a unit.
-	"no turning":         {tank("TurnRate=400", "TurnRate=0"), tank("TurnRate=400", "TurnRate=0;CanFly=1"), "e:fatal-value", "first route"},
-	"no brakes":          {tank("BrakeRate=0.1;", ""), all(tank("BrakeRate=0.1;", ""), tank("BMcode=1", "YardMap=o")), "e:fatal-value", "no BrakeRate"},
-	"still aircraft":     {tank("MaxVelocity=1.2", "CanFly=1"), tankWith("CanFly=1;"), "e:fatal-value", "CanFly=1"},
-	"still hovercraft":   {tank("MaxVelocity=1.2", "CanHover=1;MaxVelocity=0"), tankWith("CanHover=1;"), "e:fatal-value", "CanHover=1"},
-	"no health":          {tank("MaxDamage=900", "MaxDamage=0"), tank("MaxDamage=900", "MaxDamage=1"), "e:fatal-value", "no health"},
-	"too much health":    {tank("=900", "=32768"), tank("=900", "=32767"), "w:odd-value", "wraps"},
-	"too hard a hit":     {gun("default=50", "default=40000"), gun("default=50", "default=32767"), "w:odd-value", "wraps"},
-	"long countdown":     {tankWith("SelfDestructCountdown=6;"), tankWith("SelfDestructCountdown=5;"), "e:fatal-value", "at most 5"},
-	"instant build":      {tank("BuildTime=90", "BuildTime=0"), tank("BuildTime=90", "BuildTime=1"), "w:odd-value", "one step"},
-	"endless build":      {tank("BuildTime=90", "BuildTime=-1"), nil, "w:odd-value", "never finished"},
-	"weak builder":       {tankWith("Builder=1;WorkerTime=29;"), tankWith("Builder=1;WorkerTime=30;"), "w:odd-value", "builds nothing"},
-	"empty corpse":       {tank("Corpse=tank_dead", "Corpse="), tank("Corpse=tank_dead;", ""), "e:fatal-value", "empty Corpse"},
-	"empty model":        {tankWith("ObjectName=;"), gunWith("model=;"), "e:fatal-value", "empty ObjectName"},
-	"still shell":        {gun("weaponvelocity=300;", ""), gun("ballistic=1;weaponvelocity=300;", ""), "e:fatal-value", "ballistic"},
-	"unused still shell": {all(gun("weaponvelocity=300;", ""), tank("Weapon1=GUN;", "")), all(gun("weaponvelocity=300;", ""), tank("Weapon1=", "SelfDestructAs=")), "w:fatal-value", "no unit fires it yet"},
-	"still burst":        {gun("ballistic=1;weaponvelocity=300;", "burst=3;"), gun("ballistic=1;weaponvelocity=300;", "burst=3;weapontimer=1;"), "e:fatal-value", "burst=3"},
-	"untimed flame":      {gun("rendertype=4", "rendertype=5;weapontimer=0.01"), gun("rendertype=4", "rendertype=5;weapontimer=1"), "e:fatal-value", "rendertype=5"},
-	"shot without model": {gun("rendertype=4", "rendertype=1"), gun("rendertype=4", "rendertype=1;model=tank"), "e:fatal-value", "no model"},
-	"interceptor death":  {all(gunWith("interceptor=1;"), tank("=BLAST", "=GUN")), gunWith("interceptor=1;"), "e:fatal-value", "ExplodeAs"},
-	"interceptor fire":   {all(gunWith("interceptor=1;"), swap(wreckFile, "metal", "burnweapon=GUN;metal")), swap(wreckFile, "metal", "burnweapon=GUN;metal"), "e:fatal-value", "burnweapon"},
-	"never fires":        {gun("turret=1;", ""), gun("turret", "dropped"), "w:odd-value", "never fires"},
-	"missing explosion":  {gun("=fx", "=fxx"), gun("explosiongaf=fx;explosionart=explode", "explosiongaf=fxx"), "e:missing-asset", "write fx"},
-	"empty explosion":    {put("anims/fx.gaf", ""), put("sounds/cannon.wav", ""), "e:interface-file e:missing-asset", "is an empty file"},
+	"no turning":          {tank("TurnRate=400", "TurnRate=0"), tank("TurnRate=400", "TurnRate=0;CanFly=1"), "e:fatal-value", "first route"},
+	"no brakes":           {tank("BrakeRate=0.1;", ""), all(tank("BrakeRate=0.1;", ""), tank("BMcode=1", "YardMap=o")), "e:fatal-value", "no BrakeRate"},
+	"still aircraft":      {tank("MaxVelocity=1.2", "CanFly=1"), tankWith("CanFly=1;"), "e:fatal-value", "CanFly=1"},
+	"still hovercraft":    {tank("MaxVelocity=1.2", "CanHover=1;MaxVelocity=0"), tankWith("CanHover=1;"), "e:fatal-value", "CanHover=1"},
+	"no health":           {tank("MaxDamage=900", "MaxDamage=0"), tank("MaxDamage=900", "MaxDamage=1"), "e:fatal-value", "no health"},
+	"too much health":     {tank("=900", "=32768"), tank("=900", "=32767"), "w:odd-value", "wraps"},
+	"too hard a hit":      {gun("default=50", "default=40000"), gun("default=50", "default=32767"), "w:odd-value", "wraps"},
+	"long countdown":      {tankWith("SelfDestructCountdown=6;"), tankWith("SelfDestructCountdown=5;"), "e:fatal-value", "at most 5"},
+	"instant build":       {tank("BuildTime=90", "BuildTime=0"), tank("BuildTime=90", "BuildTime=1"), "w:odd-value", "one step"},
+	"endless build":       {tank("BuildTime=90", "BuildTime=-1"), nil, "w:odd-value", "never finished"},
+	"weak builder":        {tankWith("Builder=1;WorkerTime=29;"), tankWith("Builder=1;WorkerTime=30;"), "w:odd-value", "builds nothing"},
+	"empty corpse":        {tank("Corpse=tank_dead", "Corpse="), tank("Corpse=tank_dead;", ""), "e:fatal-value", "empty Corpse"},
+	"empty model":         {tankWith("ObjectName=;"), gunWith("model=;"), "e:fatal-value", "empty ObjectName"},
+	"still shell":         {gun("weaponvelocity=300;", ""), gun("ballistic=1;weaponvelocity=300;", "lineofsight=1;"), "w:odd-value", "never fires: it has ballistic"},
+	"unused lobbed burst": {all(gunWith("burst=2;"), tank("Weapon1=GUN;", "")), all(gunWith("burst=2;"), tank("Weapon1=", "SelfDestructAs=")), "w:fatal-value", "no unit fires it yet"},
+	"still burst":         {gun("ballistic=1;weaponvelocity=300;", "lineofsight=1;burst=3;"), gun("ballistic=1;weaponvelocity=300;", "lineofsight=1;burst=3;weapontimer=1;"), "e:fatal-value", "burst=3"},
+	"untimed flame":       {gun("rendertype=4", "rendertype=5;weapontimer=0.01"), gun("rendertype=4", "rendertype=5;weapontimer=1"), "e:fatal-value", "rendertype=5"},
+	"shot without model":  {gun("rendertype=4", "rendertype=1"), gun("rendertype=4", "rendertype=1;model=tank"), "e:fatal-value", "no model"},
+	"interceptor death":   {all(gunWith("interceptor=1;"), tank("=BLAST", "=GUN")), gunWith("interceptor=1;"), "e:fatal-value", "ExplodeAs"},
+	"interceptor fire":    {all(gunWith("interceptor=1;"), swap(wreckFile, "metal", "burnweapon=GUN;metal")), swap(wreckFile, "metal", "burnweapon=GUN;metal"), "e:fatal-value", "burnweapon"},
+	"never aims":          {gun("ballistic=1;", "selfprop=1;"), gun("ballistic", "lineofsight"), "w:odd-value", "neither lineofsight nor ballistic"},
+	"no acceleration":     {tank("Acceleration=0.2;", ""), nil, "w:odd-value", "no Acceleration"},
+	"never fires":         {gun("turret=1;", ""), gun("turret", "dropped"), "w:odd-value", "never fires"},
+	"missing explosion":   {gun("=fx", "=fxx"), gun("explosiongaf=fx;explosionart=explode", "explosiongaf=fxx"), "e:missing-asset", "write fx"},
+	"empty explosion":     {put("anims/fx.gaf", ""), put("sounds/cannon.wav", ""), "e:interface-file e:missing-asset", "is an empty file"},
 
 	// The tables that the game starts with.
 	"empty side data":  {put("gamedata/sidedata.tdf", ""), sides("", ""), "e:game-data", "does not start"},
@@ -172,24 +182,27 @@ var mistakes = map[string]planted{
 	"quoted name":            {tank("=GUN", `="GUN"`), nil, "w:missing-weapon", "write GUN,"},
 
 	// Build menus.
-	"no entry":            {offer(entry("ARMLAB", 3, 0, "tank"), ""), all(offer(entry("ARMLAB", 3, 0, "tank"), ""), put("guis/armlab2.gui", page("tank"))), "w:unbuildable", "no page or download entry"},
-	"misspelt builder":    {offer("ARMLAB", "ARMLBA"), offer("ARMLAB", "armlab"), "w:unbuildable w:unknown-builder", "write ARMLAB"},
-	"another's builder":   {put("download/x.tdf", entry("SPIDERLAB", 3, 0, "tank")), put("download/x.tdf", entry("BLANK", 3, 0, "tank")+entry("BLANK", 3, 0, "tower")), "n:unknown-builder", ""},
-	"no builder":          {offer("ARMLAB", "ARMPW"), nil, "w:unbuildable w:unknown-builder", "without Builder=1"},
-	"unknown product":     {offer("=tank", "=tanks"), put("download/x.tdf", entry("ARMLAB", 3, 1, "ARMMAKENUKE")), "w:unbuildable w:unknown-product", "write tank"},
-	"unknown on a page":   {put("guis/armcom2.gui", page(empty, "GONE")), put("guis/armcom2.gui", page(empty, "ARMMAKEANTI")), "w:unknown-product", "GONE"},
-	"filler on a page":    {put("guis/armcom2.gui", filler(0)), put("guis/armcom2.gui", filler(1)), "w:unknown-product", "SPACER"},
-	"unknown in a list":   {sides("=ARMPW", "=ARMPWW"), nil, "w:unknown-product", "write ARMPW"},
-	"button nine":         {offer("BUTTON=0", "BUTTON=9"), offer("BUTTON=0", "BUTTON=5"), "w:bad-button w:unbuildable", "MENU=2; BUTTON=2;"},
-	"menu one":            {offer("MENU=3", "MENU=1"), offer("MENU=3", "MENU=8"), "w:bad-button w:unbuildable", "MENU=1 is no build page"},
-	"over a page":         {offer("MENU=3", "MENU=2"), offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=2"), "n:unbuildable w:build-slot", "give tank a free button of ARMLAB: MENU=2; BUTTON=2;"},
-	"over another entry":  {offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=1"), nil, "w:build-slot w:unbuildable", "give tank a free button"},
-	"no button picture":   {drop("anims/tank_gadget.gaf"), move("anims/tank_gadget.gaf", "ANIMS/TANK_GADGET.GAF"), "w:button-picture", "anims/tank_gadget.gaf"},
-	"a clone's picture":   {put("anims/tank_gadget.gaf", sprite("ARMPW")), nil, "w:button-picture", "only [ARMPW]"},
-	"31st product":        {buildList(29), buildList(28), "e:limit", "31 products"},
-	"no download entry":   {put("download/x.tdf", "// nothing\n"), put("download/x.tdf", ""), "e:bad-button", "no section"},
-	"no script":           {drop("scripts/tank.cob"), put("units/makenukearm.fbi", fbi("MAKENUKEARM", "ObjectName=tank;MaxDamage=0;")), "e:missing-script", ""},
-	"script not compiled": {move("scripts/tank.cob", "scripts/tank.bos"), nil, "e:missing-script", "compile scripts/tank.bos"},
+	"no entry":               {offer(entry("ARMLAB", 3, 0, "tank"), ""), all(offer(entry("ARMLAB", 3, 0, "tank"), ""), put("guis/armlab2.gui", page("tank"))), "w:unbuildable", "no page or download entry"},
+	"misspelt builder":       {offer("ARMLAB", "ARMLBA"), offer("ARMLAB", "armlab"), "w:unbuildable w:unknown-builder", "write ARMLAB"},
+	"another's builder":      {put("download/x.tdf", entry("SPIDERLAB", 3, 0, "tank")), put("download/x.tdf", entry("BLANK", 3, 0, "tank")+entry("BLANK", 3, 0, "tower")), "n:unknown-builder", ""},
+	"no builder":             {offer("ARMLAB", "ARMPW"), nil, "w:unbuildable w:unknown-builder", "without Builder=1"},
+	"unknown product":        {offer("=tank", "=tanks"), put("download/x.tdf", entry("ARMLAB", 3, 1, "ARMMAKENUKE")), "w:unbuildable w:unknown-product", "write tank"},
+	"unknown on a page":      {put("guis/armcom2.gui", page(empty, "GONE")), put("guis/armcom2.gui", page(empty, "ARMMAKEANTI")), "w:unknown-product", "GONE"},
+	"filler on a page":       {put("guis/armcom2.gui", filler(0)), put("guis/armcom2.gui", filler(1)), "w:unknown-product", "SPACER"},
+	"unknown in a list":      {sides("=ARMPW", "=ARMPWW"), nil, "w:unknown-product", "write ARMPW"},
+	"button nine":            {offer("BUTTON=0", "BUTTON=9"), offer("BUTTON=0", "BUTTON=5"), "w:bad-button w:unbuildable", "MENU=2; BUTTON=2;"},
+	"menu one":               {offer("MENU=3", "MENU=1"), offer("MENU=3", "MENU=8"), "w:bad-button w:unbuildable", "MENU=1 is no build page"},
+	"over a page":            {offer("MENU=3", "MENU=2"), offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=2"), "n:unbuildable w:build-slot", "give tank a free button of ARMLAB: MENU=2; BUTTON=2;"},
+	"over another entry":     {offer("MENU=3;BUTTON=0", "MENU=2;BUTTON=1"), nil, "w:build-slot w:unbuildable", "give tank a free button"},
+	"no button picture":      {drop("anims/tank_gadget.gaf"), move("anims/tank_gadget.gaf", "ANIMS/TANK_GADGET.GAF"), "w:button-picture", "anims/tank_gadget.gaf"},
+	"a clone's picture":      {put("anims/tank_gadget.gaf", sprite("ARMPW")), nil, "w:button-picture", "only [ARMPW]"},
+	"31st of [CANBUILD]":     {buildList(31), nil, "e:limit", "end the list before"},
+	"order in a name":        {offered("ARMBUILDER"), offered("ARMBLASTER"), "w:odd-value", "holds BUILD"},
+	"order in a tank's name": {all(offered("ARMBLASTER"), swap("units/ARMBLASTER.fbi", "Side=ARM;", "Side=ARM;BMcode=1;")), nil, "w:odd-value", "holds BLAST"},
+	"31st product":           {buildList(29), buildList(28), "e:limit", "31 products"},
+	"no download entry":      {put("download/x.tdf", "// nothing\n"), put("download/x.tdf", "[E]{UNITMENU=None;}"), "e:bad-button", "no section"},
+	"no script":              {drop("scripts/tank.cob"), put("units/makenukearm.fbi", fbi("MAKENUKEARM", "ObjectName=tank;MaxDamage=0;")), "e:missing-script", ""},
+	"script not compiled":    {move("scripts/tank.cob", "scripts/tank.bos"), nil, "e:missing-script", "compile scripts/tank.bos"},
 
 	// Files that do not decode.
 	"cut script":         {cut("scripts/tank.cob", 20), nil, "e:damaged-file", "script is damaged"},
@@ -198,7 +211,7 @@ var mistakes = map[string]planted{
 	"cut animation":      {cut("anims/tank_gadget.gaf", 900), nil, "e:damaged-file", "animation file is damaged"},
 	"garbage textures":   {put("textures/t.gaf", strings.Repeat("garbage", 9)), put("textures/t.gaf", sprite("t")), "e:damaged-file", ""},
 	"cut model":          {cut("objects3d/tower.3do", 60), nil, "e:missing-model", "damaged"},
-	"face of no corners": {put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Faces[0].Corners = nil })), nil, "e:damaged-file", "no corners"},
+	"face of no corners": {put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Faces[1].Corners = nil })), put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Faces[0].Corners = nil })), "e:damaged-file", "no corners"},
 	"corner too high":    {put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Faces[0].Corners[0] = 8 })), put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Faces[0].Corners[0] = 7 })), "e:damaged-file", ""},
 	"selection too high": {put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Selection = len(p.Faces) })), put("objects3d/tank.3do", modelWith(func(p *model.Piece) { p.Selection = 0 })), "e:damaged-file", "selection"},
 	"PNG as PCX":         {put("unitpics/tank.pcx", "\x89PNG\r\n\x1a\n"+strings.Repeat("x", 200)), nil, "w:damaged-file", "PNG"},
@@ -208,6 +221,7 @@ var mistakes = map[string]planted{
 	"old PCX":            {pictureOf(pcx.Header{Width: 2, Height: 2, LineSize: 2, Planes: 1, Version: 3}), nil, "w:damaged-file", "version 3"},
 	"garbage font":       {put("fonts/a.fnt", "x"), put("fonts/a.fnt", town()["fonts/console.fnt"]), "e:damaged-file", "font"},
 	"cut palette":        {put("palettes/a.pal", "x"), put("palettes/a.pal", strings.Repeat("x", pal.FileSize)), "w:damaged-file", "palette"},
+	"packed sound":       {put("sounds/a.wav", inFormat(2)), put("sounds/a.wav", inFormat(wav.PCM)), "w:damaged-file", "in format 2"},
 	"cut sound":          {put("sounds/a.wav", "RIFF\x10\x00\x00\x00WAVEfm"), put("sounds/a.wav", "\x80\x81raw samples"), "w:damaged-file", "sound"},
 
 	// Files that the game does not find.
@@ -240,7 +254,7 @@ var mistakes = map[string]planted{
 	"misspelt weapon":   {tank("=GUN", "=GUNN"), nil, "w:missing-weapon", "write GUN,"},
 	"misspelt corpse":   {tank("tank_dead", "tank_daed"), nil, "e:missing-feature", "write tank_dead"},
 	"misspelt sound":    {gun("=cannon", "=canon"), nil, "w:missing-asset", "write cannon"},
-	"misspelt sequence": {gun("=explode", "=explod"), nil, "w:missing-asset", "write explode"},
+	"misspelt sequence": {gun("=explode", "=explod"), nil, "e:missing-asset", "write explode"},
 	"the base's ID":     {gun("ID=2", "ID=1"), nil, "e:weapon-id", "give GUN a free ID: 2"},
 }
 

@@ -11,10 +11,14 @@ import (
 // reach is what following the references of some definitions has shown.
 type reach struct {
 	broken []link
+	// frameless are the references to a texture or explosion without frames.
+	frameless []catalog.Ref
 	// texts are the menus and the lists of units that are named.
 	texts []catalog.Node
 	// files has each file that is named, and can be used.
 	files map[vfs.Layer]*usedFile
+	// features has those that the game loads.
+	features map[*catalog.Def]bool
 
 	seen map[catalog.Node]bool
 }
@@ -59,7 +63,7 @@ var reached = newFact(func(p *pass) *reach {
 
 // reachOf follows what the game loads.
 func reachOf(p *pass, roots ...catalog.Node) *reach {
-	r := &reach{files: map[vfs.Layer]*usedFile{}, seen: make(map[catalog.Node]bool, 2*len(roots))}
+	r := &reach{files: map[vfs.Layer]*usedFile{}, features: map[*catalog.Def]bool{}, seen: make(map[catalog.Node]bool, 2*len(roots))}
 	r.follow(p, roots, loadedByGame)
 	return r
 }
@@ -75,12 +79,18 @@ func (r *reach) follow(p *pass, roots []catalog.Node, how use) {
 			return
 		}
 		if to.Def != nil {
+			if to.Kind == catalog.Feature && how == loadedByGame {
+				r.features[to.Def] = true
+			}
 			return
 		}
 		f := r.files[to.File]
 		if f == nil {
 			f = &usedFile{node: to, use: how}
 			r.files[to.File] = f
+		}
+		if how == loadedByGame && (to.Kind == catalog.Texture || to.Kind == catalog.Sequence && ref.From.Kind == catalog.Weapon) && p.IsFrameless(to) {
+			r.frameless = append(r.frameless, *ref)
 		}
 		if how == loadedByGame && (f.by == Party{} || ref.From.Name < f.by.Name) {
 			f.by = Party{Kind: ref.From.Kind, Name: ref.From.Name}

@@ -19,6 +19,13 @@ func brokenReferences(p *pass) {
 	}
 }
 
+func framelessArt(p *pass) {
+	for _, ref := range reached.of(p).frameless {
+		message := fmt.Sprintf("the %s %s has no frames, so the game crashes when it draws it for the %s %s", ref.To.Kind, oneLine(ref.To.Name), ref.From.Kind, ref.From.Name)
+		p.at(damagedFile, ref.To.File, 0, message, "give it a picture, or remove it").Other = party(ref.From)
+	}
+}
+
 func unreadableTables(p *pass) {
 	for file, err := range unreadFiles.of(p) {
 		unreadable(p, reached.of(p).of(file), err)
@@ -61,8 +68,12 @@ func outcome(ref *catalog.Ref) (Rule, string) {
 	case catalog.SoundClass:
 		return missingAsset, "the game uses the first sound class"
 	}
-	if ref.To.Kind == catalog.Animation && ref.From.Kind == catalog.Weapon {
+	switch {
+	case ref.From.Kind != catalog.Weapon:
+	case ref.To.Kind == catalog.Animation:
 		return missingAsset.as(Error), exits
+	case ref.To.Kind == catalog.Sequence:
+		return missingAsset.as(Error), "the game crashes as it loads a battle"
 	}
 	return missingAsset, "the game draws nothing"
 }

@@ -29,6 +29,7 @@ const (
 	RecodeText  Repair = "recode-text"  // save the text with the encoding and line ends that the game reads
 	EndValue    Repair = "end-value"    // put the semicolon after a value that swallows the next line's key
 	RedoPatch   Repair = "redo-patch"   // make the patch again
+	ShortenList Repair = "shorten-list" // write a builder's last download entries into its pages, or cut its [CANBUILD]
 	NamePicture Repair = "name-picture" // give the file's one sequence the unit's name
 )
 
@@ -53,7 +54,7 @@ func markRepairs(p *pass) {
 // repairByCause holds the repairs that do not depend on the rule.
 var repairByCause = map[Cause]Repair{
 	ByteOrderMark: RecodeText, UTF16: RecodeText, BareCR: RecodeText, FinalCtrlZ: RecodeText,
-	EmptyValue: RemoveKey, NoSection: DropFile, TooManySections: SplitFile,
+	EmptyValue: RemoveKey, OneWord: PassGate, NoSection: DropFile, TooManySections: SplitFile, TooManyOffers: ShortenList, TooManyListed: ShortenList,
 }
 
 func repairOf(p *pass, f Finding, s *vfs.Source) Repair {

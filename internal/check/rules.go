@@ -45,7 +45,7 @@ var (
 	tdfSyntax       = newRule("tdf-syntax", Error, "A text file that the game loads does not parse")
 	unitInfo        = newRule("unit-info", Error, "A unit file has no [UNITINFO]")
 	unitCopyright   = newRule("unit-copyright", Error, "A unit lacks the exact Copyright line")
-	unitVersion     = newRule("unit-version", Error, "A unit's Version is above 3.1")
+	unitVersion     = newRule("unit-version", Error, "A unit's Version is above the engine's")
 	unitName        = newRule("unit-name", Error, "A unit's file is not named after its UnitName")
 	looseDefinition = newRule("loose-definition", Error, "A unit or weapon file is not in an archive")
 	missingModel    = newRule("missing-model", Error, "A model is missing or unreadable")

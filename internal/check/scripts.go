@@ -133,6 +133,9 @@ func judgeScript(p *pass, analysis *lint.Analysis, path string, style bool) (fin
 	if err != nil || facts.pieces == nil {
 		return findings, false
 	}
+	if !p.Kingdoms() {
+		findings = append(findings, analysis.PiecesPastTheModel(shape.File.Name(), len(facts.pieces))...)
+	}
 	return append(findings, analysis.MissingPieces(shape.File.Name(), facts.pieces)...), true
 }
 

@@ -39,8 +39,11 @@ const (
 	BareCR          Cause = "bare-cr" // lines end in CR alone
 	FinalCtrlZ      Cause = "final-ctrl-z"
 	EmptyValue      Cause = "empty-value"
+	OneWord         Cause = "one-word"          // in a Category
 	NoSection       Cause = "no-section"        // of a download file
 	TooManySections Cause = "too-many-sections" // of a download file
+	TooManyOffers   Cause = "too-many-offers"   // for one builder
+	TooManyListed   Cause = "too-many-listed"   // in a section of [CANBUILD]
 )
 
 // Party is a definition or a file. Source and Path are empty if the install lacks it.

@@ -104,7 +104,7 @@ func addOn() files {
 			"[s]{specialwhat=StartPos1;XPos=16;ZPos=16;}\n[s]{specialwhat=StartPos2;XPos=200;ZPos=100;}}}}",
 		"maps/isle.tnt": island, "anims/tank_gadget.gaf": sprite("TANK"), "anims/tower_gadget.gaf": sprite("tower"),
 	}
-	f.addUnit("tank", "Side=ARM;\nMaxDamage=900;\nBuildTime=90;\nBMcode=1;CanMove=1;MaxVelocity=1.2;TurnRate=400;BrakeRate=0.1;\n"+
+	f.addUnit("tank", "Side=ARM;\nMaxDamage=900;\nBuildTime=90;\nBMcode=1;CanMove=1;MaxVelocity=1.2;Acceleration=0.2;TurnRate=400;BrakeRate=0.1;\n"+
 		"MovementClass=TANKSH2;Weapon1=GUN;ExplodeAs=BLAST;Corpse=tank_dead;")
 	f.addUnit("tower", "Side=ARM;FootprintX=2;FootprintZ=2;YardMap=oo oy;")
 	return f

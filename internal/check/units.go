@@ -37,17 +37,46 @@ func stated(d *catalog.Def, key string) string {
 
 func emptyNames(p *pass, d *catalog.Def) {
 	for _, key := range []string{"ObjectName", "Corpse"} {
-		if f, ok := d.Section.Lookup(key); ok && f.Value == "" {
-			p.on(fatalValue, d, key, fmt.Sprintf("the unit %s has an empty %s; the game looks for something of that name, and exits with an error", d.Name, key),
-				"delete the line, or fill it in").Cause = EmptyValue
+		if isEmpty(d, key) {
+			emptyName(p, d, key)
+		}
+	}
+}
+
+func isEmpty(d *catalog.Def, key string) bool {
+	f, ok := d.Section.Lookup(key)
+	return ok && f.Value == ""
+}
+
+func emptyName(p *pass, d *catalog.Def, key string) {
+	p.on(fatalValue, d, key, fmt.Sprintf("the %s %s has an empty %s; the game looks for something of that name, and exits with an error", d.Kind, d.Name, key),
+		"delete the line, or fill it in").Cause = EmptyValue
+}
+
+// emptyInFeatures does the same for features, which the game compiles only once something names them.
+func emptyInFeatures(p *pass) {
+	keys := slices.Concat(game.FeatureKeys.Naming(catalog.Feature), game.FeatureKeys.Naming(catalog.Model))
+	for _, d := range p.Winners(catalog.Feature) {
+		for _, k := range keys {
+			switch {
+			case !isEmpty(d, k.Name):
+			case reached.of(p).features[d]:
+				emptyName(p, d, k.Name)
+			default:
+				p.on(fatalValue.as(Note), d, k.Name, fmt.Sprintf("the feature %s has an empty %s; nothing uses the feature yet, but once something does, the game exits with an error", d.Name, k.Name),
+					"delete the line, or fill it in")
+			}
 		}
 	}
 }
 
 func unitHealth(p *pass, d *catalog.Def) {
 	switch health := d.Unit().MaxDamage; {
-	case health <= 0:
+	case health == 0:
 		p.on(fatalValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, so no health, and the game crashes when it fires or dies", d.Name, stated(d, "MaxDamage")),
+			fmt.Sprintf("set MaxDamage from 1 to %d", game.MaxHealth))
+	case health < 0:
+		p.on(oddValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, so the game miscounts its health", d.Name, stated(d, "MaxDamage")),
 			fmt.Sprintf("set MaxDamage from 1 to %d", game.MaxHealth))
 	case health > game.MaxHealth:
 		p.on(oddValue, d, "MaxDamage", fmt.Sprintf("the unit %s has %s, and health wraps around above %d", d.Name, stated(d, "MaxDamage"), game.MaxHealth),
@@ -61,7 +90,7 @@ func unitHealth(p *pass, d *catalog.Def) {
 
 func unitMotion(p *pass, d *catalog.Def) {
 	u := d.Unit()
-	if u.MaxVelocity == 0 && (u.CanFly || u.CanHover) {
+	if u.BMcode && u.MaxVelocity == 0 && (u.CanFly || u.CanHover) {
 		key := "CanHover"
 		if u.CanFly {
 			key = "CanFly"
@@ -70,7 +99,14 @@ func unitMotion(p *pass, d *catalog.Def) {
 			"set MaxVelocity above 0, or delete "+key)
 	}
 	// A mobile unit without CanMove is never given a route.
-	if !u.BMcode || !u.CanMove || u.CanFly {
+	if !u.BMcode || !u.CanMove {
+		return
+	}
+	if u.Acceleration == 0 && u.MaxVelocity != 0 {
+		p.on(oddValue, d, "Acceleration", fmt.Sprintf("the unit %s takes orders to move and has %s, so it never does", d.Name, stated(d, "Acceleration")),
+			"set Acceleration above 0, or delete CanMove")
+	}
+	if u.CanFly {
 		return
 	}
 	if u.MaxVelocity == 0 && !u.CanHover {
@@ -107,6 +143,15 @@ func unitWork(p *pass, d *catalog.Def) {
 		fmt.Sprintf("set WorkerTime to at least %d", game.TicksPerSecond))
 }
 
+// unitCategory follows the game, which steps past the last word by the length of the one before it.
+func unitCategory(p *pass, d *catalog.Def) {
+	if words := d.Unit().Categories(); len(words) == 1 {
+		about := p.on(fatalValue, d, "Category", fmt.Sprintf("the unit %s has %s, and the game crashes on a Category of just one word", d.Name, stated(d, "Category")),
+			"add a second word; "+game.AllUnits+" changes nothing, since every unit is in it")
+		about.Cause, about.Proposed.Value = OneWord, game.JoinCategories(words)
+	}
+}
+
 func unitSide(p *pass, d *catalog.Def) {
 	own, sides := d.Section.Value("Side"), sideNames.of(p)
 	if len(sides) == 0 || slices.Contains(sides, own) || misread(own) {
@@ -133,6 +178,11 @@ func unitYard(p *pass, d *catalog.Def) {
 	}
 	width, height := int64(ground.Int("FootprintX", 0)), int64(ground.Int("FootprintZ", 0))
 	cells := width * height
+	if cells < 0 {
+		p.on(fatalValue, d, "FootprintX", fmt.Sprintf("the building %s has a footprint of %d x %d, so the game crashes as it loads a battle", d.Name, width, height),
+			"set FootprintX and FootprintZ above 0")
+		return
+	}
 	if width <= 0 || height <= 0 {
 		if f.Value != "" {
 			p.on(yardMap, d, "YardMap", fmt.Sprintf("the building %s has a YardMap but a footprint of %d x %d, so it takes up no ground", d.Name, width, height),

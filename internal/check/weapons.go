@@ -79,17 +79,25 @@ func weaponFlight(p *pass, d *catalog.Def) {
 	if use.onlyBursts() {
 		return
 	}
+	fires := w.HasTrigger() && !w.NeverAims()
+	if use.fired && !fires {
+		neverFires(p, d)
+	}
 	crash := func(key, has, fix string) {
-		if use.fired {
-			p.on(fatalValue, d, key, fmt.Sprintf("the weapon %s has %s, so the game crashes when it is fired", d.Name, has), fix)
-		} else {
+		switch {
+		case !use.fired:
 			p.on(fatalValue.as(Warning), d, key, fmt.Sprintf("the weapon %s has %s; no unit fires it yet, but once one does, the game crashes", d.Name, has), fix)
+		case !fires:
+			p.on(fatalValue.as(Note), d, key, fmt.Sprintf("the weapon %s has %s; it never fires, but once it does, the game crashes", d.Name, has), fix)
+		default:
+			p.on(fatalValue, d, key, fmt.Sprintf("the weapon %s has %s, so the game crashes when it is fired", d.Name, has), fix)
 		}
 	}
-	if w.Ballistic && w.WeaponVelocity == 0 {
-		crash("weaponvelocity", "ballistic=1 and "+stated(d, "weaponvelocity"), "set weaponvelocity above 0")
-	}
-	if w.Burst != 0 && w.WeaponTimer == 0 && w.LaunchSpeed() == 0 {
+	switch {
+	case w.Burst == 0 || w.WeaponTimer != 0 || w.IsBomb():
+	case w.IsLobbed():
+		crash("burst", stated(d, "burst")+", ballistic=1 and "+stated(d, "weapontimer"), "set weapontimer to more seconds than a shot flies")
+	case w.LaunchSpeed() == 0:
 		crash("burst", stated(d, "burst")+", no speed at launch and "+stated(d, "weapontimer"), "set weapontimer above 0, or give it a speed at launch")
 	}
 	switch {
@@ -98,8 +106,31 @@ func weaponFlight(p *pass, d *catalog.Def) {
 	case slices.Contains(game.ModelLooks, w.RenderType) && w.Model == "":
 		crash("rendertype", stated(d, "rendertype")+" and no model", "name a model, or choose another rendertype")
 	}
-	if use.fired && !w.HasTrigger() {
-		p.on(oddValue, d, "", fmt.Sprintf("the weapon %s never fires: it has none of turret, vlaunch, lineofsight, selfprop and dropped", d.Name), "set one of them to 1")
+}
+
+func neverFires(p *pass, d *catalog.Def) {
+	key, why, fix := "", "it has none of turret, vlaunch, lineofsight, selfprop and dropped", "set one of them to 1"
+	switch w := d.Weapon(); {
+	case w.Turret && w.Ballistic:
+		key, why, fix = "weaponvelocity", "it has ballistic=1 and "+stated(d, "weaponvelocity"), "set weaponvelocity above 0"
+	case w.Turret:
+		key, why = "turret", "it has turret=1, and neither lineofsight nor ballistic"
+	}
+	p.on(oddValue, d, key, fmt.Sprintf("the weapon %s never fires: %s", d.Name, why), fix)
+}
+
+// emptyExplosions reports a pair of keys of which one is empty. The game goes by whether both are there.
+func emptyExplosions(p *pass, d *catalog.Def) {
+	for _, k := range game.WeaponKeys.Naming(catalog.Sequence) {
+		file, hasFile := d.Section.Lookup(k.Within)
+		art, hasArt := d.Section.Lookup(k.Name)
+		switch {
+		case !hasFile || !hasArt:
+		case file.Value == "":
+			emptyName(p, d, k.Within)
+		case art.Value == "":
+			emptyName(p, d, k.Name)
+		}
 	}
 }
 

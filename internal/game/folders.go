@@ -167,3 +167,16 @@ func AllFolderNames(p *vfs.Profile) (list []string) {
 	}
 	return list
 }
+
+// Blank returns what a file must hold so as only to hide the copies below it. That is nothing, but for two kinds
+// in TA: an empty unit file ends the search for units, and an empty download file crashes the game.
+func Blank(p *vfs.Profile, path string) []byte {
+	switch {
+	case p.Engine != vfs.TotalAnnihilation:
+	case Units.Holds(p, path):
+		return []byte("[UNITINFO]\r\n{\r\n}\r\n")
+	case Downloads.Holds(p, path):
+		return []byte("[MENUENTRY1]\r\n{\r\n\tUNITMENU=" + NoUnit + ";\r\n}\r\n")
+	}
+	return nil
+}

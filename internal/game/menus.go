@@ -21,8 +21,8 @@ const (
 	MaxPages = 7
 	// EmptyButton is the name of a button that builds nothing.
 	EmptyButton = "IGPATCH"
-	// NoBuilder is what mods write for UNITMENU in an entry that is to be skipped.
-	NoBuilder = "BLANK"
+	// NoUnit is the name of the game's own first type, which stands for none.
+	NoUnit = "None"
 	// CommonPictures is the animation file in which all pages find the pictures that their own lacks.
 	CommonPictures = "commongui"
 	// GadgetSuffix follows a unit's name in that of the animation file which holds its button's picture.
@@ -81,4 +81,22 @@ func MenuOf(page int) int { return page + 1 }
 func IsStockpile(name string) bool {
 	name = names.Fold(name)
 	return strings.Contains(name, "makenuke") || strings.Contains(name, "makeanti")
+}
+
+// IsNoBuilder reports whether a download entry with this UNITMENU is meant to be skipped. Mods write BLANK.
+func IsNoBuilder(name string) bool { return names.Equal(name, "BLANK") || names.Equal(name, NoUnit) }
+
+// OrderWord returns the part of a build button's name for which the game takes a click for an order, or "".
+// The button of a building is recognised before most of those.
+func OrderWord(button string, mobile bool) string {
+	list := []string{"PREV", "NEXT", "ORDERS", "BUILD"}
+	if mobile {
+		list = append(list, "FIREORD", "STATUS", "ONOFF", "CLOAK", "MOVE", "STOP", "ATTACK", "TELEPORT", "BLAST", "DEFEND", "REPAIR", "PATROL", "RECLAIM", "CAPTURE", "LOAD")
+	}
+	for _, word := range list {
+		if strings.Contains(button, word) {
+			return word
+		}
+	}
+	return ""
 }

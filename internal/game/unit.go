@@ -58,3 +58,14 @@ func (u *UnitInfo) WorkPerTick() int { return u.WorkerTime / TicksPerSecond }
 
 // Categories returns the words of Category, in capitals.
 func (u *UnitInfo) Categories() []string { return strings.Fields(strings.ToUpper(u.Category)) }
+
+// AllUnits is the category that every unit is in.
+const AllUnits = "ALL"
+
+// JoinCategories writes a value for Category. One word alone would crash the game.
+func JoinCategories(words []string) string {
+	if len(words) == 1 {
+		return words[0] + " " + AllUnits
+	}
+	return strings.Join(words, " ")
+}

@@ -42,6 +42,19 @@ func (w *WeaponInfo) HasTrigger() bool {
 	return w.Turret || w.VLaunch || w.LineOfSight || w.SelfProp || w.Dropped
 }
 
+// NeverAims reports whether the weapon is a turret's for which the game finds no angle.
+func (w *WeaponInfo) NeverAims() bool {
+	return w.Turret && (w.Ballistic && w.WeaponVelocity == 0 || !w.Ballistic && !w.LineOfSight)
+}
+
+// IsLobbed reports whether the shot leaves on a curve. The game keeps no speed for such a one.
+func (w *WeaponInfo) IsLobbed() bool { return w.Turret && w.Ballistic && !w.LineOfSight && !w.SelfProp }
+
+// IsBomb reports whether the shot is only let go of, which the game does with no regard to burst.
+func (w *WeaponInfo) IsBomb() bool {
+	return w.Dropped && !w.Turret && !w.VLaunch && !w.LineOfSight && !w.SelfProp
+}
+
 // LaunchSpeed returns the speed at which a shot leaves, in px/s. One that accelerates starts from startvelocity, even if that is 0.
 func (w *WeaponInfo) LaunchSpeed() float64 {
 	if w.StartVelocity != 0 || w.WeaponAcceleration != 0 {

@@ -42,6 +42,21 @@ func (a *analyzer) justCleared(before []bytecode.Instruction, v variable) bool {
 	return false
 }
 
+// checkLocals finds a function whose variables leave no room on its thread's stack.
+func (a *analyzer) checkLocals(f *flow) {
+	const cells = 32
+	count := 0
+	for _, in := range f.code {
+		if in.Op == bytecode.NewLocal {
+			count++
+		}
+	}
+	if count >= cells && a.script.Version != cob.VersionKingdoms {
+		message := fmt.Sprintf("%s has %d local variables, and a thread has %d cells for those and its sums; the rest overwrite other memory", f.name, count, cells)
+		a.report(Invalid, Error, f.entry, message, "use fewer, or make some of them static")
+	}
+}
+
 func (a *analyzer) callbackLike(f *flow) *std.Callback {
 	return std.CallbackLike(f.name, a.script.Version == cob.VersionKingdoms)
 }

@@ -86,6 +86,7 @@ func Analyze(s *cob.Script) *Analysis {
 		f := &a.flows[i]
 		a.checkLoops(f)
 		a.checkDivisions(f)
+		a.checkLocals(f)
 		a.checkCallback(f)
 		a.checkRunOn(f)
 	}

@@ -39,7 +39,7 @@ func TestMistakesAndTheirSoundTwins(t *testing.T) {
 		{"warning division", "F() { a = 1 / b; }", "F() { a = 1 / b; } G() { b = 2; }"},
 		{"warning runs-on", "F() { return 0; } G() {} H() { hide base; }", "F() { return 0; } G() { return 0; } H() { hide base; }"},
 		{"warning runs-on", "F() { if (a) return 1; } G() { hide base; }", "F() { if (a) return 1; else return 2; } G() { hide base; }"},
-		{"error runs-on", "F() { if (a) return 1; }", "F() { while (1) { sleep 1; }\n#pragma fall-through\n}"},
+		{"warning runs-on", "F() { if (a) return 1; }", "F() { while (1) { sleep 1; }\n#pragma fall-through\n}"},
 		{"warning case", "aimprimary() { return 1; }", "activate() { hide base; } F() { call-script activate(); }"},
 		{"warning query", "QueryPrimary(p) { sleep 1; p = flare; }", "QueryPrimary(p) { p = flare; start-script F(); } F() { sleep 1; }"},
 		{"warning query", "QueryPrimary(p) { sleep 1; }", "QueryPrimary(p) { p = flare; sleep 1; }"},

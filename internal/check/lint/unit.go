@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -11,6 +12,25 @@ import (
 )
 
 const mostNamed = 12
+
+// PiecesPastTheModel returns the finding for a script that uses a piece far past those that TA has room for.
+// The game gives a unit as many as its model has, whatever their names.
+func (a *Analysis) PiecesPastTheModel(model string, count int) []Finding {
+	// Mods that people play reach a little way past, and get only the warning of [Analysis.MissingPieces].
+	const livedWith = 16
+	for _, n := range slices.Sorted(maps.Keys(a.pieceUses)) {
+		if n < uint32(count+livedWith) {
+			continue
+		}
+		piece := fmt.Sprint("piece ", int32(n))
+		if n < uint32(len(a.pieces)) {
+			piece = fmt.Sprintf("%s, its piece number %d,", a.pieces[n], n+1)
+		}
+		message := fmt.Sprintf("the script uses %s and the model %s has only %s, so the game crashes or overwrites other memory", piece, model, words.Count(count, "piece"))
+		return []Finding{{Rule: Piece, Severity: Error, Message: message, Fix: "remove the pieces that the model lacks from the script, or add them to the model", InCode: true, Address: a.pieceUses[n]}}
+	}
+	return nil
+}
 
 // MissingPieces returns the finding for the pieces that a model lacks, if there are any.
 func (a *Analysis) MissingPieces(model string, pieces []string) []Finding {

@@ -123,7 +123,7 @@ func (w *walker) pastEnd(at uint32) {
 		return
 	}
 	w.flow.leavesCode, w.flow.mayReturnTrue = true, true
-	w.report(RunsOn, Error, at, w.flow.name+" runs past the end of the code, and the game takes whatever follows for instructions", "end it with return (0); or compile it in the safe dialect")
+	w.report(RunsOn, Warning, at, w.flow.name+" runs past the end of the code, where the game silently ends the thread with no answer", "end it with return (0); or compile it in the safe dialect")
 }
 
 // visit checks an instruction, and reports whether the next one can follow it.
@@ -239,6 +239,11 @@ func (w *walker) record(in bytecode.Instruction, values [2]value) {
 	switch in.Op {
 	case bytecode.PushStatic:
 		keepFirst(w.staticsRead, in.A, in.At)
+	case bytecode.StoreLocal:
+		// Of the pieces that queries answer with, the game does not test this one.
+		if w.flow.name == "SweetSpot" && in.A == 0 && values[0].known {
+			keepFirst(w.pieceUses, uint32(values[0].n), in.At)
+		}
 	case bytecode.StoreStatic:
 		w.staticsSet[in.A] = true
 	case bytecode.Divide, bytecode.Remainder:

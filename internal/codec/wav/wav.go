@@ -24,17 +24,17 @@ const (
 // UsualRate is that of the game's own sounds. It is taken for raw ones, which do not say.
 const UsualRate = 11025
 
-const (
-	chunkHead = 8
-	pcm       = 1
-)
+// PCM is the format of plain samples.
+const PCM = 1
+
+const chunkHead = 8
 
 var le = binary.LittleEndian
 
 // Sound describes a file.
 type Sound struct {
 	Container                    Container
-	Format, Channels, Rate, Bits int // Format 1 is PCM
+	Format, Channels, Rate, Bits int
 	Duration                     time.Duration
 
 	// samples is set unless the container is RIFF.
@@ -61,7 +61,7 @@ func Parse(data []byte) (*Sound, error) {
 
 func plain(container Container, samples []byte, rate int) *Sound {
 	return &Sound{
-		Container: container, Format: pcm, Channels: 1, Rate: rate, Bits: 8,
+		Container: container, Format: PCM, Channels: 1, Rate: rate, Bits: 8,
 		Duration: time.Duration(len(samples)) * time.Second / time.Duration(rate), samples: samples,
 	}
 }
@@ -123,7 +123,7 @@ func Encode(samples []byte, rate int) []byte {
 	const formatSize, restOfHeader = 16, 36
 	data := le.AppendUint32([]byte("RIFF"), uint32(restOfHeader+len(samples)))
 	data = le.AppendUint32(append(data, "WAVEfmt "...), formatSize)
-	for _, word := range []uint32{1<<16 | pcm, uint32(rate), uint32(rate), 8<<16 | 1} {
+	for _, word := range []uint32{1<<16 | PCM, uint32(rate), uint32(rate), 8<<16 | 1} {
 		data = le.AppendUint32(data, word)
 	}
 	data = le.AppendUint32(append(data, "data"...), uint32(len(samples)))

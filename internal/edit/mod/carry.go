@@ -130,7 +130,7 @@ func (c *carrier) putCopy(f rewritten) {
 // has reports whether the draft has a file at path that the game can use.
 func (c *carrier) has(path string) bool {
 	l, ok := c.to.FS.Winner(path)
-	return ok && l.Size() > 0 && !c.notInPack(l) || c.written[names.Fold(path)]
+	return ok && !catalog.IsBlank(c.draft.Profile, l) && !c.notInPack(l) || c.written[names.Fold(path)]
 }
 
 // write gives the draft the files of all that is not shared.

@@ -144,7 +144,7 @@ func (t translator) translate(doc *tdf.Document, info *tdf.Section, unit nature)
 		}
 	}
 	if len(changes) > 0 {
-		if err := doc.Set(info, "Category", strings.Join(categories, " ")); err != nil {
+		if err := doc.Set(info, "Category", game.JoinCategories(categories)); err != nil {
 			return nil, err
 		}
 	}

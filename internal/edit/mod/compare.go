@@ -72,7 +72,7 @@ func (c *carrier) compareFiles(it *item, files []vfs.Layer) (likeness, error) {
 			return absent, err
 		}
 		theirs, ok := c.to.FS.Winner(ours.path)
-		if !ok || theirs.Size() == 0 {
+		if !ok || catalog.IsBlank(c.draft.Profile, theirs) {
 			continue
 		}
 		if found, err := compareBytes(ours.data, theirs); found == different || err != nil {
@@ -94,7 +94,7 @@ func (c *carrier) compareUnit(it *item, theirs catalog.Node) (likeness, error) {
 		return found, err
 	}
 	if !theirs.Found() {
-		if c.to.FileFor(catalog.Unit, game.Units, it.newName).Usable() {
+		if n := c.to.FileFor(catalog.Unit, game.Units, it.newName); n.Found() && !catalog.IsBlank(c.draft.Profile, n.File) {
 			return different, nil
 		}
 		return absent, nil

@@ -66,10 +66,10 @@ func retire(d *change.Draft, path, reason string) {
 	}
 }
 
-// hide makes the game miss a file: the mod's own is removed, and the install's covered by an empty one.
+// hide makes the game miss a file: the mod's own is removed, and the install's covered by a blank one.
 func hide(d *change.Draft, path, reason string) {
 	removeFile(d, path, reason)
 	if d.Exists(path) {
-		d.Write(path, nil, "an empty file hides the install's")
+		d.Write(path, game.Blank(d.Profile, path), "a blank file hides the install's")
 	}
 }

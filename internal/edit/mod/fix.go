@@ -125,7 +125,7 @@ func mendWritten(ctx context.Context, d *change.Draft, written map[string]bool) 
 	m := &mender{draft: d, load: d.Catalog}
 	m.mayChange = func(l vfs.Layer) bool { return written[names.Fold(l.Path())] }
 	m.wants = func(f check.Finding) bool {
-		return written[names.Fold(f.Path)] && slices.Contains([]check.Repair{check.FreeButton, check.PassGate}, f.Repair)
+		return written[names.Fold(f.Path)] && slices.Contains([]check.Repair{check.FreeButton, check.PassGate, check.ShortenList}, f.Repair)
 	}
 	_, err := m.run(ctx)
 	return err

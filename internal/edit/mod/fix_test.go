@@ -222,3 +222,47 @@ func TestNoIDIsGuessedWithoutTheGame(t *testing.T) {
 	}
 	wantSaid(t, blocked(o), "depends on the game")
 }
+
+func TestAnOverfullListIsShortenedAndNoButtonIsLost(t *testing.T) {
+	var list strings.Builder
+	for n := range 29 {
+		fmt.Fprintf(&list, "canbuild%d=TANK;", n+1)
+	}
+	// The entries are on the base game's page, and on the second that has no file.
+	pack := slices.Concat(unit("ANT", "x", ""), unit("BEE", "x", ""), unit("FLY", "x", ""), []string{
+		"download/pack.tdf", entry("LAB", 2, 1, "ANT") + entry("LAB", 2, 2, "BEE") + entry("LAB", 4, 5, "FLY"),
+	})
+	sides := testkit.UFO("gamedata/sidedata.tdf", "[CANBUILD]{[LAB]{"+list.String()+"}}")
+	wantMended := func(w world) {
+		p := w.played()
+		for _, unit := range []string{"ANT", "BEE", "FLY"} {
+			p.wantPortrait(unit, "script x, picture x, texture x, button x on lab")
+		}
+		menu := p.Menus().Of("LAB")
+		if menu.Listed() != 30 || menu.At(catalog.Slot{Page: 3, Button: 5}).Name != "FLY" {
+			w.Errorf("there are %d products, and the pages %+v", menu.Listed(), menu.Pages)
+		}
+	}
+	t.Run("fix", func(t *testing.T) {
+		w := newWorld(t, "000.ufo", "sides.ccx", sides, "pack.ufo", testkit.UFO(pack...))
+		w.fix(new(mod.Fix))
+		wantMended(w)
+	})
+	t.Run("merge", func(t *testing.T) {
+		w := newWorld(t, "000.ufo", "sides.ccx", sides)
+		w.merge(pack)
+		wantMended(w)
+	})
+}
+
+func TestAModsOwnListEndsWhereTheEnginesDoes(t *testing.T) {
+	list := "canbuild1=GONE;"
+	for n := range 33 {
+		list += fmt.Sprintf("canbuild%d=TANK;", n+2)
+	}
+	w := newWorld(t, "000.ufo", "sides.ufo", testkit.UFO("gamedata/sidedata.tdf", "[CANBUILD]{[LAB]{"+list+"}}"))
+	w.fix(new(mod.Fix))
+	if menu := w.played().Menus().Of("LAB"); menu.Listed() != 30 || len(menu.List) != 31 {
+		t.Errorf("the list is %+v", menu.List)
+	}
+}

@@ -216,7 +216,7 @@ func (c *carrier) writeRest() error {
 				c.draft.Notef("%s is left out: no file can have that name", catalog.Where(l))
 			}
 			err = nil
-		case l.Size() > 0 && game.Downloads.Holds(c.from.FS.Profile(), l.Path()) && !c.from.Kingdoms():
+		case !catalog.IsBlank(c.from.FS.Profile(), l) && game.Downloads.Holds(c.from.FS.Profile(), l.Path()) && !c.from.Kingdoms():
 			err = c.writeDownload(l)
 		default:
 			err = c.writeOther(l)

@@ -88,7 +88,7 @@ func CheckUnitName(c *catalog.Catalog, name string) error {
 	if d := c.Find(catalog.Unit, name); d != nil {
 		return fmt.Errorf("there is already a unit called %s: %s", d.Name, d.Where())
 	}
-	if n := c.FileFor(catalog.Unit, game.Units, name); n.Usable() {
+	if n := c.FileFor(catalog.Unit, game.Units, name); n.Found() && !catalog.IsBlank(c.FS.Profile(), n.File) {
 		return fmt.Errorf("a unit called %s would replace %s", name, catalog.Where(n.File))
 	}
 	return nil

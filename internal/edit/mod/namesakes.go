@@ -37,7 +37,7 @@ func (n *namesakes) gather(ctx context.Context) error {
 	for _, l := range own {
 		// A source goes with the file that it makes, and a model's textures with the model.
 		isOfModel := game.Textures.Holds(n.draft.Profile, l.Path()) && n.cat.SourceOf(l) != ""
-		if l.Size() == 0 || !n.cat.IsShipped(l) || isOfModel || !n.isNamesake(l) {
+		if catalog.IsBlank(n.draft.Profile, l) || !n.cat.IsShipped(l) || isOfModel || !n.isNamesake(l) {
 			continue
 		}
 		obstacle, err := n.add(ctx, l)
@@ -88,10 +88,10 @@ func (n *namesakes) add(ctx context.Context, l vfs.Layer) (obstacle string, _ er
 	return "it is not known what refers to it", nil
 }
 
-// isTaken allows for the empty file that an earlier renaming has left.
+// isTaken allows for the blank file that an earlier renaming has left.
 func (n *namesakes) isTaken(path string) bool {
 	l, ok := n.cat.FS.Winner(path)
-	return ok && l.Size() > 0
+	return ok && !catalog.IsBlank(n.draft.Profile, l)
 }
 
 // addNamed takes along a file that definitions name, with each of those.

@@ -121,7 +121,7 @@ func (o Rename) rewriteFile(d *change.Draft, inFile []catalog.Occurrence, r rena
 		d.Write(out.path, out.data, "names "+o.Unit)
 		return nil
 	}
-	if there, ok := d.Before.Winner(out.path); ok && there.Size() > 0 {
+	if there, ok := d.Before.Winner(out.path); ok && !catalog.IsBlank(d.Profile, there) {
 		return fmt.Errorf("a unit called %s would replace %s; choose another name", o.Name, catalog.Where(there))
 	}
 	moveFile(d, out, "was "+l.Path())

@@ -27,6 +27,7 @@ const (
 	wholeFiles
 	entries
 	keys
+	lists
 	stages // their number
 )
 
@@ -41,6 +42,7 @@ var repairs = map[check.Repair]repair{
 	check.FreeID:      {make: (*mender).freeID, stage: keys},
 	check.FreeButton:  {make: (*mender).freeButton, stage: keys},
 	check.PassGate:    {make: (*mender).setValue, stage: keys},
+	check.ShortenList: {make: (*mender).shortenList, stage: lists},
 	check.RemoveKey:   {make: (*mender).removeKey, stage: keys},
 }
 

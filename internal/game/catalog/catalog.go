@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/store/filememo"
+	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/tdf"
 	"github.com/hapi/hapi/vfs"
 )
@@ -185,7 +187,8 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, 
 		from := len(all)
 		all = slices.Grow(all, len(layers))
 		for _, l := range layers {
-			if l.Size() > 0 { // an empty file counts as missing
+			// An empty file counts as missing, unless the game trips over it.
+			if l.Size() > 0 || game.Blank(f.Profile(), l.Path()) != nil {
 				all = append(all, &Doc{File: l})
 			}
 		}
@@ -288,7 +291,7 @@ func (c *Catalog) definitions(kind Kind, doc *Doc) (defs []*Def) {
 	case kind == Map:
 		add(stem, doc.Text.Child("GlobalHeader"))
 	case kind == Unit:
-		if info != nil {
+		if info != nil && (len(info.Fields) > 0 || doc.Err != nil) { // one with no key is there to hide another
 			add(unit, info)
 		}
 	case kind == Weapon && c.Kingdoms():
@@ -349,4 +352,14 @@ func (c *Catalog) Hidden(d *Def) []*Def {
 // IsContentFolder reports whether name is a top folder that the games read.
 func (c *Catalog) IsContentFolder(name string) bool {
 	return game.FolderCalled(c.FS.Profile(), name) != nil
+}
+
+// IsBlank reports whether a file does no more than hide the copies below it; see [game.Blank].
+func IsBlank(p *vfs.Profile, l vfs.Layer) bool {
+	blank := game.Blank(p, l.Path())
+	if l.Size() == 0 || l.Size() != int64(len(blank)) {
+		return l.Size() == 0
+	}
+	data, err := tree.Read(l)
+	return err == nil && bytes.Equal(data, blank)
 }

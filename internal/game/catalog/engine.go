@@ -20,6 +20,8 @@ type Cause int
 const (
 	NoUnitInfo Cause = iota
 	LooseFile
+	// PastSlots: the unit's archive is mounted only after the game has listed its units.
+	PastSlots
 	BadCopyright
 	BadVersion
 	WrongName
@@ -57,9 +59,9 @@ func copyrightAccepted(value string) bool {
 	return starts && ends && utf8.RuneCountInString(year) == len("1997")
 }
 
-func versionAccepted(v float64) bool {
-	major := math.Floor(v)
-	return major < 3 || major == 3 && math.Floor((v-major)*10) <= 1
+func versionAccepted(v, highest float64) bool {
+	major, most := math.Floor(v), math.Floor(highest)
+	return highest == 0 || major < most || major == most && math.Floor((v-major)*10) <= math.Round((highest-most)*10)
 }
 
 // gateUnits follows the game's search for units.
@@ -76,7 +78,7 @@ func (c *Catalog) gateUnits() {
 	for _, doc := range c.Docs(Unit) {
 		d := inFile[doc.File]
 		if d == nil {
-			if doc.Err == nil {
+			if doc.Err == nil && doc.Text.Child("UNITINFO") == nil {
 				stopper = cmp.Or(stopper, doc)
 				c.Faults = append(c.Faults, Fault{Cause: NoUnitInfo, Doc: doc, Line: 1, Message: "the game finds no [UNITINFO] here, which silently ends its search for units: " +
 					words.Count(later, "later unit") + " will be lost"})
@@ -104,6 +106,9 @@ func (c *Catalog) gate(d *Def) {
 	if d.Doc.File.Dropped(c.FS.Profile()) {
 		c.fault(LooseFile, d, nil, "", "TA silently drops the unit %s because its file is loose, and that file still hides any archived copy", d.Name)
 	}
+	if d.Doc.File.Source.Kind == vfs.DiscScan {
+		c.fault(PastSlots, d, nil, "", "TA does not load the unit %s: it lists its units before it mounts an archive that is past the slots", d.Name)
+	}
 	if d.Doc.Err != nil {
 		return // the keys may come after the mistake
 	}
@@ -115,8 +120,8 @@ func (c *Catalog) gate(d *Def) {
 		}
 		c.fault(BadCopyright, d, nil, "Copyright", "TA silently drops the unit %s: %s", d.Name, why)
 	}
-	if !versionAccepted(d.Section.Float("Version", 0)) {
-		c.fault(BadVersion, d, nil, "Version", "TA drops the unit %s: its Version, %s, is above 3.1", d.Name, d.Section.Value("Version"))
+	if highest := c.FS.Profile().UnitVersion; !versionAccepted(d.Section.Float("Version", 0), highest) {
+		c.fault(BadVersion, d, nil, "Version", "TA drops the unit %s: its Version, %s, is above %v", d.Name, d.Section.Value("Version"), highest)
 	}
 }
 

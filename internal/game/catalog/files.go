@@ -32,7 +32,9 @@ type Doc struct {
 type contents struct {
 	names  []string
 	folded map[string]bool
-	err    error
+	// frameless has the folded names of the sequences with no frames.
+	frameless map[string]bool
+	err       error
 }
 
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
@@ -103,6 +105,9 @@ func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
 	return found.names, found.err
 }
 
+// IsFrameless reports whether a texture or a sequence that is found has no frames.
+func (c *Catalog) IsFrameless(n Node) bool { return names.Lookup(c.look(n.File).frameless, n.Name) }
+
 const contentsJob = "contents"
 
 func (c *Catalog) look(l vfs.Layer) contents {
@@ -152,6 +157,12 @@ func animationContents(r io.ReaderAt, size int64) (found contents) {
 	}
 	for _, s := range sprites.Sequences {
 		found.names = append(found.names, s.Name)
+		if s.Frames == 0 {
+			if found.frameless == nil {
+				found.frameless = map[string]bool{}
+			}
+			found.frameless[names.Fold(s.Name)] = true
+		}
 	}
 	// Most files hold one sequence or a few, which are found as fast without a map.
 	const few = 8

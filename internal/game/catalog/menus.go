@@ -272,7 +272,7 @@ func (c *Catalog) page(builder *Def, number int) Page {
 	file := c.FileFor(Menu, game.GUIs, game.PageName(builder.Name, number))
 	if !file.Usable() {
 		page.Template = true
-		file = c.FileFor(Menu, game.GUIs, game.TemplateName(c.namePrefix(builder)))
+		file = c.Template(builder)
 	}
 	if !file.Usable() {
 		for i := range game.StockButtons {
@@ -288,6 +288,11 @@ func (c *Catalog) page(builder *Def, number int) Page {
 		}
 	}
 	return page
+}
+
+// Template finds the page that stands in for those of a builder that have no file.
+func (c *Catalog) Template(builder *Def) Node {
+	return c.FileFor(Menu, game.GUIs, game.TemplateName(c.namePrefix(builder)))
 }
 
 // button reads a gadget, and reports whether it is a build button. Mods lay out their pages as they like.

@@ -99,7 +99,7 @@ func (c *Catalog) OccurrencesIn(l vfs.Layer) ([]Occurrence, error) { return c.oc
 
 // occurrencesIn may pass over what cannot be of the given kind and name, unless those are empty.
 func (c *Catalog) occurrencesIn(l vfs.Layer, kind Kind, name string) ([]Occurrence, error) {
-	if l.Size() == 0 {
+	if IsBlank(c.FS.Profile(), l) {
 		return nil, nil
 	}
 	list := c.inPath(l)

@@ -3,7 +3,6 @@ package catalog
 import (
 	"slices"
 
-	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/vfs"
@@ -63,6 +62,6 @@ func (c *Catalog) UnknownClass(unit *Def) string {
 // UnknownBuilders returns the download entries that put a unit on the menu of an unknown builder.
 func (c *Catalog) UnknownBuilders(unit string) []Offer {
 	return slices.DeleteFunc(slices.Clone(c.OffersOf(unit)), func(o Offer) bool {
-		return o.Builder == "" || names.Equal(o.Builder, game.NoBuilder) || !c.Unknown(c.defined(Unit, o.Builder))
+		return o.Builder == "" || game.IsNoBuilder(o.Builder) || !c.Unknown(c.defined(Unit, o.Builder))
 	})
 }

@@ -120,7 +120,7 @@ func Which(ctx context.Context, f *vfs.FS, winner vfs.Layer) *Layering {
 		out.Unused = true
 		out.Notes = append(out.Notes, "TA drops a loose file in "+path.Dir(out.Path)+"/, and it still hides every archived copy; pack it into a .ufo")
 	}
-	if winner.Size() == 0 && len(out.Layers) > 1 {
+	if winner.Size() == 0 && len(out.Layers) > 1 && game.Blank(f.Profile(), out.Path) == nil {
 		out.Notes = append(out.Notes, "the winner is empty, so the game treats the file as missing")
 	}
 	return out

@@ -81,6 +81,9 @@ func squares(side int, names ...string) string {
 	return string(sample.GAF(sequences...))
 }
 
+// noFrames makes a GAF whose one sequence is empty.
+func noFrames(name string) string { return string(sample.GAF(sample.Sequence{Name: name})) }
+
 // terrain is flat and square.
 func terrain(pixels int) string {
 	return string(sample.TNT(sample.Map{Picture: plain(pixels, pixels), Cell: func(int, int) (uint8, uint16) { return 0, tnt.None }}))

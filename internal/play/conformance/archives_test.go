@@ -28,11 +28,20 @@ func withOptions(version hpi.Version, how func(*hpi.WriterOptions)) change {
 
 // nthHPI puts the unit in the nth .hpi, where the game has one of its own.
 func nthHPI(n int) change {
-	return all(apart("zlast.hpi", under(spareFile)), func(in *input) {
-		for i := range n - 2 {
+	return all(apart("zlast.hpi", under(spareFile)), fillers(n-2))
+}
+
+// inEleventh moves a file of the add-on into the eleventh .hpi.
+func inEleventh(path string) change {
+	return all(func(in *input) { in.beside["zlast.hpi"] = files{path: in.file(path)}.packed() }, remove(path), fillers(9))
+}
+
+func fillers(n int) change {
+	return func(in *input) {
+		for i := range n {
 			in.beside[fmt.Sprintf("ufiller%02d.hpi", i)] = files{fmt.Sprintf("docs/%d.txt", i): "filler"}.packed()
 		}
-	})
+	}
 }
 
 func init() {
@@ -45,14 +54,16 @@ func init() {
 		return string(archive)
 	}
 	topics["archives"] = cases{
-		"ufo":            apart("spare.ufo", usual),
-		"ccx":            apart("spare.ccx", usual),
-		"rev31.gp3":      apart("rev31.gp3", usual),
-		"another gp3":    apart("spare.gp3", usual),
-		"ufox":           apart("spare.ufox", usual),
-		"in a subfolder": apart("mods/spare.ufo", usual),
-		"tenth hpi":      nthHPI(10),
-		"eleventh hpi":   nthHPI(11),
+		"ufo":       apart("spare.ufo", usual),
+		"ccx":       apart("spare.ccx", usual),
+		"rev31.gp3": apart("rev31.gp3", usual),
+		"another gp3": all(apart("spare.gp3", usual),
+			harmless("that is how another engine's archive lies beside this one's")),
+		"ufox": apart("spare.ufox", usual),
+		"in a subfolder": all(apart("mods/spare.ufo", usual),
+			harmless("that is how players turn an add-on off")),
+		"tenth hpi":    nthHPI(10),
+		"eleventh hpi": nthHPI(11),
 
 		"LZ77":                    withOptions(hpi.V1, func(o *hpi.WriterOptions) { o.Method = hpi.LZ77 }),
 		"zlib":                    withOptions(hpi.V1, func(o *hpi.WriterOptions) { o.Method = hpi.Zlib }),
@@ -66,6 +77,10 @@ func init() {
 
 		"parent folder packed": apart("spare.ufo", under("mymod/"+spareFile)),
 		"unit at the top":      apart("spare.ufo", under("hspare.fbi")),
-		"unit in a subfolder":  apart("spare.ufo", under("units/more/hspare.fbi")),
+		"unit in a subfolder": all(apart("spare.ufo", under("units/more/hspare.fbi")),
+			harmless("that is how authors put a unit aside")),
+
+		"model in an eleventh hpi":  inEleventh(modelFile),
+		"weapon in an eleventh hpi": all(inEleventh(gunFile), keeps("HTANK fires HGUN")),
 	}
 }

@@ -27,6 +27,16 @@ type input struct {
 	// keys are pressed once the battle has begun, and ticks is the least that it then lasts.
 	keys  []engine.Key
 	ticks int
+	// builds is a type of which the human must come to own a finished unit.
+	builds string
+	// overruled says why the record is not what the check must go by.
+	overruled overruling
+}
+
+// overruling is a verdict that the executable's code gives, where a short battle cannot.
+type overruling struct {
+	isFault bool
+	reason  string
 }
 
 type change func(*input)
@@ -47,6 +57,7 @@ func (in *input) folder() files {
 func (in *input) hash() string {
 	sum, folder := sha256.New(), in.folder()
 	fmt.Fprintf(sum, "%q %d %d", in.keeps, in.keys, in.ticks)
+	fmt.Fprint(sum, in.builds)
 	for _, name := range slices.Sorted(maps.Keys(folder)) {
 		fmt.Fprintf(sum, "%q %d %s", name, len(folder[name]), folder[name])
 	}
@@ -144,3 +155,13 @@ func keeps(things ...string) change {
 func press(keys ...engine.Key) change { return func(in *input) { in.keys = append(in.keys, keys...) } }
 
 func lasts(ticks int) change { return func(in *input) { in.ticks = ticks } }
+
+// survives marks a fault that the game happens to live through. The check must have an error.
+func survives(reason string) change {
+	return func(in *input) { in.overruled = overruling{isFault: true, reason: reason} }
+}
+
+// harmless marks a loss of what was not meant to be loaded. The check must tell of it, but with no error.
+func harmless(reason string) change {
+	return func(in *input) { in.overruled = overruling{reason: reason} }
+}

@@ -1,7 +1,9 @@
 package conformance
 
 import (
+	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,18 +29,25 @@ var standIn = sync.OnceValue(func() files {
 		"weapons/weapons.tdf": section("NOWEAPON", "ID=0", "explosiongaf=fx", "explosionart=cannonshell"), "ai/default.txt": "plan any\r\n",
 	}
 	addInterface(base)
-	return files{"totala1.hpi": base.packed(), "TotalA.exe": testkit.Executable(), "totala.ini": "[Preferences]\r\nUnitType = 16000;\r\nWeaponType = 256;\r\n"}
+	return files{
+		"totala1.hpi": base.packed(), "TotalA.exe": testkit.WithVersion(testkit.Executable(), 10, 9), "ddraw.dll": testkit.NoDiscLibrary,
+		"totala.ini": "[Preferences]\r\nUnitType = 16000;\r\nWeaponType = 256;\r\n",
+	}
 })
 
-// checkErrors returns the errors of a full check.
-func checkErrors(t *testing.T, dir string) (found []string) {
+// findings returns those of a full check.
+func findings(t *testing.T, dir string) []check.Finding {
 	v := testkit.Must(loadout.Open(t.Context(), loadout.Spec{Install: install.Spec{}.At(dir)}))
 	defer v.Close()
 	report := testkit.Must(v.Report())
 	if report.Partial {
 		t.Fatal("the check finds no base game")
 	}
-	for _, f := range report.Findings {
+	return report.Findings
+}
+
+func errorsAmong(findings []check.Finding) (found []string) {
+	for _, f := range findings {
 		if f.Severity == check.Error {
 			found = append(found, f.Rule+": "+f.Message)
 		}
@@ -46,14 +55,14 @@ func checkErrors(t *testing.T, dir string) (found []string) {
 	return found
 }
 
-func errorsWithStandIn(t *testing.T, in *input) []string {
+func findingsWithStandIn(t *testing.T, in *input) []check.Finding {
 	dir := t.TempDir()
 	for _, f := range []files{standIn(), in.folder()} {
 		for name, content := range f {
 			testkit.Write(dir, name, content)
 		}
 	}
-	return checkErrors(t, dir)
+	return findings(t, dir)
 }
 
 func eachCase(t *testing.T, test func(t *testing.T, id string, in *input, r record)) {
@@ -67,20 +76,58 @@ func eachCase(t *testing.T, test func(t *testing.T, id string, in *input, r reco
 }
 
 func TestCheckAgreesWithTheRecords(t *testing.T) {
+	sound := findingsWithStandIn(t, all().input())
+	// The rules that a record bears out: an error where the game failed, or a warning where a step did not happen.
+	seen, played := map[string]bool{}, 0
 	eachCase(t, func(t *testing.T, id string, in *input, r record) {
-		t.Parallel()
 		if r.Input != in.hash() {
 			t.Fatal("the case has no record, or has changed since; docs/engine.md says how to make one")
 		}
-		found := errorsWithStandIn(t, in)
-		agrees, listed := r.isFault() == (len(found) > 0), slices.Contains(disagreements, id)
+		played++
+		found := findingsWithStandIn(t, in)
+		caused := slices.DeleteFunc(slices.Clone(found), func(f check.Finding) bool {
+			return slices.ContainsFunc(sound, func(usual check.Finding) bool { return usual.Message == f.Message })
+		})
+		for _, f := range caused {
+			if r.isFault() && f.Severity == check.Error || !r.isFault() && len(r.Unmet) > 0 && f.Severity == check.Warning {
+				seen[f.Rule] = true
+			}
+		}
+		isFault := r.isFault()
+		if o := in.overruled; o.reason != "" {
+			if o.isFault == isFault || len(caused) == 0 {
+				t.Errorf("the record already agrees, or the check is silent, where %s", o.reason)
+			}
+			isFault = o.isFault
+		}
+		agrees, listed := isFault == (len(errorsAmong(found)) > 0), slices.Contains(disagreements, id)
 		switch {
 		case agrees && listed:
 			t.Error("the check agrees with the game: take the case off the list of disagreements")
 		case !agrees && !listed:
-			t.Errorf("the game did\n%s\nand the check's errors are %q", r, found)
+			t.Errorf("the game did\n%s\nand the check's errors are %q", r, errorsAmong(found))
 		}
 	})
+	for _, topic := range topics {
+		played -= len(topic)
+	}
+	if played == 0 { // -run has left none out
+		wantMarks(t, seen)
+	}
+}
+
+// wantMarks holds the manual's column of evidence to the records.
+func wantMarks(t *testing.T, seen map[string]bool) {
+	manual := string(testkit.Must(os.ReadFile("../../../docs/check.md")))
+	for _, rule := range check.Rules() {
+		mark := "inferred"
+		if seen[rule.ID] {
+			mark = "seen"
+		}
+		if row := fmt.Sprintf("| `%s` | %s | %s |", rule.ID, rule.Severity, mark); !strings.Contains(manual, row) {
+			t.Errorf("docs/check.md has no row that starts with %s", row)
+		}
+	}
 }
 
 func TestNothingIsLeftOfACaseThatIsGone(t *testing.T) {
@@ -108,7 +155,7 @@ func TestTheSoundAddonDoesEverything(t *testing.T) {
 func TestTheStandInGetsTheGamesVerdict(t *testing.T) {
 	game := winetest.Game(t)
 	eachCase(t, func(t *testing.T, _ string, in *input, _ record) {
-		inGame, inStandIn := checkErrors(t, lay(t, game, in).Dir), errorsWithStandIn(t, in)
+		inGame, inStandIn := errorsAmong(findings(t, lay(t, game, in).Dir)), errorsAmong(findingsWithStandIn(t, in))
 		if (len(inGame) > 0) != (len(inStandIn) > 0) {
 			t.Errorf("the errors are %q in the game's folder, and %q in the stand-in", inGame, inStandIn)
 		}

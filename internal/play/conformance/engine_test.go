@@ -176,10 +176,13 @@ func run(ctx context.Context, g *engine.Game, in *input, r *record) error {
 		return err
 	}
 	end := g.Tick() + patience
-	if err := g.Wait(ctx, func() bool { return len(unmet(g.Units())) == 0 || g.Tick() >= end }); err != nil {
+	if err := g.Wait(ctx, func() bool { return len(unmet(g.Units())) == 0 && hasBuilt(g, in.builds) || g.Tick() >= end }); err != nil {
 		return err
 	}
 	r.Unmet = unmet(g.Units())
+	if !hasBuilt(g, in.builds) {
+		r.Unmet = append(r.Unmet, "build")
+	}
 	if !pageOpened {
 		r.Unmet = append(r.Unmet, "page")
 	}
@@ -199,6 +202,16 @@ func loaded(g *engine.Game) (things []string) {
 		}
 	}
 	return things
+}
+
+// hasBuilt reports whether the human has a unit of a type in full health, as it is once it is finished.
+func hasBuilt(g *engine.Game, name string) bool {
+	if name == "" {
+		return true
+	}
+	types := g.UnitTypes()
+	i := slices.IndexFunc(types, func(u engine.UnitType) bool { return u.Name == name })
+	return i >= 0 && slices.ContainsFunc(g.Units(), func(u engine.Unit) bool { return u.Player == 0 && u.Type == name && u.Health == types[i].Health })
 }
 
 // unmet goes by the places that the mission gives its units.

@@ -36,9 +36,19 @@ func init() {
 		"loose file":              loose(wreckFile),
 
 		"2000 models": wrecks(2000),
-		"2100 models": wrecks(2100),
+		"2100 models": all(wrecks(2100),
+			survives("the features after the 2,048th are dropped, which no record shows")),
 
 		"unused, with a missing model": put(unusedFile, section("HUNUSED", "object=hnone")),
 		"unused, in an unclosed file":  all(put(unusedFile, section("HUNUSED", "object=hwreck")), unclosed(unusedFile)),
+
+		"featureburnt empty":        set(bushFile, "featureburnt="),
+		"featurereclamate unknown":  set(bushFile, "featurereclamate=HNONE"),
+		"object empty":              set(bushFile, "object="),
+		"no picture or model":       set(bushFile, "filename", "seqname"),
+		"picture of no frames":      put("anims/hbush.gaf", noFrames("bush")),
+		"animating with no picture": set(bushFile, "animating=1", "seqname=none"),
+		"footprint -2":              set(wreckFile, "footprintx=-2"),
+		"file empty":                put(unusedFile, ""),
 	}
 }

@@ -58,5 +58,22 @@ func init() {
 		"page empty":          all(buildPage(1), put(pageFile, "")),
 		"page of 199 gadgets": buildPage(198),
 		"page of 300 gadgets": buildPage(299),
+
+		"31 products": all(offers(30, 1),
+			survives("the 31st is written past the 60 bytes of the list")),
+		"32 products":                   offers(31, 1),
+		"download file of 6 entries":    offers(6, 6),
+		"download entry for no builder": put("download/hblank.tdf", section("MENUENTRY1", "UNITMENU=BLANK")),
+		"BUTTON 255": all(set(offerFile, "BUTTON=255"),
+			survives("the name is written past the page's 200 gadgets")),
+		"BUTTON 190":                     set(offerFile, "BUTTON=190"),
+		"MENU 255":                       set(offerFile, "MENU=255"),
+		"button picture of no frames":    put(buttonFile, noFrames("HPOST")),
+		"button picture of another name": put(buttonFile, squares(64, "OTHER")),
+		"page's pictures cut":            all(buildPage(1), put("anims/hmaker1.gaf", squares(64, "HPOST")), cut("anims/hmaker1.gaf")),
+
+		"download entry for None": put("download/hblank.tdf", section("MENUENTRY1", "UNITMENU=None")),
+
+		"download file empty, after another": put("download/zzz.tdf", ""),
 	}
 }

@@ -17,6 +17,25 @@ func countdown(seconds string) change {
 
 func flying(keys ...string) change { return all(tank("CanFly=1", "CruiseAlt=40"), tank(keys...)) }
 
+// built has a second builder make a post with these keys.
+func built(keys ...string) change {
+	const functions = `
+StartBuilding(heading, pitch) { set 5 to 1; }
+QueryNanoPiece(piecenum) { piecenum = lflare; }
+`
+	return all(
+		func(in *input) {
+			in.addon["scripts/hmaker.cob"] = compile(in.file(sourceFile) + functions)
+			in.builds = "HPOST"
+		},
+		mission("[target]", "[worker] { Unitname=HMAKER; Player=1; XPos=560; ZPos=480; InitialMission=b HPOST 1 608 480; }\n[target]"),
+		set(postFile, append([]string{"BuildTime=100", "BuildCostMetal=10", "BuildCostEnergy=10"}, keys...)...),
+	)
+}
+
+// before adds a unit file that the game reads ahead of the others.
+func before(content string) change { return put("units/aaa.fbi", content) }
+
 func init() {
 	topics["units"] = cases{
 		"sound": all(),
@@ -67,9 +86,41 @@ func init() {
 		"footprint 0":                   tank("FootprintX=0", "FootprintZ=0"),
 		"footprint 40":                  tank("FootprintX=40", "FootprintZ=40"),
 		"countdown 5":                   countdown("5"),
-		"countdown 6":                   countdown("6"),
-		"countdown 7":                   countdown("7"),
-		"ObjectName empty":              tank("ObjectName="),
-		"ObjectName absent":             tank("ObjectName"),
+		"countdown 6": all(countdown("6"),
+			survives("the game reads past its table of six sounds, and with 7 it crashes there")),
+		"countdown 7":       countdown("7"),
+		"ObjectName empty":  tank("ObjectName="),
+		"ObjectName absent": tank("ObjectName"),
+
+		"built":                  built(),
+		"built with BuildTime 0": built("BuildTime=0"),
+		"built at no cost":       built("BuildCostMetal=0", "BuildCostEnergy=0"),
+
+		"empty file before others":                before(""),
+		"dropped file before others":              before(section("UNITINFO")),
+		"Version 10.9":                            tank("Version=10.9"),
+		"Category of two words":                   tank("Category=ARM TANK"),
+		"Category of one word, first":             set(makerFile, "Category=CTRL_W"),
+		"Category of one word, building":          set(postFile, "Category=ARM"),
+		"Category of one word and a space":        tank("Category=TANK "),
+		"Category empty":                          tank("Category="),
+		"BrakeRate 0.00001":                       tank("BrakeRate=0.00001"),
+		"BrakeRate 0 in an aircraft":              flying("BrakeRate=0"),
+		"BrakeRate 0 without CanMove":             tank("BrakeRate=0", "CanMove"),
+		"TurnRate 65536":                          tank("TurnRate=65536"),
+		"MaxVelocity 0 in a building that flies":  set(postFile, "CanFly=1"),
+		"MaxVelocity 0 in a building that hovers": set(postFile, "CanHover=1"),
+		"footprint -2 in a building":              set(postFile, "FootprintX=-2"),
+		"footprint -2":                            tank("FootprintX=-2"),
+		"YardMap absent":                          set(postFile, "YardMap"),
+		"YardMap absent, footprint 30":            set(postFile, "YardMap", "FootprintX=30", "FootprintZ=30"),
+		"SightDistance 30000":                     tank("SightDistance=30000"),
+		"SightDistance -100":                      tank("SightDistance=-100"),
+		"SoundCategory 60000":                     all(tank("SoundCategory=60000"), set(makerFile, "SoundCategory=60000")),
+		"unknown death weapon":                    tank("ExplodeAs=HNONE", "SelfDestructAs=HNONE"),
+		"UnitName absent":                         tank("UnitName"),
+
+		"IsFeature without a corpse": built("IsFeature=1"),
+		"unknown DefaultMissionType": tank("DefaultMissionType=Dance"),
 	}
 }

@@ -1,5 +1,7 @@
 package conformance
 
+import "strings"
+
 func lobbed(keys ...string) change {
 	return all(gun("lineofsight", "ballistic=1", "minbarrelangle=-35", "rendertype=4"), gun(keys...))
 }
@@ -7,6 +9,12 @@ func lobbed(keys ...string) change {
 // rival adds a weapon that is read after the gun.
 func rival(name, id string) change {
 	return all(duplicate(gunFile, "weapons/hrival.tdf"), swap("weapons/hrival.tdf", "[HGUN]", "["+name+"]"), set("weapons/hrival.tdf", "ID="+id, "name=Rival"))
+}
+
+// named gives the gun a name of so many letters.
+func named(letters int) change {
+	name := strings.Repeat("H", letters)
+	return all(swap(gunFile, "[HGUN]", "["+name+"]"), tank("Weapon1="+name), keeps("HTANK fires "+name))
 }
 
 func init() {
@@ -59,5 +67,34 @@ func init() {
 		"no explosion":                      gun("explosiongaf", "explosionart"),
 		"waterexplosionart in its file":     gun("waterexplosiongaf=hburst", "waterexplosionart=burst"),
 		"waterexplosionart not in its file": gun("waterexplosiongaf=hburst", "waterexplosionart=none"),
+
+		"explosionart empty":                gun("explosionart="),
+		"explosiongaf and its art empty":    gun("explosiongaf=", "explosionart="),
+		"explosiongaf missing, with no art": gun("explosiongaf=hnone", "explosionart"),
+		"explosion of no frames":            put(burstFile, noFrames("burst")),
+		"lavaexplosionart not in its file":  all(gun("lavaexplosiongaf=hburst", "lavaexplosionart=none"), mission("gravity=112;", "gravity=112; lavaworld=1;")),
+
+		"name of 31 letters": named(31),
+		"name of 32 letters": named(32),
+		"ID 0":               all(armed, gun("ID=0")),
+
+		"turret that only propels itself":      gun("lineofsight", "selfprop=1"),
+		"never fires, and has no model":        gun("lineofsight", "rendertype=1"),
+		"ballistic in sight, weaponvelocity 0": gun("turret", "ballistic=1", "weaponvelocity=0"),
+		"ballistic burst in sight":             gun("ballistic=1", "burst=3", "burstrate=0.1"),
+		"vertical burst that starts from rest": gun("turret", "vlaunch=1", "selfprop=1", "weaponacceleration=100", "burst=3", "burstrate=0.1"),
+		"dropped burst without weapontimer":    gun("turret", "lineofsight", "dropped=1", "burst=3", "burstrate=0.1"),
+		"burst of 1 without speed":             lobbed("burst=1"),
+		"rendertype 2":                         gun("rendertype=2"),
+		"rendertype 4 with color 9":            gun("rendertype=4", "color=9"),
+		"rendertype 7":                         gun("rendertype=7"),
+		"rendertype 9":                         gun("rendertype=9"),
+		"areaofeffect 30000":                   set(blastFile, "areaofeffect=30000"),
+		"stockpile with reloadtime 0":          all(gun("stockpile=1", "reloadtime=0"), mission("[gunner] {", "[gunner] { InitialMission=bw 5;")),
+
+		"shake of no duration":               gun("shakemagnitude=30"),
+		"range 0":                            gun("range=0"),
+		"ballistic that blows at its target": lobbed("burnblow=1"),
+		"model of 1900 vertices":             all(gun("rendertype=1", "model=hshell"), duplicate(modelFile, "objects3d/hshell.3do"), as("objects3d/hshell.3do", vertices(1900))),
 	}
 }
