@@ -183,9 +183,9 @@ func (st step) columnsIn(r Row) []*Column {
 func (st step) result(c *Column, old Cell) Cell {
 	switch {
 	case c.HoldsWords() && st.Operator == "+":
-		return Cell{Text: withWords(old.Text, st.Value)}
+		return Cell{Text: game.JoinCategories(strings.Fields(withWords(old.Text, st.Value)))}
 	case c.HoldsWords() && st.Operator == "-":
-		return Cell{Text: withoutWords(old.Text, st.Value)}
+		return Cell{Text: game.JoinCategories(strings.Fields(withoutWords(old.Text, st.Value)))}
 	case !c.Numeric || st.Value == "":
 		return Cell{Text: st.Value}
 	}

@@ -120,6 +120,8 @@ func TestWordsAreAddedAndRemoved(t *testing.T) {
 	wantNote(t, testkit.Must(g.set(catalog.Unit, "", "Category-=air")), "3 units matched, 1 changed")
 	testkit.Must(g.set(catalog.Unit, "", "category+=tank SCOUT scout", "Category-=KBOT"))
 	g.want(catalog.Unit, "Category", "BOT,NOTAIR tank SCOUT LAB,tank SCOUT TANK,TANK NOTAIR SCOUT")
+	testkit.Must(g.set(catalog.Unit, "", "Category-=tank"))
+	g.want(catalog.Unit, "Category", "BOT,NOTAIR SCOUT LAB,SCOUT ALL TANK,NOTAIR SCOUT")
 
 	// The game cuts this list off before LAST, which an edit must not.
 	long := strings.Repeat("x", 110)

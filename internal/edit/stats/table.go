@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
+	"github.com/hapi/hapi/vfs"
 )
 
 const mostNamed = 5
@@ -53,7 +54,9 @@ func NewTable(c *catalog.Catalog, q Query) (*Table, error) {
 			columns = append(columns, by)
 		}
 	}
-	t := &Table{Kind: q.Kind, Columns: columns, Rows: rows, Warnings: c.Unreadable(q.Kind)}
+	t := &Table{Kind: q.Kind, Columns: columns, Warnings: c.Unreadable(q.Kind)}
+	// No edit of such a row could bring it into the game, so it is only named in the warning.
+	t.Rows = slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Dropped && r.Def.Doc.File.Source.Kind == vfs.DiscScan })
 	if warning := droppedWarning(q.Kind, rows); warning != "" {
 		t.Warnings = append(t.Warnings, warning)
 	}
