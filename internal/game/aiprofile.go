@@ -12,8 +12,6 @@ const (
 	DefaultProfile = "default"
 	// LongestCommand is the most that the game has room for, as [Command.Length] counts.
 	LongestCommand = 126
-	// AllUnits is the category that holds every unit.
-	AllUnits = "ALL"
 )
 
 // The commands that are meant for a profile. Those of the game's console run there too.

@@ -25,8 +25,8 @@ var standIn = sync.OnceValue(func() files {
 	base := files{
 		sidesFile: sideData(2), classesFile: section("CLASS0", "Name=TANKSH2"), paletteFile: greys,
 		"gamedata/sound.tdf": section("NONE"), "fonts/console.fnt": string(testkit.Must(fnt.Encode(&font))),
-		"anims/armint.gaf": squares(16, "PANELTOP", "PANELSIDE", "PANELBOT"), "anims/fx.gaf": squares(16, "cannonshell"),
-		"weapons/weapons.tdf": section("NOWEAPON", "ID=0", "explosiongaf=fx", "explosionart=cannonshell"), "ai/default.txt": "plan any\r\n",
+		"anims/armint.gaf":    squares(16, "PANELTOP", "PANELSIDE", "PANELBOT"),
+		"weapons/weapons.tdf": section("NOWEAPON", "ID=0", "explosiongaf=fx", "explosionart=explode2"), "ai/default.txt": "plan any\r\n",
 	}
 	addInterface(base)
 	return files{
@@ -100,12 +100,8 @@ func TestCheckAgreesWithTheRecords(t *testing.T) {
 			}
 			isFault = o.isFault
 		}
-		agrees, listed := isFault == (len(errorsAmong(found)) > 0), slices.Contains(disagreements, id)
-		switch {
-		case agrees && listed:
-			t.Error("the check agrees with the game: take the case off the list of disagreements")
-		case !agrees && !listed:
-			t.Errorf("the game did\n%s\nand the check's errors are %q", r, errorsAmong(found))
+		if errs := errorsAmong(found); isFault != (len(errs) > 0) {
+			t.Errorf("the game did\n%s\nand the check's errors are %q", r, errs)
 		}
 	})
 	for _, topic := range topics {
@@ -118,29 +114,28 @@ func TestCheckAgreesWithTheRecords(t *testing.T) {
 
 // wantMarks holds the manual's column of evidence to the records.
 func wantMarks(t *testing.T, seen map[string]bool) {
-	manual := string(testkit.Must(os.ReadFile("../../../docs/check.md")))
+	var manual string
+	for _, page := range []string{"check.md", "check-missions.md"} {
+		manual += string(testkit.Must(os.ReadFile("../../../docs/" + page)))
+	}
 	for _, rule := range check.Rules() {
 		mark := "inferred"
 		if seen[rule.ID] {
 			mark = "seen"
 		}
 		if row := fmt.Sprintf("| `%s` | %s | %s |", rule.ID, rule.Severity, mark); !strings.Contains(manual, row) {
-			t.Errorf("docs/check.md has no row that starts with %s", row)
+			t.Errorf("the manual has no row that starts with %s", row)
 		}
 	}
 }
 
 func TestNothingIsLeftOfACaseThatIsGone(t *testing.T) {
-	ids := slices.Clone(disagreements)
 	for _, file := range testkit.Must(filepath.Glob(recordFile("*"))) {
 		topic := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
 		for name := range readRecords(topic) {
-			ids = append(ids, topic+"/"+name)
-		}
-	}
-	for _, id := range ids {
-		if topic, name, _ := strings.Cut(id, "/"); topics[topic][name] == nil {
-			t.Errorf("there is no case %q", id)
+			if topics[topic][name] == nil {
+				t.Errorf("%s has no case %q", topic, name)
+			}
 		}
 	}
 }
