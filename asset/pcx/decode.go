@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math/bits"
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/codec/asset"
@@ -100,23 +101,32 @@ func expand(body []byte, h Header) ([]byte, error) {
 	if int64(rowSize)*int64(h.Height) > int64(len(body))*longestRun/2 {
 		return nil, cutOff()
 	}
-	out := make([]byte, rowSize*h.Height)
-	for y := range h.Height {
-		for row := out[y*rowSize:][:rowSize]; len(row) > 0; body = body[1:] {
-			if len(body) > 0 && body[0] < runMark {
-				row[0], row = body[0], row[1:]
-				continue
-			}
-			if len(body) < 2 {
+	// Whole words are written. What one puts past its place is overwritten, or falls in the spare word.
+	const word, ones = 8, 0x0101010101010101
+	size := rowSize * h.Height
+	out := make([]byte, size+word)
+	for at, end := 0, rowSize; at < size; end += rowSize {
+		for at < end {
+			switch {
+			case len(body) >= 2 && body[0] >= runMark:
+				n := min(int(body[0]&longestRun), end-at)
+				for i := 0; i < n; i += word {
+					binary.LittleEndian.PutUint64(out[at+i:], uint64(body[1])*ones)
+				}
+				at, body = at+n, body[2:]
+			case len(body) >= word:
+				pixels := binary.LittleEndian.Uint64(body)
+				binary.LittleEndian.PutUint64(out[at:], pixels)
+				runMarks := pixels & (pixels << 1) & (0x80 * ones)
+				n := min(bits.TrailingZeros64(runMarks)/8, end-at)
+				at, body = at+n, body[n:]
+			case len(body) > 0 && body[0] < runMark:
+				out[at] = body[0]
+				at, body = at+1, body[1:]
+			default:
 				return nil, cutOff()
 			}
-			n := min(int(body[0]&longestRun), len(row))
-			body = body[1:]
-			for i := range n {
-				row[i] = body[0]
-			}
-			row = row[n:]
 		}
 	}
-	return out, nil
+	return out[:size:size], nil
 }

@@ -6,7 +6,6 @@ import "slices"
 // others find, so that their order does not matter; what several need is a [fact].
 type analyzer func(*pass)
 
-// allAnalyzers has the assets first only for speed: the others then find them unpacked.
 var allAnalyzers = slices.Concat([]analyzer{
 	damagedFiles,                          // binary files that do not decode, or that the game cannot use
 	skippedArchives,                       // archives that the game does not mount

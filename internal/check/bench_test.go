@@ -35,7 +35,7 @@ func BenchmarkModSet(b *testing.B) {
 func crowd(n int) files {
 	const perBuilder = 20
 	f := town()
-	rest := strings.Repeat("TEDClass=TANK;\n", 40) + "Side=ARM;BMcode=1;CanMove=1;MaxVelocity=1;TurnRate=9;BrakeRate=1;SightDistance=9;MovementClass=TANKSH2;"
+	rest := strings.Repeat("TEDClass=TANK;\n", 40) + "Side=ARM;BMcode=1;CanMove=1;MaxVelocity=1;Acceleration=1;TurnRate=9;BrakeRate=1;SightDistance=9;MovementClass=TANKSH2;"
 	for i := range n {
 		name, builder := fmt.Sprintf("u%05d", i), fmt.Sprintf("u%05d", i-i%perBuilder)
 		keys := rest + "Corpse=" + name + ";Weapon1=" + name
@@ -46,7 +46,7 @@ func crowd(n int) files {
 			keys += ";Builder=1;WorkerTime=30"
 		}
 		f.addUnit(name, keys+";")
-		f["weapons/"+name+".tdf"] = fmt.Sprintf("[%s]{ID=%d;turret=1;[DAMAGE]{default=1;%s=2;}}", name, i+2, builder)
+		f["weapons/"+name+".tdf"] = fmt.Sprintf("[%s]{ID=%d;turret=1;lineofsight=1;[DAMAGE]{default=1;%s=2;}}", name, i+2, builder)
 		f["features/"+name+".tdf"] = "[" + name + "]{object=" + name + ";}"
 		f["download/"+name+".tdf"] = entry(builder, 2+i%perBuilder/6, i%perBuilder%6, name)
 		f["anims/"+name+"_gadget.gaf"] = sprite(name)

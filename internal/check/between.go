@@ -32,7 +32,6 @@ func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b
 			return nil, nil, err
 		}
 	}
-	// Most rules use one core, so the two checks run side by side.
 	var both errgroup.Group
 	both.Go(func() (err error) {
 		old, err = first.complete(finishBefore)

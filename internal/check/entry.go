@@ -34,6 +34,7 @@ func Full(ctx context.Context, f *vfs.FS, store *filememo.Store, load func() (*c
 
 // complete applies all analyzers, and last the one for the files that were unpacked meanwhile.
 func (p *pass) complete(corruption analyzer) (*Report, error) {
+	flawedFiles.of(p) // first only for speed: the analyzers then find the files unpacked
 	r, err := p.run(append(slices.Clip(allAnalyzers), corruption)...)
 	if err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ type pass struct {
 	touched func(vfs.Layer) bool
 	// watch, if set, hears of each reference that is followed.
 	watch func(*catalog.Ref)
-	facts memo.Map[any, any]
+	facts *memo.Map[any, any]
 
 	findings   []Finding
 	notChecked int
@@ -33,16 +33,22 @@ type pass struct {
 
 func newPass(ctx context.Context, cat *catalog.Catalog) *pass {
 	all := func(vfs.Layer) bool { return true }
-	return &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), deep: all, touched: all}
+	return &pass{ctx: ctx, Catalog: cat, profile: cat.FS.Profile(), deep: all, touched: all, facts: new(memo.Map[any, any])}
 }
 
-// run applies analyzers, and reports all that the pass has found.
+// run applies analyzers on all cores, and reports all that the pass has found.
 func (p *pass) run(analyzers ...analyzer) (*Report, error) {
-	for _, a := range analyzers {
-		a(p)
-		if err := p.ctx.Err(); err != nil {
-			return nil, err
-		}
+	parts := inParallel(p, analyzers, func(a analyzer) *pass {
+		own := *p
+		own.findings, own.notChecked = nil, 0
+		a(&own)
+		return &own
+	})
+	if err := p.ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, part := range parts {
+		p.findings, p.notChecked = append(p.findings, part.findings...), p.notChecked+part.notChecked
 	}
 	dropPatched(p)
 	markRepairs(p)

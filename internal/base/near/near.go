@@ -2,6 +2,7 @@
 package near
 
 import (
+	"hash/crc32"
 	"slices"
 
 	"github.com/agnivade/levenshtein"
@@ -50,38 +51,45 @@ func distance(a, b string) int {
 	return d
 }
 
-// Index answers in a time that does not grow with the number of names. It
+// Index answers in a time that hardly grows with the number of names. It
 // finds those that equal the wanted one once each has lost at most one character.
 type Index struct {
-	names   []string
-	holders map[string][]int32
+	names []string
+	// entries is sorted. Each has the hash of a shortened name in its high half, and the name's number in the low.
+	entries []uint64
 }
 
-// shortened calls visit with the folded name, and with each text that lacks one of its bytes.
-func shortened(name string, visit func(string)) {
+// shortened calls visit with a hash, in the high half, of the folded name and of each text that lacks one of its bytes.
+func shortened(name string, visit func(hash uint64)) {
 	if len(name) > longest {
 		return
 	}
 	name = names.Fold(name)
-	visit(name)
-	for i := range len(name) {
-		visit(name[:i] + name[i+1:])
+	short := make([]byte, 0, longest)
+	for i := range len(name) + 1 {
+		short = append(append(short[:0], name[:i]...), name[min(i+1, len(name)):]...)
+		visit(uint64(crc32.ChecksumIEEE(short)) << 32)
 	}
 }
 
 // NewIndex prepares a list of names, which it keeps.
 func NewIndex(list []string) *Index {
-	x := &Index{names: list, holders: make(map[string][]int32, 8*len(list))}
+	x := &Index{names: list}
 	for i, name := range list {
-		shortened(name, func(short string) { x.holders[short] = append(x.holders[short], int32(i)) })
+		shortened(name, func(hash uint64) { x.entries = append(x.entries, hash|uint64(i)) })
 	}
+	slices.Sort(x.entries)
 	return x
 }
 
 // Nearest is [Among] for the index's names.
 func (x *Index) Nearest(name string) string {
-	var found []int32
-	shortened(name, func(short string) { found = append(found, x.holders[short]...) })
+	var found []uint32
+	shortened(name, func(hash uint64) {
+		for i, _ := slices.BinarySearch(x.entries, hash); i < len(x.entries) && x.entries[i]>>32 == hash>>32; i++ {
+			found = append(found, uint32(x.entries[i]))
+		}
+	})
 	slices.Sort(found)
 	var candidates []string
 	for _, i := range slices.Compact(found) {

@@ -1,12 +1,14 @@
 package stats
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/tdf"
@@ -32,6 +34,8 @@ type Table struct {
 	Rows    []Row
 	// Warnings says where the table is not what the game plays.
 	Warnings []string
+
+	worked [][]Cell
 }
 
 // NewTable answers a query.
@@ -79,13 +83,28 @@ func droppedWarning(kind catalog.Kind, rows []Row) string {
 	return fmt.Sprintf("the game drops %s of these (%s); %s says why", words.Count(len(dropped), string(kind)), words.Some(dropped, mostNamed), hint.Check)
 }
 
+// cells works out the rows once, so those must not change after the first call.
+func (t *Table) cells() [][]Cell {
+	if t.worked == nil {
+		// Only a context could fail it.
+		t.worked, _ = parallel.Map(context.Background(), len(t.Rows), func(i int) []Cell {
+			cells := make([]Cell, len(t.Columns))
+			for k, c := range t.Columns {
+				cells[k] = c.Of(t.Rows[i])
+			}
+			return cells
+		})
+	}
+	return t.worked
+}
+
 // Texts returns the header, and then each row.
 func (t *Table) Texts() [][]string {
 	lines := make([][]string, 1+len(t.Rows))
-	for _, c := range t.Columns {
+	for k, c := range t.Columns {
 		lines[0] = append(lines[0], c.Name)
-		for i, r := range t.Rows {
-			lines[i+1] = append(lines[i+1], c.Of(r).Text)
+		for i, cells := range t.cells() {
+			lines[i+1] = append(lines[i+1], cells[k].Text)
 		}
 	}
 	return lines
@@ -116,10 +135,10 @@ func (t *Table) Data() Data {
 		}
 		data.Columns = append(data.Columns, DataColumn{Key: key, Column: *c})
 	}
-	for i, r := range t.Rows {
+	for i, cells := range t.cells() {
 		row := make(map[string]any, len(t.Columns))
-		for _, c := range data.Columns {
-			switch cell := c.Of(r); {
+		for k, c := range data.Columns {
+			switch cell := cells[k]; {
 			case cell.Unknown || c.Numeric && cell.Text == "":
 				row[c.Key] = nil
 			case c.Numeric && tdf.IsNumber(cell.Text):
