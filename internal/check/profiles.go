@@ -37,23 +37,51 @@ var profileSubjects = newFact(func(p *pass) map[string]bool {
 	return subjects
 })
 
+// profileFacts is what a profile's own text settles.
+type profileFacts struct {
+	long, odd []game.Command
+	// firsts has the first sound line for each subject, and subjects the folded names in all lines.
+	firsts   []game.Command
+	subjects map[string]bool
+}
+
+func readProfile(p *pass, l vfs.Layer) (profileFacts, error) {
+	return inspected(p, "profile", l, func(data []byte) profileFacts {
+		facts, listed := profileFacts{subjects: map[string]bool{}}, map[string]bool{}
+		for _, c := range game.ReadProfile(data) {
+			name := names.Fold(c.Subject())
+			facts.subjects[name] = true
+			switch problem, _ := oddCommand(c); {
+			case c.Length() > game.LongestCommand:
+				facts.long = append(facts.long, c)
+			case problem != "":
+				facts.odd = append(facts.odd, c)
+			case name != "" && !listed[name]:
+				facts.firsts, listed[name] = append(facts.firsts, c), true
+			}
+		}
+		return facts
+	})
+}
+
 func computerProfiles(p *pass) {
+	subjects := profileSubjects.of(p)
 	for _, l := range p.Files(game.AI) {
-		commands, err := p.Commands(l)
+		facts, err := readProfile(p, l)
 		if err != nil && !isCorruption(err) {
 			p.at(profileOdd, l, 0, "the file is not checked: "+err.Error(), "make it a readable text of a usual size")
 		}
-		var unknown []game.Command
-		for _, c := range commands {
-			if c.Length() > game.LongestCommand {
-				longCommand(p, l, c)
-			} else if problem, fix := oddCommand(c); problem != "" {
-				p.at(profileOdd, l, c.Line, problem, fix)
-			} else if name := c.Subject(); name != "" && !names.Lookup(profileSubjects.of(p), name) {
-				unknown = append(unknown, c)
-			}
+		for _, c := range facts.long {
+			longCommand(p, l, c)
 		}
-		if len(unknown) > 0 {
+		for _, c := range facts.odd {
+			problem, fix := oddCommand(c)
+			p.at(profileOdd, l, c.Line, problem, fix)
+		}
+		unknown := slices.DeleteFunc(slices.Clone(facts.firsts), func(c game.Command) bool { return names.Lookup(subjects, c.Subject()) })
+		if p.Partial {
+			p.notChecked += len(unknown)
+		} else {
 			unknownSubjects(p, l, unknown)
 		}
 	}
@@ -94,21 +122,14 @@ const mostSlips = 5
 
 // unknownSubjects reports each slip once. The other names, which come by the hundred, share one note.
 func unknownSubjects(p *pass, l vfs.Layer, commands []game.Command) {
-	shipped, seen := shippedSubjects(p, l), map[string]bool{}
 	var slips []game.Command
 	var leftovers []string
 	for _, c := range commands {
-		name := c.Subject()
-		switch {
-		case names.Lookup(seen, name):
-		case p.Partial:
-			p.notChecked++
-		case names.Lookup(shipped, name):
-			leftovers = append(leftovers, brief(name))
-		default:
+		if isShipped(p, l, c.Subject()) {
+			leftovers = append(leftovers, brief(c.Subject()))
+		} else {
 			slips = append(slips, c)
 		}
-		seen[names.Fold(name)] = true
 	}
 	for _, c := range slips {
 		if len(slips) > mostSlips {
@@ -123,16 +144,13 @@ func unknownSubjects(p *pass, l vfs.Layer, commands []game.Command) {
 	}
 }
 
-// shippedSubjects has the folded names in the base game's and whole mods' copies of a profile.
-func shippedSubjects(p *pass, l vfs.Layer) map[string]bool {
-	shipped := map[string]bool{}
-	for _, other := range p.FS.Layers(l.Path()) {
-		if p.isBase(other.Source) || p.isWholeMod(other.Source) {
-			commands, _ := p.Commands(other) // a copy that does not read excuses nothing
-			for _, c := range commands {
-				shipped[names.Fold(c.Subject())] = true
-			}
+// isShipped reports whether the base game's or a whole mod's copy of a profile has a line for a name.
+func isShipped(p *pass, l vfs.Layer, name string) bool {
+	return slices.ContainsFunc(p.FS.Layers(l.Path()), func(other vfs.Layer) bool {
+		if !p.isBase(other.Source) && !p.isWholeMod(other.Source) {
+			return false
 		}
-	}
-	return shipped
+		facts, _ := readProfile(p, other) // a copy that does not read excuses nothing
+		return names.Lookup(facts.subjects, name)
+	})
 }

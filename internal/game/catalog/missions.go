@@ -5,7 +5,6 @@ import (
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -58,15 +57,4 @@ func (c *Catalog) ProfileOf(s Schema) Node {
 		return own
 	}
 	return c.FileFor(Text, game.AI, game.DefaultProfile)
-}
-
-// Commands reads a profile of the computer player. Do not change the result.
-func (c *Catalog) Commands(l vfs.Layer) ([]game.Command, error) {
-	return filememo.Try(c.Memo, "commands", l, func() (commands []game.Command, err error) {
-		err = c.Read(l, func(data []byte) error {
-			commands = game.ReadProfile(data)
-			return nil
-		})
-		return commands, err
-	})
 }

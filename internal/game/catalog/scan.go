@@ -1,8 +1,8 @@
 package catalog
 
 import (
+	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -256,19 +256,16 @@ func (s *scanner) mapHeader(header *tdf.Section) {
 	}
 }
 
-var lines = regexp.MustCompile(`[^\r\n]+`)
-
 // scanProfile finds the units in a profile of the computer player. A category stands in the same place, and is taken for one.
 func scanProfile(data []byte) (list []Occurrence, _ error) {
-	line, counted := 1, 0
-	for _, at := range lines.FindAllIndex(data, -1) {
-		line += strings.Count(string(data[counted:at[0]]), "\n")
-		counted = at[0]
-		if match := game.ProfileLine.FindSubmatchIndex(data[at[0]:at[1]]); match != nil {
-			span := tdf.Span{Start: at[0] + match[2], End: at[0] + match[3]}
+	line, at := 1, 0
+	for text := range bytes.Lines(data) {
+		if match := game.ProfileLine.FindSubmatchIndex(text); match != nil {
+			span := tdf.Span{Start: at + match[2], End: at + match[3]}
 			name := names.CodePage{}.Decode(string(data[span.Start:span.End]))
 			list = append(list, Occurrence{Kind: Unit, Name: name, Role: Weighted, Form: InText, Span: span, Line: line})
 		}
+		line, at = line+1, at+len(text)
 	}
 	return list, nil
 }
