@@ -51,9 +51,12 @@ func (f *Fight) chooseGround(terrain *sim.Terrain, arenas map[arena]*sim.Terrain
 		}
 		return
 	}
-	// Aircraft need the margin to turn in.
-	const margin, step = 900, 32
-	gap := f.gap()
+	const groundMargin, airMargin, step = 900, 4000, 32
+	gap, margin := f.gap(), groundMargin
+	flies := func(t *sim.UnitType) bool { return t.Flies }
+	if f.armies[0].has(flies) || f.armies[1].has(flies) {
+		margin = airMargin // a chase that meets the edge ends early
+	}
 	width := max(f.armies[0].width(), f.armies[1].width())
 	size := image.Pt(gap+width+2*margin, width+2*margin).Div(game.CellSize * step).Add(image.Pt(1, 1)).Mul(step)
 	centre := sim.Centre(image.Rectangle{Max: size})

@@ -10,7 +10,7 @@ import (
 )
 
 // Caveat goes with every result.
-const Caveat = "These figures come from a model of the game. Its fights on level ground were close to the game's own, and those of aircraft were not."
+const Caveat = "These figures come from a model of the game. Its fights on level ground were close to the game's own, but those between aircraft end sooner."
 
 // Result is that of a duel.
 type Result struct {
