@@ -229,7 +229,7 @@ func (t Testing) run(ctx context.Context, e *Env, v *loadout.Loadout, test func(
 		return err
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
-		return out, fmt.Errorf("the time ran out before the cause was found; allow more with %s", hint.Flag("play", "minutes", "a longer limit"))
+		return out, fmt.Errorf("the time ran out before the cause was found; allow more with %s", hint.Flag("play --test", "minutes", "a longer limit"))
 	}
 	if err != nil {
 		return out, err
