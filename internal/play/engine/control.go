@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/binary"
 	"image"
 	"image/color"
 )
@@ -41,7 +40,7 @@ func (g *Game) Select(slot int, selected bool) {
 	stale[0] |= isStale
 	// A game that takes no write shows no other panel, which the caller sees.
 	_ = m.space.write(unit+flags, mark)
-	_ = m.space.write(state+shownUnit, binary.LittleEndian.AppendUint16(nil, 0))
+	m.setU16(state+shownUnit, 0)
 	_ = m.space.write(state+panelFlags, stale)
 }
 
@@ -56,6 +55,25 @@ func (g *Game) Page(slot int) int {
 		return 0
 	}
 	return int(bits >> shift & 7)
+}
+
+// LoadBlanks makes every unit's weapons fire at no cost, with no order, stock or missile to wait for.
+// They and the unit's own blasts then do a default damage of 1 at most, so that its neighbours live.
+func (g *Game) LoadBlanks() {
+	const explodeAs, selfDestructAs = 0x220, 0x224
+	const energyPerShot, metalPerShot, damage, flags = 0xC0, 0xC4, 0xD4, 0x111
+	const commandFire, stockpile, interceptor = 1 << 26, 1 << 28, 1 << 30
+	m := g.memory
+	for _, r := range g.records(g.state(typeArray), g.state(typeCount), typeSize) {
+		for _, at := range []int{typeWeapons, typeWeapons + 4, typeWeapons + 8, explodeAs, selfDestructAs} {
+			if weapon := r.u32(at); weapon != 0 {
+				m.setU32(weapon+energyPerShot, 0)
+				m.setU32(weapon+metalPerShot, 0)
+				m.setU32(weapon+flags, m.u32(weapon+flags)&^(commandFire|stockpile|interceptor))
+				m.setU16(weapon+damage, min(1, m.block(weapon+damage, 2).u16(0)))
+			}
+		}
+	}
 }
 
 // Frame returns what the game has last drawn, or nil if that cannot be read.

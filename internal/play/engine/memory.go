@@ -35,6 +35,10 @@ func (m memory) setU32(address, value uint32) bool {
 	return m.space.write(address, binary.LittleEndian.AppendUint32(nil, value)) == nil
 }
 
+func (m memory) setU16(address uint32, value uint16) bool {
+	return m.space.write(address, binary.LittleEndian.AppendUint16(nil, value)) == nil
+}
+
 func (b block) u16(at int) uint16 { return binary.LittleEndian.Uint16(b[at:]) }
 
 func (b block) u32(at int) uint32 { return binary.LittleEndian.Uint32(b[at:]) }

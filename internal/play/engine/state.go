@@ -62,7 +62,7 @@ type UnitType struct {
 	Products []string
 }
 
-const typeSize, typeName = 0x249, 0x20
+const typeSize, typeName, typeWeapons = 0x249, 0x20, 0x1EE
 
 // UnitTypes lists the types that the battle has.
 func (g *Game) UnitTypes() []UnitType {
@@ -73,7 +73,7 @@ func (g *Game) UnitTypes() []UnitType {
 		r := records[i]
 		t := UnitType{Name: r.text(typeName, 32), Title: r.text(0, 32), Health: int(int32(r.u32(0x1FA)))}
 		for slot := range t.Weapons {
-			t.Weapons[slot] = g.memory.name(r.u32(0x1EE + 4*slot))
+			t.Weapons[slot] = g.memory.name(r.u32(typeWeapons + 4*slot))
 		}
 		for _, product := range g.records(r.u32(0x156), r.u32(0x152), 2) {
 			if index := int(product.u16(0)); index < len(records) {

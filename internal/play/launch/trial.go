@@ -220,6 +220,7 @@ func (w *watcher) run(ctx context.Context, b battle) error {
 	if w.trial.pages {
 		return w.openAllPages(ctx)
 	}
+	w.LoadBlanks()
 	for range fastest {
 		if err := w.press(ctx, '+'); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	"unsafe"
@@ -28,8 +29,9 @@ import (
 const (
 	base, size                   = 0x500000, 0x400000
 	state, window, screen, shots = 0x600000, 0x680000, 0x681000, 0x690000
-	units, texts                 = 0x700000, 0x800000
-	unitSize                     = 0x118
+	units, types, weapons        = 0x700000, 0x800000, 0x880000
+	unitSize, typeSize           = 0x118, 0x249
+	weaponSize, weaponFlags      = 0x115, 0x111
 )
 
 var memory []byte
@@ -55,19 +57,30 @@ func main() {
 	}
 	placed := firstMission(c)
 	show(c, placed)
+	isTrial := slices.ContainsFunc(placed, func(u *tdf.Section) bool { return strings.HasSuffix(u.Value("InitialMission"), ",d") })
+	const fightTick, deathTick = 31, 61
 	for tick := 1; ; tick += 10 {
-		put(state+0x38A47, tick)
-		put(window+0x172, get(window+0x16E)) // it takes every key
-		time.Sleep(5 * time.Millisecond)
 		switch {
-		case tick == 301 && os.Getenv("STANDIN_QUITS") != "":
+		case tick == fightTick && os.Getenv("STANDIN_QUITS") != "":
 			testkit.Write(".", "savegame/mine.sav", "a new save")
 			return
-		case tick == 301:
+		case tick == fightTick:
 			fight(c, placed)
-		case tick == 601:
-			clear(memory[units-base : texts-base])
+		case tick == deathTick:
+			clear(memory[units-base : types-base])
 		}
+		step(tick, isTrial && tick < deathTick)
+	}
+}
+
+// step shows a tick, and takes every key. If watched, it waits until hapi moves the view, so that a slow machine misses nothing.
+func step(tick int, watched bool) {
+	const view, unmoved = state + 0x1431F, 1
+	put(view, unmoved)
+	put(state+0x38A47, tick)
+	for waiting := true; waiting; waiting = watched && get(view) == unmoved {
+		put(window+0x172, get(window+0x16E))
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 
@@ -97,11 +110,19 @@ func show(c *catalog.Catalog, placed []*tdf.Section) {
 	}
 	put(state+0x14357, units)
 	put(state+0x1435B, units+len(placed)*unitSize)
+	put(state+0x1439B, types)
+	put(state+0x1438F, len(placed))
 	for i, u := range placed {
-		if c.Played(catalog.Unit, u.Value("Unitname")).Unit().MaxDamage == 0 {
+		unit := c.Played(catalog.Unit, u.Value("Unitname")).Unit()
+		if unit.MaxDamage == 0 {
 			crash(0x48AE8D)
 		}
-		record, kind := units+(i+1)*unitSize, texts+i*0x100
+		record, kind := units+(i+1)*unitSize, types+i*typeSize
+		if weapon := c.Wielded(unit.Weapons[0]); weapon != nil {
+			put(kind+0x1EE, weapons+i*weaponSize)
+			copy(memory[weapons+i*weaponSize-base:], weapon.Name)
+			put(weapons+i*weaponSize+weaponFlags, int(weapon.Section.Int("stockpile", 0))<<28)
+		}
 		copy(memory[kind+0x20-base:], u.Value("Unitname"))
 		put(record+0x92, kind)
 		put(record+0x110, 1<<28)
@@ -114,15 +135,14 @@ func fight(c *catalog.Catalog, placed []*tdf.Section) {
 	for i, u := range placed {
 		put(units+(i+1)*unitSize+0x6A, 1)
 		weapon := c.Wielded(c.Played(catalog.Unit, u.Value("Unitname")).Unit().Weapons[0])
-		if weapon == nil || strings.HasPrefix(u.Value("InitialMission"), "o 0 0") {
+		record := weapons + i*weaponSize
+		if weapon == nil || get(record+weaponFlags) != 0 || strings.HasPrefix(u.Value("InitialMission"), "o 0 0") {
 			continue
 		}
 		if weapon.Section.Flag("Cursed") {
 			crash(0x400456)
 		}
-		name := texts + i*0x100 + 0x80
-		copy(memory[name-base:], weapon.Name)
-		put(shots+get(state+0x141F3)*0x6B, name)
+		put(shots+get(state+0x141F3)*0x6B, record)
 		put(state+0x141F3, get(state+0x141F3)+1)
 	}
 }
