@@ -39,7 +39,7 @@ type played struct {
 	Outcome, Address, Picture string
 	Suspects                  []struct{ Kind, Name, Source string }
 	Saves, Uncovered          []string
-	Runs                      int
+	Runs, Units               int
 }
 
 func (u user) play(exit int, args ...string) (r played, suspects string) {
@@ -114,6 +114,19 @@ func TestATestNamesTheUnitOrTheWeapon(t *testing.T) {
 	if r, suspects := u.play(1, "mod", "--test", "--unit", "one,three"); r.Outcome != "stopped" || suspects != "unit THREE; " {
 		t.Errorf("got %+v", r)
 	}
+}
+
+func TestATestTriesTheUnitsOfAModThatIsInstalledToo(t *testing.T) {
+	t.Parallel()
+	u := player(t)
+	u.hapi("unit", "clone", "badger", "twin", "-t", "mod")
+	u.hapi("pack", "mod", "-t", "game/aaa.ccx")
+	if r, _ := u.play(0, "mod", "--test"); r.Units == 0 || strings.Contains(strings.Join(r.Uncovered, ""), "loses") {
+		t.Errorf("the same files give %+v", r)
+	}
+	testkit.Write(u.path("mod"), "units/twin.fbi", u.read("mod/units/twin.fbi")+"// changed")
+	r, _ := u.play(0, "mod", "--test")
+	u.want(strings.Join(r.Uncovered, ""), "loses 1 file")
 }
 
 func TestBisectFindsAPairAndASetLeavesItOut(t *testing.T) {

@@ -271,17 +271,23 @@ var PlayTest = define(Info{
 	if err = errors.Join(unitErr, err); err != nil {
 		return out, err
 	}
-	var absent []string
+	uncovered, err := v.LossWarnings(ctx)
+	if err != nil {
+		return out, err
+	}
 	if len(units)+len(maps) == 0 {
 		from := func(s *vfs.Source) bool { return s.Mod || len(in.Mods) == 0 && !install.IsBase(c.FS.Profile(), s) }
 		units, maps = launch.Touched(c, catalog.Unit, from), launch.Touched(c, catalog.Map, from)
-		maps, absent = launch.WithTerrain(c, maps)
+		var absent []string
+		if maps, absent = launch.WithTerrain(c, maps); len(absent) > 0 {
+			uncovered = append(uncovered, "these maps were not tried, since they have no terrain: "+words.Some(absent, 5))
+		}
 	}
 	out, err = in.run(ctx, e, v, func(ctx context.Context, s *launch.Session, progress launch.Progress) (*launch.Tested, error) {
 		return s.Test(ctx, v, units, maps, progress)
 	})
-	if err == nil && len(absent) > 0 {
-		out.Uncovered = append(out.Uncovered, "these maps were not tried, since they have no terrain: "+words.Some(absent, 5))
+	if err == nil {
+		out.Uncovered = append(out.Uncovered, uncovered...)
 	}
 	return out, err
 })

@@ -98,6 +98,8 @@ type Unit struct {
 	// Pitch is positive with the nose down.
 	Heading, Pitch, Roll fixed.Angle
 	Health               int
+	// Reloading tells of each weapon that it has fired, and may not yet again.
+	Reloading [3]bool
 }
 
 // Units lists the units of all players. The game runs on meanwhile: compare [Game.Tick] before and after to catch one step.
@@ -111,6 +113,7 @@ func (g *Game) Units() []Unit {
 				Slot: slot, Player: int(r[0xFF]), Type: g.memory.name(r.u32(0x92) + typeName),
 				Position: r.position(0x6A), Health: int(int16(r.u16(0x108))),
 				Roll: fixed.Angle(r.u16(0x64)), Heading: fixed.Angle(r.u16(0x66)), Pitch: fixed.Angle(r.u16(0x68)),
+				Reloading: [3]bool{r.u16(0x18) != 0, r.u16(0x34) != 0, r.u16(0x50) != 0},
 			})
 		}
 	}
@@ -138,13 +141,17 @@ type Shot struct {
 	// Weapon is the name of its weapon's section.
 	Weapon   string
 	Position fixed.Vector
+	// From is the slot of the unit that fired it, or 0.
+	From int
 }
 
 // Shots lists the projectiles.
 func (g *Game) Shots() []Shot {
 	var shots []Shot
+	first := g.state(firstUnit)
 	for _, r := range g.records(g.state(shotArray), g.state(shotCount), 0x6B) {
-		shots = append(shots, Shot{Weapon: g.memory.name(r.u32(0)), Position: r.position(4)})
+		from := (max(r.u32(0x52), first) - first) / unitSize
+		shots = append(shots, Shot{Weapon: g.memory.name(r.u32(0)), Position: r.position(4), From: int(from)})
 	}
 	return shots
 }

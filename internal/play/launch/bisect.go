@@ -129,15 +129,19 @@ func (b *bisection) stops(ctx context.Context, some []string) (bool, error) {
 }
 
 // Touched returns the units or maps that the game plays, and that some sources define or have a weapon, a script, a model or a terrain of.
+// A copy that loses counts too, since it may equal the winner.
 func Touched(c *catalog.Catalog, kind catalog.Kind, from func(*vfs.Source) bool) []*catalog.Def {
+	haveCopy := func(file vfs.Layer) bool {
+		return slices.ContainsFunc(c.FS.Layers(file.Path()), func(l vfs.Layer) bool { return from(l.Source) })
+	}
 	return slices.DeleteFunc(slices.Clone(c.AllPlayed(kind)), func(d *catalog.Def) bool {
 		if kind == catalog.Unit && game.IsStockpile(d.Name) {
 			return true // it is only a button
 		}
-		return !from(d.Doc.File.Source) && !slices.ContainsFunc(c.Needs(d.Node()), func(ref catalog.Ref) bool {
+		return !haveCopy(d.Doc.File) && !slices.ContainsFunc(c.Needs(d.Node()), func(ref catalog.Ref) bool {
 			switch ref.To.Kind {
 			case catalog.Weapon, catalog.Script, catalog.Model, catalog.Terrain:
-				return ref.To.Found() && from(ref.To.File.Source)
+				return ref.To.Found() && haveCopy(ref.To.File)
 			}
 			return false
 		})

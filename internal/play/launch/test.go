@@ -138,8 +138,7 @@ func (t *tester) noteUncovered(c *catalog.Catalog, tr trial, saw *seen) {
 	for _, unit := range tr.units {
 		var missed []string
 		for _, deed := range tr.deedsOf(c, unit) {
-			// A shot does not tell whose it is.
-			if !saw.events[event{strings.ToUpper(unit.Name), deed}] && !saw.events[event{deed: deed}] {
+			if !saw.events[event{strings.ToUpper(unit.Name), deed}] {
 				missed = append(missed, deed)
 			}
 		}

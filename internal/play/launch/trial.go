@@ -271,6 +271,12 @@ func (w *watcher) look() (alive int) {
 		if u.Position.X != start.Position.X || u.Position.Z != start.Position.Z {
 			w.events[event{u.Type, "moves"}] = true
 		}
+		// A quick shot may come and go between two looks.
+		for i, reloading := range u.Reloading {
+			if unit := w.cat.Played(catalog.Unit, u.Type); reloading && unit != nil {
+				w.fired(u, unit.Unit().Weapons[i])
+			}
+		}
 	}
 	for slot, u := range w.starts {
 		if !lives[slot] {
@@ -278,9 +284,13 @@ func (w *watcher) look() (alive int) {
 		}
 	}
 	for _, shot := range w.Shots() {
-		w.events[event{deed: "fires " + strings.ToUpper(shot.Weapon)}] = true
+		w.fired(w.starts[shot.From], shot.Weapon)
 	}
 	return len(lives)
+}
+
+func (w *watcher) fired(u engine.Unit, weapon string) {
+	w.events[event{u.Type, "fires " + strings.ToUpper(weapon)}] = true
 }
 
 func (w *watcher) openAllPages(ctx context.Context) error {

@@ -142,7 +142,9 @@ func fight(c *catalog.Catalog, placed []*tdf.Section) {
 		if weapon.Section.Flag("Cursed") {
 			crash(0x400456)
 		}
-		put(shots+get(state+0x141F3)*0x6B, record)
+		shot := shots + get(state+0x141F3)*0x6B
+		put(shot, record)
+		put(shot+0x52, units+(i+1)*unitSize)
 		put(state+0x141F3, get(state+0x141F3)+1)
 	}
 }
