@@ -35,8 +35,8 @@ func (m memory) setU32(address, value uint32) bool {
 	return m.space.write(address, binary.LittleEndian.AppendUint32(nil, value)) == nil
 }
 
-func (m memory) setU16(address uint32, value uint16) bool {
-	return m.space.write(address, binary.LittleEndian.AppendUint16(nil, value)) == nil
+func (m memory) setU16(address uint32, value uint16) {
+	_ = m.space.write(address, binary.LittleEndian.AppendUint16(nil, value)) // the game shows whether it took effect
 }
 
 func (b block) u16(at int) uint16 { return binary.LittleEndian.Uint16(b[at:]) }
