@@ -104,7 +104,7 @@ func TestATestNamesTheUnitOrTheWeapon(t *testing.T) {
 	if r, _ := u.play(1, "mod", "--test", "--minutes", "0.001"); r.Outcome != "unfinished" {
 		t.Errorf("with no time it gives %+v", r)
 	}
-	testkit.Write(u.path("mod"), "weapons/cursed.tdf", "[CURSED]{ID=240;Cursed=1;stockpile=1;}")
+	testkit.Write(u.path("mod"), "weapons/cursed.tdf", "[CURSED]{ID=240;Cursed=1;stockpile=1;LeastRange=500;}")
 	u.hapi("set", "units", "two", "Weapon1=CURSED", "-t", "mod")
 	r, suspects := u.play(1, "mod", "--test", "--picture", "last.png")
 	if r.Address != "0x400456" || suspects != "weapon CURSED; unit TWO; " || !strings.HasPrefix(u.read("last.png"), "\x89PNG") {

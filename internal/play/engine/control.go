@@ -57,19 +57,22 @@ func (g *Game) Page(slot int) int {
 	return int(bits >> shift & 7)
 }
 
-// LoadBlanks makes every unit's weapons fire at no cost, with no order, stock or missile to wait for.
+// LoadBlanks makes every unit's weapons fire at no cost, with no stock or missile to wait for, and if unbidden with no order.
 // They and the unit's own blasts then do a default damage of 1 at most, so that its neighbours live.
-func (g *Game) LoadBlanks() {
+func (g *Game) LoadBlanks(unbidden bool) {
 	const explodeAs, selfDestructAs = 0x220, 0x224
 	const energyPerShot, metalPerShot, damage, flags = 0xC0, 0xC4, 0xD4, 0x111
 	const commandFire, stockpile, interceptor = 1 << 26, 1 << 28, 1 << 30
-	m := g.memory
+	m, waits := g.memory, uint32(stockpile|interceptor)
+	if unbidden {
+		waits |= commandFire
+	}
 	for _, r := range g.records(g.state(typeArray), g.state(typeCount), typeSize) {
 		for _, at := range []int{typeWeapons, typeWeapons + 4, typeWeapons + 8, explodeAs, selfDestructAs} {
 			if weapon := r.u32(at); weapon != 0 {
 				m.setU32(weapon+energyPerShot, 0)
 				m.setU32(weapon+metalPerShot, 0)
-				m.setU32(weapon+flags, m.u32(weapon+flags)&^(commandFire|stockpile|interceptor))
+				m.setU32(weapon+flags, m.u32(weapon+flags)&^waits)
 				m.setU16(weapon+damage, min(1, m.block(weapon+damage, 2).u16(0)))
 			}
 		}

@@ -114,7 +114,7 @@ func (b *bisection) stops(ctx context.Context, some []string) (bool, error) {
 		}
 		if saw.stop == nil {
 			if !b.found {
-				b.noteUncovered(c, tr, saw)
+				b.noteUncovered(c, tr)
 			}
 			continue
 		}

@@ -56,11 +56,11 @@ func targetsFor(c *catalog.Catalog, unit *catalog.Def, atSea bool) (targets []st
 	return targets
 }
 
-func targetAt(name string, at image.Point) placed {
-	orders := fmt.Sprintf("w %d,d", fightSeconds)
+func targetAt(name string, at image.Point, seconds int) placed {
+	orders := fmt.Sprintf("w %d,d", seconds)
 	if name == kiteName {
-		// At a pixel a tick, these legs take about as long.
-		orders = strings.Repeat(fmt.Sprintf("m %d %d,m %d %d,", at.X+100, at.Y, at.X, at.Y), 2) + "d"
+		const secondsALap = 10
+		orders = strings.Repeat(fmt.Sprintf("m %d %d,m %d %d,", at.X+100, at.Y, at.X, at.Y), seconds/secondsALap) + "d"
 	}
 	return placed{unit: name, player: computer, at: at, orders: orders}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,16 +38,22 @@ type tester struct {
 	*Session
 	progress Progress
 	out      *Tested
+	// events holds what all the runs have seen.
+	events map[event]bool
 }
 
 func (s *Session) newTester(progress Progress) *tester {
-	return &tester{Session: s, progress: progress, out: &Tested{Result: Ended(), Uncovered: []string{}}}
+	return &tester{Session: s, progress: progress, out: &Tested{Result: Ended(), Uncovered: []string{}}, events: map[event]bool{}}
 }
 
 func (t *tester) try(ctx context.Context, v *loadout.Loadout, tr trial, doing string) (*seen, error) {
 	t.progress(doing)
 	t.out.Runs++
-	return t.Session.try(ctx, v, tr)
+	saw, err := t.Session.try(ctx, v, tr)
+	if err == nil {
+		maps.Copy(t.events, saw.events)
+	}
+	return saw, err
 }
 
 // Test tries units and maps with nobody at the keyboard, up to the first stop, and then finds what causes that.
@@ -58,37 +65,46 @@ func (s *Session) Test(ctx context.Context, v *loadout.Loadout, units, maps []*c
 	}
 	t := s.newTester(progress)
 	trials := trialsOf(c, units, maps)
+	done, err := t.tryAll(ctx, v, trials, "")
+	if err == nil && done == len(trials) {
+		silent := slices.DeleteFunc(slices.Clone(units), func(unit *catalog.Def) bool {
+			return !slices.ContainsFunc(t.missed(c, trial{}, unit), func(deed string) bool { return strings.HasPrefix(deed, firing) })
+		})
+		_, err = t.tryAll(ctx, v, trial{units: silent, afar: true}.split(c), "again, for weapons that did not fire, ")
+	}
+	for _, tr := range trials[:done] {
+		t.noteUncovered(c, tr)
+	}
+	return t.out, err
+}
+
+// tryAll returns how many of the trials the game has played to their end.
+func (t *tester) tryAll(ctx context.Context, v *loadout.Loadout, trials []trial, why string) (int, error) {
 	for i, tr := range trials {
-		saw, err := t.try(ctx, v, tr, fmt.Sprintf("%d of %d: %s", i+1, len(trials), tr))
+		saw, err := t.try(ctx, v, tr, fmt.Sprintf("%s%d of %d: %s", why, i+1, len(trials), tr))
 		if errors.Is(err, context.DeadlineExceeded) {
 			t.out.Uncovered = append(t.out.Uncovered, untried(trials[i:], "the time ran out"))
 			t.out.Outcome = Unfinished
-			break
+			return i, nil
 		}
 		if err != nil {
-			return nil, err
+			return i, err
 		}
 		t.count(tr)
 		if saw.stop != nil {
 			if rest := trials[i+1:]; len(rest) > 0 {
 				t.out.Uncovered = append(t.out.Uncovered, untried(rest, "the game stopped before"))
 			}
-			return t.out, t.blame(ctx, v, tr, saw)
+			return i, t.blame(ctx, v, tr, saw)
 		}
-		t.noteUncovered(c, tr, saw)
 	}
-	return t.out, nil
+	return len(trials), nil
 }
 
 // trialsOf has one trial even for nothing, since the game may stop as it loads.
 func trialsOf(c *catalog.Catalog, units, maps []*catalog.Def) (trials []trial) {
-	for _, batch := range batches(c, units) {
-		trials = append(trials, trial{units: batch})
-	}
 	builders := slices.DeleteFunc(slices.Clone(units), func(unit *catalog.Def) bool { return pagesOf(c, unit) == 0 })
-	for _, batch := range batches(c, builders) {
-		trials = append(trials, trial{units: batch, pages: true})
-	}
+	trials = append(trial{units: units}.split(c), trial{units: builders, pages: true}.split(c)...)
 	for _, m := range maps {
 		trials = append(trials, trial{on: m})
 	}
@@ -129,20 +145,19 @@ func (t *tester) count(tr trial) {
 	switch {
 	case tr.on != nil:
 		t.out.Maps++
-	case !tr.pages:
+	case !tr.pages && !tr.afar:
 		t.out.Units += len(tr.units)
 	}
 }
 
-func (t *tester) noteUncovered(c *catalog.Catalog, tr trial, saw *seen) {
+// missed lists the deeds of a unit in such a trial that no run has seen.
+func (t *tester) missed(c *catalog.Catalog, tr trial, unit *catalog.Def) []string {
+	return slices.DeleteFunc(tr.deedsOf(c, unit), func(deed string) bool { return t.events[event{strings.ToUpper(unit.Name), deed}] })
+}
+
+func (t *tester) noteUncovered(c *catalog.Catalog, tr trial) {
 	for _, unit := range tr.units {
-		var missed []string
-		for _, deed := range tr.deedsOf(c, unit) {
-			if !saw.events[event{strings.ToUpper(unit.Name), deed}] {
-				missed = append(missed, deed)
-			}
-		}
-		if len(missed) > 0 {
+		if missed := t.missed(c, tr, unit); len(missed) > 0 {
 			t.out.Uncovered = append(t.out.Uncovered, fmt.Sprintf("it was not seen that %s %s", unit.Name, strings.Join(missed, ", ")))
 		}
 	}
@@ -186,7 +201,7 @@ func (t *tester) culprits(ctx context.Context, v *loadout.Loadout, tr trial, saw
 	isSuspect := func(unit *catalog.Def) bool {
 		return slices.ContainsFunc(t.out.Suspects, func(s crash.Suspect) bool { return names.Equal(s.Name, unit.Name) || fires(unit, s.Name) })
 	}
-	units, err := narrow(tr.units, isSuspect, func(some []*catalog.Def) (bool, error) { return stops(trial{units: some, pages: tr.pages}) })
+	units, err := narrow(tr.units, isSuspect, func(some []*catalog.Def) (bool, error) { return stops(tr.with(some)) })
 	if err != nil || len(units) != 1 || tr.pages {
 		return units, err
 	}
@@ -194,7 +209,7 @@ func (t *tester) culprits(ctx context.Context, v *loadout.Loadout, tr trial, saw
 	if err != nil || len(weaponsOf(c, units[0])) == 0 {
 		return units, err
 	}
-	if anyway, err := stops(trial{units: units, unarmed: true}); anyway || err != nil {
+	if anyway, err := stops(trial{units: units, afar: tr.afar, unarmed: true}); anyway || err != nil {
 		return units, err
 	}
 	var weapons []*catalog.Def

@@ -25,7 +25,15 @@ type trial struct {
 	unarmed bool
 	// pages has them stand by while their build pages are opened.
 	pages bool
-	on    *catalog.Def
+	// afar is the second chance for weapons that did not fire: the targets are distant, torpedoes are
+	// at sea, there is more time, and a weapon that needs an order does not keep the others from aiming.
+	afar bool
+	on   *catalog.Def
+}
+
+func (t trial) with(units []*catalog.Def) trial {
+	t.units = units
+	return t
 }
 
 // seen is what happened in a run.
@@ -40,6 +48,8 @@ type seen struct {
 
 // event is a deed of a unit: "is made", "moves", "dies", "fires WEAPON" or "opens page N".
 type event struct{ unit, deed string }
+
+const firing = "fires "
 
 func (t trial) deedsOf(c *catalog.Catalog, unit *catalog.Def) (deeds []string) {
 	if t.pages {
@@ -56,7 +66,7 @@ func (t trial) deedsOf(c *catalog.Catalog, unit *catalog.Def) (deeds []string) {
 		deeds = append(deeds, "moves")
 	}
 	for _, name := range weaponsOf(c, unit) {
-		deeds = append(deeds, "fires "+name)
+		deeds = append(deeds, firing+name)
 	}
 	return deeds
 }
@@ -77,79 +87,6 @@ func pagesOf(c *catalog.Catalog, unit *catalog.Def) (pages int) {
 		}
 	}
 	return pages
-}
-
-// The trial's ground, and its course in seconds. The targets' end frees the units to destroy themselves.
-const (
-	trialWidth, trialDepth, trialGap = 1800, 1150, 112
-	fightSeconds, endSeconds         = 20, 8
-)
-
-// batches parts units into the groups that fit one trial. Those of the land and of the sea go apart.
-func batches(c *catalog.Catalog, units []*catalog.Def) (all [][]*catalog.Def) {
-	for _, atSea := range []bool{false, true} {
-		var formation *rows
-		for _, unit := range units {
-			if needsWater(c, unit) != atSea {
-				continue
-			}
-			if formation != nil {
-				formation.add(c, unit)
-			}
-			if formation == nil || formation.depth() > trialDepth {
-				formation, all = trialRows(atSea), append(all, nil)
-				formation.add(c, unit)
-			}
-			all[len(all)-1] = append(all[len(all)-1], unit)
-		}
-	}
-	return all
-}
-
-func trialRows(atSea bool) *rows {
-	corner := image.Pt(500, 300)
-	if atSea {
-		corner.Y = arenaShore + 300
-	}
-	return &rows{corner: corner, width: trialWidth, gap: trialGap}
-}
-
-func (t trial) battle(c *catalog.Catalog) (battle, error) {
-	if t.on != nil {
-		b, _, err := Request{Map: t.on, Mission: slices.ContainsFunc(catalog.Schemas(t.on.Section), catalog.Schema.Campaign)}.battle(c)
-		return b, err
-	}
-	formations := map[bool]*rows{false: trialRows(false), true: trialRows(true)}
-	// With no unit of the human's, the game would not start the battle.
-	b := battle{view: formations[false].corner, units: []placed{{unit: postName, player: human, at: image.Pt(100, 100)}}}
-	for _, unit := range t.units {
-		atSea := needsWater(c, unit)
-		at := formations[atSea].add(c, unit)
-		if t.pages {
-			b.units = append(b.units, placed{unit: unit.Name, player: human, at: at})
-			continue
-		}
-		targets := targetsFor(c, unit, atSea)
-		b.units = append(b.units, placed{unit: unit.Name, player: human, at: at, orders: t.orders(unit, at, targets)})
-		for i, target := range targets {
-			b.units = append(b.units, targetAt(target, at.Add(image.Pt(trialGap/2+16, trialGap/2+16-32*i))))
-		}
-	}
-	return b, nil
-}
-
-func (t trial) orders(unit *catalog.Def, at image.Point, targets []string) string {
-	orders := "o 0 2"
-	if t.unarmed {
-		orders, targets = "o 0 0", nil
-	}
-	if u := unit.Unit(); u.BMcode && u.CanMove && (!u.CanFly || len(targets) == 0) {
-		orders += fmt.Sprintf(",m %d %d", at.X-32, at.Y-32)
-	}
-	if len(targets) > 0 {
-		return orders + ",a " + targets[0] + ",d"
-	}
-	return fmt.Sprintf("%s,w %d,d", orders, fightSeconds-4)
 }
 
 // try runs the game once. The error is for a run that could not be made.
@@ -220,7 +157,7 @@ func (w *watcher) run(ctx context.Context, b battle) error {
 	if w.trial.pages {
 		return w.openAllPages(ctx)
 	}
-	w.LoadBlanks()
+	w.LoadBlanks(!w.trial.afar)
 	for range fastest {
 		if err := w.press(ctx, '+'); err != nil {
 			return err
@@ -228,7 +165,7 @@ func (w *watcher) run(ctx context.Context, b battle) error {
 	}
 	views := viewsOver(b.units[1:])
 	const ticksAView = 10
-	end, shown := (fightSeconds+endSeconds)*ticksASecond, -1
+	end, shown := (w.trial.course().seconds+endSeconds)*ticksASecond, -1
 	err := w.Wait(ctx, func() bool {
 		if view := w.Tick() / ticksAView; view != shown {
 			shown = view
@@ -290,7 +227,7 @@ func (w *watcher) look() (alive int) {
 }
 
 func (w *watcher) fired(u engine.Unit, weapon string) {
-	w.events[event{u.Type, "fires " + strings.ToUpper(weapon)}] = true
+	w.events[event{u.Type, firing + strings.ToUpper(weapon)}] = true
 }
 
 func (w *watcher) openAllPages(ctx context.Context) error {

@@ -3,6 +3,7 @@
 // Command standin takes the place of Wine and the game in tests. It shows the first mission of its folder in memory where
 // the game would, with each unit moving, firing and dying. It crashes as the game does on a unit with no health, and for no
 // known reason on a weapon with "Cursed=1", or if both of the files "ai/left.txt" and "ai/right.txt" are there.
+// A weapon with "LeastRange" fires only at a target that is so far to the east.
 // STANDIN_LOG names a file for the units of each battle, and with STANDIN_QUITS it saves a game and ends.
 package main
 
@@ -137,6 +138,9 @@ func fight(c *catalog.Catalog, placed []*tdf.Section) {
 		weapon := c.Wielded(c.Played(catalog.Unit, u.Value("Unitname")).Unit().Weapons[0])
 		record := weapons + i*weaponSize
 		if weapon == nil || get(record+weaponFlags) != 0 || strings.HasPrefix(u.Value("InitialMission"), "o 0 0") {
+			continue
+		}
+		if target := placed[min(i+1, len(placed)-1)]; target.Int("XPos", 0)-u.Int("XPos", 0) < weapon.Section.Int("LeastRange", 0) {
 			continue
 		}
 		if weapon.Section.Flag("Cursed") {
