@@ -68,7 +68,7 @@ func (s *Session) Test(ctx context.Context, v *loadout.Loadout, units, maps []*c
 	done, err := t.tryAll(ctx, v, trials, "")
 	if err == nil && done == len(trials) {
 		silent := slices.DeleteFunc(slices.Clone(units), func(unit *catalog.Def) bool {
-			return !slices.ContainsFunc(t.missed(c, trial{}, unit), func(deed string) bool { return strings.HasPrefix(deed, firing) })
+			return !slices.ContainsFunc(trial{}.missed(c, unit, t.events), func(deed string) bool { return strings.HasPrefix(deed, firing) })
 		})
 		_, err = t.tryAll(ctx, v, trial{units: silent, afar: true}.split(c), "again, for weapons that did not fire, ")
 	}
@@ -150,14 +150,9 @@ func (t *tester) count(tr trial) {
 	}
 }
 
-// missed lists the deeds of a unit in such a trial that no run has seen.
-func (t *tester) missed(c *catalog.Catalog, tr trial, unit *catalog.Def) []string {
-	return slices.DeleteFunc(tr.deedsOf(c, unit), func(deed string) bool { return t.events[event{strings.ToUpper(unit.Name), deed}] })
-}
-
 func (t *tester) noteUncovered(c *catalog.Catalog, tr trial) {
 	for _, unit := range tr.units {
-		if missed := t.missed(c, tr, unit); len(missed) > 0 {
+		if missed := tr.missed(c, unit, t.events); len(missed) > 0 {
 			t.out.Uncovered = append(t.out.Uncovered, fmt.Sprintf("it was not seen that %s %s", unit.Name, strings.Join(missed, ", ")))
 		}
 	}

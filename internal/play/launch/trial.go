@@ -71,6 +71,11 @@ func (t trial) deedsOf(c *catalog.Catalog, unit *catalog.Def) (deeds []string) {
 	return deeds
 }
 
+// missed lists the deeds of a unit that are not among events.
+func (t trial) missed(c *catalog.Catalog, unit *catalog.Def, events map[event]bool) []string {
+	return slices.DeleteFunc(t.deedsOf(c, unit), func(deed string) bool { return events[event{strings.ToUpper(unit.Name), deed}] })
+}
+
 func weaponsOf(c *catalog.Catalog, unit *catalog.Def) (list []string) {
 	for _, name := range unit.Unit().Weapons {
 		if d := c.Wielded(name); d != nil && !slices.Contains(list, strings.ToUpper(d.Name)) {
@@ -231,12 +236,18 @@ func (w *watcher) fired(u engine.Unit, weapon string) {
 }
 
 func (w *watcher) openAllPages(ctx context.Context) error {
+	// The game runs on meanwhile, and now and then overwrites a selection or drops a key.
+	const attempts = 3
 	for _, slot := range slices.Sorted(maps.Keys(w.starts)) {
-		w.Select(slot, true)
-		if err := w.turnPages(ctx, w.starts[slot]); err != nil {
-			return err
+		u := w.starts[slot]
+		unit := w.cat.Played(catalog.Unit, u.Type)
+		for i := 0; i < attempts && unit != nil && len(w.trial.missed(w.cat, unit, w.events)) > 0; i++ {
+			w.Select(slot, true)
+			if err := w.turnPages(ctx, u); err != nil {
+				return err
+			}
+			w.Select(slot, false)
 		}
-		w.Select(slot, false)
 	}
 	return nil
 }
@@ -244,15 +255,14 @@ func (w *watcher) openAllPages(ctx context.Context) error {
 // turnPages goes through the pages of the selected unit, until one comes again.
 func (w *watcher) turnPages(ctx context.Context, u engine.Unit) error {
 	const nextPage, patience, mostPages = '.', 20, 8
-	shown := -1
+	shown, opened := -1, map[int]bool{}
 	for range mostPages + 1 {
 		end := w.Tick() + patience
 		if err := w.Wait(ctx, func() bool { return w.Page(u.Slot) >= 0 && w.Page(u.Slot) != shown || w.Tick() > end }); err != nil {
 			return err
 		}
 		shown = w.Page(u.Slot)
-		opened := event{u.Type, fmt.Sprint("opens page ", shown)}
-		if shown < 0 || w.events[opened] {
+		if shown < 0 || opened[shown] {
 			break
 		}
 		// It is drawn before the next tick.
@@ -260,7 +270,8 @@ func (w *watcher) turnPages(ctx context.Context, u engine.Unit) error {
 			return err
 		}
 		w.snap()
-		w.events[opened] = true
+		opened[shown] = true
+		w.events[event{u.Type, fmt.Sprint("opens page ", shown)}] = true
 		if err := w.press(ctx, nextPage); err != nil {
 			return err
 		}
