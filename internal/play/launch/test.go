@@ -65,12 +65,12 @@ func (s *Session) Test(ctx context.Context, v *loadout.Loadout, units, maps []*c
 	}
 	t := s.newTester(progress)
 	trials := trialsOf(c, units, maps)
-	done, err := t.tryAll(ctx, v, trials, "")
+	done, err := t.tryAll(ctx, v, c, trials, "")
 	if err == nil && done == len(trials) {
 		silent := slices.DeleteFunc(slices.Clone(units), func(unit *catalog.Def) bool {
 			return !slices.ContainsFunc(trial{}.missed(c, unit, t.events), func(deed string) bool { return strings.HasPrefix(deed, firing) })
 		})
-		_, err = t.tryAll(ctx, v, trial{units: silent, afar: true}.split(c), "again, for weapons that did not fire, ")
+		_, err = t.tryAll(ctx, v, c, trial{units: silent, afar: true}.split(c), "again, for weapons that did not fire, ")
 	}
 	for _, tr := range trials[:done] {
 		t.noteUncovered(c, tr)
@@ -79,7 +79,7 @@ func (s *Session) Test(ctx context.Context, v *loadout.Loadout, units, maps []*c
 }
 
 // tryAll returns how many of the trials the game has played to their end.
-func (t *tester) tryAll(ctx context.Context, v *loadout.Loadout, trials []trial, why string) (int, error) {
+func (t *tester) tryAll(ctx context.Context, v *loadout.Loadout, c *catalog.Catalog, trials []trial, why string) (int, error) {
 	for i, tr := range trials {
 		saw, err := t.try(ctx, v, tr, fmt.Sprintf("%s%d of %d: %s", why, i+1, len(trials), tr))
 		if errors.Is(err, context.DeadlineExceeded) {
@@ -95,7 +95,7 @@ func (t *tester) tryAll(ctx context.Context, v *loadout.Loadout, trials []trial,
 			if rest := trials[i+1:]; len(rest) > 0 {
 				t.out.Uncovered = append(t.out.Uncovered, untried(rest, "the game stopped before"))
 			}
-			return i, t.blame(ctx, v, tr, saw)
+			return i, t.blame(ctx, v, c, tr, saw)
 		}
 	}
 	return len(trials), nil
@@ -159,22 +159,22 @@ func (t *tester) noteUncovered(c *catalog.Catalog, tr trial) {
 }
 
 // blame narrows a stop down, as far as the time allows.
-func (t *tester) blame(ctx context.Context, v *loadout.Loadout, tr trial, saw *seen) (err error) {
+func (t *tester) blame(ctx context.Context, v *loadout.Loadout, c *catalog.Catalog, tr trial, saw *seen) (err error) {
 	if t.out.Result, err = stopped(v, saw.stop); err != nil {
 		return err
 	}
 	t.out.Frame = saw.frame
-	culprits, err := t.culprits(ctx, v, tr, saw)
+	culprits, err := t.culprits(ctx, v, c, tr, saw)
 	if errors.Is(err, context.DeadlineExceeded) {
 		t.out.Uncovered = append(t.out.Uncovered, fmt.Sprintf("the time ran out before the cause was narrowed down within %s", tr))
 		return nil
 	}
-	t.out.Suspects = rank(culprits, t.out.Suspects)
+	t.out.Suspects = rank(c, culprits, t.out.Suspects)
 	return err
 }
 
 // culprits returns nothing if the game stops whatever is in the battle.
-func (t *tester) culprits(ctx context.Context, v *loadout.Loadout, tr trial, saw *seen) ([]*catalog.Def, error) {
+func (t *tester) culprits(ctx context.Context, v *loadout.Loadout, c *catalog.Catalog, tr trial, saw *seen) ([]*catalog.Def, error) {
 	stops := func(other trial) (bool, error) {
 		again, err := t.try(ctx, v, other, "narrowing down: "+other.String())
 		if err == nil && again.stop != nil {
@@ -197,11 +197,7 @@ func (t *tester) culprits(ctx context.Context, v *loadout.Loadout, tr trial, saw
 		return slices.ContainsFunc(t.out.Suspects, func(s crash.Suspect) bool { return names.Equal(s.Name, unit.Name) || fires(unit, s.Name) })
 	}
 	units, err := narrow(tr.units, isSuspect, func(some []*catalog.Def) (bool, error) { return stops(tr.with(some)) })
-	if err != nil || len(units) != 1 || tr.pages {
-		return units, err
-	}
-	c, err := v.Catalog()
-	if err != nil || len(weaponsOf(c, units[0])) == 0 {
+	if err != nil || len(units) != 1 || tr.pages || len(weaponsOf(c, units[0])) == 0 {
 		return units, err
 	}
 	if anyway, err := stops(trial{units: units, afar: tr.afar, unarmed: true}); anyway || err != nil {
@@ -218,8 +214,8 @@ func fires(unit *catalog.Def, weapon string) bool {
 	return slices.ContainsFunc(unit.Unit().Weapons[:], func(name string) bool { return names.Equal(name, weapon) })
 }
 
-// rank returns the culprits, each with what the check says of it. With none, the check's suspects stand.
-func rank(culprits []*catalog.Def, suspects []crash.Suspect) []crash.Suspect {
+// rank returns the culprits, each with what the check says of it and of the files that it needs. With none, the check's suspects stand.
+func rank(c *catalog.Catalog, culprits []*catalog.Def, suspects []crash.Suspect) []crash.Suspect {
 	if len(culprits) == 0 {
 		return suspects
 	}
@@ -229,6 +225,12 @@ func rank(culprits []*catalog.Def, suspects []crash.Suspect) []crash.Suspect {
 			explained = append(explained, suspects[i])
 		} else {
 			others = append(others, crash.Suspect{Kind: string(d.Kind), Name: d.Name, Source: d.Doc.File.Source.Name, Path: d.Doc.File.Path(), Line: d.Line()})
+		}
+		for _, s := range suspects {
+			isInIt := func(ref catalog.Ref) bool { return ref.To.Def == nil && ref.To.Found() && ref.To.File.Path() == s.Path }
+			if slices.ContainsFunc(c.Needs(d.Node()), isInIt) && !slices.Contains(others, s) {
+				others = append(others, s)
+			}
 		}
 	}
 	return append(explained, others...)
