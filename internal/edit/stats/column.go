@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -141,8 +142,10 @@ type Schema struct {
 	figures []*Column
 	written map[string]*writtenKey // by folded name
 	order   []*writtenKey
-	units   *Schema
-	users   map[string][]Row // by folded name; see users.go
+
+	// These are worked out once, since a table's cells are filled on all cores.
+	unitSchema func() *Schema
+	users      func() map[string][]Row // by folded name
 }
 
 // writtenKey is what the install's own values say of a key.
@@ -154,6 +157,8 @@ type writtenKey struct {
 // SchemaOf returns the columns that a kind has in an install.
 func SchemaOf(c *catalog.Catalog, kind catalog.Kind) *Schema {
 	s := &Schema{Kind: kind, cat: c, rows: Rows(c, kind), figures: figureColumns(c, kind)}
+	s.unitSchema = sync.OnceValue(func() *Schema { return SchemaOf(c, catalog.Unit) })
+	s.users = sync.OnceValue(s.findUsers)
 	if s.hasUsers() {
 		s.figures = append(slices.Clip(s.figures), s.usersColumn())
 	}

@@ -11,26 +11,19 @@ import (
 // hasUsers reports whether units carry, leave behind or belong to the rows.
 func (s *Schema) hasUsers() bool { return s.Kind != catalog.Unit && s.Kind != catalog.Map }
 
-func (s *Schema) unitSchema() *Schema {
-	if s.units == nil {
-		s.units = SchemaOf(s.cat, catalog.Unit)
-	}
-	return s.units
-}
-
 // usersOf returns the units that have a row as a weapon, corpse, class or side.
-func (s *Schema) usersOf(r Row) []Row {
-	if s.users == nil {
-		s.users = map[string][]Row{}
-		for _, unit := range s.unitSchema().rows {
-			used := usedBy(unit, s.Kind)
-			slices.Sort(used)
-			for _, name := range slices.Compact(used) {
-				s.users[name] = append(s.users[name], unit)
-			}
+func (s *Schema) usersOf(r Row) []Row { return names.Lookup(s.users(), r.Name) }
+
+func (s *Schema) findUsers() map[string][]Row {
+	users := map[string][]Row{}
+	for _, unit := range s.unitSchema().rows {
+		used := usedBy(unit, s.Kind)
+		slices.Sort(used)
+		for _, name := range slices.Compact(used) {
+			users[name] = append(users[name], unit)
 		}
 	}
-	return names.Lookup(s.users, r.Name)
+	return users
 }
 
 // usedBy returns the folded names of the things of a kind that a unit has. A death blast is no weapon that it carries.
