@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
@@ -96,7 +95,8 @@ func (q *request) exportForPlay(dir string) ([]string, error) {
 
 func (q *request) startGame() error {
 	if old := q.server.game.Load(); old != nil && old.isRunning() {
-		return fmt.Errorf("the game is running already, so end it first; %w", change.ErrConflict)
+		old.Say(op.Note, "the game is running already, so end it before you play something else")
+		return q.redirect("/play")
 	}
 	in, err := q.playInput()
 	if err != nil {
