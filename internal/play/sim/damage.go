@@ -29,7 +29,7 @@ func (w *World) spread(b blast) {
 			continue
 		}
 		distance := fixed.Int(u.distanceTo(b.at).Floor())
-		if distance >= radius {
+		if distance >= radius || u.Flying && !w.isExposed(u, b.at, radius) {
 			continue
 		}
 		nearness := fixed.One - distance.Div(radius)

@@ -23,6 +23,8 @@ type flight struct {
 	// ceiling is the terrain's, as of the last cell that it entered.
 	ceiling fixed.Number
 	lean    fixed.Vector
+	// sky is the cells that it holds or waits for.
+	sky image.Rectangle
 }
 
 // airGoal is where an order sends an aircraft.

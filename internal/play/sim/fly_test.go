@@ -73,3 +73,20 @@ func TestAnAircraftCanDieOffTheMap(t *testing.T) {
 	equal(t, "dead", u.Dead, true)
 	equal(t, "wrecks", len(w.features.wrecks), 0)
 }
+
+func TestAnAircraftShieldsThoseThatCameToItsCellsLater(t *testing.T) {
+	t.Parallel()
+	w := plain(t, unit("A", aircraft+"Weapon1=FLAK;", ""), weapon(1, "FLAK", "areaofeffect=96; edgeeffectiveness=1;", 100))
+	flock := []*Unit{w.put("A", 0, 1008, 1008, east), w.put("A", 0, 1008, 1008, east), w.put("A", 0, 1024, 1008, east)}
+	for _, u := range flock {
+		u.Flying = true
+	}
+	w.run(1)
+	burst := func() [3]int {
+		w.spread(blast{weapon: flock[0].Type.Weapons[0], at: flock[0].At})
+		return [3]int{flock[0].Health, flock[1].Health, flock[2].Health}
+	}
+	equal(t, "the healths", burst(), [3]int{900, 1000, 900})
+	w.Remove(flock[0])
+	equal(t, "the healths with the first gone", burst(), [3]int{900, 900, 800})
+}

@@ -105,9 +105,12 @@ func (w *World) unitHit(p *Projectile, cell image.Point) *Unit {
 		}
 	}
 	for _, u := range w.aircraft {
-		if cell.In(u.area) && below(u) && (!u.Flying || p.At.Y >= u.At.Y) {
+		if !u.Flying && cell.In(u.area) && below(u) {
 			return u
 		}
+	}
+	if u := w.sky[cell]; u != nil && below(u) && p.At.Y >= u.At.Y {
+		return u
 	}
 	return nil
 }

@@ -53,6 +53,7 @@ type World struct {
 
 	byID     []*Unit
 	aircraft []*Unit
+	sky      map[image.Point]*Unit
 	// movers and buildings hold, for each cell, the ID of the unit that covers it, or 0.
 	movers, buildings []int32
 	passages          map[ground.Class]*ground.Passage
@@ -78,6 +79,7 @@ func (w *World) setTerrain(t *Terrain) {
 	w.tide = fixed.Float(t.Climate.Tide)
 	w.movers = make([]int32, w.bounds.Dx()*w.bounds.Dy())
 	w.buildings = make([]int32, len(w.movers))
+	w.sky = map[image.Point]*Unit{}
 	w.passages = map[ground.Class]*ground.Passage{}
 }
 

@@ -199,8 +199,9 @@ func (u *Unit) enter() {
 	u.metalBelow = w.Ground.Metal(u.area)
 	if u.Type.Flies {
 		w.aircraft = append(w.aircraft, u)
-		u.flight.ceiling = w.Terrain.ceiling(u.At)
+		u.flight.ceiling, u.flight.sky = w.Terrain.ceiling(u.At), image.Rectangle{}
 		u.Flying = u.Flying || u.Finished() && w.heightAt(u.At) < w.sea
+		w.updateSky(u)
 		return
 	}
 	w.cover(u)
@@ -228,6 +229,7 @@ func (w *World) remove(u *Unit) {
 	u.Dead, w.byID[u.ID-1] = true, nil
 	w.aircraft = slices.DeleteFunc(w.aircraft, func(other *Unit) bool { return other == u })
 	w.uncover(u)
+	w.updateSky(u)
 	if u.job.frame != nil && u.job.frame.factory == u && u.job.frame.unfinished {
 		u.job.frame.Health = 0
 	}
@@ -261,6 +263,7 @@ func (u *Unit) takeTurn() {
 	case u.unfinished || !u.Type.Moves():
 	case u.Type.Flies:
 		u.fly()
+		u.world.updateSky(u)
 	default:
 		u.drive()
 	}
