@@ -10,7 +10,7 @@ import (
 )
 
 // Caveat goes with every result.
-const Caveat = "These figures come from a model of the game. Its fights on level ground were close to the game's own, but those between aircraft end sooner."
+const Caveat = "These figures come from a model of the game. Its fights over level ground were close to the game's own; those at sea and on maps were not compared."
 
 // Result is that of a duel.
 type Result struct {
