@@ -117,7 +117,9 @@ func TestFromNewMapToArchive(t *testing.T) {
 	m.Click(chromium.Text("Start position 1 at 240, 208 is on a void"))
 	m.Until(`location.hash.includes("x=240&z=166&zoom=1.000")`)
 	m.control("z")
-	m.Until(`document.querySelector("#map-findings").innerText == "None"`)
+	// Only the one about its small size stays.
+	m.Until(`document.querySelectorAll("#map-findings li").length == 1`)
+	m.Shows("does not fill a screen")
 
 	// Another tab changes a setting, and this one follows.
 	other := mapper{m.NewTab()}
@@ -141,7 +143,7 @@ func TestFromNewMapToArchive(t *testing.T) {
 	m.Click(chromium.Text("Download"))
 	archive := m.Download("Get the archive")
 
-	u.want(u.hapi("-C", "game", "check", archive), "0 errors, 0 warnings")
+	u.want(u.hapi("-C", "game", "check", archive), "does not fill a screen", "0 errors, 1 warning, 0 notes")
 	u.hapi("extract", archive, "-t", "out")
 	data := testkit.Must(os.ReadFile(u.path("out/maps/Pond.tnt")))
 	if string(data) != string(testkit.Must(os.ReadFile(u.path("work/maps/Pond.tnt")))) {

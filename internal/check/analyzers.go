@@ -27,7 +27,7 @@ var allAnalyzers = slices.Concat([]analyzer{
 	totala(each(madeUnits, unitWork)),            // building that takes no time, or never ends
 	totala(each(parsedUnits, unitCategory)),      // a category of one word
 	totala(each(madeUnits, unitSide)),            // a side that the game lacks
-	totala(each(madeUnits, unitCanvas)),          // a model that is too large to draw
+	totala(each(madeUnits, unitModel)),           // a model that is too large to draw, or has lost its ground plate
 	totala(each(madeUnits, unitYard)),            // a yard map that does not fit its building
 	totala(each(loadedWeapons, damageTable)),     // a [DAMAGE] that is missing or misread
 	totala(each(loadedWeapons, weaponFlight)),    // a shot that crashes the game, or is never fired

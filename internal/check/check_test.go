@@ -21,7 +21,7 @@ import (
 
 var (
 	shape   = string(testkit.Model(sample.Box{Name: "base", High: [3]int{1, 1, 1}}))
-	terrain = string(sample.TNT(sample.Map{Picture: image.NewPaletted(image.Rect(0, 0, 32, 32), nil), Features: []string{"Rock"}, Cell: func(int, int) (uint8, uint16) { return 0, 0xffff }}))
+	terrain = string(sample.TNT(sample.Map{Picture: image.NewPaletted(image.Rect(0, 0, 1824, 1152), nil), Features: []string{"Rock"}, Cell: func(int, int) (uint8, uint16) { return 0, 0xffff }}))
 )
 
 const playable = "[GlobalHeader]{[Schema 0]{Type=Network 1;[specials]{[s]{specialwhat=StartPos1;}}}}"

@@ -30,7 +30,7 @@ func TestAMapIsLoadedAgainWhenWhatItNeedsChanges(t *testing.T) {
 	base := town()
 	for _, step := range []struct{ path, text, want string }{
 		{wreckFile, strings.Replace(mod[wreckFile], "footprintx=2", "footprintx=6", 1), "feature-dropped"},
-		{mapFile, strings.Replace(mod[mapFile], "XPos=200", "XPos=255", 1), "obstructed"},
+		{mapFile, strings.Replace(mod[mapFile], "XPos=200", "XPos=1823", 1), "obstructed"},
 		{"units/ARMCOM.fbi", strings.Replace(base["units/ARMCOM.fbi"], "Side=", "MinWaterDepth=9;Side=", 1), "too shallow"},
 	} {
 		if got := findings(first); got != "[]" {

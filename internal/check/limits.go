@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/game"
@@ -24,9 +23,10 @@ func engineLimits(p *pass) {
 			"remove units, or install the 3.9.02 patch (profile ta-3.9.02)")
 	}
 	for _, d := range units {
-		for _, key := range []string{"UnitName", "ObjectName"} {
-			if exceeds(utf8.RuneCountInString(d.Section.Value(key)), limits.NameLength) && !strings.Contains(d.Section.Value(key), "=") {
-				p.at(limit, d.Doc.File, d.LineOf(key), fmt.Sprintf("the game cuts %s to %d characters, and then misses the unit's files", key, limits.NameLength), "use a shorter name")
+		for key, folder := range map[string]*game.Folder{"UnitName": game.Units, "ObjectName": game.Models} {
+			if name := []rune(d.Section.Value(key)); exceeds(len(name), limits.NameLength) && !slices.Contains(name, '=') {
+				missed := folder.Path(p.profile, string(name[:limits.NameLength]))
+				p.at(limit, d.Doc.File, d.LineOf(key), fmt.Sprintf("the game cuts %s to %d characters, and then misses %s", key, limits.NameLength, missed), "use a shorter name")
 			}
 		}
 	}

@@ -56,6 +56,7 @@ func mapHeader(p *pass, pair mapFiles) {
 		return
 	}
 	sectionKeys(p, blockOf(d, d.Section, game.MapKeys))
+	longPaths(p, d, d.Section)
 	schemas := catalog.Schemas(d.Section)
 	if !slices.ContainsFunc(schemas, func(s catalog.Schema) bool { return s.Network() || s.Campaign() }) {
 		p.onMap(mapUnplayable, d, d.Line(), "the game does not list the map: it finds no schema of Type Network 1 to 4, nor one for a campaign",
@@ -65,6 +66,7 @@ func mapHeader(p *pass, pair mapFiles) {
 	schemaGap(p, d, len(schemas))
 	for _, s := range schemas {
 		sectionKeys(p, blockOf(d, s.Section, game.SchemaKeys))
+		longPaths(p, d, s.Section)
 		if s.Network() {
 			startNumbers(p, d, s)
 			startSpots(p, d, s)
@@ -72,6 +74,14 @@ func mapHeader(p *pass, pair mapFiles) {
 	}
 	mapSeats(p, d, schemas)
 	missionIn(p, d, schemas)
+}
+
+func longPaths(p *pass, d *catalog.Def, s *tdf.Section) {
+	for _, f := range s.Fields {
+		if game.PathLength(f.Key, f.Value) > game.LongestPath {
+			p.onMap(limit, d, f.Line, fmt.Sprintf("%s is taken for a file's name, and is too long for a path, so the game crashes as it reads the map", f.Key), "shorten it, or delete it")
+		}
+	}
 }
 
 // schemaGap reports the first schema past those that the game reaches.

@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/mesh"
@@ -16,7 +17,11 @@ type modelFacts struct {
 	flaw *flaw
 	// pieces holds their names, and is nil if the model does not decode.
 	pieces []string
+	// drawn has the folded names of those that show.
+	drawn  map[string]bool
 	canvas image.Point
+	// lostPlate says that the root names a selection face, and has no faces.
+	lostPlate bool
 }
 
 func readModel(p *pass, l vfs.Layer) (modelFacts, error) {
@@ -28,9 +33,11 @@ func inspectModel(data []byte) (facts modelFacts) {
 	if err != nil {
 		return modelFacts{flaw: refused("model", err)}
 	}
-	facts.canvas = mesh.Canvas(m)
+	facts.canvas, facts.drawn = mesh.Canvas(m), map[string]bool{}
+	facts.lostPlate = m.Pieces[0].Selection >= 0 && len(m.Pieces[0].Faces) == 0
 	for i := range m.Pieces {
 		facts.pieces = append(facts.pieces, m.Pieces[i].Name)
+		facts.drawn[names.Fold(m.Pieces[i].Name)] = len(m.Pieces[i].Vertices) >= mesh.FewestShown
 		if found := inspectPiece(&m.Pieces[i]); found != nil && (facts.flaw == nil || found.severity.rank() < facts.flaw.severity.rank()) {
 			facts.flaw = found
 		}
@@ -59,14 +66,26 @@ func inspectPiece(piece *model.Piece) *flaw {
 	return nil
 }
 
-// unitCanvas reports a unit that is too large to draw.
-func unitCanvas(p *pass, d *catalog.Def) {
+// unitModel reports a unit whose model the game cannot set on the ground, or draw.
+func unitModel(p *pass, d *catalog.Def) {
 	shape := p.FileFor(catalog.Model, game.Models, d.Model())
 	if !shape.Usable() || !p.deep(shape.File) && !p.deep(d.Doc.File) {
 		return
 	}
 	facts, err := readModel(p, shape.File)
-	if err != nil || mesh.Fits(facts.canvas, !d.Unit().BMcode) {
+	if err != nil {
+		return
+	}
+	report := func(rule Rule, message, fix string) {
+		about := p.at(rule, shape.File, 0, message, fix)
+		about.Kind, about.Name, about.Other = d.Kind, d.Name, party(shape)
+	}
+	u := d.Unit()
+	if facts.lostPlate && u.BMcode && !u.Upright && !u.Floater {
+		report(damagedFile, fmt.Sprintf("%s leans on its model's selection face, which the root piece names and lacks, so the game crashes when the unit is made", d.Name),
+			"give the root piece a ground plate, or set Upright=1")
+	}
+	if mesh.Fits(facts.canvas, !u.BMcode) {
 		return
 	}
 	rule, side, when := limit, mesh.CanvasSide, ""
@@ -74,6 +93,5 @@ func unitCanvas(p *pass, d *catalog.Def) {
 		rule, side, when = rule.as(Warning), side/2, " in a building, if anti-aliasing is on"
 	}
 	message := fmt.Sprintf("the model of %s covers %d x %d pixels, and more than %d x %[4]d overwrite other memory%s", d.Name, facts.canvas.X, facts.canvas.Y, side, when)
-	about := p.at(rule, shape.File, 0, message, "make the model smaller, and look for stray vertices")
-	about.Kind, about.Name, about.Other = d.Kind, d.Name, party(shape)
+	report(rule, message, "make the model smaller, and look for stray vertices")
 }

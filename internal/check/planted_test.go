@@ -45,7 +45,7 @@ func withWrecks(cells ...image.Point) change {
 
 // strip is a flat terrain as tall as the island, and so many cells wide.
 func strip(cells int) string {
-	picture := image.NewPaletted(image.Rect(0, 0, 16*cells, 256), nil)
+	picture := image.NewPaletted(image.Rect(0, 0, 16*cells, 1152), nil)
 	return string(sample.TNT(sample.Map{Picture: picture, Cell: func(int, int) (uint8, uint16) { return 0, tnt.None }}))
 }
 
@@ -239,15 +239,17 @@ var mistakes = map[string]planted{
 	"no first start":     {isle("StartPos1", "StartPos3"), all(isle("StartPos2", "StartPos1"), isle("StartPos1;XPos=16", "StartPos2;XPos=16")), "e:map-broken", "no StartPos1"},
 	"gap in the starts":  {isle("StartPos2", "StartPos3"), nil, "e:map-broken", "no StartPos2"},
 	"one spot for two":   {isle("XPos=200;ZPos=100", "XPos=16;ZPos=16"), isle("XPos=200", "XPos=16"), "w:map-unplayable", "both at 16, 16"},
-	"start off the map":  {isle("XPos=200", "XPos=256"), nil, "w:map-unplayable", "off the map"},
-	"start at the edge":  {isle("XPos=200", "XPos=255"), isle("XPos=200", "XPos=216"), "w:map-unplayable", "obstructed for ARMCOM"},
+	"start off the map":  {isle("XPos=200", "XPos=1824"), nil, "w:map-unplayable", "off the map"},
+	"start at the edge":  {isle("XPos=200", "XPos=1823"), isle("XPos=200", "XPos=1784"), "w:map-unplayable", "obstructed for ARMCOM"},
 	"feature on a void":  {withWrecks(image.Pt(5, 5)), withWrecks(image.Pt(8, 5)), "n:feature-dropped", "tank_dead at cell 4, 5"},
 	"start on a void":    {isle("XPos=16;ZPos=16", "XPos=85;ZPos=85"), isle("XPos=16;ZPos=16", "XPos=96;ZPos=85"), "w:map-unplayable", "void"},
-	"second schema":      {isle("}}}}", "}}}[Schema 1]{Type=Network 2;[specials]{[s]{specialwhat=StartPos1;XPos=999;}}}}"), isle("}}}}", "}}}[Schema 1]{Type=Easy;}}"), "w:map-unplayable", "off the map"},
+	"second schema":      {isle("}}}}", "}}}[Schema 1]{Type=Network 2;[specials]{[s]{specialwhat=StartPos1;XPos=9999;}}}}"), isle("}}}}", "}}}[Schema 1]{Type=Easy;}}"), "w:map-unplayable", "off the map"},
 	"gap in the schemas": {isle("}}}}", "}}}[Schema 2]{Type=Easy;}}"), nil, "w:map-unplayable", "[Schema 1] is missing"},
 	"too many players":   {isle("numplayers=2", "numplayers=2, 4"), nil, "w:map-unplayable", "offers 4"},
 	"terrain alone":      {drop(mapFile), put(mapFile, ""), "w:map-unplayable", "isle.ota is missing"},
-	"too wide a map":     {put("maps/isle.tnt", strip(2048)), put("maps/isle.tnt", strip(2046)), "w:limit", "2048 x 16 cells"},
+	"too narrow a map":   {put("maps/isle.tnt", strip(56)), nil, "e:limit", "screen of 1024 x 768"},
+	"a narrow map":       {put("maps/isle.tnt", strip(112)), put("maps/isle.tnt", strip(114)), "w:limit", "screen of 1920 x 1080"},
+	"too wide a map":     {put("maps/isle.tnt", strip(2048)), put("maps/isle.tnt", strip(2046)), "w:limit", "2048 x 72 cells"},
 	"cut terrain":        {cut("maps/isle.tnt", 700), nil, "e:missing-terrain", "damaged"},
 
 	// Advice.

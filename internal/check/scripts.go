@@ -135,6 +135,9 @@ func judgeScript(p *pass, analysis *lint.Analysis, path string, style bool) (fin
 	}
 	if !p.Kingdoms() {
 		findings = append(findings, analysis.PiecesPastTheModel(shape.File.Name(), len(facts.pieces))...)
+		if unit != nil && unit.Unit().BMcode {
+			findings = append(findings, analysis.FarMoves(facts.drawn)...)
+		}
 	}
 	return append(findings, analysis.MissingPieces(shape.File.Name(), facts.pieces)...), true
 }

@@ -72,6 +72,9 @@ func readGround(l vfs.Layer) (*voidMap, error) {
 		if m.Version == tnt.VersionTA && cell.Feature == tnt.Void {
 			g.voids[i/8] |= 1 << (i % 8)
 		}
+		if n := int(cell.Feature); m.Version == tnt.VersionTA && n >= len(m.Features) && n < tnt.Road {
+			return nil, fmt.Errorf("cell %d, %d has feature number %d, and the map names only %d", i%m.Width, i/m.Width, n, len(m.Features))
+		}
 	}
 	return g, nil
 }
@@ -103,6 +106,21 @@ func terrainOf(p *pass, m readMap) {
 		unreadable(p, usedFile{node: m.terrain, use: loadedByGame}, m.err)
 	case m.err == nil && m.def != nil:
 		startsOn(p, m.def, m.ground)
+		fillsScreen(p, m)
+	}
+}
+
+func fillsScreen(p *pass, m readMap) {
+	size := m.ground.bounds.Size()
+	for _, s := range []struct {
+		rule   Rule
+		screen image.Point
+	}{{limit, image.Pt(1024, 768)}, {limit.as(Warning), image.Pt(1920, 1080)}} {
+		if least := game.SmallestMap(s.screen); !p.Kingdoms() && (size.X < least.X || size.Y < least.Y) {
+			message := fmt.Sprintf("the map has %d x %d pixels and does not fill a screen of %d x %d, on which the game therefore crashes", size.X, size.Y, s.screen.X, s.screen.Y)
+			p.at(s.rule, m.terrain.File, 0, message, fmt.Sprintf("make it at least %d x %d with %s", least.X, least.Y, hint.Command("tnt resize", "a resize"))).set(m.def, "")
+			return
+		}
 	}
 }
 

@@ -37,8 +37,8 @@ func (f files) addUnit(name, keys string) {
 var (
 	script  = string(bos.Compile(bos.Source{Text: "piece base; AimPrimary() { return 1; } QueryPrimary() {} FirePrimary() {}"}, bos.Options{}).Bytes)
 	picture = string(sample.PCX(image.NewPaletted(image.Rect(0, 0, 8, 8), nil), new(pal.Palette)))
-	// island is 256 pixels square, with a void at 80, 80.
-	island = string(sample.TNT(sample.Map{Picture: image.NewPaletted(image.Rect(0, 0, 256, 256), nil), Cell: func(x, y int) (uint8, uint16) {
+	// island is just large enough for any usual screen, with a void at 80, 80.
+	island = string(sample.TNT(sample.Map{Picture: image.NewPaletted(image.Rect(0, 0, 1824, 1152), nil), Cell: func(x, y int) (uint8, uint16) {
 		if x == 5 && y == 5 {
 			return 0, tnt.Void
 		}

@@ -90,6 +90,10 @@ func unitHealth(p *pass, d *catalog.Def) {
 
 func unitMotion(p *pass, d *catalog.Def) {
 	u := d.Unit()
+	if game.UnitKeys.Number(d.Section, "BMcode") > 1 {
+		p.on(fatalValue, d, "BMcode", fmt.Sprintf("the unit %s has %s, so it is neither mobile nor a building, and the game crashes when it draws it", d.Name, stated(d, "BMcode")),
+			"write 1 for a mobile unit, or 0 for a building")
+	}
 	if u.BMcode && u.MaxVelocity == 0 && (u.CanFly || u.CanHover) {
 		key := "CanHover"
 		if u.CanFly {
@@ -102,14 +106,14 @@ func unitMotion(p *pass, d *catalog.Def) {
 	if !u.BMcode || !u.CanMove {
 		return
 	}
-	if u.Acceleration == 0 && u.MaxVelocity != 0 {
+	if u.Acceleration <= 0 && u.MaxVelocity > 0 {
 		p.on(oddValue, d, "Acceleration", fmt.Sprintf("the unit %s takes orders to move and has %s, so it never does", d.Name, stated(d, "Acceleration")),
 			"set Acceleration above 0, or delete CanMove")
 	}
 	if u.CanFly {
 		return
 	}
-	if u.MaxVelocity == 0 && !u.CanHover {
+	if u.MaxVelocity < 0 || u.MaxVelocity == 0 && !u.CanHover {
 		p.on(oddValue, d, "MaxVelocity", fmt.Sprintf("the unit %s takes orders to move and has %s, so it never does", d.Name, stated(d, "MaxVelocity")),
 			"set MaxVelocity above 0, or delete CanMove")
 	}

@@ -4,8 +4,11 @@
 package game
 
 import (
+	"image"
 	"math"
 	"regexp"
+
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // Kind is a kind of definition, or of thing that one refers to.
@@ -84,3 +87,9 @@ var ProfileLine = regexp.MustCompile(`(?i)^[ \t]*(?:weight|limit)[ \t]+([^\s/]+)
 
 // unitOrder matches each order of a mission's unit that can name a type of unit: build, attack, guard, board, and wait for an attack.
 var unitOrder = regexp.MustCompile(`(?i)(?:^|,)\s*(?:b|a|g|i|wa)\s+([\w.]*[a-z][\w.]*)`)
+
+// SmallestMap returns the least size, in pixels, of a map that TA can show on a screen: less its rim, it must fill all that the panels leave.
+func SmallestMap(screen image.Point) image.Point {
+	panels := image.Pt(128, 64)
+	return screen.Sub(panels).Add(asset.Rim)
+}

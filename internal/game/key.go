@@ -150,8 +150,9 @@ func (k *Key) Number(s *tdf.Section) float64 {
 func (k *Key) Ticks(s *tdf.Section) int { return int(math.Round(k.Number(s) * TicksPerSecond)) }
 
 // Text returns as much of the key's value in s as the game keeps.
-func (k *Key) Text(s *tdf.Section) string {
-	value := s.Value(k.Name)
+func (k *Key) Text(s *tdf.Section) string { return k.cut(s.Value(k.Name)) }
+
+func (k *Key) cut(value string) string {
 	if k.Length > 0 && len(value) > k.Length {
 		letters := []rune(value)
 		return string(letters[:min(len(letters), k.Length)])
@@ -173,7 +174,7 @@ func (k *Key) Names(value string) string {
 	if k.Leads {
 		value, _, _ = strings.Cut(value, ",")
 	}
-	return strings.TrimSpace(value)
+	return k.cut(strings.TrimSpace(value))
 }
 
 // Table holds the keys of one kind of section.

@@ -1,10 +1,12 @@
 package game
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/tdf"
@@ -21,6 +23,8 @@ const (
 	MostUnits = math.MaxUint16 / MaxPlayers
 	// LongestOrder is the most characters of one order that the game survives.
 	LongestOrder = 256
+	// LongestPath is the most characters that it has room for where a map names a file.
+	LongestPath = 255
 )
 
 // The owners of a mission's units.
@@ -127,4 +131,20 @@ func (o Order) Target() (name string, byIdent bool) {
 		return "", false // a place on the ground
 	}
 	return name, byIdent
+}
+
+// PathLength returns how long a path the game makes of a map's key that names a file, or 0 for another key.
+// It first tries a folder named after the language, taken to be English.
+func PathLength(key, value string) int {
+	const language, ending = len("-english/"), len(".txt")
+	var folder string
+	switch k := cmp.Or(MapKeys.Find(key), SchemaKeys.Find(key)); {
+	case names.Equal(key, "missionhint"):
+		folder = "camps/hints"
+	case k == nil || k.Folder == nil:
+		return 0
+	case k.Folder != Glamour: // which is added later
+		folder = k.Folder.stock
+	}
+	return len(folder) + language + max(utf8.RuneCountInString(value), utf8.RuneCountInString(Stem(value))+ending)
 }

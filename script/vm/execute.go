@@ -28,6 +28,7 @@ func (m *Machine) run(t *thread) {
 		// Only a jump back can keep a thread going, and it has the loop's own line.
 		if steps > mostSteps && in.Op.Info().A == bytecode.Target && in.A <= in.At {
 			m.fail(t, fmt.Sprintf("an endless loop: %d million instructions have run without a sleep, and the game would hang", mostSteps/1_000_000))
+			m.fault.Hangs = true
 			return
 		}
 		t.depth -= int(in.Pops())

@@ -54,6 +54,8 @@ type Fault struct {
 	Address  uint32
 	Tick     int
 	Cause    string
+	// Hangs tells an endless loop from a crash.
+	Hangs bool
 }
 
 func (f *Fault) Error() string {

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/script/vm"
 )
 
 // Rule is a kind of finding.
@@ -56,6 +58,8 @@ type Analysis struct {
 	findings  []Finding
 	pieces    []string
 	pieceUses map[uint32]uint32 // the first address at which each piece is used
+	// farMoves has the same for a level move beyond [farthest].
+	farMoves  map[uint32]uint32
 	ports     []portUse
 	functions map[string]outline
 	// kingdomsUse is the finding that applies if TA runs the script.
@@ -81,6 +85,8 @@ const mostOfARule = 10
 // Analyze examines a script.
 func Analyze(s *cob.Script) *Analysis {
 	a := &analyzer{Analysis: &Analysis{pieces: s.Pieces, pieceUses: map[uint32]uint32{}, functions: map[string]outline{}}, script: s, counts: map[Rule]int{}}
+	a.farMoves = map[uint32]uint32{}
+	a.firstFault = sync.OnceValue(func() *vm.Fault { return firstFault(s) })
 	a.walkAll()
 	for i := range a.flows {
 		f := &a.flows[i]
@@ -142,6 +148,9 @@ type analyzer struct {
 
 	staticsRead map[uint32]uint32 // the first address at which each is
 	staticsSet  map[uint32]bool
+
+	// firstFault is what stops a new unit in its first seconds, or nil. It is asked only of a suspect.
+	firstFault func() *vm.Fault
 }
 
 func (a *analyzer) report(rule Rule, severity Severity, address uint32, message, fix string) {

@@ -52,7 +52,7 @@ func TestMistakesAndTheirSoundTwins(t *testing.T) {
 		{"error invalid", "F() { asm { hide 2; } }", "F() { return 0; asm { hide 2; } }"},
 		{"error invalid", "F() { asm { push-static 2; } }", "F() { return 0; }\n#pragma banner \"Build by\""},
 		{"error invalid", "F(x) { asm { push-local 1; } }", "F() { if (0) { var x; } x = 1; }"},
-		{"error invalid", "F() { asm { start-script 1, 0; } }", "F() { start-script F(); }"},
+		{"warning invalid", "F() { asm { start-script 1, 0; } }", "F() { start-script F(); }"},
 		{"warning invalid", "F() { asm { word 0x10039000; } }", "F() { asm { word 0x10045000; } }"},
 		{"warning invalid", "#define TAK\nF() { a = b % 2; }", "#define TAK\nF() { a = b * 2; }"},
 	} {

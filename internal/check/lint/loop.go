@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/script/bytecode"
+	"github.com/hapi/hapi/internal/script/std"
+	"github.com/hapi/hapi/script/vm"
 )
 
 // variable is a local or a static one.
@@ -49,16 +52,36 @@ func (a *analyzer) checkLoops(f *flow) {
 func (a *analyzer) checkLoop(f *flow, body []bytecode.Instruction) {
 	const fix = "put a sleep on every way through the loop"
 	start := body[0].At
+	var doubt string
 	switch {
 	case slices.ContainsFunc(body, func(in bytecode.Instruction) bool { return blocks(in.Op) }):
-		if a.spins(body) {
-			a.report(Loop, Warning, start, "a loop in "+f.name+" has a way through it that never sleeps and changes nothing; if its variables take it that way, the game hangs", fix)
+		if !a.spins(body) {
+			return
 		}
+		doubt = "has a way through it that never sleeps and changes nothing; if its variables take it that way, the game hangs"
 	case !a.canLeave(body):
 		a.report(Loop, Error, start, "a loop in "+f.name+" never sleeps and never ends, so the game hangs", fix)
+		return
 	case !progresses(body):
-		a.report(Loop, Warning, start, "a loop in "+f.name+" never sleeps, and changes nothing that it tests; once it goes round, the game hangs", fix)
+		doubt = "never sleeps, and changes nothing that it tests; once it goes round, the game hangs"
+	default:
+		return
 	}
+	if fault := a.firstFault(); fault != nil && fault.Hangs && start <= fault.Address && fault.Address <= body[len(body)-1].At {
+		a.report(Loop, Error, start, "a loop in "+f.name+" goes round without sleeping as soon as the unit is made, so the game hangs", fix)
+		return
+	}
+	a.report(Loop, Warning, start, "a loop in "+f.name+" "+doubt, fix)
+}
+
+// firstFault runs a script for a unit that stands idle.
+func firstFault(s *cob.Script) *vm.Fault {
+	const ticks = 3 * std.TicksASecond
+	m := vm.NewUnit(s, 0).Machine
+	for err := m.Create(); err == nil && m.Ticks() < ticks; {
+		err = m.Tick()
+	}
+	return m.Fault()
 }
 
 func (a *analyzer) canLeave(body []bytecode.Instruction) bool {

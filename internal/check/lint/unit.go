@@ -32,6 +32,20 @@ func (a *Analysis) PiecesPastTheModel(model string, count int) []Finding {
 	return nil
 }
 
+// farthest is the longest level move, in pixels, that the game was seen to live through. One of 5,000 crashed it.
+const farthest = 2400
+
+// FarMoves returns the finding for a mobile unit's script that moves a piece farther. drawn has the folded names of those that show.
+func (a *Analysis) FarMoves(drawn map[string]bool) []Finding {
+	for _, n := range slices.Sorted(maps.Keys(a.farMoves)) {
+		if names.Lookup(drawn, a.pieces[n]) {
+			message := fmt.Sprintf("the script moves %s by more than %d pixels, so the unit's picture is too large and overwrites other memory", a.pieces[n], farthest)
+			return []Finding{{Rule: Piece, Severity: Error, Message: message, Fix: "move it less far; hiding it does not help", InCode: true, Address: a.farMoves[n]}}
+		}
+	}
+	return nil
+}
+
 // MissingPieces returns the finding for the pieces that a model lacks, if there are any.
 func (a *Analysis) MissingPieces(model string, pieces []string) []Finding {
 	has := make(map[string]bool, len(pieces))

@@ -217,8 +217,12 @@ func (w *walker) valid(in bytecode.Instruction) bool {
 }
 
 func (w *walker) outOfRange(in bytecode.Instruction, kind bytecode.Operand, operand uint32) {
-	message := fmt.Sprintf("the %s at word %d of %s names %s %d, which does not exist; the game checks nothing, and may crash", in.Op.Info().Name, in.At, w.flow.name, kind, int32(operand))
-	w.report(Invalid, Error, in.At, message, recompile)
+	message := fmt.Sprintf("the %s at word %d of %s names %s %d, which does not exist; ", in.Op.Info().Name, in.At, w.flow.name, kind, int32(operand))
+	if kind == bytecode.Function {
+		w.report(Invalid, Warning, in.At, message+"the game skips it", recompile)
+		return
+	}
+	w.report(Invalid, Error, in.At, message+"the game checks nothing, and may crash", recompile)
 }
 
 // record notes what an instruction uses.
@@ -254,10 +258,36 @@ func (w *walker) record(in bytecode.Instruction, values [2]value) {
 		if values[0].known {
 			w.recordPort(in, values[0].n)
 		}
+		if port := values[0].n; in.Op == bytecode.GetWith && (port == std.UnitXZ || port == std.UnitY || port == std.UnitHeight) {
+			w.checkUnit(in, values[1])
+		}
+	case bytecode.AttachUnit, bytecode.DropUnit:
+		w.checkUnit(in, values[0])
+	case bytecode.MoveNow:
+		w.recordMove(in, values[0])
 	case bytecode.Move, bytecode.Turn:
+		if in.Op == bytecode.Move {
+			w.recordMove(in, values[1])
+		}
 		if speed := values[0]; speed.known && speed.n > 0 && speed.n < std.TicksASecond {
 			w.report(Style, Note, in.At, fmt.Sprintf("a %s in %s has the raw speed %d, and one below 30 does nothing", info.Name, w.flow.name, speed.n), "write the speed in <degrees> or as a [distance]")
 		}
+	}
+}
+
+// checkUnit reports a unit's number that is beyond those of ten players with the most units that patched engines allow.
+func (w *walker) checkUnit(in bytecode.Instruction, unit value) {
+	const mostUnits = 15000
+	if unit.known && uint16(unit.n) > mostUnits {
+		message := fmt.Sprintf("%s names unit number %d, which no battle has; the game checks nothing, and crashes", w.flow.name, unit.n)
+		w.report(Invalid, Error, in.At, message, "use a number that the game has given to the script")
+	}
+}
+
+func (w *walker) recordMove(in bytecode.Instruction, to value) {
+	const upwards = 1
+	if pixels := to.n >> 16; to.known && in.B != upwards && max(pixels, -pixels) > farthest {
+		keepFirst(w.farMoves, in.A, in.At)
 	}
 }
 

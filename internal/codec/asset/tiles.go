@@ -11,10 +11,13 @@ const TileSize = 32
 // TileBytes is the length of a tile.
 const TileBytes = TileSize * TileSize
 
+// Rim is how many pixels of a TA map's east and south are out of play.
+var Rim = image.Pt(32, 128)
+
 // Playable returns how much of a TA map of the given size in pixels is in play,
 // and so on its minimap. A map too small to have a rim is taken whole.
 func Playable(size image.Point) image.Point {
-	inside := size.Sub(image.Pt(32, 128))
+	inside := size.Sub(Rim)
 	if inside.X <= 0 || inside.Y <= 0 {
 		return size
 	}

@@ -15,6 +15,9 @@ const (
 	CanvasSide = 600
 )
 
+// FewestShown is how many vertices a piece needs to be drawn.
+const FewestShown = 3
+
 // CheckIndices refuses a piece that names a vertex or a face which it lacks.
 func CheckIndices(piece *model.Piece) error {
 	for face := range piece.Faces {
@@ -46,7 +49,7 @@ func CheckSorting(piece *model.Piece) error {
 
 // Canvas returns the size of the picture in which the game draws a unit's model at rest.
 func Canvas(m *model.Model) image.Point {
-	const margin, fewestShown = 4, 3
+	const margin = 4
 	var low, high image.Point
 	origins := make([]Vector, len(m.Pieces))
 	for n := range m.Pieces {
@@ -55,7 +58,7 @@ func Canvas(m *model.Model) image.Point {
 		if piece.Parent != model.None {
 			origins[n] = origins[n].Add(origins[piece.Parent])
 		}
-		if len(piece.Vertices) < fewestShown {
+		if len(piece.Vertices) < FewestShown {
 			continue
 		}
 		for _, v := range piece.Vertices {

@@ -73,6 +73,5 @@ func Pair(scriptPieces []string, m *model.Model) (inModel, inScript []int) {
 
 // StartsVisible reports whether the game shows a piece of a model, which may be [model.None], until a script hides it.
 func StartsVisible(m *model.Model, piece int) bool {
-	const fewestVertices = 3
-	return piece != model.None && len(m.Pieces[piece].Vertices) >= fewestVertices
+	return piece != model.None && len(m.Pieces[piece].Vertices) >= mesh.FewestShown
 }

@@ -276,7 +276,7 @@ func TestCheckAndDownload(t *testing.T) {
 	s := withMeadow(t, "pack.ufo", testkit.UFO("features/shrubs.tdf", "[Shrub]{}", "features/other.tdf", "[Other]{}"))
 	s.place("shrub", 5, 5)
 	s.place("tree", 9, 9)
-	if c := testkit.Must(s.desk.Check(t.Context(), s.view, s.library, s.session, 0)); len(c.Findings) > 0 || !slices.Equal(c.Foreign, []string{"Shrub"}) {
+	if c := testkit.Must(s.desk.Check(t.Context(), s.view, s.library, s.session, 0)); len(c.Findings) != 1 || !strings.Contains(c.Findings[0].Message, "fill a screen") || !slices.Equal(c.Foreign, []string{"Shrub"}) {
 		t.Errorf("%+v", c)
 	}
 	if name, paths := s.download(false); name != "Meadow.ufo" || !slices.Equal(paths, []string{"maps/Meadow.ota", "maps/Meadow.tnt"}) {

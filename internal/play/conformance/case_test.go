@@ -165,3 +165,18 @@ func survives(reason string) change {
 func harmless(reason string) change {
 	return func(in *input) { in.overruled = overruling{reason: reason} }
 }
+
+// word overwrites four bytes of a file.
+func word(path string, at int, value uint32) change {
+	return edit(path, func(s string) string { return string(testkit.Patched([]byte(s), at, value)) })
+}
+
+func letters(n int) string { return strings.Repeat("h", n) }
+
+func numbered(format string, n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}

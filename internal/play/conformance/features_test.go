@@ -15,6 +15,11 @@ func wrecks(n int) change {
 	return all(put(terrainFile, terrain(2048)), mission("[feature0]", list.String()+"[feature0]"))
 }
 
+// burning sets the bush on fire.
+func burning(keys ...string) change {
+	return all(mission("XPos=32; ZPos=25;", "XPos=45; ZPos=21;"), gun("firestarter=100", "areaofeffect=128"), set(bushFile, append([]string{"flamable=1", "damage=5000"}, keys...)...), lasts(200))
+}
+
 func init() {
 	const unusedFile = "features/conform/hunused.tdf"
 	topics["features"] = cases{
@@ -50,5 +55,21 @@ func init() {
 		"animating with no picture": set(bushFile, "animating=1", "seqname=none"),
 		"footprint -2":              set(wreckFile, "footprintx=-2"),
 		"file empty":                put(unusedFile, ""),
+
+		"burns":                         burning("seqnameburn=bush", "sparktime=1"),
+		"burns without a picture":       burning("sparktime=1"),
+		"burns with an unknown picture": burning("seqnameburn=none", "sparktime=1"),
+		"burns with sparktime 0":        burning("seqnameburn=bush"),
+		"unknown burnweapon":            burning("seqnameburn=bush", "sparktime=1", "burnweapon=HNONE"),
+		"dies with an unknown picture":  burning("flamable=0", "damage=1", "seqnamedie=none"),
+		"unknown shadow":                set(bushFile, "seqnameshad=none"),
+		"reproduces in no area":         all(set(bushFile, "reproduce=100", "reproducearea=0"), lasts(300)),
+		"footprint 100":                 set(bushFile, "footprintx=100", "footprintz=100"),
+		"description of 300":            set(bushFile, "description="+letters(300)),
+		"name of 200":                   all(swap(wreckFile, "HWRECK", letters(200)), tank("Corpse="+letters(200))),
+		"filename of 40":                all(set(bushFile, "filename="+letters(40)), move("anims/hbush.gaf", "anims/"+letters(40)+".gaf")),
+		"picture file empty":            put("anims/hbush.gaf", ""),
+		"wreck model cut":               cut("objects3d/hwreck.3do"),
+		"at the top of features":        move(wreckFile, "features/hwreck.tdf"),
 	}
 }

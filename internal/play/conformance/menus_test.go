@@ -34,6 +34,10 @@ func offers(n, each int) change {
 	}
 }
 
+func onPage(gadgets ...string) change {
+	return all(remove(offerFile), put(pageFile, panel(gadgets...)))
+}
+
 func init() {
 	topics["menus"] = cases{
 		"download file with no section": put(offerFile, "// Nothing\n"),
@@ -75,5 +79,21 @@ func init() {
 		"download entry for None": put("download/hblank.tdf", section("MENUENTRY1", "UNITMENU=None")),
 
 		"download file empty, after another": put("download/zzz.tdf", ""),
+
+		"button of 300 pixels":             put(buttonFile, squares(300, "HPOST")),
+		"entry without MENU or BUTTON":     set(offerFile, "MENU", "BUTTON"),
+		"entry without UNITNAME":           set(offerFile, "UNITNAME"),
+		"entry without UNITMENU":           set(offerFile, "UNITMENU"),
+		"entry with a long name":           set(offerFile, "UNITNAME="+letters(200)),
+		"BUTTON -1":                        all(set(offerFile, "BUTTON=-1"), survives("the game reads it as 255")),
+		"CANBUILD of 40":                   all(put(sidesFile, sideData(2)+section("CANBUILD", section("HMAKER", strings.TrimSuffix(numbered("canbuild%d=HPOST;", 41), ";")))), survives("the last ten are written past the 60 bytes of the list")),
+		"gadget of an unknown kind":        onPage(gadget("id=99 name=ODD width=20 height=20")),
+		"gadget with a long name and text": onPage(gadget("id=1 name="+letters(300)+" width=60 height=20", "text="+letters(600))),
+		"gadget of 9 stages":               onPage(gadget("id=1 name=ODD width=60 height=20", "text=a|b", "stages=9")),
+		"gadget of a missing font":         onPage(gadget("id=7 name=FONT", "filename=hnone"), gadget("id=5 name=LABEL width=60 height=20", "text=words")),
+		"gadget of a missing picture":      onPage(gadget("id=12 name=hnone width=60 height=20")),
+		"gadget that is an empty list":     onPage(gadget("id=2 name=LIST width=60 height=60"), gadget("id=4 name=SLIDER width=16 height=60")),
+		"gadget outside its panel":         onPage(gadget("id=1 name=HPOST xpos=3000 ypos=-3000 width=64 height=64 attribs=32 commonattribs=4")),
+		"page of no size":                  all(remove(offerFile), put(pageFile, window(0, 0))),
 	}
 }

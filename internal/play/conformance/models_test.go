@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/testkit"
 )
 
@@ -47,6 +48,14 @@ func as(path string, c change) change {
 		c(in)
 		in.addon[path], in.addon[modelFile] = in.file(modelFile), sound
 	}
+}
+
+func plates(width, height, frames int, packed bool) change {
+	var list []sample.Sequence
+	for _, name := range []string{"team", "blue", "track", "steel"} {
+		list = append(list, sample.Sequence{Name: name, Ticks: 2, Frames: slices.Repeat([]sample.Frame{{Image: plain(width, height), Packed: packed}}, frames)})
+	}
+	return put(textureFile, string(sample.GAF(list...)))
 }
 
 func init() {
@@ -99,5 +108,20 @@ func init() {
 
 		"piece of 1900 vertices that flies off": all(vertices(1900), script("corpsetype = 1;", "explode turret type 4; corpsetype = 1;")),
 		"piece of 300 faces that shatters":      all(piece(turret, func(p *model.Piece) { p.Faces = slices.Repeat(p.Faces[1:2], 300) }), script("corpsetype = 1;", "explode turret type 1; corpsetype = 1;")),
+
+		"selection 0 of no faces, upright": all(tank("Upright=1"), piece(hull, func(p *model.Piece) { p.Faces, p.Selection = nil, 0 })),
+		"texture of 1 pixel":               plates(1, 1, 1, false),
+		"texture 33 by 17":                 plates(33, 17, 1, false),
+		"texture of 1024":                  plates(1024, 1024, 1, false),
+		"texture of 0":                     plates(0, 0, 1, false),
+		"texture packed":                   plates(256, 256, 1, true),
+		"texture of 10 frames":             plates(32, 32, 10, false),
+		"piece without vertices":           piece(turret, func(p *model.Piece) { p.Vertices, p.Faces = nil, nil }),
+		"root without vertices":            piece(hull, func(p *model.Piece) { p.Vertices, p.Faces, p.Selection = nil, nil, model.None }),
+		"selection 0 of no faces":          piece(hull, func(p *model.Piece) { p.Faces, p.Selection = nil, 0 }),
+		"of 5000 faces":                    piece(turret, func(p *model.Piece) { p.Faces = slices.Repeat(p.Faces[1:2], 5000) }),
+		"piece 3000 pixels up":             piece(turret, func(p *model.Piece) { p.Offset[1] = 3000 << 16 }),
+		"textured pentagon":                piece(turret, func(p *model.Piece) { p.Faces[1].Corners = append(p.Faces[1].Corners, 0) }),
+		"face of 2 corners":                piece(turret, func(p *model.Piece) { p.Faces[1].Corners = p.Faces[1].Corners[:2] }),
 	}
 }

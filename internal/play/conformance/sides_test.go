@@ -79,5 +79,14 @@ func init() {
 		"moveinfo empty":      put(classesFile, ""),
 		"32 movement classes": classes(32),
 		"33 movement classes": classes(33),
+
+		"class of footprint 0":      all(put(classesFile, section("CLASS0", "Name=HCLASS")), tank("MovementClass=HCLASS")),
+		"class of footprint 100":    all(put(classesFile, section("CLASS0", "Name=HCLASS", "FootprintX=100", "FootprintZ=100")), tank("MovementClass=HCLASS")),
+		"class without a name":      put(classesFile, section("CLASS0", "FootprintX=2")),
+		"moveinfo unclosed":         put(classesFile, "[CLASS0]\n{\n"),
+		"side with a long name":     side("name="+letters(300), "commander="+letters(300)),
+		"second side missing":       all(sides(2), swap(sidesFile, "[SIDE1]", "[SIDE2]")),
+		"400 sounds":                put("gamedata/allsound.tdf", numbered("[s%d]{sound=s%[1]d;}", 400)),
+		"sound class of long names": all(put("gamedata/sound.tdf", section(letters(300), "select1="+letters(300))), tank("SoundCategory="+letters(300))),
 	}
 }

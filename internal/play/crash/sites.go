@@ -33,6 +33,7 @@ var sites = []site{
 	{addresses: at(0x409940), doing: "the game was setting up a unit whose file it could not find again by its UnitName", errors: `^unit-name |^limit .*name`},
 	{addresses: at(0x48AE8D, 0x4807E2), doing: "the game was dividing by a unit's MaxDamage", errors: `^fatal-value .*MaxDamage`},
 	{addresses: at(0x4E448B), doing: "the game was dividing by zero, as it does for a unit that cannot brake, turn or move", errors: `^fatal-value .*(BrakeRate|TurnRate|MaxVelocity)`},
+	{addresses: at(0x458866), doing: "the game was drawing a unit that is neither mobile nor a building", errors: `^fatal-value .*BMcode`},
 	{addresses: at(0x47F7BD), doing: "the game was counting down a self-destruction that is too long", errors: `^fatal-value .*countdown`},
 	{addresses: at(0x4E6695), doing: "the game was reading past the end of a text, as it does in a Category of one word", errors: `^fatal-value .*Category`},
 
@@ -45,18 +46,22 @@ var sites = []site{
 	{addresses: at(0x4B7FC8), doing: "the game was drawing a sequence that has no frames", errors: `no frames`},
 
 	{addresses: at(0x4B0BC1), doing: "the game was starting a unit that has no script", errors: `^missing-script `},
-	{addresses: at(0x4B0E66, 0x4B13B1), doing: "the game was running a script that uses a variable or an address that is not there", errors: `^script-invalid `},
-	{addresses: at(0x421639, 0x43E0E4, 0x480D6F), doing: "the game was running a script that uses a piece that is not there", errors: `^script-(piece|invalid) .*piece`},
+	{addresses: at(0x48089A, 0x481370, 0x4B0E66, 0x4B123F, 0x4B13B1), doing: "the game was running a script that uses a variable, an axis, a unit or an address that is not there", errors: `^script-invalid `},
+	{addresses: at(0x421639, 0x43E0E4, 0x480D6F, 0x480F39), doing: "the game was running a script that uses a piece that is not there", errors: `^script-(piece|invalid) .*piece`},
 	{addresses: at(0x4B1510), doing: "the game was running a script that divides by zero", errors: `^script-division `},
 	{addresses: at(0x4F8A90, 0x4F8A93), doing: "the game was comparing a name that is not there, as in a script that is cut short or a mission's unit without Unitname", errors: `^damaged-file .*\.cob|^mission-broken .*Unitname`},
 
-	{addresses: at(0x4CB39D, 0x4CB404, 0x4CB40C, 0x4CB43C, 0x4CB4CA), doing: "the game was loading a damaged model", errors: `^(missing-model|damaged-file) .*\.3do`},
+	{addresses: at(0x48A501, 0x4B8BAB, 0x4CB39D, 0x4CB404, 0x4CB40C, 0x4CB43C, 0x4CB4CA), doing: "the game was loading or placing a damaged model", errors: `^(missing-model|damaged-file) .*\.3do`},
 	{addresses: at(0x459A4D, 0x459EA1), doing: "the game was drawing a piece with more vertices than it has room for", errors: `^limit .*vertices`},
 	{addresses: at(0x4C7A3C, 0x4C7ED0), doing: "the game was drawing a model that is too large, or whose texture has no frames", errors: `^limit .*pixels|texture.*no frames`},
+	{addresses: at(0x459435), doing: "the game was drawing a unit with a piece that has moved far away", errors: `^script-piece .*moves`},
 	{addresses: at(0x4B8CAA, 0x4B8CBD), doing: "the game was loading a damaged file of sprites or textures", errors: `^damaged-file .*\.gaf|\.gaf, which is damaged`},
 	{addresses: at(0x42DF86), doing: "the game was reading a download file that has no entry", errors: `^bad-button .*no section`},
 	{addresses: at(0x49E6B0), doing: "the game stopped itself on purpose, as it does for a damaged terrain or a negative footprint", errors: `\.tnt|^fatal-value .*footprint`},
 
+	{addresses: at(0x423CCD, 0x423CD6, 0x45A8D7), doing: "the game was placing the features of a damaged terrain", errors: `^missing-terrain `},
+	{addresses: at(0x466BB0, 0x4CBF1D), doing: "the game was drawing a map that does not fill the screen", errors: `^limit .*fill a screen`},
+	{addresses: at(0x430054, 0x4E9F00), doing: "the game had overrun the room for a text, as it does where a map names a file by a very long name", errors: `^limit .*too long for a path`},
 	{addresses: at(0x40ED4A, 0x4858F1), doing: "the game was making room for a mission's units", errors: `^mission-broken .*maxunits`},
 	{addresses: at(0x48003E), doing: "the game was reading an order of a mission that is too long", errors: `^mission-broken .*order`},
 
@@ -78,6 +83,7 @@ var sites = []site{
 	{message: `Parse error in .TDF File!.* from file (?:<NO FILE>|(.+?\.\w{3})\b)?`, doing: "the game met a mistake in a text file", errors: `^tdf-syntax `},
 	{message: `Record "" missing from feature files`, doing: "the game was looking for a feature with no name", errors: `has an empty (Corpse|feature)`},
 	{message: `Record "(.*)" missing from feature files`, doing: "the game was looking for a feature that is not defined", errors: `^missing-feature `},
+	{message: `Unknown TNT version`, doing: "the game was loading a terrain of a kind that it does not know", errors: `^missing-terrain .*version`},
 	{message: `Decompression Error`, doing: "the game could not unpack a file of an archive", errors: `^archive-corrupt `},
 	{message: `Incompatible units found`, doing: "the game met a unit for a later version", errors: `^unit-version `},
 	{message: `Can't load (\w+\.TDF)`, doing: "the game could not read a table that it needs", errors: `.`},
