@@ -7,8 +7,8 @@ func lobbed(keys ...string) change {
 }
 
 // rival adds a weapon that is read after the gun.
-func rival(name, id string) change {
-	return all(duplicate(gunFile, "weapons/hrival.tdf"), swap("weapons/hrival.tdf", "[HGUN]", "["+name+"]"), set("weapons/hrival.tdf", "ID="+id, "name=Rival"))
+func rival(id string) change {
+	return all(duplicate(gunFile, "weapons/hrival.tdf"), swap("weapons/hrival.tdf", "[HGUN]", "[HRIVAL]"), set("weapons/hrival.tdf", "ID="+id, "name=Rival"))
 }
 
 // named gives the gun a name of so many letters.
@@ -29,8 +29,8 @@ func init() {
 		"ID 255":                        all(armed, gun("ID=255")),
 		"ID 256":                        all(armed, gun("ID=256")),
 		"ID 30000":                      all(armed, gun("ID=30000")),
-		"ID lost to another":            all(armed, rival("HRIVAL", "230")),
-		"ID beside another's":           all(armed, rival("HRIVAL", "232")),
+		"ID lost to another":            all(armed, rival("230")),
+		"ID beside another's":           all(armed, rival("232")),
 		"no DAMAGE":                     swap(gunFile, "[DAMAGE] { default=50; }", ""),
 		"damage 40000":                  swap(gunFile, "default=50", "default=40000"),
 		"no way to fire":                gun("turret", "lineofsight"),
@@ -51,7 +51,7 @@ func init() {
 		"rendertype 6 without a model":              gun("rendertype=6"),
 		"rendertype 5 with weapontimer":             gun("rendertype=5", "weapontimer=1"),
 		"rendertype 5 without weapontimer":          gun("rendertype=5"),
-		"rendertype 1 without a model, never fired": all(rival("HRIVAL", "232"), set("weapons/hrival.tdf", "rendertype=1")),
+		"rendertype 1 without a model, never fired": all(rival("232"), set("weapons/hrival.tdf", "rendertype=1")),
 
 		"ballistic":                           lobbed("weaponvelocity=260"),
 		"ballistic with weaponvelocity 0":     lobbed("weaponvelocity=0"),
@@ -127,7 +127,7 @@ func init() {
 		"lightning of no length":                gun("rendertype=7", "beamweapon=1", "duration=0"),
 		"in a subfolder":                        move(gunFile, "weapons/sub/hgun.tdf"),
 		"death weapon without art":              set(blastFile, "explosiongaf", "explosionart"),
-		"unused, with missing art":              all(rival("HRIVAL", "232"), set("weapons/hrival.tdf", "explosionart=none")),
+		"unused, with missing art":              all(rival("232"), set("weapons/hrival.tdf", "explosionart=none")),
 		"explosion of 2000 pixels":              put(burstFile, squares(2000, "burst")),
 		"explosion of no pixels":                put(burstFile, squares(0, "burst")),
 	}
