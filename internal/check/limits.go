@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/game"
@@ -23,12 +24,8 @@ func engineLimits(p *pass) {
 			"remove units, or install the 3.9.02 patch (profile ta-3.9.02)")
 	}
 	for _, d := range units {
-		for key, folder := range map[string]*game.Folder{"UnitName": game.Units, "ObjectName": game.Models} {
-			if name := []rune(d.Section.Value(key)); exceeds(len(name), limits.NameLength) && !slices.Contains(name, '=') {
-				missed := folder.Path(p.profile, string(name[:limits.NameLength]))
-				p.at(limit, d.Doc.File, d.LineOf(key), fmt.Sprintf("the game cuts %s to %d characters, and then misses %s", key, limits.NameLength, missed), "use a shorter name")
-			}
-		}
+		cutName(p, d, "UnitName", game.Units)
+		cutName(p, d, "ObjectName", game.Models)
 	}
 	for _, d := range loadedWeapons.of(p) {
 		if exceeds(utf8.RuneCountInString(d.Name), limits.NameLength) {
@@ -47,4 +44,14 @@ func engineLimits(p *pass) {
 			p.at(limit.as(Warning), doc.File, s.Line, fmt.Sprintf("the game reads only %d movement classes, so it ignores this one and any after it", limits.MovementClasses), "merge or remove classes")
 		}
 	}
+}
+
+// cutName reports a key whose value is too long for the game to find the file of that name in a folder.
+func cutName(p *pass, d *catalog.Def, key string, folder *game.Folder) {
+	name, room := d.Section.Value(key), p.profile.Limits.NameLength
+	if !exceeds(utf8.RuneCountInString(name), room) || strings.Contains(name, "=") {
+		return
+	}
+	missed := folder.Path(p.profile, string([]rune(name)[:room]))
+	p.at(limit, d.Doc.File, d.LineOf(key), fmt.Sprintf("the game cuts %s to %d characters, and then misses %s", key, room, missed), "use a shorter name")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/mesh"
+	"github.com/hapi/hapi/internal/game/script"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -37,7 +38,7 @@ func inspectModel(data []byte) (facts modelFacts) {
 	facts.lostPlate = m.Pieces[0].Selection >= 0 && len(m.Pieces[0].Faces) == 0
 	for i := range m.Pieces {
 		facts.pieces = append(facts.pieces, m.Pieces[i].Name)
-		facts.drawn[names.Fold(m.Pieces[i].Name)] = len(m.Pieces[i].Vertices) >= mesh.FewestShown
+		facts.drawn[names.Fold(m.Pieces[i].Name)] = script.StartsVisible(m, i)
 		if found := inspectPiece(&m.Pieces[i]); found != nil && (facts.flaw == nil || found.severity.rank() < facts.flaw.severity.rank()) {
 			facts.flaw = found
 		}
