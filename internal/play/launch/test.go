@@ -226,9 +226,10 @@ func rank(c *catalog.Catalog, culprits []*catalog.Def, suspects []crash.Suspect)
 		} else {
 			others = append(others, crash.Suspect{Kind: string(d.Kind), Name: d.Name, Source: d.Doc.File.Source.Name, Path: d.Doc.File.Path(), Line: d.Line()})
 		}
+		needs := c.Needs(d.Node())
 		for _, s := range suspects {
 			isInIt := func(ref catalog.Ref) bool { return ref.To.Def == nil && ref.To.Found() && ref.To.File.Path() == s.Path }
-			if slices.ContainsFunc(c.Needs(d.Node()), isInIt) && !slices.Contains(others, s) {
+			if slices.ContainsFunc(needs, isInIt) && !slices.Contains(others, s) {
 				others = append(others, s)
 			}
 		}

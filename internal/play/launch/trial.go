@@ -214,8 +214,9 @@ func (w *watcher) look() (alive int) {
 			w.events[event{u.Type, "moves"}] = true
 		}
 		// A quick shot may come and go between two looks.
+		unit := w.cat.Played(catalog.Unit, u.Type)
 		for i, reloading := range u.Reloading {
-			if unit := w.cat.Played(catalog.Unit, u.Type); reloading && unit != nil {
+			if reloading && unit != nil {
 				w.fired(u, unit.Unit().Weapons[i])
 			}
 		}
