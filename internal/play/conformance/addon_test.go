@@ -54,7 +54,7 @@ var soundAddon = sync.OnceValue(func() files {
 	f[burstFile] = squares(16, "burst")
 	f["anims/hbush.gaf"] = squares(16, "bush")
 	f[buttonFile] = squares(64, "HPOST")
-	f[terrainFile] = terrain(1024)
+	f[terrainFile] = terrain(1024, 1024)
 	return f
 })
 
@@ -84,9 +84,9 @@ func squares(side int, names ...string) string {
 // noFrames makes a GAF whose one sequence is empty.
 func noFrames(name string) string { return string(sample.GAF(sample.Sequence{Name: name})) }
 
-// terrain is flat and square.
-func terrain(pixels int) string {
-	return string(sample.TNT(sample.Map{Picture: plain(pixels, pixels), Cell: func(int, int) (uint8, uint16) { return 0, tnt.None }}))
+// terrain is flat.
+func terrain(width, depth int) string {
+	return string(sample.TNT(sample.Map{Picture: plain(width, depth), Cell: func(int, int) (uint8, uint16) { return 0, tnt.None }}))
 }
 
 // packed makes an archive. It is stored, so that no record hangs on a compressor's choices.

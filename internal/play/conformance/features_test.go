@@ -12,7 +12,7 @@ func wrecks(n int) change {
 	for i := range n {
 		list.WriteString(section("feature", "Featurename=HWRECK", fmt.Sprint("XPos=", 2+2*(i%row)), fmt.Sprint("ZPos=", 44+2*(i/row))))
 	}
-	return all(put(terrainFile, terrain(2048)), mission("[feature0]", list.String()+"[feature0]"))
+	return all(put(terrainFile, terrain(2048, 2048)), mission("[feature0]", list.String()+"[feature0]"))
 }
 
 // burning sets the bush on fire.

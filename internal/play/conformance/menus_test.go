@@ -19,7 +19,7 @@ func panel(gadgets ...string) string {
 
 func buildPage(buttons int) change {
 	button := gadget("id=1 name=HPOST ypos=27 width=64 height=64 attribs=32 commonattribs=4")
-	return all(remove(offerFile), put(pageFile, panel(strings.Repeat(button, buttons))))
+	return onPage(strings.Repeat(button, buttons))
 }
 
 // offers gives the builder n more products, in download files of so many entries each.

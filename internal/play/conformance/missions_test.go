@@ -1,10 +1,6 @@
 package conformance
 
-import (
-	"strings"
-
-	"github.com/hapi/hapi/internal/testkit"
-)
+import "strings"
 
 func mission(old, text string) change { return swap(missionFile, old, text) }
 
@@ -34,6 +30,7 @@ func meteors(keys string) change {
 
 func init() {
 	const otherCampaign, useOnlyFile = "camps/Other.tdf", "camps/useonly/honly.tdf"
+	const hasMinimap = 0x2C
 	useOnly := all(header("UseOnlyUnits=honly.tdf;"), put(useOnlyFile, section("HTANK")+section("HMAKER")+section("HPOST")))
 	topics["missions"] = cases{
 		"campaign unclosed":         unclosed(campaignFile),
@@ -51,7 +48,7 @@ func init() {
 		"terrain missing":       remove(terrainFile),
 		"terrain empty":         put(terrainFile, ""),
 		"terrain cut":           cut(terrainFile),
-		"no minimap":            withoutMinimap,
+		"no minimap":            word(terrainFile, hasMinimap, 0),
 
 		"Player 2":        placed("Unitname=HPOST", "Player=2"),
 		"Player 3":        placed("Unitname=HPOST", "Player=3"),
@@ -146,8 +143,3 @@ func init() {
 		"computer's builder with no products": all(remove(offerFile), placed("Unitname=HMAKER", "Player=2"), lasts(300)),
 	}
 }
-
-var withoutMinimap = edit(terrainFile, func(s string) string {
-	const hasMinimap = 0x2C
-	return string(testkit.Patched([]byte(s), hasMinimap, 0))
-})

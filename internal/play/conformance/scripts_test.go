@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/hapi/hapi/asset/cob"
@@ -29,20 +28,12 @@ func begins(words ...uint32) change { return compiled(func(c *cob.Script) { copy
 
 // locals declares and sets so many variables in Create.
 func locals(n int) change {
-	var text strings.Builder
-	for i := range n {
-		fmt.Fprintf(&text, "var v%d; v%[1]d = 77777;\n", i)
-	}
-	return onCreate(text.String())
+	return onCreate(numbered("var v%d; v%[1]d = 77777;\n", n))
 }
 
 // withExtra has Create use the last of many pieces that the model lacks.
 func withExtra(statements string) change {
-	var list strings.Builder
-	for i := range 40 {
-		fmt.Fprintf(&list, "extra%d, ", i)
-	}
-	return all(script("lflare;", "lflare, "+list.String()+"extra;"), onCreate(statements))
+	return all(script("lflare;", "lflare, "+numbered("extra%d, ", 40)+"extra;"), onCreate(statements))
 }
 
 func init() {

@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"github.com/hapi/hapi/asset/tnt"
-	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/testkit"
 )
 
@@ -19,8 +18,7 @@ func small(width, depth int) change {
 	post := func(player string) string {
 		return section("unit"+player, "Unitname=HPOST", "Player="+player, "XPos="+player+"6", "ZPos=16")
 	}
-	flat := sample.Map{Picture: plain(width, depth), Cell: func(int, int) (uint8, uint16) { return 0, tnt.None }}
-	return all(put(terrainFile, string(sample.TNT(flat))), mission("XPos=500; ZPos=400;", "XPos=32; ZPos=32;"), mission("[features]", "[none]"),
+	return all(put(terrainFile, terrain(width, depth)), mission("XPos=500; ZPos=400;", "XPos=32; ZPos=32;"), mission("[features]", "[none]"),
 		mission("[units]", section("units", post("1"), post("6"))+"[unused]"), mission("Player=6", "Player=2"))
 }
 
