@@ -215,8 +215,11 @@ func inspectPicture(data []byte) *flaw {
 
 func inspectSound(data []byte) *flaw {
 	s, err := wav.Parse(data)
-	if err == nil && s.Format != wav.PCM {
-		err = fmt.Errorf("its samples are in format %d, and the game takes all for plain PCM", s.Format)
+	if err == nil && s.Unplayable() != "" && s.Convertible() {
+		return &flaw{severity: Warning, problem: "the game cannot play the sound: " + s.Unplayable(), fix: "convert it with " + hint.Command("wav convert", "a build of the mod").String()}
+	}
+	if err == nil && s.Unplayable() != "" {
+		err = errors.New(s.Unplayable())
 	}
 	if err != nil {
 		return &flaw{severity: Warning, problem: "the game cannot play the sound: " + err.Error(), fix: "save it as an uncompressed WAV"}

@@ -240,7 +240,11 @@ func (r *affected) judgedAnew(p *pass) (judged []catalog.Node) {
 
 // loadedRoots returns the definitions whose references the game follows.
 func loadedRoots(cat *catalog.Catalog) (roots []catalog.Node) {
-	for _, d := range slices.Concat(cat.All(catalog.Unit), cat.All(catalog.Weapon), cat.Winners(catalog.Map)) {
+	var defs []*catalog.Def
+	for _, balance := range cat.Balances() {
+		defs = slices.Concat(defs, balance.All(catalog.Unit), balance.All(catalog.Weapon))
+	}
+	for _, d := range append(defs, cat.Winners(catalog.Map)...) {
 		// What a file that does not parse seems to lack may come after the mistake.
 		if d.Doc.Err == nil && (d.Kind != catalog.Weapon || !d.Doc.File.Dropped(cat.FS.Profile())) {
 			roots = append(roots, d.Node())

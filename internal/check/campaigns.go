@@ -51,9 +51,9 @@ func campaigns(p *pass) {
 }
 
 // sideWithoutCampaign reports a side that has lost its own campaign, and has no other.
-func sideWithoutCampaign(p *pass, all []catalog.Campaign, side, stock string) {
+func sideWithoutCampaign(p *pass, all []catalog.CampaignFile, side, stock string) {
 	own := p.FileFor(catalog.Text, game.Campaigns, stock)
-	mayServe := func(c catalog.Campaign) bool {
+	mayServe := func(c catalog.CampaignFile) bool {
 		return c.Doc.Err != nil || c.Side.Value == side || c.Side.Value == game.AnySide
 	}
 	if !own.Found() || slices.ContainsFunc(all, mayServe) {
@@ -70,7 +70,7 @@ func sideWithoutCampaign(p *pass, all []catalog.Campaign, side, stock string) {
 		"give a campaign a [HEADER] whose campaignside is that name, in exact case")
 }
 
-func missionNumbers(p *pass, c catalog.Campaign) {
+func missionNumbers(p *pass, c catalog.CampaignFile) {
 	file := c.Doc.File
 	switch {
 	case len(c.Missions) == 0:
@@ -81,7 +81,7 @@ func missionNumbers(p *pass, c catalog.Campaign) {
 			fmt.Sprintf("the game has room for the results of %d missions, and the rest may overwrite other memory", game.MissionRoom), "split the campaign")
 	}
 	for _, s := range c.Doc.Text.Sections {
-		const prefix = "MISSION"
+		const prefix = game.MissionPrefix
 		if names.HasPrefix(s.Name, prefix) && int(tdf.ParseInt(s.Name[len(prefix):])) > len(c.Missions) {
 			p.at(campaignBroken.as(Warning), file, s.Line, fmt.Sprintf("the campaign ends before [%s], where [MISSION%d] is missing", brief(s.Name), len(c.Missions)),
 				"number the missions without a gap")
@@ -90,7 +90,7 @@ func missionNumbers(p *pass, c catalog.Campaign) {
 	}
 }
 
-func campaignMissions(p *pass, c catalog.Campaign) {
+func campaignMissions(p *pass, c catalog.CampaignFile) {
 	file, ofBase := c.Doc.File, baseMissions(p, c.Doc.File)
 	refused := campaignBroken
 	// A whole mod that is checked alone, as for another engine, shows only by its sides.

@@ -144,8 +144,8 @@ func asEngineFile(p *pass, l vfs.Layer, f flaw) flaw {
 
 func colourTables(p *pass) {
 	for _, table := range game.ColourTables {
-		if l, ok := p.FS.Winner(table.Path); ok && 0 < l.Size() && l.Size() < table.Size {
-			p.at(interfaceFile.as(Warning), l, 0, fmt.Sprintf("the table is shorter than %d bytes, so the game takes colours from other memory", table.Size),
+		if l, ok := p.FS.Winner(table.Path); ok && 0 < l.Size() && l.Size() < table.Size() {
+			p.at(interfaceFile.as(Warning), l, 0, fmt.Sprintf("the table is shorter than %d bytes, so the game takes colours from other memory", table.Size()),
 				"get the file again, or leave it empty for the game to work out")
 		}
 	}

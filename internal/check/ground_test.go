@@ -24,7 +24,7 @@ func TestAMapIsLoadedAgainWhenWhatItNeedsChanges(t *testing.T) {
 	defer first.Close()
 	store := new(filememo.Store)
 	findings := func(f *vfs.FS) string {
-		cat := testkit.Must(catalog.LoadWith(t.Context(), f, store))
+		cat := testkit.Must(catalog.LoadWith(t.Context(), f, store, catalog.Standard))
 		return fmt.Sprint(testkit.Must(check.Install(t.Context(), cat)).Findings)
 	}
 	base := town()

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -97,22 +96,15 @@ func longCommand(p *pass, l vfs.Layer, c game.Command) {
 
 // oddCommand says what is wrong with a line, whatever units there are.
 func oddCommand(c game.Command) (problem, fix string) {
-	switch verb := c.Words[0]; {
-	case names.Equal(verb, game.Plan):
-		for _, word := range c.Words[1:] {
-			if names.Equal(word, "any") || slices.Contains(game.Difficulties, names.Fold(word)) {
-				return "", ""
-			}
-		}
+	switch verb, number := c.Words[0], c.Word(2); {
+	case c.Is(game.Plan) && len(c.Planned()) == 0:
 		return "the plan names no difficulty, so the game skips the lines up to the next plan", "write any, or some of easy, medium and hard"
-	case names.Equal(verb, game.Weight) || names.Equal(verb, game.Limit):
-		if number := c.Word(2); tdf.ParseFloat(number) == 0 && !strings.HasPrefix(strings.TrimLeft(number, "+-."), "0") {
+	case c.Is(game.Weight) || c.Is(game.Limit):
+		if tdf.ParseFloat(number) == 0 && !strings.HasPrefix(strings.TrimLeft(number, "+-."), "0") {
 			return fmt.Sprintf("no number follows %q, so the game takes 0", brief(verb+" "+c.Word(1))), "write one name and then one number"
 		}
-	case !strings.HasPrefix(verb, "/"):
-		if guess := near.Among(verb, []string{game.Plan, game.Weight, game.Limit}); guess != "" {
-			return fmt.Sprintf("the game knows no command %q, and skips the line", brief(verb)), "write " + guess
-		}
+	case c.MeantVerb() != "":
+		return fmt.Sprintf("the game knows no command %q, and skips the line", brief(verb)), "write " + c.MeantVerb()
 	}
 	return "", ""
 }

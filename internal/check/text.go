@@ -20,6 +20,11 @@ func startupTexts(p *pass) {
 			}
 		}
 	}
+	if other := p.OtherBalance(); other != nil {
+		for _, doc := range other.Docs(catalog.Unit) {
+			syntax(p, doc)
+		}
+	}
 	for _, doc := range p.Downloads() {
 		syntax(p, doc)
 	}

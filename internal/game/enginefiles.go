@@ -102,13 +102,3 @@ func RefusesPicture(data []byte) bool {
 	const headerSize = 128
 	return len(data) < headerSize || data[0] != 0x0a || data[1] != 5
 }
-
-// ColourTables are those for blending, shading and light. The game works out one that is missing or empty.
-var ColourTables = []struct {
-	Path string
-	Size int64
-}{
-	{Path: "palettes/palette.alp", Size: 256 * 256},
-	{Path: "palettes/palette.shd", Size: 32 * 256},
-	{Path: "palettes/palette.lht", Size: 32 * 256},
-}

@@ -6,7 +6,6 @@ package game
 import (
 	"image"
 	"math"
-	"regexp"
 
 	"github.com/hapi/hapi/internal/codec/asset"
 )
@@ -38,6 +37,7 @@ const (
 	MovementClass Kind = "movement-class"
 	Explosion     Kind = "explosion-class"
 	Side          Kind = "side"
+	CampaignKind  Kind = "campaign"
 )
 
 // The measures of the game's world.
@@ -81,12 +81,6 @@ var EventSound = &Key{Type: Text, Target: Sound, Folder: Sounds}
 
 // KingdomsWeapons lists the sections of a Kingdoms unit file that are weapons.
 var KingdomsWeapons = []string{"WEAPON1", "WEAPON2", "WEAPON3", "EXPLODEAS"}
-
-// ProfileLine matches a line for the computer player, and captures the unit or category that it is about.
-var ProfileLine = regexp.MustCompile(`(?i)^[ \t]*(?:weight|limit)[ \t]+([^\s/]+)`)
-
-// unitOrder matches each order of a mission's unit that can name a type of unit: build, attack, guard, board, and wait for an attack.
-var unitOrder = regexp.MustCompile(`(?i)(?:^|,)\s*(?:b|a|g|i|wa)\s+([\w.]*[a-z][\w.]*)`)
 
 // SmallestMap returns the least size, in pixels, of a map that TA can show on a screen: less its rim, it must fill all that the panels leave.
 func SmallestMap(screen image.Point) image.Point {

@@ -3,7 +3,6 @@ package game
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,10 +63,19 @@ type Key struct {
 	Leads bool
 	// Fires is set if the target is a weapon that is shot, and not one that only bursts.
 	Fires bool
-	// Mentions, if set, captures each unit that a longer text names.
-	Mentions *regexp.Regexp
+	// Mentions, if set, finds each unit that a longer text names.
+	Mentions func(value string) []Mention
 
 	derive func(*tdf.Section) float64 // the default, if it follows from other keys
+}
+
+// Mention is a unit's name inside a value.
+type Mention struct {
+	Name string
+	// At counts the characters before it.
+	At int
+	// Verb is that of the order which it is in, if any.
+	Verb string
 }
 
 // Numeric reports whether the game reads a number.

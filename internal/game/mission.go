@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"strconv"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -33,6 +31,13 @@ const (
 	Computer = 2
 )
 
+// The parts of a campaign's file. A number from 0 follows MissionPrefix.
+const (
+	CampaignHeader = "HEADER"
+	CampaignSide   = "campaignside"
+	MissionPrefix  = "MISSION"
+)
+
 // StockCampaigns names the game's own campaign for each playable side.
 var StockCampaigns = [PlayableSides]string{"Arm Campaign", "Core Campaign"}
 
@@ -53,8 +58,8 @@ type Mission struct {
 
 // ReadCampaign reads a campaign's file.
 func ReadCampaign(file *tdf.File) (c Campaign) {
-	c.Side, _ = file.Child("HEADER").Lookup("campaignside")
-	for _, s := range Numbered(file.Sections, "MISSION") {
+	c.Side, _ = file.Child(CampaignHeader).Lookup(CampaignSide)
+	for _, s := range Numbered(file.Sections, MissionPrefix) {
 		m := Mission{Section: s}
 		m.File, _ = s.Lookup("missionfile")
 		c.Missions = append(c.Missions, m)
@@ -91,46 +96,10 @@ type PlacedUnit struct {
 
 // ReadPlacedUnit reads an item of a schema's list of units.
 func ReadPlacedUnit(s *tdf.Section) PlacedUnit {
-	u := PlacedUnit{Section: s, Type: s.Value("Unitname"), Ident: s.Value("Ident")}
+	u := PlacedUnit{Section: s, Type: s.Value("Unitname"), Ident: s.Value(IdentKey)}
 	u.Player = max(int(uint8(s.Int("Player", 0))), Human)
-	for text := range strings.SplitSeq(ordersKey.Text(s), ",") {
-		if text = strings.TrimLeftFunc(text, unicode.IsSpace); text != "" {
-			u.Orders = append(u.Orders, Order(text))
-		}
-	}
+	u.Orders = ReadOrders(OrdersKey.Text(s))
 	return u
-}
-
-var ordersKey = &Key{Name: "InitialMission", Type: Text, Length: 1023}
-
-// Order is one command of an InitialMission, such as "m 100 200". It is never empty.
-type Order string
-
-// Verb returns the letters that the game goes by, in lower case, or "" if it knows no such order.
-func (o Order) Verb() string {
-	for _, verb := range [...]string{"bw", "wa", "a", "b", "d", "g", "i", "m", "o", "p", "s", "u", "w"} {
-		if names.HasPrefix(string(o), verb) {
-			return verb
-		}
-	}
-	return ""
-}
-
-// Target returns the unit type that the order names, if any. Where byIdent is set, an Ident will do as well.
-func (o Order) Target() (name string, byIdent bool) {
-	verb := o.Verb()
-	byIdent = verb == "g" || verb == "i" || verb == "wa"
-	if !byIdent && verb != "a" && verb != "b" {
-		return "", false
-	}
-	name = strings.TrimSpace(string(o[len(verb):]))
-	if end := strings.IndexFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' }); end >= 0 {
-		name = name[:end]
-	}
-	if verb == "a" && tdf.IsNumber(name) {
-		return "", false // a place on the ground
-	}
-	return name, byIdent
 }
 
 // PathLength returns how long a path the game makes of a map's key that names a file, or 0 for another key.

@@ -22,6 +22,9 @@ var SideAreas = strings.Fields(`LOGO LOGO2 NAME DESCRIPTION MISSIONTEXT TOTALUNI
 // SidePanels are the sequences that the game takes from a side's IntGAF.
 var SidePanels = []string{"PANELTOP", "PANELSIDE", "PANELBOT"}
 
+// PrefixedGadgets follow a side's prefix in the names by which the engine finds the buttons that turn a page.
+var PrefixedGadgets = []string{"PREV", "NEXT"}
+
 // SideInfo is a side as TA reads it. The fields have the names of [SideKeys].
 type SideInfo struct {
 	Name, NamePrefix, Commander, IntGAF, Font string

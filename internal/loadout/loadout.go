@@ -143,7 +143,11 @@ func newLoadout(ctx context.Context, spec Spec, m mounted, shared *caches, pictu
 	f := m.converted
 	v := &Loadout{Spec: spec, FS: f, Written: m.written, Trees: m.trees, Mounted: time.Now(), Memo: &shared.files, mods: m.mods, shared: shared, pictures: pictures}
 	v.Catalog = sync.OnceValues(func() (*catalog.Catalog, error) {
-		c, err := catalog.LoadWith(ctx, f, v.Memo)
+		balance := catalog.Standard
+		if v.Spec.Install.Crusades {
+			balance = catalog.Crusades
+		}
+		c, err := catalog.LoadWith(ctx, f, v.Memo, balance)
 		if err == nil {
 			c.Sources = v
 		}

@@ -109,7 +109,7 @@ func (s *Spec) loadProjects() (map[int]*project.File, error) {
 }
 
 func (s Spec) convert(ctx context.Context, shared *caches, whole *vfs.FS, mod vfs.Mod, file *project.File) (_ *project.Tree, err error) {
-	in := project.Input{Mod: mod, File: file, Whole: whole, Options: s.Sources}
+	in := project.Input{Mod: mod, File: file, Whole: whole, Memo: &shared.files, Options: s.Sources}
 	alone := mod
 	alone.OnTop = true
 	if in.Own, err = (Spec{Install: s.Install.At(""), Mods: []vfs.Mod{alone}, Profile: whole.Profile()}).mount(ctx, whole, true); err != nil {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -43,6 +45,20 @@ type Kind struct {
 	Kind KindName `json:"kind" arg:"KIND" help:"units, weapons, features, maps, movement-classes, sound-classes or sides"`
 }
 
+// Balance picks Kingdoms' second set of units. The command line has a flag for that on every command.
+type Balance struct {
+	Crusades bool `json:"crusades,omitempty" help:"use Kingdoms' unitscb folder"`
+}
+
+func (b Balance) isCrusades() bool { return b.Crusades }
+
+// sayBalance tells of the units that a list leaves out.
+func (e *Env) sayBalance(c *catalog.Catalog, kind catalog.Kind) {
+	if other := c.OtherBalance(); other != nil && (kind == catalog.Unit || kind == catalog.Weapon) {
+		e.notef("this is %s; %s has %s of its own; %s chooses", c.Balance, other.Balance, words.Count(len(other.Winners(catalog.Unit)), "unit"), hint.Flag("table", "crusades", "the list of units"))
+	}
+}
+
 func (k Kind) kind() catalog.Kind { return catalog.Kind(k.Kind) }
 
 // Rows picks definitions.
@@ -61,6 +77,7 @@ type TableIn struct {
 	Keys []string `json:"keys,omitempty" flag:"keys" split:"," help:"the <columns>: keys such as MaxDamage or DAMAGE/default, all, source, path, dropped; for units dps, range, speed, turn_speed, build_seconds, built_by, health_per_metal, dps_per_metal, energy_per_metal; for weapons dps, reload_seconds"`
 	Sort []string `json:"sort,omitempty" flag:"sort" split:"," help:"the <columns> to sort by; with - in front, the largest comes first"`
 	CSV  bool     `flag:"csv" help:"print CSV, for a spreadsheet"`
+	Balance
 	Reading
 	Paging
 }
@@ -84,6 +101,7 @@ var Table = define(Info{
 	if err != nil {
 		return out, err
 	}
+	e.sayBalance(c, in.kind())
 	out.Table, err = stats.NewTable(c, stats.Query{Kind: in.kind(), Selection: in.selection(), Keys: in.Keys, Sort: in.Sort})
 	if err != nil {
 		return out, err
@@ -98,6 +116,7 @@ type ImportIn struct {
 	CSV       string `json:"csv,omitempty" help:"the table itself, with a header that has a column called name"`
 	Kind      string `json:"kind,omitempty" flag:"kind" help:"the <kind> that it holds, such as units (default: tell by its names and columns)"`
 	SheetWins bool   `json:"sheet_wins,omitempty" flag:"sheet-wins" help:"apply the cells that conflict with later changes to the mod"`
+	Balance
 	Changing
 	// From, if set, is read in place of Path.
 	From io.Reader
@@ -145,6 +164,7 @@ type SetIn struct {
 	Kind
 	Rows
 	Assignments []string `json:"assignments" arg:"KEY=VALUE" help:"such as MaxDamage*=1.1 or Side=CORE, with = += -= *= or /=; Category+=WORD adds a word, an empty value removes the key, and DAMAGE/all is every damage of a weapon"`
+	Balance
 	Changing
 }
 
@@ -170,6 +190,7 @@ var Set = define(Info{
 type DefsIn struct {
 	Kind
 	Name string `json:"name,omitempty" arg:"[NAME|PATTERN]" help:"a definition's name, the title that players see, or a pattern with * and ?"`
+	Balance
 	Reading
 	Paging
 }
@@ -192,6 +213,7 @@ var Defs = define(Info{
 		return out, err
 	}
 	e.warn(c.Unreadable(out.Kind)...)
+	e.sayBalance(c, out.Kind)
 	out.Listed, err = c.Report(out.Kind, in.Name)
 	out.Page = cut(&out.Definitions, in.Paging)
 	return out, err

@@ -72,9 +72,10 @@ type Starter interface{ MayStartGame() bool }
 type Env struct {
 	Host
 	// game names the install, as the input's [Game] does.
-	game    string
-	opened  []*loadout.Loadout
-	closers []func()
+	game     string
+	crusades bool
+	opened   []*loadout.Loadout
+	closers  []func()
 	// searched is where [Reading.locate] finds names, kept so that many names cost one mount.
 	searched *loadout.Loadout
 }
@@ -86,6 +87,13 @@ func (e *Env) close() {
 		do()
 	}
 	e.closers = nil
+}
+
+// Install is [Host.Install] with the input's balance.
+func (e *Env) Install(ctx context.Context, name string) (install.Spec, error) {
+	spec, err := e.Host.Install(ctx, name)
+	spec.Crusades = spec.Crusades || e.crusades
+	return spec, err
 }
 
 // Path is [Host.Path] in the input's install. The game ignores letter case, so

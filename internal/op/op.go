@@ -126,6 +126,9 @@ func (o *Op[In, Out]) Run(ctx context.Context, host Host, in In) (out Out, err e
 	if named, ok := any(in).(interface{ game() Game }); ok {
 		e.game = named.game().GameData
 	}
+	if balance, ok := any(in).(interface{ isCrusades() bool }); ok {
+		e.crusades = balance.isCrusades()
+	}
 	// A mistyped rule is told before the work, not after it.
 	if selecting, ok := any(in).(interface{ filter() (check.Filter, error) }); ok {
 		if _, err := selecting.filter(); err != nil {

@@ -48,22 +48,27 @@ type PalIn struct {
 	Converting `json:"output,omitempty" help:"the <file> to write: .gpl for GIMP, .pal for JASC, or a picture"`
 }
 
-// PalOut is the result of [Pal]: the colours, or else what was written.
+// PalOut is the result of [Pal]: the colours or a table's summary, or else what was written.
 type PalOut struct {
 	*describe.PaletteInfo
+	Table *describe.Summary `json:"table,omitempty"`
 	*Written
 	Palette *pal.Palette `json:"-"`
 }
 
 var Pal = define(Info{
 	Command: "pal", Tool: "pal_export", Group: Art, Effect: Replaces,
-	Short:    "Show a palette, or export it for a paint program",
-	Long:     "FILE is a .pal, a PCX, or a GIMP or JASC palette. The default is the install's.",
-	Examples: []string{"pal", "pal --target ta.gpl", "pal guipal --target gui.pal --format jasc"},
+	Short: "Show a palette or a colour table, or export it for a paint program",
+	Long: "FILE is a .pal, a PCX, or a GIMP or JASC palette. The default is the install's.\n" +
+		"It may also be the blending, shading or light table: an .alp, .shd or .lht.",
+	Examples: []string{"pal", "pal palette.shd --target shades.png", "pal --target ta.gpl", "pal guipal --target gui.pal --format jasc"},
 }, func(ctx context.Context, e *Env, in PalIn) (out PalOut, err error) {
 	writes := in.Output.Output != ""
 	if in.Format != "" && (!writes || !slices.Contains(convert.PaletteFormats, in.Format)) {
 		return out, Usagef("the format is one of %s, and needs a file to write", strings.Join(convert.PaletteFormats, ", "))
+	}
+	if render.KindOf(in.Path) == render.Table {
+		return in.table(ctx, e)
 	}
 	l, colors, err := in.read(ctx, e)
 	if err != nil {
@@ -76,6 +81,40 @@ var Pal = define(Info{
 		return c.Palette(colors, target, in.Format)
 	})
 	return out, err
+})
+
+func (in PalIn) table(ctx context.Context, e *Env) (out PalOut, err error) {
+	s, err := in.asset(ctx, e, in.Path)
+	if err != nil {
+		return out, err
+	}
+	if in.Output.Output != "" {
+		out.Written, err = in.draw(ctx, e, s, ".png", (*render.Renderer).ColourTable)
+		return out, err
+	}
+	c, err := in.converter(ctx, s.Loadout)
+	if err != nil {
+		return out, err
+	}
+	out.Table, err = describe.File(c.Renderer, s.file)
+	return out, err
+}
+
+type PalTablesIn struct {
+	Path string `json:"path,omitempty" arg:"[FILE]" path:"read" help:"a palette on disk (default: the one that the game would load)"`
+	Changing
+}
+
+var PalTables = define(Info{
+	Command: "pal --tables", Tool: "pal_tables", Group: Art, Effect: Replaces,
+	Short:    "Give a mod the blending, shading and light tables of a palette",
+	Examples: []string{"pal --tables --target mymod"},
+}, func(ctx context.Context, e *Env, in PalTablesIn) (*change.Result, error) {
+	colors, err := Colours{Palette: in.Path}.palette()
+	if err != nil {
+		return nil, err
+	}
+	return in.run(ctx, e, "Make the colour tables", mod.ColourTables(colors))
 })
 
 func (in PalIn) read(ctx context.Context, e *Env) (*loadout.Loadout, *pal.Palette, error) {

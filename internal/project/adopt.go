@@ -131,6 +131,8 @@ func (t *Tree) whyUnbuilt(j *job, p *product, asItIs, unpacked, isPart bool) str
 		return ""
 	case p.failed && !isPart:
 		return "it gives nothing: " + p.messages[slices.IndexFunc(p.messages, func(m Message) bool { return m.Severity == check.Error })].Text
+	case j.tables != nil && asItIs:
+		return "the mod has no " + j.target
 	case asItIs && j.convert != nil:
 		return "it is packed as it is"
 	case asItIs && !isNeeded:

@@ -36,7 +36,7 @@ func (t *Tree) assemble() {
 	for _, f := range t.made {
 		t.Edits = append(t.Edits, vfs.Edit{Path: f.path, Data: f.data, Modified: fileDate})
 		delete(t.unshipped, names.Fold(f.path))
-		if old, ok := s.byFolded[names.Fold(f.path)]; ok {
+		if old, ok := s.byFolded[names.Fold(f.path)]; ok && old.path != t.done[names.Fold(f.path)].source {
 			outdated = append(outdated, old.path)
 		}
 	}
@@ -65,7 +65,7 @@ func (t *Tree) take(j *job, p *product) {
 	}
 	for onDisk := range p.read {
 		// A header stays, for those who build on the mod.
-		if f, ok := s.byOnDisk[onDisk]; ok && (j.convert != nil || script.IsSource(onDisk)) {
+		if f, ok := s.byOnDisk[onDisk]; ok && j.tables == nil && (j.convert != nil || script.IsSource(onDisk)) {
 			t.unshipped[names.Fold(f.path)] = true
 		}
 	}

@@ -28,13 +28,15 @@ type job struct {
 	// its source if a source that does not give the script beside it is an edit.
 	settings             script.Settings
 	standsAlone, follows bool
+	// tables are the paths of the colour tables that a palette gives. It is shipped with them.
+	tables []string
 	// convert is nil for a script.
 	convert func(ctx context.Context, c *convert.Converter, s convert.Source, target string) (*convert.Output, error)
 }
 
 // key is equal for jobs that do the same, as long as the files that they read stay the same.
 func (j *job) key() string {
-	return fmt.Sprint(j.source, "\x00", strings.Join(j.members, "\x00"), "\x00", j.kept, j.needsGame, j.settings.Dialect, j.settings.AngleScale, j.settings.LinearScale, j.follows)
+	return fmt.Sprint(j.source, "\x00", strings.Join(j.members, "\x00"), j.tables, "\x00", j.kept, j.needsGame, j.settings.Dialect, j.settings.AngleScale, j.settings.LinearScale, j.follows)
 }
 
 // files returns the paths of the source.
@@ -56,7 +58,7 @@ func isIn(p *vfs.Profile, name string, folder *game.Folder) bool {
 
 // plan lists the jobs of a tree. What none of them reads is packed as it is.
 func plan(in Input, s *sources) []*job {
-	jobs := findJobs(in.Whole.Profile(), s)
+	jobs := slices.Concat(findJobs(in.Whole.Profile(), s), soundJobs(in.Whole.Profile(), s, in.Memo), tableJobs(in, s))
 	hasPairs := false
 	for _, j := range jobs {
 		if j.convert == nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/script"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -41,6 +42,8 @@ type Input struct {
 	Own, Whole *vfs.FS
 	// Bare mounts the install without the mod and any earlier build of it, on which no build may depend.
 	Bare func() (*vfs.FS, error)
+	// Memo keeps what has been read of single files.
+	Memo *filememo.Store
 	Options
 }
 
@@ -183,7 +186,7 @@ func (t *Tree) SourceOf(path string) string {
 // MadeFrom is [Tree.SourceOf] for a file that follows its source, so that to change the file itself would do nothing.
 func (t *Tree) MadeFrom(path string) string {
 	j := names.Lookup(t.done, path)
-	if j == nil || t.products[slices.Index(t.jobs, j)].kept {
+	if j == nil || j.source == j.target || t.products[slices.Index(t.jobs, j)].kept {
 		return ""
 	}
 	if _, isPair := t.sources.byFolded[names.Fold(path)]; isPair && j.convert == nil && !j.follows {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/pal"
@@ -19,6 +21,7 @@ import (
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/codec/wav"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/mesh"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -151,6 +154,8 @@ func File(r *render.Renderer, l vfs.Layer) (*Summary, error) {
 		return s, s.script(l)
 	case render.Colors:
 		return s, s.colors(l)
+	case render.Table:
+		return s, s.table(r, l)
 	case render.Bitmap:
 		return s, s.bitmap(r, l)
 	}
@@ -208,14 +213,37 @@ func (s *Summary) model(l vfs.Layer) error {
 	return err
 }
 
+func (s *Summary) table(r *render.Renderer, l vfs.Layer) error {
+	t := game.ColourTableFor(l.Name())
+	entries, err := render.ReadColourTable(l)
+	if err != nil {
+		return err
+	}
+	s.Kind = t.Name + " table"
+	s.factf("Rows", "%d, of 256 colours", t.Rows)
+	colors, err := r.MainPalette()
+	if err != nil {
+		s.factf("Departures", "unknown, for want of a palette")
+		return nil //nolint:nilerr // the rest of the summary stands
+	}
+	departures := 0
+	for i, entry := range t.Make(colors) {
+		if entry != entries[i] {
+			departures++
+		}
+	}
+	s.factf("Departures", "%s of %s entries are not what the game would make of the palette", humanize.Comma(int64(departures)), humanize.Comma(t.Size()))
+	return nil
+}
+
 func (s *Summary) sound(l vfs.Layer) error {
 	w, err := tree.Decode(l, wav.Parse)
 	if err == nil {
 		s.Kind = string(w.Container) + " sound"
 		s.factf("Length", "%v", w.Duration.Round(time.Millisecond))
-		s.factf("Samples", "%d Hz, %d-bit, %s", w.Rate, w.Bits, words.Count(w.Channels, "channel"))
-		if w.Format != 1 {
-			s.factf("Coding", "format %d, not PCM", w.Format)
+		s.factf("Samples", "%s", w.Layout())
+		if why := w.Unplayable(); why != "" {
+			s.factf("Not played", "%s", why)
 		}
 	}
 	return err

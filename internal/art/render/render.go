@@ -22,6 +22,7 @@ import (
 	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/asset"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"
@@ -37,6 +38,7 @@ const (
 	Terrain Kind = "tnt"
 	Model   Kind = "3do"
 	Colors  Kind = "pal"
+	Table   Kind = "table"
 	Sound   Kind = "wav"
 	Script  Kind = "cob"
 )
@@ -50,6 +52,9 @@ func KindOf(name string) Kind {
 		return Bitmap
 	case ".tnt", ".3do", ".pal", ".wav", ".cob":
 		return Kind(ext[1:])
+	}
+	if game.ColourTableFor(name) != nil {
+		return Table
 	}
 	return ""
 }
@@ -144,6 +149,8 @@ func (p *Renderer) Picture(ctx context.Context, l vfs.Layer) (*Picture, error) {
 		return p.Minimap(l)
 	case Model:
 		return p.Render(ctx, l, DefaultView)
+	case Table:
+		return p.ColourTable(l)
 	case Colors:
 		colors, err := tree.Decode(l, ParsePalette)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/codec/asset"
 )
 
@@ -24,8 +25,13 @@ const (
 // UsualRate is that of the game's own sounds. It is taken for raw ones, which do not say.
 const UsualRate = 11025
 
-// PCM is the format of plain samples.
-const PCM = 1
+// The formats of plain samples: integers, and floating point.
+const (
+	PCM   = 1
+	Float = 3
+	// extensible says that the format is the start of a GUID further on.
+	extensible = 0xfffe
+)
 
 const chunkHead = 8
 
@@ -37,8 +43,15 @@ type Sound struct {
 	Format, Channels, Rate, Bits int
 	Duration                     time.Duration
 
-	// samples is set unless the container is RIFF.
 	samples []byte
+	// misread says why the game loses its way in the file, or is empty.
+	misread string
+	cut     bool
+}
+
+// Layout words the rate, the depth and the channels.
+func (s *Sound) Layout() string {
+	return fmt.Sprintf("%d Hz, %d-bit, %s", s.Rate, s.Bits, words.Count(s.Channels, "channel"))
 }
 
 // Parse reads a sound's header. Like the game, it takes a file with none for raw samples.
@@ -69,22 +82,31 @@ func plain(container Container, samples []byte, rate int) *Sound {
 var errIncomplete = errors.New("the sound has no format or no samples")
 
 func parseRIFF(data []byte) (*Sound, error) {
-	const riffSize, formatSize = 12, 16
+	const riffSize, formatSize, subFormatAt = 12, 16, 24
 	if len(data) < riffSize || string(data[8:riffSize]) != "WAVE" {
 		return nil, errors.New("not a RIFF WAVE sound")
 	}
 	var s Sound
 	var bytesPerSecond time.Duration
+	misread := ""
 	for rest := data[riffSize:]; len(rest) >= chunkHead; {
 		kind, body := string(rest[:4]), rest[chunkHead:]
-		size := int(min(int64(le.Uint32(rest[4:])), int64(len(body))))
+		stated := int64(le.Uint32(rest[4:]))
+		size := int(min(stated, int64(len(body))))
 		switch {
 		case kind == "fmt " && size >= formatSize:
 			s = Sound{Container: RIFF, Format: int(le.Uint16(body)), Channels: int(le.Uint16(body[2:])), Rate: int(le.Uint32(body[4:])), Bits: int(le.Uint16(body[14:]))}
+			if s.Format == extensible && size >= subFormatAt+2 {
+				s.Format = int(le.Uint16(body[subFormatAt:]))
+			}
 			bytesPerSecond = time.Duration(le.Uint32(body[8:]))
 		case kind == "data" && bytesPerSecond > 0:
-			s.Duration = time.Duration(size) * time.Second / bytesPerSecond
+			s.Duration, s.samples, s.misread = time.Duration(size)*time.Second/bytesPerSecond, body[:size], misread
+			s.cut = stated > int64(size)
 			return &s, nil
+		}
+		if size%2 == 1 {
+			misread = "a chunk of odd length comes before its samples, and the game does not skip the byte that pads it"
 		}
 		rest = body[min(len(body), size+size&1):]
 	}
@@ -119,13 +141,15 @@ func Playable(data []byte) []byte {
 }
 
 // Encode writes 8-bit mono samples as a RIFF file.
-func Encode(samples []byte, rate int) []byte {
+func Encode(samples []byte, rate int) []byte { return plain(RIFF, samples, rate).encode() }
+
+func (s *Sound) encode() []byte {
 	const formatSize, restOfHeader = 16, 36
-	data := le.AppendUint32([]byte("RIFF"), uint32(restOfHeader+len(samples)))
+	data := le.AppendUint32([]byte("RIFF"), uint32(restOfHeader+len(s.samples)))
 	data = le.AppendUint32(append(data, "WAVEfmt "...), formatSize)
-	for _, word := range []uint32{1<<16 | PCM, uint32(rate), uint32(rate), 8<<16 | 1} {
-		data = le.AppendUint32(data, word)
+	for _, word := range []int{s.Channels<<16 | PCM, s.Rate, s.Rate * s.frameSize(), s.Bits<<16 | s.frameSize()} {
+		data = le.AppendUint32(data, uint32(word))
 	}
-	data = le.AppendUint32(append(data, "data"...), uint32(len(samples)))
-	return append(data, samples...)
+	data = le.AppendUint32(append(data, "data"...), uint32(len(s.samples)))
+	return append(data, s.samples...)
 }

@@ -88,7 +88,8 @@ func TestEachSourceBecomesWhatTheGameReads(t *testing.T) {
 	files := testkit.Contents(testkit.Must(testkit.Open(cold(t, build.Options{Dir: tree(t)}))))
 	want := []string{
 		"ai/one.txt", "ai/three.txt", "ai/two.txt", "anims/a_gadget.gaf", "anims/buildpic/a.jpg", "anims/burst.gaf", "anims/smoke.gaf",
-		"bitmaps/glamour/end.pcx", "objects3d/a.3do", "palettes/palette.pal", "scripts/a.cob", "scripts/b.cob", "scripts/speed.h",
+		"bitmaps/glamour/end.pcx", "objects3d/a.3do", "palettes/palette.alp", "palettes/palette.lht", "palettes/palette.pal",
+		"palettes/palette.shd", "scripts/a.cob", "scripts/b.cob", "scripts/speed.h",
 		"textures/a.gaf", "textures/steel.gaf", "unitpics/a.pcx",
 	}
 	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) || files["scripts/b.cob"] == "stale" {
@@ -140,7 +141,7 @@ func TestRebuildDoesOnlyWhatChangedAndGivesTheColdBytes(t *testing.T) {
 		{"anims/smoke/3.png", picture(2, 2, 3), 2}, // and part.bos, which might have lacked it
 		{"anims/smoke/3.png", "", 1},
 		{"ai/three.txt", "", 0},
-		{"palettes/palette.pal", string(pal.Encode(other)), 8},
+		{"palettes/palette.pal", string(pal.Encode(other)), 9},
 	} {
 		name := filepath.Join(o.Dir, step.path)
 		testkit.Write(o.Dir, step.path, step.content)

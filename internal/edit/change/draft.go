@@ -33,6 +33,7 @@ type Draft struct {
 	notes    []string
 	warnings []string
 	harms    []string
+	ranked   []*vfs.Source    // with the target where its name puts it, or nil
 	current  *catalog.Catalog // nil if a file has changed since it was loaded
 }
 
@@ -118,6 +119,24 @@ func (d *Draft) Catalog(ctx context.Context) (_ *catalog.Catalog, err error) {
 // Landed is [Draft.Catalog] with the target where its name ranks it: what the game will load.
 func (d *Draft) Landed(ctx context.Context) (*catalog.Catalog, error) {
 	return d.load(ctx, d.edited())
+}
+
+// WouldWin reports whether the game would take the target's copy of a path, if it had one.
+func (d *Draft) WouldWin(ctx context.Context, path string) (bool, error) {
+	if d.ranked == nil {
+		v, err := d.with(ctx, d.Target.Mod())
+		if err != nil {
+			return false, err
+		}
+		d.ranked = v.FS.Sources()
+	}
+	rival, _ := d.Before.Winner(path)
+	for _, s := range d.ranked {
+		if d.Target.owns(s) || rival.Source != nil && s.Path == rival.Source.Path {
+			return d.Target.owns(s), nil
+		}
+	}
+	return true, nil
 }
 
 // Verdict is [loadout.Loadout.Verdict] on the target, with the changes so far.

@@ -3,9 +3,11 @@ package change
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/compare"
@@ -68,6 +70,9 @@ func (d *Draft) result(ctx context.Context, p *Plan, o Options) (*Result, error)
 			return nil, err
 		}
 	}
+	if note := d.balancesNote(p); note != "" {
+		r.Notes = append(r.Notes, note)
+	}
 	for _, harm := range d.harms {
 		r.harm(harm)
 	}
@@ -84,6 +89,20 @@ func (d *Draft) result(ctx context.Context, p *Plan, o Options) (*Result, error)
 		r.refuseIfHarmful(o.Force)
 	}
 	return r, nil
+}
+
+// balancesNote says which of Kingdoms' two sets of units a plan changes, if any.
+func (d *Draft) balancesNote(p *Plan) string {
+	touched := slices.DeleteFunc([]*catalog.Balance{catalog.Standard, catalog.Crusades}, func(b *catalog.Balance) bool {
+		return !slices.ContainsFunc(p.Steps, func(s Step) bool { return b.Folder.Holds(d.Profile, s.Path) })
+	})
+	switch {
+	case d.Profile.Engine != vfs.Kingdoms || len(touched) == 0:
+		return ""
+	case len(touched) == 1:
+		return fmt.Sprintf("this changes %s, and not %s", touched[0], touched[0].Other())
+	}
+	return fmt.Sprintf("this changes both %s and %s", touched[0], touched[1])
 }
 
 func (d *Draft) describe(c *Change, step Step, withDiff bool) (err error) {

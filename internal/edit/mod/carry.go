@@ -203,7 +203,7 @@ func (c *carrier) writeOwner(it *item) error {
 			return err
 		}
 		if !names.Equal(names.Stem(out.path), it.newName) && c.addOn == nil {
-			out.path = game.Units.Path(c.draft.Profile, it.newName)
+			out.path = c.to.Balance.Folder.Path(c.draft.Profile, it.newName)
 		}
 		c.put(out.path, doc.Bytes())
 	}

@@ -75,15 +75,20 @@ func (o Clone) finish(ctx context.Context, c *carrier, original *catalog.Def) er
 	if err != nil {
 		return err
 	}
-	if o.Title != "" {
-		if err := retitle(c.draft, now.Find(catalog.Unit, o.Name), o.Title); err != nil {
-			return err
+	for _, balance := range now.Balances() {
+		if unit := balance.Find(catalog.Unit, o.Name); unit != nil && o.Title != "" {
+			if err := retitle(c.draft, unit, o.Title); err != nil {
+				return err
+			}
 		}
 	}
 	if err := c.restore(now, true); err != nil {
 		return err
 	}
 	if err := copyBuildList(c.draft, now, original.Name, o.Name); err != nil {
+		return err
+	}
+	if err := copyProfileLines(ctx, c.draft, now, original.Name, o.Name); err != nil {
 		return err
 	}
 	return mendWritten(ctx, c.draft, c.written)

@@ -94,7 +94,7 @@ func (c *carrier) compareUnit(it *item, theirs catalog.Node) (likeness, error) {
 		return found, err
 	}
 	if !theirs.Found() {
-		if n := c.to.FileFor(catalog.Unit, game.Units, it.newName); n.Found() && !catalog.IsBlank(c.draft.Profile, n.File) {
+		if n := c.to.FileFor(catalog.Unit, c.to.Balance.Folder, it.newName); n.Found() && !catalog.IsBlank(c.draft.Profile, n.File) {
 			return different, nil
 		}
 		return absent, nil

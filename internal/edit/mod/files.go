@@ -58,7 +58,7 @@ func removeFile(d *change.Draft, path, reason string) {
 // retire takes out a file that is no longer wanted. One of the install's can
 // only be hidden, which is worth doing where the game would list it.
 func retire(d *change.Draft, path, reason string) {
-	listed := []*game.Folder{game.Units, game.CanBuild, game.Downloads, game.Weapons, game.Features}
+	listed := []*game.Folder{game.Units, game.CrusadesUnits, game.CanBuild, game.Downloads, game.Weapons, game.Features}
 	if slices.ContainsFunc(listed, func(f *game.Folder) bool { return f.Holds(d.Profile, path) }) {
 		hide(d, path, reason)
 	} else {

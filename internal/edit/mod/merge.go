@@ -139,6 +139,9 @@ func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
 			return err
 		}
 	}
+	if err := restoreAllProfiles(ctx, d, now, carriers...); err != nil {
+		return err
+	}
 	if installed := d.Target.Without; len(installed) > 0 {
 		d.Notef("take these out of the game's folder when the pack goes in: %s", strings.Join(installed, ", "))
 	}
@@ -200,7 +203,10 @@ func (c *carrier) ownThings() (roots []catalog.Node) {
 
 // writeRest writes the add-on's files that belong to no item.
 func (c *carrier) writeRest() error {
-	done := map[vfs.Layer]bool{}
+	done, err := c.keepMissionFiles()
+	if err != nil {
+		return err
+	}
 	for _, it := range c.order {
 		done[it.node.File] = true
 		for _, l := range it.files {
@@ -287,6 +293,9 @@ func (c *carrier) writeOther(l vfs.Layer) error {
 	case c.notInPack(theirs) && (found == same || !c.isOfPage(out.path)):
 		c.putCopy(out)
 	case found == same:
+	case game.Campaigns.Holds(c.draft.Profile, out.path): // the game lists them, so any name will do
+		_, err = c.putUnderFreeName(l)
+		return err
 	case game.FolderCalled(c.draft.Profile, top) != nil:
 		c.draft.Notef("%s is left out: the game can load only one, and a different one is there already", catalog.Where(l))
 	default: // the game does not read it, so it can lie anywhere

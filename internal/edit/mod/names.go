@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -85,38 +84,27 @@ func CheckUnitName(c *catalog.Catalog, name string) error {
 	case game.IsStockpile(name), names.Equal(name, game.EmptyButton), names.Equal(name, game.DefaultDamage.Name):
 		return fmt.Errorf("%q cannot be a unit's name: it has a meaning of its own to the game", name)
 	}
-	if d := c.Find(catalog.Unit, name); d != nil {
-		return fmt.Errorf("there is already a unit called %s: %s", d.Name, d.Where())
-	}
-	if n := c.FileFor(catalog.Unit, game.Units, name); n.Found() && !catalog.IsBlank(c.FS.Profile(), n.File) {
-		return fmt.Errorf("a unit called %s would replace %s", name, catalog.Where(n.File))
+	for _, balance := range c.Balances() {
+		if d := balance.Find(catalog.Unit, name); d != nil {
+			return fmt.Errorf("there is already a unit called %s: %s", d.Name, d.Where())
+		}
+		if n := c.FileFor(catalog.Unit, balance.Balance.Folder, name); n.Found() && !catalog.IsBlank(c.FS.Profile(), n.File) {
+			return fmt.Errorf("a unit called %s would replace %s", name, catalog.Where(n.File))
+		}
 	}
 	return nil
 }
 
-// findUnit returns the copy of a unit that the engine uses, or else the first.
+// findUnit returns the copy of a unit that the engine uses, or else the first. A title will do for a name.
 func findUnit(c *catalog.Catalog, typed string) (*catalog.Def, error) {
-	d := c.Intended(catalog.Unit, typed)
-	if d == nil {
-		return nil, noSuchUnit(c, typed)
+	d, err := c.Named(catalog.Unit, typed)
+	if err != nil {
+		return nil, err
 	}
-	if d.Doc.Err != nil {
+	if d = c.Intended(catalog.Unit, d.Name); d.Doc.Err != nil {
 		return nil, fmt.Errorf("%s does not parse: %w", d.Where(), d.Doc.Err)
 	}
 	return d, nil
-}
-
-func noSuchUnit(c *catalog.Catalog, typed string) error {
-	var titled []string
-	for _, d := range c.Winners(catalog.Unit) {
-		if names.Equal(d.Title(), typed) {
-			titled = append(titled, d.Name)
-		}
-	}
-	if len(titled) > 0 {
-		return fmt.Errorf("%q is what players see; give the unit's own name: %s", typed, strings.Join(titled, " or "))
-	}
-	return fmt.Errorf("there is no unit called %q; %s lists them", typed, hint.Command("defs units", "the table of units"))
 }
 
 // translate returns the path that a file of one engine has in another.

@@ -142,6 +142,9 @@ func (o Port) finish(ctx context.Context, c *carrier) error {
 	if err := c.restore(now, false); err != nil {
 		return err
 	}
+	if err := restoreAllProfiles(ctx, c.draft, now, c); err != nil {
+		return err
+	}
 	return mendWritten(ctx, c.draft, c.written)
 }
 

@@ -1,7 +1,6 @@
 package mod
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -68,9 +67,9 @@ func removeUnit(ctx context.Context, d *change.Draft, name string) error {
 			retire(d, l.Path(), reason)
 		case first.Form == catalog.InTable: // a picture that no button shows does no harm
 		case game.AI.Holds(d.Profile, l.Path()):
-			err = removeLines(d, inFile, reason)
+			err = removeLines(d, l, name, reason)
 		default:
-			err = removeMentions(d, inFile, reason)
+			err = removeMentions(d, c, inFile, reason)
 		}
 		if err != nil {
 			return err
@@ -79,35 +78,31 @@ func removeUnit(ctx context.Context, d *change.Draft, name string) error {
 	return nil
 }
 
-func removeLines(d *change.Draft, inFile []catalog.Occurrence, reason string) error {
-	data, err := tree.Read(inFile[0].File)
+func removeLines(d *change.Draft, profile vfs.Layer, unit, reason string) error {
+	data, err := tree.Read(profile)
 	if err != nil {
 		return err
 	}
-	for _, o := range slices.Backward(inFile) {
-		start := bytes.LastIndexAny(data[:o.Span.Start], "\r\n") + 1
-		end := len(data)
-		if i := bytes.IndexAny(data[start:], "\r\n"); i >= 0 {
-			end = start + i + 1
-			if bytes.HasPrefix(data[end-1:], []byte("\r\n")) {
-				end++
-			}
+	var kept []byte
+	done := 0
+	for _, c := range game.ReadProfile(data) {
+		if names.Equal(c.Subject(), unit) {
+			kept, done = append(kept, data[done:c.Whole.Start]...), c.Whole.End
 		}
-		data = slices.Delete(data, start, end)
 	}
-	d.Write(inFile[0].File.Path(), data, reason)
+	d.Write(profile.Path(), append(kept, data[done:]...), reason)
 	return nil
 }
 
 // removeMentions takes a unit out of the lists in a TDF file. What names it otherwise is only noted.
-func removeMentions(d *change.Draft, inFile []catalog.Occurrence, reason string) error {
+func removeMentions(d *change.Draft, c *catalog.Catalog, inFile []catalog.Occurrence, reason string) error {
 	l, name := inFile[0].File, inFile[0].Name
 	isSideData := names.Equal(l.Name(), game.SideData)
 	for _, o := range inFile {
 		if o.Role == catalog.Refers && isSideData {
 			return fmt.Errorf("%s is a side's commander (%s, line %d), and the game cannot start without it", name, catalog.Where(l), o.Line)
 		}
-		if o.Role == catalog.Refers || o.Role == catalog.Weighted {
+		if o.Role == catalog.Refers && !game.Maps.Holds(d.Profile, l.Path()) {
 			d.Notef("%s still names %s, at line %d; the game skips it there", catalog.Where(l), name, o.Line)
 			return nil
 		}
@@ -120,12 +115,30 @@ func removeMentions(d *change.Draft, inFile []catalog.Occurrence, reason string)
 		return removeFromBuildLists(doc, name)
 	}
 	for _, s := range slices.Clone(doc.Root().Sections) {
-		if err := removeFromSection(d.Profile, l, doc, s, name); err != nil {
+		switch {
+		case game.Maps.Holds(d.Profile, l.Path()):
+			err = removeFromMission(d, c, doc, s, names.Stem(l.Name()), name)
+		case c.IsUnitFile(l.Path()):
+			err = removeOwnLines(doc, s, inFile)
+		default:
+			err = removeFromSection(d.Profile, l, doc, s, name)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	if len(doc.Root().Sections) == 0 && game.Downloads.Holds(d.Profile, l.Path()) {
 		hide(d, l.Path(), reason) // one with no section stops the game
+	}
+	return nil
+}
+
+// removeOwnLines takes the keys out of another unit's file that hold a line of a profile for the unit.
+func removeOwnLines(doc *tdf.Document, s *tdf.Section, lines []catalog.Occurrence) error {
+	for _, o := range lines {
+		if err := doc.Remove(s, o.Key); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -3,7 +3,7 @@ package mod
 import (
 	"context"
 	"fmt"
-	"regexp"
+	"path"
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -37,7 +37,7 @@ func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
 	all = slices.DeleteFunc(all, func(o catalog.Occurrence) bool {
 		return game.Models.Holds(d.Profile, o.File.Path()) || game.ScriptSources.Holds(d.Profile, o.File.Path()) && !d.Owns(o.File)
 	})
-	if err := checkLettersOnly(all, o.Name); err != nil {
+	if err := checkMissionsCanName(all, o.Name); err != nil {
 		return err
 	}
 	// A corpse is revived as the unit that its name starts with.
@@ -73,7 +73,12 @@ func (o Rename) Draft(ctx context.Context, d *change.Draft) error {
 	if _, moved := r[thingCalled(catalog.Model, unit.Name)]; moved {
 		return nil
 	}
-	return o.keepModel(d, unit)
+	for _, balance := range c.Balances() {
+		if err := o.keepModel(d, balance.Intended(catalog.Unit, unit.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // occurrences refuses to go on if a file that may hold the name cannot be read: the change would be made by half.
@@ -86,17 +91,6 @@ func occurrences(ctx context.Context, c *catalog.Catalog, kind catalog.Kind, nam
 		return nil, fmt.Errorf("%s may be named in a file that cannot be read, so mend that first: %w", name, found.Unread[0])
 	}
 	return found.List, nil
-}
-
-var letters = regexp.MustCompile(`^[A-Za-z]+$`)
-
-func checkLettersOnly(all []catalog.Occurrence, name string) error {
-	for _, o := range all {
-		if o.LettersOnly && !letters.MatchString(name) {
-			return fmt.Errorf("%s names the unit in %s, where the game reads only letters; choose a name of letters alone", catalog.Where(o.File), o.Key)
-		}
-	}
-	return nil
 }
 
 // ownCorpses returns what a unit decays to, as far as that is named after it.
@@ -130,14 +124,14 @@ func (o Rename) rewriteFile(d *change.Draft, inFile []catalog.Occurrence, r rena
 
 // keepModel names the model of a unit that found it by its own name.
 func (o Rename) keepModel(d *change.Draft, unit *catalog.Def) error {
-	if unit.NamesModel() {
+	if unit == nil || unit.NamesModel() {
 		return nil
 	}
-	path := unit.Doc.File.Path()
-	if names.Equal(names.Stem(path), unit.Name) {
-		path = game.Units.Path(d.Profile, o.Name)
+	file := unit.Doc.File.Path()
+	if names.Equal(names.Stem(file), unit.Name) {
+		file = path.Join(path.Dir(file), o.Name+path.Ext(file))
 	}
-	doc, err := d.Edit(path, "")
+	doc, err := d.Edit(file, "")
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func TestClonePlaysTheSame(t *testing.T) {
 	w := newWorld(t, "mod")
 	w.played().wantPortrait("TANK", tank)
 	r := w.run(mod.Clone{Unit: "tank", Name: "MAUL", Title: "Mauler"}.Draft)
-	if got := paths(r); got != "anims/maul_gadget.gaf download/maul.tdf scripts/maul.cob unitpics/maul.pcx units/maul.fbi weapons/base.tdf" {
+	if got := paths(r); got != "ai/default.txt anims/maul_gadget.gaf download/maul.tdf scripts/maul.cob unitpics/maul.pcx units/maul.fbi weapons/base.tdf" {
 		t.Errorf("it writes %s", got)
 	}
 	p := w.played()
@@ -61,7 +61,7 @@ func TestCloneOfABuilderBuildsTheSame(t *testing.T) {
 func TestBadRequestsChangeNothing(t *testing.T) {
 	w := newWorld(t, "mod", "a.ufo", testkit.UFO("scripts/STRAY.cob", "other", "weapons/broken.tdf", "[X]{[DAMAGE]{LAB=1;}"))
 	for want, operation := range map[string]change.Operation{
-		"no unit called":    mod.Clone{Unit: "nobody", Name: "x"}.Draft,
+		"no unit is called": mod.Clone{Unit: "nobody", Name: "x"}.Draft,
 		"already a unit":    mod.Clone{Unit: "tank", Name: "lab"}.Draft,
 		"use letters":       mod.Clone{Unit: "tank", Name: "../x"}.Draft,
 		"too long":          mod.Clone{Unit: "tank", Name: strings.Repeat("x", 16)}.Draft,

@@ -121,7 +121,7 @@ func gameFiles(c, other *catalog.Catalog) []vfs.Layer {
 	return slices.DeleteFunc(slices.Clone(c.FS.List(".", true)), func(l vfs.Layer) bool {
 		top, _, _ := strings.Cut(l.Path(), "/")
 		switch game.FolderCalled(profile, top) {
-		case nil, game.Units, game.Weapons, game.Features, game.Downloads, game.CanBuild:
+		case nil, c.Balance.Folder, game.Weapons, game.Features, game.Downloads, game.CanBuild:
 			return true
 		case game.Scripts:
 			if render.KindOf(l.Name()) != render.Script {

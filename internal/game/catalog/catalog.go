@@ -155,6 +155,8 @@ type Catalog struct {
 	Faults []Fault
 	// Partial is [IsPartial] of FS.
 	Partial bool
+	// Balance is where its units come from.
+	Balance *Balance
 	Sources
 
 	shelves   map[Kind]*shelf
@@ -169,17 +171,22 @@ type Catalog struct {
 	gameData memo.Map[Kind, *shelf]
 	reverse  func() map[Node][]Ref
 	menus    func() *Menus
+	other    func() *Catalog
 }
 
 // Load reads every definition. A file that does not read or parse keeps its
 // error in its [Doc], and gives what came before the mistake.
 func Load(ctx context.Context, f *vfs.FS) (*Catalog, error) {
-	return LoadWith(ctx, f, new(filememo.Store))
+	return LoadWith(ctx, f, new(filememo.Store), Standard)
 }
 
 // LoadWith is [Load], but reads no file again that an earlier catalogue read into store.
-func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store) (*Catalog, error) {
-	c := &Catalog{FS: f, Sources: noSources{}, Memo: store, Partial: IsPartial(f), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store, balance *Balance) (*Catalog, error) {
+	c := &Catalog{FS: f, Balance: balance, Sources: noSources{}, Memo: store, Partial: IsPartial(f), shelves: map[Kind]*shelf{}, offers: map[string][]Offer{}}
+	if balance != Standard && !c.Kingdoms() {
+		return nil, fmt.Errorf("only Kingdoms has %s, and this install is %s", balance, f.Profile().Title)
+	}
+	c.other = sync.OnceValue(c.loadOtherBalance)
 	c.reverse = sync.OnceValue(c.invert)
 	c.menus = sync.OnceValue(c.readMenus)
 	var all []*Doc
@@ -275,7 +282,7 @@ func (c *Catalog) Listing(kind Kind) []vfs.Layer {
 	case kind == Weapon && !c.Kingdoms():
 		return c.Files(game.Weapons)
 	}
-	return c.Files(game.Units)
+	return c.Files(c.Balance.Folder)
 }
 
 // Keys returns the keys that the install's game knows for a kind.

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/vfs"
 )
@@ -67,7 +68,7 @@ func (w *Walker) Walk(ctx context.Context, roots []Node) error {
 
 // refersOn reports whether a kind that is no definition has references of its own.
 func refersOn(kind Kind) bool {
-	return kind == Model || kind == Terrain || kind == SoundClass || kind == Explosion
+	return kind == Model || kind == Terrain || kind == SoundClass || kind == Explosion || kind == Campaign || kind == Text
 }
 
 func compareRefs(a, b Ref) int {
@@ -88,7 +89,7 @@ func (c *Catalog) Roots(kinds ...Kind) (roots []Node) {
 func (c *Catalog) invert() map[Node][]Ref {
 	users := map[Node][]Ref{}
 	w := Walker{Catalog: c, Visit: func(ref *Ref) { users[ref.To] = append(users[ref.To], *ref) }}
-	_ = w.Walk(context.Background(), c.Roots(Kinds...))
+	_ = w.Walk(context.Background(), append(c.Roots(Kinds...), c.campaignNodes()...))
 	for _, refs := range users {
 		slices.SortFunc(refs, compareRefs)
 	}
@@ -100,7 +101,7 @@ func (c *Catalog) NeededBy(n Node) []Ref { return c.reverse()[n] }
 
 // InFile returns what a file defines, and what in it is referred to.
 func (c *Catalog) InFile(l vfs.Layer) (nodes []Node) {
-	for _, n := range c.Roots(Kinds...) {
+	for _, n := range append(c.Roots(Kinds...), c.campaignNodes()...) {
 		if n.File == l {
 			nodes = append(nodes, n)
 		}
@@ -137,6 +138,9 @@ func (c *Catalog) Resolve(typed string) (nodes []Node, err error) {
 	}
 	if len(nodes) > 0 {
 		return nodes, nil
+	}
+	if campaign := c.FileFor(Campaign, game.Campaigns, typed+".tdf"); campaign.Found() {
+		return []Node{campaign}, nil
 	}
 	l, err := install.Locate(c.FS, typed)
 	if err == nil {

@@ -56,6 +56,14 @@ func (c *Catalog) MatchOne(kind Kind, typed string) (*Def, error) {
 	return found[0], nil
 }
 
+// Named is [Catalog.MatchOne] without patterns, for a name or a title that a change is aimed at.
+func (c *Catalog) Named(kind Kind, typed string) (*Def, error) {
+	if strings.ContainsAny(typed, "*?") && c.Find(kind, typed) == nil {
+		return nil, fmt.Errorf("no %s is called %q; name one, without * or ?", kind, typed)
+	}
+	return c.MatchOne(kind, typed)
+}
+
 func (c *Catalog) didYouMean(typed string, kinds ...Kind) string {
 	var known []string
 	for _, kind := range kinds {

@@ -8,14 +8,17 @@ import (
 	"github.com/hapi/hapi/vfs"
 )
 
-// Campaign is a campaign, and the file that it is read from.
-type Campaign struct {
+// CampaignFile is a campaign, and the file that it is read from.
+type CampaignFile struct {
 	game.Campaign
 	Doc *Doc
 }
 
+// Name returns what players see.
+func (c CampaignFile) Name() string { return names.Stem(c.Doc.File.Name()) }
+
 // Campaigns returns them in the game's order, those of empty files included.
-func (c *Catalog) Campaigns() (list []Campaign) {
+func (c *Catalog) Campaigns() (list []CampaignFile) {
 	for _, l := range c.Files(game.Campaigns) {
 		list = append(list, c.CampaignIn(l))
 	}
@@ -23,9 +26,9 @@ func (c *Catalog) Campaigns() (list []Campaign) {
 }
 
 // CampaignIn reads any copy of a campaign's file.
-func (c *Catalog) CampaignIn(l vfs.Layer) Campaign {
+func (c *Catalog) CampaignIn(l vfs.Layer) CampaignFile {
 	doc := c.Doc(l)
-	return Campaign{Doc: doc, Campaign: game.ReadCampaign(doc.Text)}
+	return CampaignFile{Doc: doc, Campaign: game.ReadCampaign(doc.Text)}
 }
 
 // MissionSchemas returns the schemas that a campaign can pick: the first of each difficulty.
@@ -52,9 +55,20 @@ func (c *Catalog) PlacedUnits(s Schema) []game.PlacedUnit {
 }
 
 // ProfileOf finds the computer player's profile for a schema.
-func (c *Catalog) ProfileOf(s Schema) Node {
-	if own := c.FileFor(Text, game.AI, s.Section.Value("aiprofile")); own.Usable() {
+func (c *Catalog) ProfileOf(s Schema) Node { return c.ProfileCalled(s.Section.Value("aiprofile")) }
+
+// ProfileCalled finds the profile that the game takes for a name.
+func (c *Catalog) ProfileCalled(name string) Node {
+	if own := c.FileFor(Text, game.AI, name); own.Usable() {
 		return own
 	}
 	return c.FileFor(Text, game.AI, game.DefaultProfile)
+}
+
+// campaignNodes returns the campaigns as things that refer to maps.
+func (c *Catalog) campaignNodes() (nodes []Node) {
+	for _, l := range c.Files(game.Campaigns) {
+		nodes = append(nodes, Node{Kind: Campaign, Name: l.Path(), File: l})
+	}
+	return nodes
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
 )
@@ -23,6 +24,10 @@ func (c *Catalog) needs(n Node, room []Ref) []Ref {
 	}
 	r := refs{cat: c, from: n, list: room[:0]}
 	switch n.Kind {
+	case Campaign:
+		r.campaign(c.CampaignIn(n.File))
+	case Text:
+		r.text()
 	case Unit:
 		r.unit(n.Def)
 	case Weapon:
@@ -163,8 +168,14 @@ func (r *refs) kingdomsUnit(d *Def) {
 	c := r.cat
 	r.keys(d.Section, c.Keys(Unit), SoundClass, Animation)
 	r.ifPresent(c.FileFor(Picture, game.BuildPictures, d.Name))
+	own := c
+	if c.isOfOtherBalance(r.from) {
+		own = c.OtherBalance()
+	} else {
+		r.ifPresent(c.FileFor(Text, c.Balance.Other().Folder, d.Name))
+	}
 	for slot := range game.KingdomsWeapons {
-		r.ifPresent(c.defined(Weapon, c.WeaponName(d, slot)))
+		r.ifPresent(own.defined(Weapon, c.WeaponName(d, slot)))
 	}
 	builders, _ := fs.ReadDir(c.FS, game.CanBuild.Stock())
 	for _, builder := range builders {
@@ -219,7 +230,41 @@ func (r *refs) skirmishOrMission(header *tdf.Section) {
 		}
 		for _, placed := range s.Children(c.UnitList()) {
 			once(placed, game.PlacedKeys.Naming(Unit))
+			f, _ := placed.Lookup(game.OrdersKey.Name)
+			for _, order := range game.ReadOrders(f.Value) {
+				// What can be an Ident is a reference only if it is a unit.
+				name, byIdent := order.Target()
+				if to := c.defined(Unit, name); name != "" && (to.Found() || !byIdent) && !seen[use{game.OrdersKey, name}] {
+					seen[use{game.OrdersKey, name}] = true
+					r.list = append(r.list, Ref{From: r.from, To: to, Key: f.Key, Line: f.Line, Optional: true})
+				}
+			}
 		}
+	}
+	for _, k := range game.MapKeys.Naming(Unit) {
+		if f, _ := header.Lookup(k.Name); f.Value != "" && !names.Equal(k.Names(f.Value), game.AnyType) {
+			r.add(k, f)
+		}
+	}
+}
+
+func (r *refs) campaign(c CampaignFile) {
+	for _, m := range c.Missions {
+		if m.File.Value != "" {
+			r.list = append(r.list, Ref{From: r.from, To: r.cat.defined(Map, game.Stem(m.File.Value)), Key: m.Section.Name, Line: m.File.Line})
+		}
+	}
+}
+
+// text adds what a mission's list of units names, or a unit's file in the balance that is not shown.
+func (r *refs) text() {
+	switch c := r.cat; {
+	case game.UnitLists.Holds(c.FS.Profile(), r.from.Name):
+		for _, s := range c.Doc(r.from.File).Text.Sections {
+			r.list = append(r.list, Ref{From: r.from, To: c.defined(Unit, s.Name), Line: s.Line, Optional: true})
+		}
+	case c.isOfOtherBalance(r.from):
+		r.twin()
 	}
 }
 

@@ -37,6 +37,8 @@ const (
 	Built      Role = "built"       // a product: of a download entry, a page or [CANBUILD]
 	Builds     Role = "builds"      // the builder: of a download entry or [CANBUILD]
 	Weighted   Role = "ai"          // a line for the computer player
+	Ordered    Role = "order"       // in the orders of a mission's unit
+	Labels     Role = "ident"       // a placed unit's Ident, which orders take for a type of the same name
 	Allowed    Role = "allowed"     // a section of a mission's list of units
 	PageButton Role = "page-button" // its picture among those of a builder's page
 )
@@ -54,6 +56,8 @@ type Occurrence struct {
 	Section, Key string
 	// LettersOnly is set where the game reads a name only as far as its letters go.
 	LettersOnly bool
+	// Verb is that of the order which it is in, if any.
+	Verb string
 }
 
 // Occurrences is the result of [Catalog.Occurrences].
@@ -154,7 +158,7 @@ func (c *Catalog) inPath(l vfs.Layer) (list []Occurrence) {
 		}
 	}
 	switch {
-	case game.Units.Holds(p, path), game.Scripts.Holds(p, path), game.ScriptSources.Holds(p, path),
+	case c.IsUnitFile(path), game.Scripts.Holds(p, path), game.ScriptSources.Holds(p, path),
 		game.UnitPics.Holds(p, path), game.BuildPictures.Holds(p, path):
 		add(Unit, Owned, stem)
 	case game.Models.Holds(p, path):

@@ -37,7 +37,7 @@ func TestOccurrencesAreAllThatARenameMustChange(t *testing.T) {
 	c := loadArchive(t, everywhere...)
 	for thing, want := range map[string]string{
 		"unit pw": `default.txt ai text, default.txt ai text, lab1.gaf page-button table, lab1.gui built text,
-			m.ota refers text letters, m.ota refers text, m.ota refers text, m.ota refers text, m.ota refers text, m.tdf allowed text,
+			m.ota refers text letters, m.ota refers text, m.ota refers text, m.ota order text, m.ota order text, m.tdf allowed text,
 			pw.3do owned path, pw.bos owned path, pw.cob owned path, PW.fbi owned path, PW.fbi defines text, PW.fbi ai text, PW.fbi ai text,
 			pw.pcx owned path, PW.tdf built text, PW.tdf builds text, pw0.gui owned path, pw1.gaf owned path, pw1.gui owned path,
 			pw_gadget.gaf owned path, pw_gadget.gaf owned table,

@@ -22,6 +22,7 @@ const (
 	MovementClass = game.MovementClass
 	Explosion     = game.Explosion
 	Side          = game.Side
+	Campaign      = game.CampaignKind
 )
 
 // Node is something that is referred to. Nodes can be compared with ==.

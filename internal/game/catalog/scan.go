@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,7 +56,7 @@ func (c *Catalog) scannerFor(l vfs.Layer) func([]byte) ([]Occurrence, error) {
 func (c *Catalog) sectionScanner(l vfs.Layer) func(*scanner, *tdf.Section) {
 	p, path := c.FS.Profile(), l.Path()
 	switch {
-	case game.Units.Holds(p, path):
+	case c.IsUnitFile(path):
 		return (*scanner).unit
 	case game.Features.Holds(p, path):
 		return (*scanner).feature
@@ -156,12 +155,13 @@ func (s *scanner) key(section *tdf.Section, field int, k *game.Key) {
 	value := section.Fields[field].Value
 	switch {
 	case k.Mentions != nil:
-		role := Refers
-		if k.Mentions == game.ProfileLine {
-			role = Weighted
+		role := Weighted
+		if k == game.OrdersKey {
+			role = Ordered
 		}
-		for _, match := range k.Mentions.FindAllStringSubmatchIndex(value, -1) {
-			s.part(section, field, match[2], match[3], Occurrence{Kind: Unit, Role: role})
+		for _, m := range k.Mentions(value) {
+			from := len(string([]rune(value)[:m.At]))
+			s.part(section, field, from, from+len(m.Name), Occurrence{Kind: Unit, Role: role, Verb: m.Verb})
 		}
 	case k.Folder != nil:
 		s.part(section, field, 0, len(game.Stem(firstLine(value))), Occurrence{Kind: k.Target, Role: Refers})
@@ -251,6 +251,7 @@ func (s *scanner) mapHeader(header *tdf.Section) {
 		for _, list := range schema.Sections {
 			for _, placed := range list.Sections {
 				s.keys(placed, game.PlacedKeys)
+				s.value(placed, game.IdentKey, Unit, Labels)
 			}
 		}
 	}
@@ -258,14 +259,10 @@ func (s *scanner) mapHeader(header *tdf.Section) {
 
 // scanProfile finds the units in a profile of the computer player. A category stands in the same place, and is taken for one.
 func scanProfile(data []byte) (list []Occurrence, _ error) {
-	line, at := 1, 0
-	for text := range bytes.Lines(data) {
-		if match := game.ProfileLine.FindSubmatchIndex(text); match != nil {
-			span := tdf.Span{Start: at + match[2], End: at + match[3]}
-			name := names.CodePage{}.Decode(string(data[span.Start:span.End]))
-			list = append(list, Occurrence{Kind: Unit, Name: name, Role: Weighted, Form: InText, Span: span, Line: line})
+	for _, c := range game.ReadProfile(data) {
+		if c.Subject() != "" {
+			list = append(list, Occurrence{Kind: Unit, Name: c.Subject(), Role: Weighted, Form: InText, Span: c.Spans[1], Line: c.Line})
 		}
-		line, at = line+1, at+len(text)
 	}
 	return list, nil
 }

@@ -18,6 +18,8 @@ type Spec struct {
 	config.Context
 	CodePage *charmap.Charmap
 	Confine  bool
+	// Crusades picks Kingdoms' second balance of units.
+	Crusades bool
 	// Mod is an archive or folder to treat as installed, or empty.
 	Mod string
 }
@@ -52,7 +54,7 @@ func (s Spec) Resolve() (Spec, error) {
 
 // At returns another install or lone archive, whose names and links are read in the same way.
 func (s Spec) At(path string) Spec {
-	return Spec{Context: config.Context{Path: path}, CodePage: s.CodePage, Confine: s.Confine}
+	return Spec{Context: config.Context{Path: path}, CodePage: s.CodePage, Confine: s.Confine, Crusades: s.Crusades}
 }
 
 // Mods turns paths into mods to mount. See [vfs.Mod.Force].

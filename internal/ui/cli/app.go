@@ -175,5 +175,6 @@ func (a *app) installFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&a.spec.Path, "vfs", "C", "", "the install: a `folder` or a context's alias (default: HAPI_CONTEXT, else the current context)")
 	flags.StringVar(&a.spec.Game, "game", "", "a `profile`'s name, such as totala, takingdoms or escalation, or a profile file (default: go by the folder's evidence)")
 	flags.StringVar(&a.spec.Order, "order", "", "Kingdoms' `rule` for which archive wins: overlay or date")
+	flags.BoolVar(&a.spec.Crusades, "crusades", false, "show and change Kingdoms' Crusades units (unitscb) in place of the standard ones")
 	flags.StringVar(&a.spec.Disc, "disc", "", "the `folder` of the game's disc")
 }

@@ -19,9 +19,12 @@ func init() {
 	prints(op.Describe, printSummary)
 	prints(op.GafList, printSprites)
 	prints(op.Pal, func(a *app, _ op.PalIn, r op.PalOut) {
-		if r.Written != nil {
+		switch {
+		case r.Written != nil:
 			a.printConverted(r.Written)
-		} else {
+		case r.Table != nil:
+			printSummary(a, op.FileIn{}, r.Table)
+		default:
 			a.printPalette(r.Palette, r.PaletteInfo)
 		}
 	})
@@ -29,6 +32,7 @@ func init() {
 		a.printFacts(nil, describe.List{Name: "Pieces", Items: r.Outline()}, describe.List{Name: "Textures", Items: r.Textures})
 		a.notes(r.Notes)
 	})
+	prints(op.GuiRender, func(a *app, _ op.GuiRenderIn, r op.GuiRenderOut) { a.printConverted(r.Written) })
 	prints(op.Export, printExport)
 }
 
