@@ -23,7 +23,7 @@ type mapper struct{ *chromium.Tab }
 func (m mapper) settle() { m.Until(`document.querySelector('#view[aria-busy="false"]')`) }
 
 func (m mapper) pick(label string) {
-	m.Click(`//div[@id="map-editor"]//label[normalize-space()="` + label + `"]`)
+	m.Click(`//div[@id="map-editor"]//label[normalize-space()="` + label + `"][not(ancestor::*[@hidden])]`)
 }
 
 // drag presses the left button at the first of some pixels of the picture, and lets go at the last.

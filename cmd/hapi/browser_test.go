@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/hapi/hapi/internal/testkit"
 	"github.com/hapi/hapi/internal/testkit/chromium"
 )
@@ -27,7 +29,7 @@ func TestFromUnitToExportedMod(t *testing.T) {
 	tab.Open(address, "Where is your game?")
 	tab.Enter("input", u.path("game"), "Mount order", "homemade.ufo", "No Cavedog copyright trailer", "Worst findings")
 	tab.Follow("Maps")
-	tab.Follow("Twin Isles")
+	tab.Load(chromedp.Click(`a[href^="/def/maps?name=Twin"]`), "Explore the map")
 	tab.Follow("Explore the map")
 	tab.Type(".viewport", "+")
 	tab.Until(`document.querySelector(".viewport img").style.transform.includes("scale(1.25)")`)

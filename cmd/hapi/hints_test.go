@@ -81,8 +81,8 @@ func namesAnOperation(hint []string) bool {
 	const withFlag = 3
 	return slices.ContainsFunc(op.All, func(o op.Any) bool {
 		hasFlag := slices.ContainsFunc(o.Fields(), func(f op.Field) bool { return f.Flag == hint[1] })
-		// Every command has --order.
-		return strings.HasPrefix(hint[0]+" ", o.About().Command+" ") && (len(hint) < withFlag || hasFlag || hint[1] == "order")
+		// Every command has --order and --crusades.
+		return strings.HasPrefix(hint[0]+" ", o.About().Command+" ") && (len(hint) < withFlag || hasFlag || hint[1] == "order" || hint[1] == "crusades")
 	})
 }
 

@@ -24,7 +24,7 @@ var campaignMaps = newFact(func(p *pass) map[string]bool {
 	return maps
 })
 
-func mapOf(m game.Mission) string { return names.Fold(game.Stem(m.File.Value)) }
+func mapOf(m game.Mission) string { return names.Fold(m.Map()) }
 
 func campaigns(p *pass) {
 	all, offered := p.Campaigns(), []string{game.AnySide}
@@ -100,7 +100,7 @@ func campaignMissions(p *pass, c catalog.CampaignFile) {
 	for _, m := range c.Missions {
 		report := func(rule Rule, problem, fix string) {
 			about := p.at(rule, file, cmp.Or(m.File.Line, m.Section.Line), problem, fix)
-			about.SectionLine, about.Other = m.Section.Line, Party{Kind: catalog.Map, Name: game.Stem(m.File.Value)}
+			about.SectionLine, about.Other = m.Section.Line, Party{Kind: catalog.Map, Name: m.Map()}
 		}
 		switch d := p.Find(catalog.Map, mapOf(m)); {
 		case m.File.Value == "":

@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -23,6 +24,8 @@ const (
 	LongestOrder = 256
 	// LongestPath is the most characters that it has room for where a map names a file.
 	LongestPath = 255
+	// EndOfBriefing is the byte after the last that the game shows of one.
+	EndOfBriefing = 0xff
 )
 
 // The owners of a mission's units.
@@ -55,6 +58,9 @@ type Mission struct {
 	// File names the map's .ota.
 	File tdf.Field
 }
+
+// Map returns the name of the mission's map.
+func (m Mission) Map() string { return Stem(m.File.Value) }
 
 // ReadCampaign reads a campaign's file.
 func ReadCampaign(file *tdf.File) (c Campaign) {
@@ -100,6 +106,13 @@ func ReadPlacedUnit(s *tdf.Section) PlacedUnit {
 	u.Player = max(int(uint8(s.Int("Player", 0))), Human)
 	u.Orders = ReadOrders(OrdersKey.Text(s))
 	return u
+}
+
+// FindPlaced returns the index of the unit that an order means by a name, or -1: the first whose Ident or type that is.
+func FindPlaced(units []PlacedUnit, name string) int {
+	return slices.IndexFunc(units, func(u PlacedUnit) bool {
+		return name != "" && (names.Equal(u.Ident, name) || names.Equal(u.Type, name))
+	})
 }
 
 // PathLength returns how long a path the game makes of a map's key that names a file, or 0 for another key.

@@ -251,7 +251,7 @@ var PlacedKeys = newTable(false,
 	like(Key{Target: Unit, Optional: true}, "Unitname"),
 	[]*Key{OrdersKey},
 	like(Key{}, "specialwhat"),
-	like(Key{Type: Integer}, "XPos ZPos"),
+	like(Key{Type: Integer}, "XPos YPos ZPos Player Angle HealthPercentage"),
 )
 
 // OfferKeys are those of a section of a download file, which puts a unit on a builder's menu.

@@ -10,11 +10,11 @@ import (
 
 // Changing is the input of every operation that drafts a plan.
 type Changing struct {
-	Target string `json:"target" flag:"target,t" required:"true" path:"change" project:"true" help:"the <mod> to change: a folder or an archive, made if absent"`
+	Target string `json:"target" flag:"target,t" required:"true" path:"change" project:"true" evident:"true" help:"the <mod> to change: a folder or an archive, made if absent"`
 	DryRun bool   `json:"dry_run,omitempty" flag:"dry-run,n" evident:"true" help:"show the diff and its check, but write nothing"`
 	Diff   bool   `json:"-" flag:"diff" help:"show the change as a diff"`
-	Force  bool   `json:"force,omitempty" flag:"force,f" help:"write even into a base game's archive, or what harms the game that it lies in"`
-	Plan   string `json:"plan,omitempty" help:"a dry run's plan; any other change is then refused"`
+	Force  bool   `json:"force,omitempty" flag:"force,f" evident:"true" help:"write even into a base game's archive, or what harms the game that it lies in"`
+	Plan   string `json:"plan,omitempty" evident:"true" help:"a dry run's plan; any other change is then refused"`
 	Game
 }
 

@@ -105,6 +105,7 @@ func baseGame() files {
 	f.addText("weapons/basic.tdf", weapon(1, "CANNON", "Cannon", 320, 60, shell)+weapon(2, "LASER", "Light laser", 280, 25, beam))
 	f.addText("gamedata/sound.tdf", "[MACHINE]\n{\n\tselect1=ready;\n}\n")
 	f.addWorld()
+	f.addSides()
 	f.addText("features/island/scenery.tdf", `[Palm]
 {
 	world=island;
@@ -168,6 +169,7 @@ func scouts() files {
 
 func mapPack() files {
 	f := files{"maps/Twin Isles.tnt": twinIsles()}
+	f.addCampaign(f["maps/Twin Isles.tnt"])
 	var specials strings.Builder
 	for i, at := range starts {
 		fmt.Fprintf(&specials, "\t\t\t[special%d] { specialwhat=StartPos%d; XPos=%d; ZPos=%d; }\n", i, i+1, at.X, at.Y)

@@ -6,12 +6,16 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"math"
 	"slices"
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/game/mesh"
+	"github.com/hapi/hapi/vfs"
 )
 
 // sprite is a feature in the map's palette, with its anchor at 0, 0.
@@ -140,18 +144,7 @@ func (p *Renderer) featureArt(ctx context.Context, c *catalog.Catalog, s *scene,
 		case !ref.To.Usable() && !isShadow:
 			return nil, nil, fmt.Errorf("the %s %s is %s", ref.To.Kind, ref.To.Name, c.Absence(ref.To, "missing"))
 		case ref.To.Kind == catalog.Model:
-			faces, err := polygons(ref.To.File, nil, notes)
-			if err != nil {
-				return nil, nil, err
-			}
-			var bounds image.Rectangle
-			for _, f := range faces {
-				for _, v := range f.Corners {
-					v = gameCamera(v)
-					bounds = bounds.Union(image.Rect(int(v[0])-1, int(v[1])-1, int(v[0])+1, int(v[1])+1))
-				}
-			}
-			img, err := p.rasterize(ctx, ref.To.File, faces, bounds.Intersect(reach), gameCamera, notes)
+			img, err := p.inPlay(ctx, ref.To.File, 0, notes)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -194,4 +187,37 @@ func (p *Renderer) FeatureArt(ctx context.Context, d *catalog.Def) (*image.RGBA,
 	}
 	draw.Draw(img, bounds, body, bounds.Min, draw.Over)
 	return img, nil
+}
+
+// inPlay draws a model at the game's scale and from its camera, with its origin at 0, 0. At 0 degrees it faces south.
+func (p *Renderer) inPlay(ctx context.Context, file vfs.Layer, degrees int, notes *Notes) (*image.RGBA, error) {
+	faces, err := polygons(file, nil, notes)
+	if err != nil {
+		return nil, err
+	}
+	sin, cos := math.Sincos(float64(degrees) * math.Pi / 180)
+	camera := func(v mesh.Vector) mesh.Vector {
+		return gameCamera(mesh.Vector{v[0]*cos - v[2]*sin, v[1], v[0]*sin + v[2]*cos})
+	}
+	var bounds image.Rectangle
+	for _, f := range faces {
+		for _, v := range f.Corners {
+			v = camera(v)
+			bounds = bounds.Union(image.Rect(int(v[0])-1, int(v[1])-1, int(v[0])+1, int(v[1])+1))
+		}
+	}
+	return p.rasterize(ctx, file, faces, bounds.Intersect(image.Rect(-featureReach, -featureReach, featureReach, featureReach)), camera, notes)
+}
+
+// UnitArt draws a unit at rest as a mission places it, with its position at 0, 0.
+func (p *Renderer) UnitArt(ctx context.Context, d *catalog.Def, degrees int) (*image.RGBA, error) {
+	c, err := p.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	model := c.FileFor(catalog.Model, game.Models, d.Model())
+	if !model.Usable() {
+		return nil, fmt.Errorf("the model %s is %s", model.Name, c.Absence(model, "missing"))
+	}
+	return p.inPlay(ctx, model.File, degrees, new(Notes))
 }

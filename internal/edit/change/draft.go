@@ -186,6 +186,16 @@ func (d *Draft) below(path string, removed bool) (vfs.Layer, bool) {
 	return vfs.Layer{}, false
 }
 
+// InstallHas reports whether the game would get these bytes at path without the target.
+func (d *Draft) InstallHas(path string, data []byte) bool {
+	l, ok := d.below(path, true)
+	if !ok {
+		return false
+	}
+	theirs, err := tree.Read(l)
+	return err == nil && bytes.Equal(theirs, data)
+}
+
 // Read returns the file at path, with the changes so far. Do not change the result.
 func (d *Draft) Read(path string) ([]byte, error) {
 	f := d.files[names.Fold(path)]

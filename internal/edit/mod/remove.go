@@ -90,7 +90,12 @@ func removeLines(d *change.Draft, profile vfs.Layer, unit, reason string) error 
 			kept, done = append(kept, data[done:c.Whole.Start]...), c.Whole.End
 		}
 	}
-	d.Write(profile.Path(), append(kept, data[done:]...), reason)
+	kept = append(kept, data[done:]...)
+	if d.InstallHas(profile.Path(), kept) { // the mod's copy would only hide what the install does later
+		d.Remove(profile.Path(), reason)
+		return nil
+	}
+	d.Write(profile.Path(), kept, reason)
 	return nil
 }
 

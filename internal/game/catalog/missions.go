@@ -72,3 +72,60 @@ func (c *Catalog) campaignNodes() (nodes []Node) {
 	}
 	return nodes
 }
+
+// CampaignReport is a campaign as it is shown.
+type CampaignReport struct {
+	Name     string          `json:"name"`
+	Side     string          `json:"side"`
+	Source   string          `json:"source"`
+	Path     string          `json:"path"`
+	Missions []MissionReport `json:"missions"`
+	// Problem says why the file was not read to its end.
+	Problem string `json:"problem,omitempty"`
+}
+
+// MissionReport is one of its missions.
+type MissionReport struct {
+	Map   string `json:"map"`
+	Title string `json:"title"`
+	// Units counts those that are placed for each difficulty that has a schema.
+	Units map[string]int `json:"units"`
+	// Problem says why the game would not start it.
+	Problem string `json:"problem,omitempty"`
+}
+
+// ReportCampaigns describes them by name. An empty file is no campaign.
+func (c *Catalog) ReportCampaigns() []CampaignReport {
+	list := []CampaignReport{}
+	for _, campaign := range c.Campaigns() {
+		file := campaign.Doc.File
+		r := CampaignReport{Name: campaign.Name(), Side: campaign.Side.Value, Source: file.Source.Name, Path: file.Path(), Missions: []MissionReport{}}
+		if campaign.Doc.Err != nil {
+			r.Problem = campaign.Doc.Err.Error()
+		}
+		for _, m := range campaign.Missions {
+			r.Missions = append(r.Missions, c.reportMission(m))
+		}
+		if file.Size() > 0 {
+			list = append(list, r)
+		}
+	}
+	slices.SortFunc(list, func(a, b CampaignReport) int { return names.Compare(a.Name, b.Name) })
+	return list
+}
+
+func (c *Catalog) reportMission(m game.Mission) MissionReport {
+	r := MissionReport{Map: m.Map(), Title: m.Section.Value("missionname"), Units: map[string]int{}}
+	n := c.defined(Map, r.Map)
+	if n.Def == nil {
+		r.Problem = "the map is " + c.Absence(n, "missing")
+		return r
+	}
+	for _, s := range MissionSchemas(Schemas(n.Def.Section)) {
+		r.Units[names.Fold(s.Type)] = len(s.Children(c.UnitList()))
+	}
+	if len(r.Units) == 0 {
+		r.Problem = "the map has no schema for a campaign"
+	}
+	return r
+}

@@ -251,7 +251,7 @@ func (r *refs) skirmishOrMission(header *tdf.Section) {
 func (r *refs) campaign(c CampaignFile) {
 	for _, m := range c.Missions {
 		if m.File.Value != "" {
-			r.list = append(r.list, Ref{From: r.from, To: r.cat.defined(Map, game.Stem(m.File.Value)), Key: m.Section.Name, Line: m.File.Line})
+			r.list = append(r.list, Ref{From: r.from, To: r.cat.defined(Map, m.Map()), Key: m.Section.Name, Line: m.File.Line})
 		}
 	}
 }

@@ -104,7 +104,7 @@ func (d *Desk) Open(ctx context.Context, l *mapedit.Library, name string) (*Sess
 	s.mu.Lock()
 	outdated := false
 	if !s.unsaved() && s.checkedFor != l {
-		now, err := originIn(l.Catalog.FS, s.stem)
+		now, err := s.originIn(l)
 		outdated, s.checkedFor = err != nil || now != s.origin, l
 	}
 	s.mu.Unlock()
@@ -160,11 +160,11 @@ func read(ctx context.Context, l *mapedit.Library, name, draft string) (*Session
 	if !names.Equal(s.Name(), name) {
 		return nil, fmt.Errorf("a map is opened by its name, here %s, and not as %s", s.Name(), name)
 	}
-	s.origin, err = originIn(l.Catalog.FS, s.stem)
+	s.m, err = l.Read(terrain)
 	if err != nil {
 		return nil, err
 	}
-	s.m, err = l.Read(terrain)
+	s.origin, err = s.originIn(l)
 	if err != nil {
 		return nil, err
 	}
@@ -182,12 +182,17 @@ func (s *Session) begin(ctx context.Context, draft string) (err error) {
 	return err
 }
 
-func originIn(f *vfs.FS, stem mapedit.Stem) (o origin, err error) {
-	if file, ok := f.Winner(stem.TNT()); ok {
+// originIn sums up the map's files as an install has them. A briefing counts only if the map holds one.
+func (s *Session) originIn(l *mapedit.Library) (o origin, err error) {
+	f := l.Catalog.FS
+	if file, ok := f.Winner(s.stem.TNT()); ok {
 		o.TNT, err = sumOf(file)
 	}
-	if file, ok := f.Winner(stem.OTA()); ok && err == nil {
+	if file, ok := f.Winner(s.stem.OTA()); ok && err == nil {
 		o.OTA, err = sumOf(file)
+	}
+	if file, ok := f.Winner(l.BriefingPath(s.m)); ok && err == nil && s.m.Briefing != nil {
+		o.Briefing, err = sumOf(file)
 	}
 	return o, err
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
@@ -35,12 +34,15 @@ func (d *Desk) Save(ctx context.Context, l *mapedit.Library, s *Session, revisio
 		return nil, err
 	}
 	f := l.Catalog.FS
-	now, err := originIn(f, s.stem)
+	now, err := s.originIn(l)
 	if err != nil {
 		return nil, err
 	}
 	// Files that have gone, as when a save is undone in the workspace, hold nothing to lose.
-	if now != s.origin && now != (origin{}) && !overwrite {
+	// A briefing that the map has only now come to name or to drop is no change to its own two files.
+	mapChanged := (now.TNT != s.origin.TNT || now.OTA != s.origin.OTA) && now.TNT+now.OTA != ""
+	briefingLost := now.Briefing != "" && now.Briefing != s.origin.Briefing && now.Briefing != safefile.Sum(s.m.Briefing)
+	if (mapChanged || briefingLost) && !overwrite {
 		return nil, ErrChangedOutside
 	}
 	terrain, written, err := l.Encode(s.m)
@@ -63,6 +65,12 @@ func (d *Desk) Save(ctx context.Context, l *mapedit.Library, s *Session, revisio
 	}
 	add(s.stem.TNT(), terrain, now.TNT, saved.TNT)
 	add(s.stem.OTA(), s.m.OTA, now.OTA, saved.OTA)
+	if s.m.Briefing != nil {
+		saved.Briefing = safefile.Sum(s.m.Briefing)
+	}
+	if saved.Briefing != now.Briefing {
+		add(l.BriefingPath(s.m), s.m.Briefing, now.Briefing, saved.Briefing)
+	}
 	if len(plan.Steps) > 0 {
 		if err := d.workspace.Target().Apply(ctx, plan); err != nil {
 			return nil, err
@@ -84,6 +92,11 @@ func (d *Desk) SaveAs(ctx context.Context, l *mapedit.Library, s *Session, name 
 		// The game shows the file's name, so a title that cannot be set costs nothing.
 		_, _ = l.Do(m, mapedit.Command{Set: &mapedit.Set{Key: "missionname", Value: name}})
 	}
+	if m.Briefing != nil {
+		if err := l.OwnBriefing(m, name); err != nil {
+			return nil, err
+		}
+	}
 	added, err := d.Add(ctx, l, mapedit.Stem(path.Join(path.Dir(string(s.stem)), name)), m)
 	if err != nil {
 		return nil, err
@@ -92,13 +105,16 @@ func (d *Desk) SaveAs(ctx context.Context, l *mapedit.Library, s *Session, name 
 }
 
 // inInstall calls use with the catalogue that the install would have with a map in its workspace, and with the map's .ota there.
-func (d *Desk) inInstall(ctx context.Context, v *loadout.Loadout, stem mapedit.Stem, m *mapedit.Map, use func(*catalog.Catalog, vfs.Layer) error) error {
+func (d *Desk) inInstall(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, stem mapedit.Stem, m *mapedit.Map, use func(*catalog.Catalog, vfs.Layer) error) error {
 	outline, err := m.Outline()
 	if err != nil {
 		return err
 	}
 	mod := d.workspace.Mod()
 	mod.Edits = []vfs.Edit{{Path: stem.TNT(), Data: outline}, {Path: stem.OTA(), Data: m.OTA}}
+	if m.Briefing != nil {
+		mod.Edits = append(mod.Edits, vfs.Edit{Path: l.BriefingPath(m), Data: m.Briefing})
+	}
 	edited, err := v.With(ctx, []vfs.Mod{mod})
 	if err != nil {
 		return err
@@ -151,7 +167,7 @@ func (d *Desk) Check(ctx context.Context, v *loadout.Loadout, l *mapedit.Library
 			checked.Foreign = append(checked.Foreign, name)
 		}
 	}
-	return checked, d.inInstall(ctx, v, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
+	return checked, d.inInstall(ctx, v, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
 		report, err := check.Map(ctx, c, ota)
 		if err != nil {
 			return err
@@ -199,6 +215,9 @@ func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library,
 		stem, name = mapedit.Stem(game.KingdomsMaps.Name(profile)+"/"+s.Name()), s.Name()+".kmp"
 	}
 	files := []tree.File{tree.FromBytes(stem.OTA(), m.OTA), tree.FromBytes(stem.TNT(), terrain)}
+	if m.Briefing != nil {
+		files = append(files, tree.FromBytes(l.BriefingPath(m), m.Briefing))
+	}
 	if m.Kingdoms {
 		for _, ext := range []string{".crt", ".tdf", ".txt"} {
 			if file, ok := l.Catalog.FS.Winner(string(s.stem) + ext); ok {
@@ -207,13 +226,15 @@ func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library,
 			}
 		}
 	}
-	err = d.inInstall(ctx, v, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
+	err = d.inInstall(ctx, v, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
 		if needs {
 			needed, _, err := c.Bundle(ctx, []catalog.Node{c.MapIn(ota).Node()})
 			if err != nil {
 				return err
 			}
-			isOwn := func(f tree.File) bool { return strings.EqualFold(string(mapedit.StemOf(f.Path)), string(s.stem)) }
+			isOwn := func(f tree.File) bool {
+				return names.Equal(string(mapedit.StemOf(f.Path)), string(s.stem)) || names.Equal(f.Path, l.BriefingPath(m))
+			}
 			files = append(files, slices.DeleteFunc(needed, isOwn)...)
 		}
 		format := archive.Format{Version: profile.Version(), CodePage: d.workspace.Spec.CodePage}

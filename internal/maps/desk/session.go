@@ -47,7 +47,7 @@ type Session struct {
 type blockRevisions struct{ any, picture int64 }
 
 // origin identifies the files that a map was read from. It is zero for a new map.
-type origin struct{ TNT, OTA string }
+type origin struct{ TNT, OTA, Briefing string }
 
 // step is what one undo takes back.
 type step struct {

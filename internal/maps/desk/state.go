@@ -20,14 +20,16 @@ type State struct {
 	Name     string `json:"name"`
 	Kingdoms bool   `json:"kingdoms"`
 	// Width and Height count cells. Centre is in cells too, and Playable in pixels of the picture.
-	Width    int           `json:"width"`
-	Height   int           `json:"height"`
-	Centre   mapedit.Point `json:"centre"`
-	Playable mapedit.Point `json:"playable"`
-	SeaLevel int           `json:"sea_level"`
-	Kinds    []Kind        `json:"kinds"`
-	Header   []Field       `json:"header"`
-	Schemas  []Schema      `json:"schemas"`
+	Width      int           `json:"width"`
+	Height     int           `json:"height"`
+	Centre     mapedit.Point `json:"centre"`
+	Playable   mapedit.Point `json:"playable"`
+	SeaLevel   int           `json:"sea_level"`
+	Kinds      []Kind        `json:"kinds"`
+	Header     []Field       `json:"header"`
+	Schemas    []Schema      `json:"schemas"`
+	Conditions []Condition   `json:"conditions"`
+	Briefing   string        `json:"briefing"`
 
 	Unsaved bool `json:"unsaved"`
 	// Undo and Redo name what they would do, or are empty.
@@ -75,6 +77,9 @@ type Schema struct {
 	Fields   []Field   `json:"fields"`
 	Starts   []Start   `json:"starts"`
 	Features []Feature `json:"features"`
+	// Type is as it is written. Units is nil unless that is a difficulty.
+	Type  string `json:"type"`
+	Units []Unit `json:"units"`
 }
 
 // Start is a start position, in pixels on the ground.
@@ -96,23 +101,25 @@ func (s *Session) State(l *mapedit.Library, since int64) *State {
 }
 
 func (s *Session) state(l *mapedit.Library, since int64, notes []string) *State {
-	m := s.m
+	m, header := s.m, s.m.Header()
 	state := &State{
-		Revision: s.revision,
-		Whole:    since < s.wholeAt || since > s.revision,
-		Blocks:   []Block{},
-		Name:     s.Name(),
-		Kingdoms: m.Kingdoms,
-		Width:    m.Width,
-		Height:   m.Height,
-		Centre:   mapedit.PointOf(m.Centre()),
-		Playable: mapedit.PointOf(m.Playable()),
-		SeaLevel: m.SeaLevel,
-		Kinds:    []Kind{},
-		Header:   fieldsOf(m.Header()),
-		Schemas:  []Schema{},
-		Unsaved:  s.unsaved(),
-		Notes:    append([]string{}, notes...),
+		Revision:   s.revision,
+		Whole:      since < s.wholeAt || since > s.revision,
+		Blocks:     []Block{},
+		Name:       s.Name(),
+		Kingdoms:   m.Kingdoms,
+		Width:      m.Width,
+		Height:     m.Height,
+		Centre:     mapedit.PointOf(m.Centre()),
+		Playable:   mapedit.PointOf(m.Playable()),
+		SeaLevel:   m.SeaLevel,
+		Kinds:      []Kind{},
+		Header:     fieldsOf(header),
+		Conditions: conditionsOf(header),
+		Briefing:   m.BriefingText(),
+		Schemas:    []Schema{},
+		Unsaved:    s.unsaved(),
+		Notes:      append([]string{}, notes...),
 	}
 	if len(s.done) > 0 {
 		state.Undo = s.done[len(s.done)-1].title
@@ -146,7 +153,10 @@ func (s *State) addKind(f *ground.Feature) int {
 }
 
 func (s *State) addSchema(l *mapedit.Library, m *mapedit.Map, schema catalog.Schema) {
-	shown := Schema{Fields: fieldsOf(schema.Section), Starts: []Start{}, Features: []Feature{}}
+	shown := Schema{Fields: fieldsOf(schema.Section), Starts: []Start{}, Features: []Feature{}, Type: schema.Type}
+	if schema.Campaign() {
+		shown.Units = unitsOf(l, schema)
+	}
 	for _, start := range schema.Starts {
 		shown.Starts = append(shown.Starts, Start{Number: start.Number, At: mapedit.PointOf(start.At)})
 	}

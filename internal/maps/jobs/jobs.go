@@ -4,6 +4,7 @@ package jobs
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -28,6 +29,8 @@ type Made struct {
 	Stem mapedit.Stem
 	// OTA is nil if the map had none and needs none.
 	TNT, OTA []byte
+	// Briefing has no path unless it is new or has changed.
+	Briefing convert.File
 	// IsNew is set if it is no version of a map that was read.
 	IsNew   bool
 	Summary string
@@ -43,7 +46,18 @@ func finish(l *mapedit.Library, m *mapedit.Map, stem mapedit.Stem, notes []strin
 		return nil, err
 	}
 	summary := fmt.Sprintf("size %s, %s, %s", m.SizeText(), words.Count(written.Tiles, "tile"), words.Count(m.CountFeatures(), "feature"))
-	return &Made{Stem: stem, TNT: data, OTA: m.OTA, Summary: summary, Notes: append(notes, written.Notes()...)}, nil
+	made := &Made{Stem: stem, TNT: data, OTA: m.OTA, Summary: summary, Notes: append(notes, written.Notes()...)}
+	if m.Briefing == nil {
+		return made, nil
+	}
+	var old []byte
+	if file, ok := l.Catalog.FS.Winner(l.BriefingPath(m)); ok {
+		old, err = tree.Read(file)
+	}
+	if !bytes.Equal(old, m.Briefing) {
+		made.Briefing = convert.File{Path: l.BriefingPath(m), Data: m.Briefing}
+	}
+	return made, err
 }
 
 func create(name string, build func(context.Context, *mapedit.Library) (*mapedit.Map, []string, error)) Job {
@@ -154,7 +168,7 @@ func Edit(find Finder, commands ...mapedit.Command) Job {
 				return nil, err
 			}
 			notes = append(notes, outcome.Notes...)
-			s.hasOTA = s.hasOTA || c.Start != nil || c.Set != nil || c.Schema != nil
+			s.hasOTA = s.hasOTA || c.Start != nil || c.Set != nil || c.Schema != nil || c.Condition != nil || c.Briefing != nil
 		}
 		made, err := finish(l, s.Map, s.Stem, notes)
 		if err != nil {
@@ -187,26 +201,43 @@ func (job Job) Into(overwrite bool) change.Operation {
 		if err != nil {
 			return err
 		}
-		l, err := mapedit.NewLibrary(render.ForCatalog(c))
-		if err != nil {
-			return err
+		err = job.write(ctx, d, c, overwrite)
+		if _, taken := errors.AsType[takenError](err); taken {
+			return fmt.Errorf("%w, or %s", err, hint.Overwrite)
 		}
-		made, err := job(ctx, l)
-		if err != nil {
-			return err
-		}
-		if made.IsNew && !overwrite && (d.Exists(made.Stem.TNT()) || d.Exists(made.Stem.OTA())) {
-			return fmt.Errorf("there is already a map called %s; choose another name, or %s", made.Stem.Name(), hint.Overwrite)
-		}
-		d.Write(made.Stem.TNT(), made.TNT, made.Summary)
-		if made.OTA != nil {
-			d.Write(made.Stem.OTA(), made.OTA, "its settings and start positions")
-		}
-		for _, note := range made.Notes {
-			d.Notef("%s", note)
-		}
-		return nil
+		return err
 	}
+}
+
+type takenError struct{ name string }
+
+func (e takenError) Error() string {
+	return "there is already a map called " + e.name + "; choose another name"
+}
+
+func (job Job) write(ctx context.Context, d *change.Draft, c *catalog.Catalog, overwrite bool) error {
+	l, err := mapedit.NewLibrary(render.ForCatalog(c))
+	if err != nil {
+		return err
+	}
+	made, err := job(ctx, l)
+	if err != nil {
+		return err
+	}
+	if made.IsNew && !overwrite && (d.Exists(made.Stem.TNT()) || d.Exists(made.Stem.OTA())) {
+		return takenError{made.Stem.Name()}
+	}
+	d.Write(made.Stem.TNT(), made.TNT, made.Summary)
+	if made.OTA != nil {
+		d.Write(made.Stem.OTA(), made.OTA, "its settings and start positions")
+	}
+	if made.Briefing.Path != "" {
+		d.Write(made.Briefing.Path, made.Briefing.Data, "its briefing")
+	}
+	for _, note := range made.Notes {
+		d.Notef("%s", note)
+	}
+	return nil
 }
 
 // Files returns the job's map as a .tnt file, with its .ota beside it.
@@ -218,6 +249,9 @@ func (job Job) Files(ctx context.Context, c *convert.Converter, target string) (
 	made, err := job(ctx, l)
 	if err != nil {
 		return nil, err
+	}
+	if made.Briefing.Path != "" {
+		return nil, errors.New("a briefing is a file in another folder, so it needs a mod as the target")
 	}
 	out := &convert.Output{Target: target, Summary: made.Summary, Files: []convert.File{{Path: target, Data: made.TNT}}}
 	if made.OTA != nil {

@@ -28,6 +28,10 @@ type Command struct {
 	Set    *Set          `json:"set,omitempty" jsonschema:"set or delete a key of the .ota"`
 	Schema *ChangeSchema `json:"schema,omitempty" jsonschema:"copy or delete a schema"`
 
+	Units     *Units     `json:"units,omitempty" jsonschema:"add, change or delete a mission's units"`
+	Condition *Condition `json:"condition,omitempty" jsonschema:"set how a mission is won or lost"`
+	Briefing  *string    `json:"briefing,omitempty" jsonschema:"a mission's text"`
+
 	Symmetrize *Symmetrize `json:"symmetrize,omitempty" jsonschema:"copy the north or west part over the rest, by the symmetry"`
 
 	Symmetry Symmetry `json:"symmetry,omitempty" jsonschema:"repeat a change to heights, features or starts: left-right, top-bottom, quarters, diagonal, half-turn or quarter-turn"`
@@ -56,6 +60,9 @@ func (c Command) action() (title string, a action, err error) {
 		{c.Start != nil, "start position", c.Start},
 		{c.Set != nil, "setting", c.Set},
 		{c.Schema != nil, "schema", c.Schema},
+		{c.Units != nil, "units", c.Units},
+		{c.Condition != nil, "condition", c.Condition},
+		{c.Briefing != nil, "briefing", (*briefing)(c.Briefing)},
 		{c.Symmetrize != nil, "symmetrize", c.Symmetrize},
 	}, func(c choice) bool { return !c.isSet })
 	if len(chosen) != 1 {

@@ -162,21 +162,21 @@ var planets = map[string]string{
 	"archipelago": "Archipelago", "desert": "Desert", "lava": "Lava", "mars": "Red Planet", "metal": "Metal", "moon": "Lunar",
 }
 
+// titleOf leaves out of a name what no value can hold.
+func titleOf(name string) string { return strings.NewReplacer(";", "", "{", "", "}", "").Replace(name) }
+
 // writeOTA gives the map an .ota for skirmish, with no start positions yet.
 func (m *Map) writeOTA(name, world string) error {
 	m.OTA = nil
 	return m.editOTA(func(o *ota) error {
 		setAll := func(section string, pairs ...string) {
-			s := o.header
-			if section != "" {
-				s = o.child(o.header, section)
-			}
-			for pair := range slices.Chunk(pairs, 2) {
-				o.set(s, pair[0], pair[1])
+			if section == "" {
+				o.setAll(o.header, pairs...)
+			} else {
+				o.setAll(o.child(o.header, section), pairs...)
 			}
 		}
-		title := strings.NewReplacer(";", "", "{", "", "}", "").Replace(name)
-		setAll("", "missionname", title, "missiondescription", m.SizeText(), "numplayers", "0", "size", m.SizeText(), "memory", "16 mb")
+		setAll("", "missionname", titleOf(name), "missiondescription", m.SizeText(), "numplayers", "0", "size", m.SizeText(), "memory", "16 mb")
 		if m.Kingdoms {
 			setAll("", "kingdom", "Aramon", "hasscenario", "0")
 			setAll("Map Data", "Type", "Network 1", "aiprofile", "DEFAULT")

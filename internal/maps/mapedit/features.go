@@ -9,7 +9,9 @@ import (
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/tdf"
 )
 
 func refusal(obstacle string) error {
@@ -75,12 +77,59 @@ func (e *edit) choose(cells []Point) (list []chosen, err error) {
 
 // Move moves features, all or none.
 type Move struct {
-	At []Point `json:"at" jsonschema:"the north-west cell of each"`
-	By Point   `json:"by" jsonschema:"in cells"`
+	At     []Point `json:"at" jsonschema:"the north-west cell of each"`
+	By     Point   `json:"by" jsonschema:"in cells"`
+	Schema int     `json:"schema,omitempty" jsonschema:"whose listed features count too"`
+}
+
+// changeListed calls change for each feature that a schema lists at one of some cells, and returns the other cells.
+func (e *edit) changeListed(number int, cells []Point, change func(o *ota, item *tdf.Section, covers image.Rectangle) error) (rest []Point, _ error) {
+	wanted := map[image.Point]bool{}
+	for _, p := range cells {
+		if _, inTerrain := e.FeatureAt(p.Pt()); inTerrain {
+			rest = append(rest, p)
+		} else {
+			wanted[p.Pt()] = true
+		}
+	}
+	if len(wanted) == 0 || len(e.Listed()) == 0 {
+		return cells, nil
+	}
+	found := map[image.Point]bool{}
+	err := e.editOTA(func(o *ota) error {
+		schema, err := catalog.PickSchema(o.schemas(), number)
+		if err != nil {
+			return err
+		}
+		for _, item := range slices.Clone(schema.Children(featuresList)) {
+			f := e.library.Footing(item.Value("Featurename"))
+			if cell := f.Listed(catalog.Position(item)); wanted[cell] {
+				found[cell] = true
+				o.keep(change(o, item, f.At(cell)))
+			}
+		}
+		return nil
+	})
+	for _, p := range cells {
+		if wanted[p.Pt()] && !found[p.Pt()] {
+			rest = append(rest, p)
+		}
+	}
+	return rest, err
 }
 
 func (c *Move) apply(e *edit) error {
-	list, err := e.choose(c.At)
+	rest, err := e.changeListed(c.Schema, c.At, func(o *ota, item *tdf.Section, covers image.Rectangle) error {
+		if !covers.Add(c.By.Pt()).In(e.CellBounds()) {
+			return refusal(item.Value("Featurename") + " " + string(ground.OverEdge))
+		}
+		o.move(item, c.By.Pt())
+		return nil
+	})
+	if err != nil || len(rest) == 0 && len(c.At) > 0 {
+		return err
+	}
+	list, err := e.choose(rest)
 	if err != nil {
 		return err
 	}
@@ -102,8 +151,9 @@ func (c *Move) apply(e *edit) error {
 
 // Remove deletes features.
 type Remove struct {
-	At   []Point `json:"at,omitempty" jsonschema:"the north-west cell of each"`
-	Area *Area   `json:"area,omitempty" jsonschema:"or all whose north-west cell lies in these cells"`
+	At     []Point `json:"at,omitempty" jsonschema:"the north-west cell of each"`
+	Area   *Area   `json:"area,omitempty" jsonschema:"or all whose north-west cell lies in these cells"`
+	Schema int     `json:"schema,omitempty" jsonschema:"whose listed features count too"`
 }
 
 func (c *Remove) apply(e *edit) error {
@@ -118,7 +168,11 @@ func (c *Remove) apply(e *edit) error {
 			return nil
 		}
 	}
-	list, err := e.choose(cells)
+	rest, err := e.changeListed(c.Schema, cells, func(o *ota, item *tdf.Section, _ image.Rectangle) error { return o.RemoveSection(item) })
+	if err != nil || len(rest) == 0 && len(cells) > 0 {
+		return err
+	}
+	list, err := e.choose(rest)
 	for _, item := range list {
 		e.lift(item.Cell)
 	}

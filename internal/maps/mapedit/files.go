@@ -79,5 +79,8 @@ func (l *Library) Read(file vfs.Layer) (*Map, error) {
 		return m, m.writeOTA(names.Stem(file.Name()), "")
 	}
 	m.OTA, err = tree.Read(ota.File)
-	return m, err
+	if err != nil {
+		return nil, err
+	}
+	return m, l.readBriefing(m)
 }

@@ -117,6 +117,31 @@ func (l *Library) InBaseGame(name string) bool {
 	return isBase(winner) || slices.ContainsFunc(l.Catalog.Hidden(winner), isBase)
 }
 
+// UnitEntry is a unit as a palette lists it. Its World is its side.
+type UnitEntry struct {
+	Name        string `json:"name"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	World       string `json:"world"`
+	Category    string `json:"category"`
+}
+
+// Units lists those that the game keeps, by name.
+func (l *Library) Units() []UnitEntry {
+	list := []UnitEntry{}
+	for _, d := range l.Catalog.AllPlayed(catalog.Unit) {
+		entry := UnitEntry{Name: d.Name, Title: d.Title(), Description: d.Section.Value("Description"), World: names.Fold(d.Section.Value("Side")), Category: "buildings"}
+		if d.Unit().Flies() {
+			entry.Category = "aircraft"
+		} else if d.Unit().BMcode {
+			entry.Category = "land and sea"
+		}
+		list = append(list, entry)
+	}
+	slices.SortFunc(list, func(a, b UnitEntry) int { return names.Compare(a.Name, b.Name) })
+	return list
+}
+
 // SectionEntry is a section as a palette lists it. Nothing but its folders groups it.
 type SectionEntry struct {
 	Path     string `json:"path"`

@@ -122,6 +122,8 @@ type Settings struct {
 	SeaLevel int
 	// OTA is the text of the map's .ota. It is replaced, and never changed in place.
 	OTA []byte
+	// Briefing is the file that the .ota names, or nil if there is none. It too is only replaced.
+	Briefing []byte
 }
 
 // Map is a whole map, or a piece of one. It is not safe for concurrent use.

@@ -61,6 +61,25 @@ func (o *ota) keep(err error) { o.err = cmp.Or(o.err, err) }
 
 func (o *ota) set(s *tdf.Section, key, value string) { o.keep(o.Set(s, key, value)) }
 
+// setAll takes keys and values in turn.
+func (o *ota) setAll(s *tdf.Section, pairs ...string) {
+	for pair := range slices.Chunk(pairs, 2) {
+		o.set(s, pair[0], pair[1])
+	}
+}
+
+// paste adds the text of a section to a list, under a prefix and a free number. It returns nil if that fails.
+func (o *ota) paste(list *tdf.Section, prefix string, text []byte) *tdf.Section {
+	name := freeName(list, prefix)
+	s, err := o.PasteSection(list, text)
+	if err != nil {
+		o.keep(err)
+		return nil
+	}
+	o.keep(o.RenameSection(s, name))
+	return s
+}
+
 // child returns the section of a name inside parent, which it adds if need be.
 func (o *ota) child(parent *tdf.Section, name string) *tdf.Section {
 	if s := parent.Child(name); s != nil {
@@ -123,6 +142,13 @@ type Set struct {
 }
 
 func (c *Set) apply(e *edit) error {
+	if err := c.change(e); err != nil || c.Schema != nil || !names.Equal(c.Key, briefKey) {
+		return err
+	}
+	return e.library.readBriefing(e.Map) // the old text must not be saved over the file that is now named
+}
+
+func (c *Set) change(e *edit) error {
 	return e.editOTA(func(o *ota) error {
 		section, keys := o.header, game.MapKeys
 		if c.Schema != nil {
@@ -136,19 +162,26 @@ func (c *Set) apply(e *edit) error {
 			return o.Remove(section, c.Key)
 		}
 		value := strings.TrimSpace(c.Value)
-		if key := keys.Find(c.Key); key != nil && key.Numeric() && value != "" {
-			if !tdf.IsNumber(value) || key.Overflows(value) {
-				return fmt.Errorf("the game would read %s=%s as %s; give a number in its range", key.Name, value, key.Format(key.Read(value)))
-			}
+		if err := checkNumber(keys, c.Key, value); err != nil {
+			return err
 		}
 		return o.Set(section, c.Key, value)
 	})
 }
 
+// checkNumber refuses a value that the game would read as another number than it seems.
+func checkNumber(keys *game.Table, name, value string) error {
+	if key := keys.Find(name); key != nil && key.Numeric() && value != "" && (!tdf.IsNumber(value) || key.Overflows(value)) {
+		return fmt.Errorf("the game would read %s=%s as %s; give a number in its range", key.Name, value, key.Format(key.Read(value)))
+	}
+	return nil
+}
+
 // ChangeSchema adds a copy of a schema after the last, or deletes one.
 type ChangeSchema struct {
-	Number int  `json:"number" jsonschema:"from 0"`
-	Remove bool `json:"remove,omitempty"`
+	Number int    `json:"number" jsonschema:"from 0"`
+	Remove bool   `json:"remove,omitempty"`
+	Type   string `json:"type,omitempty" jsonschema:"the copy's, such as Hard"`
 }
 
 func (c *ChangeSchema) apply(e *edit) error {
@@ -172,6 +205,9 @@ func (c *ChangeSchema) apply(e *edit) error {
 			if err != nil {
 				return err
 			}
+			if c.Type != "" {
+				o.set(schema.Section, "Type", c.Type)
+			}
 			schemas = append(schemas, schema)
 		}
 		for i, s := range schemas {
@@ -189,30 +225,57 @@ func (g *Grid) SizeText() string {
 	return fmt.Sprintf("%d x %d", (g.Width+CellsPerUnit-1)/CellsPerUnit, (g.Height+CellsPerUnit-1)/CellsPerUnit)
 }
 
-// shiftPlaces moves all that the schemas place by some pixels, after the map has been resized.
+// The lists of a schema, beside that of its units.
+const specialsList, featuresList = "specials", "features"
+
+// shiftPlaces moves all that the .ota places by some pixels, after the map has been resized.
 func (e *edit) shiftPlaces(by image.Point) error {
 	return e.editOTA(func(o *ota) error {
 		o.set(o.header, "size", e.SizeText())
-		outside := 0
+		outside := o.moveConditions(by, nil)
+		count := func(item *tdf.Section, step int) {
+			if !catalog.Position(item).Mul(step).In(e.PixelBounds()) {
+				outside++
+			}
+		}
 		for _, schema := range o.schemas() {
-			for list, unit := range map[string]int{"specials": 1, "units": 1, "features": tnt.CellSize} {
+			for _, item := range schema.Children(specialsList) {
+				o.move(item, by)
+				count(item, 1)
+			}
+			for _, item := range schema.Children(featuresList) {
+				o.move(item, by.Div(tnt.CellSize))
+				count(item, tnt.CellSize)
+			}
+			// A list for another engine moves too, so that it stays right there.
+			for _, list := range game.Units.Aliases(e.library.Catalog.FS.Profile()) {
 				for _, item := range schema.Children(list) {
-					at := catalog.Position(item).Add(by.Div(unit))
-					o.place(item, at)
-					if !at.Mul(unit).In(e.PixelBounds()) {
-						outside++
-					}
+					o.moveUnit(item, by)
+					count(item, 1)
 				}
 			}
 		}
 		if outside > 0 {
-			e.notef("%s of the .ota now lie outside the map: start positions, units or features; move or delete them", words.Count(outside, "item"))
+			e.notef("the .ota now has %s outside the map: start positions, units, features or goals; move or delete them", words.Count(outside, "item"))
 		}
 		return nil
 	})
 }
 
+// place leaves a coordinate that stays the same as it is written.
 func (o *ota) place(item *tdf.Section, at image.Point) {
-	o.set(item, "XPos", strconv.Itoa(at.X))
-	o.set(item, "ZPos", strconv.Itoa(at.Y))
+	for _, axis := range []struct {
+		key string
+		n   int
+	}{{"XPos", at.X}, {"ZPos", at.Y}} {
+		if f, has := item.Lookup(axis.key); !has || int(tdf.ParseInt(f.Value)) != axis.n {
+			o.set(item, axis.key, strconv.Itoa(axis.n))
+		}
+	}
+}
+
+func (o *ota) move(item *tdf.Section, by image.Point) {
+	if by != (image.Point{}) {
+		o.place(item, catalog.Position(item).Add(by))
+	}
 }

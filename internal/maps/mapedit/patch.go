@@ -159,7 +159,7 @@ func (e *edit) replaceGrid(g Grid) {
 
 func (e *edit) patch() *Patch {
 	p := new(Patch)
-	if e.SeaLevel != e.settings.SeaLevel || !bytes.Equal(e.OTA, e.settings.OTA) {
+	if e.SeaLevel != e.settings.SeaLevel || !bytes.Equal(e.OTA, e.settings.OTA) || !bytes.Equal(e.Briefing, e.settings.Briefing) {
 		p.Settings = []Settings{e.settings, e.Settings}
 	}
 	if e.grid != nil {

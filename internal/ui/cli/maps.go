@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,11 +13,13 @@ import (
 	"github.com/hapi/hapi/internal/art/describe"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/words"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/maps/survey"
 	"github.com/hapi/hapi/internal/op"
 )
 
 func init() {
+	prints(op.MissionList, printCampaigns)
 	prints(op.TntInfo, func(a *app, _ op.MapIn, r *describe.MapInfo) {
 		a.printFacts(r.Facts(), describe.List{Name: "Features", Items: r.Features})
 	})
@@ -74,4 +77,22 @@ func runMapEdit(ctx context.Context, a *app, in op.TntEditIn) (err error) {
 		return fmt.Errorf("%s: %w", in.File, err)
 	}
 	return a.runPlainly(ctx, op.TntEdit, &in)
+}
+
+func printCampaigns(a *app, _ op.MissionListIn, r op.MissionListOut) {
+	for _, c := range r.Campaigns {
+		a.linef("%s, for %s: %s in %s%s", c.Name, cmp.Or(c.Side, "no side"), c.Path, c.Source, when(c.Problem != "", "; "+c.Problem))
+		var rows [][]string
+		for i, m := range c.Missions {
+			var units []string
+			for _, difficulty := range game.Difficulties {
+				if n, has := m.Units[difficulty]; has {
+					units = append(units, fmt.Sprintf("%s at %s", words.Count(n, "unit"), difficulty))
+				}
+			}
+			rows = append(rows, []string{"  " + strconv.Itoa(i+1), m.Map, m.Title, cmp.Or(m.Problem, strings.Join(units, ", "))})
+		}
+		a.table("rlll", rows)
+	}
+	a.linef("%s", words.Count(len(r.Campaigns), "campaign"))
 }

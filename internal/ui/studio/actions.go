@@ -35,6 +35,17 @@ func (q *request) action() error {
 		return propose(q, op.UnitPort, proposal{back: "/actions"}, nil)
 	case "rename":
 		return propose(q, op.UnitRename, proposal{back: unitPage("unit"), next: unitPage("name")}, nil)
+	case "side":
+		return propose(q, op.SideNew, proposal{back: "/actions"}, nil)
+	case "tables":
+		return propose(q, op.PalTables, proposal{back: "/actions"}, nil)
+	case "ai":
+		page := link("/ai", "profile", form.Get("shown"), "difficulty", form.Get("difficulty"), "unit", form.Get("unit"))
+		return propose(q, op.AISet, proposal{back: page, next: page}, nil)
+	case "mission":
+		return propose(q, op.MissionNew, proposal{back: "/campaigns", next: link("/map", "name", strings.TrimSpace(form.Get("name"))) + "#tab=mission"}, nil)
+	case "campaign":
+		return propose(q, op.MissionOrder, proposal{back: "/campaigns", next: "/campaigns"}, nil)
 	case "remove":
 		return propose(q, op.UnitRemove, proposal{back: unitPage("units")}, nil)
 	}
@@ -55,11 +66,13 @@ func (q *request) findAddOns(in *op.MergeIn) error {
 }
 
 // actions shows the changes that are about no one unit.
-func (q *request) actions() error {
+func (q *request) actions(c *catalog.Catalog) error {
 	page := struct {
 		AddOns   []*vfs.Source
 		Installs []config.Named
-	}{AddOns: mod.AddOns(q.view.FS)}
+		Sides    []*catalog.Def
+		Kingdoms bool
+	}{AddOns: mod.AddOns(q.view.FS), Sides: c.Winners(catalog.Side), Kingdoms: c.Kingdoms()}
 	if saved, err := config.Load(); err == nil { // without them the box only lacks suggestions
 		page.Installs = saved.List().Contexts
 	}

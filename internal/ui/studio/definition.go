@@ -7,9 +7,12 @@ import (
 	"strconv"
 
 	"github.com/hapi/hapi/internal/art/render"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/stats"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/tdf"
 )
 
 type definitionPage struct {
@@ -30,6 +33,9 @@ type definitionPage struct {
 
 	BuiltBy, Builds []tile
 	Menu            []drawnPage
+	// IsCommander is set if a side starts with it, so that it cannot be removed.
+	IsCommander bool
+	Computer    *computerVerdict
 	// Partial is set if the base game is absent. OfferedTo then has the builders that may be in it.
 	Partial   bool
 	OfferedTo []catalog.Offer
@@ -110,6 +116,8 @@ func (q *request) showDefinition(tell func(*card)) error {
 	page.NeededBy, page.Pager = paged(q, page.NeededBy)
 	if d.Kind == catalog.Unit {
 		page.addMenus(c, d)
+		page.Computer = verdictOn(c, d)
+		page.IsCommander = slices.ContainsFunc(c.Sides(), func(s *tdf.Section) bool { return names.Equal(game.ReadSide(s).Commander, d.Name) })
 	}
 	return q.render("definition", cmp.Or(d.Title(), d.Name), page)
 }

@@ -71,6 +71,7 @@ type editPage struct {
 
 	Problem  error
 	Conflict *editConflict
+	Screen   *drawnScreen
 }
 
 // editConflict is the file as someone else has left it.
@@ -102,7 +103,14 @@ func (q *request) edit() error {
 	}
 	page := editPage{Path: path, Language: format.language, Workspace: q.project.workspace.Dir, Draft: draft, Line: q.number("line")}
 	page.Findings, page.Unchecked = q.findingsInWinner(path)
-	return q.render("edit", "Edit "+path, page)
+	return q.showEditor(page)
+}
+
+func (q *request) showEditor(page editPage) error {
+	if l, ok := q.view.FS.Winner(page.Path); ok {
+		page.Screen = q.drawScreen(l, true)
+	}
+	return q.render("edit", "Edit "+page.Path, page)
 }
 
 // findingsInWinner returns the findings in the copy of path that the game loads.
@@ -149,7 +157,7 @@ func (q *request) save() error {
 			page.Findings = append(page.Findings, f)
 		}
 	}
-	return q.render("edit", "Edit "+path, page)
+	return q.showEditor(page)
 }
 
 // store saves the page's draft, in the way that the user has chosen if there was a conflict.
@@ -186,7 +194,7 @@ func (q *request) refuseSave(format textFormat, page editPage, cause error) erro
 			page.Conflict = q.describeConflict(page.Draft, theirs)
 		}
 	}
-	return q.render("edit", "Edit "+page.Path, page)
+	return q.showEditor(page)
 }
 
 func (q *request) describeConflict(mine, theirs workspace.Draft) *editConflict {

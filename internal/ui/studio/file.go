@@ -61,6 +61,7 @@ type filePage struct {
 	Colors    []swatch
 	Notes     []string
 
+	Screen  *drawnScreen
 	Summary *describe.Summary
 	Entry   *archive.Entry
 	Archive *archivePanel
@@ -142,6 +143,7 @@ func (q *request) preview(page *filePage) error {
 		page.Kind, page.Notes = "", []string{"This file is empty. The game treats it as missing, and it hides every lower copy."}
 		return nil
 	case page.IsText:
+		page.Screen = q.drawScreen(l, page.Winner == "")
 		return q.text(page)
 	case page.Kind == "":
 		return q.hex(page)

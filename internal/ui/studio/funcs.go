@@ -95,6 +95,7 @@ func templateFuncs() template.FuncMap {
 		"firstPage":  func(list []check.Fault) []check.Fault { return list[:min(pageSize, len(list))] },
 		"gather":     check.Gather,
 		"apart":      check.Apart,
+		"has":        func(counts map[string]int, key string) bool { _, has := counts[key]; return has },
 		"join":       strings.Join,
 		"sourceLink": sourceLink,
 		"current":    current,

@@ -13,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/maps/desk"
 	"github.com/hapi/hapi/internal/maps/mapedit"
@@ -188,7 +189,9 @@ func (q *request) mapLibrary(l *mapedit.Library) error {
 		Features   []mapedit.FeatureEntry              `json:"features"`
 		Units      []survey.Unit                       `json:"units"`
 		Symmetries map[mapedit.Symmetry][]mapedit.Turn `json:"symmetries"`
-	}{l.Sections(), l.Features(), survey.Units(l.Catalog), mapedit.Symmetries})
+		Placeable  []mapedit.UnitEntry                 `json:"placeable"`
+		Conditions []game.Condition                    `json:"conditions"`
+	}{l.Sections(), l.Features(), survey.Units(l.Catalog), mapedit.Symmetries, l.Units(), game.Conditions})
 }
 
 func (q *request) sendPNG(img image.Image) error {
@@ -202,10 +205,23 @@ func (q *request) featureArt(l *mapedit.Library) error {
 	if d == nil {
 		return notFoundf("the install defines no feature called %s", q.query.Get("feature"))
 	}
+	return q.sendArt(func() (*image.RGBA, error) { return l.Renderer.FeatureArt(q.r.Context(), d) })
+}
+
+func (q *request) unitArt(l *mapedit.Library) error {
+	d := l.Catalog.Intended(catalog.Unit, q.query.Get("unit"))
+	if d == nil {
+		return notFoundf("the install defines no unit called %s", q.query.Get("unit"))
+	}
+	return q.sendArt(func() (*image.RGBA, error) { return l.Renderer.UnitArt(q.r.Context(), d, q.signed("angle")) })
+}
+
+// sendArt sends a picture with the place of its corner.
+func (q *request) sendArt(draw func() (*image.RGBA, error)) error {
 	if q.isCached() {
 		return nil
 	}
-	img, err := l.Renderer.FeatureArt(q.r.Context(), d)
+	img, err := draw()
 	if err != nil {
 		return err
 	}

@@ -122,12 +122,20 @@ type mapPage struct {
 	Header, Schema []setting
 	Anchors        []string
 	Radius         int
+	// Played is how the game takes it: as a "map" or as a "mission".
+	Played string
 }
 
 func (q *request) mapEditor() error {
 	page := mapPage{Name: q.query.Get("name"), Header: headerSettings, Schema: schemaSettings, Anchors: mapedit.Anchors, Radius: survey.UsualRadius}
 	if page.Name == "" {
 		return q.redirect("/mapping")
+	}
+	page.Played = "map"
+	if c, err := q.view.Catalog(); err == nil && c.Find(catalog.Map, page.Name) != nil {
+		if len(catalog.MissionSchemas(catalog.Schemas(c.Find(catalog.Map, page.Name).Section))) > 0 {
+			page.Played = "mission"
+		}
 	}
 	return q.render("map", page.Name, page)
 }

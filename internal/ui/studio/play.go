@@ -61,7 +61,7 @@ func (p *playing) end() {
 // playInput takes only names from the form, so that no request can choose a file or a program.
 func (q *request) playInput() (in op.PlayIn, err error) {
 	form := q.form()
-	in.Units, in.Map = form["unit"], form.Get("map")
+	in.Units, in.Map, in.Mission = form["unit"], form.Get("map"), form.Get("mission")
 	if id := form.Get("open"); id != "" {
 		found := q.server.scenes.find(id, true)
 		if found == nil {

@@ -85,9 +85,14 @@ func routes() map[string]handler {
 
 		"GET /build":          (*request).build,
 		"POST /build":         (*request).build,
-		"GET /actions":        (*request).actions,
+		"GET /actions":        given(theCatalog, (*request).actions),
 		"GET /action/{name}":  (*request).action,
 		"POST /action/{name}": (*request).action,
+
+		"GET /campaigns": given(theCatalog, (*request).campaigns),
+		"GET /ai":        (*request).computerPlayer,
+		"GET /screen":    given(theFile, (*request).screenPicture),
+		"POST /balance":  (*request).chooseBalance,
 
 		"GET /mapping":          given(theLibrary, (*request).mapping),
 		"POST /mapping/new":     given(theLibrary, (*request).newMap),
@@ -106,6 +111,7 @@ func routes() map[string]handler {
 		"PUT /api/map/copied":   onMap((*request).copyArea),
 		"GET /api/map/library":  inLibrary((*request).mapLibrary),
 		"GET /api/map/feature":  inLibrary((*request).featureArt),
+		"GET /api/map/unit":     inLibrary((*request).unitArt),
 		"GET /api/map/section":  inLibrary((*request).sectionArt),
 		"POST /api/map/section": inLibrary((*request).importSection),
 

@@ -23,6 +23,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/vfs"
@@ -245,7 +246,10 @@ type frame struct {
 	// Partial is set for that, and for a folder without the base game.
 	Partial bool
 	Doubts  []install.Doubt
-	Body    template.HTML
+	// Balances is set if Kingdoms has two sets of units, and Crusades if the second is shown. Address is the page's.
+	Balances, Crusades bool
+	Address            string
+	Body               template.HTML
 }
 
 var sections = map[string]string{"file": "files", "archive": "home", "move": "mods", "match": "mods", "edit": "workspace", "export": "workspace", "history": "workspace", "actions": "workspace", "build": "workspace", "proposal": "workspace", "map": "mapping"}
@@ -258,7 +262,8 @@ func (q *request) render(name, title string, page any) error {
 	}
 	if q.view != nil {
 		f.Alone, f.Doubts = q.view.FS.Dir() == "", q.view.Doubts()
-		f.Partial = q.view.Partial()
+		f.Partial, f.Crusades, f.Address = q.view.Partial(), q.project.Spec.Crusades, q.r.URL.RequestURI()
+		f.Balances = f.Crusades || q.view.FS.Profile().Engine == vfs.Kingdoms && len(q.view.FS.List(game.CrusadesUnits.Stock(), false)) > 0
 	}
 	var body, whole bytes.Buffer
 	err := q.server.templates.ExecuteTemplate(&body, name+".html", page)

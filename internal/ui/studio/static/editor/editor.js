@@ -116,7 +116,7 @@ async function save(name, value) {
   if (!page.querySelector("form.editor")) {
     return showFailure((page.querySelector("[role=alert], h1") ?? page.body).textContent || "it gives no reason");
   }
-  for (const part of ["#notices", "#findings"]) {
+  for (const part of ["#notices", "#findings", "#screen"]) {
     find(document, part, HTMLElement).replaceWith(document.importNode(find(page, part, HTMLElement), true));
   }
   if (!saved) {
@@ -224,6 +224,14 @@ if (resumes) {
   offer("own-draft", own);
 }
 noteTyping();
+// A gadget of the screen leads to its lines, and the unsaved text stays.
+document.addEventListener("click", (event) => {
+  const gadget = event.target instanceof Element && event.target.closest("#screen a[data-line]");
+  if (!gadget) return;
+  event.preventDefault();
+  surface.goTo(Number(gadget.getAttribute("data-line")));
+});
+
 surface.goTo(Number(form.dataset.line));
 if (form.dataset.language) {
   /** @type {{tokens: RegExp}} */

@@ -22,22 +22,43 @@ export class Art {
    * @returns {Picture | null | undefined} null if it has none, and undefined until that is known
    */
   get(name) {
-    if (!this.#pictures.has(name)) {
-      this.#pictures.set(name, undefined);
-      void this.#load(name);
-    }
-    return this.#pictures.get(name);
+    return this.#find("/feature", { feature: name });
   }
 
-  /** @param {string} name */
-  async #load(name) {
+  /**
+   * Is `get` for a unit.
+   * @param {string} name
+   * @param {number} angle
+   */
+  unit(name, angle) {
+    return this.#find("/unit", { unit: name, angle });
+  }
+
+  /**
+   * @param {string} route
+   * @param {import("./api.js").Query} query
+   */
+  #find(route, query) {
+    const key = route + Object.values(query);
+    if (!this.#pictures.has(key)) {
+      this.#pictures.set(key, undefined);
+      void this.#load(key, call(route, query));
+    }
+    return this.#pictures.get(key);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Promise<Response>} answer
+   */
+  async #load(key, answer) {
     this.loading++;
     try {
-      const response = await call("/feature", { feature: name });
+      const response = await answer;
       const bitmap = await createImageBitmap(await response.blob(), { premultiplyAlpha: "premultiply" });
-      this.#pictures.set(name, { bitmap, area: { ...pair(response, "Hapi-Corner"), width: bitmap.width, height: bitmap.height } });
+      this.#pictures.set(key, { bitmap, area: { ...pair(response, "Hapi-Corner"), width: bitmap.width, height: bitmap.height } });
     } catch {
-      this.#pictures.set(name, null); // it gets a marker, and the findings say why
+      this.#pictures.set(key, null); // it gets a marker, and the findings say why
     }
     this.loading--;
     this.redraw();

@@ -29,6 +29,8 @@ export class Editor {
   onState = [];
   /** @type {(() => void)[]} */
   onFrame = [];
+  /** @type {((marks: Marks) => void)[]} each draws whichever tool is chosen */
+  overMap = [];
   #frame = 0;
   #sceneChanged = true;
   #sending = false;
@@ -79,7 +81,13 @@ export class Editor {
   }
 
   get schema() {
-    return this.model.state.schemas[this.schemaNumber] ?? { fields: [], starts: [], features: [] };
+    return this.model.state.schemas[this.schemaNumber] ?? { type: "", fields: [], starts: [], features: [], units: null };
+  }
+
+  /** @param {number} number */
+  showSchema(number) {
+    this.schemaNumber = number;
+    this.announce({ ...this.model.state, whole: false, blocks: [], notes: [] });
   }
 
   get symmetry() {
@@ -106,14 +114,21 @@ export class Editor {
   }
 
   /**
-   * Lists the terrain's features that may show in an area, from back to front.
-   * @param {Area} area
-   * @param {Feature[]} [others] to sort in among them
+   * Finds the feature of the terrain, or else of the schema, that has its north-west corner at a cell.
+   * @param {Point} cell
    */
-  featuresIn(area, others = []) {
+  featureAt(cell) {
+    return this.model.featureAt(cell) ?? this.schema.features.find((feature) => feature.cell.x === cell.x && feature.cell.z === cell.z);
+  }
+
+  /**
+   * Lists the features that may show in an area, from back to front.
+   * @param {Area} area
+   */
+  featuresIn(area) {
     const { kinds } = this.model.state;
     const near = widened(area, FEATURE_REACH);
-    return [...this.model.featuresNear(near), ...others]
+    return [...this.model.featuresNear(near), ...this.schema.features]
       .filter((feature) => holds(near, feature.drawn))
       .sort((a, b) => Number(kinds[b.kind].flat) - Number(kinds[a.kind].flat) || a.cell.z - b.cell.z || a.cell.x - b.cell.x);
   }
@@ -137,13 +152,14 @@ export class Editor {
     const sceneChanged = this.#sceneChanged;
     this.#sceneChanged = false;
     camera.step();
-    const features = input("show-features").checked ? this.featuresIn(camera.visible, this.schema.features) : [];
+    const features = input("show-features").checked ? this.featuresIn(camera.visible) : [];
     const onHeights = this.tab === "heights";
     const contours = onHeights || input("show-contours").checked ? input("contour-step").valueAsNumber || 0 : 0;
     if (sceneChanged) this.scene.draw(this.canvas, features, { sea: onHeights || input("show-sea").checked, contours });
     marks.begin();
     this.#markGround();
     this.#markFeatures(features);
+    for (const draw of this.overMap) draw(marks);
     for (const start of this.schema.starts) marks.badge(this.model.project(start.at), start.number, "#fff");
     this.tool.draw?.(marks, this.pointer);
     part("hint").textContent = this.tool.hint();

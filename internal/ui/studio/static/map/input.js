@@ -6,7 +6,7 @@ import { part } from "./page.js";
 
 /** @param {EventTarget | null} target */
 function isField(target) {
-  return target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && !["checkbox", "radio", "range"].includes(target.type));
+  return target instanceof HTMLSelectElement || target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && !["checkbox", "radio", "range"].includes(target.type));
 }
 
 /**
@@ -102,7 +102,8 @@ export function listen(editor, shortcuts) {
     const letter = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     // AltGr, which some keyboards need for brackets, counts as Ctrl and Alt.
     const key = (event.ctrlKey && !event.altKey) || event.metaKey ? `ctrl+${event.shiftKey ? "shift+" : ""}${letter}` : letter;
-    if (isField(event.target) && key !== "ctrl+s") return;
+    // A list has no undo or clipboard of its own.
+    if (isField(event.target) && key !== "ctrl+s" && !(event.target instanceof HTMLSelectElement && key.startsWith("ctrl+"))) return;
     const movesControls = key === " " || key === "Home" || key.startsWith("Arrow");
     if (movesControls && (event.altKey || (event.target !== view && !editor.pointer))) return;
     if (isField(event.target)) view.focus(); // so that what was typed is sent first

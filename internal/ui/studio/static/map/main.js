@@ -11,11 +11,13 @@ import { addSettings } from "./settings.js";
 import { Survey } from "./survey.js";
 import { heightBrushes } from "./tools/brush.js";
 import { Features } from "./tools/features.js";
+import { goalTool } from "./tools/goals.js";
 import { startTool } from "./tools/starts.js";
 import { Terrain } from "./tools/terrain.js";
+import { Units } from "./tools/units.js";
 import { CELL } from "./types.js";
 
-const TABS = ["terrain", "heights", "features", "starts", "survey", "settings"];
+const TABS = ["terrain", "heights", "features", "starts", "mission", "survey", "settings"];
 const root = part("map-editor");
 
 /**
@@ -70,7 +72,7 @@ function addBar(editor) {
 }
 
 /**
- * Keeps the view, the tab and the symmetry in the address, so that a reload comes back to them.
+ * Keeps the view, the tab, the schema and the symmetry in the address, so that a reload comes back to them.
  * @param {Editor} editor
  */
 function keepPlace(editor) {
@@ -79,12 +81,13 @@ function keepPlace(editor) {
   const [x, z, zoom] = ["x", "z", "zoom"].map((key) => Number(kept.get(key)));
   if (Object.hasOwn(editor.library.symmetries, kept.get("symmetry") ?? "")) select("symmetry").value = kept.get("symmetry") ?? "";
   choose("tab", TABS.find((tab) => tab === kept.get("tab")) ?? (editor.model.state.kingdoms ? "heights" : "terrain"));
+  editor.schemaNumber = Math.floor(Number(kept.get("schema"))) || 0;
   if (zoom > 0 && Number.isFinite(x + z)) camera.lookAt({ x, z }, zoom);
   else camera.showAll();
   editor.onFrame.push(
     settled(200, async () => {
       const place = { x: camera.x.toFixed(0), z: camera.z.toFixed(0), zoom: camera.zoom.toPrecision(4), tab: editor.tab, symmetry: editor.symmetry };
-      history.replaceState(null, "", `#${new URLSearchParams(place)}`);
+      history.replaceState(null, "", `#${new URLSearchParams({ ...place, schema: String(editor.schemaNumber) })}`);
     }),
   );
 }
@@ -108,7 +111,7 @@ async function open() {
   /** @type {[State, Library]} */
   const [state, library] = await Promise.all([ask("", { name: root.dataset.name ?? "", since: 0 }), ask("/library", {})]);
   const editor = new Editor(state, library);
-  const [terrain, features, survey] = [new Terrain(editor), new Features(editor), new Survey(editor)];
+  const [terrain, features, units, survey] = [new Terrain(editor), new Features(editor), new Units(editor), new Survey(editor)];
   const tools = {
     stamp: terrain.stampTool(),
     area: terrain.areaTool(),
@@ -117,6 +120,9 @@ async function open() {
     scatter: features.scatterTool(),
     select: features.selectTool(),
     starts: startTool(editor),
+    "place-unit": units.placeTool(),
+    "select-units": units.selectTool(),
+    goals: goalTool(editor),
   };
   addMinimap(editor);
   addSettings(editor);

@@ -73,11 +73,40 @@ export class Marks {
   /**
    * @param {ImageBitmap} bitmap
    * @param {Area} area
+   * @param {number} [opacity]
    */
-  ghost(bitmap, area) {
-    this.pen.globalAlpha = 0.8;
+  ghost(bitmap, area, opacity = 0.8) {
+    this.pen.globalAlpha = opacity;
     this.pen.drawImage(bitmap, area.x, area.z, area.width, area.height);
     this.pen.globalAlpha = 1;
+  }
+
+  /**
+   * @param {Point} from
+   * @param {Point} to
+   * @param {string} ink
+   */
+  arrow(from, to, ink) {
+    const [back, length] = [Math.atan2(from.z - to.z, from.x - to.x), 10 / this.camera.zoom];
+    const barb = (/** @type {number} */ side) => ({ x: to.x + length * Math.cos(back + side), z: to.z + length * Math.sin(back + side) });
+    this.lines([[from, to], [barb(-0.45), to, barb(0.45)]], ink, 1.5);
+  }
+
+  /**
+   * Writes beside a point, in letters that keep their size on the screen.
+   * @param {Point} at
+   * @param {string} text
+   * @param {string} ink
+   */
+  label(at, text, ink) {
+    const { pen } = this;
+    pen.save();
+    pen.translate(at.x, at.z);
+    pen.scale(1 / this.camera.zoom, 1 / this.camera.zoom);
+    Object.assign(pen, { fillStyle: ink, strokeStyle: "#000", lineWidth: 3, lineJoin: "round", font: "bold 12px system-ui", textBaseline: "top" });
+    pen.strokeText(text, 6, 6);
+    pen.fillText(text, 6, 6);
+    pen.restore();
   }
 
   /**

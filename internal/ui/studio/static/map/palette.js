@@ -22,6 +22,7 @@ export class Palette {
    * @param {object} options
    * @param {(entry: T) => string} options.picture gives an address
    * @param {(entry: T) => string} options.describe gives the text that is searched, and shown on hovering
+   * @param {(entry: T) => string} [options.caption] gives a line to go below the name
    * @param {() => void} options.changed
    * @param {string} options.none is shown if there are no entries at all
    * @param {boolean} [options.several] lets Shift add to the choice
@@ -43,7 +44,7 @@ export class Palette {
   fill(entries, isWanted) {
     this.#entries = entries;
     const worlds = [...new Set(entries.map((entry) => entry.world))];
-    offer(this.world, [[ANY, "All worlds"], ...worlds.map((world) => [world, capitalized(world) || "(none)"])]);
+    offer(this.world, [[ANY, `All ${this.world.ariaLabel?.toLowerCase()}s`], ...worlds.map((world) => [world, capitalized(world) || "(none)"])]);
     if (isWanted) this.world.value = worlds.find(isWanted) ?? ANY;
     this.#show();
   }
@@ -94,7 +95,7 @@ export class Palette {
   #button(entry) {
     const picture = Object.assign(new Image(), { loading: "lazy", alt: "", draggable: false });
     picture.src = this.options.picture(entry);
-    const button = element("button", "", picture, element("span", "", element("bdi", "", entry.name)));
+    const button = element("button", "", picture, element("span", "", entry.name), element("small", "", this.options.caption?.(entry) ?? ""));
     button.title = this.options.describe(entry);
     button.ariaPressed = String(this.chosen.includes(entry));
     picture.addEventListener("error", () => {

@@ -6,7 +6,10 @@
 /** @typedef {{kind: number, cell: Point, drawn: Point}} Feature */
 /** @typedef {{key: string, value: string}} Field */
 /** @typedef {{number: number, at: Point}} Start */
-/** @typedef {{fields: Field[], starts: Start[], features: Feature[]}} Schema */
+/** @typedef {{type: string, player: number, at: Point, size: Point, angle: number, fields: Field[], route?: {verb: string, to: Point}[]}} PlacedUnit */
+/** @typedef {{type: string, fields: Field[], starts: Start[], features: Feature[], units: PlacedUnit[] | null}} Schema */
+/** @typedef {{key: string, parts: string[]}} Condition */
+/** @typedef {{key: string, defeat: boolean, parts: string[] | null, takes_any: boolean, says: string}} ConditionKind */
 /** @typedef {{area: Area, heights: string, voids?: string, features?: Feature[], picture?: boolean}} Block */
 
 /**
@@ -24,6 +27,8 @@
  * @property {Kind[]} kinds
  * @property {Field[]} header
  * @property {Schema[]} schemas
+ * @property {Condition[]} conditions
+ * @property {string} briefing
  * @property {boolean} unsaved
  * @property {string} undo
  * @property {string} redo
@@ -37,7 +42,11 @@
  *   blocking: boolean, indestructible: boolean, geothermal: boolean}} FeatureEntry
  */
 /** @typedef {{name: string, title: string, building: boolean}} Unit */
-/** @typedef {{sections: SectionEntry[], features: FeatureEntry[], units: Unit[], symmetries: Record<string, number[][]>}} Library */
+/** @typedef {Entry & {title: string, description: string}} UnitEntry */
+/**
+ * @typedef {{sections: SectionEntry[], features: FeatureEntry[], units: Unit[], placeable: UnitEntry[], conditions: ConditionKind[],
+ *   symmetries: Record<string, number[][]>}} Library
+ */
 
 /** @typedef {{severity: string, message: string, fix: string, spot: Point | null}} Finding */
 /** @typedef {{findings: Finding[], lost: Point[], foreign: string[], partial: boolean}} Checked */

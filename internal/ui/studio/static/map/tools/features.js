@@ -57,7 +57,7 @@ export class Features {
   }
 
   get #selected() {
-    return this.#selection.flatMap((cell) => this.editor.model.featureAt(cell) ?? []);
+    return this.#selection.flatMap((cell) => this.editor.featureAt(cell) ?? []);
   }
 
   /** @param {Feature} feature */
@@ -91,7 +91,7 @@ export class Features {
   #delete() {
     const at = this.#selected.map((feature) => feature.cell);
     this.#selection = [];
-    if (at.length > 0) void this.editor.sendSymmetric({ remove: { at } });
+    if (at.length > 0) void this.editor.sendSymmetric({ remove: { at, schema: this.editor.schemaNumber } });
   }
 
   #replace() {
@@ -105,7 +105,7 @@ export class Features {
     const at = this.#selection;
     const moved = at.map((cell) => ({ x: cell.x + by.x, z: cell.z + by.z }));
     this.#selection = moved;
-    if (!(await this.editor.sendSymmetric({ move: { at, by } }))) this.#selection = at;
+    if (!(await this.editor.sendSymmetric({ move: { at, by, schema: this.editor.schemaNumber } }))) this.#selection = at;
     this.editor.redrawMarks();
   }
 
@@ -210,7 +210,7 @@ export class Features {
       down: ({ picture, ground, shift, alt }) => {
         if (alt) return this.#pickUp(picture);
         const feature = this.#at(picture);
-        const isSelected = feature !== undefined && this.#selected.includes(feature);
+        const isSelected = feature !== undefined && this.#selection.some((cell) => keyOf(cell) === keyOf(feature.cell));
         if (!shift && !isSelected) this.#selection = [];
         if (shift && isSelected) this.#selection = this.#selection.filter((cell) => keyOf(cell) !== keyOf(feature.cell));
         else if (feature) add([feature]);

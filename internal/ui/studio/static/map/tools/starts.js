@@ -3,7 +3,15 @@
 import { button as newButton, element, rebuild } from "../../dom.js";
 import { rounded } from "../geometry.js";
 import { BADGE_RADIUS, INK } from "../marks.js";
-import { button, offer, part } from "../page.js";
+import { button, counted, offer, part } from "../page.js";
+
+/**
+ * @param {import("../types.js").Schema} schema
+ * @param {number} number
+ */
+function describeSchema({ type, units, starts }, number) {
+  return units ? `${type}: ${counted(units.length, "unit")}` : `${number}: ${counted(starts.length, "start")}`;
+}
 
 /**
  * Fills the lists of schemas, which all show the same choice.
@@ -11,21 +19,23 @@ import { button, offer, part } from "../page.js";
  */
 function addSchemas(editor) {
   const lists = /** @type {HTMLSelectElement[]} */ ([...document.querySelectorAll("select.schema")]);
-  /** @param {number} number */
-  const show = (number) => {
-    editor.schemaNumber = number;
-    editor.announce({ ...editor.model.state, whole: false, blocks: [], notes: [] });
+  const difficultyButtons = [...part("add-difficulty").querySelectorAll("button")];
+  /** @param {string} type */
+  const copy = async (type) => {
+    if (await editor.session.send({ schema: { number: editor.schemaNumber, type } })) editor.showSchema(editor.model.state.schemas.length - 1);
   };
-  for (const list of lists) list.addEventListener("change", () => show(Number(list.value)));
+  for (const adder of difficultyButtons) adder.addEventListener("click", () => copy(adder.value));
+  for (const list of lists) list.addEventListener("change", () => editor.showSchema(Number(list.value)));
   editor.onState.push((state) => {
     for (const list of lists) {
-      offer(list, state.schemas.map((schema, i) => [String(i), `${i}: ${schema.starts.length} starts`]));
+      offer(list, state.schemas.map((schema, i) => [String(i), describeSchema(schema, i)]));
       list.value = String(editor.schemaNumber);
     }
+    const isMission = editor.schema.units !== null;
+    [part("mission-tools").hidden, part("no-mission").hidden] = [!isMission, isMission];
+    for (const adder of difficultyButtons) adder.hidden = state.schemas.some((schema) => schema.type.toLowerCase() === adder.value.toLowerCase());
   });
-  button("copy-schema").addEventListener("click", async () => {
-    if (await editor.session.send({ schema: { number: editor.schemaNumber } })) show(editor.model.state.schemas.length - 1);
-  });
+  button("copy-schema").addEventListener("click", () => copy(""));
   button("delete-schema").addEventListener("click", () => editor.session.send({ schema: { number: editor.schemaNumber, remove: true } }));
 }
 
