@@ -59,7 +59,7 @@ func TestMakeACampaignInTheStudio(t *testing.T) {
 	m.Follow("Apply", "Campaigns")
 	u.want(u.hapi("mission", "list", "-C", "game", "--with", "work"), "1  First   First   4 units at easy, 3 units at medium, 3 units at hard\n  2  Second")
 	ota := string(testkit.Must(os.ReadFile(u.path("work/maps/First.ota"))))
-	u.want(ota, "Ident=unit1;", "Angle=90;", ",g unit1;", "MoveUnitToRadius=ANYTYPE,", "CommanderKilled=1;")
+	u.want(ota, "Ident=unit1;", "Angle=270;", ",g unit1;", "MoveUnitToRadius=ANYTYPE,", "CommanderKilled=1;")
 	if strings.Contains(ota, "KillEnemyCommander") {
 		t.Error("the first victory is still there")
 	}

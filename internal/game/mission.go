@@ -130,3 +130,6 @@ func PathLength(key, value string) int {
 	}
 	return len(folder) + language + max(utf8.RuneCountInString(value), utf8.RuneCountInString(Stem(value))+ending)
 }
+
+// FacingSouth is the Angle of a placed unit that stands as a built one does. 0 is north, and 90 west.
+const FacingSouth = 180

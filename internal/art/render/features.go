@@ -209,7 +209,7 @@ func (p *Renderer) inPlay(ctx context.Context, file vfs.Layer, degrees int, note
 	return p.rasterize(ctx, file, faces, bounds.Intersect(image.Rect(-featureReach, -featureReach, featureReach, featureReach)), camera, notes)
 }
 
-// UnitArt draws a unit at rest as a mission places it, with its position at 0, 0.
+// UnitArt draws a unit at rest as a mission places it at an Angle, with its position at 0, 0.
 func (p *Renderer) UnitArt(ctx context.Context, d *catalog.Def, degrees int) (*image.RGBA, error) {
 	c, err := p.Catalog()
 	if err != nil {
@@ -219,5 +219,5 @@ func (p *Renderer) UnitArt(ctx context.Context, d *catalog.Def, degrees int) (*i
 	if !model.Usable() {
 		return nil, fmt.Errorf("the model %s is %s", model.Name, c.Absence(model, "missing"))
 	}
-	return p.inPlay(ctx, model.File, degrees, new(Notes))
+	return p.inPlay(ctx, model.File, degrees-game.FacingSouth, new(Notes))
 }

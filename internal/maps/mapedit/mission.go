@@ -202,7 +202,8 @@ func (l *Library) MakeMission(m *Map, mission Mission) error {
 	}
 	own, enemy := game.ReadSide(sides[mission.Side]), game.ReadSide(sides[1-mission.Side])
 	commander := func(side *game.SideInfo, player int, at image.Point) Command {
-		return Command{Units: &Units{At: new(PointOf(at)), Set: map[string]string{unitnameKey: side.Commander, playerKey: strconv.Itoa(player)}}}
+		keys := map[string]string{unitnameKey: side.Commander, playerKey: strconv.Itoa(player), "Angle": strconv.Itoa(game.FacingSouth)}
+		return Command{Units: &Units{At: new(PointOf(at)), Set: keys}}
 	}
 	m.Briefing = nil
 	for _, c := range []Command{

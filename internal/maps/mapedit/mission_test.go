@@ -66,12 +66,16 @@ func TestUnitsAndListedFeaturesAreChangedInPlace(t *testing.T) {
 	}
 	wantOTA(t, m, "ZPos=20;", "ZPos=25;", "zap;", "zap,m 1 2;", "TANK; XPos=40", "T34; XPos=40", "XPos=9;", "XPos=10;", "TANK,300", "ANYTYPE,7")
 
-	// Copies guard each other, and not the first ones.
-	for range 2 {
-		testkit.Must(l.Do(m, mapedit.Command{Units: &mapedit.Units{Numbers: []int{0, 1}, CopyTo: []int{1}}}))
+	// A copy takes the place of its twin. Beside it, copies guard each other, and not the first ones.
+	for _, by := range []int{0, 0, 1} {
+		testkit.Must(l.Do(m, mapedit.Command{Units: &mapedit.Units{Numbers: []int{0, 1}, By: &mapedit.Point{X: by}, CopyTo: []int{1}}}))
 	}
 	if hard := l.Catalog.PlacedUnits(m.Schemas()[1]); len(hard) != 4 || hard[1].Orders[0] != "g a" || hard[2].Ident != "a1" || hard[3].Orders[0] != "g a1" {
 		t.Errorf("the copies are %+v", hard)
+	}
+	testkit.Must(l.Do(m, mapedit.Command{Units: &mapedit.Units{Numbers: []int{0}, Order: &mapedit.Order{Verb: "wa", Unit: new(1)}, Also: []int{0, 1}}}))
+	if hard := l.Catalog.PlacedUnits(m.Schemas()[1]); len(hard[2].Orders) != len(hard[0].Orders)+1 || hard[3].Ident == "" {
+		t.Errorf("only the twin should wait for its neighbour: %+v", hard)
 	}
 	testkit.Must(l.Do(m, mapedit.Command{Remove: &mapedit.Remove{At: []mapedit.Point{{X: 10, Z: 9}}}}))
 	if len(m.Listed()) > 0 {

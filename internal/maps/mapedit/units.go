@@ -25,7 +25,8 @@ type Units struct {
 	By      *Point            `json:"by,omitempty"`
 	Set     map[string]string `json:"set,omitempty" jsonschema:"keys such as Unitname, Player (1, or 2 for the computer), Angle, Ident and InitialMission; an empty one is removed"`
 	Order   *Order            `json:"order,omitempty" jsonschema:"follows their other orders"`
-	CopyTo  []int             `json:"copy_to,omitempty" jsonschema:"other schemas that then get them too"`
+	Also    []int             `json:"also,omitempty" jsonschema:"other schemas whose twins change too: units of the same type, owner and place"`
+	CopyTo  []int             `json:"copy_to,omitempty" jsonschema:"other schemas that then get them too, in place of any twins"`
 	Remove  bool              `json:"remove,omitempty"`
 }
 
@@ -64,22 +65,77 @@ func (c *Units) apply(e *edit) error {
 		if err != nil {
 			return err
 		}
+		err = c.inOthers(list, c.Also, func(other *unitList) error { return c.changeTwins(list, units, other) })
+		if err != nil {
+			return err
+		}
 		for _, u := range units {
 			if err := c.change(list, u); err != nil {
 				return err
 			}
 		}
-		for _, number := range slices.Compact(slices.Sorted(slices.Values(c.CopyTo))) {
-			other, err := e.unitList(o, number)
-			if err != nil {
+		return c.inOthers(list, c.CopyTo, func(other *unitList) error {
+			if err := (&Units{Remove: true}).changeTwins(list, units, other); err != nil || c.Remove {
 				return err
 			}
-			if number != c.Schema && !c.Remove {
-				other.paste(o.Document, units, image.Point{})
+			other.paste(o.Document, units, image.Point{})
+			return nil
+		})
+	})
+}
+
+func (c *Units) inOthers(list *unitList, schemas []int, do func(other *unitList) error) error {
+	for _, number := range slices.Compact(slices.Sorted(slices.Values(schemas))) {
+		if number == c.Schema {
+			continue
+		}
+		other, err := list.unitList(list.ota, number)
+		if err != nil {
+			return err
+		}
+		if err := do(other); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// twinKey is the same for the units that stand for each other in two schemas.
+type twinKey struct {
+	unit, player string
+	at           image.Point
+}
+
+func twinKeyOf(u *tdf.Section) twinKey {
+	return twinKey{unit: names.Fold(u.Value(unitnameKey)), player: u.Value(playerKey), at: catalog.Position(u)}
+}
+
+// changeTwins does to another schema what is to be done to some units of a list. An order is left out where its unit has no twin.
+func (c Units) changeTwins(list *unitList, units []*tdf.Section, other *unitList) error {
+	if c.Order != nil && c.Order.Unit != nil {
+		target, err := list.unit(*c.Order.Unit)
+		if err != nil {
+			return err
+		}
+		twin := slices.IndexFunc(other.section.Sections, func(u *tdf.Section) bool { return twinKeyOf(u) == twinKeyOf(target) })
+		c.Order = &Order{Verb: c.Order.Verb, Unit: &twin}
+		if twin < 0 {
+			c.Order = nil
+		}
+	}
+	wanted := map[twinKey]int{}
+	for _, u := range units {
+		wanted[twinKeyOf(u)]++
+	}
+	for _, u := range slices.Clone(other.section.Sections) {
+		if key := twinKeyOf(u); wanted[key] > 0 {
+			wanted[key]--
+			if err := c.change(other, u); err != nil {
+				return err
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 func (c *Units) choose(list *unitList) (units []*tdf.Section, _ error) {

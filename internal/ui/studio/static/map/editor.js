@@ -159,8 +159,8 @@ export class Editor {
     marks.begin();
     this.#markGround();
     this.#markFeatures(features);
-    for (const draw of this.overMap) draw(marks);
     for (const start of this.schema.starts) marks.badge(this.model.project(start.at), start.number, "#fff");
+    for (const draw of this.overMap) draw(marks);
     this.tool.draw?.(marks, this.pointer);
     part("hint").textContent = this.tool.hint();
     for (const listener of this.onFrame) listener();

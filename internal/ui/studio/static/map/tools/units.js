@@ -24,6 +24,7 @@ const ORDER_HINTS = {
 };
 
 const TURN = 15;
+const SOUTH = 180;
 
 /**
  * Returns the Angle, in steps of TURN degrees, at which a unit at one point faces another.
@@ -31,7 +32,7 @@ const TURN = 15;
  * @param {Point} to
  */
 function facing(from, to) {
-  const degrees = (Math.atan2(to.x - from.x, to.z - from.z) * 180) / Math.PI;
+  const degrees = (Math.atan2(from.x - to.x, from.z - to.z) * 180) / Math.PI;
   return (Math.round(degrees / TURN) * TURN + 360) % 360;
 }
 
@@ -74,6 +75,10 @@ export class Units {
     return this.editor.model.state.schemas.flatMap((schema, i) => (schema.units ? [i] : []));
   }
 
+  get #edited() {
+    return input("every-difficulty").checked ? this.#difficulties : [];
+  }
+
   /** @param {number[]} numbers */
   select(numbers) {
     this.#selection = [...new Set(numbers)];
@@ -95,7 +100,7 @@ export class Units {
   async #send(change) {
     const numbers = this.#selection;
     if (numbers.length === 0) say("Select some units first.");
-    return numbers.length > 0 && this.editor.session.send({ units: { schema: this.editor.schemaNumber, numbers, ...change } });
+    return numbers.length > 0 && this.editor.session.send({ units: { schema: this.editor.schemaNumber, numbers, also: this.#edited, ...change } });
   }
 
   /** @param {EventTarget | null} field */
@@ -136,7 +141,8 @@ export class Units {
     const legibleZoom = 0.2;
     if (camera.zoom > legibleZoom) for (const unit of units) this.#drawModel(marks, unit);
     for (const player of new Set(units.map((unit) => unit.player))) {
-      marks.outline(units.filter((unit) => unit.player === player).map((unit) => this.#footprint(unit)), PLAYER_INK[player] ?? INK.missing);
+      const boxes = units.filter((unit) => unit.player === player).map((unit) => this.#footprint(unit));
+      marks.outline(camera.zoom > legibleZoom ? boxes : boxes.map((box) => widened(box, 3 / camera.zoom)), PLAYER_INK[player] ?? INK.missing);
     }
     if (tab !== "mission") return;
     for (const [number, unit] of this.#all.entries()) {
@@ -154,7 +160,7 @@ export class Units {
   placeTool() {
     /** @type {{type: string, angle: number, at: Point} | null} */
     let placing = null;
-    let angle = 0;
+    let angle = SOUTH;
     return {
       hint: () => (this.palette.chosen.length > 0 ? "Click to place it, or drag to say where it faces." : "Choose a unit, or Alt+click one on the map."),
       down: ({ ground, picture, alt }) => {
@@ -170,8 +176,7 @@ export class Units {
       up: () => {
         if (!placing) return;
         const set = { Unitname: placing.type, Player: chosen("player"), Angle: String(placing.angle) };
-        const others = input("every-difficulty").checked ? this.#difficulties : [];
-        void this.editor.session.send({ units: { schema: this.editor.schemaNumber, at: placing.at, set, copy_to: others } });
+        void this.editor.session.send({ units: { schema: this.editor.schemaNumber, at: placing.at, set, copy_to: this.#edited } });
         [angle, placing] = [placing.angle, null];
       },
       draw: (marks, pointer) => {
