@@ -5,6 +5,7 @@ import (
 	"image"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -108,7 +109,7 @@ func TestFromNewMapToArchive(t *testing.T) {
 
 	m.pick("Starts")
 	m.drag(700, 200)
-	m.Shows("4 at")
+	m.Until(`document.querySelectorAll("#starts li").length == 4`)
 
 	// A finding appears, leads to its spot, and goes with its cause.
 	m.pick("Heights")
@@ -167,4 +168,106 @@ func TestFromNewMapToArchive(t *testing.T) {
 	if len(terrain.Features) != 2 || terrain.Minimap == nil {
 		t.Errorf("features %v", terrain.Features)
 	}
+}
+
+func (m mapper) savedMap(u user, name string) *tnt.Map {
+	m.control("s")
+	m.Until(`saved.hidden`)
+	return testkit.Must(tnt.Decode([]byte(u.read("work/maps/" + name + ".tnt"))))
+}
+
+func TestStampsFloatSelectionsMoveAndFindingsMend(t *testing.T) {
+	t.Parallel()
+	m := mapper{chromium.Start(t)}
+	u := newUser(t).withDemo()
+	u.hapi("tnt", "new", "Pond", "--size", "2x2", "--world", "island", "-C", "game", "-t", "work")
+	m.Open(u.studio("game", "--workspace", "work") + "map?name=Pond")
+	m.Shows("128 x 128", "level at 45")
+
+	// The stamp is moved twice, and is still one step.
+	m.Click(`#sections [title$="sea.sct"]`)
+	m.drag(448, 448)
+	m.drag(448, 448, 704, 448)
+	m.Do(chromedp.KeyEvent(kb.ArrowUp))
+	m.shows(704, 320, "b > g")
+	m.shows(448, 448, "g > b")
+	m.Click(chromium.Text("The rim of a piece"))
+	m.Until(`document.querySelector('[value="smooth"]').checked`)
+	m.Click(chromium.Text("Smooth every such rim"))
+	m.Until(`!document.querySelector("#map-findings").textContent.includes("rim")`)
+	m.control("z")
+	m.control("z")
+	m.Until(`undo.disabled`)
+	m.Type("#view", kb.Home)
+
+	m.pick("Features")
+	m.Click(`#shelves [value="Metal deposits"]`)
+	m.Until(`document.querySelectorAll("#features .map-items button").length == 1`)
+	m.Click(`#features [title^="Ore"]`)
+	m.drag(456, 456-42)
+	m.pick("Select")
+	m.drag(456, 456-42)
+	m.control("c")
+	m.drag(136, 776-42)
+	m.control("v")
+	m.pick("Terrain")
+	m.pick("Select area")
+	m.drag(400, 400, 500, 500)
+	m.drag(448, 448, 576, 448)
+	m.drag(576, 448, 832, 448)
+
+	m.pick("Starts")
+	m.Fill(`[aria-label="The x of start 1"]`, "5000")
+	m.Shows("would be off the map")
+	m.Fill(`[aria-label="The x of start 1"]`, "100")
+	m.pick("Paint")
+	m.Fill(`[name="flat"]`, "#ff0000")
+	m.drag(500, 800)
+	m.shows(500, 800, "r > g")
+	m.pick("Heights")
+	m.Fill("#sea-level", "120")
+	m.shows(500, 800, "b > r")
+
+	saved := m.savedMap(u, "Pond")
+	var ores []image.Point
+	for i, c := range saved.Cells {
+		if c.Feature == 0 {
+			ores = append(ores, image.Pt(i%saved.Width, i/saved.Width))
+		}
+	}
+	if len(ores) != 2 || ores[0] != image.Pt(51, 27) {
+		t.Errorf("the deposits are at %v", ores)
+	}
+	u.want(u.read("work/maps/Pond.ota"), "XPos=100;")
+}
+
+func TestMapEditorAcrossTabsAndRestarts(t *testing.T) {
+	t.Parallel()
+	m := mapper{chromium.Start(t)}
+	u := newUser(t).withDemo()
+	u.hapi("tnt", "new", "Pond", "--size", "2x2", "-C", "game", "-t", "work")
+	testkit.Write(u.path("work"), "maps/Pond.ota", strings.Replace(u.read("work/maps/Pond.ota"), "[specials]", "[features]{[f]{Featurename=Gone;XPos=9;ZPos=9;}}[specials]", 1))
+	first := u.command(binary, "studio", "game", "--no-open", "--workspace", "work")
+	address := u.serve(first, "http://")
+	m.Open(address + "map?name=Pond#tab=settings")
+	m.Click(chromium.Text("Download"))
+	m.Download("Get the archive")
+	u.want(strings.Join(m.Dialogs(), ""), "cannot include the feature Gone")
+
+	other := mapper{m.NewTab()}
+	other.Open(address + "map?name=Pond")
+	other.Click(chromium.Text("Delete every undefined feature"))
+	other.Until(`!undo.disabled`)
+	other.Open("about:blank")
+	m.Until(`!undo.disabled`)
+	m.Click("#undo")
+	m.Until(`undo.disabled`)
+	u.want(strings.Join(m.Dialogs(), ""), "was not made in this tab")
+
+	testkit.Check(first.Process.Kill())
+	_ = first.Wait()
+	testkit.Check(os.RemoveAll(filepath.Join(u.settingsFolder(), "maps"))) // as a studio that is stopped does with a saved map
+	u.studio("game", "--workspace", "work", "--port", testkit.Must(url.Parse(address)).Port())
+	m.Fill(`[data-key="gravity"]`, "99")
+	m.Shows("not saved")
 }

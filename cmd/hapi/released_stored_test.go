@@ -206,7 +206,7 @@ func TestReleasedMapDraft(t *testing.T) {
 	u.restore("settings/map-drafts", "maps", "work")
 	s := site{u, u.studio("game", "--workspace", "work")}
 	u.want(s.get("mapping"), "Lake")
-	testkit.Write(u.dir, "now.ufo", s.get("map/download?name=Lake"))
+	testkit.Write(u.dir, "now.ufo", s.get("api/map/download?name=Lake&anyway"))
 	u.hapi("diff", "lake.ufo", "now.ufo")
 	revision := regexp.MustCompile(`"revision":\d+`).FindString(s.get("api/map?name=Lake"))
 	u.want(s.send(http.MethodPatch, "api/map?name=Lake", `{"undo":true,`+revision+`}`), `"sea_level":75`)

@@ -57,6 +57,10 @@ func mapHeader(p *pass, pair mapFiles) {
 	}
 	sectionKeys(p, blockOf(d, d.Section, game.MapKeys))
 	longPaths(p, d, d.Section)
+	if err := game.CheckWinds(d.Section); err != nil {
+		least, _ := d.Section.Lookup(game.LeastWind)
+		p.onMap(oddValue, d, least.Line, err.Error(), "swap "+game.LeastWind+" and "+game.MostWind)
+	}
 	schemas := catalog.Schemas(d.Section)
 	if !slices.ContainsFunc(schemas, func(s catalog.Schema) bool { return s.Network() || s.Campaign() }) {
 		p.onMap(mapUnplayable, d, d.Line(), "the game does not list the map: it finds no schema of Type Network 1 to 4, nor one for a campaign",

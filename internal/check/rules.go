@@ -69,7 +69,7 @@ var (
 	gameData        = newRule("game-data", Error, "A table that the game needs to start is empty or incomplete")
 	damagedFile     = newRule("damaged-file", Error, "A script, animation, picture, sound or font does not decode")
 	mapBroken       = newRule("map-broken", Error, "A map stops the game, or the list of maps")
-	oddValue        = newRule("odd-value", Warning, "A value keeps a unit or weapon from working as meant")
+	oddValue        = newRule("odd-value", Warning, "A value keeps a unit, weapon or map from working as meant")
 	unknownKey      = newRule("unknown-key", Warning, "A key is near one that the game knows, and is ignored")
 	repeatedKey     = newRule("repeated-key", Warning, "A key is set twice, and only the last counts")
 	unknownSide     = newRule("unknown-side", Warning, "A unit's Side is none of the game's")

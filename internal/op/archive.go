@@ -22,7 +22,7 @@ const Stdin = "-"
 
 // Archive names an archive to read.
 type Archive struct {
-	Path   string `json:"path" arg:"ARCHIVE" path:"read" help:"the archive: a path on disk, or its name in the install"`
+	Path   string `json:"path" arg:"ARCHIVE" path:"read" evident:"true" help:"the archive: a path on disk, or its name in the install"`
 	Stream bool   `flag:"stream" help:"read the archive from stdin, and leave out ARCHIVE"`
 	Game
 }

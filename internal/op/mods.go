@@ -34,7 +34,7 @@ var ModsList = define(Info{
 
 // Moving is the input of every operation that moves add-ons.
 type Moving struct {
-	DryRun bool `json:"dry_run,omitempty" flag:"dry-run,n" help:"show what would break, but move nothing"`
+	DryRun bool `json:"dry_run,omitempty" flag:"dry-run,n" evident:"true" help:"show what would break, but move nothing"`
 	Game
 	// Foreseen, if set, gets the plan before anything is moved, and may refuse it.
 	Foreseen func(*addon.Plan) error

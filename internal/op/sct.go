@@ -112,7 +112,7 @@ var SctImport = define(Info{
 	Long:     "The default target is NAME.sct.",
 	Examples: []string{"sct import crater.png --heights crater-heights.png -t mymod/sections/moon/craters/big.sct"},
 }, func(ctx context.Context, e *Env, in SctImportIn) (*Written, error) {
-	pictures, err := jobs.LoadPictures(ctx, in.Picture, in.Heights, in.Dither)
+	pictures, err := in.load(ctx, in.Dither)
 	if err != nil {
 		return nil, err
 	}

@@ -84,6 +84,7 @@ type TntNewIn struct {
 	Height  int    `json:"height"`
 	World   string `json:"world,omitempty" flag:"world" help:"the <folder> of sections whose flattest covers the map"`
 	Section string `json:"section,omitempty" flag:"section" help:"cover the map with the section of this <name>"`
+	Level   *int   `json:"level,omitempty" flag:"level" help:"the ground's <height> (default: what suits most of the world's sections)"`
 	MapBasics
 	MapTarget
 }
@@ -91,7 +92,7 @@ type TntNewIn struct {
 var TntNew = define(Info{
 	Command: "tnt new", Tool: "tnt_new", Group: Maps, Effect: Replaces,
 	Short: "Make a blank map, with start positions around a ring",
-	Long: "It is covered with the flattest section of a world, or else with a plain colour.\n" +
+	Long: "It is covered with the flattest section of a world, or else is drawn from its heights.\n" +
 		"The usual sea level is 75, if the ground is above that." + forceReplacesMap,
 	Examples: []string{`tnt new "Wide Open" --size 12x8 --world green --players 4 -t mymaps`},
 }, func(ctx context.Context, e *Env, in TntNewIn) (any, error) {
@@ -102,14 +103,21 @@ var TntNew = define(Info{
 	if in.Width != nil {
 		width, height = *in.Width, in.Height
 	}
-	blank := mapedit.Blank{Basics: in.named(in.Name), Width: width, Height: height, World: in.World, Section: in.Section}
+	blank := mapedit.Blank{Basics: in.named(in.Name), Width: width, Height: height, World: in.World, Section: in.Section, Level: in.Level}
 	return in.runJob(ctx, e, "Make the map "+in.Name, jobs.New(blank))
 })
 
 // Ground names the pictures that ground is made of.
 type Ground struct {
-	Picture string `json:"picture" arg:"PICTURE" path:"read" help:"each pixel becomes one of the ground"`
-	Heights string `json:"heights,omitempty" flag:"heights" path:"read" help:"a grey <picture> of any size; black is 0 and white 255 (default: level at 85)"`
+	Picture  string `json:"picture" arg:"PICTURE" path:"read" help:"each pixel becomes one of the ground"`
+	Heights  string `json:"heights,omitempty" flag:"heights" path:"read" help:"a grey <picture> of any size that lies over the other; black is 0 and white 255 (default: level at 85)"`
+	OnGround bool   `json:"on_ground,omitempty" flag:"on-ground" help:"the heights are as a map stores them, each half its height south of its picture"`
+}
+
+func (g Ground) load(ctx context.Context, dither bool) (mapedit.Pictures, error) {
+	pictures, err := jobs.LoadPictures(ctx, g.Picture, g.Heights, dither)
+	pictures.OnGround = g.OnGround
+	return pictures, err
 }
 
 func (g Ground) stem() string { return names.Stem(names.Clean(g.Picture)) }
@@ -129,7 +137,7 @@ var TntImport = define(Info{
 		"and bottom 128. Start positions go on dry, gentle ground around a ring. Past\n65,536 different tiles, the nearest are merged." + forceReplacesMap,
 	Examples: []string{`tnt import ground.png --heights heights.png --players 4 --name "Crater Lake" --sea-level 60 -t mymaps`},
 }, func(ctx context.Context, e *Env, in TntImportIn) (any, error) {
-	pictures, err := jobs.LoadPictures(ctx, in.Picture, in.Heights, in.Dither)
+	pictures, err := in.load(ctx, in.Dither)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +160,7 @@ type TntResizeIn struct {
 var TntResize = define(Info{
 	Command: "tnt resize", Group: Maps, Effect: Replaces,
 	Short:    "Cut a map or extend it",
-	Long:     "Nothing is scaled. New ground repeats the old edge, and all that the .ota places\nmoves with the ground.",
+	Long:     "Nothing is scaled. New ground is like the plainest along the old edge, and all that\nthe .ota places moves with the ground.",
 	Examples: []string{`tnt resize "Great Divide" --size 10x12 --anchor centre -t mymaps`},
 }, func(ctx context.Context, e *Env, in TntResizeIn) (any, error) {
 	width, height, err := parseMapSize(in.Size)

@@ -37,7 +37,7 @@ const draftExtension = ".draft"
 type Desk struct {
 	workspace *workspace.Workspace
 
-	copied atomic.Pointer[mapedit.Map]
+	copied atomic.Pointer[mapedit.Clip]
 
 	mu   sync.Mutex
 	open []*Session // the latest used last
@@ -164,6 +164,7 @@ func read(ctx context.Context, l *mapedit.Library, name, draft string) (*Session
 	if err != nil {
 		return nil, err
 	}
+	l.Resume(s.m)
 	s.origin, err = s.originIn(l)
 	if err != nil {
 		return nil, err
@@ -202,8 +203,8 @@ func sumOf(l vfs.Layer) (string, error) {
 	return sum, tree.Blame(l, err)
 }
 
-// Add opens a map that is in no file yet. No other may have its name.
-func (d *Desk) Add(ctx context.Context, l *mapedit.Library, stem mapedit.Stem, m *mapedit.Map) (*Session, error) {
+// Add opens a map that is in no file yet. No other may have its name. The notes are for the page that first shows it.
+func (d *Desk) Add(ctx context.Context, l *mapedit.Library, stem mapedit.Stem, m *mapedit.Map, notes ...string) (*Session, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	name := stem.Name()
@@ -221,7 +222,7 @@ func (d *Desk) Add(ctx context.Context, l *mapedit.Library, stem mapedit.Stem, m
 		if draft, ok := describe(path); ok && (draft.unsaved || draft.Problem != "") {
 			return nil, taken
 		}
-		s := &Session{stem: stem, m: m, savedAt: never}
+		s := &Session{stem: stem, m: m, savedAt: never, notes: notes}
 		return s, s.begin(ctx, path)
 	})
 }
@@ -352,7 +353,7 @@ func (d *Desk) Discard(stamp string) error {
 }
 
 // Copy keeps an area of squares for pasting into any map, and returns it.
-func (d *Desk) Copy(s *Session, area mapedit.Area) (*mapedit.Map, error) {
+func (d *Desk) Copy(s *Session, area mapedit.Area) (*mapedit.Clip, error) {
 	s.mu.Lock()
 	piece, err := s.m.Copy(area)
 	s.mu.Unlock()
@@ -364,7 +365,7 @@ func (d *Desk) Copy(s *Session, area mapedit.Area) (*mapedit.Map, error) {
 }
 
 // Copied returns what was last copied, or nil.
-func (d *Desk) Copied() *mapedit.Map { return d.copied.Load() }
+func (d *Desk) Copied() *mapedit.Clip { return d.copied.Load() }
 
 // Change is [Session.Change], where a stamp or a fill that names no section takes what was copied.
 func (d *Desk) Change(l *mapedit.Library, s *Session, r Request) (*State, error) {

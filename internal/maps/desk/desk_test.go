@@ -260,7 +260,7 @@ func TestOnlyAFewMapsStayInMemory(t *testing.T) {
 
 func (s *studio) download(needs bool) (name string, paths []string) {
 	var b testkit.Buffer
-	name, _, err := s.desk.Pack(s.Context(), s.view, s.library, s.session, needs, &b)
+	name, _, err := s.desk.Pack(s.Context(), s.view, s.library, s.session, desk.Packing{Needs: needs, Anyway: true}, &b)
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -293,7 +293,7 @@ func TestCheckAndDownload(t *testing.T) {
 	}
 	c := testkit.Must(s.desk.Check(t.Context(), s.view, s.library, testkit.Must(s.desk.Add(t.Context(), s.library, "maps/Bad", m)), 0))
 	for words, spot := range map[string]mapedit.Point{
-		"Gone": {X: 320, Z: 320}, "Ore at cell 11, 11 overlaps an indestructible": {X: 200, Z: 200}, "position 1 of [Schema 0] is too deep for BOSS": {X: 240, Z: 208},
+		"Gone": {X: 328, Z: 328}, "Ore at cell 11, 11 overlaps an indestructible": {X: 200, Z: 200}, "position 1 of [Schema 0] is too deep for BOSS": {X: 240, Z: 208},
 	} {
 		if !slices.ContainsFunc(c.Findings, func(f desk.Finding) bool {
 			return strings.Contains(f.Message, words) && f.Spot != nil && *f.Spot == spot

@@ -48,6 +48,7 @@ type record struct {
 type edit struct {
 	Title  string
 	Stroke uint32
+	Tab    string
 	Patch  *mapedit.Patch
 }
 

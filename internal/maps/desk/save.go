@@ -2,19 +2,21 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/game/ground"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/mapedit"
 	"github.com/hapi/hapi/internal/store/archive"
@@ -132,78 +134,19 @@ func (d *Desk) inInstall(ctx context.Context, v *loadout.Loadout, l *mapedit.Lib
 	return use(c, ota)
 }
 
-// Finding is one of a check, with its place on the map if it has one.
-type Finding struct {
-	check.Finding
-	// Spot is in pixels on the ground.
-	Spot *mapedit.Point `json:"spot"`
+// Packing says what goes into a map's archive.
+type Packing struct {
+	// Needs adds all that the map needs from outside the base game.
+	Needs bool
+	// Anyway has it written even if it would stop the game, or lack something.
+	Anyway bool
 }
 
-// Checked is what a check makes of a map as it would be saved.
-type Checked struct {
-	Revision int64     `json:"revision"`
-	Findings []Finding `json:"findings"`
-	// Lost has the north-west cell of each feature that the game would not keep.
-	Lost []mapedit.Point `json:"lost"`
-	// Foreign names the map's features that the base game lacks.
-	Foreign []string `json:"foreign"`
-	// Partial is set if the base game is absent, so that Foreign says nothing.
-	Partial bool `json:"partial"`
-}
-
-// Check checks a map as it is now.
-func (d *Desk) Check(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, schema int) (*Checked, error) {
-	m, revision := s.Snapshot()
-	checked := &Checked{Revision: revision, Findings: []Finding{}, Lost: []mapedit.Point{}, Foreign: []string{}, Partial: l.Catalog.Partial}
-	g, err := l.Ground(m, schema)
-	if err != nil {
-		return nil, err
-	}
-	for _, loss := range g.Lost {
-		checked.Lost = append(checked.Lost, mapedit.PointOf(loss.Cell))
-	}
-	for _, name := range append(m.Cells().Features, m.Listed()...) {
-		if !l.InBaseGame(name) && !slices.Contains(checked.Foreign, name) {
-			checked.Foreign = append(checked.Foreign, name)
-		}
-	}
-	return checked, d.inInstall(ctx, v, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
-		report, err := check.Map(ctx, c, ota)
-		if err != nil {
-			return err
-		}
-		for _, f := range report.Findings {
-			checked.Findings = append(checked.Findings, Finding{Finding: f, Spot: spotOf(m, g, f)})
-		}
-		return nil
-	})
-}
-
-func spotOf(m *mapedit.Map, g *ground.Ground, f check.Finding) *mapedit.Point {
-	if f.About.HasSpot {
-		return new(mapedit.PointOf(f.About.Spot))
-	}
-	for _, loss := range g.Lost {
-		if loss.Cause == ground.Undefined && f.Concerns(catalog.Feature, loss.Name) {
-			return new(mapedit.PointOf(loss.Cell.Mul(game.CellSize)))
-		}
-	}
-	if f.About.Kind != catalog.Map {
-		return nil
-	}
-	for _, schema := range m.Schemas() {
-		for _, start := range schema.Starts {
-			if start.Line == f.Line {
-				return new(mapedit.PointOf(start.At))
-			}
-		}
-	}
-	return nil
-}
+// ErrUnfit matches the refusal of a map's archive that [Packing.Anyway] overrules.
+var ErrUnfit = errors.New("the archive would not be fit to hand out")
 
 // Pack writes an archive of a map as it is now, and returns its name and size.
-// With needs set, it also holds all that the map needs from outside the base game.
-func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, needs bool, to io.WriterAt) (name string, size int64, err error) {
+func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library, s *Session, how Packing, to io.WriterAt) (name string, size int64, err error) {
 	m, _ := s.Snapshot()
 	terrain, _, err := l.Encode(m)
 	if err != nil {
@@ -227,11 +170,14 @@ func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library,
 		}
 	}
 	err = d.inInstall(ctx, v, l, s.stem, m, func(c *catalog.Catalog, ota vfs.Layer) error {
-		if needs {
-			needed, _, err := c.Bundle(ctx, []catalog.Node{c.MapIn(ota).Node()})
-			if err != nil {
-				return err
-			}
+		needed, missing, err := c.Bundle(ctx, []catalog.Node{c.MapIn(ota).Node()})
+		if err == nil && !how.Anyway {
+			err = checkFit(ctx, c, ota, missing)
+		}
+		if err != nil {
+			return err
+		}
+		if how.Needs {
 			isOwn := func(f tree.File) bool {
 				return names.Equal(string(mapedit.StemOf(f.Path)), string(s.stem)) || names.Equal(f.Path, l.BriefingPath(m))
 			}
@@ -246,4 +192,28 @@ func (d *Desk) Pack(ctx context.Context, v *loadout.Loadout, l *mapedit.Library,
 		return nil
 	})
 	return name, size, err
+}
+
+func checkFit(ctx context.Context, c *catalog.Catalog, ota vfs.Layer, missing []catalog.Ref) error {
+	report, err := check.Map(ctx, c, ota)
+	if err != nil {
+		return err
+	}
+	var faults, absent []string
+	for _, ref := range missing {
+		if name := fmt.Sprintf("the %s %s", ref.To.Kind, ref.To.Name); !c.Partial && !slices.Contains(absent, name) {
+			absent = append(absent, name)
+		}
+	}
+	const listed = 8
+	if len(absent) > 0 {
+		faults = append(faults, "it cannot include "+words.Some(absent, listed)+", which this install lacks")
+	}
+	if i := slices.IndexFunc(report.Findings, func(f check.Finding) bool { return f.Severity == check.Error }); i >= 0 {
+		faults = append(faults, report.Findings[i].Message)
+	}
+	if len(faults) > 0 {
+		return fmt.Errorf("%w: %s", ErrUnfit, strings.Join(faults, "; "))
+	}
+	return nil
 }

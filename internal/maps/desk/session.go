@@ -52,6 +52,7 @@ type origin struct{ TNT, OTA, Briefing string }
 // step is what one undo takes back.
 type step struct {
 	title    string
+	tab      string
 	stroke   uint32
 	patches  []*mapedit.Patch
 	revision int64
@@ -96,6 +97,23 @@ func (s *Session) noteChanged(p *mapedit.Patch) {
 			s.changed[b.Block.Y*width+b.Block.X].picture = s.revision
 		}
 	}
+	for _, block := range p.Redrawn {
+		if block.In(s.m.BlockBounds()) {
+			s.changed[block.Y*width+block.X] = blockRevisions{any: s.revision, picture: s.revision}
+		}
+	}
+}
+
+// doubts returns those of the changes that are done, back to the last that gave the cells other places.
+func (s *Session) doubts() (list []mapedit.Doubt) {
+	for _, step := range slices.Backward(s.done) {
+		for _, p := range slices.Backward(step.patches) {
+			if list = append(list, p.Doubts...); len(p.Grids) > 0 {
+				return list
+			}
+		}
+	}
+	return list
 }
 
 // advance brings the history up to a record. An edit's patch must be in the map already.
@@ -110,7 +128,7 @@ func (s *Session) advance(r record) error {
 	switch {
 	case r.Edit != nil:
 		if r.Edit.Stroke == 0 || len(s.done) == 0 || s.done[len(s.done)-1].stroke != r.Edit.Stroke || !s.unsaved() {
-			s.done = append(s.done, &step{title: r.Edit.Title, stroke: r.Edit.Stroke})
+			s.done = append(s.done, &step{title: r.Edit.Title, tab: r.Edit.Tab, stroke: r.Edit.Stroke})
 		}
 		last := s.done[len(s.done)-1]
 		last.patches, last.revision, s.undone = append(last.patches, r.Edit.Patch), s.revision, nil
@@ -147,8 +165,10 @@ type Request struct {
 	Command  *mapedit.Command `json:"command"`
 	// Stroke, unless 0, joins a command to the one before it if that had the same, so that one undo takes back both.
 	Stroke uint32 `json:"stroke"`
-	Undo   bool   `json:"undo"`
-	Redo   bool   `json:"redo"`
+	// Tab tells the pages apart, so that each can ask before it takes back another's change.
+	Tab  string `json:"tab"`
+	Undo bool   `json:"undo"`
+	Redo bool   `json:"redo"`
 }
 
 func (s *Session) current(revision int64) error {
@@ -169,7 +189,7 @@ func (s *Session) Change(l *mapedit.Library, r Request) (*State, error) {
 	var err error
 	switch {
 	case r.Command != nil:
-		notes, err = s.do(l, *r.Command, r.Stroke)
+		notes, err = s.do(l, r)
 	case r.Undo && len(s.done) > 0:
 		err = s.store(record{Undo: true}, top(s.done[:len(s.done)-1]) != s.savedAt)
 	case r.Redo && len(s.undone) > 0:
@@ -181,12 +201,12 @@ func (s *Session) Change(l *mapedit.Library, r Request) (*State, error) {
 	return s.state(l, r.Revision, notes), nil
 }
 
-func (s *Session) do(l *mapedit.Library, c mapedit.Command, stroke uint32) ([]string, error) {
-	outcome, err := l.Do(s.m, c)
+func (s *Session) do(l *mapedit.Library, r Request) ([]string, error) {
+	outcome, err := l.Do(s.m, *r.Command)
 	if err != nil || outcome.Patch.Empty() {
 		return outcome.Notes, err
 	}
-	if err := s.store(record{Edit: &edit{Title: outcome.Title, Stroke: stroke, Patch: outcome.Patch}}, true); err != nil {
+	if err := s.store(record{Edit: &edit{Title: outcome.Title, Stroke: r.Stroke, Tab: r.Tab, Patch: outcome.Patch}}, true); err != nil {
 		return nil, errors.Join(err, s.m.Undo(outcome.Patch))
 	}
 	return outcome.Notes, nil

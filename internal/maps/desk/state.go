@@ -31,7 +31,14 @@ type State struct {
 	Conditions []Condition   `json:"conditions"`
 	Briefing   string        `json:"briefing"`
 
+	// Style is nil unless ground is drawn from its heights.
+	Style *mapedit.Style `json:"style"`
+
 	Unsaved bool `json:"unsaved"`
+	// Files stands for the files that hold the map as it is. It is empty if there is unsaved work.
+	Files string `json:"files"`
+	// UndoTab is the [Request.Tab] of the change that an undo would take back.
+	UndoTab string `json:"undo_tab"`
 	// Undo and Redo name what they would do, or are empty.
 	Undo  string   `json:"undo"`
 	Redo  string   `json:"redo"`
@@ -118,11 +125,15 @@ func (s *Session) state(l *mapedit.Library, since int64, notes []string) *State 
 		Conditions: conditionsOf(header),
 		Briefing:   m.BriefingText(),
 		Schemas:    []Schema{},
+		Style:      m.Style,
 		Unsaved:    s.unsaved(),
 		Notes:      append([]string{}, notes...),
 	}
+	if !s.unsaved() {
+		state.Files = s.origin.TNT + s.origin.OTA + s.origin.Briefing
+	}
 	if len(s.done) > 0 {
-		state.Undo = s.done[len(s.done)-1].title
+		state.Undo, state.UndoTab = s.done[len(s.done)-1].title, s.done[len(s.done)-1].tab
 	}
 	if len(s.undone) > 0 {
 		state.Redo = s.undone[len(s.undone)-1].title

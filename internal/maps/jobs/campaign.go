@@ -47,6 +47,7 @@ func (o NewMission) Draft(ctx context.Context, d *change.Draft) error {
 		if err != nil {
 			return nil, nil, err
 		}
+		l.Resume(s.Map)
 		return s.Map, nil, l.MakeMission(s.Map, mapedit.Mission{Name: o.Name, Side: side})
 	})
 	return job.write(ctx, d, c, false)

@@ -155,6 +155,9 @@ func Edit(find Finder, commands ...mapedit.Command) Job {
 		if err != nil {
 			return nil, err
 		}
+		if len(commands) > 0 {
+			l.Resume(s.Map)
+		}
 		var notes []string
 		for i, c := range commands {
 			outcome, err := l.Do(s.Map, c)

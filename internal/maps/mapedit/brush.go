@@ -63,7 +63,7 @@ type Brush struct {
 	Mode string `json:"mode" jsonschema:"raise, lower, level, smooth, void or unvoid"`
 	Dabs
 	Strength int `json:"strength,omitempty" jsonschema:"how far one dab raises or lowers its centre, from 1 to 64; the default is 4"`
-	Level    int `json:"level,omitempty" jsonschema:"the height that level brings the ground to"`
+	Level    int `json:"level,omitempty"`
 }
 
 var brushModes = []string{"raise", "lower", "level", "smooth", "void", "unvoid"}

@@ -1,6 +1,7 @@
 package mapedit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -11,30 +12,32 @@ import (
 
 // Command is one change to a map. Exactly one of its pointers is set.
 type Command struct {
-	Stamp  *Stamp  `json:"stamp,omitempty" jsonschema:"put a section down"`
-	Fill   *Fill   `json:"fill,omitempty" jsonschema:"repeat a section over an area"`
-	Resize *Resize `json:"resize,omitempty" jsonschema:"change the map's size"`
+	Stamp  *Stamp  `json:"stamp,omitempty"`
+	Fill   *Fill   `json:"fill,omitempty"`
+	Shift  *Shift  `json:"shift,omitempty" jsonschema:"move or copy an area, with all that is seen in it"`
+	Draw   *Draw   `json:"draw,omitempty" jsonschema:"have ground drawn from its heights"`
+	Resize *Resize `json:"resize,omitempty"`
 
-	Brush    *Brush `json:"brush,omitempty" jsonschema:"change heights or voids"`
+	Brush    *Brush `json:"brush,omitempty"`
 	SeaLevel *int   `json:"sea_level,omitempty" jsonschema:"0 to 255"`
 
-	Place   *Place   `json:"place,omitempty" jsonschema:"put a feature down"`
-	Scatter *Scatter `json:"scatter,omitempty" jsonschema:"strew features where there is room"`
-	Move    *Move    `json:"move,omitempty" jsonschema:"move features"`
-	Remove  *Remove  `json:"remove,omitempty" jsonschema:"delete features"`
-	Replace *Replace `json:"replace,omitempty" jsonschema:"turn every feature of one name into another"`
+	Place   *Place   `json:"place,omitempty"`
+	Scatter *Scatter `json:"scatter,omitempty"`
+	Move    *Move    `json:"move,omitempty"`
+	Remove  *Remove  `json:"remove,omitempty"`
+	Replace *Replace `json:"replace,omitempty"`
 
-	Start  *Start        `json:"start,omitempty" jsonschema:"add, move or delete a start position"`
+	Start  *Start        `json:"start,omitempty"`
 	Set    *Set          `json:"set,omitempty" jsonschema:"set or delete a key of the .ota"`
-	Schema *ChangeSchema `json:"schema,omitempty" jsonschema:"copy or delete a schema"`
+	Schema *ChangeSchema `json:"schema,omitempty"`
 
-	Units     *Units     `json:"units,omitempty" jsonschema:"add, change or delete a mission's units"`
+	Units     *Units     `json:"units,omitempty"`
 	Condition *Condition `json:"condition,omitempty" jsonschema:"set how a mission is won or lost"`
-	Briefing  *string    `json:"briefing,omitempty" jsonschema:"a mission's text"`
+	Briefing  *string    `json:"briefing,omitempty"`
 
 	Symmetrize *Symmetrize `json:"symmetrize,omitempty" jsonschema:"copy the north or west part over the rest, by the symmetry"`
 
-	Symmetry Symmetry `json:"symmetry,omitempty" jsonschema:"repeat a change to heights, features or starts: left-right, top-bottom, quarters, diagonal, half-turn or quarter-turn"`
+	Symmetry Symmetry `json:"symmetry,omitempty" jsonschema:"repeat a stamp, a brush, features or starts: left-right, top-bottom, quarters, diagonal, half-turn or quarter-turn"`
 }
 
 // action is what a command holds.
@@ -49,6 +52,8 @@ func (c Command) action() (title string, a action, err error) {
 	chosen := slices.DeleteFunc([]choice{
 		{c.Stamp != nil, "stamp", c.Stamp},
 		{c.Fill != nil, "fill", c.Fill},
+		{c.Shift != nil, "move an area", c.Shift},
+		{c.Draw != nil, "draw", c.Draw},
 		{c.Resize != nil, "resize", c.Resize},
 		{c.Brush != nil, "brush", c.Brush},
 		{c.SeaLevel != nil, "sea level", (*seaLevel)(c.SeaLevel)},
@@ -88,14 +93,21 @@ func (l *Library) Do(m *Map, c Command) (Outcome, error) {
 	if err := c.Symmetry.check(); err != nil {
 		return Outcome{}, err
 	}
-	e := &edit{Map: m, library: l, symmetry: c.Symmetry, settings: m.Settings, blocks: map[image.Point]*blockData{}}
-	err = a.apply(e)
+	e := &edit{Map: m, library: l, symmetry: c.Symmetry, settings: m.Settings, blocks: map[image.Point]*blockData{}, redrawn: map[image.Point]bool{}}
+	err = cmp.Or(a.apply(e), m.checkDrawn())
 	if e.leftOut > 0 {
 		e.notef("there was no room for %s", words.Count(e.leftOut, "feature"))
 	}
 	e.outcome.Title, e.outcome.Patch = title, e.patch()
 	if err != nil {
 		return Outcome{}, errors.Join(err, m.Undo(e.outcome.Patch))
+	}
+	said := map[Flaw]bool{}
+	for _, d := range e.outcome.Patch.Doubts {
+		if message, _, _ := m.Describe(d); !said[d.Flaw] {
+			said[d.Flaw] = true
+			e.notef("%s", message)
+		}
 	}
 	return e.outcome, nil
 }

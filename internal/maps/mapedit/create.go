@@ -14,7 +14,6 @@ import (
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -35,6 +34,8 @@ type Blank struct {
 	Height  int    `json:"height"`
 	World   string `json:"world,omitempty" jsonschema:"a folder of sections, whose flattest covers the map"`
 	Section string `json:"section,omitempty" jsonschema:"cover the map with this one instead"`
+	// Level is the height of the ground. The default is that which most of the world's sections have at their rims.
+	Level *int
 }
 
 const (
@@ -53,22 +54,9 @@ func (l *Library) New(ctx context.Context, b Blank) (*Map, []string, error) {
 		return nil, nil, err
 	}
 	m := &Map{Grid: newGrid(image.Pt(b.Width, b.Height).Mul(CellsPerUnit))}
-	section := b.Section
-	if section == "" && b.World != "" {
-		var err error
-		section, err = l.flattest(ctx, b.World)
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	var notes []string
-	if section == "" {
-		l.coverPlainly(m)
-	} else {
-		if _, err := l.Do(m, Command{Fill: &Fill{Piece: Piece{Section: section}}}); err != nil {
-			return nil, nil, err
-		}
-		notes = append(notes, "the ground is "+section)
+	notes, err := l.cover(ctx, m, b)
+	if err != nil {
+		return nil, nil, err
 	}
 	if slices.Min(m.Heights) > usualSea {
 		m.SeaLevel = usualSea
@@ -77,40 +65,51 @@ func (l *Library) New(ctx context.Context, b Blank) (*Map, []string, error) {
 	return m, append(notes, more...), err
 }
 
-func (l *Library) coverPlainly(m *Map) {
-	index := 0
-	if colors := l.Colors(m); colors != nil {
+// cover gives a blank map its ground.
+func (l *Library) cover(ctx context.Context, m *Map, b Blank) (notes []string, _ error) {
+	level := b.Level
+	if level != nil {
+		if err := within("the ground's height", *level, 0, 255); err != nil {
+			return nil, err
+		}
+	}
+	if b.Section == "" && b.World == "" {
+		return nil, l.coverPlainly(m, *cmp.Or(level, new(UsualLevel)))
+	}
+	if b.Section == "" {
+		world, err := l.readWorld(ctx, b.World)
+		if err != nil {
+			return nil, err
+		}
+		levels := world.levels()
+		if level == nil && len(levels) > 0 {
+			level = &levels[0].height
+		}
+		b.Section = world.flattest(*cmp.Or(level, new(UsualLevel)))
+		for _, suited := range levels[:min(3, len(levels))] {
+			notes = append(notes, fmt.Sprintf("ground at height %d suits %s", suited.height, words.Count(suited.sections, "section")))
+		}
+	}
+	if level != nil {
+		m.Heights = slices.Repeat([]uint8{uint8(*level)}, len(m.Heights))
+	}
+	_, err := l.Do(m, Command{Fill: &Fill{Piece: Piece{Section: b.Section, Meet: level != nil}}})
+	return append([]string{fmt.Sprintf("the ground is %s, at height %d", b.Section, m.Rim())}, notes...), err
+}
+
+// coverPlainly has the ground drawn from its heights, where that can be done.
+func (l *Library) coverPlainly(m *Map, level int) error {
+	index, colors := 0, l.Colors(m)
+	if colors != nil {
 		index = colors.Colors().Index(color.NRGBA{R: 80, G: 110, B: 60, A: 0xff})
 	}
 	m.tileNumber((*Tile)(slices.Repeat([]byte{byte(index)}, tileBytes)))
-	m.Heights = slices.Repeat([]uint8{UsualLevel}, len(m.Heights))
-}
-
-// flattest returns the path of the section of a world that best serves as open ground. Damaged ones are passed over.
-func (l *Library) flattest(ctx context.Context, world string) (string, error) {
-	sections := slices.DeleteFunc(l.Sections(), func(s SectionEntry) bool { return !names.Equal(s.World, world) })
-	if len(sections) == 0 {
-		return "", fmt.Errorf("the install has no sections of a world called %q; it has %s", world, cmp.Or(strings.Join(l.Worlds(), ", "), "none at all"))
+	m.Heights = slices.Repeat([]uint8{uint8(level)}, len(m.Heights))
+	if colors == nil || len(m.Squares) > mostDrawn {
+		return nil
 	}
-	flaws, err := parallel.Map(ctx, len(sections), func(i int) int {
-		piece, err := l.Section(sections[i].Path)
-		if err != nil {
-			return math.MaxInt
-		}
-		low, high := piece.Span()
-		flaw := 4 * (high - low)
-		if low <= usualSea {
-			flaw += 60 // it may be the sea floor
-		}
-		if !strings.Contains(names.Fold(sections[i].Path), "flat") {
-			flaw += 30
-		}
-		return flaw + low/32
-	})
-	if err != nil {
-		return "", err
-	}
-	return sections[slices.Index(flaws, slices.Min(flaws))].Path, nil
+	_, err := l.Do(m, Command{Draw: &Draw{Area: new(AreaOf(m.SquareBounds()))}})
+	return err
 }
 
 // Import makes a map from pictures.

@@ -52,6 +52,10 @@ func (l *Library) encode(m *Map, t *tnt.Map) (data []byte, written Written, err 
 		data, err = tnt.Encode(t)
 		return data, written, err
 	}
+	edited := m
+	if m.Style != nil {
+		m = l.baked(m, m.SquareBounds())
+	}
 	t.TileMap, t.Tiles, written, err = l.tiles(m, MaxTiles)
 	if err != nil {
 		return nil, written, err
@@ -64,6 +68,10 @@ func (l *Library) encode(m *Map, t *tnt.Map) (data []byte, written Written, err 
 		}
 	}
 	data, err = tnt.Encode(t)
+	if err != nil {
+		return nil, written, err
+	}
+	data, err = edited.appendRecipe(data)
 	return data, written, err
 }
 
@@ -129,14 +137,13 @@ func (l *Library) thumbnail(m *Map, part image.Point, side int, margin uint8) (*
 		// Indices cannot be averaged, so each pixel is a sample.
 		for p := range ground.Cells(shown) {
 			at := image.Pt(p.X*part.X/shown.Dx(), p.Y*part.Y/shown.Dy())
-			square := at.Div(tnt.TileSize)
-			if square.In(m.SquareBounds()) {
-				img.SetColorIndex(p.X, p.Y, m.Tiles[m.Squares[m.square(square)]][at.Y%tnt.TileSize*tnt.TileSize+at.X%tnt.TileSize])
+			if at.In(pixelsOf(m.SquareBounds())) {
+				img.SetColorIndex(p.X, p.Y, m.indexAt(at))
 			}
 		}
 		return img, nil
 	}
-	large, small := l.Painter(m).Fit(m, 4*side), image.NewRGBA(shown)
+	large, small := l.Painter(m).Fit(m, m.SquareBounds(), 4*side), image.NewRGBA(shown)
 	covered := image.Rectangle{Max: part.Mul(large.Rect.Dx()).Div(m.SquareBounds().Dx() * tnt.TileSize)}
 	draw.BiLinear.Scale(small, shown, large, covered, draw.Src, nil)
 	indices, err := (&convert.Converter{Renderer: l.Renderer}).Indices(small, colors)

@@ -79,7 +79,7 @@ func (e *edit) choose(cells []Point) (list []chosen, err error) {
 type Move struct {
 	At     []Point `json:"at" jsonschema:"the north-west cell of each"`
 	By     Point   `json:"by" jsonschema:"in cells"`
-	Schema int     `json:"schema,omitempty" jsonschema:"whose listed features count too"`
+	Schema int     `json:"schema,omitempty"`
 }
 
 // changeListed calls change for each feature that a schema lists at one of some cells, and returns the other cells.
@@ -153,7 +153,7 @@ func (c *Move) apply(e *edit) error {
 type Remove struct {
 	At     []Point `json:"at,omitempty" jsonschema:"the north-west cell of each"`
 	Area   *Area   `json:"area,omitempty" jsonschema:"or all whose north-west cell lies in these cells"`
-	Schema int     `json:"schema,omitempty" jsonschema:"whose listed features count too"`
+	Schema int     `json:"schema,omitempty"`
 }
 
 func (c *Remove) apply(e *edit) error {

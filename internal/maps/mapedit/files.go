@@ -69,7 +69,11 @@ func (l *Library) Read(file vfs.Layer) (*Map, error) {
 		if err != nil {
 			return nil, err
 		}
-		return FromTNT(t)
+		m, err := FromTNT(t)
+		if err == nil {
+			m.recipe = m.readRecipe(data)
+		}
+		return m, err
 	})
 	if err != nil {
 		return nil, err

@@ -78,6 +78,7 @@ type FeatureEntry struct {
 	Blocking       bool `json:"blocking"`
 	Indestructible bool `json:"indestructible"`
 	Geothermal     bool `json:"geothermal"`
+	Deposit        bool `json:"deposit"`
 }
 
 // Features lists the winning definitions by world, category and name.
@@ -99,6 +100,7 @@ func (l *Library) Features() []FeatureEntry {
 			Blocking:       f.Blocking,
 			Indestructible: f.Indestructible,
 			Geothermal:     f.Geothermal,
+			Deposit:        f.Deposit(),
 		})
 	}
 	slices.SortFunc(list, func(a, b FeatureEntry) int {

@@ -71,7 +71,7 @@ type Grid struct {
 	Heights []uint8
 	// Marks has an index into [Map.Features] at a feature's north-west cell, and elsewhere a marker of package tnt.
 	Marks []uint16
-	// Squares has indexes into [Map.Tiles], or in Kingdoms into [Map.Blocks].
+	// Squares has indexes into [Map.Tiles], or in Kingdoms into [Map.Blocks]. With a [Style] it may also have [drawn].
 	Squares []uint32
 }
 
@@ -124,6 +124,8 @@ type Settings struct {
 	OTA []byte
 	// Briefing is the file that the .ota names, or nil if there is none. It too is only replaced.
 	Briefing []byte
+	// Style is nil unless some ground is, or has been, drawn from its heights.
+	Style *Style
 }
 
 // Map is a whole map, or a piece of one. It is not safe for concurrent use.
@@ -143,6 +145,8 @@ type Map struct {
 	Pictured          []uint32
 
 	tileIndex map[uint64]uint32
+	// recipe is kept from reading until [Library.Resume].
+	recipe *recipe
 }
 
 // Empty returns a map of so many cells, which has yet to be given its tiles.

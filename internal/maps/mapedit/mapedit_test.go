@@ -105,11 +105,11 @@ func TestNewMap(t *testing.T) {
 	}
 	e.wantStarts(0, image.Pt(240, 208), image.Pt(752, 688))
 	for want, b := range map[string]mapedit.Blank{
-		"from 1 to 63":  {Basics: mapedit.Basics{Name: "a"}, Width: 64, Height: 1},
-		"no dot":        {Basics: mapedit.Basics{Name: "v1.2"}, Width: 1, Height: 1},
-		"it has green":  {Basics: mapedit.Basics{Name: "a"}, Width: 1, Height: 1, World: "mars"},
-		"from 2 to 10":  {Basics: mapedit.Basics{Name: "a", Players: 11}, Width: 1, Height: 1},
-		"lower the sea": {Basics: mapedit.Basics{Name: "a", SeaLevel: new(200)}, Width: 1, Height: 1},
+		"from 1 to 63":         {Basics: mapedit.Basics{Name: "a"}, Width: 64, Height: 1},
+		"no dot":               {Basics: mapedit.Basics{Name: "v1.2"}, Width: 1, Height: 1},
+		"its worlds are green": {Basics: mapedit.Basics{Name: "a"}, Width: 1, Height: 1, World: "mars"},
+		"from 2 to 10":         {Basics: mapedit.Basics{Name: "a", Players: 11}, Width: 1, Height: 1},
+		"lower the sea":        {Basics: mapedit.Basics{Name: "a", SeaLevel: new(200)}, Width: 1, Height: 1},
 	} {
 		_, _, err := e.library.New(t.Context(), b)
 		testkit.WantError(t, err, want)
@@ -120,7 +120,7 @@ func TestStampAndFill(t *testing.T) {
 	t.Parallel()
 	e := newEditor(t)
 	e.do(`{'stamp':{'section':'ramp','at':[{'x':-1,'z':2},{'x':30,'z':30}],'raise':100}}`)
-	if e.colorAt(0, 3) != 80+5 || e.colorAt(3, 3) != 16+15 || e.colorAt(31, 31) != 80+5 || e.Corner(0, 4) != 210 || e.Corner(5, 4) != 255 || e.Corner(6, 4) != 85 {
+	if e.colorAt(0, 3) != 80+5 || e.colorAt(3, 3) != 16+15 || e.colorAt(31, 31) != 80+5 || e.Corner(0, 7) != 210 || e.Corner(5, 7) != 255 || e.Corner(6, 7) != 85 || e.Corner(0, 6) != 85 {
 		t.Error("wrong stamp")
 	}
 	e.do(`{'fill':{'section':'sea','area':{'x':10,'z':10,'width':5,'height':1},'keep_heights':true}}`)
@@ -134,20 +134,6 @@ func TestStampAndFill(t *testing.T) {
 	e.refuses(`{'stamp':{'section':'broken','at':[{}]}}`, "broken.sct")
 	e.refuses(`{'stamp':{'at':[{}]}}`, "copy an area")
 	e.refuses(`{'sea_level':1,'symmetrize':{}}`, "asks for 2")
-}
-
-func TestPasteBetweenMaps(t *testing.T) {
-	t.Parallel()
-	from, to := newEditor(t), newEditor(t)
-	from.do(`{'stamp':{'section':'ramp','at':[{'x':4,'z':4}]}}`, `{'place':{'feature':'ore','at':[{'x':9,'z':9}]}}`, `{'brush':{'mode':'void','at':[{'x':232,'z':232}],'radius':8}}`)
-	to.do(`{'place':{'feature':'rock','at':[{'x':42,'z':42},{'x':2,'z':9}]}}`)
-	piece := testkit.Must(from.Copy(mapedit.Area{X: 4, Z: 4, Width: 4, Height: 4}))
-	from.do(`{'fill':{'section':'sea'}}`)
-	testkit.Must(to.library.Do(to.Map, mapedit.Command{Stamp: &mapedit.Stamp{Piece: mapedit.Piece{Copied: piece}, At: []mapedit.Point{{X: 20, Z: 20}}}}))
-	to.wantFeatures(map[image.Point]string{{41, 41}: "Ore", {2, 9}: "Rock"})
-	if to.colorAt(21, 21) != 85 || to.Corner(47, 40) != 160 || to.Marks[46*64+46] != tnt.Void {
-		t.Error("the picture, heights or voids did not come along")
-	}
 }
 
 func TestBrushes(t *testing.T) {

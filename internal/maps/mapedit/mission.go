@@ -85,8 +85,8 @@ func (e *edit) conditionPart(c game.Condition, part game.Part, typed string) (st
 	return strconv.Itoa(n), within("the "+string(part), n, least, most)
 }
 
-// moveConditions moves the circles and lines. With an area it takes only the circles that are centred there.
-func (o *ota) moveConditions(by image.Point, area *image.Rectangle) (outside int) {
+// moveConditions moves the circles and lines. With a test it takes only the circles whose centres pass it.
+func (o *ota) moveConditions(by image.Point, only func(centre image.Point) bool) (outside int) {
 	for _, c := range game.Conditions {
 		parts, on := c.Read(o.header)
 		if !on {
@@ -106,7 +106,7 @@ func (o *ota) moveConditions(by image.Point, area *image.Rectangle) (outside int
 				moved[i] = strconv.Itoa(n)
 			}
 		}
-		if slices.Equal(moved, parts) || area != nil && (!slices.Contains(c.Parts, game.RadiusPart) || !at.In(*area)) {
+		if slices.Equal(moved, parts) || only != nil && (!slices.Contains(c.Parts, game.RadiusPart) || !only(at)) {
 			continue
 		}
 		o.set(o.header, c.Key, strings.Join(moved, ","))

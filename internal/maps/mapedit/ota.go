@@ -165,7 +165,10 @@ func (c *Set) change(e *edit) error {
 		if err := checkNumber(keys, c.Key, value); err != nil {
 			return err
 		}
-		return o.Set(section, c.Key, value)
+		if err := o.Set(section, c.Key, value); err != nil || !names.Equal(c.Key, game.LeastWind) && !names.Equal(c.Key, game.MostWind) {
+			return err
+		}
+		return game.CheckWinds(section)
 	})
 }
 

@@ -29,6 +29,8 @@ var reducedStart = [MaxLevel + 2]int{keptLevel: 0, 64, 80, 84, 85}
 type Painter struct {
 	notes    render.Notes
 	renderer *render.Renderer
+	palette  *pal.Palette
+	drawer   *drawer
 	colors   [256]uint32 // red in the lowest byte
 	small    []*reduced
 	sheets   map[uint32]*image.RGBA
@@ -44,7 +46,7 @@ func (l *Library) Painter(m *Map) *Painter {
 			p.notes.Addf("the install has no palette, so the ground is shown in grey")
 		}
 	}
-	p.colors = packColors(colors)
+	p.palette, p.colors = colors, packColors(colors)
 	return p
 }
 
@@ -61,7 +63,7 @@ func (p *Painter) Paint(m *Map, squares image.Rectangle, level int) *image.RGBA 
 	img := image.NewRGBA(image.Rectangle{Max: squares.Size().Mul(side)})
 	var scratch [tileBytes]uint32
 	for at := range ground.Cells(squares) {
-		pixels, corner := p.tile(m, m.Squares[m.square(at)], level, &scratch), at.Sub(squares.Min).Mul(side)
+		pixels, corner := p.square(m, at, level, &scratch), at.Sub(squares.Min).Mul(side)
 		for y := range side {
 			row := img.Pix[img.PixOffset(corner.X, corner.Y+y):]
 			for x, pixel := range pixels[y*side:][:side] {
@@ -85,13 +87,30 @@ func (p *Painter) Lacks(m *Map) []string {
 	return p.notes[:min(most, len(p.notes))]
 }
 
-// Fit draws all of a map at the finest level at which it has at most side pixels each way, or else at the coarsest.
-func (p *Painter) Fit(m *Map, side int) *image.RGBA {
+// Fit draws an area of squares at the finest level at which it has at most side pixels each way, or else at the coarsest.
+func (p *Painter) Fit(m *Map, squares image.Rectangle, side int) *image.RGBA {
 	level := 0
-	for level < MaxLevel && max(m.Width, m.Height)*tnt.CellSize>>level > side {
+	for level < MaxLevel && max(squares.Dx(), squares.Dy())*tnt.TileSize>>level > side {
 		level++
 	}
-	return p.Paint(m, m.SquareBounds(), level)
+	return p.Paint(m, squares, level)
+}
+
+func (p *Painter) square(m *Map, at image.Point, level int, scratch *[tileBytes]uint32) []uint32 {
+	switch n := m.Squares[m.square(at)]; {
+	case n != drawn:
+		return p.tile(m, n, level, scratch)
+	case level >= keptLevel:
+		p.drawerFor(m).sketch(m, at, level, scratch[:])
+		return scratch[:]
+	}
+	for i, index := range p.drawerFor(m).tile(m, at) {
+		scratch[i] = p.colors[index]
+	}
+	if level == 1 {
+		halve(scratch[:], scratch[:], tnt.TileSize)
+	}
+	return scratch[:]
 }
 
 func (p *Painter) tile(m *Map, n uint32, level int, scratch *[tileBytes]uint32) []uint32 {

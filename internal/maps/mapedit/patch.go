@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/game/ground"
 )
 
@@ -77,6 +78,9 @@ type Patch struct {
 	// Grids is set instead if the map's size changed, and Settings if they did. Each has what was before, then what was after.
 	Grids    []Grid
 	Settings []Settings
+	// Redrawn has the blocks whose drawn ground may look different, and Doubts what may not play as it looks.
+	Redrawn []image.Point
+	Doubts  []Doubt
 }
 
 // BlockChange is the change to one block.
@@ -128,6 +132,8 @@ type edit struct {
 	settings Settings
 	blocks   map[image.Point]*blockData
 	grid     *Grid
+	redrawn  map[image.Point]bool
+	doubts   []Doubt
 }
 
 func (e *edit) touch(cells image.Rectangle) {
@@ -138,6 +144,14 @@ func (e *edit) touch(cells image.Rectangle) {
 	for block := range ground.Cells(blocksOf(cells)) {
 		if e.blocks[block] == nil {
 			e.blocks[block] = e.readBlock(block)
+		}
+	}
+	if e.Style != nil {
+		// A height is seen to the north, and lights its neighbours.
+		seen := cells.Inset(-2)
+		seen.Min.Y -= highestLift / tnt.CellSize
+		for block := range ground.Cells(blocksOf(seen.Intersect(e.CellBounds()))) {
+			e.redrawn[block] = true
 		}
 	}
 }
@@ -158,8 +172,12 @@ func (e *edit) replaceGrid(g Grid) {
 }
 
 func (e *edit) patch() *Patch {
-	p := new(Patch)
-	if e.SeaLevel != e.settings.SeaLevel || !bytes.Equal(e.OTA, e.settings.OTA) || !bytes.Equal(e.Briefing, e.settings.Briefing) {
+	p := &Patch{Doubts: e.Remaining(e.doubts), Redrawn: slices.Collect(maps.Keys(e.redrawn))}
+	restyled := e.SeaLevel != e.settings.SeaLevel || e.Style != e.settings.Style
+	if restyled && e.Style != nil {
+		p.Redrawn = slices.Collect(ground.Cells(e.BlockBounds()))
+	}
+	if restyled || !bytes.Equal(e.OTA, e.settings.OTA) || !bytes.Equal(e.Briefing, e.settings.Briefing) {
 		p.Settings = []Settings{e.settings, e.Settings}
 	}
 	if e.grid != nil {

@@ -14,7 +14,7 @@ import (
 
 // Scatter strews features under a brush. With one seed, going over a place again adds nothing.
 type Scatter struct {
-	Features []string `json:"features" jsonschema:"each place gets one of these at random"`
+	Features []string `json:"features"`
 	Dabs
 	Density int    `json:"density" jsonschema:"how many cells in 1,000 get one, if there is room"`
 	Seed    uint32 `json:"seed,omitempty"`

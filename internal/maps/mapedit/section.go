@@ -123,7 +123,9 @@ type Pictures struct {
 	Ground *convert.File
 	// Heights is stretched over the ground, black being 0 and white 255. If it is nil, all is at [UsualLevel].
 	Heights *convert.File
-	Dither  bool
+	// OnGround is set if Heights has each at its own cell, as a map stores them, and not where the picture shows it.
+	OnGround bool
+	Dither   bool
 }
 
 // Size returns that of the ground, unless a picture is past a limit.
@@ -171,6 +173,9 @@ func (l *Library) FromPictures(p Pictures) (*Map, []string, error) {
 	from, err := convert.StretchShades(p.Heights.Data, m.Heightmap())
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", p.Heights.Path, err)
+	}
+	if !p.OnGround {
+		m.settle()
 	}
 	if from != m.CellBounds().Size() {
 		c.Notes.Addf("the heights were scaled from %d x %d to %d x %d, one for each cell", from.X, from.Y, m.Width, m.Height)

@@ -27,9 +27,9 @@ const startPrefix = "StartPos"
 // startList is the start positions of one schema, while a command changes them.
 type startList struct {
 	*edit
-	ota      *ota
-	specials *tdf.Section
-	starts   []catalog.Start
+	ota    *ota
+	schema *tdf.Section
+	starts []catalog.Start
 	// sections has the section of each of the starts.
 	sections []*tdf.Section
 }
@@ -43,12 +43,7 @@ func (c *Start) apply(e *edit) error {
 		if err != nil {
 			return err
 		}
-		list := &startList{edit: e, ota: o, specials: o.child(schema.Section, "specials"), starts: schema.Starts}
-		for _, s := range schema.Children("specials") {
-			if names.HasPrefix(s.Value("specialwhat"), startPrefix) {
-				list.sections = append(list.sections, s)
-			}
-		}
+		list := e.startList(o, schema)
 		i := list.index(c.Number)
 		switch {
 		case c.Number == 0 && !c.Remove:
@@ -63,13 +58,29 @@ func (c *Start) apply(e *edit) error {
 	})
 }
 
+func (e *edit) startList(o *ota, schema catalog.Schema) *startList {
+	list := &startList{edit: e, ota: o, schema: schema.Section, starts: schema.Starts}
+	for _, s := range schema.Children(specialsList) {
+		if names.HasPrefix(s.Value("specialwhat"), startPrefix) {
+			list.sections = append(list.sections, s)
+		}
+	}
+	return list
+}
+
+func (l *startList) specials() *tdf.Section { return l.ota.child(l.schema, specialsList) }
+
 func (l *startList) index(number int) int {
 	return slices.IndexFunc(l.starts, func(s catalog.Start) bool { return s.Number == number })
 }
 
+func offMap(at image.Point) error {
+	return fmt.Errorf("a start position at %d, %d would be off the map", at.X, at.Y)
+}
+
 func (l *startList) place(section *tdf.Section, at image.Point) error {
 	if !at.In(l.PixelBounds()) {
-		return fmt.Errorf("a start position at %d, %d would be off the map", at.X, at.Y)
+		return offMap(at)
 	}
 	if l.Kingdoms {
 		at = at.Add(image.Pt(tnt.CellSize/2, tnt.CellSize/2)).Div(tnt.CellSize)
@@ -80,6 +91,9 @@ func (l *startList) place(section *tdf.Section, at image.Point) error {
 
 func (l *startList) add(at image.Point) error {
 	for _, at := range l.pixelImages(at) {
+		if !at.In(l.PixelBounds()) {
+			return offMap(at)
+		}
 		number, slot := 1, 0
 		for l.index(number) >= 0 {
 			number++
@@ -87,10 +101,10 @@ func (l *startList) add(at image.Point) error {
 		if number > game.MaxPlayers {
 			return fmt.Errorf("a schema has at most %d start positions", game.MaxPlayers)
 		}
-		for l.specials.Child("special"+strconv.Itoa(slot)) != nil {
+		for l.specials().Child("special"+strconv.Itoa(slot)) != nil {
 			slot++
 		}
-		section := l.ota.child(l.specials, "special"+strconv.Itoa(slot))
+		section := l.ota.child(l.specials(), "special"+strconv.Itoa(slot))
 		l.ota.set(section, "specialwhat", startPrefix+strconv.Itoa(number))
 		l.starts = append(l.starts, catalog.Start{Number: number})
 		if err := l.place(section, at); err != nil {
@@ -136,7 +150,7 @@ func (l *startList) remove(i int) {
 	for n, j := range left {
 		l.ota.set(l.sections[j], "specialwhat", startPrefix+strconv.Itoa(n+1))
 	}
-	for n, section := range l.specials.Sections {
+	for n, section := range l.specials().Sections {
 		l.ota.keep(l.ota.RenameSection(section, "special"+strconv.Itoa(n)))
 	}
 }

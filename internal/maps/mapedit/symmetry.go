@@ -19,6 +19,8 @@ type Turn [4]int
 
 func (t Turn) of(p image.Point) image.Point { return image.Pt(t[0]*p.X+t[1]*p.Y, t[2]*p.X+t[3]*p.Y) }
 
+func (t Turn) back() Turn { return Turn{t[0], t[2], t[1], t[3]} }
+
 var (
 	same     = Turn{1, 0, 0, 1}
 	flipX    = Turn{-1, 0, 0, 1}
@@ -73,7 +75,7 @@ func (e *edit) pixelImages(p image.Point) (images []image.Point) {
 	return images
 }
 
-// Symmetrize makes the heights, voids and features symmetric. It leaves the picture and the start positions alone.
+// Symmetrize makes the picture, heights, voids and features symmetric. It leaves the start positions alone.
 type Symmetrize struct{}
 
 // original returns the one among a pixel and its images on the map that the others copy: the northmost, and of those the westmost.
@@ -92,11 +94,18 @@ func (*Symmetrize) apply(e *edit) error {
 	if e.symmetry == "" {
 		return errors.New("choose a symmetry first")
 	}
-	e.touch(e.CellBounds())
+	r := e.reflection(e.SquareBounds())
+	r.original = func(p image.Point) (image.Point, bool) {
+		from := e.original(p)
+		return from, from != p
+	}
+	r.heights(e.CellBounds())
+	if !e.Kingdoms {
+		r.picture(e.SquareBounds())
+	}
 	var kept []ground.Placed
 	for cell := range ground.Cells(e.CellBounds()) {
 		corner := cell.Mul(tnt.CellSize)
-		e.Heights[e.cell(cell)] = e.Heights[e.cell(e.original(corner).Div(tnt.CellSize))]
 		if name, ok := e.FeatureAt(cell); ok {
 			p := ground.Placed{Feature: e.library.Footing(name), Cell: cell}
 			if middle := corner.Add(p.Feature.Size.Mul(tnt.CellSize / 2)); e.original(middle) == middle {

@@ -42,6 +42,13 @@ func (m *Map) tileNumber(tile *Tile) uint32 {
 	}
 }
 
+func (m *Map) tileAt(square image.Point) *Tile { return m.Tiles[m.Squares[m.square(square)]] }
+
+// indexAt returns the palette index of a pixel of the picture.
+func (m *Map) indexAt(pixel image.Point) uint8 {
+	return m.tileAt(pixel.Div(tnt.TileSize))[pixel.Y%tnt.TileSize*tnt.TileSize+pixel.X%tnt.TileSize]
+}
+
 // takeTiles fills the squares from a file's tile map, and keeps pixels.
 func (m *Map) takeTiles(tileMap []uint16, pixels []byte) {
 	numbers := make([]uint32, len(pixels)/tileBytes) // each 1 more than it is, or 0

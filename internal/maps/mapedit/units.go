@@ -24,7 +24,7 @@ type Units struct {
 	At      *Point            `json:"at,omitempty" jsonschema:"in pixels on the ground"`
 	By      *Point            `json:"by,omitempty"`
 	Set     map[string]string `json:"set,omitempty" jsonschema:"keys such as Unitname, Player (1, or 2 for the computer), Angle, Ident and InitialMission; an empty one is removed"`
-	Order   *Order            `json:"order,omitempty" jsonschema:"follows their other orders"`
+	Order   *Order            `json:"order,omitempty"`
 	Also    []int             `json:"also,omitempty" jsonschema:"other schemas whose twins change too: units of the same type, owner and place"`
 	CopyTo  []int             `json:"copy_to,omitempty" jsonschema:"other schemas that then get them too, in place of any twins"`
 	Remove  bool              `json:"remove,omitempty"`

@@ -26,6 +26,8 @@ type mapProblem struct {
 	// Stale is set if the page must catch up with the map, and Outside if saving needs leave to overwrite.
 	Stale   bool `json:"stale"`
 	Outside bool `json:"outside"`
+	// Unfit is set if a download needs leave too.
+	Unfit bool `json:"unfit"`
 }
 
 func (q *request) answerMap(result any) error {
@@ -50,7 +52,9 @@ func inLibrary(handle func(*request, *mapedit.Library) error) handler {
 		}
 		q.status = statusOf(err)
 		q.w.Header().Del("Etag")
-		return q.answerMap(mapProblem{Message: capitalize(err.Error()), Stale: errors.Is(err, desk.ErrStale), Outside: errors.Is(err, desk.ErrChangedOutside)})
+		return q.answerMap(mapProblem{
+			Message: capitalize(err.Error()), Stale: errors.Is(err, desk.ErrStale), Outside: errors.Is(err, desk.ErrChangedOutside), Unfit: errors.Is(err, desk.ErrUnfit),
+		})
 	}
 }
 
@@ -180,7 +184,7 @@ func (q *request) copyArea(_ *mapedit.Library, s *desk.Session) error {
 	if err != nil {
 		return err
 	}
-	return q.answerMap(mapedit.AreaOf(piece.SquareBounds()))
+	return q.answerMap(mapedit.AreaOf(piece.Squares))
 }
 
 func (q *request) mapLibrary(l *mapedit.Library) error {
@@ -233,24 +237,26 @@ func (q *request) sendArt(draw func() (*image.RGBA, error)) error {
 }
 
 // sectionArt draws a section, or with no path what was copied.
-func (q *request) sectionArt(l *mapedit.Library) (err error) {
+func (q *request) sectionArt(l *mapedit.Library) error {
 	piece := q.project.maps.desk.Copied()
 	if path := q.query.Get("path"); path != "" {
 		if q.isCached() {
 			return nil
 		}
-		piece, err = l.Section(path)
+		section, err := l.Section(path)
 		if err != nil {
 			return err
 		}
+		piece = &mapedit.Clip{Map: section, Squares: section.SquareBounds()}
+		q.w.Header().Set("Hapi-Rim", strconv.Itoa(section.Rim()))
 	}
 	if piece == nil {
 		return notFoundf("nothing has been copied yet; select an area and copy it, in this map or another")
 	}
 	const largest = 2048
-	q.setPair("Hapi-Size", piece.SquareBounds().Size())
+	q.setPair("Hapi-Size", piece.Squares.Size())
 	q.setPair("Hapi-Heights", image.Pt(piece.Span()))
-	return q.sendPNG(l.Painter(piece).Fit(piece, min(q.number("side"), largest)))
+	return q.sendPNG(l.Painter(piece.Map).Fit(piece.Map, piece.Squares, min(q.number("side"), largest)))
 }
 
 func (q *request) importSection(l *mapedit.Library) error {

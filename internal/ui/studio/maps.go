@@ -2,6 +2,7 @@ package studio
 
 import (
 	"io"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -72,9 +73,12 @@ func (q *request) newMap(l *mapedit.Library) error {
 		Basics: mapedit.Basics{Name: strings.TrimSpace(q.r.FormValue("name")), Players: number("players")},
 		Width:  number("width"), Height: number("height"), World: q.r.FormValue("world"),
 	}
-	m, _, err := l.New(q.r.Context(), blank)
+	if q.r.FormValue("level") != "" {
+		blank.Level = new(number("level"))
+	}
+	m, notes, err := l.New(q.r.Context(), blank)
 	if err == nil {
-		_, err = q.project.maps.desk.Add(q.r.Context(), l, l.StemFor(blank.Name), m)
+		_, err = q.project.maps.desk.Add(q.r.Context(), l, l.StemFor(blank.Name), m, notes...)
 	}
 	if err != nil {
 		return q.showMapping(l, blank, err)
@@ -122,12 +126,15 @@ type mapPage struct {
 	Header, Schema []setting
 	Anchors        []string
 	Radius         int
+	Style          mapedit.Style
+	Layers         []string
 	// Played is how the game takes it: as a "map" or as a "mission".
 	Played string
 }
 
 func (q *request) mapEditor() error {
 	page := mapPage{Name: q.query.Get("name"), Header: headerSettings, Schema: schemaSettings, Anchors: mapedit.Anchors, Radius: survey.UsualRadius}
+	page.Style, page.Layers = mapedit.UsualStyle, mapedit.Layers[:]
 	if page.Name == "" {
 		return q.redirect("/mapping")
 	}
@@ -140,20 +147,17 @@ func (q *request) mapEditor() error {
 	return q.render("map", page.Name, page)
 }
 
-func (q *request) downloadMap(l *mapedit.Library) error {
-	s, err := q.project.maps.desk.Get(q.r.Context(), l, q.query.Get("name"))
-	if err != nil {
-		return err
-	}
+func (q *request) downloadMap(l *mapedit.Library, s *desk.Session) error {
 	f, done, err := safefile.Scratch()
 	if err != nil {
 		return err
 	}
 	defer done()
-	name, size, err := q.project.maps.desk.Pack(q.r.Context(), q.view, l, s, q.query.Has("needs"), f)
+	name, size, err := q.project.maps.desk.Pack(q.r.Context(), q.view, l, s, desk.Packing{Needs: q.query.Has("needs"), Anyway: q.query.Has("anyway")}, f)
 	if err != nil {
 		return err
 	}
 	q.attach(name)
+	q.w.Header().Set("Hapi-Name", url.PathEscape(name))
 	return q.sendRanges(binaryType, io.NewSectionReader(f, 0, size))
 }

@@ -98,7 +98,6 @@ func routes() map[string]handler {
 		"POST /mapping/new":     given(theLibrary, (*request).newMap),
 		"POST /mapping/discard": (*request).discardDraft,
 		"GET /map":              (*request).mapEditor,
-		"GET /map/download":     given(theLibrary, (*request).downloadMap),
 
 		"GET /api/map":          onMap((*request).mapState),
 		"PATCH /api/map":        onMap((*request).changeMap),
@@ -106,6 +105,7 @@ func routes() map[string]handler {
 		"GET /api/map/picture":  onMap((*request).paintMap),
 		"GET /api/map/obstacle": onMap((*request).obstacle),
 		"GET /api/map/check":    onMap((*request).checkMap),
+		"GET /api/map/download": onMap((*request).downloadMap),
 		"GET /api/map/overlay":  onMap((*request).overlay),
 		"GET /api/map/fairness": onMap((*request).fairness),
 		"PUT /api/map/copied":   onMap((*request).copyArea),

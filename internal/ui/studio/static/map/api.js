@@ -4,6 +4,7 @@
 export class Problem extends Error {
   stale = false;
   outside = false;
+  unfit = false;
 }
 
 /** @typedef {Record<string, string | number>} Query */
@@ -31,7 +32,7 @@ export async function call(route, query, init) {
   }
   if (response.ok) return response;
   const told = await response.json().catch(() => ({ message: `The studio answers ${response.status}; reload the page` }));
-  throw Object.assign(new Problem(told.message), { stale: told.stale, outside: told.outside });
+  throw Object.assign(new Problem(told.message), { stale: told.stale, outside: told.outside, unfit: told.unfit });
 }
 
 /**

@@ -67,6 +67,7 @@ export class Editor {
 
   /** @param {State} state */
   #take(state) {
+    if (state.revision !== this.model.state.revision && this.model.state.notes.length > 0) part("message").hidden = true;
     this.model.apply(state);
     this.scene.update(state);
     this.announce(state);
@@ -153,7 +154,7 @@ export class Editor {
     this.#sceneChanged = false;
     camera.step();
     const features = input("show-features").checked ? this.featuresIn(camera.visible) : [];
-    const onHeights = this.tab === "heights";
+    const onHeights = this.tab === "heights" && !this.model.state.style; // drawn ground shows its own shape and shores
     const contours = onHeights || input("show-contours").checked ? input("contour-step").valueAsNumber || 0 : 0;
     if (sceneChanged) this.scene.draw(this.canvas, features, { sea: onHeights || input("show-sea").checked, contours });
     marks.begin();

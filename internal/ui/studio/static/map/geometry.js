@@ -88,3 +88,14 @@ export function along(from, to, step) {
     return { x: from.x + (to.x - from.x) * share, z: from.z + (to.z - from.z) * share };
   });
 }
+
+/** @type {Record<string, Point>} */
+export const NUDGES = { ArrowLeft: { x: -1, z: 0 }, ArrowRight: { x: 1, z: 0 }, ArrowUp: { x: 0, z: -1 }, ArrowDown: { x: 0, z: 1 } };
+
+/**
+ * @template {Point} T
+ * @param {T} p
+ * @param {Point} by
+ * @returns {T}
+ */
+export const shifted = (p, by) => ({ ...p, x: p.x + by.x, z: p.z + by.z });

@@ -1,7 +1,7 @@
 // Opens the map, and connects the editor's parts to the page.
 /** @import {Library, State, Tool} from "./types.js" */
 import { element } from "../dom.js";
-import { ask, settled } from "./api.js";
+import { Problem, ask, call, settled } from "./api.js";
 import { Editor } from "./editor.js";
 import { holds } from "./geometry.js";
 import { listen } from "./input.js";
@@ -12,12 +12,13 @@ import { Survey } from "./survey.js";
 import { heightBrushes } from "./tools/brush.js";
 import { Features } from "./tools/features.js";
 import { goalTool } from "./tools/goals.js";
+import { paintTool } from "./tools/paint.js";
 import { startTool } from "./tools/starts.js";
 import { Terrain } from "./tools/terrain.js";
 import { Units } from "./tools/units.js";
 import { CELL } from "./types.js";
 
-const TABS = ["terrain", "heights", "features", "starts", "mission", "survey", "settings"];
+const TABS = ["terrain", "heights", "paint", "features", "starts", "mission", "survey", "settings"];
 const root = part("map-editor");
 
 /**
@@ -32,6 +33,18 @@ function takeTool(editor, tools) {
   for (const panel of root.querySelectorAll("[data-tab], [data-tool]")) {
     if (panel instanceof HTMLElement) panel.hidden = panel.dataset.tab !== editor.tab && panel.dataset.tool !== name;
   }
+}
+
+/** @param {import("./api.js").Query} query */
+async function download(query) {
+  const response = await call("/download", query).catch((error) => {
+    if (!(error instanceof Problem && error.unfit && confirm(`${error.message}.\n\nDownload it all the same?`))) throw error;
+    return call("/download", { ...query, anyway: 1 });
+  });
+  const link = Object.assign(element("a", ""), { href: URL.createObjectURL(await response.blob()), download: decodeURIComponent(response.headers.get("Hapi-Name") ?? "") });
+  link.click();
+  URL.revokeObjectURL(link.href);
+  form("download").closest("details")?.removeAttribute("open");
 }
 
 /**
@@ -54,12 +67,7 @@ function addBar(editor) {
       location.assign(`/map?${new URLSearchParams({ name: copy.name })}`);
     }),
   );
-  onSubmit(form("download"), () =>
-    session.after(async () => {
-      form("download").submit();
-      form("download").closest("details")?.removeAttribute("open");
-    }),
-  );
+  onSubmit(form("download"), (data) => session.after(() => download({ name: editor.name, ...(data.has("needs") && { needs: 1 }) })));
   const popups = [...root.querySelectorAll(".popup")];
   root.addEventListener("pointerdown", ({ target }) => {
     for (const popup of popups) if (target instanceof Node && !popup.contains(target)) popup.removeAttribute("open");
@@ -111,7 +119,14 @@ async function open() {
   /** @type {[State, Library]} */
   const [state, library] = await Promise.all([ask("", { name: root.dataset.name ?? "", since: 0 }), ask("/library", {})]);
   const editor = new Editor(state, library);
-  const [terrain, features, units, survey] = [new Terrain(editor), new Features(editor), new Units(editor), new Survey(editor)];
+  const [terrain, features, units, starts] = [new Terrain(editor), new Features(editor), new Units(editor), startTool(editor)];
+  const survey = new Survey(editor, ({ cell, start, mend }) => {
+    if (cell) features.select([cell]);
+    else if (start) starts.select(start);
+    else if (mend) choose("tab", "heights");
+    if (mend === "cliff") choose("heights-tool", "smooth");
+  });
+  const clipboard = () => (editor.tab === "features" ? features : terrain);
   const tools = {
     stamp: terrain.stampTool(),
     area: terrain.areaTool(),
@@ -119,7 +134,8 @@ async function open() {
     place: features.placeTool(),
     scatter: features.scatterTool(),
     select: features.selectTool(),
-    starts: startTool(editor),
+    paint: paintTool(editor, terrain),
+    starts,
     "place-unit": units.placeTool(),
     "select-units": units.selectTool(),
     goals: goalTool(editor),
@@ -128,9 +144,16 @@ async function open() {
   addSettings(editor);
   addBar(editor);
   editor.onFrame.push(() => showPlace(editor, survey));
+  for (const slider of root.querySelectorAll("input")) {
+    if (slider.type !== "range") continue;
+    const number = document.createElement("output");
+    slider.before(number);
+    editor.onFrame.push(() => (number.value = slider.value));
+    slider.addEventListener("input", () => editor.redrawMarks());
+  }
   root.addEventListener("change", ({ target }) => {
     takeTool(editor, tools);
-    button("symmetrize").hidden = !editor.symmetry;
+    button("symmetrize").hidden = part("twin-choice").hidden = !editor.symmetry;
     if (target instanceof HTMLInputElement && target.name === "tab") survey.showFairness();
     editor.redraw();
   });
@@ -140,8 +163,8 @@ async function open() {
     "ctrl+y": () => editor.session.redo(),
     "ctrl+shift+z": () => editor.session.redo(),
     "ctrl+s": () => button("save").click(),
-    "ctrl+c": () => (getSelection()?.isCollapsed === false ? navigator.clipboard.writeText(String(getSelection())) : terrain.copy()),
-    "ctrl+v": () => terrain.paste(),
+    "ctrl+c": () => (getSelection()?.isCollapsed === false ? navigator.clipboard.writeText(String(getSelection())) : clipboard().copy()),
+    "ctrl+v": () => clipboard().paste(),
     c: () => input("show-contours").click(),
     g: () => input("show-grid").click(),
     f: () => input("show-footprints").click(),

@@ -23,6 +23,8 @@ export class Palette {
    * @param {(entry: T) => string} options.picture gives an address
    * @param {(entry: T) => string} options.describe gives the text that is searched, and shown on hovering
    * @param {(entry: T) => string} [options.caption] gives a line to go below the name
+   * @param {(response: Response) => string} [options.captionOf] gives it instead from the answer that has the picture
+   * @param {Record<string, (entry: T) => boolean>} [options.shelves] are offered before the categories, and span all worlds
    * @param {() => void} options.changed
    * @param {string} options.none is shown if there are no entries at all
    * @param {boolean} [options.several] lets Shift add to the choice
@@ -66,6 +68,12 @@ export class Palette {
     this.#buttons.get(entry)?.scrollIntoView({ block: "nearest" });
   }
 
+  /** @param {string} name of a shelf */
+  showShelf(name) {
+    [this.category.value, this.search.value] = [name, ""];
+    this.#show();
+  }
+
   /** @param {T[]} entries */
   choose(entries) {
     this.chosen = entries;
@@ -75,12 +83,14 @@ export class Palette {
 
   #show() {
     const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    // A search looks in every world, since features are often filed under an unexpected one.
-    const inWorld = this.#entries.filter((entry) => words.length > 0 || this.world.value === ANY || entry.world === this.world.value);
+    const shelves = this.options.shelves ?? {};
+    const shelf = shelves[this.category.value];
+    const inWorld = this.#entries.filter((entry) => this.world.value === ANY || entry.world === this.world.value);
     const categories = [...new Set(inWorld.map((entry) => entry.category))].sort();
-    offer(this.category, [[ANY, "All categories"], ...categories.map((category) => [category, capitalized(category) || "(none)"])]);
-    const matching = inWorld
-      .filter((entry) => words.length > 0 || this.category.value === ANY || entry.category === this.category.value)
+    offer(this.category, [[ANY, "All categories"], ...[...Object.keys(shelves), ...categories].map((category) => [category, capitalized(category) || "(none)"])]);
+    const inCategory = inWorld.filter((entry) => this.category.value === ANY || entry.category === this.category.value);
+    // A search looks in every world, since features are often filed under an unexpected one.
+    const matching = (shelf || words.length > 0 ? this.#entries.filter(shelf ?? (() => true)) : inCategory)
       .filter((entry) => words.every((word) => this.options.describe(entry).toLowerCase().includes(word)))
       .sort((a, b) => Number(b.world === this.world.value) - Number(a.world === this.world.value));
     this.#buttons = new Map(matching.slice(0, MOST_SHOWN).map((entry) => [entry, this.#button(entry)]));
@@ -95,7 +105,11 @@ export class Palette {
   #button(entry) {
     const picture = Object.assign(new Image(), { loading: "lazy", alt: "", draggable: false });
     picture.src = this.options.picture(entry);
-    const button = element("button", "", picture, element("span", "", entry.name), element("small", "", this.options.caption?.(entry) ?? ""));
+    const { caption, captionOf } = this.options;
+    const below = element("small", "", caption?.(entry) ?? "");
+    const button = element("button", "", picture, element("span", "", entry.name), below);
+    const addCaption = async () => captionOf && below.append(captionOf(await fetch(picture.src, { cache: "force-cache" })));
+    picture.addEventListener("load", () => addCaption().catch(() => {})); // the name is enough to go on with
     button.title = this.options.describe(entry);
     button.ariaPressed = String(this.chosen.includes(entry));
     picture.addEventListener("error", () => {

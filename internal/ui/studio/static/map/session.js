@@ -1,9 +1,25 @@
 /** @import {Command, Point, State} from "./types.js" */
 import { Problem, ask } from "./api.js";
 
+/**
+ * A change that another can still take the place of. Its revision is the one that it gave, or 0.
+ * @typedef {{revision: number, pending: number}} Floating
+ */
+
+/** Returns a name for this tab, which outlives a reload but does not go to a duplicate. */
+function tabName() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const name = (load?.type === "reload" && sessionStorage.getItem("map-tab")) || String(Math.random());
+  sessionStorage.setItem("map-tab", name);
+  return name;
+}
+
+const newStroke = () => 1 + Math.floor(Math.random() * 0xfffffffe);
+
 /** Sends changes one at a time, each with the revision that it builds on. */
 export class Session {
-  #revision;
+  #state;
+  #tab = tabName();
   #queue = Promise.resolve(true);
   #waiting = 0;
   /** Counts the times that the map turned out to have changed, which voids all that was waiting. */
@@ -17,7 +33,7 @@ export class Session {
   constructor(state, tell) {
     this.name = state.name;
     this.tell = tell;
-    this.#revision = state.revision;
+    this.#state = state;
     this.#tabs.addEventListener("message", (event) => event.data === this.name && this.#waiting === 0 && this.catchUp());
     addEventListener("focus", () => this.catchUp());
     addEventListener("pageshow", (event) => event.persisted && this.catchUp());
@@ -28,12 +44,12 @@ export class Session {
 
   /** @param {State} state */
   #take(state) {
-    this.#revision = state.revision;
+    this.#state = state;
     this.tell.state(state);
   }
 
   async #fetchState() {
-    this.#take(await ask("", { name: this.name, since: this.#revision }));
+    this.#take(await ask("", { name: this.name, since: this.#state.revision }));
   }
 
   /**
@@ -69,31 +85,73 @@ export class Session {
    * @param {object} body
    */
   async #write(route, method, body) {
-    this.#take(await ask(route, { name: this.name }, method, { revision: this.#revision, ...body }));
+    const write = async () => this.#take(await ask(route, { name: this.name }, method, { revision: this.#state.revision, ...body }));
+    const { files } = this.#state;
+    await write().catch(async (error) => {
+      // A studio that was started again has read the same files, under another revision.
+      if (!(error instanceof Problem && error.stale && files)) throw error;
+      await this.#fetchState();
+      if (this.#state.files !== files) throw error;
+      await write();
+    });
     this.#tabs.postMessage(this.name);
   }
 
-  /** @param {() => object} request is called when its turn comes */
-  #change(request) {
+  /** @param {object} request */
+  #patch(request) {
+    return this.#write("", "PATCH", { ...request, tab: this.#tab });
+  }
+
+  /** @param {() => Promise<void>} job */
+  #change(job) {
     this.#unsent++;
-    return this.after(() => this.#write("", "PATCH", request())).finally(() => this.#unsent--);
+    return this.after(job).finally(() => this.#unsent--);
   }
 
   catchUp() {
     return this.after(() => this.#fetchState());
   }
 
-  /** @param {Command} command */
-  send(command) {
-    return this.#change(() => ({ command }));
+  /** @param {Command[]} commands one undo takes them all back */
+  send(...commands) {
+    const stroke = newStroke();
+    return this.#change(async () => {
+      for (const command of commands) await this.#patch({ command, stroke });
+    });
+  }
+
+  /**
+   * Sends a command in place of the last one that was sent with the same `floating`.
+   * @param {Floating} floating
+   * @param {Command} command
+   */
+  place(floating, command) {
+    floating.pending++;
+    return this.#change(async () => {
+      const replaces = floating.revision !== 0;
+      if (replaces && floating.revision !== this.#state.revision) return;
+      if (replaces) await this.#patch({ undo: true });
+      const before = this.#state.revision;
+      try {
+        await this.#patch({ command });
+      } catch (error) {
+        if (replaces) await this.#patch({ redo: true });
+        throw error;
+      } finally {
+        floating.revision = this.#state.revision === before ? 0 : this.#state.revision;
+      }
+    }).finally(() => floating.pending--);
   }
 
   undo() {
-    return this.#change(() => ({ undo: true }));
+    return this.#change(async () => {
+      const { undo, undo_tab: tab } = this.#state;
+      if (!undo || tab === this.#tab || confirm(`The last change (${undo}) was not made in this tab. Take it back?`)) await this.#patch({ undo: true });
+    });
   }
 
   redo() {
-    return this.#change(() => ({ redo: true }));
+    return this.#change(() => this.#patch({ redo: true }));
   }
 
   /** @param {() => boolean} mayOverwrite is asked if something else has changed the map's files */
@@ -114,13 +172,13 @@ export class Session {
    * @returns {(...points: Point[]) => void} adds points
    */
   stroke(command) {
-    const stroke = 1 + Math.floor(Math.random() * 0xfffffffe);
+    const stroke = newStroke();
     /** @type {Point[]} */
     const pending = [];
     return (...points) => {
       const isQueued = pending.length > 0;
       pending.push(...points);
-      if (!isQueued && pending.length > 0) void this.#change(() => ({ stroke, command: command(pending.splice(0)) }));
+      if (!isQueued && pending.length > 0) void this.#change(() => this.#patch({ stroke, command: command(pending.splice(0)) }));
     };
   }
 }

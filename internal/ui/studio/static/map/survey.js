@@ -1,7 +1,7 @@
 // What the server works out after each change: findings, an overlay and the fairness table.
 /** @import {Checked, Finding, Overlay, Point} from "./types.js" */
 /** @import {Editor} from "./editor.js" */
-import { element } from "../dom.js";
+import { button, element } from "../dom.js";
 import { ask, bytes, settled } from "./api.js";
 import { keyOf } from "./geometry.js";
 import { capitalized, choose, chosen, input, offer, part, select } from "./page.js";
@@ -33,9 +33,13 @@ export class Survey {
   /** @type {(Overlay & {verdicts: Uint8Array}) | null} */
   #overlay = null;
 
-  /** @param {Editor} editor */
-  constructor(editor) {
+  /**
+   * @param {Editor} editor
+   * @param {(finding: Finding) => void} takeUp takes up the tool for a finding, and selects what it is about
+   */
+  constructor(editor, takeUp) {
     this.editor = editor;
+    this.takeUp = takeUp;
     const units = (/** @type {boolean} */ building) =>
       editor.library.units.filter((unit) => unit.building === building).map((unit) => [unit.name, `${unit.name} ${unit.title}`]);
     offer(select("walker"), [["", "The commander"], ...units(false)]);
@@ -74,13 +78,20 @@ export class Survey {
 
   async #findings() {
     /** @type {Checked} */
-    const { findings, lost, foreign, partial } = await ask("/check", this.#query);
+    const { findings, mends, lost, foreign, partial } = await ask("/check", this.#query);
     this.editor.lost = new Set(lost.map(keyOf));
     this.editor.redrawMarks();
     const most = 8;
     part("foreign").textContent =
       foreign.length === 0 ? "All its features are in the base game." : `The base game lacks ${foreign.slice(0, most).join(", ")}${foreign.length > most ? " and more" : ""}.`;
-    const rows = findings.map((finding) => this.#finding(finding));
+    const rows = findings.map((finding, i) => {
+      const row = this.#finding(finding);
+      const mend = mends[finding.mend];
+      if (mend && findings.findIndex((other) => other.mend === finding.mend) === i) {
+        row.append(element("p", "", button(mend.label, () => this.editor.session.send(...mend.commands))));
+      }
+      return row;
+    });
     if (partial) {
       part("foreign").textContent = "Which of its features the base game has is unknown.";
       rows.push(element("li", "", "The base game is absent, so what the map takes from it is not checked."));
@@ -90,10 +101,15 @@ export class Survey {
   }
 
   /** @param {Finding} finding */
-  #finding({ severity, message, fix, spot }) {
+  #finding(finding) {
+    const { severity, message, fix, spot } = finding;
     const text = element(spot ? "button" : "span", "", capitalized(message));
     const { camera, model } = this.editor;
-    if (spot) text.addEventListener("click", () => camera.lookAt(model.project(spot), Math.max(1, camera.zoom)));
+    text.addEventListener("click", () => {
+      if (!spot) return;
+      camera.lookAt(model.project(spot), Math.max(1, camera.zoom));
+      this.takeUp(finding);
+    });
     return element("li", severity, text, element("small", "", capitalized(fix)));
   }
 
@@ -138,9 +154,7 @@ export class Survey {
     const { table, notes } = await ask("/fairness", { ...this.#query, unit: select("walker").value, radius: Math.round(input("near").valueAsNumber || 0) });
     const row = (/** @type {string} */ tag, /** @type {string[]} */ cells) => element("tr", "", ...cells.map((cell) => element(tag, "number", cell)));
     const [heading, ...rows] = table;
-    return [
-      element("table", "", element("thead", "", row("th", heading)), element("tbody", "", ...rows.map((cells) => row("td", cells)))),
-      ...notes.map((note) => element("small", "", capitalized(note))),
-    ];
+    part("fairness-notes").replaceChildren(...notes.map((note) => element("small", "", capitalized(note))));
+    return [element("table", "", element("thead", "", row("th", heading)), element("tbody", "", ...rows.map((cells) => row("td", cells))))];
   }
 }

@@ -10,6 +10,7 @@
 /** @typedef {{type: string, fields: Field[], starts: Start[], features: Feature[], units: PlacedUnit[] | null}} Schema */
 /** @typedef {{key: string, parts: string[]}} Condition */
 /** @typedef {{key: string, defeat: boolean, parts: string[] | null, takes_any: boolean, says: string}} ConditionKind */
+/** @typedef {{textures: {name: string, colour: string}[], high_from: number}} Style */
 /** @typedef {{area: Area, heights: string, voids?: string, features?: Feature[], picture?: boolean}} Block */
 
 /**
@@ -29,7 +30,10 @@
  * @property {Schema[]} schemas
  * @property {Condition[]} conditions
  * @property {string} briefing
+ * @property {Style | null} style
  * @property {boolean} unsaved
+ * @property {string} files
+ * @property {string} undo_tab
  * @property {string} undo
  * @property {string} redo
  * @property {string[]} notes
@@ -39,7 +43,7 @@
 /** @typedef {Entry & {path: string}} SectionEntry */
 /**
  * @typedef {Entry & {description: string, source: string, base: boolean, width: number, height: number, metal: number, energy: number,
- *   blocking: boolean, indestructible: boolean, geothermal: boolean}} FeatureEntry
+ *   blocking: boolean, indestructible: boolean, geothermal: boolean, deposit: boolean}} FeatureEntry
  */
 /** @typedef {{name: string, title: string, building: boolean}} Unit */
 /** @typedef {Entry & {title: string, description: string}} UnitEntry */
@@ -48,8 +52,8 @@
  *   symmetries: Record<string, number[][]>}} Library
  */
 
-/** @typedef {{severity: string, message: string, fix: string, spot: Point | null}} Finding */
-/** @typedef {{findings: Finding[], lost: Point[], foreign: string[], partial: boolean}} Checked */
+/** @typedef {{severity: string, message: string, fix: string, spot: Point | null, cell: Point | null, start: number, mend: string}} Finding */
+/** @typedef {{findings: Finding[], mends: Record<string, {label: string, commands: Command[]}>, lost: Point[], foreign: string[], partial: boolean}} Checked */
 /** @typedef {{meaning: string, color: string, cells: number}} Shade */
 /** @typedef {{unit: string, width: number, height: number, legend: Shade[], notes: string[], cells: string}} Overlay */
 

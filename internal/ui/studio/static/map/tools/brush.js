@@ -84,8 +84,10 @@ const HINTS = {
 export function heightBrushes(editor) {
   const level = input("level");
   const sea = input("sea-level");
-  sea.addEventListener("change", () => sea.value && editor.session.send({ sea_level: Math.round(sea.valueAsNumber) }));
-  editor.onState.push((state) => document.activeElement !== sea && (sea.valueAsNumber = state.sea_level));
+  sea.addEventListener("change", async () => {
+    sea.ariaInvalid = sea.value && (await editor.session.send({ sea_level: Math.round(sea.valueAsNumber) })) ? null : "true";
+  });
+  editor.onState.push((state) => document.activeElement !== sea && !sea.ariaInvalid && (sea.valueAsNumber = state.sea_level));
 
   /** @param {string} name */
   const brush = (name) =>

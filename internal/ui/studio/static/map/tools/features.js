@@ -1,9 +1,9 @@
 /** @import {Feature, FeatureEntry, Point, Tool} from "../types.js" */
 /** @import {Editor} from "../editor.js" */
 import { address, ask, settled } from "../api.js";
-import { along, between, holds, keyOf, overlap, widened } from "../geometry.js";
+import { NUDGES, along, between, holds, keyOf, overlap, shifted, widened } from "../geometry.js";
 import { INK } from "../marks.js";
-import { button, choose, chosen, input, part, say } from "../page.js";
+import { button, choose, chosen, counted, input, part, say } from "../page.js";
 import { Palette, worldOf } from "../palette.js";
 import { CELL } from "../types.js";
 import { roundBrush } from "./brush.js";
@@ -24,13 +24,12 @@ function describe(entry) {
   return `${entry.name}: ${facts.filter(Boolean).join(", ")}`;
 }
 
-/** @type {Record<string, Point>} */
-const NUDGES = { ArrowLeft: { x: -1, z: 0 }, ArrowRight: { x: 1, z: 0 }, ArrowUp: { x: 0, z: -1 }, ArrowDown: { x: 0, z: 1 } };
-
 /** The tools that place and change features. */
 export class Features {
   /** @type {Point[]} the north-west cells of those that are selected */
   #selection = [];
+  /** @type {{name: string, cell: Point}[]} */
+  #copied = [];
 
   /** @param {Editor} editor */
   constructor(editor) {
@@ -39,11 +38,14 @@ export class Features {
     this.palette = new Palette("features", {
       picture: (entry) => address("/feature", { feature: entry.name }),
       describe,
+      caption: (entry) => `${entry.width} x ${entry.height}${entry.deposit ? `, metal ${entry.metal}` : ""}`,
+      shelves: { "Metal deposits": (entry) => entry.deposit, "Geothermal vents": (entry) => entry.geothermal },
       changed: () => this.#chose(),
       none: "This install defines no features.",
       several: true,
     });
     this.palette.fill(editor.library.features, worldOf(editor.model.state));
+    for (const shelf of part("shelves").querySelectorAll("button")) shelf.addEventListener("click", () => this.palette.showShelf(shelf.value));
     button("delete").addEventListener("click", () => this.#delete());
     button("replace").addEventListener("click", () => this.#replace());
   }
@@ -54,6 +56,33 @@ export class Features {
     if (entries.length > 1) choose("features-tool", "scatter");
     else if (chosen("features-tool") === "select" && this.#selected.length === 0) choose("features-tool", "place");
     this.editor.redrawMarks();
+  }
+
+  /** @param {Point[]} cells */
+  select(cells) {
+    this.#selection = cells;
+    choose("tab", "features");
+    choose("features-tool", "select");
+    this.editor.redrawMarks();
+  }
+
+  copy() {
+    if (this.#selected.length === 0) return say("Select some features first.");
+    this.#copied = this.#selected.map((feature) => ({ name: this.#nameOf(feature), cell: feature.cell }));
+    say(`Copied ${counted(this.#copied.length, "feature")}. Ctrl+V puts a copy at the pointer.`, "good");
+  }
+
+  async paste() {
+    const { editor } = this;
+    if (this.#copied.length === 0) return say("Copy some features first. An area is pasted on the Terrain tab.");
+    const to = editor.pointer?.ground ?? editor.model.groundAt(editor.camera);
+    const by = (/** @type {"x" | "z"} */ axis) => Math.round(to[axis] / CELL - this.#copied.reduce((sum, { cell }) => sum + cell[axis], 0) / this.#copied.length);
+    const offset = { x: by("x"), z: by("z") };
+    const copies = this.#copied.map(({ name, cell }) => ({ name, cell: shifted(cell, offset) })).filter(({ cell }) => !editor.featureAt(cell));
+    const place = (/** @type {string} */ feature) => ({ feature, at: copies.filter(({ name }) => name === feature).map(({ cell }) => cell), skip: true });
+    await editor.session.send(...[...new Set(copies.map(({ name }) => name))].map((name) => ({ place: place(name), symmetry: editor.symmetry })));
+    this.select(copies.map(({ cell }) => cell).filter((cell) => editor.featureAt(cell)));
+    if (this.#selection.length < this.#copied.length) say(`There was no room for ${counted(this.#copied.length - this.#selection.length, "feature")}.`);
   }
 
   get #selected() {
@@ -103,7 +132,7 @@ export class Features {
   /** @param {Point} by */
   async #move(by) {
     const at = this.#selection;
-    const moved = at.map((cell) => ({ x: cell.x + by.x, z: cell.z + by.z }));
+    const moved = at.map((cell) => shifted(cell, by));
     this.#selection = moved;
     if (!(await this.editor.sendSymmetric({ move: { at, by, schema: this.editor.schemaNumber } }))) this.#selection = at;
     this.editor.redrawMarks();

@@ -3,7 +3,7 @@
 import { button as newButton, element, rebuild } from "../../dom.js";
 import { rounded } from "../geometry.js";
 import { BADGE_RADIUS, INK } from "../marks.js";
-import { button, counted, offer, part } from "../page.js";
+import { button, choose, counted, offer, part } from "../page.js";
 
 /**
  * @param {import("../types.js").Schema} schema
@@ -42,7 +42,7 @@ function addSchemas(editor) {
 /**
  * Returns the tool for start positions, and keeps their list.
  * @param {Editor} editor
- * @returns {Tool}
+ * @returns {Tool & {select: (number: number) => void}}
  */
 export function startTool(editor) {
   const { model, camera } = editor;
@@ -64,15 +64,29 @@ export function startTool(editor) {
       camera.lookAt(model.project(start.at), Math.max(camera.zoom, 0.5));
     });
     const drop = newButton("Delete", () => remove(start.number));
-    return element("li", "", element("span", "", `${start.number} at ${start.at.x}, ${start.at.z}`), element("span", "map-buttons", show, drop));
+    const fields = /** @type {const} */ (["x", "z"]).map((axis) => {
+      const field = Object.assign(document.createElement("input"), { type: "number", value: start.at[axis], ariaLabel: `The ${axis} of start ${start.number}` });
+      field.addEventListener("change", async () => {
+        const [x, z] = fields.map((each) => Math.round(each.valueAsNumber));
+        field.ariaInvalid = Number.isFinite(x + z) && (await send({ number: start.number, at: { x, z } })) ? null : "true";
+      });
+      return field;
+    });
+    return element("li", "map-buttons", element("b", "", String(start.number)), ...fields, show, drop);
   };
   addSchemas(editor);
   editor.onState.push(() => {
     const starts = editor.schema.starts.toSorted((a, b) => a.number - b.number);
+    const focused = [...part("starts").querySelectorAll("input")].findIndex((field) => field === document.activeElement);
     rebuild(part("starts"), JSON.stringify(starts), () => starts.map(row));
+    part("starts").querySelectorAll("input")[focused]?.focus();
   });
 
   return {
+    select: (number) => {
+      selected = number;
+      choose("tab", "starts");
+    },
     hint: () => "Click to add a start position, or drag one. Delete removes the one that is selected.",
     down: ({ picture, ground }) => {
       const start = editor.schema.starts.findLast(({ at }) => Math.hypot(at.x - picture.x, model.project(at).z - picture.z) * camera.zoom <= BADGE_RADIUS + 2);
