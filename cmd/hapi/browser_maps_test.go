@@ -118,8 +118,7 @@ func TestFromNewMapToArchive(t *testing.T) {
 	m.Click(chromium.Text("Start position 1 at 240, 208 is on a void"))
 	m.Until(`location.hash.includes("x=240&z=166&zoom=1.000")`)
 	m.control("z")
-	// Only the one about its small size stays.
-	m.Until(`document.querySelectorAll("#map-findings li").length == 1`)
+	m.Until(`!document.querySelector("#map-findings").textContent.includes("on a void")`)
 	m.Shows("does not fill a screen")
 
 	// Another tab changes a setting, and this one follows.

@@ -16,7 +16,9 @@ func TestAssistantMakesACampaign(t *testing.T) {
 	mission := func(name, campaign, side string) args {
 		return args{"target": "mod", "name": name, "map": "Twin Isles", "campaign": campaign, "side": side}
 	}
-	order := func(missions ...string) args { return args{"target": "mod", "campaign": "Raid", "missions": append([]string{}, missions...)} }
+	order := func(missions ...string) args {
+		return args{"target": "mod", "campaign": "Raid", "missions": append([]string{}, missions...)}
+	}
 
 	a.call(false, "mission_new", mission("Dawn", "Raid", "rival"), "camps/Raid.tdf", "camps/briefs/Dawn.txt", `"applied":true`)
 	a.call(false, "mission_new", mission("Dusk", "Raid", ""), "maps/Dusk.tnt")
@@ -42,6 +44,8 @@ func TestAssistantChangesProfilesSidesSoundsAndColours(t *testing.T) {
 	a := u.assistant("--game-data", "game", "--mount", "work")
 	a.call(false, "ai_set", args{"target": "mod", "profile": "all", "name": "Heron", "limit": 7}, "ai/default.txt")
 	a.call(false, "ai", args{"profile": "default", "unit": "heron", "with": []string{"mod"}}, `"limit":7`)
+	a.call(false, "undo", args{"target": "mod"})
+	a.call(false, "redo", args{"target": "mod"}, "ai/default.txt")
 	a.call(false, "side_new", args{"target": "mod", "name": "Pirates"}, "gamedata/sidedata.tdf")
 	u.want(u.read("work/mod/gamedata/sidedata.tdf"), "[SIDE2]", "nameprefix=PIR;")
 	a.call(false, "gui_render", args{"path": "mod/guis/panel.gui", "output": "panel.png"}, `"GO"`)

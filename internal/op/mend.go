@@ -18,6 +18,9 @@ type FixIn struct {
 	Changing `required:"false" project:"false" help:"the <mod> that takes the patch: a folder or an archive, made if absent"`
 	// Finding, if set, is the [check.Finding.Key] of the only one to mend.
 	Finding string
+	// Source and Severity, if set, are those that a finding must have.
+	Source   string
+	Severity check.Severity
 }
 
 type FixOut struct {
@@ -45,7 +48,7 @@ var Fix = define(Info{
 		}
 		in.Target, in.OwnOnly = in.Mod, true
 	}
-	o := &mod.Fix{OwnOnly: in.OwnOnly, Rules: in.Rules, One: in.Finding}
+	o := &mod.Fix{OwnOnly: in.OwnOnly, Rules: in.Rules, One: in.Finding, Source: in.Source, Severity: in.Severity}
 	out.Result, err = in.runOver(ctx, e, o.Over, o.Describe(), o.Draft)
 	if err != nil {
 		return out, err

@@ -28,6 +28,15 @@ var Undo = define(Info{
 	return e.Target(install.Spec{}, in.Target).Undo(ctx, change.UndoOptions{DryRun: in.DryRun, Force: in.Force})
 })
 
+var Redo = define(Info{
+	Command: "redo", Tool: "redo", Group: Changes, Effect: Writes,
+	Short:    "Make the change again that was last undone",
+	Long:     "Any new change ends that. Moves of add-ons, and changes to over 256 MiB, cannot be redone.",
+	Examples: []string{"redo -t mymod"},
+}, func(ctx context.Context, e *Env, in Changed) (*change.Entry, error) {
+	return e.Target(install.Spec{}, in.Target).Redo(ctx, "")
+})
+
 type HistoryIn struct {
 	Changed
 	Paging

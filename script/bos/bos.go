@@ -102,6 +102,8 @@ type Result struct {
 	Includes []string
 	// Statics names the static variables, by their numbers.
 	Statics []string
+	// Locals names each function's parameters and then its variables, by the function's name.
+	Locals map[string][]string
 
 	marks []mark
 	sealed
@@ -198,7 +200,7 @@ func Compile(source Source, options Options) *Result {
 	script, data := c.finish()
 	hints := syntax.Hints{SleepsInBrackets: c.sleepsInBrackets, Measures: slices.Clone(c.measures)}
 	return &Result{
-		Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, Statics: slices.Clone(c.statics),
+		Script: script, Bytes: data, Diagnostics: c.sorted(), Includes: c.includes, Statics: slices.Clone(c.statics), Locals: c.localNames,
 		marks: slices.Clone(c.marks), sealed: syntax.Seal(hints),
 	}
 }

@@ -33,6 +33,7 @@ type compiler struct {
 	waiting, asScriptor []bytecode.Op
 
 	statics    []string
+	localNames map[string][]string
 	function   function
 	references []reference
 	labels     map[*name]uint32

@@ -113,9 +113,14 @@ func (c *compiler) functionDefinition() {
 	} else {
 		c.endFunction(header, c.block())
 	}
+	var named []string
 	for _, local := range c.function.locals {
-		local.name.local = 0
+		local.name.local, named = 0, append(named, local.text)
 	}
+	if c.localNames == nil {
+		c.localNames = map[string][]string{}
+	}
+	c.localNames[header.text] = named
 	c.function = function{locals: c.function.locals[:0]}
 }
 

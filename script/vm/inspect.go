@@ -10,6 +10,8 @@ type Thread struct {
 	Address   uint32
 	Mask      int32
 	TicksLeft int32
+	// Callee is the slot of the thread that it is calling, or -1.
+	Callee int
 	// Cells are its local variables, and then its stack.
 	Cells []int32
 }
@@ -25,6 +27,10 @@ func (m *Machine) Thread(slot int) Thread {
 	described.Cells = append([]int32{}, t.cells[:min(t.depth, len(t.cells))]...)
 	if t.state != ready {
 		described.Address-- // a blocked thread has moved on already
+	}
+	described.Callee = -1
+	if t.state == calling && t.callee != nil {
+		described.Callee = t.callee.slot
 	}
 	if t.state == sleeping {
 		described.TicksLeft = t.ticksLeft

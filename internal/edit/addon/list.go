@@ -95,7 +95,7 @@ func (l located) describe(p *vfs.Profile) AddOn {
 		switch {
 		case game.Units.Holds(p, e.FullPath()):
 			a.Units++
-		case names.Ext(e.Name) == ".tnt":
+		case game.Maps.Holds(p, e.FullPath()) || p.Engine == vfs.Kingdoms && game.KingdomsMaps.Holds(p, e.FullPath()):
 			a.Maps++
 		}
 	}

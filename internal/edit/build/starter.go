@@ -172,6 +172,9 @@ func builderOf(c *catalog.Catalog, typed string) (*catalog.Def, error) {
 		return d != nil && c.CanBuild(d) && len(c.Menus().Free(d.Name)) > 0 && (limit == 0 || c.Menus().Of(d.Name).Listed() < limit)
 	}
 	if typed != "" {
+		if named, err := c.Named(catalog.Unit, typed); err == nil {
+			typed = named.Name
+		}
 		d := c.Played(catalog.Unit, typed)
 		if !hasRoom(d) {
 			return nil, fmt.Errorf("the install has no builder called %s with a free button", typed)

@@ -126,7 +126,10 @@ func (j journal) begin(ctx context.Context, s store, r *record) error {
 
 // end marks a pending change as done. One that has changed nothing leaves no trace.
 func (j journal) end(r *record) error {
-	changed := len(r.Moves) > 0 || slices.ContainsFunc(r.Files, func(f onDisk) bool { return f.Before != f.After })
+	changed := len(r.Moves) > 0 || slices.ContainsFunc(r.Files, func(f onDisk) bool { return f.Before != f.After || f.Was != "" })
+	if changed && !r.isRedone {
+		_ = os.RemoveAll(j.undone().dir) // what stays is refused, unless its files are untouched
+	}
 	if err := j.conclude(r.ID, changed); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package change
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -71,7 +72,7 @@ func newJournalWriter(w io.Writer) *zip.Writer {
 
 // keep puts the present content of a file, if it has one, into the journal as its entry i, and completes file.
 func keep(ctx context.Context, z *zip.Writer, i int, s store, file *onDisk) error {
-	old, err := s.open(file.Name)
+	old, err := s.open(cmp.Or(file.Was, file.Name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

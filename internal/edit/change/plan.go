@@ -29,7 +29,9 @@ type Step struct {
 	Expect string
 	Data   []byte
 	Remove bool
-	Reason string
+	// Respell gives a folder's file the letter case of Path's last part.
+	Respell bool
+	Reason  string
 }
 
 // ErrConflict matches a refusal to overwrite what has changed since it was read.

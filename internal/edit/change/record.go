@@ -14,7 +14,7 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 )
 
-// recordVersion 2 has all that 1 had, and adds Moves, Folder, Source, Kept and stamps.
+// recordVersion 2 has all that 1 had, and adds Moves, Folder, Source, Kept, Was and stamps.
 const recordVersion = 2
 
 // Entry is a change that was made.
@@ -50,11 +50,15 @@ type record struct {
 
 	// repeated holds the stamps that the latest of the Repeats has left.
 	repeated []string
+	// isRedone is set for a change that was undone before. Any other ends all redoing.
+	isRedone bool
 }
 
 // onDisk is what a change does to a file of a folder, or to an archive.
 type onDisk struct {
 	Name string `json:"name"`
+	// Was is the name that it had, if that was in another letter case.
+	Was string `json:"was,omitempty"`
 	// Before and After are sums, and empty for no file. After a pack, which has no time for a sum, it is a stamp.
 	Before   string    `json:"before"`
 	After    string    `json:"after"`
@@ -65,6 +69,14 @@ type onDisk struct {
 	next *io.SectionReader
 	// enciphered says that next is an archive under the position cipher.
 	enciphered bool
+}
+
+// reversed describes the change that takes this one back, but for the content that it replaces.
+func (f onDisk) reversed() onDisk {
+	if f.Was != "" {
+		return onDisk{Name: f.Was, Was: f.Name, After: f.Before}
+	}
+	return onDisk{Name: f.Name, After: f.Before}
 }
 
 func (s *session) newRecord(e Entry, files []onDisk) *record {

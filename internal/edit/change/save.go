@@ -79,7 +79,7 @@ func saveInMods(ctx context.Context, files []safefile.Content, o SaveOptions) (p
 			return nil, nil, err
 		}
 		defer folder.unlock()
-		var own []vfs.Edit
+		var own Plan
 		entry := Entry{Title: "Write " + filepath.Base(files[members[mod][0]].Path)}
 		for _, i := range members[mod] {
 			c, err := folder.admit(edits[i], o.Overwrite)
@@ -87,9 +87,9 @@ func saveInMods(ctx context.Context, files []safefile.Content, o SaveOptions) (p
 			if err != nil {
 				return nil, nil, fmt.Errorf("cannot write %s: %w", paths[i], err)
 			}
-			own, entry.Changes = append(own, edits[i]), append(entry.Changes, c)
+			own.Steps, entry.Changes = append(own.Steps, Step{Path: edits[i].Path, Data: edits[i].Data}), append(entry.Changes, c)
 		}
-		onDisk, _, err := folder.prepare(ctx, own, 0)
+		onDisk, _, err := folder.prepare(ctx, &own, 0)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -11,15 +11,14 @@ import (
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/vfs"
 )
 
 // store is a target that is locked. Its files on disk are those of a folder, or the one archive, whose name is empty.
 type store interface {
 	// read returns the mod's own copy of a file, or [fs.ErrNotExist].
 	read(path string) ([]byte, error)
-	// prepare gets the edits ready, and says what they will do on disk.
-	prepare(ctx context.Context, edits []vfs.Edit, version hpi.Version) (files []onDisk, warnings []string, err error)
+	// prepare gets a plan ready, and says what it will do on disk.
+	prepare(ctx context.Context, p *Plan, version hpi.Version) (files []onDisk, warnings []string, err error)
 	// prepareUndo gets ready to bring back the files of r, whose old contents restore writes.
 	prepareUndo(r *record, restore func(i int, w io.Writer) error) error
 	commit(ctx context.Context) error
@@ -87,7 +86,7 @@ func (s *session) apply(ctx context.Context, p *Plan, version hpi.Version) (warn
 			return nil, err
 		}
 	}
-	files, warnings, err := s.store.prepare(ctx, p.edits(), version)
+	files, warnings, err := s.store.prepare(ctx, p, version)
 	if err != nil {
 		return nil, err
 	}

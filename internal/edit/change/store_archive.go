@@ -12,7 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/tree"
-	"github.com/hapi/hapi/vfs"
 )
 
 // archiveStore is a mod that is an archive. The journal goes by the file and not by
@@ -73,7 +72,7 @@ func (s *archiveStore) read(path string) ([]byte, error) {
 	return tree.FromEntry(e).Read()
 }
 
-func (s *archiveStore) prepare(ctx context.Context, edits []vfs.Edit, version hpi.Version) ([]onDisk, []string, error) {
+func (s *archiveStore) prepare(ctx context.Context, p *Plan, version hpi.Version) ([]onDisk, []string, error) {
 	if err := s.openReader(); err != nil {
 		return nil, nil, err
 	}
@@ -81,7 +80,7 @@ func (s *archiveStore) prepare(ctx context.Context, edits []vfs.Edit, version hp
 	if s.absent {
 		format.Version = version
 	}
-	written, err := archive.Rewrite(ctx, s.file, s.reader, edits, format)
+	written, err := archive.Rewrite(ctx, s.file, s.reader, p.edits(), format)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -2,18 +2,19 @@ package change
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/vfs"
 )
 
 // folderStore is a mod that is a folder.
@@ -90,9 +91,13 @@ func (s *folderStore) read(name string) ([]byte, error) {
 	return s.folder.Root.ReadFile(name)
 }
 
-func (s *folderStore) prepare(_ context.Context, edits []vfs.Edit, _ hpi.Version) (files []onDisk, warnings []string, err error) {
-	for _, e := range edits {
+func (s *folderStore) prepare(_ context.Context, p *Plan, _ hpi.Version) (files []onDisk, warnings []string, err error) {
+	for _, e := range p.Steps {
 		file := onDisk{Name: s.spell(e.Path)}
+		if e.Respell {
+			file.Was, file.Name = file.Name, path.Join(path.Dir(file.Name), path.Base(e.Path))
+			s.edits = append(s.edits, safefile.Edit{Path: file.Was, Remove: true})
+		}
 		if !e.Remove {
 			file.After, file.next = safefile.Sum(e.Data), io.NewSectionReader(bytes.NewReader(e.Data), 0, int64(len(e.Data)))
 		}
@@ -105,7 +110,10 @@ func (s *folderStore) prepare(_ context.Context, edits []vfs.Edit, _ hpi.Version
 func (s *folderStore) prepareUndo(r *record, restore func(i int, w io.Writer) error) error {
 	for i, file := range r.Files {
 		fill := func(w io.Writer) error { return restore(i, w) }
-		s.edits = append(s.edits, safefile.Edit{Path: file.Name, Fill: fill, Remove: file.Before == "", Modified: file.Modified})
+		if file.Was != "" {
+			s.edits = append(s.edits, safefile.Edit{Path: file.Name, Remove: true})
+		}
+		s.edits = append(s.edits, safefile.Edit{Path: cmp.Or(file.Was, file.Name), Fill: fill, Remove: file.Before == "", Modified: file.Modified})
 	}
 	s.folder.RemoveIfEmpty = r.MadeTarget
 	return nil

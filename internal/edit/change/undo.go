@@ -12,6 +12,7 @@ import (
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 )
 
@@ -68,7 +69,7 @@ func (t Target) Forget(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return os.RemoveAll(j.dir)
+	return errors.Join(os.RemoveAll(j.dir), os.RemoveAll(j.undone().dir))
 }
 
 // UndoOptions adjusts [Target.Undo].
@@ -123,7 +124,12 @@ func (t Target) Undo(ctx context.Context, o UndoOptions) (*Undone, error) {
 	if o.DryRun {
 		return &Undone{Entry: r.Entry}, nil
 	}
-	return &Undone{Entry: r.Entry, Applied: true}, s.takeBack(r, func() error { return s.restoreFiles(ctx, r) })
+	conclude := s.keepForRedo(ctx, r)
+	err = s.takeBack(r, func() error {
+		return s.restoreFrom(j.file(r.ID, pendingSuffix), r, func() error { return s.store.commit(ctx) })
+	})
+	conclude(err == nil)
+	return &Undone{Entry: r.Entry, Applied: true}, err
 }
 
 func (t Target) latest(j journal, only string) (*record, error) {
@@ -215,19 +221,21 @@ func (s *session) takeBack(r *record, undo func() error) error {
 	return err
 }
 
-func (s *session) restoreFiles(ctx context.Context, r *record) error {
-	z, err := zip.OpenReader(s.journal.file(r.ID, pendingSuffix))
+// restoreFrom gets the files ready that a journal's file has kept for r, and then calls commit.
+func (s *session) restoreFrom(kept string, r *record, commit func() error) error {
+	done := names.WithExt(kept, doneSuffix)
+	z, err := zip.OpenReader(kept)
 	if err != nil {
-		return damaged(s.journal.file(r.ID, doneSuffix), err)
+		return damaged(done, err)
 	}
 	defer z.Close()
 	err = s.store.prepareUndo(r, func(i int, w io.Writer) error { return restore(w, &z.Reader, i, s.store, r.Files[i]) })
 	if err == nil {
-		err = s.store.commit(ctx)
+		err = commit()
 	}
 	for _, cause := range []error{zip.ErrChecksum, errWrongSum} {
 		if errors.Is(err, cause) {
-			return damaged(s.journal.file(r.ID, doneSuffix), cause)
+			return damaged(done, cause)
 		}
 	}
 	return err

@@ -63,6 +63,7 @@ func (b *buttons) add(builder, unit string, wanted catalog.Slot) error {
 	key, reason := names.Fold(builder), "a button on "+builder
 	if b.cat.Kingdoms() {
 		b.draft.Write(game.CanBuild.Path(b.draft.Profile, builder+"/"+unit), []byte("[Menu]\r\n{\r\n\tPriority=100;\r\n}\r\n"), reason)
+		b.given[key] = append(b.given[key], names.Fold(unit))
 		return nil
 	}
 	if limit := b.draft.Profile.Limits.BuildList; limit > 0 && b.cat.Menus().Of(builder).Listed()+len(b.given[key]) >= limit {

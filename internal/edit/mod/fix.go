@@ -25,6 +25,10 @@ type Fix struct {
 	Rules []string
 	// One, if set, is the [check.Finding.Key] of the only finding to mend.
 	One string
+	// Source and Severity, if set, are those that a finding must have. inSource has the folded paths of that source's findings.
+	Source   string
+	Severity check.Severity
+	inSource map[string]bool
 
 	// Left is what the latest draft could not mend, with every error, but no other finding of the base game's or of another rule.
 	Left []Left
@@ -60,6 +64,7 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 			return errors.New(doubt.String())
 		}
 	}
+	o.inSource = map[string]bool{}
 	m := &mender{draft: d, load: d.Landed, wants: o.wants}
 	m.mayChange = func(l vfs.Layer) bool { return !o.OwnOnly || d.Owns(l) }
 	var err error
@@ -91,7 +96,7 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 		switch {
 		case o.OwnOnly && f.Source != d.SourceIn(m.cat).Name, !o.wants(f) && (!isError || o.One != ""):
 		case !o.wants(f):
-			o.Left = append(o.Left, Left{Finding: f, Why: "its rule is not among those asked for"})
+			o.Left = append(o.Left, Left{Finding: f, Why: "it is not among those asked for"})
 		case m.inFoundation(f) && isError:
 			o.Left = append(o.Left, Left{Finding: f, Why: "the base game and the engine's own archive are never changed"})
 		case m.inFoundation(f):
@@ -101,7 +106,7 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 		}
 	}
 	if inBase > 0 {
-		d.Notef("%s in the base game or the engine's own archive are left as they are", words.Count(inBase, "finding"))
+		d.Notef("the base game and the engine's own archive are never changed, and keep %s", words.Count(inBase, "finding"))
 	}
 	return nil
 }
@@ -117,6 +122,13 @@ func (o *Fix) ErrorsLeft() (n int) {
 }
 
 func (o *Fix) wants(f check.Finding) bool {
+	// A file that has been mended once is the target's, and may need more.
+	if f.Source == o.Source {
+		o.inSource[names.Fold(f.Path)] = true
+	}
+	if o.Source != "" && !o.inSource[names.Fold(f.Path)] || o.Severity != "" && f.Severity != o.Severity {
+		return false
+	}
 	return (o.One == "" || f.Key() == o.One) && (len(o.Rules) == 0 || slices.Contains(o.Rules, f.Rule))
 }
 

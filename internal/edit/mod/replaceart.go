@@ -12,6 +12,8 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -21,6 +23,8 @@ type ReplaceArt struct {
 	Sequence int
 	From     convert.Source
 	Dither   bool
+	// Button also makes the build button of a unit's picture.
+	Button bool
 	// MadeFrom is the source of the mod that gives the file, if any. The artist's file then takes the place of that.
 	MadeFrom string
 }
@@ -83,5 +87,25 @@ func (o ReplaceArt) Draft(ctx context.Context, d *change.Draft) error {
 	for _, note := range notes {
 		d.Notef("%s", note)
 	}
-	return nil
+	unit := UnitPictured(c, o.Path)
+	if !o.Button || unit == nil {
+		return nil
+	}
+	img, err := o.From.Picture()
+	if err != nil {
+		return err
+	}
+	button, err := (&convert.Converter{Renderer: render.ForCatalog(c), Dither: o.Dither}).Button(img, unit.Name)
+	if err != nil {
+		return err
+	}
+	return writeButton(d, c, button, convert.Square(img, game.ButtonSize))
+}
+
+// UnitPictured returns the unit whose picture is at a path, or nil.
+func UnitPictured(c *catalog.Catalog, path string) *catalog.Def {
+	if c.Kingdoms() || !game.UnitPics.Holds(c.FS.Profile(), path) {
+		return nil
+	}
+	return c.Find(catalog.Unit, names.Stem(path))
 }

@@ -2,6 +2,7 @@ package mod
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -210,8 +211,9 @@ func (c *carrier) restore(now *catalog.Catalog, damageAnywhere bool) error {
 	if err := c.restoreButtons(b); err != nil {
 		return err
 	}
+	given := slices.Concat(slices.Collect(maps.Values(b.given))...)
 	for _, it := range c.newUnits() {
-		if len(now.Menus().ButtonsFor(it.newName)) == 0 && b.files[names.Fold(it.newName)] == "" {
+		if len(now.Menus().ButtonsFor(it.newName)) == 0 && !slices.Contains(given, names.Fold(it.newName)) {
 			c.draft.Notef("nobody can build %s; give it a button with %s", it.newName, hint.Flag("unit port", "builder", "a builder of your choice"))
 		}
 	}

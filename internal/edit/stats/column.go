@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -194,6 +195,11 @@ func (s *Schema) Column(typed string) (*Column, error) {
 	if c := s.find(typed); c != nil {
 		return c, nil
 	}
+	for _, name := range slices.Sorted(maps.Keys(plainNames[s.Kind])) {
+		if names.Equal(plainNames[s.Kind][name], typed) && s.find(name) != nil {
+			return s.find(name), nil
+		}
+	}
 	return nil, s.noSuchColumn(typed)
 }
 
@@ -316,10 +322,15 @@ func (s *Schema) findDamage(typed string) *Column {
 	}
 	s.writtenKeys()
 	name := game.DamageSection + "/" + unit
-	if d := s.cat.Find(catalog.Unit, unit); d != nil {
+	isWritten := names.Equal(unit, game.DefaultDamage.Name) || names.Lookup(s.written, name) != nil
+	d := s.cat.Find(catalog.Unit, unit)
+	if d == nil && !isWritten {
+		d, _ = s.cat.Named(catalog.Unit, unit) // it is then no column
+	}
+	if d != nil {
 		return damageColumn(game.DamageSection+"/"+d.Name, d.Name)
 	}
-	if names.Equal(unit, game.DefaultDamage.Name) || names.Lookup(s.written, name) != nil || s.cat.Partial && unit != "" {
+	if isWritten || s.cat.Partial && unit != "" {
 		return damageColumn(name, unit)
 	}
 	return nil

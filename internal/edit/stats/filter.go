@@ -23,6 +23,9 @@ type Selection struct {
 // Select returns the rows that a selection picks, by name.
 func (s *Schema) Select(selection Selection) ([]Row, error) {
 	rows := slices.Clone(s.rows)
+	for thousands.MatchString(selection.Where) {
+		selection.Where = thousands.ReplaceAllString(selection.Where, "$1$2")
+	}
 	if len(selection.Names) > 0 {
 		picked := map[string]bool{}
 		for _, typed := range selection.Names {
@@ -57,6 +60,9 @@ func (s *Schema) Select(selection Selection) ([]Row, error) {
 	return rows, nil
 }
 
+// thousands matches a comma within a number, as the studio shows them.
+var thousands = regexp.MustCompile(`([=<>|] *-?\d+),(\d{3}\b)`)
+
 var conditionForm = regexp.MustCompile(`^([^=!~<>]+)(==|!=|!~|<=|>=|=|~|<|>)([^=~<>].*)?$`)
 
 func (s *Schema) condition(text string) (func(Row) bool, error) {
@@ -71,7 +77,13 @@ func (s *Schema) condition(text string) (func(Row) bool, error) {
 	operator, negated := strings.CutPrefix(parts[2], "!")
 	var tests []func(Cell) bool
 	for value := range strings.SplitSeq(parts[3], "|") {
-		test, err := cellTest(column, operator, strings.Trim(value, ` "'`))
+		value = strings.Trim(value, ` "'`)
+		if column == nameColumn && operator != "~" {
+			if d, err := s.cat.Named(s.Kind, value); err == nil { // it may be a title
+				value = d.Name
+			}
+		}
+		test, err := cellTest(column, operator, value)
 		if err != nil {
 			return nil, err
 		}

@@ -100,7 +100,7 @@ func (w *Workspace) Save(ctx context.Context, v *loadout.Loadout, typed string, 
 	switch {
 	case !holdsPath(f, name):
 		steps = append(steps, step)
-	case !unchanged:
+	case !unchanged || goesByDate(v):
 		step.Expect = safefile.Sum(old)
 		steps = append(steps, step)
 	}

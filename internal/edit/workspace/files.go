@@ -55,7 +55,7 @@ func (w *Workspace) Add(ctx context.Context, v *loadout.Loadout, files []safefil
 		}
 		taken[names.Fold(step.Path)] = true
 		added.Stored = append(added.Stored, step.Path)
-		if step.Expect != safefile.Sum(step.Data) {
+		if step.Expect != safefile.Sum(step.Data) || goesByDate(v) {
 			steps = append(steps, step)
 		}
 	}
@@ -85,6 +85,9 @@ func adding(v *loadout.Loadout, file safefile.Content, overwrite bool) (change.S
 	}
 	return step, err
 }
+
+// goesByDate reports whether a file must be written even if it is unchanged, so that it is the newest.
+func goesByDate(v *loadout.Loadout) bool { return v.FS.Profile().Engine == vfs.Kingdoms }
 
 func isFolder(f *vfs.FS, name string) bool {
 	info, err := fs.Stat(f, name)
@@ -167,6 +170,10 @@ func (w *Workspace) relocate(ctx context.Context, v *loadout.Loadout, typedFrom,
 		name := path.Join(to, path.Join(parts[depth:]...))
 		if err := refuseMade(v, name); err != nil {
 			return err
+		}
+		if !keep && names.Equal(name, c.File.Path()) && path.Base(name) != c.File.Name() {
+			steps = append(steps, change.Step{Path: name, Expect: safefile.Sum(data), Data: data, Respell: true})
+			continue
 		}
 		if l, _ := f.Winner(name); Holds(l) {
 			return fmt.Errorf("the workspace already has %s, in this or another letter case; %w", name, change.ErrConflict)

@@ -110,7 +110,8 @@ func ListArchives(f *vfs.FS) *Archives {
 		Doubts: append([]Doubt{}, Doubts(f)...), IgnoreLoose: f.Profile().IgnoreLoose,
 	}
 	for _, s := range f.Sources() {
-		if s.Reader == nil {
+		// One that is only looked at is read though the game would refuse it.
+		if s.Reader == nil || s.Mod && slices.ContainsFunc(f.Skipped(), func(skipped vfs.Skipped) bool { return skipped.Path == s.Path }) {
 			continue
 		}
 		m := Mounted{Name: s.Name, Path: s.Path, Kind: string(s.Kind), Priority: s.Priority, FileSize: s.Reader.Size()}

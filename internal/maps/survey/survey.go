@@ -87,6 +87,9 @@ func Units(c *catalog.Catalog) []Unit {
 }
 
 func (s *Survey) unit(name string) (*catalog.Def, error) {
+	if titled, err := s.catalog.Named(catalog.Unit, name); err == nil {
+		name = titled.Name
+	}
 	if d := s.catalog.Played(catalog.Unit, name); d != nil {
 		if d.Unit().Flies() {
 			return nil, fmt.Errorf("%s flies, so the ground does not stop it", d.Name)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hapi/hapi/internal/art/demo"
@@ -12,6 +13,7 @@ import (
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/sim"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/script/bos"
 )
 
 func mount(t testing.TB, dir string) *sim.Library {
@@ -120,4 +122,16 @@ func BenchmarkFiveHundredFighting(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(ticks)/30/b.Elapsed().Seconds(), "x-real-time")
+}
+
+func TestASilentWeaponIsGivenItsOwnCause(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	testkit.Check(demo.Write(t.Context(), dir))
+	slow := bos.Compile(bos.Source{Text: "piece hips; AimPrimary(heading, pitch) { sleep 9000; return 1; }"}, bos.Options{})
+	testkit.Write(dir, "scripts/otter.cob", string(slow.Bytes))
+	r := testkit.Must(Run(t.Context(), Installs{Plain: mount(t, dir)}, "OTTER", "6xBADGER", Options{Runs: 2}))
+	if notes := strings.Join(r.Notes, "; "); !strings.Contains(notes, "before AimPrimary returned") {
+		t.Errorf("the notes are %q", notes)
+	}
 }

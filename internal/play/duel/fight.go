@@ -169,7 +169,8 @@ type carried struct {
 // use says whether such a weapon has fired, and else what held it.
 type use struct {
 	fired bool
-	held  string
+	// held is a fault, and silence what kept it in the usual course of a fight.
+	held, silence string
 }
 
 // winner returns the side that alone is left, or -1.
@@ -204,6 +205,9 @@ func (o *outcome) observe(units []*sim.Unit) {
 			seen.fired = seen.fired || u.Arms[slot].Shots > 0
 			if !seen.fired && seen.held == "" && !u.Dead {
 				seen.held = u.Trouble(slot)
+			}
+			if !seen.fired && seen.held == "" {
+				seen.silence = cmp.Or(u.Silence(slot), seen.silence)
 			}
 			o.weapons[key] = seen
 		}

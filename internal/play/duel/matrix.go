@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -136,6 +137,19 @@ func (m *Matrix) Cell(row, column int) string {
 		return fmt.Sprintf("%.0f (%+.0f)", 100*m.Scores[row][column], 100*m.Shifts[row][column])
 	}
 	return fmt.Sprintf("%.0f", 100*m.Scores[row][column])
+}
+
+// Counts words how many units the row's army and the column's have had.
+func (m *Matrix) Counts(row, column int) string {
+	if row == column {
+		return ""
+	}
+	first, second := min(row, column), max(row, column)
+	armies := m.Duels[first*(2*len(m.Armies)-first-1)/2+second-first-1].latest().Armies
+	if row > column {
+		slices.Reverse(armies[:])
+	}
+	return fmt.Sprintf("%d v %d", armies[0].Units, armies[1].Units)
 }
 
 // Legend says what the cells hold.

@@ -190,10 +190,10 @@ func silentWeapons(a army, side int, outcomes []outcome) (notes []string) {
 			var all use
 			for _, o := range outcomes {
 				seen := o.weapons[carried{side: side, slot: slot, unit: s.unit}]
-				all = use{fired: all.fired || seen.fired, held: cmp.Or(all.held, seen.held)}
+				all = use{fired: all.fired || seen.fired, held: cmp.Or(all.held, seen.held), silence: cmp.Or(all.silence, seen.silence)}
 			}
 			if !all.fired {
-				notes = append(notes, fmt.Sprintf("%s's %s never fired: %s", s.unit.Name, weapon.Name, cmp.Or(all.held, "it never had a target in its sights")))
+				notes = append(notes, fmt.Sprintf("%s's %s never fired: %s", s.unit.Name, weapon.Name, cmp.Or(all.held, all.silence, "the fight ended, or its unit died, before it chose a target")))
 			}
 		}
 	}

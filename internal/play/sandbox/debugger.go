@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/hapi/hapi/asset/model"
@@ -13,26 +14,42 @@ import (
 type debugger struct {
 	listing     *listing
 	breakpoints []Line
-	// stepping has it stop at the next line of thread, which is the one that it stopped last.
+	// thread is the one that it stopped last, in function. caller waits for that, or is -1.
+	thread, caller int
+	function       string
+	machine        *vm.Machine
+	// stepping has it stop at that thread's next line, however much later that is, or else at its caller's.
 	stepping bool
-	thread   int
 	stops    int
 	// pause returns when the user goes on, and false if the tick is to end with no more stops.
 	pause func() bool
 }
 
 func (d *debugger) before(slot int, address uint32) {
-	steps := d.stepping && slot == d.thread
+	steps := d.stepping && (slot == d.caller || slot == d.thread && d.isRunning())
 	if d.pause == nil || len(d.breakpoints) == 0 && !steps || !d.listing.startsStatement(address) {
 		return
 	}
 	if steps || slices.Contains(d.breakpoints, d.listing.lineAt(address)) {
-		d.thread = slot
+		d.thread, d.function, d.caller, d.stepping = slot, d.machine.Thread(slot).Function, -1, false
+		for other := range vm.Threads {
+			if t := d.machine.Thread(other); t.Function != "" && t.Callee == slot {
+				d.caller = other
+			}
+		}
 		d.stops++
 		if !d.pause() {
 			d.pause = nil
 		}
 	}
+}
+
+func (d *debugger) isRunning() bool { return d.machine.Thread(d.thread).Function == d.function }
+
+// awaitsStep reports whether a step has yet to come to its line, and ends one that never can.
+func (d *debugger) awaitsStep() bool {
+	d.stepping = d.stepping && (d.isRunning() || d.caller >= 0 && d.machine.Thread(d.caller).Function != "")
+	return d.stepping
 }
 
 // Fault is something on which the game would crash or hang.
@@ -67,13 +84,43 @@ type ThreadState struct {
 	Function string  `json:"function"`
 	Line     Line    `json:"line"`
 	Mask     int32   `json:"mask"`
-	Locals   []int32 `json:"locals"`
+	Locals   []Named `json:"locals"`
 }
 
 // Named is a value with its name.
 type Named struct {
 	Name  string `json:"name"`
 	Value int32  `json:"value"`
+	// Degrees is set for an angle.
+	Degrees *float64 `json:"degrees,omitempty"`
+}
+
+// variable takes one for an angle if the game passes one there, or its name says so.
+func variable(name, passed string, value int32) Named {
+	n := Named{Name: name, Value: value}
+	if isAngle.MatchString(name) || isAngle.MatchString(passed) {
+		n.Degrees = new(float64(int16(value)) * 360 / std.FullTurn)
+	}
+	return n
+}
+
+// RockUnit's anglex and anglez are the parts of a direction, and no angles.
+var isAngle = regexp.MustCompile(`(?i)heading|pitch|angle$`)
+
+func (l *listing) locals(t vm.Thread, kingdoms bool) (locals []Named) {
+	var passed []string
+	if callback := std.CallbackLike(t.Function, kingdoms); callback != nil {
+		passed = callback.Parameters
+	}
+	named := l.compiled().Locals[t.Function]
+	for i, value := range t.Cells[:min(len(t.Cells), len(named), mostShown)] {
+		role := ""
+		if i < len(passed) {
+			role = passed[i]
+		}
+		locals = append(locals, variable(named[i], role, value))
+	}
+	return locals
 }
 
 // mostShown limits each list of a script's state.
@@ -83,14 +130,14 @@ func inspectScript(u *sim.Unit, l *listing, kingdoms bool) *ScriptState {
 	state := &ScriptState{Pieces: inspectPieces(u), Statics: []Named{}}
 	for slot := range state.Threads {
 		t := u.Machine.Thread(slot)
-		state.Threads[slot] = ThreadState{State: t.State, Function: t.Function, Mask: t.Mask, Locals: t.Cells[:min(len(t.Cells), mostShown)]}
+		state.Threads[slot] = ThreadState{State: t.State, Function: t.Function, Mask: t.Mask, Locals: l.locals(t, kingdoms)}
 		if t.Function != "" {
 			state.Threads[slot].Line = l.lineAt(t.Address)
 		}
 	}
 	statics := u.Machine.Statics()
 	for i, value := range statics[:min(len(statics), mostShown)] {
-		state.Statics = append(state.Statics, Named{Name: l.staticName(i), Value: value})
+		state.Statics = append(state.Statics, variable(l.staticName(i), "", value))
 	}
 	for _, port := range std.Ports {
 		// The others take arguments.

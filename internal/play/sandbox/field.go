@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/fixed"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/play/duel"
 	"github.com/hapi/hapi/internal/play/sim"
@@ -26,7 +27,8 @@ type field struct {
 	// A placed unit keeps its number however a change of the install shifts the world's own.
 	numbers map[*sim.Unit]int
 	units   map[int]*sim.Unit
-	others  int
+	// others has the numbers of [Scene.Others], and made counts those of each side and type so far, by an Nth of 0.
+	others, made map[Other]int
 }
 
 // NewField starts a scene.
@@ -68,7 +70,11 @@ func (f *field) restart() error {
 		}
 	}
 	s.world, s.effects, s.art.scenery = w, effects{}, -1
-	f.next, f.numbers, f.units, f.others = 0, map[*sim.Unit]int{}, map[int]*sim.Unit{}, 0
+	f.next, f.numbers, f.units = 0, map[*sim.Unit]int{}, map[int]*sim.Unit{}
+	f.others, f.made = map[Other]int{}, map[Other]int{}
+	for i, other := range f.scene.Others {
+		f.others[other] = -1 - i
+	}
 	f.replay()
 	return nil
 }
@@ -95,10 +101,17 @@ func (f *field) replay() {
 
 func (f *field) numberOthers() {
 	for _, u := range f.session.world.Units {
-		if f.numbers[u] == 0 {
-			f.others--
-			f.numbers[u], f.units[f.others] = f.others, u
+		if f.numbers[u] != 0 {
+			continue
 		}
+		other := Other{Side: u.Side, Type: names.Fold(u.Type.Name)}
+		f.made[other]++
+		other.Nth = f.made[other]
+		if f.others[other] == 0 {
+			f.scene.Others = append(f.scene.Others, other)
+			f.others[other] = -len(f.scene.Others)
+		}
+		f.numbers[u], f.units[f.others[other]] = f.others[other], u
 	}
 }
 
@@ -241,6 +254,10 @@ func (f *field) command(u *sim.Unit, c Command, goal fixed.Vector) error {
 	case Stop:
 		u.Stop()
 		return nil
+	case Rally:
+		return u.SetRally(order.Target.Point)
+	case Cancel:
+		return u.Cancel(c.Type)
 	case Switch:
 		if !u.Type.OnOff || !u.Finished() {
 			return fmt.Errorf("%s cannot be switched: it must be OnOffable, and finished", u.Type.Name)

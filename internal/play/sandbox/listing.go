@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type SourceFile struct {
 	// Name is a path of the install. That of a compiled script stands for what it decompiles to.
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Stops has the lines at which a breakpoint can stop, in order.
+	Stops []int `json:"stops"`
 }
 
 // listing ties a script's code to its source: the install's if that gives this code, and otherwise the decompiler's.
@@ -94,18 +97,19 @@ func (l *listing) staticName(index int) string {
 // files returns the source, and those of its includes that hold code.
 func (l *listing) files() (files []SourceFile) {
 	r := l.compiled()
-	if l.main == "" {
-		return []SourceFile{l.decompiled}
-	}
-	paths := []string{l.main}
-	for address := range r.Script.Code {
-		if path := l.lineAt(uint32(address)).File; !slices.Contains(paths, path) {
-			paths = append(paths, path)
+	paths, stops := []string{cmp.Or(l.main, l.decompiled.Name)}, map[string][]int{}
+	if r.Script != nil {
+		for address := range r.Script.Code {
+			at := l.lineAt(uint32(address))
+			stops[at.File] = append(stops[at.File], at.Line)
+			if l.main != "" && !slices.Contains(paths, at.File) {
+				paths = append(paths, at.File)
+			}
 		}
 	}
 	for _, path := range paths {
-		file := SourceFile{Name: path}
-		if layer, ok := l.fs.Winner(path); ok {
+		file := SourceFile{Name: path, Text: l.decompiled.Text, Stops: append([]int{}, slices.Compact(slices.Sorted(slices.Values(stops[path])))...)}
+		if layer, ok := l.fs.Winner(path); ok && l.main != "" {
 			data, _ := script.ReadLayer(layer) // it has just been compiled
 			file.Text = text.Decode(data)
 		}

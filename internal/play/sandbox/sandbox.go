@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/check"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/maps/desk"
 	"github.com/hapi/hapi/internal/play/sim"
@@ -126,6 +127,8 @@ type Request struct {
 	Breakpoints []Line `json:"breakpoints"`
 	// StepLine goes on from a breakpoint to the thread's next line.
 	StepLine bool `json:"step_line"`
+	// AllArt says that the page has lost what it was sent.
+	AllArt bool `json:"all_art"`
 }
 
 // The limits of a request.
@@ -141,6 +144,9 @@ func (s *Session) Advance(ctx context.Context, r Request) ([]byte, error) {
 	}
 	if err := s.judge(ctx); err != nil {
 		return nil, err
+	}
+	if r.AllArt {
+		s.art, s.effects = newArt(s.view.Renderer, s.library, s.stage != nil), effects{}
 	}
 	for _, c := range r.Commands {
 		switch last := len(s.queue) - 1; {
@@ -202,16 +208,35 @@ func (s *Session) debug(ctx context.Context, r Request) {
 	if s.resume != nil && r.Ticks == 0 && !r.StepLine {
 		return
 	}
-	d.stepping = r.StepLine && s.resume != nil
-	if s.resume == nil {
+	if s.resume != nil {
+		d.stepping = r.StepLine
+	} else {
 		s.resume, s.abandon = iter.Pull(func(yield func(struct{}) bool) {
 			d.pause = func() bool { return yield(struct{}{}) }
 			s.play(context.WithoutCancel(ctx), r.Ticks)
+			s.finishStep(context.WithoutCancel(ctx))
 			d.pause = nil
 		})
 	}
 	if _, held := s.resume(); !held {
 		s.Close()
+	}
+}
+
+// finishStep lets time pass while the thread that is being stepped sleeps or waits.
+func (s *Session) finishStep(ctx context.Context) {
+	const longest = 60 * game.TicksPerSecond
+	d := &s.stage.debugger
+	for ticks := 0; d.stepping && d.pause != nil; ticks++ {
+		switch {
+		case !d.awaitsStep():
+			s.tell(fmt.Errorf("%s has ended", d.function))
+		case ticks == longest:
+			s.tell(fmt.Errorf("%s is still waiting after a minute", d.function))
+			d.stepping = false
+		default:
+			s.play(ctx, 1)
+		}
 	}
 }
 

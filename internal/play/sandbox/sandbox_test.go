@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -209,5 +211,103 @@ func TestASavedFaultThatStopsTheGameIsSaid(t *testing.T) {
 		if got := s.advance(field, 1).Fault; !strings.Contains(got, c.fault) || (got == "") != (c.fault == "") {
 			t.Errorf("the fault is %q, want one with %q", got, c.fault)
 		}
+	}
+}
+
+func TestNextLineGoesOverWhatWaits(t *testing.T) {
+	t.Parallel()
+	s := onDemo(t)
+	const file = "scripts/otter.bos"
+	testkit.Write(s.workspace.Dir, file, `piece hips;
+		Rest(time)
+		{
+			sleep time;
+			hide hips;
+		}
+		AimPrimary(h, p)
+		{
+			turn hips to y-axis <90> speed <90>;
+			wait-for-turn hips around y-axis;
+			call-script Rest(500);
+			call-script Rest(200);
+			return 1;
+		}`)
+	stage := testkit.Must(NewStage(s.now(), "otter"))
+	defer stage.Close()
+	f := s.ask(stage, Request{Ticks: 2, Inspect: true, Breakpoints: []Line{{File: file, Line: 9}}, Commands: []Command{{Do: Aim, On: true}}})
+	if locals := f.Stage.Script.Threads[f.Stage.Held].Locals; len(locals) != 2 || locals[0].Name != "h" || locals[0].Degrees == nil || int(*locals[0].Degrees) != 33 {
+		t.Errorf("the locals are %+v", locals)
+	}
+	if stops := f.Stage.Source[0].Stops; slices.Contains(stops, 8) || !slices.Contains(stops, 9) {
+		t.Errorf("it can stop at %v", stops)
+	}
+	// The second call has a breakpoint inside, and its end leads back to the caller.
+	for i, line := range []int{10, 11, 12, 5, 6, 13} {
+		r := Request{StepLine: true, Inspect: true}
+		if i == 3 {
+			r.Breakpoints = []Line{{File: file, Line: 5}}
+		}
+		if f = s.ask(stage, r); f.Stage.Held < 0 || f.Stage.Script.Threads[f.Stage.Held].Line.Line != line {
+			t.Fatalf("step %d is held in thread %d of %+v, want line %d", i, f.Stage.Held, f.Stage.Script.Threads, line)
+		}
+	}
+	if f = s.ask(stage, Request{StepLine: true}); f.Stage.Held >= 0 || !slices.Equal(f.Messages, []string{"AimPrimary has ended"}) {
+		t.Errorf("at the end: %q", f.Messages)
+	}
+}
+
+func TestEachShotOnTheStageIsAimed(t *testing.T) {
+	t.Parallel()
+	s := onDemo(t)
+	testkit.Write(s.workspace.Dir, "scripts/otter.bos", `piece hips; static-var posed, fromRest;
+		Restore() { set-signal-mask 2; sleep 400; posed = 0; }
+		AimPrimary(heading, pitch) { signal 2; sleep 100; posed = 1; start-script Restore(); return 1; }
+		FirePrimary() { fromRest = fromRest + !posed; }`)
+	stage := testkit.Must(NewStage(s.now(), "otter"))
+	for shots := 1; shots <= 4; shots++ {
+		if state := s.advance(stage, 55, Command{Do: Fire}).Stage; state.Unit.Weapons[0].Shots != shots || state.Script.Statics[1].Value != 0 {
+			t.Fatalf("shot %d: %+v, %+v", shots, state.Unit.Weapons, state.Script.Statics)
+		}
+	}
+}
+
+func TestARecordedOrderStaysWithItsUnit(t *testing.T) {
+	t.Parallel()
+	s := onDemo(t)
+	field := testkit.Must(NewField(s.now(), Scene{}))
+	s.advance(field, 1, place("WORKS", 0, 1, 500, 500), place("WORKS", 1, 1, 3500, 3500),
+		Command{Do: Build, Type: "OTTER", Units: []int{1}}, Command{Do: Build, Type: "BADGER", Units: []int{2}})
+	s.advance(field, 299)
+	before := s.advance(field, 300).Field.Units
+	s.advance(field, 1, Command{Do: Remove, Units: []int{before[2].Number}})
+
+	// The side whose unit came first now starts later.
+	scene := testkit.Must(field.Scene())
+	scene.Commands[2+before[2].Side].Tick = 100
+	slices.SortStableFunc(scene.Commands, func(a, b Command) int { return a.Tick - b.Tick })
+	field = testkit.Must(NewField(s.now(), scene))
+	s.advance(field, 300)
+	s.advance(field, 300)
+	if after := s.advance(field, 2).Field.Units; len(after) != 3 || after[2].Side == before[2].Side {
+		t.Errorf("%+v are left of %+v", after, before)
+	}
+}
+
+func TestFactoriesRallyAndCancelAndIdleTimeIsKnown(t *testing.T) {
+	t.Parallel()
+	s := onDemo(t)
+	works := place("WORKS", 0, 1, 500, 500)
+	works.Tick, works.First = 200, 1
+	field := testkit.Must(NewField(s.now(), Scene{Commands: []Command{works}}))
+	if f := s.advance(field, 0).Field; f.Idle != 200 || f.Focus[0] != 500 {
+		t.Errorf("it is idle for %d ticks, and looks at %v", f.Idle, f.Focus)
+	}
+	s.advance(field, 200)
+	build, cancel := Command{Do: Build, Type: "OTTER", Units: []int{1}}, Command{Do: Cancel, Type: "otter", Units: []int{1}}
+	s.advance(field, 300, build, build, cancel, Command{Do: Rally, Units: []int{1}, At: [3]float64{700, 0, 700}})
+	s.advance(field, 300)
+	f := s.advance(field, 300, cancel)
+	if units := f.Field.Units; len(units) != 2 || math.Hypot(float64(units[1].At[0]-700), float64(units[1].At[2]-700)) > 32 || len(f.Messages) != 1 || f.Field.Selected.Products[0].Cost[0] == 0 {
+		t.Errorf("the units are %+v; messages %q", units, f.Messages)
 	}
 }

@@ -42,6 +42,8 @@ const (
 	Advance   Verb = "advance"
 	Assist    Verb = "assist"
 	Stop      Verb = "stop"
+	Rally     Verb = "rally"
+	Cancel    Verb = "cancel"
 	Unlimited Verb = "unlimited"
 )
 
@@ -85,6 +87,15 @@ type Scene struct {
 	// Duel, if set, is the run of a duel that the scene starts as.
 	Duel     *DuelRun  `json:"duel,omitempty"`
 	Commands []Command `json:"commands"`
+	// Others says which unit each number from −1 down stands for. Without it they go by the order in which they are made.
+	Others []Other `json:"others,omitempty"`
+}
+
+// Other is a unit that was built or mustered: the Nth of its type on its side, from 1.
+type Other struct {
+	Side int    `json:"side"`
+	Type string `json:"type"`
+	Nth  int    `json:"nth"`
 }
 
 // DuelRun names one run of a duel.

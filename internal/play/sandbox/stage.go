@@ -39,6 +39,7 @@ func (st *stage) set(kind *sim.UnitType) {
 
 func (st *stage) attach(u *sim.Unit) {
 	st.debugger.listing = newListing(st.session.library.Catalog, u.Type)
+	st.debugger.machine, st.debugger.stepping = u.Machine, false
 	u.Machine.Before = st.debugger.before
 }
 

@@ -26,6 +26,8 @@ type FieldState struct {
 	ToCome int `json:"to_come"`
 	// LastOrder is the tick of the scene's last command.
 	LastOrder int `json:"last_order"`
+	// Idle counts the ticks until its next, if nothing will happen before.
+	Idle int `json:"idle"`
 	// Selected is the first of the selection, or its first builder.
 	Selected *UnitDetail `json:"selected,omitempty"`
 	// Refusal is why the preview cannot be carried out.
@@ -84,6 +86,8 @@ type Product struct {
 	Name   string `json:"name"`
 	Title  string `json:"title"`
 	Queued int    `json:"queued"`
+	// Cost is metal and energy.
+	Cost [2]float64 `json:"cost"`
 }
 
 func (s *Session) detail(u *sim.Unit) UnitDetail {
@@ -103,6 +107,9 @@ func (s *Session) detail(u *sim.Unit) UnitDetail {
 	d.Number = s.field.numbers[u]
 	for _, def := range s.library.Products(t) {
 		p := Product{Name: def.Name, Title: def.Title()}
+		if made, err := s.library.Unit(def.Name); err == nil {
+			p.Cost = pairOf(made.Cost)
+		}
 		for _, o := range u.Orders {
 			if o.Product != nil && o.Product.Name == def.Name {
 				p.Queued++
@@ -149,6 +156,9 @@ func (f *field) state(r Request, d *drawing) *FieldState {
 	if count := len(f.scene.Commands); count > 0 {
 		state.LastOrder = f.scene.Commands[count-1].Tick
 	}
+	if state.ToCome > 0 && len(w.Projectiles) == 0 && !slices.ContainsFunc(w.Units, isBusy) {
+		state.Idle = f.scene.Commands[f.next].Tick - w.Ticks
+	}
 	var counts [game.MaxPlayers]int
 	for _, u := range w.Units {
 		if u.Dead {
@@ -182,9 +192,14 @@ func (f *field) state(r Request, d *drawing) *FieldState {
 	return state
 }
 
-// focus is the middle of the units, or else the first start position, or else the middle of the map.
+func isBusy(u *sim.Unit) bool {
+	return !u.Dead && (len(u.Orders) > 0 || slices.ContainsFunc(u.Arms[:], func(a sim.Arm) bool { return a.Target.Set }))
+}
+
+// focus is the middle of the units, or else where the first will be placed, or else the first start position, or else the middle of the map.
 func (f *field) focus() (p fixed.Vector) {
 	w := f.session.world
+	first := slices.IndexFunc(f.scene.Commands, func(c Command) bool { return c.Do == Place })
 	switch {
 	case len(w.Units) > 0:
 		var all image.Rectangle
@@ -192,6 +207,8 @@ func (f *field) focus() (p fixed.Vector) {
 			all = all.Union(u.Area())
 		}
 		p = sim.Centre(all)
+	case first >= 0:
+		p = f.scene.Commands[first].point()
 	case len(w.Terrain.Starts) > 0:
 		p = fixed.Vector{X: fixed.Int(w.Terrain.Starts[0].X), Z: fixed.Int(w.Terrain.Starts[0].Y)}
 	default:
@@ -208,6 +225,9 @@ var (
 func (f *field) drawOrders(d *drawing, u *sim.Unit) {
 	const mostShown, faint = 20, 90
 	from := u.At
+	if u.Rally.Set {
+		d.stroke(from, u.Rally.Point, goodColour, 1.5)
+	}
 	for _, o := range u.Orders[:min(len(u.Orders), mostShown)] {
 		if o.Kind == sim.Advance || o.Kind == sim.Build && !u.Type.Mobile {
 			continue

@@ -15,6 +15,8 @@ type Arm struct {
 	Target Target
 	// Hold is what kept it from firing at its last turn.
 	Hold Hold
+	// lastHold is what did so when it last had a target.
+	lastHold Hold
 	// Shots counts the times that it has fired, a burst as one.
 	Shots int
 
@@ -76,7 +78,9 @@ func (u *Unit) runWeapons() {
 			u.setTarget(slot, Target{})
 			arm.aim = nil
 		}
-		arm.Hold = u.tryToFire(slot)
+		if arm.Hold = u.tryToFire(slot); arm.Hold != NoTarget {
+			arm.lastHold = arm.Hold
+		}
 	}
 }
 

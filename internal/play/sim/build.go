@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/fixed"
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/script/std"
@@ -295,8 +296,33 @@ func (u *Unit) rollOut() {
 	w := u.world
 	door := fixed.Vector{X: u.At.X, Z: fixed.Number(u.factory.area.Max.Y+1)*cellSize + u.Type.half().Z}
 	yard := door.Add(fixed.Vector{X: fixed.Number(w.rand(2*spread+1)-spread) * cellSize, Z: 3*u.reach + fixed.Number(w.rand(spread))*cellSize})
+	if u.factory.Rally.Set {
+		yard = u.factory.Rally.Point
+	}
 	if spot, err := w.SpotNear(u.Type, yard, reach); err == nil {
 		yard = spot
 	}
 	u.Orders = slices.Insert(u.Orders, 0, Order{Kind: Move, Target: AtPoint(door)}, Order{Kind: Move, Target: AtPoint(yard)})
+}
+
+// SetRally has a factory send what it makes to a point.
+func (u *Unit) SetRally(point fixed.Vector) error {
+	if u.Type.Mobile || !u.Type.Builder {
+		return fmt.Errorf("%s is no factory, so it has no rally point", u.Type.Name)
+	}
+	u.Rally = AtPoint(point)
+	return nil
+}
+
+// Cancel drops the last of the unit's orders to build a product.
+func (u *Unit) Cancel(product string) error {
+	for i, o := range slices.Backward(u.Orders) {
+		if o.Product != nil && names.Equal(o.Product.Name, product) {
+			if u.Orders = slices.Delete(u.Orders, i, i+1); i == 0 {
+				u.endOrder()
+			}
+			return nil
+		}
+	}
+	return fmt.Errorf("%s has no order to build %s", u.Type.Name, product)
 }

@@ -100,6 +100,24 @@ func (u *Unit) Trouble(slot int) string {
 	return ""
 }
 
+// Silence says what came nearest to a shot of a weapon that has no [Unit.Trouble], or is empty if nothing did.
+func (u *Unit) Silence(slot int) string {
+	switch hold := u.Arms[slot].lastHold; {
+	case hold == Aiming:
+		return "the fight ended, or its unit died, before " + callsOf[slot].aim + " returned"
+	case holdWords[hold] != "":
+		return "when it last had a target, " + holdWords[hold]
+	case !u.active():
+		return ""
+	}
+	if why := u.whyNoTarget(slot); why != aboutToChoose && why != noneInRange {
+		return why
+	}
+	return ""
+}
+
+const aboutToChoose, noneInRange = "about to choose a target", "no enemy is in range"
+
 // Why says what a weapon is doing, or why it is not firing.
 func (u *Unit) Why(slot int) string {
 	arm, function := &u.Arms[slot], callsOf[slot].aim
@@ -167,7 +185,7 @@ func (u *Unit) whyNoTarget(slot int) string {
 		if !u.minds(other) {
 			return other.Type.Name + " is in range, but lacks ShootMe"
 		}
-		return "about to choose a target"
+		return aboutToChoose
 	}
-	return "no enemy is in range"
+	return noneInRange
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/hapi/hapi/internal/base/fixed"
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/script/std"
 )
 
@@ -126,7 +127,8 @@ func (s *Stage) Fire(slot int) {
 	s.triggered, s.chosen = [Slots]bool{}, slot
 	s.triggered[slot] = true
 	u.Arms[slot].reload, u.Arms[slot].rounds = 0, 1
-	if u.Stuck(slot) {
+	// The script may have gone back to its rest pose since it last aimed.
+	if u.Arms[slot].Hold != Aiming || u.Stuck(slot) {
 		u.Arms[slot].aim = nil
 	}
 	s.Aim(true)
@@ -190,6 +192,10 @@ func (s *Stage) takeTurn() {
 		}
 	}
 	for slot, weapon := range t.Weapons {
+		// In play each shot leads to a new aim, and most scripts go back to rest without.
+		if arm := &u.Arms[slot]; arm.Hold == Trained && arm.aim != nil && weapon.aiming != byKingdoms && u.world.Ticks-arm.aim.since >= max(weapon.reload, game.TicksPerSecond) {
+			arm.aim = nil
+		}
 		if s.triggered[slot] && weapon != nil && weapon.aiming == byHull && t.Mobile {
 			u.Heading = u.Heading.Toward(Bearing(s.Point.Sub(u.At)), t.Info.TurnRate)
 		}

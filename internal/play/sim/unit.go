@@ -58,7 +58,9 @@ type Unit struct {
 	work, laid, tended int
 	unfinished         bool
 	// factory is the one that it has yet to leave.
-	factory    *Unit
+	factory *Unit
+	// Rally is where a factory sends what it has made.
+	Rally      Target
 	metalBelow int
 	used, debt Resources
 

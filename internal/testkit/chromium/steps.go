@@ -48,6 +48,9 @@ const centreOf = `(element => {
 func (b *Tab) click(element string) Action {
 	b.t.Helper()
 	centre := centreOf + "(" + b.find(element) + ")"
+	if menu := Eval[string](b, b.find(element)+`.closest("nav details:not([open]) > div")?.previousElementSibling.textContent ?? ""`); menu != "" {
+		b.Click(fmt.Sprintf("//nav//summary[.=%q]", menu))
+	}
 	b.Until(centre)
 	point := Eval[[2]float64](b, centre)
 	return chromedp.MouseClickXY(point[0], point[1])
@@ -103,7 +106,7 @@ func (b *Tab) Enter(element, keys string, words ...string) {
 func (b *Tab) Back(words ...string) {
 	b.t.Helper()
 	from := Eval[int](b, "(index => (history.back(), index))(navigation.currentEntry.index)")
-	b.Until(fmt.Sprintf(`navigation.currentEntry.index < %d && document.readyState == "complete"`, from))
+	b.Until(fmt.Sprintf(`navigation.currentEntry.index < %d && document.readyState == "complete" && !document.querySelector("main.stale")`, from))
 	b.Shows(words...)
 }
 

@@ -85,6 +85,10 @@ func init() {
 		}
 		a.notes(undone.Notes)
 	})
+	prints(op.Redo, func(a *app, _ op.Changed, again *change.Entry) {
+		a.linef("Redid %q, which has:", again.Title)
+		a.printChanges(again.Changes)
+	})
 	prints(op.History, func(a *app, _ op.HistoryIn, r op.HistoryOut) {
 		var rows [][]string
 		for _, e := range r.History {

@@ -32,12 +32,12 @@ func (a *app) printTally(t *duel.Tally) {
 	a.printNotes(t.Notes)
 }
 
-func (a *app) printMatrix(_ op.MatrixIn, m *duel.Matrix) {
+func (a *app) printMatrix(in op.MatrixIn, m *duel.Matrix) {
 	rows := [][]string{append([]string{""}, m.Armies...)}
 	for row, name := range m.Armies {
 		line := []string{name}
 		for column := range m.Armies {
-			line = append(line, m.Cell(row, column))
+			line = append(line, m.Cell(row, column)+when((in.EqualMetal || in.Metal > 0) && row != column, " at "+m.Counts(row, column)))
 		}
 		rows = append(rows, line)
 	}

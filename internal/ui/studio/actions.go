@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/op"
@@ -17,8 +18,9 @@ func (q *request) action() error {
 	unitPage := func(key string) string { return defLink(catalog.Unit, strings.TrimSpace(form.Get(key))) }
 	switch q.r.PathValue("name") {
 	case "fix":
-		return propose(q, op.Fix, proposal{back: "/check", next: "/check"}, func(in *op.FixIn) error {
-			in.Finding = form.Get("finding")
+		page := link("/check", "source", form.Get("source"), "severity", form.Get("severity"), "rule", form.Get("rules"))
+		return propose(q, op.Fix, proposal{back: page, next: page}, func(in *op.FixIn) error {
+			in.Finding, in.Source, in.Severity = form.Get("finding"), form.Get("source"), check.Severity(form.Get("severity"))
 			return nil
 		})
 	case "merge":

@@ -44,16 +44,19 @@ func newCard(c *catalog.Catalog, row stats.Row) card {
 		if err != nil {
 			return "", "" // the install's game has no such figure
 		}
-		return column.Of(row).Text, column.Measure
+		return labelled{Column: column}.Shown(row), column.Measure
 	}
 	var made card
 	for _, column := range resolve(schema, cardLabels(row.Def.Kind)) {
 		figure := cardFigure{labelled: column, Value: column.Shown(row)}
+		if column.Editable {
+			figure.Value = column.Plain(column.Of(row))
+		}
 		figure.Typed = figure.Value
-		if value, measure := text(inPlay(column.Name)); value != "" {
+		if value, measure := text(inPlay(column.Name)); value != "" && value != "?" {
 			figure.InPlay = value + " " + measure
 		}
-		if builder, _ := text("built_by"); builder != "" && figure.InPlay != "" && column.Name == "BuildTime" {
+		if builder, _ := text("built_by"); builder != "" && builder != "?" && figure.InPlay != "" && column.Name == "BuildTime" {
 			figure.InPlay += " by " + builder
 		}
 		made.Figures = append(made.Figures, figure)
@@ -70,7 +73,7 @@ func (made *card) addArms(c *catalog.Catalog, unit stats.Row) {
 	for _, arm := range unit.Arms() {
 		shown := cardArm{refLink: newRefLink(c, arm.Def.Node(), catalog.Ref{Key: arm.Key}), Title: arm.Def.Title()}
 		for _, column := range made.ArmColumns {
-			shown.Figures = append(shown.Figures, column.Of(arm.Row).Text)
+			shown.Figures = append(shown.Figures, column.Shown(arm.Row))
 		}
 		made.Arms = append(made.Arms, shown)
 	}

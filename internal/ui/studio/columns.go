@@ -1,7 +1,10 @@
 package studio
 
 import (
+	"math"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/hapi/hapi/internal/edit/stats"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -17,7 +20,13 @@ type labelled struct {
 func (l labelled) Unit() string { return l.PlainMeasure() }
 
 // Shown returns the column's value in a row, with a question mark for one that is unknown.
-func (l labelled) Shown(r stats.Row) string { return l.Plain(l.Of(r)) }
+func (l labelled) Shown(r stats.Row) string {
+	cell := l.Of(r)
+	if l.Numeric && math.Abs(cell.Number) >= 1000 && l.Plain(cell) == cell.Text && l.Name != "ID" {
+		return humanize.Commaf(cell.Number)
+	}
+	return l.Plain(cell)
+}
 
 // label pairs those words with the name of a key or figure.
 type label struct{ words, column string }

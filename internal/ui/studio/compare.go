@@ -51,11 +51,15 @@ func (q *request) compare() error {
 	page := &comparePage{Kind: string(kind) + "s", Title: "Side by side", Others: c.Winners(kind)}
 	var rows []stats.Row
 	for _, name := range q.query["name"] {
-		row, found := stats.RowOf(c, kind, strings.TrimSpace(name))
+		var row stats.Row
+		d, err := c.Named(kind, strings.TrimSpace(name))
+		if err == nil {
+			row, _ = stats.RowOf(c, kind, d.Name)
+		}
 		switch {
 		case name == "" || slices.Contains(rows, row):
-		case !found:
-			page.Problems = append(page.Problems, fmt.Sprintf("No %s is called %s.", kind, name))
+		case err != nil:
+			page.Problems = append(page.Problems, capitalize(err.Error()))
 		case len(rows) == mostCompared:
 			page.Problems = append(page.Problems, fmt.Sprintf("%s is left out: %d fit side by side.", name, mostCompared))
 		default:

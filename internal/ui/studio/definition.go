@@ -2,6 +2,7 @@ package studio
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -64,9 +65,9 @@ func (q *request) findDefinition() (*catalog.Catalog, *catalog.Def, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	d := c.Find(kind, q.query.Get("name"))
-	if d == nil {
-		return nil, nil, notFoundf("No %s is called %s. The Check page says why one may be missing.", kind, q.query.Get("name"))
+	d, err := c.Named(kind, q.query.Get("name"))
+	if err != nil {
+		return nil, nil, notFoundError{errors.New(capitalize(err.Error()))}
 	}
 	return c, d, nil
 }

@@ -1,11 +1,13 @@
 package studio
 
 import (
+	"errors"
 	"math"
 	"net/url"
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/op"
 	"github.com/hapi/hapi/internal/play/duel"
@@ -20,6 +22,8 @@ type duelPage struct {
 	Caveat      string
 	// Fault says why the fight is not that of the saved sources.
 	Fault string
+	// Changes counts the workspace's files, which the armies fight with.
+	Changes int
 
 	Result *duel.Result
 	Matrix *duel.Matrix
@@ -40,8 +44,8 @@ type matrixRow struct {
 }
 
 type matrixCell struct {
-	Text, Link string
-	Heat       int // from −4 to 4
+	Text, Counts, Link string
+	Heat               int // from −4 to 4
 }
 
 func (q *request) duelOptions() (duel.Options, error) {
@@ -54,7 +58,7 @@ func (q *request) duel(c *catalog.Catalog) error {
 	if err := q.fight(c, &page); err != nil {
 		q.status, page.Problem = statusOf(err), err.Error()
 	}
-	page.Fault = q.view.SourceFault()
+	page.Fault, page.Changes = q.view.SourceFault(), len(workspace.Changes(q.view.Written))
 	if as := q.query.Get("as"); as != "" && page.Matrix != nil {
 		return q.serveMatrix(page.Matrix, as == "png")
 	}
@@ -65,6 +69,11 @@ func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
 	first, second, armies := q.query.Get("first"), q.query.Get("second"), strings.Fields(q.query.Get("matrix"))
 	if first == "" && second == "" && len(armies) == 0 {
 		return nil
+	}
+	if first+second != "" && q.query.Get("play") != "matrix" {
+		armies = nil
+	} else if len(armies) == 0 {
+		return errors.New("a matrix needs two armies or more")
 	}
 	options, err := q.duelOptions()
 	if err != nil {
@@ -107,8 +116,8 @@ func (q *request) layOutMatrix(page *duelPage) {
 		row := matrixRow{Name: name}
 		for j := range m.Armies {
 			row.Cells = append(row.Cells, matrixCell{
-				Text: m.Cell(i, j), Heat: int(math.Round(shades * m.Heat(i, j))),
-				Link: relink("/duel", q.query, "matrix", "", "first", m.Armies[min(i, j)], "second", m.Armies[max(i, j)]),
+				Text: m.Cell(i, j), Counts: m.Counts(i, j), Heat: int(math.Round(shades * m.Heat(i, j))),
+				Link: relink("/duel", q.query, "play", "", "first", m.Armies[min(i, j)], "second", m.Armies[max(i, j)]),
 			})
 		}
 		page.Rows = append(page.Rows, row)

@@ -16,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
+	"github.com/hapi/hapi/internal/edit/mod"
 	"github.com/hapi/hapi/internal/edit/workspace"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
@@ -38,7 +39,8 @@ type filePage struct {
 	InWorkspace       bool
 	Kind              render.Kind
 	IsText            bool
-	Line              int // the one asked for
+	HasButton         bool // it is a unit's picture
+	Line              int  // the one asked for
 	// MadeFrom is the workspace's source of the file, and Gives lists the files that it is the source of.
 	MadeFrom string
 	Gives    []string
@@ -93,6 +95,9 @@ func (q *request) file() error {
 	page := &filePage{
 		File: l, Path: l.Path(), Source: l.Source.Name, Tab: q.query.Get("tab"), Crumbs: crumbs(path.Dir(l.Path())),
 		Copies: len(layers), InWorkspace: workspace.Holds(layers[0]), Kind: render.KindOf(l.Name()), Line: q.number("line"),
+	}
+	if c, err := q.view.Catalog(); err == nil {
+		page.HasButton = mod.UnitPictured(c, l.Path()) != nil
 	}
 	if workspace.Holds(l) {
 		page.MadeFrom, page.Gives, page.LeftOut = q.madeFrom(l), q.madeFiles()[l.Path()], leftOut

@@ -100,6 +100,8 @@ func templateFuncs() template.FuncMap {
 		"sourceLink": sourceLink,
 		"current":    current,
 		"size":       words.Size,
+		"large":      humanize.Comma,
+		"bytes":      func(n int64) string { return words.Count(n, "byte") },
 		"count":      words.Count[int],
 		"ext":        names.Ext,
 		"number":     func(n int) string { return humanize.Comma(int64(n)) },

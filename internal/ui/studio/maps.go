@@ -45,22 +45,15 @@ type mappingPage struct {
 	Worlds   []string
 	Maps     []*catalog.Def
 	Drafts   []desk.Draft
-	Blank    mapedit.Blank
-	Problem  error
 }
 
-func (q *request) mapping(l *mapedit.Library) error {
-	return q.showMapping(l, mapedit.Blank{Basics: mapedit.Basics{Players: 2}, Width: 8, Height: 8}, nil)
-}
-
-func (q *request) showMapping(l *mapedit.Library, blank mapedit.Blank, problem error) (err error) {
-	page := mappingPage{Kingdoms: l.Catalog.Kingdoms(), Worlds: l.Worlds(), Blank: blank, Problem: problem}
+func (q *request) mapping(l *mapedit.Library) (err error) {
+	page := mappingPage{Kingdoms: l.Catalog.Kingdoms(), Worlds: l.Worlds()}
 	page.Maps = byName(l.Catalog.Winners(catalog.Map))
 	page.Drafts, err = q.project.maps.desk.Drafts()
 	if err != nil {
 		return err
 	}
-	q.status = statusOf(problem)
 	return q.render("mapping", "Map editor", page)
 }
 
@@ -81,7 +74,7 @@ func (q *request) newMap(l *mapedit.Library) error {
 		_, err = q.project.maps.desk.Add(q.r.Context(), l, l.StemFor(blank.Name), m, notes...)
 	}
 	if err != nil {
-		return q.showMapping(l, blank, err)
+		return err
 	}
 	return q.redirect(link("/map", "name", blank.Name))
 }

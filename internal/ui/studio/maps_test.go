@@ -31,7 +31,7 @@ func TestMapRoutesRefuseClearly(t *testing.T) {
 	t.Cleanup(func() { testkit.Check(s.Close()) })
 	blank := []string{"name", "Lawn", "width", "2", "height", "2", "players", "2", "world", "green"}
 	s.post(http.StatusSeeOther, "/mapping/new", blank...)
-	if page := s.post(http.StatusUnprocessableEntity, "/mapping/new", blank...); !strings.Contains(page, "already a map called Lawn") || !strings.Contains(page, "Unsaved work") {
+	if page := s.post(http.StatusUnprocessableEntity, "/mapping/new", blank...); !strings.Contains(page, "already a map called Lawn") {
 		t.Error("a second map took the name")
 	}
 	revision := revisionOf(s.askMap(http.StatusOK, "GET", "?name=lawn&since=0", ""))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
@@ -15,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/addon"
 	"github.com/hapi/hapi/internal/edit/change"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/op"
@@ -42,6 +44,7 @@ func (q *request) mods() error {
 		*addon.Listed
 		Rows   []addon.AddOn
 		Pager  pager
+		Typed  string
 		Latest *change.Entry
 	}
 	list, err := op.ModsList.Run(q.r.Context(), folderHost{&host{q: q}}, op.ModsListIn{})
@@ -49,7 +52,9 @@ func (q *request) mods() error {
 		return err
 	}
 	page.Listed = list.Listed
-	page.Rows, page.Pager = paged(q, page.AddOns)
+	page.Typed = strings.TrimSpace(q.query.Get("q"))
+	matches := catalog.Wildcard("*" + page.Typed + "*")
+	page.Rows, page.Pager = paged(q, slices.DeleteFunc(slices.Clone(page.AddOns), func(a addon.AddOn) bool { return !matches(a.Name) }))
 	if page.Latest, err = addon.Latest(q.r.Context(), list.Install); err != nil {
 		return err
 	}

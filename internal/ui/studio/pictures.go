@@ -90,7 +90,7 @@ func (q *request) encode(ctx context.Context, b *bytes.Buffer, asked pictureRequ
 
 // isCached answers for a picture that the browser has. One cannot change within a view, so it need not be drawn to find that out.
 func (q *request) isCached() bool {
-	tag := fmt.Sprintf(`"%x"`, q.view.Mounted.UnixNano())
+	tag := strconv.Quote(q.stamp())
 	q.w.Header().Set("Etag", tag)
 	if q.r.Header.Get("If-None-Match") != tag {
 		return false

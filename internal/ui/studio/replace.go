@@ -70,7 +70,7 @@ func (q *request) dropArt() error {
 	for _, file := range files {
 		size += len(file.Data)
 	}
-	fields := q.fields("path", "sequence", "dither")
+	fields := q.fields("path", "sequence", "dither", "button")
 	source, err := convert.Replacement(fields.Get("path"), files)
 	if err != nil {
 		return err
@@ -80,8 +80,8 @@ func (q *request) dropArt() error {
 }
 
 func (q *request) replacement() (o mod.ReplaceArt, fields url.Values, err error) {
-	fields = q.fields("path", "sequence", "dither", "drop")
-	o = mod.ReplaceArt{Path: fields.Get("path"), Dither: fields.Get("dither") != ""}
+	fields = q.fields("path", "sequence", "dither", "button", "drop")
+	o = mod.ReplaceArt{Path: fields.Get("path"), Dither: fields.Get("dither") != "", Button: fields.Get("button") != ""}
 	o.MadeFrom = workspace.MadeFrom(q.view, o.Path)
 	o.Sequence, _ = strconv.Atoi(fields.Get("sequence")) // only a sprite file has one
 	o.From, err = q.server.drops.find(fields.Get("drop"))

@@ -28,6 +28,8 @@ func theFile(q *request) (vfs.Layer, error)           { return q.layer(q.query.G
 func routes() map[string]handler {
 	return map[string]handler{
 		"GET /{$}":       given(theCatalog, (*request).home),
+		"GET /search":    given(theCatalog, (*request).search),
+		"GET /stamp":     func(q *request) error { return q.send("text/plain", []byte(q.stamp())) },
 		"GET /archive":   (*request).archive,
 		"GET /conflicts": (*request).conflicts,
 		"GET /check":     (*request).check,
@@ -76,6 +78,7 @@ func routes() map[string]handler {
 		"POST /workspace/revert": (*request).revert,
 		"POST /workspace/move":   (*request).move,
 		"GET /workspace/history": (*request).history,
+		"POST /workspace/redo":   (*request).redo,
 		"POST /workspace/undo":   (*request).undo,
 
 		"POST /replace/drop":   (*request).dropArt,

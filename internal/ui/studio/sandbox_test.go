@@ -88,7 +88,7 @@ func TestTheFieldInTheBrowser(t *testing.T) {
 	clickScene(tab, 0, 0, "right")
 	tab.Until(`document.querySelector("[data-list=sides]").rows.length == 2`)
 	clickScene(tab, 0, -8, "left")
-	tab.Shows("Badger: health 2400")
+	tab.Shows("Badger: health 2,400")
 	tab.Fill("[data-clock=speed]", "5")
 	tab.Shows("kills 1")
 

@@ -234,7 +234,14 @@ func (q *request) fail(err error) {
 	q.status = statusOf(err)
 	q.w.Header().Del("Content-Disposition")
 	q.w.Header().Del("Etag")
-	_ = q.render("error", "That did not work", err.Error()) // it answers its own failure
+	if q.sendBack(err) {
+		return
+	}
+	message := err.Error()
+	if r := q.refusal(); r != nil { // the page that it came from does not open either
+		q.r, q.status, message = q.r.WithContext(context.WithValue(q.r.Context(), refusalKey{}, nil)), r.status, r.Message
+	}
+	_ = q.render("error", "That did not work", message) // it answers its own failure
 }
 
 // frame is what surrounds every page.
@@ -248,7 +255,8 @@ type frame struct {
 	Doubts  []install.Doubt
 	// Balances is set if Kingdoms has two sets of units, and Crusades if the second is shown. Address is the page's.
 	Balances, Crusades bool
-	Address            string
+	Address, Stamp     string
+	Refusal            *refusal
 	Body               template.HTML
 }
 
@@ -256,14 +264,19 @@ var sections = map[string]string{"file": "files", "archive": "home", "move": "mo
 
 func (q *request) render(name, title string, page any) error {
 	f := frame{Title: title, Section: cmp.Or(q.r.PathValue("kind"), sections[name], name)}
+	f.Address = q.r.URL.RequestURI()
 	if q.project != nil {
 		f.Install = q.project.Spec.Path
 		f.Throwaway = q.server.options.Throwaway && f.Install == q.server.options.Spec.Path
 	}
 	if q.view != nil {
 		f.Alone, f.Doubts = q.view.FS.Dir() == "", q.view.Doubts()
-		f.Partial, f.Crusades, f.Address = q.view.Partial(), q.project.Spec.Crusades, q.r.URL.RequestURI()
+		f.Partial, f.Crusades = q.view.Partial(), q.project.Spec.Crusades
+		f.Stamp = q.stamp()
 		f.Balances = f.Crusades || q.view.FS.Profile().Engine == vfs.Kingdoms && len(q.view.FS.List(game.CrusadesUnits.Stock(), false)) > 0
+	}
+	if f.Refusal = q.refusal(); f.Refusal != nil {
+		q.status = f.Refusal.status
 	}
 	var body, whole bytes.Buffer
 	err := q.server.templates.ExecuteTemplate(&body, name+".html", page)

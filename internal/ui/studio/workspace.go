@@ -40,6 +40,9 @@ func (q *request) changed(err error) error {
 	if mountErr := q.refresh(); mountErr != nil {
 		return errors.Join(err, mountErr)
 	}
+	if err != nil && q.sendBack(err) {
+		return nil
+	}
 	if err != nil {
 		q.status = statusOf(err)
 		return q.showWorkspace(workspacePage{Problem: err})
@@ -48,11 +51,11 @@ func (q *request) changed(err error) error {
 }
 
 type workspacePage struct {
-	Dir     string
-	Changes []changedFile
-	Pager   pager
-	Landing landing
-	Latest  *change.Entry
+	Dir            string
+	Changes        []changedFile
+	Pager          pager
+	Landing        landing
+	Latest, Undone *change.Entry
 
 	// Problem or Added tells of the request just made.
 	Problem error
@@ -94,6 +97,7 @@ func (q *request) showWorkspace(page workspacePage) error {
 	if history, _ := q.project.workspace.Target().History(q.r.Context()); len(history) > 0 {
 		page.Latest = &history[0]
 	}
+	page.Undone, _ = q.project.workspace.Target().Redoable(q.r.Context()) // it is then not offered
 	return q.render("workspace", "Workspace", page)
 }
 
@@ -161,6 +165,11 @@ func (q *request) history() error {
 
 func (q *request) undo() error {
 	_, err := q.project.workspace.Target().Undo(q.r.Context(), change.UndoOptions{Only: q.r.PostFormValue("stamp")})
+	return q.changed(err)
+}
+
+func (q *request) redo() error {
+	_, err := q.project.workspace.Target().Redo(q.r.Context(), q.r.PostFormValue("stamp"))
 	return q.changed(err)
 }
 

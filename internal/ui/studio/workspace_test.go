@@ -22,7 +22,7 @@ func TestAnOldTabRevertsAndUndoesNothingNewer(t *testing.T) {
 
 	s.post(http.StatusSeeOther, "/edit?path=d/f.txt", "version", field(s.get("/edit?path=d/f.txt"), "version"), "text", "newer")
 	tab.Follow("Revert", "it was not reverted", "+newer")
-	history.Follow("Undo", "the latest change is now another")
+	history.Follow("Undo", "The latest change is now another")
 	s.wantFile("d/f.txt", "newer")
 
 	tab.Follow("Revert", "Nothing here yet")

@@ -78,7 +78,7 @@ for (const form of document.forms) {
 }
 addEventListener("keydown", (event) => {
   const search = /** @type {HTMLInputElement | null} */ (document.querySelector("[type=search]"));
-  if (search && event.key === "/" && document.activeElement !== search) {
+  if (search && event.key === "/" && !document.activeElement?.matches("input, textarea")) {
     event.preventDefault();
     search.focus();
   }

@@ -49,7 +49,10 @@ export class Editor {
     this.canvas = find(document, "#scene", HTMLCanvasElement);
     const gl = context(this.canvas, { alpha: false, antialias: false, depth: false });
     this.scene = new Scene(this, gl);
-    this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    this.canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // or the browser would not give it back
+      say("The browser has taken the picture away. Your work is stored; reload the page if it does not come back.", "error");
+    });
     this.canvas.addEventListener("webglcontextrestored", () => {
       this.scene = new Scene(this, gl);
       this.redraw();

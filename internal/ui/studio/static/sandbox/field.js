@@ -3,10 +3,12 @@
 import { find } from "../dom.js";
 import { onKeys, viewKeys } from "../keys.js";
 import { clamp } from "../map/geometry.js";
+import { counted } from "../map/page.js";
 import { Quads } from "../quads.js";
 import { SIDE, Tiles } from "../tiles.js";
 import { Camera } from "./camera.js";
 import { keepScene, keptScene } from "./kept.js";
+import { Minimap } from "./minimap.js";
 import { Painter } from "./painter.js";
 import { clearedPen, setText } from "./panels.js";
 import { call, fail, isPressed, messageOf, Session } from "./session.js";
@@ -45,17 +47,35 @@ class Field {
     this.root = root;
     this.marks = find(root, "[data-layer=marks]", HTMLCanvasElement);
     this.camera = new Camera(this.marks);
-    this.painter = new Painter(find(root, "[data-layer=picture]", HTMLCanvasElement), this.camera);
+    this.drawing = this.prepareDrawing();
     this.session = new Session(root, this);
-    this.quads = new Quads(this.painter.gl);
-    this.ground = new Tiles(this.painter.gl, async ({ x, z, width }, level) => {
-      const response = await call(`${this.session.address}/ground?level=${level}&column=${x / width}&row=${z / width}`);
-      return new ImageData(new Uint8ClampedArray(await response.arrayBuffer()), SIDE);
-    }, () => this.redraw());
+    this.minimap = new Minimap(find(root, ".minimap", HTMLCanvasElement), this.camera, () => this.pan(0, 0));
     this.sidebar = new Sidebar(root, { choose: (tool) => this.choose(tool), order: (command) => this.order(command) });
     this.listen();
     new ResizeObserver(() => this.redraw()).observe(this.marks);
     void this.start();
+  }
+
+  /** @returns {{painter: Painter, quads: Quads, ground: Tiles}} */
+  prepareDrawing() {
+    const painter = new Painter(find(this.root, "[data-layer=picture]", HTMLCanvasElement), this.camera);
+    const ground = new Tiles(painter.gl, ({ x, z, width }, level) => this.patch(level, x / width, z / width), () => this.redraw());
+    return { painter, quads: new Quads(painter.gl), ground };
+  }
+
+  takeContext() {
+    this.drawing = this.prepareDrawing();
+  }
+
+  /**
+   * @param {number} level
+   * @param {number} column
+   * @param {number} row
+   * @returns {Promise<ImageData>}
+   */
+  async patch(level, column, row) {
+    const response = await call(`${this.session.address}/ground?level=${level}&column=${column}&row=${row}`);
+    return new ImageData(new Uint8ClampedArray(await response.arrayBuffer()), SIDE);
   }
 
   async start() {
@@ -178,6 +198,7 @@ class Field {
     if (!own) return;
     if (target && target.side !== own.side) this.order({ do: "attack", target: target.number, queue });
     else if (target?.unfinished) this.order({ do: "assist", target: target.number, queue });
+    else if (this.state?.selected?.factory && this.state.selected.products.length > 0) this.order({ do: "rally", ...this.place(at) });
     else this.order({ do: "move", queue, ...this.place(at) });
   }
 
@@ -282,12 +303,17 @@ class Field {
       this.centred = !this.resuming;
       this.camera.centre = [Math.round(state.focus[0]), 0, Math.round(state.focus[2] - state.focus[1] / 2)];
     }
-    if (frame.atlas) this.ground.invalidate(() => true);
-    if (this.painter.take(frame, data)) this.redraw();
+    const breath = 15;
+    if (!this.resuming && this.session.running && state.idle > 2 * breath) this.session.hurry(state.idle - breath);
+    if (frame.atlas) {
+      this.drawing.ground.invalidate(() => true);
+      void this.minimap.load(state.size, (...place) => this.patch(...place)).then(() => this.redraw());
+    }
+    if (this.drawing.painter.take(frame, data)) this.redraw();
     this.sidebar.show(state, state.units.filter((unit) => this.selected.has(unit.number)).length, this.tool);
     const hint = !this.tool ? HINTS.none : this.tool.verb === "place" ? HINTS.place : HINTS.order;
     setText(find(this.root, "[data-show=hint]", HTMLElement), state.refusal ?? hint);
-    setText(find(this.root, "[data-show=name]", HTMLElement), `Field: ${state.name}${state.to_come ? `, ${state.to_come} orders to come` : ""}`);
+    setText(find(this.root, "[data-show=name]", HTMLElement), `Field: ${state.name}${state.to_come ? `, ${counted(state.to_come, "order")} to come` : ""}`);
   }
 
   redraw() {
@@ -297,18 +323,20 @@ class Field {
       this.drawingDue = false;
       const { state } = this;
       if (!state || !this.session.address) return;
-      this.painter.draw(() => this.drawGround(state));
+      this.drawing.painter.draw(() => this.drawGround(state));
       this.drawMarks(state);
+      this.minimap.draw(state, this.selected);
     });
   }
 
   /** @param {FieldState} state */
   drawGround({ size }) {
-    const { camera, marks, quads } = this;
+    const { camera, marks } = this;
+    const { quads, ground } = this.drawing;
     const [x, , z] = camera.unproject(0, 0, 0);
     const view = { x, z, width: marks.clientWidth / camera.zoom, height: marks.clientHeight / camera.zoom };
     quads.begin(view);
-    for (const { texture, area } of this.ground.show(view, camera.zoom * devicePixelRatio, { x: size[0], z: size[1] })) quads.add(texture, area);
+    for (const { texture, area } of ground.show(view, camera.zoom * devicePixelRatio, { x: size[0], z: size[1] })) quads.add(texture, area);
     quads.flush();
   }
 
@@ -316,19 +344,23 @@ class Field {
   drawMarks(state) {
     const { camera, drag, pointer } = this;
     const pen = clearedPen(this.marks);
-    pen.strokeStyle = "#9dff8a";
+    // A dark rim lets it show on sand and snow.
+    const box = (/** @type {[number, number, number, number]} */ ...area) => {
+      Object.assign(pen, { strokeStyle: "#000c", lineWidth: 4 }).strokeRect(...area);
+      Object.assign(pen, { strokeStyle: "#9dff8a", lineWidth: 2 }).strokeRect(...area);
+    };
     for (const unit of state.units) {
       const chosen = this.selected.has(unit.number);
       if (!chosen && unit.health >= 1) continue;
       const { x, y } = camera.project(unit.at);
       const half = Math.max(4, unit.radius * camera.zoom);
-      if (chosen) pen.strokeRect(x - half, y - half, 2 * half, 2 * half);
+      if (chosen) box(x - half, y - half, 2 * half, 2 * half);
       pen.fillStyle = "#000a";
       pen.fillRect(x - half, y + half + 2, 2 * half, 3);
       pen.fillStyle = `hsl(${120 * unit.health} 90% 50%)`;
       pen.fillRect(x - half, y + half + 2, 2 * half * unit.health, 3);
     }
-    if (drag?.moved && !drag.pans && !this.tool && pointer) pen.strokeRect(drag.from.x, drag.from.y, pointer.x - drag.from.x, pointer.y - drag.from.y);
+    if (drag?.moved && !drag.pans && !this.tool && pointer) box(drag.from.x, drag.from.y, pointer.x - drag.from.x, pointer.y - drag.from.y);
   }
 }
 

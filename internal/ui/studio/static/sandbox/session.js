@@ -44,6 +44,7 @@ export function isPressed(button) {
 /**
  * @typedef {object} Page
  * @property {() => Wishes} wishes
+ * @property {() => void} takeContext makes anew all that it keeps in WebGL
  * @property {(frame: Frame, data: Uint8Array<ArrayBuffer>) => void} show
  */
 
@@ -60,6 +61,8 @@ export class Session {
   #lastAsked = 0;
   #busy = false;
   #reloads = 0;
+  #pictureLost = false;
+  #needsArt = false;
   /** @type {{text: string, tone: string, until: number}[]} */
   #messages = [];
   /** @type {{text: string, tone: string}[]} */
@@ -89,6 +92,16 @@ export class Session {
       press(this.soundButton, !isPressed(this.soundButton));
       this.#audio ??= new AudioContext();
     });
+    const picture = find(root, "[data-layer=picture]", HTMLCanvasElement);
+    picture.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // or the browser would not give it back
+      this.#pictureLost = true;
+      this.#showNotes();
+    });
+    picture.addEventListener("webglcontextrestored", () => {
+      page.takeContext();
+      [this.#pictureLost, this.#needsArt, this.#urgent] = [false, true, true];
+    });
     new IntersectionObserver((entries) => (this.#inView = entries.some((entry) => entry.isIntersecting))).observe(root);
     addEventListener("pagehide", (event) => {
       if (!event.persisted) this.#close();
@@ -114,6 +127,10 @@ export class Session {
   #close() {
     if (this.address) navigator.sendBeacon(`${this.address}/close`);
     this.address = "";
+  }
+
+  get running() {
+    return this.#inView && !isPressed(this.pauseButton);
   }
 
   /** @param {boolean} on */
@@ -155,8 +172,7 @@ export class Session {
   /** @param {number} now */
   #beat(now) {
     requestAnimationFrame((next) => this.#beat(next));
-    const running = this.#inView && !isPressed(this.pauseButton);
-    if (running) this.#owed = Math.min(MOST_TICKS, this.#owed + ((now - this.#lastTime) / 1000) * TICKS_A_SECOND * Number(this.speed.value));
+    if (this.running) this.#owed = Math.min(MOST_TICKS, this.#owed + ((now - this.#lastTime) / 1000) * TICKS_A_SECOND * Number(this.speed.value));
     this.#lastTime = now;
     const due = this.#owed >= 1 || this.#urgent || (this.#inView && now - this.#lastAsked > HEARTBEAT);
     if (this.#busy || !this.address || !due) return;
@@ -178,7 +194,8 @@ export class Session {
     this.#owed %= 1;
     this.#hurried = 0;
     this.#urgent = false;
-    const body = JSON.stringify({ ticks, commands: this.#commands.splice(0), ...this.page.wishes() });
+    const body = JSON.stringify({ ticks, commands: this.#commands.splice(0), all_art: this.#needsArt, ...this.page.wishes() });
+    this.#needsArt = false;
     const buffer = await (await call(`${address}/frame`, body)).arrayBuffer();
     if (address !== this.address) return;
     const length = new DataView(buffer).getUint32(0, true);
@@ -201,7 +218,8 @@ export class Session {
 
   #showNotes() {
     this.#messages = this.#messages.filter((m) => m.until > performance.now());
-    showNotes(this.root, [...this.#messages, ...this.#notes]);
+    const lost = { text: "the browser has taken the picture away; it comes back when the browser allows, or with a reload", tone: "error" };
+    showNotes(this.root, [...(this.#pictureLost ? [lost] : []), ...this.#messages, ...this.#notes]);
   }
 
   /** @param {string} name */

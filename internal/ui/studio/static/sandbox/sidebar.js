@@ -13,6 +13,9 @@ import { isPressed, press } from "./session.js";
 
 /** @typedef {{choose: (tool: Tool | undefined) => void, order: (command: Command) => void}} Actions */
 
+/** @param {number} n */
+const figure = (n) => Math.round(n).toLocaleString("en");
+
 export class Sidebar {
   /**
    * @param {HTMLElement} root
@@ -54,8 +57,9 @@ export class Sidebar {
     for (const each of this.tools) press(each, each.getAttribute("data-tool") === tool?.verb);
     this.unlimited.checked = state.unlimited;
     find(root, "fieldset", HTMLFieldSetElement).disabled = !unit;
-    const summary = unit && `${unit.title || unit.name}: health ${unit.health} of ${unit.max_health}, kills ${unit.kills}; ${unit.doing}.`;
+    const summary = unit && `${unit.title || unit.name}: health ${figure(unit.health)} of ${figure(unit.max_health)}, kills ${unit.kills}; ${unit.doing}.`;
     setText(find(root, "[data-show=selected]", HTMLElement), (count > 1 ? `${count} units. ` : "") + (summary ?? "Nothing is selected."));
+    find(root, "[data-tool=rally]", HTMLElement).hidden = !(unit?.factory && unit.products.length > 0);
     const onOff = find(root, "[data-order=switch]", HTMLButtonElement);
     onOff.disabled = !unit?.on_off;
     press(onOff, Boolean(unit?.on_off && unit.on));
@@ -65,7 +69,7 @@ export class Sidebar {
     const rows = state.sides.map((side) => {
       /** @param {number} i */
       const account = (i) => {
-        const stock = state.unlimited ? "" : `${side.stock[i]?.toFixed(0)} of ${side.storage[i]?.toFixed(0)}\n`;
+        const stock = state.unlimited ? "" : `${figure(side.stock[i])} of ${figure(side.storage[i])}\n`;
         return `${stock}+${side.income[i]?.toFixed(1)} −${side.demand[i]?.toFixed(1)}`;
       };
       return [this.side.options.item(side.side)?.text.replace("Side: ", "") ?? "", side.units, account(0), account(1)];
@@ -87,14 +91,20 @@ export class Sidebar {
         picture.alt = "";
         picture.loading = "lazy";
         picture.src = `/portrait/units?${new URLSearchParams({ name })}`;
-        made.title = name;
-        made.append(picture, element("span", ""));
+        made.title = `${name}. A right-click, or Delete, cancels one.`;
+        made.append(picture, element("span", ""), element("small", ""));
+        made.addEventListener("keydown", (event) => event.key === "Delete" && this.actions.order({ do: "cancel", type: name }));
+        made.addEventListener("contextmenu", (event) => {
+          event.preventDefault();
+          this.actions.order({ do: "cancel", type: name });
+        });
         return made;
       }),
     );
     products.forEach((product, i) => {
       const each = find(menu, `button:nth-child(${i + 1})`, HTMLElement);
       setText(find(each, "span", HTMLElement), (product.title || product.name) + (product.queued ? ` × ${product.queued}` : ""));
+      setText(find(each, "small", HTMLElement), `M ${figure(product.cost[0])} · E ${figure(product.cost[1])}`);
       press(each, tool?.type === product.name);
     });
   }

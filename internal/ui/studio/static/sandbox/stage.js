@@ -36,9 +36,7 @@ class Stage {
     this.unit = root.dataset.unit ?? "";
     this.marks = find(root, "[data-layer=marks]", HTMLCanvasElement);
     this.camera = new Camera(this.marks);
-    this.painter = new Painter(find(root, "[data-layer=picture]", HTMLCanvasElement), this.camera);
-    this.painter.relief = 0.6;
-    this.board = new Program(this.painter.gl, shaders.floorVertex, shaders.boardFragment);
+    this.drawing = this.prepareDrawing();
     this.inspector = new Inspector(find(root, ".inspector", HTMLDetailsElement), () => this.session.refresh());
     this.session = new Session(root, this);
     this.height = find(root, "[name=height]", HTMLInputElement);
@@ -47,6 +45,18 @@ class Stage {
     onKeys(this.marks, viewKeys((across, down, event) => this.nudge(across, down, event.shiftKey), (inwards) => this.zoom(1.15 ** inwards), 1));
     new ResizeObserver(() => this.draw()).observe(this.marks);
     this.session.open(`?${new URLSearchParams({ unit: this.unit })}`, "").catch((error) => fail(root, error));
+  }
+
+  /** @returns {{painter: Painter, board: Program}} */
+  prepareDrawing() {
+    const painter = new Painter(find(this.root, "[data-layer=picture]", HTMLCanvasElement), this.camera);
+    painter.relief = 0.6;
+    painter.sideShift = Number(find(this.root, "[name=side]", HTMLSelectElement).value);
+    return { painter, board: new Program(painter.gl, shaders.floorVertex, shaders.boardFragment) };
+  }
+
+  takeContext() {
+    this.drawing = this.prepareDrawing();
   }
 
   /** @param {string} selector */
@@ -76,7 +86,7 @@ class Stage {
     for (const [name, act] of Object.entries(actions)) this.button(`[data-do=${name}]`).addEventListener("click", act);
     const side = find(root, "[name=side]", HTMLSelectElement);
     side.addEventListener("change", () => {
-      this.painter.sideShift = Number(side.value);
+      this.drawing.painter.sideShift = Number(side.value);
       this.draw();
     });
     this.height.addEventListener("input", () => this.state && this.aimAt(this.state.point));
@@ -153,7 +163,7 @@ class Stage {
     press(button, on);
     setText(button, on ? "Stop and save" : "Record a GIF");
     this.recorder?.download(`${this.unit}.gif`).catch((error) => this.session.say(messageOf(error), "error"));
-    this.recorder = on ? new Recorder(this.painter.canvas) : undefined;
+    this.recorder = on ? new Recorder(this.drawing.painter.canvas) : undefined;
     this.session.refresh();
   }
 
@@ -174,7 +184,7 @@ class Stage {
     if (state.held >= 0 && state.stops !== this.state?.stops) this.session.pause(true);
     this.state = state;
     this.surface = Math.max(state.floor, frame.sea);
-    if (this.painter.take(frame, data) || pointMoved || this.recorder) this.draw();
+    if (this.drawing.painter.take(frame, data) || pointMoved || this.recorder) this.draw();
     this.recorder?.capture(frame.tick);
     if (this.recorder?.full) this.record(false);
 
@@ -186,21 +196,22 @@ class Stage {
     this.button("[data-do=continue]").disabled = state.held < 0;
     this.button("[data-do=next]").disabled = state.held < 0;
     showWeapons(find(this.root, ".weapons", HTMLElement), state.unit.weapons, (slot) => this.session.send({ do: "fire", value: slot }));
-    setText(find(this.root, "[data-show=health]", HTMLElement), state.dead ? "Dead." : `Health ${state.unit.health} of ${state.unit.max_health}.`);
+    setText(find(this.root, "[data-show=health]", HTMLElement), state.dead ? "Dead." : `Health ${state.unit.health.toLocaleString("en")} of ${state.unit.max_health.toLocaleString("en")}.`);
     this.inspector.show(state);
   }
 
   draw() {
-    const { state, camera, painter, marks } = this;
+    const { state, camera, marks } = this;
+    const { painter, board } = this.drawing;
     if (!state || marks.clientHeight === 0) return;
     camera.centre = state.centre;
-    camera.zoom = (this.closeness * Math.min(marks.clientHeight, marks.clientWidth)) / (2.2 * state.radius + 50);
+    camera.zoom = (this.closeness * Math.min(marks.clientHeight, marks.clientWidth)) / (2.1 * state.radius + 2);
     camera.orbit(this.yaw, this.pitch);
     painter.draw(() => {
       const half = 2048;
-      painter.use(this.board);
-      painter.gl.uniform4f(this.board.uniform("square"), state.centre[0] - half, this.surface, state.centre[2] - half, 2 * half);
-      painter.gl.uniform3fv(this.board.uniform("paint"), this.surface > state.floor ? WATER : LAND);
+      painter.use(board);
+      painter.gl.uniform4f(board.uniform("square"), state.centre[0] - half, this.surface, state.centre[2] - half, 2 * half);
+      painter.gl.uniform3fv(board.uniform("paint"), this.surface > state.floor ? WATER : LAND);
       painter.gl.drawArrays(painter.gl.TRIANGLE_STRIP, 0, 4);
     });
 

@@ -3,7 +3,8 @@
 /** @typedef {[number, number, number]} Vector */
 /** @typedef {[number, number]} Span */
 /** @typedef {{file: string, line: number}} Line */
-/** @typedef {{name: string, value: number}} Named */
+/** @typedef {{name: string, value: number, degrees?: number}} Named */
+/** @typedef {{name: string, text: string, stops: number[]}} SourceFile */
 
 /**
  * @typedef {object} Command
@@ -41,13 +42,13 @@
  * @property {boolean} factory
  * @property {string} doing
  * @property {{slot: number, name: string, why: string, stuck: boolean, shots: number}[]} weapons
- * @property {{name: string, title: string, queued: number}[]} products
+ * @property {{name: string, title: string, queued: number, cost: [number, number]}[]} products
  */
 
 /**
  * @typedef {object} ScriptState
  * @property {{name: string, depth: number, scripted: boolean, hidden: boolean, move: Vector, turn: Vector}[]} pieces
- * @property {{state: string, function: string, line: Line, mask: number, locals: number[] | null}[]} threads
+ * @property {{state: string, function: string, line: Line, mask: number, locals: Named[] | null}[]} threads
  * @property {Named[]} statics
  * @property {Named[]} ports
  */
@@ -69,7 +70,7 @@
  * @property {number} held
  * @property {number} stops
  * @property {{line: Line, function: string, cause: string}} [fault]
- * @property {{name: string, text: string}[]} [source]
+ * @property {SourceFile[]} [source]
  * @property {ScriptState} [script]
  */
 
@@ -85,6 +86,7 @@
  * @property {boolean} unlimited
  * @property {number} to_come
  * @property {number} last_order
+ * @property {number} idle
  * @property {UnitDetail} [selected]
  * @property {string} [refusal]
  */
