@@ -74,7 +74,7 @@ func TestComputerPlayerAndScreensInTheStudio(t *testing.T) {
 	u := newUser(t).withDemo()
 	testkit.Write(u.path("work"), "guis/panel.gui", "[G]{[COMMON]{width=200;height=100;}}\n\n[G]{[COMMON]{id=1;name=GO;xpos=10;ypos=10;width=80;height=20;active=1;}}\n")
 	address := u.studio("game", "--workspace", "work")
-	b.Open(address+"def/units?name=HERON", "It can build this unit with 2 of the 3", "its limit is 0, by ai/default.txt:5")
+	b.Open(address+"def/units?name=HERON", "It can build this unit with 2 of the 3", "Otherwise its limit is 0.")
 	b.Open(address+"ai?difficulty=easy&unit=Heron", "limit HERON 0")
 	b.Enter(`[name="limit"]`, "2", "+limit HERON 2")
 	b.Follow("Apply", "limit HERON 2")

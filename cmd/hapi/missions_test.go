@@ -75,7 +75,8 @@ func TestTheStudioShowsEitherBalance(t *testing.T) {
 	u.hapi("pack", "data", "-t", "game/data.hpi", "--format", "v2", "--no-check")
 	pages := site{u, u.studio("game")}
 	u.want(pages.get("defs/units"), "171", `<option value="attack"`)
-	response := testkit.Must(http.PostForm(pages.address+"balance", url.Values{"balance": {"crusades"}, "back": {"/defs/units"}}))
-	testkit.Check(response.Body.Close())
+	response, err := http.PostForm(pages.address+"balance", url.Values{"balance": {"crusades"}, "back": {"/defs/units"}})
+	testkit.Check(err)
+	defer response.Body.Close()
 	u.want(pages.get("defs/units"), "282")
 }

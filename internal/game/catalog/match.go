@@ -41,7 +41,7 @@ func (c *Catalog) Match(kind Kind, typed string) ([]*Def, error) {
 	if c.Partial {
 		return nil, fmt.Errorf("no %s is called %q; it is %s", kind, typed, Outside)
 	}
-	list := hint.Command("defs "+string(words.Plural(kind)), "the table of "+string(words.Plural(kind)))
+	list := hint.Command("defs "+words.Plural(kind), "the table of "+words.Plural(kind))
 	return nil, fmt.Errorf("no %s is called %q; %s lists them, and %s says why one may be missing", kind, typed, list, hint.Check)
 }
 

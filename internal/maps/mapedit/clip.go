@@ -94,7 +94,7 @@ func (s *stamper) carry(l laying, cells patchOfCells) error {
 	outline := pixelsOf(l.squares)
 	taken := image.Rectangle{Min: s.source(l, outline.Min), Max: s.source(l, outline.Min).Add(outline.Size())}
 	by := outline.Min.Sub(taken.Min).Add(image.Pt(0, l.raise/2))
-	byCells := image.Pt(by.X/tnt.CellSize, floorDiv(by.Y+tnt.CellSize/2, tnt.CellSize))
+	byCells := image.Pt(by.X/tnt.CellSize, cellAt(by.Y+tnt.CellSize/2))
 	for cell := range cells.all {
 		source := cell.Sub(byCells)
 		isVoid := s.carries != nothing && source.In(from.CellBounds()) && from.Marks[from.cell(source)] == tnt.Void

@@ -96,14 +96,16 @@ func (o *ota) moveConditions(by image.Point, only func(centre image.Point) bool)
 		moved := slices.Clone(parts)
 		for i, part := range c.Parts {
 			n := int(tdf.ParseInt(strings.TrimSpace(parts[i])))
-			switch {
-			case part == game.XPart:
-				at.X, n = n, n+by.X
-			case part == game.ZPart:
-				at.Y, n = n, n+by.Y
+			step := 0
+			switch part {
+			case game.XPart:
+				at.X, step = n, by.X
+			case game.ZPart:
+				at.Y, step = n, by.Y
+			default:
 			}
-			if n != int(tdf.ParseInt(strings.TrimSpace(parts[i]))) {
-				moved[i] = strconv.Itoa(n)
+			if step != 0 {
+				moved[i] = strconv.Itoa(n + step)
 			}
 		}
 		if slices.Equal(moved, parts) || only != nil && (!slices.Contains(c.Parts, game.RadiusPart) || !only(at)) {

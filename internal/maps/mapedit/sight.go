@@ -35,18 +35,19 @@ func (g *Grid) cornerSpot(x, z int) spot {
 
 // rowSpot returns the ground at a pixel's x, on the north edge of a row of cells.
 func (g *Grid) rowSpot(x, row int) spot {
-	column := floorDiv(x, tnt.CellSize)
+	column := cellAt(x)
 	return g.cornerSpot(column, row).towards(g.cornerSpot(column+1, row), float32(x-column*tnt.CellSize)/tnt.CellSize)
 }
 
-func floorDiv(n, by int) int { return (n - wrapped(n, by)) / by }
+// cellAt rounds down, also north and west of the map.
+func cellAt(pixel int) int { return (pixel - wrapped(pixel, tnt.CellSize)) / tnt.CellSize }
 
 func wrapped(n, length int) int { return (n%length + length) % length }
 
 // scan visits the pixels of an area of the picture, step apart, each with the nearest ground that is seen there.
 func (g *Grid) scan(pixels image.Rectangle, step int, visit func(x, y int, s spot)) {
 	for x := pixels.Min.X + step/2; x < pixels.Max.X; x += step {
-		row := floorDiv(pixels.Max.Y+highestLift, tnt.CellSize) + 1
+		row := cellAt(pixels.Max.Y+highestLift) + 1
 		near := g.rowSpot(x, row)
 		for y := pixels.Max.Y - (step+1)/2; y >= pixels.Min.Y; row-- {
 			far := g.rowSpot(x, row-1)
@@ -68,7 +69,7 @@ func round(n float32) int { return int(math.Round(float64(n))) }
 
 // project returns the pixel of the picture at which a pixel of the ground is seen.
 func (g *Grid) project(p image.Point) image.Point {
-	row := floorDiv(p.Y, tnt.CellSize)
+	row := cellAt(p.Y)
 	s := g.rowSpot(p.X, row).towards(g.rowSpot(p.X, row+1), float32(p.Y-row*tnt.CellSize)/tnt.CellSize)
 	return image.Pt(p.X, round(s.seenAt()))
 }

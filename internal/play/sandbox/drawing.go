@@ -67,6 +67,12 @@ func (d *drawing) stroke(from, to fixed.Vector, c color.NRGBA, width float32) {
 	d.strokes = append(d.strokes, a[0], a[1], a[2], b[0], b[1], b[2], float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, float32(c.A)/255, width)
 }
 
+// edgedStroke shows on light ground as well as on dark.
+func (d *drawing) edgedStroke(from, to fixed.Vector, c color.NRGBA) {
+	d.stroke(from, to, color.NRGBA{A: 140}, 3)
+	d.stroke(from, to, c, 1)
+}
+
 func (s *Session) draw() *drawing {
 	d, w := &drawing{poses: map[*mesh][]float32{}}, s.world
 	for _, u := range w.Units {

@@ -223,10 +223,10 @@ var (
 )
 
 func (f *field) drawOrders(d *drawing, u *sim.Unit) {
-	const mostShown, faint = 20, 90
+	const mostShown = 20
 	from := u.At
 	if u.Rally.Set {
-		d.stroke(from, u.Rally.Point, goodColour, 1.5)
+		d.edgedStroke(from, u.Rally.Point, goodColour)
 	}
 	for _, o := range u.Orders[:min(len(u.Orders), mostShown)] {
 		if o.Kind == sim.Advance || o.Kind == sim.Build && !u.Type.Mobile {
@@ -236,8 +236,7 @@ func (f *field) drawOrders(d *drawing, u *sim.Unit) {
 		if o.Kind == sim.Attack {
 			colour = badColour
 		}
-		colour.A = faint
-		d.stroke(from, o.Target.Place(), colour, 1)
+		d.edgedStroke(from, o.Target.Place(), colour)
 		from = o.Target.Place()
 		if o.Kind == sim.Build {
 			f.outline(d, o.Product.AreaAt(from), colour)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
@@ -82,10 +83,11 @@ func verdictOn(c *catalog.Catalog, d *catalog.Def) *computerVerdict {
 			u, _ := roster.Unit(profile, difficulty, d.Name)
 			row.Cells, v.Downloadable = append(row.Cells, u), u.Downloadable
 			v.All++
+			reason, _, _ := strings.Cut(u.Never, ", by ") // the cells name the lines
 			if len(u.BuiltBy) > 0 {
 				v.Built++
-			} else if u.Never != "" && !slices.Contains(v.Reasons, u.Never) {
-				v.Reasons = append(v.Reasons, u.Never)
+			} else if reason != "" && !slices.Contains(v.Reasons, reason) {
+				v.Reasons = append(v.Reasons, reason)
 			}
 		}
 		v.Rows = append(v.Rows, row)
