@@ -44,6 +44,9 @@ func newEdited(r *hpi.Reader, folder *disk.Node, edits []Edit) *edited {
 		n := e.root
 		for part := range strings.SplitSeq(edit.Path, "/") {
 			n.IsDir = true
+			if !edit.Remove {
+				delete(removed, n) // a folder takes the name of a file that has gone
+			}
 			n = e.child(n, part, index)
 		}
 		delete(e.entries, n)

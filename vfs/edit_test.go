@@ -47,6 +47,16 @@ func TestEditsShowWithoutBeingWritten(t *testing.T) {
 	}
 }
 
+func TestAnEditPutsAFolderWhereAFileWasRemoved(t *testing.T) {
+	t.Parallel()
+	edits := []vfs.Edit{{Path: "docs", Remove: true}, {Path: "docs/a.txt", Data: []byte("a")}}
+	mod := vfs.Mod{Path: testkit.Folder(t, "docs", "a file"), Edits: edits}
+	f := testkit.Must(vfs.Mount(t.Context(), "", vfs.Options{With: []vfs.Mod{mod}}))
+	if got := testkit.Contents(f); !maps.Equal(got, map[string]string{"docs/a.txt": "a"}) {
+		t.Errorf("holds %v", got)
+	}
+}
+
 func TestEditsNeedNoModOnDisk(t *testing.T) {
 	t.Parallel()
 	mod := vfs.Mod{Path: filepath.Join(t.TempDir(), "new"), Edits: []vfs.Edit{{Path: "a.txt", Data: []byte("a")}}}

@@ -15,6 +15,7 @@ import (
 	"github.com/hapi/hapi/internal/edit/packing"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/testkit"
+	"github.com/hapi/hapi/vfs"
 )
 
 func TestMain(m *testing.M) {
@@ -137,5 +138,33 @@ func TestRepairRenamesUnsafeNames(t *testing.T) {
 	want := map[string]string{"__/up": "1", "dir/a_b~2.txt": "2", "dir/A_B.txt": "3", "dir/a_b~3.txt": "4"}
 	if got := contents(name); !maps.Equal(got, want) || len(repaired.Fixes) != 3 || !verified(t, name).OK {
 		t.Errorf("got %v after %q", got, repaired.Fixes)
+	}
+}
+
+func TestAnEmptyFolderIsNotMovedOverAFile(t *testing.T) {
+	t.Parallel()
+	var b testkit.Buffer
+	w := testkit.Must(hpi.NewWriter(&b, hpi.Defaults(hpi.V1)))
+	testkit.Check(w.Add("a.txt", testkit.Input("a")))
+	testkit.Check(w.Mkdir("empty"))
+	testkit.Check(w.Close())
+	name := filepath.Join(testkit.Folder(t, "mod.ufo", string(b)), "mod.ufo")
+	for _, to := range []string{"a.txt", "a.txt/below"} {
+		_, err := archive.Move("empty", to, false)(t.Context(), new(testkit.Buffer), name, archive.Format{})
+		testkit.WantError(t, err, "a.txt is a file")
+	}
+}
+
+func TestRewriteGoesByTheLastEditOfAPath(t *testing.T) {
+	t.Parallel()
+	r := testkit.Must(testkit.Open([]byte(testkit.UFO("a.txt", "old"))))
+	edits := []vfs.Edit{
+		{Path: "a.txt", Remove: true}, {Path: "A.txt", Data: []byte("new")},
+		{Path: "b.txt", Data: []byte("b")}, {Path: "b.txt", Remove: true},
+	}
+	var b testkit.Buffer
+	testkit.Must(archive.Rewrite(t.Context(), &b, r, edits, archive.Format{}))
+	if got := testkit.Contents(testkit.Must(testkit.Open(b))); !maps.Equal(got, map[string]string{"a.txt": "new"}) {
+		t.Errorf("holds %v", got)
 	}
 }

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -143,16 +142,24 @@ func filesToAdd(ctx context.Context, source, archive, to string) ([]tree.File, e
 // fileAt returns the file that a new one at name would replace, if any. It
 // refuses a name that would hide a folder, or whose folder would hide a file.
 func fileAt(r *hpi.Reader, name string) (*hpi.Entry, error) {
-	for above := path.Dir(name); above != "."; above = path.Dir(above) {
-		if e := r.Find(above); e != nil && !e.IsDir {
-			return nil, fmt.Errorf("%s is a file, so it cannot hold %s", e.FullPath(), name)
-		}
+	if e := fileAtOrAbove(r, path.Dir(name)); e != nil {
+		return nil, fmt.Errorf("%s is a file, so it cannot hold %s", e.FullPath(), name)
 	}
 	e := r.Find(name)
 	if e != nil && e.IsDir {
 		return nil, fmt.Errorf("%s is a folder; end the path with a slash to put the file inside it", name)
 	}
 	return e, nil
+}
+
+// fileAtOrAbove returns the file that is in the way of a folder at dir, or nil.
+func fileAtOrAbove(r *hpi.Reader, dir string) *hpi.Entry {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if e := r.Find(dir); e != nil && !e.IsDir {
+			return e
+		}
+	}
+	return nil
 }
 
 // withoutEmptied returns the entries that stay, less the folders that lose all they held.
@@ -177,7 +184,8 @@ func Remove(patterns []string) Editor {
 		}
 		gone := map[*hpi.Entry]bool{}
 		for _, e := range picked {
-			gone[e], out.Edits = true, append(out.Edits, Edit{Action: "removed", Path: e.FullPath()})
+			gone[e] = true
+			out.Edits = append(out.Edits, Edit{Action: "removed", Path: e.FullPath()})
 		}
 		return addEntries(w.Copy, withoutEmptied(entries, func(e *hpi.Entry) bool { return gone[e] }))
 	})
@@ -225,7 +233,10 @@ func Move(from, to string, overwrite bool) Editor {
 			}
 			return nil
 		}, withoutEmptied(entries, func(e *hpi.Entry) bool { return replaced[names.Fold(e.FullPath())] }))
-		return errors.Join(err, addEntries(move, later))
+		if err != nil {
+			return err
+		}
+		return addEntries(move, later)
 	})
 }
 
@@ -236,7 +247,13 @@ func displacedBy(r *hpi.Reader, moved []*hpi.Entry, newName func(*hpi.Entry) str
 		if !e.Safe() {
 			return nil, fmt.Errorf("%s: %w; remove it first", e.FullPath(), tree.ErrUnsafe)
 		}
-		if e.IsDir || e.Hidden() {
+		if e.Hidden() {
+			continue
+		}
+		if e.IsDir {
+			if file := fileAtOrAbove(r, newName(e)); file != nil {
+				return nil, fmt.Errorf("%s is a file, so it cannot become a folder", file.FullPath())
+			}
 			continue
 		}
 		switch old, err := fileAt(r, newName(e)); {

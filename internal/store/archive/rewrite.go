@@ -3,6 +3,7 @@ package archive
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/names"
@@ -23,9 +24,11 @@ func Rewrite(ctx context.Context, dst io.WriterAt, r *hpi.Reader, edits []vfs.Ed
 		if e.Remove {
 			removed[names.Fold(e.Path)] = true
 		} else {
+			delete(removed, names.Fold(e.Path))
 			files = append(files, tree.FromBytes(e.Path, e.Data))
 		}
 	}
+	files = slices.DeleteFunc(files, func(f tree.File) bool { return removed[names.Fold(f.Path)] })
 	return out, out.write(ctx, dst, format.options(r), func(w *hpi.Writer) error {
 		if r == nil {
 			return addListing(w, tree.Listing{Files: files})
