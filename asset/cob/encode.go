@@ -1,13 +1,11 @@
 package cob
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
-	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/codec/asset"
 )
 
 // Encode returns the file of s. It refuses what [Decode] could not read back.
@@ -48,24 +46,19 @@ func Encode(s *Script) ([]byte, error) {
 		head[atRest] = head[atSoundNames]
 	}
 
-	out := make([]byte, 0, size)
-	out = appendWords(out, head[:headLength])
-	out = appendWords(out, s.Code)
+	var out asset.Builder
+	out.Grow(int(size))
+	out.Words(head[:headLength]...)
+	out.Words(s.Code...)
 	for _, f := range s.Functions {
-		out = binary.LittleEndian.AppendUint32(out, f.Entry)
+		out.Words(f.Entry)
 	}
 	for _, start := range starts {
-		out = binary.LittleEndian.AppendUint32(out, firstName+start)
+		out.Words(firstName + start)
 	}
-	out = append(out, text...)
-	return append(out, s.Trailer...), nil
-}
-
-func appendWords(out []byte, words []uint32) []byte {
-	for _, word := range words {
-		out = binary.LittleEndian.AppendUint32(out, word)
-	}
-	return out
+	out.Bytes(text...)
+	out.Bytes(s.Trailer...)
+	return out.Finish()
 }
 
 // storeNames returns the names of all three tables as the file holds them, and where each starts.
@@ -79,14 +72,9 @@ func storeNames(s *Script) (starts []uint32, text []byte, err error) {
 
 	starts = make([]uint32, len(all))
 	for i, name := range all {
-		raw, err := names.CodePage{}.Encode(name)
-		switch {
-		case err != nil:
-			return nil, nil, fmt.Errorf("the name %q: %w", name, err)
-		case len(raw) > longestName:
-			return nil, nil, fmt.Errorf("the name %q is longer than the limit of %d bytes", name, longestName)
-		case strings.Contains(raw, "\x00"):
-			return nil, nil, fmt.Errorf("the name %q holds a NUL", name)
+		raw, err := asset.StoredName(name, longestName)
+		if err != nil {
+			return nil, nil, err
 		}
 		starts[i] = uint32(len(text))
 		text = append(text, raw...)

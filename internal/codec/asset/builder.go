@@ -62,7 +62,7 @@ func (b *Builder) Set(at uint32, values ...uint32) {
 
 // Name appends a name and a NUL.
 func (b *Builder) Name(name string) (uint32, error) {
-	raw, err := storedName(name, longestName)
+	raw, err := StoredName(name, longestName)
 	if err != nil {
 		return 0, err
 	}
@@ -71,7 +71,7 @@ func (b *Builder) Name(name string) (uint32, error) {
 
 // PaddedName appends a name in a field of the given size, which it may fill.
 func (b *Builder) PaddedName(name string, size int) error {
-	raw, err := storedName(name, size)
+	raw, err := StoredName(name, size)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,8 @@ func (b *Builder) PaddedName(name string, size int) error {
 	return nil
 }
 
-func storedName(name string, longest int) (string, error) {
+// StoredName returns a name as a file holds it, and refuses one that would not read back.
+func StoredName(name string, longest int) (string, error) {
 	raw, err := names.CodePage{}.Encode(name)
 	switch {
 	case err != nil:

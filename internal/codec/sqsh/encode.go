@@ -19,7 +19,6 @@ import (
 // [deflate.Quick], whose output is smaller than that of klauspost's level 9.
 // BestLevel selects the optimal parsers.
 const (
-	FastLevel    = 1
 	DefaultLevel = 6
 	BestLevel    = 10
 )

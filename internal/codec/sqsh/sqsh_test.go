@@ -103,7 +103,7 @@ func Benchmark(b *testing.B) {
 	data := testkit.Mixed(7, 1<<16)
 	for method, name := range map[byte]string{sqsh.LZ77: "lz77", sqsh.Zlib: "zlib"} {
 		var chunk []byte
-		for _, level := range []int{sqsh.FastLevel, sqsh.DefaultLevel, sqsh.BestLevel} {
+		for _, level := range []int{1, sqsh.DefaultLevel, sqsh.BestLevel} {
 			z := sqsh.Encoder{Method: method, Level: level}
 			chunk = testkit.Must(z.AppendChunk(nil, data, false))
 			b.Run(fmt.Sprintf("%s/encode/%d", name, level), func(b *testing.B) {
