@@ -48,7 +48,8 @@ func main() {
 		log.Print("usage: bench [flags] SET...\nEach SET is a folder to pack.")
 		flag.PrintDefaults()
 	}
-	if flag.Parse(); flag.NArg() == 0 {
+	flag.Parse()
+	if flag.NArg() == 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -57,7 +58,8 @@ func main() {
 	b.work = work
 	for _, set := range flag.Args() {
 		fmt.Printf("\n### %s\n", filepath.Base(set))
-		if b.compare(set); *levels {
+		b.compare(set)
+		if *levels {
 			b.levels(set)
 		}
 	}

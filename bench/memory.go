@@ -21,8 +21,13 @@ func multiply(set, many, one string, size int64) {
 	for round := 0; size > 0; round++ {
 		check(fs.WalkDir(os.DirFS(set), ".", func(name string, d fs.DirEntry, err error) error {
 			path := filepath.Join(many, fmt.Sprint(round), name)
-			if err != nil || d.IsDir() || size <= 0 {
-				return cmp.Or(err, os.MkdirAll(path, 0o777))
+			switch {
+			case err != nil:
+				return err
+			case size <= 0:
+				return fs.SkipAll
+			case d.IsDir():
+				return os.MkdirAll(path, 0o777)
 			}
 			src, err := os.Open(filepath.Join(set, name))
 			check(err)

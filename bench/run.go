@@ -25,7 +25,8 @@ type result struct {
 
 func (j job) run() result {
 	if j.output != "" {
-		if check(os.RemoveAll(j.output)); j.output == j.dir {
+		check(os.RemoveAll(j.output))
+		if j.output == j.dir {
 			check(os.Mkdir(j.dir, 0o777))
 		}
 	}

@@ -64,7 +64,8 @@ func (c *chunks) part(p []byte, i int, skip int64) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.cached != i {
-		if c.cached = -1; c.cache == nil {
+		c.cached = -1
+		if c.cache == nil {
 			c.cache = caches.Get().(*[chunkSize]byte)
 		}
 		if err := c.decode(c.cache[:c.size(i)], i); err != nil {

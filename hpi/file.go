@@ -103,7 +103,8 @@ func (f *File) ReadAt(p []byte, off int64) (int, error) {
 // Read implements [io.Reader].
 func (f *File) Read(p []byte) (int, error) {
 	n, err := f.ReadAt(p, f.pos)
-	if f.pos += int64(n); n > 0 {
+	f.pos += int64(n)
+	if n > 0 {
 		return n, nil
 	}
 	return 0, err

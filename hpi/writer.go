@@ -132,7 +132,8 @@ func (w *Writer) addEntry(name string, e *Entry, how treatment) error {
 	if e.archive.Version() != w.options.Version {
 		it.how = packedAnew
 	}
-	if it.date = e.date; e.archive.Version() == V1 {
+	it.date = e.date
+	if e.archive.Version() == V1 {
 		it.date = w.dater.date(time.Time{})
 	}
 	return w.place(name, e, it)

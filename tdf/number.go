@@ -40,7 +40,9 @@ func floatLength(s string) int {
 	end := skipDigits(s, start)
 	digits := end - start
 	if end < len(s) && s[end] == '.' {
-		digits, end = digits+skipDigits(s, end+1)-end-1, skipDigits(s, end+1)
+		fraction := end + 1
+		end = skipDigits(s, fraction)
+		digits += end - fraction
 	}
 	if digits == 0 {
 		return 0

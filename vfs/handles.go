@@ -73,7 +73,8 @@ func (h *handle) acquire() (*os.File, error) {
 			_ = f.Close()
 		}
 	}
-	if h.users++; h.place != nil {
+	h.users++
+	if h.place != nil {
 		h.pool.idle.Remove(h.place)
 		h.place = nil
 	}

@@ -115,7 +115,8 @@ func (c *compiler) functionDefinition() {
 	}
 	var named []string
 	for _, local := range c.function.locals {
-		local.name.local, named = 0, append(named, local.text)
+		local.name.local = 0
+		named = append(named, local.text)
 	}
 	if c.localNames == nil {
 		c.localNames = map[string][]string{}

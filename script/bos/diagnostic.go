@@ -138,7 +138,7 @@ type reporter struct {
 }
 
 func (r *reporter) errorAt(at position, message, suggestion string) {
-	if r.stopped || len(r.reports) > 0 && r.errors > 0 && r.reports[len(r.reports)-1].at == at {
+	if r.stopped || r.errors > 0 && r.reports[len(r.reports)-1].at == at {
 		return
 	}
 	r.errors++

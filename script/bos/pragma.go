@@ -32,8 +32,8 @@ func (c *compiler) pragma() {
 	case "bare-return":
 		c.overrides.bareReturn = true
 	case "banner":
-		raw := c.quotedBytes()
-		for raw = append(raw, 0, 0, 0); len(raw) >= 4; raw = raw[4:] {
+		raw := append(c.quotedBytes(), 0, 0, 0) // the zeros fill the last word
+		for ; len(raw) >= 4; raw = raw[4:] {
 			c.script.Code = append(c.script.Code, binary.LittleEndian.Uint32(raw))
 		}
 	case "name":

@@ -193,7 +193,7 @@ func (m *Machine) Query(function string, arguments ...int32) (cells [4]int32, er
 
 func (m *Machine) visitAll(elapsed int32) error {
 	for i := 0; i < Threads && m.fault == nil; i++ {
-		if t := &m.threads[i]; m.wakes(t, elapsed) {
+		if t := &m.threads[i]; t.wakes(elapsed) {
 			t.state = ready
 			m.run(t)
 		}
@@ -204,7 +204,8 @@ func (m *Machine) visitAll(elapsed int32) error {
 	return nil
 }
 
-func (m *Machine) wakes(t *thread, elapsed int32) bool {
+// wakes counts the ticks off a sleep, and reports whether the thread is to run.
+func (t *thread) wakes(elapsed int32) bool {
 	switch t.state {
 	case sleeping:
 		t.ticksLeft -= elapsed

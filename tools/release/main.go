@@ -50,7 +50,10 @@ func release(version, out string, platforms []string) error {
 		return err
 	}
 	defer os.RemoveAll(stage)
-	if err := cmp.Or(os.MkdirAll(out, 0o777), stageShared(filepath.Join(stage, "hapi"))); err != nil {
+	if err := os.MkdirAll(out, 0o777); err != nil {
+		return err
+	}
+	if err := stageShared(filepath.Join(stage, "hapi")); err != nil {
 		return err
 	}
 	var sums bytes.Buffer
@@ -65,7 +68,13 @@ func release(version, out string, platforms []string) error {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
 		var b bytes.Buffer
-		if err := cmp.Or(pack(&b, os.DirFS(stage)), os.Remove(program), os.WriteFile(filepath.Join(out, name), b.Bytes(), 0o666)); err != nil {
+		if err := pack(&b, os.DirFS(stage)); err != nil {
+			return err
+		}
+		if err := os.Remove(program); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(out, name), b.Bytes(), 0o666); err != nil {
 			return err
 		}
 		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(b.Bytes()), name)
@@ -76,19 +85,29 @@ func release(version, out string, platforms []string) error {
 
 // stageShared gathers what every platform's archive holds.
 func stageShared(dir string) error {
-	if err := cmp.Or(os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs")), os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("examples")),
-		os.Mkdir(filepath.Join(dir, "completions"), 0o777)); err != nil {
+	for _, name := range []string{"docs", "examples"} {
+		if err := os.CopyFS(filepath.Join(dir, name), os.DirFS(name)); err != nil {
+			return err
+		}
+	}
+	if err := os.Mkdir(filepath.Join(dir, "completions"), 0o777); err != nil {
 		return err
 	}
 	for _, name := range []string{"README.md", "CHANGELOG.md", "LICENSE"} {
 		data, err := os.ReadFile(name)
-		if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, name), data, 0o666)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
 			return err
 		}
 	}
 	for shell, name := range completions {
 		script, err := goTool([]string{"CGO_ENABLED=0"}, "run", "-trimpath", "./cmd/hapi", "completion", shell)
-		if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "completions", name), script, 0o666)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, "completions", name), script, 0o666); err != nil {
 			return err
 		}
 	}

@@ -51,9 +51,11 @@ var missingColor = [4]float64{1, 0, 1, 1}
 func sceneFaces(piece *model.Piece, material func(paint) int) (faces []scene.Face, err error) {
 	for i, f := range piece.Faces {
 		p := paint{look: mesh.LookOf(piece, i)}
-		if err := mesh.CheckCorners(piece, i); err != nil && p.look.Drawn() {
+		err := mesh.CheckCorners(piece, i)
+		if err != nil && p.look.Drawn() {
 			return nil, err
-		} else if err != nil || len(f.Corners) < 3 {
+		}
+		if err != nil || len(f.Corners) < 3 {
 			continue
 		}
 		switch p.look {

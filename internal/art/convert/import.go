@@ -9,16 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hapi/hapi/internal/base/safefile"
-	"github.com/hapi/hapi/internal/store/tree"
-
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/internal/art/scene"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/mesh"
+	"github.com/hapi/hapi/internal/store/tree"
 )
 
 // ImportOptions adjusts [Converter.ImportModel].

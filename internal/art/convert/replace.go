@@ -10,11 +10,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hapi/hapi/internal/base/words"
-
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/store/tree"
 	"github.com/hapi/hapi/vfs"

@@ -108,7 +108,8 @@ func (s *scanner) read(dir *Node, onDisk, path string, above []string) error {
 		}
 		merged := folders[names.Fold(n.Name)]
 		if merged == nil || !n.IsDir {
-			merged, dir.Children = n, append(dir.Children, n)
+			merged = n
+			dir.Children = append(dir.Children, n)
 		}
 		if n.IsDir && !s.options.Shallow {
 			folders[names.Fold(n.Name)] = merged
@@ -133,7 +134,8 @@ func (s *scanner) describe(n *Node, entry fs.DirEntry, above []string) (resolved
 	var info fs.FileInfo
 	// Windows reports a junction as irregular.
 	if entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
-		if info, err = entry.Info(); entry.IsDir() {
+		info, err = entry.Info()
+		if entry.IsDir() {
 			resolved = filepath.Join(above[len(above)-1], entry.Name())
 		}
 	} else if info, err = os.Stat(n.Path); err == nil {

@@ -51,7 +51,8 @@ func checkEncoding(data []byte) error {
 	}
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) {
+		number++
+		if !utf8.Valid(line) {
 			return fmt.Errorf("line %d is not valid UTF-8, the encoding that the file must be saved in", number)
 		}
 	}

@@ -108,7 +108,6 @@ func acquire(ctx context.Context, name string) (*flock.Flock, error) {
 	}
 }
 
-// release deletes and unlocks what acquire returned, which may be nil.
 // Release gives up a lock, which may be nil, and deletes its file.
 func Release(lock *flock.Flock) {
 	if lock == nil {

@@ -171,7 +171,9 @@ func Describe(ctx context.Context, files []*hpi.Entry, withPacking bool) ([]Entr
 	}
 	err := parallel.Each(ctx, len(files), func(i int) error {
 		p, err := files[i].Packing()
-		if errs[i], entries[i].Method = err, "unreadable"; err == nil {
+		if err != nil {
+			errs[i], entries[i].Method = err, "unreadable"
+		} else {
 			entries[i].PackedSize, entries[i].Method, entries[i].Compressed = p.Size, p.Method.String(), p.Method != hpi.Store
 		}
 		return nil
@@ -217,7 +219,8 @@ func Summarize(ctx context.Context, r *hpi.Reader) (*Info, error) {
 	for _, e := range l.Entries {
 		info.UncompressedSize += e.Size
 		info.PackedSize += e.PackedSize
-		if info.Methods[e.Method]++; e.Compressed {
+		info.Methods[e.Method]++
+		if e.Compressed {
 			info.CompressedFiles++
 		}
 	}

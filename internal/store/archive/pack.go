@@ -123,7 +123,8 @@ func (out *Written) warnOfNames(l tree.Listing) {
 		if earlier, ok := seen[key]; ok {
 			out.warnf("%s and %s differ only in case; both are stored, and the game reads %[2]s", cmp.Or(earlier.Source, earlier.Path), cmp.Or(f.Source, f.Path))
 		}
-		if seen[key] = f; len(f.Path) >= gameBuffer {
+		seen[key] = f
+		if len(f.Path) >= gameBuffer {
 			out.warnf("%s is too long for the game's 256-byte path buffers", f.Path)
 		}
 	}

@@ -84,7 +84,10 @@ func Repack(ctx context.Context, dst io.WriterAt, paths []string, o RepackOption
 			add = func(name string, e *hpi.Entry) error { return w.Recompress(name, e, mayGrow) }
 		}
 		for _, s := range sources {
-			if err := cmp.Or(addEntries(add, s.entries), addListing(w, s.listing)); err != nil {
+			if err := addEntries(add, s.entries); err != nil {
+				return err
+			}
+			if err := addListing(w, s.listing); err != nil {
 				return err
 			}
 		}

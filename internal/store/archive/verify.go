@@ -33,7 +33,8 @@ func verifyEach(ctx context.Context, files []*hpi.Entry, progress tree.Progress)
 	var done atomic.Int64
 	errs := make([]error, len(files))
 	quirks, err := parallel.Map(ctx, len(files), func(i int) (q hpi.Quirks) {
-		if q, errs[i] = files[i].Verify(ctx); progress != nil {
+		q, errs[i] = files[i].Verify(ctx)
+		if progress != nil {
 			progress(done.Add(files[i].Size), total)
 		}
 		return q
@@ -50,7 +51,8 @@ func Verify(ctx context.Context, r *hpi.Reader, progress tree.Progress) (*Verifi
 	}
 	v := &Verified{Archive: r.Name(), Files: len(files), Notes: sizeWarnings(r.Size())}
 	for i, e := range files {
-		if v.Bytes += e.Size; errs[i] == nil && !e.Safe() {
+		v.Bytes += e.Size
+		if errs[i] == nil && !e.Safe() {
 			errs[i] = &hpi.Error{Archive: r.Name(), Entry: e.FullPath(), Err: tree.ErrUnsafe}
 		}
 	}

@@ -56,7 +56,8 @@ func override[T any](field, choice *T) {
 func (f Format) options(like *hpi.Reader) hpi.WriterOptions {
 	version := f.Version
 	if version == 0 {
-		if version = hpi.V1; like != nil {
+		version = hpi.V1
+		if like != nil {
 			version = like.Version()
 		}
 	}
@@ -119,7 +120,8 @@ func (out *Written) write(ctx context.Context, dst io.WriterAt, options hpi.Writ
 	out.Enciphered = options.Version == hpi.V1 && options.Key != 0
 	s := w.Stats()
 	out.Version, out.Files, out.Bytes, out.FileSize, out.Shared, out.Kept = int(options.Version), s.Files, s.Unpacked, s.Size, s.Shared, s.Kept
-	if out.Warnings = append(sizeWarnings(s.Size), out.Warnings...); !hpi.ValidTrailer(options.Trailer) {
+	out.Warnings = append(sizeWarnings(s.Size), out.Warnings...)
+	if !hpi.ValidTrailer(options.Trailer) {
 		out.warnf("the game will not mount this archive: it does not end with the trailer %q", hpi.Trailer)
 	}
 	return nil

@@ -175,7 +175,8 @@ func (c *Config) Add(alias string, entry Context, replace bool) (Named, error) {
 	if old, taken := c.Contexts[alias]; taken && !replace {
 		return Named{}, fmt.Errorf("%q already names %s; %s", alias, old.Path, hint.ReplaceContext)
 	}
-	if c.Contexts[alias] = entry; c.Current == "" {
+	c.Contexts[alias] = entry
+	if c.Current == "" {
 		c.Current = alias
 	}
 	return c.Get(alias)
@@ -183,9 +184,12 @@ func (c *Config) Add(alias string, entry Context, replace bool) (Named, error) {
 
 // Delete forgets a context.
 func (c *Config) Delete(alias string) error {
-	_, err := c.Get(alias)
-	if delete(c.Contexts, alias); c.Current == alias {
+	if _, err := c.Get(alias); err != nil {
+		return err
+	}
+	delete(c.Contexts, alias)
+	if c.Current == alias {
 		c.Current = ""
 	}
-	return err
+	return nil
 }

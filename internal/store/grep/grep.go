@@ -247,7 +247,8 @@ func (s *scanner) try(raw []byte) error {
 	if !s.binary {
 		m.Line, m.Text = s.line+1, line
 	}
-	if s.matches = append(s.matches, m); s.binary || len(s.matches) == s.search.Most {
+	s.matches = append(s.matches, m)
+	if s.binary || len(s.matches) == s.search.Most {
 		return errEnough
 	}
 	return nil

@@ -1,5 +1,5 @@
 // Package tree gives the files of archives, folders and installs one form, so
-// that one extract, one diff and one search, in the packages below, serve all three.
+// that one extract, one diff and one search, in the packages beside it, serve all three.
 package tree
 
 import (
@@ -20,7 +20,7 @@ type File struct {
 	Path     string
 	Size     int64
 	Modified time.Time
-	// Source names the archive that an install's file comes from.
+	// Source names the archive that an install's file comes from, or is the path on disk of one to be packed.
 	Source string
 	Open   func() (fs.File, error)
 	// Unsafe is set if the stored name would lead out of a folder.
