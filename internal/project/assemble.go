@@ -161,8 +161,7 @@ func (t *Tree) Files() (files []archive.Versioned, notes []Message, _ error) {
 		if note := strayNote(f.path); note != "" {
 			notes = append(notes, Message{Severity: check.Note, Path: f.path, Text: note})
 		}
-		stamp, _ := s.stampOf(f.onDisk)
-		files = append(files, archive.Versioned{File: tree.FromLayer(f.layer), Version: fmt.Sprint(stamp)})
+		files = append(files, archive.Versioned{File: tree.FromLayer(f.layer), Version: fmt.Sprint(s.stateOf(f.onDisk))})
 	}
 	for i := range files {
 		files[i].Modified = fileDate

@@ -223,3 +223,23 @@ func scriptsOf(files fs.FS) map[string]string {
 	}
 	return scripts
 }
+
+func TestAPackedFileThatKeepsItsSizeAndTimeGetsAnotherVersion(t *testing.T) {
+	t.Parallel()
+	// A time ahead of the clock stays young however slowly the test runs.
+	dir, saved := t.TempDir(), time.Now().Add(time.Hour)
+	versionOf := func(text string) string {
+		testkit.Write(dir, "ai/default.txt", text)
+		if err := os.Chtimes(filepath.Join(dir, "ai", "default.txt"), saved, saved); err != nil {
+			t.Fatal(err)
+		}
+		files, _, err := open(t, "", dir).Trees[0].Files()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return files[0].Version
+	}
+	if first := versionOf("limit A 1"); first == versionOf("limit A 2") {
+		t.Errorf("both have the version %s", first)
+	}
+}
