@@ -139,6 +139,7 @@ func mistakes() map[string][]string {
 		"near name":      moved("units/UA.fbi", "units/UA.fbi.txt"),
 		"other folder":   moved("download/UA", "units/menu"),
 		"Ctrl-Z":         with("weapons/UA.tdf", func(s string) string { return s + "\x1a" }),
+		"Ctrl-Z, CR LF":  with("weapons/UA.tdf", func(s string) string { return s + "\x1a\r\n" }),
 		"at the root":    moved("units/", ""),
 	}
 }

@@ -59,7 +59,9 @@ func (m *mender) recodeText(ctx context.Context, f check.Finding) error {
 		}
 		data = []byte(raw)
 	}
-	data = bytes.TrimRight(loneCR.ReplaceAllLiteral(data, []byte("\r\n")), "\x1a")
+	data = loneCR.ReplaceAllLiteral(data, []byte("\r\n"))
+	end := len(bytes.TrimRight(data, "\x00\x1a \t\r\n"))
+	data = append(data[:end], bytes.ReplaceAll(data[end:], []byte("\x1a"), nil)...)
 	m.draft.Write(l.Path(), data, "saved as the game reads text")
 	return nil
 }
