@@ -337,7 +337,7 @@ func (c *Catalog) namePrefix(d *Def) string {
 	own := d.Section.Value("Side")
 	for _, side := range c.Sides() {
 		if names.Equal(side.Value("name"), own) {
-			return side.Value("nameprefix")
+			return game.ReadSide(side).NamePrefix
 		}
 	}
 	return own

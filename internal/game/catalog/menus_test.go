@@ -80,3 +80,12 @@ func TestKingdomsMenusGoByPriority(t *testing.T) {
 		t.Errorf("the menu is %s", got)
 	}
 }
+
+func TestATemplateGoesByAsMuchOfThePrefixAsTheGameKeeps(t *testing.T) {
+	t.Parallel()
+	c := loadArchive(t, "units/lab.fbi", unitText("LAB", "Builder=1;Side=CORE;"),
+		"gamedata/sidedata.tdf", "[SIDE0]{name=CORE;nameprefix=CORE;}", "guis/cordl.gui", pageText("IGPATCH"))
+	if got := c.Template(c.Find(catalog.Unit, "lab")); !got.Usable() {
+		t.Errorf("the template is %s", got.Name)
+	}
+}
