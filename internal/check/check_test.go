@@ -165,3 +165,12 @@ func TestAnArchiveThatOnlyItsShortNameMountsIsAWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestTheProposedVersionIsOneThatTheEngineLoads(t *testing.T) {
+	t.Parallel()
+	profile := filepath.Join(testkit.Folder(t, "old.json", `{"format": 1, "extends": "totala", "unit_version": 3}`), "old.json")
+	r, got := runAs(t, profile, testkit.Folder(t, "totala1.hpi", testkit.UFO(with("Version=3.1;")...)))
+	if got != "e:unit-version:5" || r.Findings[0].About.Proposed.Value != "3" || r.Findings[0].Fix != "write Version=3; or lower" {
+		t.Errorf("got %+v", r.Findings)
+	}
+}

@@ -82,7 +82,9 @@ func engineFaults(p *pass) {
 		case catalog.BadCopyright:
 			onFault(p, unitCopyright, f, "write exactly: Copyright="+catalog.Copyright+";").Proposed.Value = catalog.Copyright
 		case catalog.BadVersion:
-			onFault(p, unitVersion, f, "write Version=3.1; or lower").Proposed.Value = "3.1"
+			const stockVersion = 3.1
+			version := fmt.Sprint(min(stockVersion, p.profile.UnitVersion))
+			onFault(p, unitVersion, f, "write Version="+version+"; or lower").Proposed.Value = version
 		case catalog.WrongName:
 			if game.IsStockpile(f.Def.Name) {
 				continue // it is never made, so its values are never read
