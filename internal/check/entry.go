@@ -70,9 +70,7 @@ func Packed(ctx context.Context, archive *catalog.Catalog, source *vfs.FS) ([]Fi
 
 // Clashes words the clashes between the definitions in an archive that several sources were joined into.
 func Clashes(ctx context.Context, cat *catalog.Catalog) (clashes []string, _ error) {
-	p := newPass(ctx, cat)
-	p.quick = true
-	r, err := p.run(allAnalyzers...)
+	r, err := survey(ctx, cat, true)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ var wholeMods = newFact(func(p *pass) map[*vfs.Source]bool {
 			units[l.Source]++
 		}
 	}
-	for _, l := range p.FS.Layers(p.profile.Folders.GameData + "/" + game.SideData) {
+	for _, l := range p.FS.Layers(game.GameData.Path(p.profile, game.SideData)) {
 		whole[l.Source] = units[l.Source] >= wholeModUnits
 	}
 	return whole

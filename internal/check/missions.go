@@ -120,7 +120,7 @@ func (m *mission) schema(p *pass, s catalog.Schema) {
 				"write 1 for the person, or 2 for the computer")
 		}
 		for _, order := range u.Orders {
-			m.order(p, order, lineOf(u.Section, "InitialMission"), idents)
+			m.order(p, order, lineOf(u.Section, game.OrdersKey.Name), idents)
 		}
 	}
 }

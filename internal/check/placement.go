@@ -148,7 +148,7 @@ func folderMeant(p *pass, dir, ext string) *game.Folder {
 		}
 		name := folder.Name(p.profile)
 		isNear := near.Among(dir, []string{name}) != "" || len(dir) >= len("model") && names.HasPrefix(name, dir)
-		if isNear && !slices.ContainsFunc(folder.Aliases(nil), func(alias string) bool { return names.Equal(alias, dir) }) {
+		if isNear && !folder.GoesBy(nil, dir) {
 			return folder
 		}
 	}

@@ -160,6 +160,11 @@ func (f *Folder) Aliases(p *vfs.Profile) []string {
 	return list
 }
 
+// GoesBy reports whether name is one of [Folder.Aliases], in any letter case.
+func (f *Folder) GoesBy(p *vfs.Profile, name string) bool {
+	return slices.ContainsFunc(f.Aliases(p), func(alias string) bool { return names.Equal(alias, name) })
+}
+
 // AllFolderNames lists the names of all top folders in the built-in engines and in p, which may be nil.
 func AllFolderNames(p *vfs.Profile) (list []string) {
 	for _, f := range Folders {

@@ -20,8 +20,7 @@ func ModAround(dir string) string {
 		name := filepath.Base(dir)
 		dir = filepath.Dir(dir)
 		for _, f := range Folders {
-			isCalled := slices.ContainsFunc(f.Aliases(nil), func(alias string) bool { return names.Equal(alias, name) })
-			if isCalled && (level == 0 || f.Nested) {
+			if f.GoesBy(nil, name) && (level == 0 || f.Nested) {
 				return dir
 			}
 		}

@@ -53,7 +53,7 @@ func (j *job) files() (paths []string) {
 // isIn reports whether a path lies anywhere below one of the game's folders.
 func isIn(p *vfs.Profile, name string, folder *game.Folder) bool {
 	top, _, nested := strings.Cut(name, "/")
-	return nested && slices.ContainsFunc(folder.Aliases(p), func(alias string) bool { return names.Equal(alias, top) })
+	return nested && folder.GoesBy(p, top)
 }
 
 // plan lists the jobs of a tree. What none of them reads is packed as it is.

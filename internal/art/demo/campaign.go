@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/asset/fnt"
+	"github.com/hapi/hapi/internal/art/sample"
 	"github.com/hapi/hapi/internal/game"
 )
 
@@ -44,8 +45,7 @@ func blockFont() []byte {
 	for letter := 'A'; letter <= 'Z'; letter++ {
 		font.Glyphs[letter] = &fnt.Glyph{Width: 2, Ink: []bool{true, false, true, false}}
 	}
-	data, _ := fnt.Encode(&font) // it is well formed
-	return data
+	return sample.Must(fnt.Encode(&font))
 }
 
 // placed is a unit of a mission, so many pixels from one of the map's start positions.

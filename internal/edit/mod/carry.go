@@ -254,12 +254,8 @@ func (c *carrier) writeSequences(it *item) error {
 }
 
 func (c *carrier) putSprites(path string, f *gaf.File) error {
-	data, err := gaf.Encode(f)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	c.put(path, data)
-	return nil
+	c.written[names.Fold(path)] = true
+	return writeSprites(c.draft, path, f, c.reason)
 }
 
 // inFiles groups the items of some kinds by the file that they are in, in the order met.

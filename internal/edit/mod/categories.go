@@ -69,7 +69,7 @@ func usageOf(c *catalog.Catalog) *usage {
 // targetedBy returns a key's category, or "" if it means the same in every game.
 func targetedBy(unit *tdf.Section, key *game.Key) string {
 	word := strings.ToUpper(unit.Value(key.Name))
-	if word == "ALL" || word == "NONE" {
+	if word == game.AllUnits || word == "NONE" {
 		return ""
 	}
 	return word

@@ -170,6 +170,11 @@ type obstacle struct{ error }
 
 func obstaclef(format string, args ...any) error { return obstacle{fmt.Errorf(format, args...)} }
 
+func isObstacle(err error) bool {
+	_, is := errors.AsType[obstacle](err)
+	return is
+}
+
 // mostRounds is far more than real installs take, and ends a repair that does not end its finding.
 const mostRounds = 16
 

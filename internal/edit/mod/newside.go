@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -183,12 +182,7 @@ func (o NewSide) adaptScreen(d *change.Draft, c *catalog.Catalog, oldPrefix, old
 	if len(art.Sequences) == 0 || d.Exists(target) {
 		return nil
 	}
-	data, err := gaf.Encode(art)
-	if err != nil {
-		return fmt.Errorf("%s: %w", target, err)
-	}
-	d.Write(target, data, "the art of "+newName)
-	return nil
+	return writeSprites(d, target, art, "the art of "+newName)
 }
 
 // takeCampaigns gives the new side those of the side that it displaces, since the game stops for a playable side with none.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game"
@@ -40,7 +39,7 @@ func (m *mender) shortenList(ctx context.Context, f check.Finding) error {
 			slot, free = free[0], free[1:]
 		}
 		err := m.entryToPage(ctx, b, slot)
-		if _, is := errors.AsType[obstacle](err); is {
+		if isObstacle(err) {
 			blocked = err
 		} else if err != nil {
 			return err
@@ -134,10 +133,8 @@ func (m *mender) addPicture(path string, b *catalog.Button, reason string) error
 		return err
 	}
 	file.Sequences = append(file.Sequences, *picture)
-	data, err := gaf.Encode(file)
-	if err != nil {
+	if err := writeSprites(m.draft, path, file, reason); err != nil {
 		return err
 	}
-	m.draft.Write(path, data, reason)
 	return m.patch.note(path, b.Doc.File)
 }

@@ -119,11 +119,9 @@ func writeButton(d *change.Draft, c *catalog.Catalog, button gaf.Sequence, face 
 		} else {
 			file.Sequences[i].Frames = button.Frames
 		}
-		data, err := gaf.Encode(file)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+		if err := writeSprites(d, path, file, "the button of "+button.Name); err != nil {
+			return err
 		}
-		d.Write(path, data, "the button of "+button.Name)
 	}
 	return nil
 }
@@ -153,4 +151,13 @@ func spritesAt(d *change.Draft, path string) (*gaf.File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
+}
+
+func writeSprites(d *change.Draft, path string, file *gaf.File, reason string) error {
+	data, err := gaf.Encode(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	d.Write(path, data, reason)
+	return nil
 }

@@ -171,13 +171,16 @@ func removeFromBuildLists(doc *tdf.Document, unit string) error {
 			continue
 		}
 		kept := 0
-		for n := 1; list.Value(game.BuildListKey+strconv.Itoa(n)) != ""; n++ {
-			key := game.BuildListKey + strconv.Itoa(n)
+		for i, entry := range catalog.BuildList(list) {
 			var err error
-			if names.Equal(list.Value(key), unit) {
-				err = doc.Remove(list, key)
-			} else if kept++; kept != n {
-				err = doc.RenameKey(list, key, game.BuildListKey+strconv.Itoa(kept))
+			switch {
+			case names.Equal(entry.Value, unit):
+				err = doc.Remove(list, entry.Key)
+			case kept == i:
+				kept++
+			default:
+				kept++
+				err = doc.RenameKey(list, entry.Key, game.BuildListKey+strconv.Itoa(kept))
 			}
 			if err != nil {
 				return err

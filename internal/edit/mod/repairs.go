@@ -2,7 +2,6 @@ package mod
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -104,11 +103,11 @@ func (m *mender) needInstall(what string) error {
 // either makes the first repair or, if something is in its way, the second. The first obstacle is the one to tell.
 func either(first, second func() error) error {
 	err := first()
-	if _, blocked := errors.AsType[obstacle](err); !blocked {
+	if !isObstacle(err) {
 		return err
 	}
 	otherErr := second()
-	if _, blocked := errors.AsType[obstacle](otherErr); blocked {
+	if isObstacle(otherErr) {
 		return err
 	}
 	return otherErr
@@ -158,7 +157,7 @@ func (m *mender) renumber(ctx context.Context, name string, like *catalog.Def) e
 	}
 	for i, d := range copies {
 		doc, s, err := m.edit(ctx, d.Doc, d.Section, fmt.Sprintf("%s gets ID %d", d.Name, id))
-		if _, blocked := errors.AsType[obstacle](err); blocked && i > 0 {
+		if isObstacle(err) && i > 0 {
 			continue
 		}
 		if err != nil {

@@ -133,7 +133,7 @@ func NeverRead(p *vfs.Profile, name string) string {
 		return ""
 	}
 	for _, folder := range game.Folders {
-		if slices.ContainsFunc(folder.Aliases(p), func(alias string) bool { return names.Equal(alias, top) }) {
+		if folder.GoesBy(p, top) {
 			return fmt.Sprintf("%s never reads %s/, as it uses %s/ instead", p.Title, top, folder.Name(p))
 		}
 	}
