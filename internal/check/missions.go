@@ -38,7 +38,8 @@ func missionIn(p *pass, d *catalog.Def, schemas []catalog.Schema) {
 			m.knows(p, k.Names(f.Value), f.Line, k.Name+" is never met")
 		}
 	}
-	if m.room = int(game.MapKeys.Number(d.Section, "maxunits")); m.room <= 0 || m.room > game.MostUnits {
+	m.room = int(game.MapKeys.Number(d.Section, "maxunits"))
+	if m.room <= 0 || m.room > game.MostUnits {
 		m.stops(p, d.LineOf("maxunits"), fmt.Sprintf("maxunits is outside 1 to %d, so the game crashes as it loads the mission", game.MostUnits), "write maxunits=200;")
 	}
 	for _, s := range picked {

@@ -52,7 +52,8 @@ func (v *Loadout) Flatten(ctx context.Context, o FlattenOptions) (*Flattened, er
 	dropped := 0
 	for _, l := range f.List(".", true) {
 		if f.Profile().DropsLoose(l.Path()) && !l.Dropped(f.Profile()) {
-			if dropped++; o.Playable {
+			dropped++
+			if o.Playable {
 				definitions = append(definitions, tree.FromLayer(l))
 				continue
 			}
@@ -67,10 +68,13 @@ func (v *Loadout) Flatten(ctx context.Context, o FlattenOptions) (*Flattened, er
 	if len(definitions) > 0 {
 		out.Archive = filepath.Join(o.Target, FlatArchive)
 		err := archive.Generate(ctx, out.Archive, o.Force, definitions, archive.Format{})
-		if errors.Is(err, safefile.ErrExists) {
+		switch {
+		case errors.Is(err, safefile.ErrExists):
 			out.Skipped += len(definitions)
-		} else if out.Packed = len(definitions); err != nil {
+		case err != nil:
 			return nil, err
+		default:
+			out.Packed = len(definitions)
 		}
 	} else if dropped > 0 {
 		out.Warnings = append(out.Warnings, fmt.Sprintf("TA drops loose unit and weapon files (%d here), so this folder will not play; %s packs them into a .ufo",

@@ -104,7 +104,8 @@ func commonest(fits []*fit) (usual script.Settings) {
 			continue
 		}
 		s := script.Settings{Dialect: fit.Dialect, AngleScale: fit.AngleScale}
-		if counts[s]++; counts[s] > counts[usual] {
+		counts[s]++
+		if counts[s] > counts[usual] {
 			usual = s
 		}
 	}

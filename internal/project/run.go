@@ -94,7 +94,8 @@ func (r *runner) isCurrent(p *product, added map[string]bool) bool {
 func (r *runner) run(ctx context.Context, j *job) *product {
 	p := newProduct()
 	if j.kept != "" {
-		if p.kept = r.fingerprint(p, j.files()) == j.kept; p.kept {
+		p.kept = r.fingerprint(p, j.files()) == j.kept
+		if p.kept {
 			return p
 		}
 		warning := fmt.Sprintf("it was edited, so it now gives %s, which it did not before the edit; look at the result, and take it out of [kept] in %s", j.target, FileName)

@@ -105,7 +105,8 @@ func (c *Converter) Convert(ctx context.Context, in Input) (*Tree, error) {
 	if in.File != nil {
 		t.accepted = acceptancesOf(in.File.Accept)
 	}
-	if t.jobs = plan(in, s); len(t.jobs) > 0 {
+	t.jobs = plan(in, s)
+	if len(t.jobs) > 0 {
 		if t.products, err = c.run(ctx, in, t); err != nil {
 			return nil, err
 		}

@@ -304,7 +304,8 @@ func (s *Summary) text(p *vfs.Profile, l vfs.Layer) error {
 		s.Kind = "binary file"
 		return nil
 	}
-	if s.Kind = "text"; l.Size() > text.MaxSize {
+	s.Kind = "text"
+	if l.Size() > text.MaxSize {
 		return nil
 	}
 	s.factf("Lines", "%d", 1+bytes.Count(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")))
@@ -312,7 +313,8 @@ func (s *Summary) text(p *vfs.Profile, l vfs.Layer) error {
 		return nil
 	}
 	file, mistake := catalog.Parser(p)(data)
-	if s.Kind = "TDF text"; mistake != nil {
+	s.Kind = "TDF text"
+	if mistake != nil {
 		s.factf("Syntax error", "%v", mistake)
 	}
 	var sections []string

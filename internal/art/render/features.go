@@ -114,7 +114,8 @@ func (p *Renderer) featureSprite(ctx context.Context, c *catalog.Catalog, s *sce
 		const half = tnt.CellSize * 3 / 4
 		body = marker(image.Rect(-half, -half, half, half), half)
 	}
-	if sp.bounds = body.Bounds(); shadow != nil {
+	sp.bounds = body.Bounds()
+	if shadow != nil {
 		sp.bounds = sp.bounds.Union(shadow.Bounds())
 	}
 	for y := sp.bounds.Min.Y; y < sp.bounds.Max.Y; y++ {

@@ -164,8 +164,9 @@ func (p *Renderer) Texture(c *catalog.Catalog, name string, notes *Notes) (*imag
 		cached, ok := p.textures.Load(n)
 		if !ok {
 			a, err := p.animation(n.File, n.Name, 1, nil)
+			cached = loaded{a, err}
 			// Only what is as small as a real texture is worth keeping.
-			if cached = (loaded{a, err}); err != nil || a.Bounds.Dx()*a.Bounds.Dy() <= 128*128 {
+			if err != nil || a.Bounds.Dx()*a.Bounds.Dy() <= 128*128 {
 				p.textures.Store(n, cached)
 			}
 		}

@@ -184,7 +184,8 @@ func commonPalette(pictures []vfs.Layer) (best *pal.Palette) {
 	votes := map[pal.Palette]int{}
 	for _, l := range pictures[:min(voters, len(pictures))] {
 		if colors, err := tree.Decode(l, pcx.DecodePalette); err == nil {
-			if votes[*colors]++; best == nil || votes[*colors] > votes[*best] {
+			votes[*colors]++
+			if best == nil || votes[*colors] > votes[*best] {
 				best = colors
 			}
 		}

@@ -113,7 +113,8 @@ func (p *painter) fontOf(g game.Gadget) *fnt.Font {
 		if other.Kind != game.FontGadget {
 			continue
 		}
-		if number--; number != -1 {
+		if number != 0 {
+			number--
 			continue
 		}
 		file := p.cat.FileFor(catalog.Text, game.Fonts, other.Section.Value("filename"))

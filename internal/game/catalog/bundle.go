@@ -20,7 +20,8 @@ func (c *Catalog) Bundle(ctx context.Context, roots []Node) (files []tree.File, 
 		}
 	}
 	w := Walker{Catalog: c, Visit: func(ref *Ref) {
-		if take(ref.To); !ref.To.Found() && !ref.Optional {
+		take(ref.To)
+		if !ref.To.Found() && !ref.Optional {
 			missing = append(missing, *ref)
 		}
 	}}

@@ -54,7 +54,8 @@ func (w *Walker) Walk(ctx context.Context, roots []Node) error {
 			mu.Lock()
 			defer mu.Unlock()
 			for k := range *list {
-				if meet((*list)[k].To); w.Visit != nil {
+				meet((*list)[k].To)
+				if w.Visit != nil {
 					w.Visit(&(*list)[k])
 				}
 			}

@@ -123,7 +123,8 @@ func ListArchives(f *vfs.FS) *Archives {
 			m.Note = "opened when its map is picked"
 		case vfs.DiscScan:
 			problem, fix := SlotAdvice(f.Profile(), s)
-			if m.Note = problem; !BelongsOnDisc(s) {
+			m.Note = problem
+			if !BelongsOnDisc(s) {
 				m.Note += "; " + fix
 			}
 		}
@@ -154,7 +155,8 @@ func Count(f *vfs.FS) *Stats {
 	for _, l := range f.List(".", true) {
 		s.Files++
 		s.Bytes += l.Size()
-		if s.Overridden += len(f.Layers(l.Path())) - 1; l.Source.Kind == vfs.Loose {
+		s.Overridden += len(f.Layers(l.Path())) - 1
+		if l.Source.Kind == vfs.Loose {
 			s.LooseFiles++
 		}
 	}
