@@ -35,6 +35,9 @@ type Made struct {
 	IsNew   bool
 	Summary string
 	Notes   []string
+
+	// keepsBriefing is set if the briefing is as it was read, which may have been in another install.
+	keepsBriefing bool
 }
 
 // Job makes a map with an install's library.
@@ -158,6 +161,7 @@ func Edit(find Finder, commands ...mapedit.Command) Job {
 		if len(commands) > 0 {
 			l.Resume(s.Map)
 		}
+		briefing := s.Map.Briefing
 		var notes []string
 		for i, c := range commands {
 			outcome, err := l.Do(s.Map, c)
@@ -177,6 +181,7 @@ func Edit(find Finder, commands ...mapedit.Command) Job {
 		if err != nil {
 			return nil, err
 		}
+		made.keepsBriefing = bytes.Equal(briefing, s.Map.Briefing)
 		if !s.hasOTA {
 			made.OTA = nil
 		}
@@ -253,7 +258,7 @@ func (job Job) Files(ctx context.Context, c *convert.Converter, target string) (
 	if err != nil {
 		return nil, err
 	}
-	if made.Briefing.Path != "" {
+	if made.Briefing.Path != "" && !made.keepsBriefing {
 		return nil, errors.New("a briefing is a file in another folder, so it needs a mod as the target")
 	}
 	out := &convert.Output{Target: target, Summary: made.Summary, Files: []convert.File{{Path: target, Data: made.TNT}}}

@@ -72,6 +72,22 @@ func TestEdit(t *testing.T) {
 	testkit.WantError(t, err, "command 2", "255")
 }
 
+func TestAMissionFromElsewhereGoesToAFileUnlessItsBriefingChanges(t *testing.T) {
+	t.Parallel()
+	l := maptest.Library(t, maptest.Game(t))
+	terrain := string(testkit.Must(blank("Raid")(t.Context(), l)).TNT)
+	home := maptest.Library(t, maptest.Game(t, "maps/Raid.tnt", terrain, "maps/Raid.ota", "[GlobalHeader]{brief=raid;}", "camps/briefs/raid.txt", "Win."))
+	edit := func(c mapedit.Command) error {
+		raid := testkit.Must(jobs.Preloaded(home.Renderer, testkit.Must(home.Find("Raid"))))
+		_, err := jobs.Edit(raid, c).Files(t.Context(), &convert.Converter{Renderer: l.Renderer}, "raid.tnt")
+		return err
+	}
+	if err := edit(mapedit.Command{SeaLevel: new(9)}); err != nil {
+		t.Errorf("a change to the terrain alone is refused: %v", err)
+	}
+	testkit.WantError(t, edit(mapedit.Command{Briefing: new("Lose.")}), "needs a mod")
+}
+
 func TestNoCommandTidies(t *testing.T) {
 	t.Parallel()
 	made := testkit.Must(jobs.Edit(jobs.Named("bare"))(t.Context(), withBare(t)))

@@ -422,6 +422,7 @@ func TestKingdoms(t *testing.T) {
 		t.Errorf("%s", e.OTA)
 	}
 	e.refuses(`{'resize':{'width':2,'height':2}}`, "Kingdoms")
+	e.refuses(`{'briefing':'Go north.'}`, "Kingdoms")
 }
 
 func TestTooManyTilesAreMerged(t *testing.T) {

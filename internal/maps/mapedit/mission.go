@@ -158,6 +158,8 @@ func (c *briefing) apply(e *edit) error {
 	}
 	raw, err := names.CodePage{}.Encode(names.Compose(strings.ReplaceAll(text, "\n", "\r\n")))
 	switch {
+	case e.Kingdoms:
+		return errors.New("only the briefings of Total Annihilation are known, and this map is for Kingdoms")
 	case err != nil:
 		return fmt.Errorf("the game cannot show the briefing: %w", err)
 	case strings.IndexByte(raw, game.EndOfBriefing) >= 0:

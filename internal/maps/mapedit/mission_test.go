@@ -105,3 +105,17 @@ func TestWhatWouldBreakAMissionIsRefused(t *testing.T) {
 	}
 	wantOTA(t, m)
 }
+
+func TestACopyDoesNotTakeTheIdentOfALaterOne(t *testing.T) {
+	t.Parallel()
+	l, m := openRaid(t)
+	m.OTA = []byte(`[GlobalHeader] {
+		[Schema 0] { Type=Easy; [units] { [unit0] { Unitname=TANK; Ident=a1; InitialMission=g a2; } [unit1] { Unitname=TANK; Ident=a2; XPos=9; } } }
+		[Schema 1] { Type=Hard; [units] { [unit0] { Unitname=T34; Ident=a1; } } }
+	}`)
+	testkit.Must(l.Do(m, mapedit.Command{Units: &mapedit.Units{Numbers: []int{0, 1}, CopyTo: []int{1}}}))
+	hard := l.Catalog.PlacedUnits(m.Schemas()[1])
+	if guard, ward := hard[1], hard[2]; guard.Ident == ward.Ident || string(guard.Orders[0]) != "g "+ward.Ident {
+		t.Errorf("%s has the orders %q, and should guard the other copy, %s", guard.Ident, guard.Orders, ward.Ident)
+	}
+}

@@ -313,6 +313,7 @@ func (l *unitList) paste(from *tdf.Document, units []*tdf.Section, by image.Poin
 		}
 		if ident := names.Fold(u.Value(game.IdentKey)); ident != "" && taken[ident] {
 			renamed[ident] = cmp.Or(renamed[ident], l.freeIdent(u.Value(game.IdentKey)))
+			taken[names.Fold(renamed[ident])] = true // a later one of the units may have it
 			l.ota.set(pasted, game.IdentKey, renamed[ident])
 		}
 		copies = append(copies, pasted)
