@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
@@ -121,8 +120,7 @@ var Build = define(Info{
 		if err != nil {
 			return BuildOut{}, err
 		}
-		out := BuildOut{Result: r, SourceErrors: r.Count(check.Error), Target: o.Target}
-		out.Selection = selection
+		out := BuildOut{Result: r, Selection: selection, SourceErrors: r.Count(check.Error), Target: o.Target}
 		if r.Incomplete {
 			if out.Selection, err = r.Check.Select(check.Filter{}); err != nil {
 				return out, err
@@ -185,8 +183,8 @@ func (in BuildIn) options(ctx context.Context, e *Env) (o build.Options, err err
 		o.Spec = home
 	}
 	o.Format, err = in.format(e)
-	if err == nil && in.Palette != "" {
-		o.Sources.Palette, err = render.LoadPalette(in.Palette)
+	if err == nil {
+		o.Sources.Palette, err = Colours{Palette: in.Palette}.palette()
 	}
 	return o, err
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
-	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/play/crash"
 	"github.com/hapi/hapi/internal/play/engine"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -41,8 +40,8 @@ var Crash = define(Info{
 	if l.FS.Profile().Engine == vfs.Kingdoms {
 		return nil, errors.New("only the crashes of Total Annihilation are on record, and this install is Kingdoms")
 	}
-	var report *check.Report
-	if report, err = l.Report(); err != nil {
+	report, err := l.Report()
+	if err != nil {
 		return nil, err
 	}
 	return crash.Explain(stop, report.Findings), nil

@@ -67,7 +67,7 @@ func openFolder(o Options) (*folder, error) {
 }
 
 // picture returns what the earlier export drew from the same recipe, if that is still as it was written.
-func (t *folder) picture(ctx context.Context, recipe string) (picture, bool) {
+func (t *folder) picture(recipe string) (picture, bool) {
 	old, ok := t.earlier.Drawings[recipe]
 	if !ok {
 		return picture{}, false
@@ -76,8 +76,7 @@ func (t *folder) picture(ctx context.Context, recipe string) (picture, bool) {
 	if err != nil {
 		return picture{}, false
 	}
-	sum, err := tree.FromBytes(old.Path, data).Sum(ctx)
-	return picture{png: data, notes: old.Notes}, err == nil && sum == old.Sum
+	return picture{png: data, notes: old.Notes}, safefile.Sum(data) == old.Sum
 }
 
 // write puts files in the place of the earlier export's. What is the user's, or has been edited since, stays.

@@ -73,7 +73,7 @@ func (p *painter) paint(ctx context.Context, out *output, defs []*catalog.Def) (
 	err := parallel.Each(ctx, len(jobs), func(i int) error {
 		recipes[i] = p.recipe(ctx, jobs[i])
 		pictures[i] = p.pictures.Get(recipes[i], func() picture {
-			if old, ok := p.target.picture(ctx, recipes[i]); ok {
+			if old, ok := p.target.picture(recipes[i]); ok {
 				return old
 			}
 			return p.draw(ctx, jobs[i])

@@ -252,8 +252,7 @@ func (s *setter) setRow(r Row) bool {
 		s.changed++
 		s.addOtherUsers(r)
 	}
-	isDamage := func(e edit) bool { return e.column.section == game.DamageSection }
-	damages := slices.DeleteFunc(slices.Clone(made), func(e edit) bool { return !isDamage(e) })
+	damages := slices.DeleteFunc(slices.Clone(made), func(e edit) bool { return e.column.section != game.DamageSection })
 	if len(damages) == 1 && damages[0].column.key == game.DefaultDamage && hasOtherDamages(r, values) {
 		s.ownRates = append(s.ownRates, r.Name)
 	}

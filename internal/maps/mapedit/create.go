@@ -168,27 +168,20 @@ func titleOf(name string) string { return strings.NewReplacer(";", "", "{", "", 
 func (m *Map) writeOTA(name, world string) error {
 	m.OTA = nil
 	return m.editOTA(func(o *ota) error {
-		setAll := func(section string, pairs ...string) {
-			if section == "" {
-				o.setAll(o.header, pairs...)
-			} else {
-				o.setAll(o.child(o.header, section), pairs...)
-			}
-		}
-		setAll("", "missionname", titleOf(name), "missiondescription", m.SizeText(), "numplayers", "0", "size", m.SizeText(), "memory", "16 mb")
+		o.setAll(o.header, "missionname", titleOf(name), "missiondescription", m.SizeText(), "numplayers", "0", "size", m.SizeText(), "memory", "16 mb")
 		if m.Kingdoms {
-			setAll("", "kingdom", "Aramon", "hasscenario", "0")
-			setAll("Map Data", "Type", "Network 1", "aiprofile", "DEFAULT")
+			o.setAll(o.header, "kingdom", "Aramon", "hasscenario", "0")
+			o.setAll(o.child(o.header, "Map Data"), "Type", "Network 1", "aiprofile", "DEFAULT")
 			return nil
 		}
 		metal := 3
 		if names.Equal(world, "metal") {
 			metal = 255
 		}
-		setAll("", "planet", cmp.Or(planets[names.Fold(world)], "Green planet"), "gravity", "112", "tidalstrength", "20",
+		o.setAll(o.header, "planet", cmp.Or(planets[names.Fold(world)], "Green planet"), "gravity", "112", "tidalstrength", "20",
 			"minwindspeed", "100", "maxwindspeed", "3000", "lavaworld", "0", "waterdoesdamage", "0", "waterdamage", "0",
 			"nosealeveltrigger", "0", "killmul", "50", "timemul", "0", "lineofsight", "0", "mapping", "0", "SCHEMACOUNT", "1")
-		setAll("Schema 0", "Type", "Network 1", "aiprofile", "DEFAULT", "SurfaceMetal", strconv.Itoa(metal),
+		o.setAll(o.child(o.header, "Schema 0"), "Type", "Network 1", "aiprofile", "DEFAULT", "SurfaceMetal", strconv.Itoa(metal),
 			"HumanMetal", "1000", "HumanEnergy", "1000", "ComputerMetal", "1000", "ComputerEnergy", "1000")
 		return nil
 	})

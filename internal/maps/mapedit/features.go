@@ -240,7 +240,7 @@ func (c *Replace) inSchemas(e *edit, to *ground.Feature) (count int, err error) 
 	}
 	err = e.editOTA(func(o *ota) error {
 		for _, schema := range o.schemas() {
-			for _, item := range slices.Clone(schema.Children("features")) {
+			for _, item := range slices.Clone(schema.Children(featuresList)) {
 				if !c.matches(e.library, item.Value("Featurename")) {
 					continue
 				}

@@ -246,7 +246,7 @@ func (o *ota) keepOneSchema(name, unitList string) error {
 	if o.err != nil {
 		return o.err
 	}
-	for _, list := range []string{"specials", unitList} {
+	for _, list := range []string{specialsList, unitList} {
 		if s := schema.Child(list); s != nil {
 			o.keep(o.RemoveSection(s))
 		}

@@ -42,7 +42,7 @@ func (m *Map) schemasOf(header *tdf.Section) []catalog.Schema {
 // Listed returns the names of the features that the schemas add to the terrain's.
 func (m *Map) Listed() (list []string) {
 	for _, schema := range m.Schemas() {
-		for _, item := range schema.Children("features") {
+		for _, item := range schema.Children(featuresList) {
 			list = append(list, item.Value("Featurename"))
 		}
 	}

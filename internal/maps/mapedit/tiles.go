@@ -85,7 +85,7 @@ func (m *Map) Cut(squares image.Rectangle, picture *image.Paletted) {
 func (m *Map) Picture(squares image.Rectangle) *image.Paletted {
 	img := image.NewPaletted(image.Rectangle{Max: squares.Size().Mul(tnt.TileSize)}, nil)
 	for p := range ground.Cells(squares) {
-		tile, corner := m.Tiles[m.Squares[m.square(p)]], p.Sub(squares.Min).Mul(tnt.TileSize)
+		tile, corner := m.tileAt(p), p.Sub(squares.Min).Mul(tnt.TileSize)
 		for y := range tnt.TileSize {
 			copy(img.Pix[img.PixOffset(corner.X, corner.Y+y):], tile[y*tnt.TileSize:][:tnt.TileSize])
 		}

@@ -26,9 +26,7 @@ func init() {
 			r.Dir, r.Unit, when(r.Builder != "", ", which "+r.Builder+" builds"))
 	})
 	prints(op.Init, func(a *app, _ op.InitIn, r *build.Adopted) {
-		for _, w := range r.Warnings {
-			a.warn(w)
-		}
+		a.warn(r.Warnings...)
 		for _, k := range r.Kept {
 			a.linef("%s: %s", k.Path, k.Why)
 		}

@@ -86,9 +86,6 @@ func (a *app) derive(path string, operations []op.Any) *cobra.Command {
 		m.addFlags(cmd.Flags())
 	}
 	cmd.Use += plain.syntax(cmd.Flags())
-	if len(plain.arguments) > 0 && strings.Count(plain.arguments[0].Arg, "|") > 1 {
-		cmd.ValidArgs = strings.Split(plain.arguments[0].Arg, "|")
-	}
 	return cmd
 }
 

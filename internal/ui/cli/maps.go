@@ -65,7 +65,7 @@ func printBuildmap(a *app, _ op.TntBuildmapIn, r *op.TntBuildmapOut) {
 
 func runMapEdit(ctx context.Context, a *app, in op.TntEditIn) (err error) {
 	var data []byte
-	if in.File == "-" {
+	if in.File == op.Stdin {
 		data, err = io.ReadAll(a.stdin)
 	} else {
 		data, err = os.ReadFile(in.File)

@@ -87,14 +87,13 @@ func (a *app) printWritten(verb string, w *archive.Written) {
 
 // printPackFindings shows the first few findings on stderr, as warnings are.
 func (a *app) printPackFindings(findings []check.Finding, target string) {
-	const most = 20
 	_ = a.out.Flush()
 	faults := check.Gather(findings)
-	for _, f := range faults[:min(most, len(faults))] {
+	for _, f := range faults[:min(mostFindingsShown, len(faults))] {
 		a.printFault(a.stderr, f)
 	}
-	if len(faults) > most {
-		a.notef("%s more; `hapi check %s` lists them all", number(len(faults)-most), target)
+	if len(faults) > mostFindingsShown {
+		a.notef("%s more; `hapi check %s` lists them all", number(len(faults)-mostFindingsShown), target)
 	}
 }
 
