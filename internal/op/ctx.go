@@ -6,12 +6,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-
 	"path/filepath"
 
-	"github.com/hapi/hapi/internal/base/hint"
-
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/store/config"
 )

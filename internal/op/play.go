@@ -234,7 +234,8 @@ func (t Testing) run(ctx context.Context, e *Env, v *loadout.Loadout, test func(
 	if err != nil {
 		return out, err
 	}
-	if out.Saves = saves; out.Frame != nil {
+	out.Saves = saves
+	if out.Frame != nil {
 		out.Picture, err = t.savePicture(ctx, out.Frame)
 	}
 	return out, err

@@ -25,7 +25,7 @@ type Plan struct {
 // Step is what happens to one file.
 type Step struct {
 	Path string
-	// Expect is the [Sum] of the mod's own copy, or empty if it should have none.
+	// Expect is the [safefile.Sum] of the mod's own copy, or empty if it should have none.
 	Expect string
 	Data   []byte
 	Remove bool

@@ -29,10 +29,10 @@ func (s *session) keepForRedo(ctx context.Context, r *record) (conclude func(und
 	}
 	isKept := size <= mostRedone && j.begin(ctx, s.store, kept) == nil
 	return func(undone bool) {
-		if isKept && j.conclude(kept.ID, undone) == nil && j.trim() == nil || !undone {
-			return
+		settled := isKept && j.conclude(kept.ID, undone) == nil && j.trim() == nil
+		if undone && !settled {
+			_ = os.RemoveAll(j.dir) // what stays is refused, as the files are no longer its own
 		}
-		_ = os.RemoveAll(j.dir) // what stays is refused, as the files are no longer its own
 	}
 }
 

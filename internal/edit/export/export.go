@@ -3,7 +3,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -53,7 +52,10 @@ func (out *output) add(path string, data []byte) { out.files[path] = tree.FromBy
 // Run exports the chosen units and maps, and the weapons and features that they lead to.
 func Run(ctx context.Context, p *render.Renderer, o Options) (*Result, error) {
 	c, err := p.Catalog()
-	if err = cmp.Or(err, install.RefuseInside(p.FS, o.Target)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := install.RefuseInside(p.FS, o.Target); err != nil {
 		return nil, err
 	}
 	defs, err := choose(ctx, c, o)

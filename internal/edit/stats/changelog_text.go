@@ -33,11 +33,14 @@ func (log *Changelog) Lines() []string {
 	var lines []string
 	for i, c := range log.Definitions {
 		if heading := log.heading(i); heading != "" {
-			lines = append(lines, "", heading)
+			if i > 0 {
+				lines = append(lines, "")
+			}
+			lines = append(lines, heading)
 		}
 		for _, phrase := range c.phrases() {
 			lines = append(lines, "  "+names.Printable(c.Label+": "+phrase))
 		}
 	}
-	return lines[min(1, len(lines)):]
+	return lines
 }

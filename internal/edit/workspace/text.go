@@ -148,15 +148,18 @@ func withLineEnds(edited, original string) string {
 			break
 		}
 		ends[line] = append(ends[line], end)
-		if counts[end]++; counts[end] > counts[usual] {
+		counts[end]++
+		if counts[end] > counts[usual] {
 			usual = end
 		}
 	}
 	var out strings.Builder
 	for rest := edited; rest != ""; {
 		var line, end string
-		if line, end, rest = cutLine(rest); end != "" {
-			if end = usual; len(ends[line]) > 0 {
+		line, end, rest = cutLine(rest)
+		if end != "" {
+			end = usual
+			if len(ends[line]) > 0 {
 				end, ends[line] = ends[line][0], ends[line][1:]
 			}
 		}

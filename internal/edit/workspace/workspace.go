@@ -60,7 +60,7 @@ func defaultFolder(typed, resolved string) (string, error) {
 	absolute, _ := filepath.Abs(typed) // it has just been resolved
 	if former, err := filepath.EvalSymlinks(absolute); err == nil && former != resolved {
 		dir, err := config.FolderFor("workspaces", former)
-		if _, missing := os.Stat(dir); err == nil && missing == nil {
+		if _, statErr := os.Stat(dir); err == nil && statErr == nil {
 			return dir, nil
 		}
 	}

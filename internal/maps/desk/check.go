@@ -104,8 +104,11 @@ func (c *Checked) addDoubts(m *mapedit.Map, doubts []mapedit.Doubt) {
 			}
 		}
 	}
-	notes := slices.IndexFunc(append(c.Findings, Finding{Finding: check.Finding{Severity: check.Note}}), func(f Finding) bool { return f.Severity == check.Note })
-	c.Findings = slices.Insert(c.Findings, notes, findings...)
+	firstNote := slices.IndexFunc(c.Findings, func(f Finding) bool { return f.Severity == check.Note })
+	if firstNote < 0 {
+		firstNote = len(c.Findings)
+	}
+	c.Findings = slices.Insert(c.Findings, firstNote, findings...)
 
 	const passes, radius, mostDabs = 3, 128, 4096
 	var smoothing []mapedit.Command

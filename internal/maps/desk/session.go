@@ -108,7 +108,8 @@ func (s *Session) noteChanged(p *mapedit.Patch) {
 func (s *Session) doubts() (list []mapedit.Doubt) {
 	for _, step := range slices.Backward(s.done) {
 		for _, p := range slices.Backward(step.patches) {
-			if list = append(list, p.Doubts...); len(p.Grids) > 0 {
+			list = append(list, p.Doubts...)
+			if len(p.Grids) > 0 {
 				return list
 			}
 		}

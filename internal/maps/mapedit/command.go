@@ -1,7 +1,6 @@
 package mapedit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -94,7 +93,10 @@ func (l *Library) Do(m *Map, c Command) (Outcome, error) {
 		return Outcome{}, err
 	}
 	e := &edit{Map: m, library: l, symmetry: c.Symmetry, settings: m.Settings, blocks: map[image.Point]*blockData{}, redrawn: map[image.Point]bool{}}
-	err = cmp.Or(a.apply(e), m.checkDrawn())
+	err = a.apply(e)
+	if err == nil {
+		err = m.checkDrawn()
+	}
 	if e.leftOut > 0 {
 		e.notef("there was no room for %s", words.Count(e.leftOut, "feature"))
 	}

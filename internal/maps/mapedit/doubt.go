@@ -46,7 +46,8 @@ func (m *Map) has(flaw Flaw, s Sample) bool {
 	if flaw == Cliff {
 		return m.stepAt(s) > cliffStep
 	}
-	return m.Squares[m.square(s.Other)] == s.Tile && m.Corner(s.Cell.X, s.Cell.Y) < m.SeaLevel == (flaw == Flooded)
+	isWet := m.Corner(s.Cell.X, s.Cell.Y) < m.SeaLevel
+	return m.Squares[m.square(s.Other)] == s.Tile && isWet == (flaw == Flooded)
 }
 
 // Remaining returns the doubts that still hold, each with the samples that do. No two share one.

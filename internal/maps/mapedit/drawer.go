@@ -23,9 +23,10 @@ func (c rgb) times(n float32) rgb { return rgb{float32(c.r * n), float32(c.g * n
 // grainSide is the period of all noise, in pixels. Level ground thus needs few tiles.
 const grainSide = 128
 
-// noise has values from -1 to 1 that change over so many pixels.
+// noise has values from -1 to 1.
 type noise [grainSide * grainSide]float32
 
+// newNoise averages a layer for each size, whose values change over so many pixels.
 func newNoise(seed uint64, sizes ...int) *noise {
 	n, random := new(noise), rand.NewPCG(seed, seed)
 	for _, size := range sizes {

@@ -265,11 +265,12 @@ func (l *unitList) word(o Order, of *tdf.Section) (string, error) {
 		return "", errors.New("a unit cannot guard or board itself")
 	}
 	ident := target.Value(game.IdentKey)
-	if game.FindPlaced(l.placed(), ident) != *o.Unit || !game.CanName(o.Verb, ident) {
+	findsIt := game.FindPlaced(l.placed(), ident) == *o.Unit
+	if !findsIt || !game.CanName(o.Verb, ident) {
 		now := l.freeIdent("unit")
-		for _, u := range l.placed() {
-			if ident != "" && game.FindPlaced(l.placed(), ident) == *o.Unit {
-				l.ota.retarget(u.Section, map[string]string{names.Fold(ident): now})
+		if findsIt {
+			for _, u := range l.section.Sections {
+				l.ota.retarget(u, map[string]string{names.Fold(ident): now})
 			}
 		}
 		ident = now

@@ -89,7 +89,8 @@ func (a *app) printInfo(info *archive.Info) {
 }
 
 func (a *app) printVerdict(v archive.Verdict) {
-	if a.linef("%s", v.GameMount); v.KingdomsMount != "" {
+	a.linef("%s", v.GameMount)
+	if v.KingdomsMount != "" {
 		a.linef("%s", v.KingdomsMount)
 	}
 }

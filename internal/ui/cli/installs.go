@@ -66,7 +66,8 @@ func (a *app) printArchives(r *install.Archives) {
 	for i, m := range r.Mounted {
 		rows = append(rows, []string{"  " + strconv.Itoa(i+1), m.Name, words.Count(m.Files, "file"), words.Size(m.FileSize), m.Note})
 	}
-	if a.table("rlrrl", rows); len(r.Skipped) > 0 {
+	a.table("rlrrl", rows)
+	if len(r.Skipped) > 0 {
 		a.linef("Not mounted (%d):", len(r.Skipped))
 	}
 	for _, s := range r.Skipped {

@@ -65,8 +65,12 @@ func printsMoves[In any](o *op.Op[In, *addon.Plan]) {
 }
 
 func (a *app) printMoves(plan *addon.Plan) {
+	verb := "Would"
+	if plan.Applied {
+		verb = "Done"
+	}
 	for _, m := range plan.Moves {
-		a.linef("%s: %s", map[bool]string{true: "Done", false: "Would"}[plan.Applied], m)
+		a.linef("%s: %s", verb, m)
 	}
 	switch {
 	case len(plan.Moves) == 0 && plan.Applied:

@@ -82,7 +82,8 @@ func (s *shell) converse(ctx context.Context, ask prompter) error {
 	for {
 		line, err := ask(names.Printable(s.where()) + "> ")
 		if err != nil || !s.execute(ctx, line) {
-			if s.failed = false; errors.Is(err, io.EOF) { // the person has seen each mistake already
+			s.failed = false // the person has seen each mistake already
+			if errors.Is(err, io.EOF) {
 				err = nil
 			}
 			return err

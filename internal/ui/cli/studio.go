@@ -115,7 +115,8 @@ func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint
 	}
 	address := "http://" + l.Addr().String() + "/"
 	a.linef("%s", address)
-	if a.notef("The studio is running. Press Ctrl-C, or close this window, to stop it."); open {
+	a.notef("The studio is running. Press Ctrl-C, or close this window, to stop it.")
+	if open {
 		browser.Stdout = a.stderr
 		go func() {
 			if browser.OpenURL(address) != nil {
