@@ -38,10 +38,14 @@ type Stop struct {
 func (s *Stop) Error() string {
 	switch s.Kind {
 	case Crash:
-		if s.Address == 0 {
-			return fmt.Sprintf("the game crashed (%s)", s.Text)
+		message := "the game crashed"
+		if s.Address != 0 {
+			message += fmt.Sprintf(" at 0x%X", s.Address)
 		}
-		return fmt.Sprintf("the game crashed at 0x%X (%s)", s.Address, s.Text)
+		if s.Text != "" {
+			message += " (" + s.Text + ")"
+		}
+		return message
 	case Hang:
 		return "the game hangs"
 	case Exit:

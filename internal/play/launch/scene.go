@@ -14,15 +14,16 @@ import (
 
 // fromScene stages a scene's units, with those of their orders that a mission can give.
 func fromScene(v *loadout.Loadout, c *catalog.Catalog, scene *sandbox.Scene) (b battle, notes []string, _ error) {
-	actors, land, err := sandbox.Cast(sandbox.Install{View: v}, *scene)
+	actors, terrain, err := sandbox.Cast(sandbox.Install{View: v}, *scene)
 	switch {
 	case err != nil:
 		return b, nil, err
 	case !slices.ContainsFunc(actors, func(a sandbox.Actor) bool { return a.Side == 0 }):
 		return b, nil, errors.New("the game needs a unit of the first side, and the scene has none")
-	case scene.Map != "":
-		b.on = c.Played(catalog.Map, scene.Map)
+	case scene.OnMap():
+		b.on = c.Played(catalog.Map, terrain.Name)
 	default:
+		land := terrain.Ground
 		b.terrain = plainTerrain(land.Bounds().Size(), land.SeaLevel, land.Corner)
 	}
 	orders, left := ordersOf(scene, actors)

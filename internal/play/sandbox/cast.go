@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/hapi/hapi/internal/game/ground"
+	"github.com/hapi/hapi/internal/play/sim"
 )
 
 // Actor is a unit of a scene, where it is placed.
@@ -18,7 +18,7 @@ type Actor struct {
 }
 
 // Cast returns all the units that a scene ever places, and the ground that they stand on.
-func Cast(in Install, scene Scene) ([]Actor, *ground.Ground, error) {
+func Cast(in Install, scene Scene) ([]Actor, *sim.Terrain, error) {
 	scene.Commands = slices.DeleteFunc(slices.Clone(scene.Commands), func(c Command) bool { return c.Do != Place })
 	for i := range scene.Commands {
 		scene.Commands[i].Tick = 0
@@ -35,5 +35,5 @@ func Cast(in Install, scene Scene) ([]Actor, *ground.Ground, error) {
 	for _, u := range s.world.Units {
 		actors = append(actors, Actor{Number: s.field.numbers[u], Type: u.Type.Name, Side: u.Side, At: image.Pt(int(u.At.X.Float()), int(u.At.Z.Float()))})
 	}
-	return actors, s.field.land.terrain.Ground, nil
+	return actors, s.field.land.terrain, nil
 }

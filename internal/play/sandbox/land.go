@@ -26,11 +26,12 @@ type land struct {
 	revision int64
 }
 
-func (f *field) mapName() string {
-	if f.scene.Duel != nil {
-		return f.scene.Duel.Options.Map
+// OnMap reports whether the scene or its duel names a map. Otherwise it is on open ground.
+func (s *Scene) OnMap() bool {
+	if s.Duel != nil {
+		return s.Duel.Options.Map != ""
 	}
-	return f.scene.Map
+	return s.Map != ""
 }
 
 // edited returns the editor's copy of the map, if it has one. A duel is always on the install's.
@@ -73,7 +74,7 @@ func (f *field) loadLand(in Install) (err error) {
 	if err != nil {
 		return err
 	}
-	if l.picture == nil && f.mapName() != "" {
+	if l.picture == nil && f.scene.OnMap() {
 		if err := l.readPicture(maps, f.land); err != nil {
 			return err
 		}
@@ -90,7 +91,8 @@ func (l *land) readPicture(maps *mapedit.Library, old land) error {
 	if err != nil {
 		return err
 	}
-	if l.file = filememo.Identify(file); l.file == old.file {
+	l.file = filememo.Identify(file)
+	if l.file == old.file {
 		l.picture = old.picture
 		return nil
 	}
