@@ -19,7 +19,6 @@ type computerPage struct {
 	Profiles []ai.Summary
 	// Unit is what the lists are narrowed to.
 	Unit    string
-	Said    []remark
 	Problem error
 }
 
@@ -57,7 +56,9 @@ type computerVerdict struct {
 	Rows       []verdictRow
 	Built, All int
 	// Reasons are those for the others, each once.
-	Reasons               []string
+	Reasons []string
+	// Unread has the errors of the profiles that are not among the rows.
+	Unread                []error
 	Downloadable, Partial bool
 }
 
@@ -75,7 +76,7 @@ func verdictOn(c *catalog.Catalog, d *catalog.Def) *computerVerdict {
 	for _, l := range ai.Files(c) {
 		profile, err := ai.Read(c, l)
 		if err != nil {
-			v.Reasons = append(v.Reasons, "one profile is not checked: "+err.Error())
+			v.Unread = append(v.Unread, err)
 			continue
 		}
 		row := verdictRow{Profile: profile.Name()}

@@ -30,6 +30,7 @@ func (q *request) csvOut(l *listing) error {
 }
 
 // csvIn previews what a spreadsheet would change, and then changes it.
+// It has the list's address, since a refusal and Back both load a preview's address again.
 func (q *request) csvIn() error {
 	_, kind, err := q.catalogKind()
 	if err != nil {

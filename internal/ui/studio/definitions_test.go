@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color/palette"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
@@ -181,18 +182,37 @@ func TestCSVGoesOutAndComesBack(t *testing.T) {
 	if strings.Contains(sheet, "SCOUT") || strings.Index(sheet, "\nTANK") > strings.Index(sheet, "\nPLANE") {
 		t.Fatalf("the sheet lacks the list's filter or order:\n%s", sheet)
 	}
-	s.shows(s.post(http.StatusUnprocessableEntity, "/csv/units", "units.csv", strings.Replace(sheet, ",1000,", ",lots,", 1)), "MaxDamage", "lots")
-	page := s.post(http.StatusOK, "/csv/units", "units.csv", strings.Replace(sheet, ",1000,", ",1500,", 1))
+	s.shows(s.post(http.StatusUnprocessableEntity, "/defs/units", "units.csv", strings.Replace(sheet, ",1000,", ",lots,", 1)), "MaxDamage", "lots")
+	page := s.post(http.StatusOK, "/defs/units", "units.csv", strings.Replace(sheet, ",1000,", ",1500,", 1))
 	s.shows(page, "change 1 file", "MaxDamage=1500")
-	s.post(http.StatusSeeOther, "/csv/units", "sheet", html.UnescapeString(field(page, "sheet")), "plan", field(page, "plan"))
+	s.post(http.StatusSeeOther, "/defs/units", "sheet", html.UnescapeString(field(page, "sheet")), "plan", field(page, "plan"))
 	s.wantFile("units/tank.fbi", strings.Replace(s.get("/raw?path=units/tank.fbi&source=totala1.hpi"), "1000", "1500", 1))
 
 	again := strings.Replace(sheet, ",1000,", ",1600,", 1)
-	s.shows(s.post(http.StatusUnprocessableEntity, "/csv/units", "units.csv", again), "a conflict")
-	page = s.post(http.StatusOK, "/csv/units", "units.csv", again, "sheet_wins", "1")
-	s.post(http.StatusSeeOther, "/csv/units",
+	s.shows(s.post(http.StatusUnprocessableEntity, "/defs/units", "units.csv", again), "a conflict")
+	page = s.post(http.StatusOK, "/defs/units", "units.csv", again, "sheet_wins", "1")
+	s.post(http.StatusSeeOther, "/defs/units",
 		"sheet", html.UnescapeString(field(page, "sheet")), "sheet_wins", field(page, "sheet_wins"), "plan", field(page, "plan"))
 	s.wantFile("units/tank.fbi", strings.Replace(s.get("/raw?path=units/tank.fbi&source=totala1.hpi"), "1000", "1600", 1))
+}
+
+func TestASheetThatIsRefusedOnItsPreviewLeadsBackToTheList(t *testing.T) {
+	t.Parallel()
+	s := open(t, armoury(t))
+	_, form, _ := strings.Cut(s.get("/defs/units"), `method="post" action="`)
+	address, _, _ := strings.Cut(form, `"`)
+	r := httptest.NewRequest(http.MethodPost, address, nil)
+	r.Header.Set("Referer", "http://"+r.Host+address)
+	r.Header.Set("Sec-Fetch-Dest", "document")
+	s.shows(s.send(http.StatusUnprocessableEntity, r).Body.String(), "The upload failed", "Spreadsheet")
+}
+
+func TestAProfileThatIsNotReadGivesNoVerdict(t *testing.T) {
+	t.Parallel()
+	game := demoFolder(t)
+	testkit.Write(game, "ai/default.txt", strings.Repeat("\n", 17<<20))
+	s := open(t, game)
+	s.shows(s.get("/def/units?name=otter"), "One profile is not checked", "Whether it builds this unit is unknown")
 }
 
 func TestFiguresAreEditedAndCompared(t *testing.T) {

@@ -57,12 +57,12 @@ func routes() map[string]handler {
 		"GET /picture": given(theFile, (*request).picture),
 
 		"GET /defs/{kind}":     given(theListing, (*request).definitions),
+		"POST /defs/{kind}":    (*request).csvIn,
 		"GET /def/{kind}":      (*request).definition,
 		"POST /def/{kind}":     (*request).setFigures,
 		"GET /compare/{kind}":  (*request).compare,
 		"GET /copies/{kind}":   (*request).compareCopies,
 		"GET /csv/{kind}":      given(theListing, (*request).csvOut),
-		"POST /csv/{kind}":     (*request).csvIn,
 		"GET /portrait/{kind}": (*request).portrait,
 		"GET /button":          given(theFile, (*request).buttonPicture),
 

@@ -26,3 +26,15 @@ func TestSavesPage(t *testing.T) {
 		t.Errorf("the radar is %d wide", radar.Width)
 	}
 }
+
+func TestAMissionsTitleIsNotTakenForItsMap(t *testing.T) {
+	t.Parallel()
+	s := open(t, testkit.Folder(t,
+		"maps.ufo", testkit.UFO("maps/One.ota", "[GlobalHeader]{}", "maps/One.tnt", "x", "camps/War.tdf", "[MISSION0]{missionfile=One.ota; missionname=1: Dawn;}"),
+		"a.sav", testkit.Bank(false, testkit.Account{Name: "Summary", Items: []any{"Gametype", 1, "Campaign", "War", "Map", "1: Dawn"}})))
+	for _, address := range localAddresses(s.get("/saves")) {
+		if strings.HasPrefix(address, "/def/") {
+			s.get(address)
+		}
+	}
+}
