@@ -76,7 +76,7 @@ func widestMargin(runs int) (margin float64) {
 		e := wilson(wins, runs)
 		margin = max(margin, e.High-e.Mean)
 	}
-	return estimate(margin, 0, 0).Mean
+	return round(margin)
 }
 
 func (r *Result) latest() *Tally {
@@ -121,7 +121,7 @@ func (m *Matrix) table(even float64, measure func(*Result) float64) [][]float64 
 		rows[i][i] = even
 		for j := i + 1; j < len(rows); j++ {
 			value := measure(duels[0])
-			rows[i][j], rows[j][i] = estimate(value, 0, 0).Mean, estimate(2*even-value, 0, 0).Mean
+			rows[i][j], rows[j][i] = round(value), round(2*even-value)
 			duels = duels[1:]
 		}
 	}
@@ -164,13 +164,13 @@ func (m *Matrix) Legend() string {
 // WriteCSV writes the scores as a square table. With a mod, its shifts follow in further columns.
 func (m *Matrix) WriteCSV(w io.Writer) error {
 	header := []string{"army"}
-	tables := [][][]float64{m.Scores}
+	tables, prefixes := [][][]float64{m.Scores}, []string{""}
 	if m.Shifts != nil {
-		tables = append(tables, m.Shifts)
+		tables, prefixes = append(tables, m.Shifts), append(prefixes, "shift against ")
 	}
-	for i := range tables {
+	for _, prefix := range prefixes {
 		for _, name := range m.Armies {
-			header = append(header, stats.Guard([]string{"", "shift against "}[i]+name))
+			header = append(header, stats.Guard(prefix+name))
 		}
 	}
 	lines := [][]string{header}

@@ -87,9 +87,10 @@ func (c *Change) Verdict() string {
 // z95 is the number of standard deviations within which 95% of a normal distribution lies.
 const z95 = 1.96
 
-// estimate rounds, which also hides any last bit in which processors differ.
+// round also hides any last bit in which processors differ. Adding 0 turns −0 into 0.
+func round(x float64) float64 { return math.Round(x*1000)/1000 + 0 }
+
 func estimate(mean, low, high float64) Estimate {
-	round := func(x float64) float64 { return math.Round(x*1000)/1000 + 0 }
 	return Estimate{Mean: round(mean), Low: round(low), High: round(high)}
 }
 

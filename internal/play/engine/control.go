@@ -33,7 +33,8 @@ func (g *Game) Select(slot int, selected bool) {
 	m, state := g.memory, g.memory.u32(statePointer)
 	unit := g.state(firstUnit) + uint32(slot)*unitSize
 	mark := m.block(unit+flags, 1)
-	if mark[0] &^= isSelected; selected {
+	mark[0] &^= isSelected
+	if selected {
 		mark[0] |= isSelected
 	}
 	stale := m.block(state+panelFlags, 1)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/ground"
 	"github.com/hapi/hapi/internal/loadout"
@@ -42,8 +43,7 @@ type rows struct {
 
 // add returns the middle of the unit's place.
 func (r *rows) add(c *catalog.Catalog, unit *catalog.Def) image.Point {
-	const cell = 16
-	size := ground.ClassOf(c, unit).Size.Mul(cell).Add(image.Pt(r.gap, r.gap))
+	size := ground.ClassOf(c, unit).Size.Mul(game.CellSize).Add(image.Pt(r.gap, r.gap))
 	if r.next.X > 0 && r.next.X+size.X > r.width {
 		r.next, r.height = image.Pt(0, r.next.Y+r.height), 0
 	}

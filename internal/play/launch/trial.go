@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/engine"
@@ -150,7 +151,7 @@ func (w *watcher) press(ctx context.Context, key engine.Key) error {
 }
 
 func (w *watcher) run(ctx context.Context, b battle) error {
-	const ticksASecond, mapTicks, fastest = 30, 30, 10
+	const mapTicks, fastest = 30, 10
 	if err := w.EnterMission(ctx); err != nil {
 		return err
 	}
@@ -170,7 +171,7 @@ func (w *watcher) run(ctx context.Context, b battle) error {
 	}
 	views := viewsOver(b.units[1:])
 	const ticksAView = 10
-	end, shown := (w.trial.course().seconds+endSeconds)*ticksASecond, -1
+	end, shown := (w.trial.course().seconds+endSeconds)*game.TicksPerSecond, -1
 	err := w.Wait(ctx, func() bool {
 		if view := w.Tick() / ticksAView; view != shown {
 			shown = view

@@ -203,8 +203,8 @@ func List(ctx context.Context, p *render.Renderer, outside ...vfs.Layer) (Listed
 			return Listed{}, err
 		}
 		row := Row{Path: file.Path(), Modified: file.Modified(), Summary: Summary{MapState: NotChecked}}
-		if row.Outside = slices.Contains(outside, file); row.Outside {
-			row.Path = file.DiskPath()
+		if slices.Contains(outside, file) {
+			row.Outside, row.Path = true, file.DiskPath()
 		}
 		if info, err := Describe(p, file); err != nil {
 			row.Problem = err.Error()

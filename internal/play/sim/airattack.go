@@ -7,7 +7,7 @@ import (
 	"github.com/hapi/hapi/internal/game"
 )
 
-// firstWeapon returns the slot that decides how an aircraft attacks, or -1. The others choose their own targets.
+// firstWeapon returns the first slot that has a weapon, or -1. It decides how an aircraft attacks, and the others choose their own targets.
 func (u *Unit) firstWeapon() int {
 	return slices.IndexFunc(u.Type.Weapons[:], func(w *Weapon) bool { return w != nil })
 }

@@ -80,9 +80,7 @@ func (u *Unit) attack(o Order) bool {
 	}
 	u.mainSlot = u.slotFor(u.quarry)
 	switch {
-	case u.mainSlot < 0:
-		return false
-	case u.hears(commandFired):
+	case u.mainSlot < 0, u.hears(commandFired):
 		return false
 	case u.quarry.Unit == nil:
 		return u.shell(starts)

@@ -318,7 +318,8 @@ func (u *Unit) SetRally(point fixed.Vector) error {
 func (u *Unit) Cancel(product string) error {
 	for i, o := range slices.Backward(u.Orders) {
 		if o.Product != nil && names.Equal(o.Product.Name, product) {
-			if u.Orders = slices.Delete(u.Orders, i, i+1); i == 0 {
+			u.Orders = slices.Delete(u.Orders, i, i+1)
+			if i == 0 {
 				u.endOrder()
 			}
 			return nil

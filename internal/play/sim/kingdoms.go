@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/hapi/hapi/internal/base/fixed"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/script/bytecode"
 	"github.com/hapi/hapi/internal/script/std"
@@ -77,7 +76,7 @@ func (u *Unit) fireInKingdoms(slot int) Hold {
 func (u *Unit) kingdomsPort(port int32) int32 {
 	switch std.NameOf(std.KingdomsPorts, port) {
 	case "CURRENT_SPEED":
-		return int32((100 * u.Speed / max(u.Type.topSpeed, fixed.Number(1))))
+		return int32(100 * u.Speed / max(u.Type.topSpeed, 1))
 	case "IN_WATER":
 		return bytecode.Truth(u.world.heightAt(u.At) < u.world.sea)
 	}

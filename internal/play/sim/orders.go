@@ -67,7 +67,7 @@ func (u *Unit) refusal(o Order) error {
 			return fmt.Errorf("%s cannot move: %s", t.Name, t.Immobility())
 		}
 	case Attack:
-		switch slot := slices.IndexFunc(t.Weapons[:], func(w *Weapon) bool { return w != nil }); {
+		switch slot := u.firstWeapon(); {
 		case o.Target.Unit == u:
 			return fmt.Errorf("%s cannot attack itself", t.Name)
 		case u.CanAttack(o.Target):

@@ -40,7 +40,7 @@ func (q *request) campaigns(c *catalog.Catalog) error {
 			continue
 		}
 		page.Maps = append(page.Maps, d)
-		if len(catalog.MissionSchemas(catalog.Schemas(d.Section))) > 0 {
+		if isMission(d) {
 			page.Missions = append(page.Missions, d)
 		}
 	}
@@ -52,6 +52,10 @@ func (q *request) campaigns(c *catalog.Catalog) error {
 		return strings.Count(b.Source, workspace.SourceName) - strings.Count(a.Source, workspace.SourceName)
 	})
 	return q.render("campaigns", "Campaigns", page)
+}
+
+func isMission(d *catalog.Def) bool {
+	return slices.ContainsFunc(catalog.Schemas(d.Section), catalog.Schema.Campaign)
 }
 
 func showCampaign(report catalog.CampaignReport) shownCampaign {

@@ -3,7 +3,6 @@ package studio
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"mime"
@@ -153,5 +152,8 @@ func writeZip(ctx context.Context, w io.Writer, files []tree.File) error {
 			return err
 		}
 	}
-	return cmp.Or(ctx.Err(), z.Close())
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return z.Close()
 }

@@ -1,7 +1,6 @@
 package studio
 
 import (
-	"errors"
 	"math"
 	"net/url"
 	"strconv"
@@ -70,11 +69,6 @@ func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
 	if first == "" && second == "" && len(armies) == 0 {
 		return nil
 	}
-	if first+second != "" && q.query.Get("play") != "matrix" {
-		armies = nil
-	} else if len(armies) == 0 {
-		return errors.New("a matrix needs two armies or more")
-	}
 	options, err := q.duelOptions()
 	if err != nil {
 		return err
@@ -92,7 +86,7 @@ func (q *request) fight(c *catalog.Catalog, page *duelPage) error {
 		}
 		in = duel.Installs{Plain: sim.NewLibrary(without), Changed: in.Plain}
 	}
-	if len(armies) > 0 {
+	if first+second == "" || q.query.Get("play") == "matrix" {
 		if page.Matrix, err = duel.RunMatrix(ctx, in, armies, options); err == nil {
 			q.layOutMatrix(page)
 		}

@@ -121,7 +121,8 @@ func (q *request) file() error {
 	case "hex":
 		err = q.hex(page)
 	default:
-		if page.Tab, err = "preview", readErr; err == nil {
+		page.Tab, err = "preview", readErr
+		if err == nil {
 			err = q.preview(page)
 		}
 	}
@@ -175,10 +176,11 @@ func (q *request) preview(page *filePage) error {
 		if i := slices.IndexFunc(list.Sequences, named); i >= 0 && q.query.Has("entry") {
 			q.query.Del("entry")
 			q.query.Set("sequence", strconv.Itoa(i))
-			q.query.Set("page", strconv.Itoa(i/pageSize+1))
+			q.query.Set("page", strconv.Itoa(pageOf(i)))
 		}
 		page.Sequences, page.Pager = paged(q, list.Sequences)
-		if page.Sequence = page.Sequences[0]; q.query.Has("sequence") {
+		page.Sequence = page.Sequences[0]
+		if q.query.Has("sequence") {
 			page.Sequence = list.Sequences[min(q.number("sequence"), len(list.Sequences)-1)]
 		}
 		if page.Sequence.Frames == 0 {
@@ -186,10 +188,11 @@ func (q *request) preview(page *filePage) error {
 		}
 		asked.as, asked.sequence = "gif", page.Sequence.Index
 	case render.Terrain:
-		if page.MapView = q.query.Get("as"); page.MapView == "" && q.view.FS.Profile().Engine == vfs.Kingdoms {
-			page.MapView = "minimap"
+		usual := "map"
+		if q.view.FS.Profile().Engine == vfs.Kingdoms {
+			usual = "minimap"
 		}
-		page.MapView = cmp.Or(page.MapView, "map")
+		page.MapView = cmp.Or(q.query.Get("as"), usual)
 		if page.Schemas, err = q.view.Renderer.Schemas(l); err != nil {
 			return err
 		}

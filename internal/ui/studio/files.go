@@ -24,7 +24,8 @@ func (q *request) branch(dir, current string) branch {
 		return b
 	}
 	for _, e := range q.view.Folder(dir) {
-		if b.More = e.IsDir && len(b.Children) == pageSize; b.More || !e.IsDir {
+		if !e.IsDir || len(b.Children) == pageSize {
+			b.More = e.IsDir
 			break
 		}
 		b.Children = append(b.Children, q.branch(e.Path, current))

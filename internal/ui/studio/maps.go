@@ -132,8 +132,8 @@ func (q *request) mapEditor() error {
 		return q.redirect("/mapping")
 	}
 	page.Played = "map"
-	if c, err := q.view.Catalog(); err == nil && c.Find(catalog.Map, page.Name) != nil {
-		if len(catalog.MissionSchemas(catalog.Schemas(c.Find(catalog.Map, page.Name).Section))) > 0 {
+	if c, err := q.view.Catalog(); err == nil {
+		if d := c.Find(catalog.Map, page.Name); d != nil && isMission(d) {
 			page.Played = "mission"
 		}
 	}

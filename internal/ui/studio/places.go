@@ -98,7 +98,13 @@ func (q *request) search(c *catalog.Catalog) error {
 			return slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(text, word) })
 		})
 		rank := func(p place) int {
-			return slices.Index([]bool{names.Equal(p.Title, typed) || names.Equal(p.About, typed), names.HasPrefix(p.Title, typed), true}, true)
+			switch {
+			case names.Equal(p.Title, typed), names.Equal(p.About, typed):
+				return 0
+			case names.HasPrefix(p.Title, typed):
+				return 1
+			}
+			return 2
 		}
 		slices.SortStableFunc(places, func(a, b place) int { return rank(a) - rank(b) })
 		const most = 12

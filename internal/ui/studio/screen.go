@@ -3,7 +3,6 @@ package studio
 import (
 	"image"
 	"slices"
-	"strconv"
 
 	"github.com/hapi/hapi/internal/art/screen"
 	"github.com/hapi/hapi/internal/base/names"
@@ -36,7 +35,7 @@ func (q *request) drawScreen(l vfs.Layer, wins bool) *drawnScreen {
 	}
 	s := &drawnScreen{
 		// A browser keeps a picture that a page has already shown, so a new state of the file needs a new address.
-		Picture: link("/screen", "path", l.Path(), "source", l.Source.Name, "at", strconv.FormatInt(q.view.Mounted.UnixNano(), 36)),
+		Picture: link("/screen", "path", l.Path(), "source", l.Source.Name, "at", q.stamp()),
 		Size:    drawn.Image.Bounds().Size(), Notes: drawn.Notes,
 	}
 	for _, g := range drawn.Gadgets {

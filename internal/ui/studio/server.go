@@ -1,5 +1,5 @@
 // Package studio is the web front end. Every page is rendered here and has an
-// address of its own; the script only adds turning, panning and shortcuts.
+// address of its own; the map editor and the sandbox then draw in the browser.
 package studio
 
 import (

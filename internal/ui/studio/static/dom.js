@@ -60,3 +60,14 @@ export function button(label, act) {
   made.addEventListener("click", act);
   return made;
 }
+
+/**
+ * Has the browser save what the server has sent.
+ * @param {Response} response
+ * @param {string} name
+ */
+export async function saveAs(response, name) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(await response.blob()), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

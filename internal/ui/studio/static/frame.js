@@ -4,12 +4,14 @@ import { element } from "./dom.js";
 
 const { address = location.href, stamp } = document.body.dataset;
 
+const openMenu = () => document.querySelector(".top details[open]");
+const closeMenu = () => openMenu()?.removeAttribute("open");
+
 addEventListener("pointerdown", ({ target }) => {
-  const open = document.querySelector(".top details[open]");
-  if (target instanceof Node && !open?.contains(target)) open?.removeAttribute("open");
+  if (target instanceof Node && !openMenu()?.contains(target)) closeMenu();
 });
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape") document.querySelector(".top details[open]")?.removeAttribute("open");
+  if (event.key === "Escape") closeMenu();
   if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
   document.getElementById("find")?.focus();
@@ -18,7 +20,7 @@ addEventListener("keydown", (event) => {
 // The map editor and the field keep themselves up to date, and would lose their place.
 addEventListener("pageshow", async (event) => {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  document.querySelector(".top details[open]")?.removeAttribute("open");
+  closeMenu();
   if (!stamp || !(event.persisted || load?.type === "back_forward") || document.querySelector("[data-live]")) return;
   const main = document.querySelector("main");
   main?.classList.add("stale");

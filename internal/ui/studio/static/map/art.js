@@ -2,11 +2,11 @@
 import { call, pair } from "./api.js";
 
 /**
- * A feature's picture, and where it lies from the feature's anchor.
+ * A feature's or a unit's picture, and where it lies from its anchor.
  * @typedef {{bitmap: ImageBitmap, area: Area}} Picture
  */
 
-/** The pictures of features, each fetched when it is first wanted. */
+/** The pictures of features and units, each fetched when it is first wanted. */
 export class Art {
   /** @type {Map<string, Picture | null | undefined>} */
   #pictures = new Map();

@@ -1,6 +1,6 @@
 // Opens the map, and connects the editor's parts to the page.
 /** @import {Library, State, Tool} from "./types.js" */
-import { element } from "../dom.js";
+import { element, saveAs } from "../dom.js";
 import { Problem, ask, call, settled } from "./api.js";
 import { Editor } from "./editor.js";
 import { holds } from "./geometry.js";
@@ -41,9 +41,7 @@ async function download(query) {
     if (!(error instanceof Problem && error.unfit && confirm(`${error.message}.\n\nDownload it all the same?`))) throw error;
     return call("/download", { ...query, anyway: 1 });
   });
-  const link = Object.assign(element("a", ""), { href: URL.createObjectURL(await response.blob()), download: decodeURIComponent(response.headers.get("Hapi-Name") ?? "") });
-  link.click();
-  URL.revokeObjectURL(link.href);
+  await saveAs(response, decodeURIComponent(response.headers.get("Hapi-Name") ?? ""));
   form("download").closest("details")?.removeAttribute("open");
 }
 

@@ -1,5 +1,6 @@
 // Records what a canvas shows, and has the server make a GIF of it.
 
+import { saveAs } from "../dom.js";
 import { call } from "./session.js";
 
 const WIDTH = 480;
@@ -40,10 +41,6 @@ export class Recorder {
   /** @param {string} name */
   async download(name) {
     const response = await call(`/api/sandbox/gif?width=${WIDTH}&height=${this.height}&ticks=${TICKS_A_FRAME}`, new Blob(this.#frames));
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(await response.blob());
-    link.download = name;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    await saveAs(response, name);
   }
 }

@@ -1,6 +1,7 @@
 // Keeps a scene running: owns its clock, passes the user's commands on, and hands each frame to the page.
 
 import { element, find, rebuild } from "../dom.js";
+import { capitalized } from "../map/page.js";
 
 /** @import { Command, Frame, Wishes } from "./types.js" */
 
@@ -250,7 +251,7 @@ export function messageOf(error) {
  * @param {{text: string, tone: string}[]} notes
  */
 function showNotes(root, notes) {
-  const sentence = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+  const sentence = (/** @type {string} */ text) => capitalized(text) + (/[.?]$/.test(text) ? "" : ".");
   rebuild(find(root, ".notes", HTMLElement), JSON.stringify(notes), () => notes.map(({ text, tone }) => element("p", `notice ${tone}`, sentence(text))));
 }
 

@@ -10,7 +10,7 @@ import { showFields } from "../settings.js";
 import { CELL } from "../types.js";
 
 /** By the number of the player. */
-export const PLAYER_INK = ["", "#4da3ff", "#ff5040"];
+const PLAYER_INK = ["", "#4da3ff", "#ff5040"];
 
 /** @type {Record<string, string>} */
 const ROUTE_INK = { m: "#7dff8a", p: "#5ee0ff", a: "#ff5555", u: "#ffe14d", b: "#ffe14d", g: "#ffffff", i: "#ffffff", wa: "#c19bff" };
