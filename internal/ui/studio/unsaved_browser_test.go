@@ -88,7 +88,7 @@ func TestASceneOutlivesItsPage(t *testing.T) {
 	has(tab, 1)
 	late := `{"version": 1, "commands": [{"tick": 9000, "do": "place", "type": "MOLE", "value": 3, "first": 1, "at": [500, 0, 500]}]}`
 	tab.Choose("[name=scene]", testkit.Folder(t, "s.json", late)+"/s.json")
-	tab.Shows("1 orders to come")
+	tab.Shows("1 order to come")
 
 	// A scene comes back at its last order, which here would take five minutes of play.
 	tab.Load(chromedp.Reload())
