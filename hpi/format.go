@@ -1,9 +1,3 @@
-// Package hpi reads and writes the archives of Total Annihilation (version 1:
-// .hpi, .ufo, .ccx, .gp3) and of TA: Kingdoms (version 2: .hpi, .kmp).
-//
-// A [Reader] offers two views of an archive. [Reader.Walk] gives every entry
-// as stored, with raw names and duplicates. The [io/fs.FS] view gives what the
-// game can open, under names in any letter case.
 package hpi
 
 import (

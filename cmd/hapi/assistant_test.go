@@ -76,14 +76,14 @@ func TestEveryToolIsTestedAndDocumented(t *testing.T) {
 	for _, name := range testkit.Must(filepath.Glob("*_test.go")) {
 		tests += string(testkit.Must(os.ReadFile(name)))
 	}
-	manual := string(testkit.Must(os.ReadFile("../../docs/mcp.md")))
+	manual := string(testkit.Must(os.ReadFile("../../docs/reference.md")))
 	for tool, err := range newUser(t).assistant().session.Tools(t.Context(), nil) {
 		testkit.Check(err)
 		if !strings.Contains(tests, `call(false, "`+tool.Name+`"`) {
 			t.Errorf("no test calls %s", tool.Name)
 		}
 		if !strings.Contains(manual, "`"+tool.Name+"`") {
-			t.Errorf("docs/mcp.md lacks %s", tool.Name)
+			t.Errorf("docs/reference.md lacks %s", tool.Name)
 		}
 
 		properties := schemaOf(tool.InputSchema).Properties

@@ -152,7 +152,8 @@ func TestFromNewMapToArchive(t *testing.T) {
 	u.want(string(testkit.Must(os.ReadFile(u.path("out/maps/Pond.ota")))), "gravity=99;", "numplayers=4;")
 	terrain := testkit.Must(tnt.Decode(data))
 	for cell, want := range map[image.Point]string{
-		{24, 24}: "45", {47, 31}: "45", {48, 31}: "85", {12, 44}: "95", {10, 43}: "95", {9, 41}: "45", {15, 40}: "45", {50, 9}: "95",
+		{24, 24}: "45", {47, 31}: "45", {48, 31}: "85", {12, 44}: "95", {10, 43}: "95", {50, 9}: "95",
+		{15, 41}: "85", {15, 42}: "45", {8, 42}: "45", {7, 42}: "85", // the pasted sea is seen from 640 to 768, and lies 22 pixels farther south
 		{20, 15}: "85 Ore", {39, 38}: "85 Ore", {19, 19}: "85",
 	} {
 		c := terrain.Cells[cell.Y*terrain.Width+cell.X]
@@ -202,6 +203,9 @@ func TestStampsFloatSelectionsMoveAndFindingsMend(t *testing.T) {
 	m.pick("Features")
 	m.Click(`#shelves [value="Metal deposits"]`)
 	m.Until(`document.querySelectorAll("#features .map-items button").length == 1`)
+	m.Fill("#features input", "palm")
+	m.Click(`#features [title^="Palm"]`)
+	m.Click(`#shelves [value="Metal deposits"]`)
 	m.Click(`#features [title^="Ore"]`)
 	m.drag(456, 456-42)
 	m.pick("Select")

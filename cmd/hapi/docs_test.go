@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -32,6 +33,25 @@ func (u user) shell(line string) {
 	}
 }
 
+func manual() []string {
+	return slices.Concat(testkit.Must(filepath.Glob("../../*.md")), testkit.Must(filepath.Glob("../../docs/*.md")), testkit.Must(filepath.Glob("../../docs/guides/*.md")))
+}
+
+func TestLinksInTheDocs(t *testing.T) {
+	t.Parallel()
+	notInAnchors := regexp.MustCompile(`[^a-z0-9#\n -]`)
+	for _, page := range manual() {
+		for _, link := range regexp.MustCompile(`\]\(([^):]+)\)`).FindAllStringSubmatch(string(testkit.Must(os.ReadFile(page))), -1) {
+			file, anchor, _ := strings.Cut(link[1], "#")
+			text, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page))))
+			headings := strings.ReplaceAll(notInAnchors.ReplaceAllString(strings.ToLower(string(text)), ""), " ", "-")
+			if err != nil || anchor != "" && !strings.Contains(headings, "#-"+anchor+"\n") {
+				t.Errorf("%s links to %s, which does not exist", page, link[1])
+			}
+		}
+	}
+}
+
 // Each page's commands run in order, beside the example mod and the demo install.
 func TestCommandsInTheDocs(t *testing.T) {
 	t.Parallel()
@@ -41,7 +61,7 @@ func TestCommandsInTheDocs(t *testing.T) {
 			t.Errorf("only %d commands were found", ran.Load())
 		}
 	})
-	for _, page := range append(testkit.Must(filepath.Glob("../../docs/*.md")), "../../README.md") {
+	for _, page := range manual() {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t).withDemo()
@@ -81,11 +101,11 @@ func TestKbotCommandLines(t *testing.T) {
 
 func TestEveryCommandIsDocumented(t *testing.T) {
 	t.Parallel()
-	u, manual := newUser(t), string(testkit.Must(os.ReadFile("../../docs/commands.md")))
+	u, reference := newUser(t), string(testkit.Must(os.ReadFile("../../docs/reference.md")))
 	var visit func(path ...string)
 	visit = func(path ...string) {
-		if len(path) > 0 && path[0] != "hpi" {
-			u.want(manual, strings.Join(path, " "))
+		if len(path) > 0 && !slices.Contains([]string{"hpi", "help", "completion"}, path[0]) {
+			u.want(reference, strings.Join(path, " "))
 		}
 		u.want(u.hapi(append(path, "--help")...), "Examples:\n  hapi ")
 		for line := range strings.Lines(u.hapi(slices.Concat([]string{"__complete"}, path, []string{""})...)) {
@@ -95,7 +115,7 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 		}
 	}
 	visit()
-	pages := string(testkit.Must(os.ReadFile("../../docs/check.md"))) + string(testkit.Must(os.ReadFile("../../docs/check-missions.md")))
+	pages := string(testkit.Must(os.ReadFile("../../docs/check.md")))
 	for _, rule := range check.Rules() {
 		u.want(pages, "| `"+rule.ID+"` | "+string(rule.Severity)+" |")
 	}

@@ -12,7 +12,7 @@ var worldAnalyzers = []analyzer{
 	totala(computerProfiles), // lines for the computer player that crash the game, or do nothing
 }
 
-// The rules of docs/check-missions.md.
+// The rules for missions, sides, the interface and the computer player.
 var (
 	sideBroken     = newRule("side-broken", Error, "A side lacks a file that it names, or there are too many sides")
 	interfaceFile  = newRule("interface-file", Error, "A screen, picture, font or palette that the game loads by name is unusable")

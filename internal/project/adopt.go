@@ -20,7 +20,8 @@ type Kept struct {
 
 // Adopt fills in f so that the tree, converted strictly and with no file, builds what it ships today. It returns how
 // many sources give their scripts, and the sources that it has set aside. In an unpacked archive, no source gives anything new.
-func (t *Tree) Adopt(ctx context.Context, f *File, unpacked bool) (matched int, kept []Kept, err error) {
+// In a folder, art does if nothing else gives its file and isNamed says that a definition needs that.
+func (t *Tree) Adopt(ctx context.Context, f *File, unpacked bool, isNamed func(path string) bool) (matched int, kept []Kept, err error) {
 	s := t.sources
 	// A tree with compiled scripts, and no sign of hapi, is one that was packed as it is.
 	asItIs := unpacked || slices.ContainsFunc(s.files, func(f source) bool { return script.IsCompiled(f.path) }) && !slices.Contains(s.left, IgnoreFile)
@@ -43,6 +44,7 @@ func (t *Tree) Adopt(ctx context.Context, f *File, unpacked bool) (matched int, 
 			matched++
 		case fit != nil:
 			why = fit.why
+		case j.convert != nil && !unpacked && !t.products[i].failed && t.isOnlySourceOf(j) && isNamed(j.target):
 		case !isPart[i] || j.convert != nil && asItIs || !t.isIncludedByAMatch(j, fits):
 			why = t.whyUnbuilt(j, t.products[i], asItIs, unpacked, isPart[i])
 		}
@@ -124,6 +126,12 @@ func (t *Tree) isIncludedByAMatch(part *job, fits []*fit) bool {
 }
 
 // whyUnbuilt says why a source with no script beside it is to give nothing, or returns "".
+func (t *Tree) isOnlySourceOf(j *job) bool {
+	_, inTree := t.sources.byFolded[names.Fold(j.target)]
+	_, inInstall := t.runner.compiler.Install.Winner(j.target)
+	return !inTree && !inInstall
+}
+
 func (t *Tree) whyUnbuilt(j *job, p *product, asItIs, unpacked, isPart bool) string {
 	_, inInstall := t.runner.compiler.Install.Winner(j.target)
 	isNeeded := j.standsAlone && !inInstall && !unpacked

@@ -1,9 +1,13 @@
 package project_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"image"
+	"image/color/palette"
+	"image/png"
 	"io/fs"
 	"maps"
 	"os"
@@ -241,5 +245,17 @@ func TestAPackedFileThatKeepsItsSizeAndTimeGetsAnotherVersion(t *testing.T) {
 	}
 	if first := versionOf("limit A 1"); first == versionOf("limit A 2") {
 		t.Errorf("both have the version %s", first)
+	}
+}
+
+func TestAdoptingAFolderKeepsBuildingTheArtThatAUnitNeeds(t *testing.T) {
+	t.Parallel()
+	var picture bytes.Buffer
+	testkit.Check(png.Encode(&picture, image.NewPaletted(image.Rect(0, 0, 96, 96), palette.Plan9)))
+	dir := testkit.Folder(t, "units/a.fbi", "[UNITINFO]{UnitName=A;}", "scripts/a.cob", compiled("Create() { }"),
+		"unitpics/a.png", picture.String(), "unitpics/sketch.png", picture.String())
+	r := testkit.Must(build.Adopt(t.Context(), build.AdoptOptions{Dir: dir}))
+	if len(r.Kept) != 1 || r.Kept[0].Path != "unitpics/sketch.png" {
+		t.Errorf("set aside: %+v", r.Kept)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/hpi"
@@ -15,6 +16,7 @@ import (
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/project"
@@ -81,7 +83,14 @@ func Adopt(ctx context.Context, o AdoptOptions) (*Adopted, error) {
 	if err != nil {
 		return nil, err
 	}
-	matched, kept, err := v.Trees[0].Adopt(ctx, file, o.Archive != "")
+	c, err := v.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	matched, kept, err := v.Trees[0].Adopt(ctx, file, o.Archive != "", func(path string) bool {
+		l, found := c.FS.Winner(path)
+		return found && slices.ContainsFunc(c.InFile(l), func(n catalog.Node) bool { return len(c.NeededBy(n)) > 0 })
+	})
 	if err != nil {
 		return nil, err
 	}

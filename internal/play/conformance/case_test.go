@@ -1,4 +1,26 @@
-// Package conformance holds the check to what the real game does. docs/engine.md has the method.
+// Package conformance holds the check to what the real game does. CONTRIBUTING.md says how to run it.
+//
+// A case makes one change to a small sound add-on of our own, which brings a mission. There a tank moves,
+// shoots another dead and hits a building, a third destroys itself, and a builder's page is opened, all in
+// view. Its record has these keys:
+//
+//	stop           crash, hang, exit, message for a message box, or refusal for one on the game's own screen
+//	address, text  where it crashed, if inside the executable, and how; or what it said
+//	during         start, loading or battle
+//	lost           a unit, weapon or product that should have loaded
+//	unmet          a step of the battle that did not happen
+//	input          a hash of the case, so that one which has changed fails until it is recorded again
+//
+// The ordinary tests want an error from the check if a record has a stop or a loss, and none otherwise.
+// A case may overrule its record with a reason: survives marks an overrun that the game happens to live
+// through, and harmless the loss of something that was not meant to load.
+//
+// The records come from Total Mayhem 10.9's TotalA.exe under Wine 8, with retail's totala1.hpi as its only
+// archive and the stock names of its folders and of rev31.gp3 written back. Settings.ini had WeaponType = 256,
+// ddraw.ini had renderer=gdi and maxfps=5, and an empty library stood in for smackw32.dll.
+//
+// testdata/combat.json holds nine drills and three duels of the demo's units, to which the sandbox is held.
+// -run CombatInTheGame -record plays them again, in about ten minutes.
 package conformance
 
 import (

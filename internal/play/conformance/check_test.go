@@ -81,7 +81,7 @@ func TestCheckAgreesWithTheRecords(t *testing.T) {
 	seen, played := map[string]bool{}, 0
 	eachCase(t, func(t *testing.T, id string, in *input, r record) {
 		if r.Input != in.hash() {
-			t.Fatal("the case has no record, or has changed since; docs/engine.md says how to make one")
+			t.Fatal("the case has no record, or has changed since; CONTRIBUTING.md says how to make one")
 		}
 		played++
 		found := findingsWithStandIn(t, in)
@@ -114,10 +114,7 @@ func TestCheckAgreesWithTheRecords(t *testing.T) {
 
 // wantMarks holds the manual's column of evidence to the records.
 func wantMarks(t *testing.T, seen map[string]bool) {
-	var manual string
-	for _, page := range []string{"check.md", "check-missions.md"} {
-		manual += string(testkit.Must(os.ReadFile("../../../docs/" + page)))
-	}
+	manual := string(testkit.Must(os.ReadFile("../../../docs/check.md")))
 	for _, rule := range check.Rules() {
 		mark := "inferred"
 		if seen[rule.ID] {

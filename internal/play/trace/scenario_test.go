@@ -1,4 +1,9 @@
-// Package trace holds the simulation to what units did in the real game, tick by tick. docs/engine.md has the method.
+// Package trace holds the simulation to what units did in the real game, tick by tick.
+//
+// A trace has the place, attitude, health and pieces of each unit in a mission of our own. To record one, the
+// driver stops the game's clock and plays it step by step, with a seed at which its random numbers stick. The
+// simulation must be within a pixel, a degree of heading and two of tilt, with the same health and pieces.
+// Ships under way, hovercraft, building and the choice of targets have no traces.
 package trace
 
 import (

@@ -89,8 +89,9 @@ export class Palette {
     const categories = [...new Set(inWorld.map((entry) => entry.category))].sort();
     offer(this.category, [[ANY, "All categories"], ...[...Object.keys(shelves), ...categories].map((category) => [category, capitalized(category) || "(none)"])]);
     const inCategory = inWorld.filter((entry) => this.category.value === ANY || entry.category === this.category.value);
-    // A search looks in every world, since features are often filed under an unexpected one.
-    const matching = (shelf || words.length > 0 ? this.#entries.filter(shelf ?? (() => true)) : inCategory)
+    const browsed = shelf ? this.#entries.filter(shelf) : inCategory;
+    // A search looks everywhere, since features are often filed under an unexpected world.
+    const matching = (words.length > 0 ? this.#entries : browsed)
       .filter((entry) => words.every((word) => this.options.describe(entry).toLowerCase().includes(word)))
       .sort((a, b) => Number(b.world === this.world.value) - Number(a.world === this.world.value));
     this.#buttons = new Map(matching.slice(0, MOST_SHOWN).map((entry) => [entry, this.#button(entry)]));
