@@ -67,6 +67,11 @@ func release(version, out string, platforms []string) error {
 			"-ldflags", "-s -w -X github.com/hapi/hapi/internal/ui/cli.version="+version, "./cmd/hapi"); err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
+		if system == "windows" {
+			if err := addResources(program, version); err != nil {
+				return fmt.Errorf("%s: %w", platform, err)
+			}
+		}
 		var b bytes.Buffer
 		if err := pack(&b, os.DirFS(stage)); err != nil {
 			return err
@@ -93,7 +98,7 @@ func stageShared(dir string) error {
 	if err := os.Mkdir(filepath.Join(dir, "completions"), 0o777); err != nil {
 		return err
 	}
-	for _, name := range []string{"README.md", "CHANGELOG.md", "LICENSE"} {
+	for _, name := range []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE"} {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			return err

@@ -91,6 +91,12 @@ func (s *Server) start(ctx context.Context) error {
 	spec := s.options.Spec
 	switch {
 	case spec.Path == "":
+		// Among several games, the user chooses on Setup.
+		if found := install.GamesIn(install.UsualPlaces()...); len(found) == 1 {
+			if err := s.adopt(ctx, found[0], true); err != nil {
+				s.startProblem = "the game in " + found[0] + " cannot be opened: " + err.Error()
+			}
+		}
 		return nil
 	case !s.options.Remembered:
 		return s.open(ctx, spec)

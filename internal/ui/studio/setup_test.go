@@ -94,6 +94,14 @@ func TestSetupFindsTheUsualPlaces(t *testing.T) {
 	}
 }
 
+func TestTheOnlyGameIsOpenedUnasked(t *testing.T) {
+	home := newHome(t, "GOG Games/Total Annihilation/totala1.hpi", testkit.UFO("mine.txt", ""))
+	wantWords(t, start(t, studio.Options{}).get("/files"), "mine.txt")
+	if got := savedPaths(); len(got) != 1 || got[0] != filepath.Join(home, "GOG Games", "Total Annihilation") {
+		t.Errorf("saved: %q", got)
+	}
+}
+
 func TestAModStaysOverTheInstallThatIsOpened(t *testing.T) {
 	home := newHome(t, "game/totala1.hpi", testkit.UFO("base.txt", ""), "x.ufo", testkit.UFO("mod.txt", ""))
 	s := start(t, studio.Options{Spec: install.Spec{Context: config.Context{Path: filepath.Join(home, "x.ufo")}}})
