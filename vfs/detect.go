@@ -82,7 +82,7 @@ func detect(archives []*candidate, s *survey) Detection {
 	var d Detection
 	d.tellTheGamesApart(archives, append([]*disk.Node{s.game}, s.mods...))
 	if d.Profile.Engine == TotalAnnihilation {
-		d.findPatches(s.game, archives)
+		d.findPatches(s, archives)
 	}
 	return d
 }

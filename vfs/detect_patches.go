@@ -22,8 +22,9 @@ const (
 	communityPatch = "ta-3.9.02"
 )
 
-// findPatches turns retail Total Annihilation's profile into that of the engine in game, which may be nil.
-func (d *Detection) findPatches(game *disk.Node, archives []*candidate) {
+// findPatches turns retail Total Annihilation's profile into that of the engine in the game's folder, if there is one.
+func (d *Detection) findPatches(s *survey, archives []*candidate) {
+	game := s.game
 	loader := d.readLoader(game)
 	settingsFiles := []string{loader.SettingsFile}
 	exe, file := d.readExecutable(game, loader)
@@ -43,7 +44,7 @@ func (d *Detection) findPatches(game *disk.Node, archives []*candidate) {
 		}
 	}
 	d.takeUnitVersion(exe, file)
-	d.takeLibrary(childOf(game, exe.Library))
+	d.takeLibrary(s, childOf(game, exe.Library))
 }
 
 func (d *Detection) takeUnitVersion(exe program.Names, file string) {
@@ -53,16 +54,24 @@ func (d *Detection) takeUnitVersion(exe program.Names, file string) {
 	}
 }
 
+type libraryVerdict struct {
+	allowsLoose bool
+	err         error
+}
+
 // takeLibrary looks into the library that the executable loads from its own folder, which may be nil.
-func (d *Detection) takeLibrary(n *disk.Node) {
+func (d *Detection) takeLibrary(s *survey, n *disk.Node) {
 	if n == nil || n.IsDir {
 		return
 	}
-	allows, err := readProgramFile(n, func(file *os.File) (bool, error) { return program.AllowsLoose(file) })
-	if err != nil {
-		d.notef(ClueUnreadable, n.Name, "%v", err)
+	found := s.libraries.Get(n, func() libraryVerdict {
+		allows, err := readProgramFile(n, func(file *os.File) (bool, error) { return program.AllowsLoose(file) })
+		return libraryVerdict{allowsLoose: allows, err: err}
+	})
+	if found.err != nil {
+		d.notef(ClueUnreadable, n.Name, "%v", found.err)
 	}
-	if allows {
+	if found.allowsLoose {
 		d.Profile.LooseDefinitions = true
 		d.notef(ClueGates, n.Name, "makes the game load loose unit and weapon files")
 	}

@@ -165,3 +165,18 @@ func (f *folder) has(part Layer) bool {
 	i, ok := slices.BinarySearchFunc(f.parts, part, func(a, b Layer) int { return cmp.Compare(a.Source.Priority, b.Source.Priority) })
 	return ok && f.parts[i] == part
 }
+
+// copiesIn appends each file below part that a path reaches.
+func (f *folder) copiesIn(out []Layer, part Layer) []Layer {
+	for l := range part.children(f) {
+		switch n := f.child(l.Name()); {
+		case !l.isDir():
+			if slices.Contains(n.layers, l) {
+				out = append(out, l)
+			}
+		case n.folder != nil && n.folder.has(l):
+			out = n.folder.copiesIn(out, l)
+		}
+	}
+	return out
+}

@@ -73,7 +73,7 @@ func Mount(ctx context.Context, dir string, options Options) (*FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &FS{dir: dir, options: options, profile: options.Profile, problems: s.problems, scans: s.scans, stamp: s.stamp()}
+	f := &FS{dir: dir, options: options, profile: options.Profile, problems: s.problems, scans: s.scans, libraries: s.libraries, stamp: s.stamp()}
 	f.handles, f.readers = new(handles), map[archiveKey]*hpi.Reader{}
 	if options.Reuse != nil {
 		f.handles = options.Reuse.handles

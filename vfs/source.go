@@ -48,6 +48,12 @@ type Source struct {
 	tier    tier
 }
 
+// SameAs reports whether two mounts' sources are one unedited archive, read once and ranked alike. See [Options.Reuse].
+func (s *Source) SameAs(other *Source) bool {
+	return s.Reader != nil && s.Reader == other.Reader && s.edited == nil && other.edited == nil &&
+		s.Name == other.Name && s.Kind == other.Kind && s.Mod == other.Mod && s.tier == other.tier
+}
+
 // A tier ranks sources before the order does.
 type tier int
 

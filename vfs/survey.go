@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
@@ -23,6 +24,8 @@ type survey struct {
 	problems   []error
 	// scans has the folders as they were found, which mounting does not change.
 	scans map[scanKey]*disk.Tree
+	// libraries holds what the game's libraries were found to allow. Mounts share it if they share their scans.
+	libraries *memo.Map[*disk.Node, libraryVerdict]
 }
 
 type scanKey struct {
@@ -49,7 +52,10 @@ func (s *survey) scan(ctx context.Context, mod Mod, shallow bool, options *Optio
 }
 
 func takeSurvey(ctx context.Context, dir string, options *Options) (*survey, error) {
-	s := &survey{scans: map[scanKey]*disk.Tree{}}
+	s := &survey{scans: map[scanKey]*disk.Tree{}, libraries: new(memo.Map[*disk.Node, libraryVerdict])}
+	if options.Reuse != nil && options.Unchanged {
+		s.libraries = options.Reuse.libraries
+	}
 	var err error
 	if dir != "" {
 		if s.game, err = s.scan(ctx, Mod{Path: dir}, false, options); err != nil {

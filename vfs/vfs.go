@@ -10,6 +10,7 @@ import (
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/fsview"
+	"github.com/hapi/hapi/internal/base/memo"
 )
 
 // FS is a mounted install. It implements [fs.FS] with the winning copy of each
@@ -27,6 +28,7 @@ type FS struct {
 	handles   *handles
 	readers   map[archiveKey]*hpi.Reader
 	scans     map[scanKey]*disk.Tree
+	libraries *memo.Map[*disk.Node, libraryVerdict]
 	stamp     uint64
 }
 
@@ -129,4 +131,9 @@ func (n *node) info() *fsview.Info {
 		return n.layers[0].info()
 	}
 	return &fsview.Info{Base: path.Base(n.folder.path), Dir: true}
+}
+
+// CopiesIn returns the files of one of f's sources, whether they win or lose, in stored order. It costs what that source holds.
+func (f *FS) CopiesIn(s *Source) []Layer {
+	return f.root.folder.copiesIn(nil, s.root())
 }

@@ -121,7 +121,9 @@ func decode(data []byte, checkOnly bool) (*File, error) {
 			if err != nil {
 				return nil, err
 			}
-			s.Frames = append(s.Frames, frame)
+			if !checkOnly {
+				s.Frames = append(s.Frames, frame)
+			}
 		}
 		file.Sequences = append(file.Sequences, s)
 	}
@@ -136,6 +138,8 @@ type decoder struct {
 	pixelsRead, mostPixels int64
 	// checkOnly is set if pixels are only to be found, and not kept.
 	checkOnly bool
+	// unkept stands for every image if checkOnly is set.
+	unkept Image
 	// images holds the records already read, by offset. It is nil for a single frame.
 	images map[uint32]knownImage
 	// records counts those of the current frame.
@@ -198,7 +202,11 @@ func (d *decoder) image(at uint32, above []uint32) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	img := &Image{
+	img := &d.unkept
+	if !d.checkOnly {
+		img = new(Image)
+	}
+	*img = Image{
 		Width:    int(le.Uint16(b)),
 		Height:   int(le.Uint16(b[2:])),
 		Anchor:   image.Pt(int(int16(le.Uint16(b[4:]))), int(int16(le.Uint16(b[6:])))),

@@ -37,6 +37,8 @@ type decoder struct {
 	// model is nil if only textures are wanted.
 	model    *Model
 	textures []string
+	// room is where the next faces' corners go.
+	room []uint16
 	// What the file has room for. Only a cycle, or records that are shared over and over, can use it up.
 	piecesLeft int
 	bytesLeft  int64
@@ -146,13 +148,26 @@ func (d *decoder) face(piece *Piece, record []byte, drawn bool) error {
 		return err
 	}
 	piece.Faces = append(piece.Faces, Face{
-		Corners:  asset.Shorts(corners),
+		Corners:  d.corners(corners),
 		Texture:  texture,
 		Color:    le.Uint32(record),
 		Flags:    le.Uint32(record[28:]),
 		Reserved: [2]uint32{le.Uint32(record[20:]), le.Uint32(record[24:])},
 	})
 	return nil
+}
+
+func (d *decoder) corners(stored []byte) []uint16 {
+	count := len(stored) / 2
+	if d.room == nil || len(d.room) < count {
+		d.room = make([]uint16, max(count, 512))
+	}
+	corners := d.room[:count:count]
+	d.room = d.room[count:]
+	for i := range corners {
+		corners[i] = le.Uint16(stored[2*i:])
+	}
+	return corners
 }
 
 func (d *decoder) texture(at uint32, drawn bool) (string, error) {

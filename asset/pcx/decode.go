@@ -74,7 +74,18 @@ func DecodePalette(data []byte) (*pal.Palette, error) {
 }
 
 // Decode reads a picture.
-func Decode(data []byte) (*Picture, error) {
+func Decode(data []byte) (*Picture, error) { return decode(data, false) }
+
+// Check fails where [Decode] does, and keeps no pixels.
+func Check(data []byte) (Header, error) {
+	p, err := decode(data, true)
+	if err != nil {
+		return Header{}, err
+	}
+	return p.Header, nil
+}
+
+func decode(data []byte, checkOnly bool) (*Picture, error) {
 	h, err := DecodeHeader(data)
 	if err != nil {
 		return nil, err
@@ -87,15 +98,15 @@ func Decode(data []byte) (*Picture, error) {
 		}
 		body = body[:len(body)-paletteSize]
 	}
-	p.Pix, err = expand(body, h)
+	p.Pix, err = expand(body, h, checkOnly)
 	if err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// expand undoes the run-length coding, clipping each run at its row's end as TA does.
-func expand(body []byte, h Header) ([]byte, error) {
+// expand undoes the run-length coding, clipping each run at its row's end as TA does. With checkOnly, all rows go into one.
+func expand(body []byte, h Header, checkOnly bool) ([]byte, error) {
 	cutOff := func() error { return fmt.Errorf("the data is too short for a picture of %d x %d", h.Width, h.Height) }
 	rowSize := h.LineSize * h.Planes
 	if int64(rowSize)*int64(h.Height) > int64(len(body))*longestRun/2 {
@@ -103,9 +114,14 @@ func expand(body []byte, h Header) ([]byte, error) {
 	}
 	// Whole words are written. What one puts past its place is overwritten, or falls in the spare word.
 	const word, ones = 8, 0x0101010101010101
-	size := rowSize * h.Height
+	stride := rowSize
+	if checkOnly {
+		stride = 0
+	}
+	size := stride*(h.Height-1) + rowSize
 	out := make([]byte, size+word)
-	for at, end := 0, rowSize; at < size; end += rowSize {
+	for y := range h.Height {
+		at, end := y*stride, y*stride+rowSize
 		for at < end {
 			switch {
 			case len(body) >= 2 && body[0] >= runMark:

@@ -106,15 +106,19 @@ func tenTimes(files map[string]string) string {
 
 var firstWeapon = regexp.MustCompile(`(?i)\bWeapon1\s*=[^;]*`)
 
-// addOnLike packs a copy of a unit, with a weapon whose name and ID all such add-ons share.
+// addOnLike packs a copy of a unit. All such add-ons want one weapon ID and one button, and every tenth has a weapon of the same name.
 func addOnLike(c *catalog.Catalog, unit *catalog.Def, number int) string {
 	folders, name := c.FS.Profile().Folders, fmt.Sprint("NEW", number)
+	gun := name + "_GUN"
+	if number%10 == 0 {
+		gun = "GUN"
+	}
 	text := string(testkit.Must(fs.ReadFile(c.FS, unit.Doc.File.Path())))
 	text = regexp.MustCompile(`(?i)\bUnitName\s*=[^;]*`).ReplaceAllString(text, "UnitName="+name)
 	builder := c.Menus().ButtonsFor(unit.Name)[0].Builder.Name
 	return testkit.UFO(
-		folders.Units+"/"+name+".fbi", firstWeapon.ReplaceAllString(text, "Weapon1=GUN"),
-		folders.Weapons+"/"+name+".tdf", weapon("GUN", number),
+		folders.Units+"/"+name+".fbi", firstWeapon.ReplaceAllString(text, "Weapon1="+gun),
+		folders.Weapons+"/"+name+".tdf", weapon(gun, number),
 		folders.Download+"/"+name+".tdf", fmt.Sprintf("[MENUENTRY1]{UNITMENU=%s; MENU=4; BUTTON=0; UNITNAME=%s;}", builder, name),
 		"scripts/"+name+".cob", string(testkit.Must(fs.ReadFile(c.FS, "scripts/"+unit.Name+".cob"))))
 }

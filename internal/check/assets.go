@@ -197,7 +197,7 @@ func inspectAnimation(data []byte) *flaw {
 func inspectPicture(data []byte) *flaw {
 	const version = 5
 	found := &flaw{severity: Warning, fix: "save it as a PCX of 256 colours; " + hint.Command("pcx convert", "a conversion").String() + " makes one from a PNG"}
-	switch p, err := pcx.Decode(data); {
+	switch p, err := pcx.Check(data); {
 	case err != nil:
 		found.problem = "the game cannot show the picture: " + err.Error()
 	case p.Version != version:

@@ -22,23 +22,30 @@ import (
 func Between(ctx context.Context, before, after *catalog.Catalog, same func(a, b vfs.Layer) bool) (old, now *Report, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &affected{paths: map[string]bool{}, recopied: map[string]bool{}, entries: map[*vfs.Source][]*hpi.Entry{}, defs: map[*catalog.Def]bool{}}
+	r := &affected{paths: map[string]bool{}, recopied: map[string]bool{}, entries: map[*vfs.Source][]*hpi.Entry{}, defs: map[*catalog.Def]bool{}, sourcesOf: map[*vfs.Source]bool{}}
 	first, second := newPass(ctx, before), newPass(ctx, after)
 	r.addFiles(first, second, same)
 	finishBefore := startUnpacking(ctx, before.FS, before.Memo, r.entries)
 	finishAfter := startUnpacking(ctx, after.FS, after.Memo, r.entries)
-	if before.FS.Profile().Name == after.FS.Profile().Name {
+	analyzers := allAnalyzers
+	switch {
+	case r.onlyLosers(first, second):
+		analyzers = archiveAnalyzers
+		for _, p := range []*pass{first, second} {
+			p.deep, p.touched = r.holds, r.touches
+		}
+	case before.FS.Profile().Name == after.FS.Profile().Name:
 		if err := r.narrow(ctx, first, second); err != nil {
 			return nil, nil, err
 		}
 	}
 	var both errgroup.Group
 	both.Go(func() (err error) {
-		old, err = first.complete(finishBefore)
+		old, err = first.complete(analyzers, finishBefore)
 		return err
 	})
 	both.Go(func() (err error) {
-		now, err = second.complete(finishAfter)
+		now, err = second.complete(analyzers, finishAfter)
 		return err
 	})
 	err = both.Wait()
@@ -57,6 +64,8 @@ type affected struct {
 	defs map[*catalog.Def]bool
 	// sources is set if a script's source has changed, or what one may include; patches, if a patch's list has.
 	sources, patches bool
+	// sourcesOf has the sources of the copies that only one state has.
+	sourcesOf map[*vfs.Source]bool
 }
 
 func (r *affected) holds(l vfs.Layer) bool { return names.Lookup(r.paths, l.Path()) }
@@ -73,27 +82,66 @@ func (r *affected) add(n catalog.Node) {
 
 // addFiles adds each path whose copies differ in content or in order.
 func (r *affected) addFiles(before, after *pass, same func(a, b vfs.Layer) bool) {
-	for _, l := range winningFiles.of(after) {
-		path := l.Path()
-		if old, now := before.FS.Layers(path), after.FS.Layers(path); !slices.EqualFunc(old, now, same) {
-			r.addCopies(path, old, now)
-			// The copy below one that the game drops is read.
-			if len(old) == 0 || !same(old[0], now[0]) || now[0].Dropped(after.profile) {
-				r.addWinner(path)
-			}
-			// So is a source that loses, if the script beside it wins.
-			if script.IsSource(path) {
-				r.addScriptBeside(after, now[0])
-			}
+	for _, path := range mayDiffer(before.FS, after.FS) {
+		old, now := before.FS.Layers(path), after.FS.Layers(path)
+		if slices.EqualFunc(old, now, same) {
+			continue
 		}
-	}
-	for _, l := range winningFiles.of(before) {
-		path := l.Path()
-		if _, stays := after.FS.Winner(path); !stays {
-			r.addCopies(path, before.FS.Layers(path), nil)
+		r.addCopies(path, old, now)
+		// The copy below one that the game drops is read.
+		if len(old) == 0 || len(now) == 0 || !same(old[0], now[0]) || now[0].Dropped(after.profile) {
 			r.addWinner(path)
 		}
+		// So is a source that loses, if the script beside it wins.
+		if len(now) > 0 && script.IsSource(path) {
+			r.addScriptBeside(after, now[0])
+		}
 	}
+}
+
+// mayDiffer returns, each once, the paths in the sources that are not the very same in both mounts.
+func mayDiffer(a, b *vfs.FS) (paths []string) {
+	sameRules := a.Profile().Name == b.Profile().Name && a.Order() == b.Order()
+	seen := map[string]bool{}
+	for _, pair := range [][2]*vfs.FS{{b, a}, {a, b}} {
+		own, twins := pair[0], map[*hpi.Reader]*vfs.Source{}
+		for _, s := range pair[1].Sources() {
+			twins[s.Reader] = s
+		}
+		for _, s := range own.Sources() {
+			if twin := twins[s.Reader]; sameRules && twin != nil && s.SameAs(twin) {
+				continue
+			}
+			for _, l := range own.CopiesIn(s) {
+				if path := l.Path(); !names.Lookup(seen, path) {
+					seen[names.Fold(path)] = true
+					paths = append(paths, path)
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// onlyLosers reports whether nothing differs but add-ons' losing copies of definitions, of which only [archiveAnalyzers] take notice.
+func (r *affected) onlyLosers(before, after *pass) bool {
+	if len(r.paths) > 0 || r.patches || before.Partial || after.Partial || before.profile.Name != after.profile.Name {
+		return false
+	}
+	for path := range r.recopied {
+		if !after.IsUnitFile(path) && !game.Weapons.Holds(after.profile, path) && !game.Features.Holds(after.profile, path) {
+			return false
+		}
+	}
+	// A rule may be milder where the base game or a whole mod has a copy.
+	for _, p := range []*pass{before, after} {
+		for s := range r.sourcesOf {
+			if p.isBase(s) || p.isWholeMod(s) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (r *affected) addScriptBeside(p *pass, winner vfs.Layer) {
@@ -117,7 +165,12 @@ func (r *affected) addCopies(path string, old, now []vfs.Layer) {
 
 func (r *affected) addEntries(copies, others []vfs.Layer) {
 	for _, l := range copies {
-		if e := l.Entry(); e != nil && !slices.ContainsFunc(others, func(other vfs.Layer) bool { return other.Entry() == e }) {
+		e := l.Entry()
+		if e != nil && slices.ContainsFunc(others, func(other vfs.Layer) bool { return other.Entry() == e }) {
+			continue
+		}
+		r.sourcesOf[l.Source] = true
+		if e != nil {
 			r.entries[l.Source] = append(r.entries[l.Source], e)
 		}
 	}

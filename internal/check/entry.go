@@ -29,13 +29,13 @@ func Full(ctx context.Context, f *vfs.FS, store *filememo.Store, load func() (*c
 	if err != nil {
 		return nil, err
 	}
-	return newPass(ctx, cat).complete(corruption)
+	return newPass(ctx, cat).complete(allAnalyzers, corruption)
 }
 
-// complete applies all analyzers, and last the one for the files that were unpacked meanwhile.
-func (p *pass) complete(corruption analyzer) (*Report, error) {
+// complete applies analyzers, and last the one for the files that were unpacked meanwhile.
+func (p *pass) complete(analyzers []analyzer, corruption analyzer) (*Report, error) {
 	flawedFiles.of(p) // first only for speed: the analyzers then find the files unpacked
-	r, err := p.run(append(slices.Clip(allAnalyzers), corruption)...)
+	r, err := p.run(append(slices.Clip(analyzers), corruption)...)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (p *pass) complete(corruption analyzer) (*Report, error) {
 	return r, nil
 }
 
-// Survey is [Install] without decoding binary files, and without the search for corruption.
+// Survey is [Install] without decoding binary files, and without the search for corruption or stale scripts.
 func Survey(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
 	return survey(ctx, cat, false)
 }
@@ -51,7 +51,13 @@ func Survey(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
 func survey(ctx context.Context, cat *catalog.Catalog, quick bool) (*Report, error) {
 	p := newPass(ctx, cat)
 	p.quick, p.deep = quick, func(vfs.Layer) bool { return false }
+	p.sameSources = !quick
 	return p.run(allAnalyzers...)
+}
+
+// Gates is the part of [Survey] that finds what keeps a unit out of the game, or off a menu.
+func Gates(ctx context.Context, cat *catalog.Catalog) (*Report, error) {
+	return newPass(ctx, cat).run(gateAnalyzers...)
 }
 
 // Packed reports those findings on an archive, just packed, that need no install. If files were left out of it,

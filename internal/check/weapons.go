@@ -134,6 +134,27 @@ func emptyExplosions(p *pass, d *catalog.Def) {
 	}
 }
 
+func damageValues(p *pass, d *catalog.Def, b *block, table *tdf.Section) {
+	last := make(map[string]tdf.Field, len(table.Fields))
+	for _, f := range slices.Backward(table.Fields) {
+		k, folded := game.UnitDamage, names.Fold(f.Key)
+		if names.Equal(f.Key, game.DefaultDamage.Name) {
+			k = game.DefaultDamage
+		}
+		if later, ok := last[folded]; ok {
+			repeated(p, b, k, f, later)
+			continue
+		}
+		last[folded] = f
+		if tdf.ParseInt(f.Value) > game.MaxHealth {
+			p.onField(oddValue, b, f, fmt.Sprintf("the weapon %s does %s damage (%s), and a hit wraps around above %d", d.Name, brief(f.Value), f.Key, game.MaxHealth),
+				fmt.Sprintf("write at most %d", game.MaxHealth))
+		} else {
+			keyValue(p, b, k, f)
+		}
+	}
+}
+
 func damageTable(p *pass, d *catalog.Def) {
 	table, use := d.Section.Child(game.DamageSection), weaponUses.of(p)[d]
 	if table == nil {
@@ -142,27 +163,12 @@ func damageTable(p *pass, d *catalog.Def) {
 	}
 	b := blockOf(d, table, nil)
 	b.topic.Key = game.DamageSection + "/"
-	last := make(map[string]tdf.Field, len(table.Fields))
-	for _, f := range slices.Backward(table.Fields) {
-		k := game.UnitDamage
-		if names.Equal(f.Key, game.DefaultDamage.Name) {
-			k = game.DefaultDamage
-		}
-		if later, ok := last[names.Fold(f.Key)]; ok {
-			repeated(p, &b, k, f, later)
-			continue
-		}
-		last[names.Fold(f.Key)] = f
-		if tdf.ParseInt(f.Value) > game.MaxHealth {
-			p.onField(oddValue, &b, f, fmt.Sprintf("the weapon %s does %s damage (%s), and a hit wraps around above %d", d.Name, brief(f.Value), f.Key, game.MaxHealth),
-				fmt.Sprintf("write at most %d", game.MaxHealth))
-		} else {
-			keyValue(p, &b, k, f)
-		}
+	if file := d.Doc.File; file.Source.Mod || p.touched(file) {
+		damageValues(p, d, &b, table)
 	}
 	for _, f := range table.Fields {
-		if !names.Equal(f.Key, game.DefaultDamage.Name) && !misread(f.Key) && p.Find(catalog.Unit, f.Key) == nil {
-			strayDamage(p, &b, f, last)
+		if p.Find(catalog.Unit, f.Key) == nil && !names.Equal(f.Key, game.DefaultDamage.Name) && !misread(f.Key) {
+			strayDamage(p, &b, f, table)
 		}
 	}
 	isDefault := func(f tdf.Field) bool {
@@ -175,7 +181,7 @@ func damageTable(p *pass, d *catalog.Def) {
 
 // strayDamage reports a key of [DAMAGE] that is no unit's, if it was probably meant to be something else.
 // One for a unit that is just not installed is harmless.
-func strayDamage(p *pass, b *block, f tdf.Field, byKey map[string]tdf.Field) {
+func strayDamage(p *pass, b *block, f tdf.Field, table *tdf.Section) {
 	if names.Lookup(categories.of(p), f.Key) {
 		p.onField(unknownKey, b, f, fmt.Sprintf("the [DAMAGE] of %s has the category %s, which the game ignores: it has no armour classes", b.owner, f.Key),
 			"list each of those units by its UnitName")
@@ -186,7 +192,7 @@ func strayDamage(p *pass, b *block, f tdf.Field, byKey map[string]tdf.Field) {
 	if meant == "" && !p.Partial {
 		meant, rule = p.nearest(shelf{kind: catalog.Unit}, f.Key), unknownKey.as(Note)
 	}
-	if _, isSet := byKey[names.Fold(meant)]; meant == "" || isSet {
+	if _, isSet := table.Lookup(meant); meant == "" || isSet {
 		return
 	}
 	message := fmt.Sprintf("the [DAMAGE] of %s has the key %s, which is neither default nor a unit, so the game ignores it", b.owner, f.Key)

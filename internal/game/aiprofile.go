@@ -1,7 +1,6 @@
 package game
 
 import (
-	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -50,22 +49,27 @@ func isBlank(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
 
 // ReadProfile reads the lines that hold any words. A CR alone ends no line.
 func ReadProfile(data []byte) (commands []Command) {
+	// Large mods have many thousand lines, so all share two lists. A usual line has three words and twenty bytes.
+	room := len(data) / 20
+	commands = make([]Command, 0, room)
+	words, spans := make([]string, 0, 3*room), make([]tdf.Span, 0, 3*room)
 	var c Command
-	for line := range bytes.Lines(data) {
-		start := c.Whole.End
+	for line := range strings.Lines(string(data)) {
+		start, first := c.Whole.End, len(words)
 		c = Command{Line: c.Line + 1, Whole: tdf.Span{Start: start, End: start + len(line)}}
-		line, _, _ = bytes.Cut(line, []byte("#"))
+		line, _, _ = strings.Cut(line, "#")
 		for at := 0; at < len(line); at++ {
 			from := at
 			for at < len(line) && !isBlank(line[at]) {
 				at++
 			}
 			if at > from {
-				c.Words = append(c.Words, names.CodePage{}.Decode(string(line[from:at])))
-				c.Spans = append(c.Spans, tdf.Span{Start: start + from, End: start + at})
+				words = append(words, names.CodePage{}.Decode(line[from:at]))
+				spans = append(spans, tdf.Span{Start: start + from, End: start + at})
 			}
 		}
-		if len(c.Words) > 0 {
+		if len(words) > first {
+			c.Words, c.Spans = slices.Clip(words[first:]), slices.Clip(spans[first:])
 			commands = append(commands, c)
 		}
 	}

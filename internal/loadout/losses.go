@@ -22,19 +22,20 @@ type Loss struct {
 
 // Losses lists the mods' files, in the folders that the game reads, that lose to a different copy.
 func (v *Loadout) Losses(ctx context.Context) ([]Loss, error) {
-	if !slices.ContainsFunc(v.FS.Sources(), func(s *vfs.Source) bool { return s.Mod }) {
-		return nil, nil
-	}
 	profile, orders := v.FS.Profile(), []vfs.Order{v.FS.Order()}
 	if profile.Engine == vfs.Kingdoms {
 		orders = []vfs.Order{vfs.Date, v.FS.Order()}
 	}
 	var contested []vfs.Layer
-	for _, winner := range v.FS.List(".", true) {
-		path := winner.Path()
-		copies := v.FS.Layers(path)
-		if top, _, _ := strings.Cut(path, "/"); len(copies) > 1 && game.FolderCalled(profile, top) != nil {
-			contested = append(contested, slices.DeleteFunc(slices.Clone(copies), func(l vfs.Layer) bool { return !l.Source.Mod || !v.IsShipped(l) })...)
+	for _, s := range v.FS.Sources() {
+		if !s.Mod {
+			continue
+		}
+		for _, l := range v.FS.CopiesIn(s) {
+			path := l.Path()
+			if top, _, _ := strings.Cut(path, "/"); len(v.FS.Layers(path)) > 1 && game.FolderCalled(profile, top) != nil && v.IsShipped(l) {
+				contested = append(contested, l)
+			}
 		}
 	}
 	losses, err := parallel.Map(ctx, len(contested), func(i int) Loss {

@@ -34,11 +34,13 @@ type compiler struct {
 
 	statics    []string
 	localNames map[string][]string
-	function   function
-	references []reference
-	labels     map[*name]uint32
-	sounds     map[string]uint32
-	overrides  overrides
+	// suggestions holds what was said of each unknown name.
+	suggestions map[string]string
+	function    function
+	references  []reference
+	labels      map[*name]uint32
+	sounds      map[string]uint32
+	overrides   overrides
 	// kingdomsUse is the first thing used that TA lacks.
 	kingdomsUse *token
 }

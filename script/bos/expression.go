@@ -186,8 +186,11 @@ func (c *compiler) wordOperand() {
 	}
 }
 
-func (c *compiler) unknownValue() {
-	t := c.tok
+// valueMeant looks for the nearest name only once for each, since a lost declaration makes the same error many times.
+func (c *compiler) valueMeant(typed string) string {
+	if suggestion, known := c.suggestions[typed]; known {
+		return suggestion
+	}
 	known := append(c.variableNames(), c.script.Pieces...)
 	for _, n := range c.names.bySpelling {
 		if len(known) > mostCandidates {
@@ -200,7 +203,16 @@ func (c *compiler) unknownValue() {
 	for _, m := range lastResort {
 		known = append(known, m.name)
 	}
-	suggestion := didYouMean(t.text, known, "declare it with var, static-var, piece or #define")
+	if c.suggestions == nil {
+		c.suggestions = map[string]string{}
+	}
+	c.suggestions[typed] = didYouMean(typed, known, "declare it with var, static-var, piece or #define")
+	return c.suggestions[typed]
+}
+
+func (c *compiler) unknownValue() {
+	t := c.tok
+	suggestion := c.valueMeant(t.text)
 	if m := t.name.macroSpelled(t.text); m != nil && m.takesList && c.peek() != '(' {
 		suggestion = "the macro needs its arguments in parentheses"
 	} else if m != nil {

@@ -1,7 +1,6 @@
 package mod
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,6 +39,13 @@ type carrier struct {
 	// categories is set if the units come from another game of TA.
 	categories *translator
 	standIns   map[*catalog.Def]standIn
+	outside    outside
+	// catchUp, if set, brings to up to date, which it must be before another name is tried.
+	catchUp func() error
+	// ids are those of the weapons that to lacks: the earlier sources', and then its own.
+	ids []int
+	// hasStrays is set if it has a file of definitions that belongs to no item.
+	hasStrays bool
 }
 
 // item is a thing that the carrier has met.
@@ -63,11 +69,7 @@ const (
 	replacing             // it takes the place of the base game's
 )
 
-func newCarrier(ctx context.Context, d *change.Draft, from *catalog.Catalog, reason, stem string) (*carrier, error) {
-	to, err := d.Catalog(ctx)
-	if err != nil {
-		return nil, err
-	}
+func newCarrier(d *change.Draft, from, to *catalog.Catalog, reason, stem string) (*carrier, error) {
 	if from.Kingdoms() != to.Kingdoms() {
 		return nil, fmt.Errorf("nothing can be carried from %s to %s: they are different games", from.FS.Profile().Title, d.Profile.Title)
 	}
@@ -247,6 +249,11 @@ func (c *carrier) decide(it *item) error {
 		name := variant(it.node.Kind, it.name, n)
 		if n > 1 && c.isSpokenFor(it.node.Kind, name) {
 			continue
+		}
+		if n > 1 && c.catchUp != nil {
+			if err := c.catchUp(); err != nil {
+				return err
+			}
 		}
 		c.call(it, name)
 		found, err := c.compare(it)

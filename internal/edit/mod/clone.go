@@ -35,7 +35,7 @@ func (o Clone) Draft(ctx context.Context, d *change.Draft) error {
 	if err := CheckUnitName(cat, o.Name); err != nil {
 		return err
 	}
-	c, err := newCarrier(ctx, d, cat, "copied from "+original.Name, o.Name)
+	c, err := newCarrier(d, cat, cat, "copied from "+original.Name, o.Name)
 	if err != nil {
 		return err
 	}

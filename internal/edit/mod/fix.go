@@ -65,7 +65,7 @@ func (o *Fix) Draft(ctx context.Context, d *change.Draft) error {
 		}
 	}
 	o.inSource = map[string]bool{}
-	m := &mender{draft: d, load: d.Landed, wants: o.wants}
+	m := &mender{draft: d, load: d.Landed, survey: check.Survey, wants: o.wants}
 	m.mayChange = func(l vfs.Layer) bool { return !o.OwnOnly || d.Owns(l) }
 	var err error
 	if m.patch, err = readPatchList(d); err != nil {
@@ -134,7 +134,7 @@ func (o *Fix) wants(f check.Finding) bool {
 
 // mendWritten mends what an operation has just written, as far as that keeps its units out of the game or off their menus.
 func mendWritten(ctx context.Context, d *change.Draft, written map[string]bool) error {
-	m := &mender{draft: d, load: d.Catalog}
+	m := &mender{draft: d, load: d.Catalog, survey: check.Gates}
 	m.mayChange = func(l vfs.Layer) bool { return written[names.Fold(l.Path())] }
 	m.wants = func(f check.Finding) bool {
 		return written[names.Fold(f.Path)] && slices.Contains([]check.Repair{check.FreeButton, check.PassGate, check.ShortenList}, f.Repair)
@@ -147,6 +147,7 @@ func mendWritten(ctx context.Context, d *change.Draft, written map[string]bool) 
 type mender struct {
 	draft     *change.Draft
 	load      func(context.Context) (*catalog.Catalog, error)
+	survey    func(context.Context, *catalog.Catalog) (*check.Report, error)
 	wants     func(check.Finding) bool
 	mayChange func(vfs.Layer) bool
 	// patch is nil if only the target's own files can change.
@@ -156,6 +157,8 @@ type mender struct {
 	met bool
 	// obstacles holds, by finding, why its repair was not made.
 	obstacles map[string]string
+	// advice holds, by an archive's name, how the target could beat it.
+	advice map[string]string
 
 	// The rest are those of one round.
 	cat     *catalog.Catalog
@@ -180,12 +183,13 @@ const mostRounds = 16
 
 // run returns the check of the mended install.
 func (m *mender) run(ctx context.Context) (*check.Report, error) {
+	m.advice = map[string]string{}
 	for round := 1; ; round++ {
 		var err error
 		if m.cat, err = m.load(ctx); err != nil {
 			return nil, err
 		}
-		report, err := check.Survey(ctx, m.cat)
+		report, err := m.survey(ctx, m.cat)
 		if err != nil || round > mostRounds {
 			return report, err
 		}
@@ -252,7 +256,7 @@ func (m *mender) reach(ctx context.Context, l vfs.Layer) error {
 	case install.IsFoundation(m.draft.Profile, l.Source):
 		return obstaclef("%s is part of the base game or the engine, which is never changed", catalog.Where(l))
 	case !m.beats(l):
-		advice, err := m.draft.AdviseName(ctx, l.Path())
+		advice, err := m.adviceAgainst(ctx, l)
 		if err != nil {
 			return err
 		}
@@ -262,6 +266,16 @@ func (m *mender) reach(ctx context.Context, l vfs.Layer) error {
 		return obstaclef("%s is not the mod's own", catalog.Where(l))
 	}
 	return m.patch.note(l.Path(), l)
+}
+
+// adviceAgainst asks once for each archive, since the answer takes several mounts.
+func (m *mender) adviceAgainst(ctx context.Context, l vfs.Layer) (string, error) {
+	if advice, known := m.advice[l.Source.Name]; known && l.Source.Kind != vfs.Loose {
+		return advice, nil
+	}
+	advice, err := m.draft.AdviseName(ctx, l.Path())
+	m.advice[l.Source.Name] = advice
+	return advice, err
 }
 
 // beats reports whether a new file of the target would win over l. Going by date, it is the newest.

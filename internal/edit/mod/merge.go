@@ -1,6 +1,7 @@
 package mod
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -108,15 +110,12 @@ func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
 	if len(o.Sources) == 0 {
 		return errors.New("name the add-ons to merge")
 	}
-	var carriers []*carrier
+	carriers, err := o.carryAll(ctx, d)
+	if err != nil {
+		return err
+	}
 	written := map[string]bool{}
-	for _, source := range o.Sources {
-		c, err := mergeOne(ctx, d, source)
-		if err != nil {
-			return err
-		}
-		c.to = nil // each holds all the sources before it, so memory would grow with their square
-		carriers = append(carriers, c)
+	for _, c := range carriers {
 		maps.Copy(written, c.written)
 	}
 	if err := mendWritten(ctx, d, written); err != nil {
@@ -148,13 +147,42 @@ func (o Merge) Draft(ctx context.Context, d *change.Draft) error {
 	return nil
 }
 
-func mergeOne(ctx context.Context, d *change.Draft, source string) (*carrier, error) {
+// carryAll reads a few sources at a time, side by side, and writes them in order.
+func (o Merge) carryAll(ctx context.Context, d *change.Draft) (carriers []*carrier, _ error) {
+	base, err := d.Loadout.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	pack := &growingPack{draft: d}
+	const atOnce = 16
+	for sources := range slices.Chunk(o.Sources, atOnce) {
+		errs := make([]error, len(sources))
+		read, err := parallel.Map(ctx, len(sources), func(i int) (c *carrier) {
+			c, errs[i] = readAddOn(ctx, d, base, sources[i])
+			return c
+		})
+		if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
+			return nil, err
+		}
+		for _, c := range read {
+			if err := pack.take(ctx, c); err != nil {
+				return nil, err
+			}
+			c.letGo()
+		}
+		carriers = append(carriers, read...)
+	}
+	return carriers, nil
+}
+
+// readAddOn does the part of a carrier's work that needs nothing of the other sources.
+func readAddOn(ctx context.Context, d *change.Draft, base *catalog.Catalog, source string) (*carrier, error) {
 	from, addOn, err := d.Beside(ctx, source)
 	if err != nil {
 		return nil, err
 	}
 	stem := names.ForWindows(strings.ReplaceAll(names.Stem(addOn.Name), " ", "_"))
-	c, err := newCarrier(ctx, d, from, "from "+addOn.Name, stem)
+	c, err := newCarrier(d, from, base, "from "+addOn.Name, stem)
 	if err != nil {
 		return nil, err
 	}
@@ -162,25 +190,62 @@ func mergeOne(ctx context.Context, d *change.Draft, source string) (*carrier, er
 	if err := c.gather(c.ownThings()...); err != nil {
 		return nil, err
 	}
-	if err := c.decideAll(); err != nil {
-		return nil, err
-	}
-	if err := c.write(); err != nil {
-		return nil, err
-	}
-	c.noteRenames(addOn.Name)
-	return c, c.writeRest()
+	return c, c.lookOutside(from.MenusOf(c.buildersConcerned(base)))
 }
 
-// ownFiles returns the add-on's files. It is on top, so they are listed first.
+// buildersConcerned returns the add-on's units, and the builders whose menus it changes or that name one of those.
+func (c *carrier) buildersConcerned(base *catalog.Catalog) []*catalog.Def {
+	if c.from.Kingdoms() {
+		return c.from.Winners(catalog.Unit)
+	}
+	concerned := map[string]bool{}
+	for _, it := range c.order {
+		if it.node.Kind != catalog.Unit {
+			continue
+		}
+		concerned[names.Fold(it.name)] = true
+		for _, b := range base.Menus().ButtonsFor(it.name) {
+			concerned[names.Fold(b.Builder.Name)] = true
+		}
+		for _, o := range c.from.OffersOf(it.name) {
+			concerned[names.Fold(o.Builder)] = true
+		}
+	}
+	for _, o := range c.ownOffers() {
+		concerned[names.Fold(o.Builder)] = true
+	}
+	for _, l := range c.ownFiles() {
+		if game.GUIs.Holds(c.from.FS.Profile(), l.Path()) {
+			concerned[names.Fold(c.from.PageOwner(names.Stem(l.Name())))] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.from.Winners(catalog.Unit)), func(d *catalog.Def) bool { return !names.Lookup(concerned, d.Name) })
+}
+
+// letGo drops all that restoring does not need. It leads to two catalogues of the whole install.
+func (c *carrier) letGo() {
+	c.from, c.to, c.catchUp, c.loose, c.sprites = nil, nil, nil, nil, sprites{}
+	for _, it := range c.order {
+		it.node, it.files = catalog.Node{Kind: it.node.Kind}, nil
+	}
+}
+
+func (c *carrier) ownOffers() []catalog.Offer {
+	return slices.DeleteFunc(slices.Clone(c.from.Offers()), func(o catalog.Offer) bool { return !c.takes(o.Doc.File) })
+}
+
+// ownFiles returns the add-on's files. It is on top, so it wins them all.
 func (c *carrier) ownFiles() []vfs.Layer {
-	return slices.DeleteFunc(c.from.FS.List(".", true), func(l vfs.Layer) bool { return !c.takes(l) || !c.from.IsShipped(l) })
+	return slices.DeleteFunc(c.from.FS.CopiesIn(c.addOn), func(l vfs.Layer) bool { return !c.from.IsShipped(l) })
 }
 
 // ownThings returns all that the add-on defines, the units first.
 func (c *carrier) ownThings() (roots []catalog.Node) {
 	for _, kind := range catalog.Kinds {
 		for _, first := range c.from.Winners(kind) {
+			if !c.takes(first.Doc.File) {
+				break // the add-on's come first
+			}
 			n := c.from.Intended(kind, first.Name).Node()
 			if c.takes(n.File) && c.nameOf(n) != "" {
 				roots = append(roots, n)
@@ -225,6 +290,7 @@ func (c *carrier) writeRest() error {
 		case !catalog.IsBlank(c.from.FS.Profile(), l) && game.Downloads.Holds(c.from.FS.Profile(), l.Path()) && !c.from.Kingdoms():
 			err = c.writeDownload(l)
 		default:
+			c.hasStrays = c.hasStrays || definesThings(c.from.FS.Profile(), l.Path())
 			err = c.writeOther(l)
 		}
 		if err != nil {

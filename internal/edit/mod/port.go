@@ -46,7 +46,11 @@ func (o Port) Draft(ctx context.Context, d *change.Draft) error {
 	if err != nil {
 		return err
 	}
-	c, err := newCarrier(ctx, d, from, "ported", "")
+	to, err := d.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	c, err := newCarrier(d, from, to, "ported", "")
 	if err != nil {
 		return err
 	}

@@ -101,21 +101,16 @@ func copyProfileLines(ctx context.Context, d *change.Draft, c *catalog.Catalog, 
 // restoreProfiles gives each new unit what its own lines gave it in the source's profile of the same
 // name, or else in the source's default one. It returns the paths of the profiles that have lines for them.
 func (c *carrier) restoreProfiles(now *catalog.Catalog, target func() *ai.Roster) (paths []string, _ error) {
-	source := sync.OnceValue(func() *ai.Roster { return ai.NewRoster(c.from) })
 	for _, l := range ai.Files(now) {
-		theirs := c.from.ProfileCalled(l.Name())
-		if !theirs.Usable() {
-			continue
-		}
-		p, err := ai.Read(c.from, theirs.File)
-		if err != nil {
-			return nil, err
+		theirs, has := c.outside.profiles[names.Fold(l.Path())]
+		if !has {
+			theirs = c.outside.profiles[names.Fold(game.AI.Path(c.draft.Profile, game.DefaultProfile))]
 		}
 		for _, it := range c.newUnits() {
-			if !p.Names(it.name) || now.Played(catalog.Unit, it.newName) == nil {
+			settings, isNamed := theirs[it]
+			if !isNamed || now.Played(catalog.Unit, it.newName) == nil {
 				continue
 			}
-			settings := source().OwnSettings(p, it.name)
 			for i := range settings {
 				settings[i].Subject = it.newName
 			}

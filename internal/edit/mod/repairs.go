@@ -58,7 +58,7 @@ func (m *mender) edit(ctx context.Context, parsed *catalog.Doc, s *tdf.Section, 
 
 // definition returns the one that a finding is about.
 func (m *mender) definition(f check.Finding) (*catalog.Def, error) {
-	for _, d := range m.cat.All(f.About.Kind) {
+	for _, d := range m.cat.Called(f.About.Kind, f.About.Name) {
 		if d.Line() == f.About.SectionLine && d.Name == f.About.Name && d.Doc.File.Source.Name == f.Source && d.Doc.File.Path() == f.Path {
 			return d, nil
 		}
@@ -137,8 +137,8 @@ func weaponKey(name string, like *catalog.Def) string {
 // renumber gives one free ID to the weapons of a name that ask for the same ID as like. Add-ons often ship copies of one.
 func (m *mender) renumber(ctx context.Context, name string, like *catalog.Def) error {
 	var copies []*catalog.Def
-	for _, d := range m.cat.All(catalog.Weapon) {
-		if names.Equal(d.Name, name) && weaponKey(name, d) == weaponKey(name, like) {
+	for _, d := range m.cat.Called(catalog.Weapon, name) {
+		if weaponKey(name, d) == weaponKey(name, like) {
 			copies = append(copies, d)
 		}
 	}

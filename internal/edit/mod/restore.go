@@ -30,25 +30,17 @@ func (c *carrier) newUnits() []*item {
 // restoreButtons gives the draft each button of the source that builds a new unit,
 // or is on one. A new unit for which builders are named goes on those and no others.
 func (c *carrier) restoreButtons(b *buttons) error {
-	for _, menu := range c.from.Menus().All {
-		for _, page := range menu.Pages {
-			for i := range page.Buttons {
-				button := &page.Buttons[i]
-				if button.Unit == nil || button.Stockpile() || !c.from.CanBuild(menu.Builder) {
-					continue
-				}
-				onNew, ofNew := c.isNew(menu.Builder.Name), c.isNew(button.Name)
-				keepsBuilders := ofNew && len(c.items[thingCalled(catalog.Unit, button.Name)].builders) == 0
-				if !onNew && !keepsBuilders && (c.addOn == nil || !c.takes(button.Doc.File)) {
-					continue
-				}
-				err := c.addButton(b, c.renames.of(catalog.Unit, menu.Builder.Name), button.Unit.Name, button.Slot)
-				if errors.Is(err, errNoRoom) {
-					c.draft.Notef("%s gets no button there, since %v", c.renames.of(catalog.Unit, button.Name), err)
-				} else if err != nil {
-					return err
-				}
-			}
+	for _, button := range c.outside.buttons {
+		onNew, ofNew := c.isNew(button.builder), c.isNew(button.unit)
+		keepsBuilders := ofNew && len(c.items[thingCalled(catalog.Unit, button.unit)].builders) == 0
+		if !onNew && !keepsBuilders && !button.isAddOns {
+			continue
+		}
+		err := c.addButton(b, c.renames.of(catalog.Unit, button.builder), button.unit, button.slot)
+		if errors.Is(err, errNoRoom) {
+			c.draft.Notef("%s gets no button there, since %v", c.renames.of(catalog.Unit, button.unit), err)
+		} else if err != nil {
+			return err
 		}
 	}
 	for _, it := range c.newUnits() {
@@ -79,11 +71,7 @@ func (c *carrier) restoreButtonPicture(now *catalog.Catalog, unit, newName strin
 	if own.Usable() || c.has(own.Name) {
 		return nil
 	}
-	files := []catalog.Node{c.from.ButtonPicture(unit)}
-	for _, button := range c.from.Menus().ButtonsFor(unit) {
-		files = append(files, c.from.PictureOf(button))
-	}
-	for _, file := range files {
+	for _, file := range names.Lookup(c.outside.pictures, unit) {
 		if s := c.sprites.find(file, unit); s != nil {
 			s.Name = newName
 			return c.putSprites(own.Name, &gaf.File{Sequences: []gaf.Sequence{*s}})
@@ -170,10 +158,9 @@ func (c *carrier) restoreDamage(now *catalog.Catalog, anywhere bool) error {
 	}
 	for _, it := range c.newUnits() {
 		var left int64
-		for _, ours := range c.from.AllPlayed(catalog.Weapon) {
-			theirs := now.Played(catalog.Weapon, c.renames.of(catalog.Weapon, ours.Name))
-			damage := ours.Damage(it.name)
-			if theirs == nil || damage == ours.Damage("") || damage == theirs.Damage(it.newName) {
+		for _, hit := range c.outside.hits[it] {
+			theirs, damage := now.Played(catalog.Weapon, c.renames.of(catalog.Weapon, hit.weapon)), hit.damage
+			if theirs == nil || damage == theirs.Damage(it.newName) {
 				continue
 			}
 			if !anywhere && !c.written[names.Fold(theirs.Doc.File.Path())] {
@@ -207,6 +194,9 @@ func (c *carrier) setDamage(weapon *catalog.Def, unit string, damage int) error 
 
 // restore restores what lies outside the files of a clone or a port, and says which of its units nobody can build.
 func (c *carrier) restore(now *catalog.Catalog, damageAnywhere bool) error {
+	if err := c.lookOutside(c.from.Menus()); err != nil {
+		return err
+	}
 	b := newButtons(c.draft, now)
 	if err := c.restoreButtons(b); err != nil {
 		return err

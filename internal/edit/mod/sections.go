@@ -185,6 +185,9 @@ func (c *carrier) replaceSection(it *item, text []byte) error {
 
 // giveIDs lets each weapon keep its ID if that is free, the earlier ones first, and gives the others the lowest.
 func (c *carrier) giveIDs(weapons []placed) error {
+	if len(weapons) == 0 {
+		return nil
+	}
 	ids := catalog.NewWeaponIDs(c.draft.Profile)
 	for _, d := range c.to.All(catalog.Weapon) {
 		id, ok := d.WeaponID()
@@ -194,9 +197,14 @@ func (c *carrier) giveIDs(weapons []placed) error {
 			ids.Claim(id)
 		}
 	}
+	for _, id := range c.ids {
+		ids.Claim(id)
+	}
 	var lacking []placed
 	for _, w := range weapons {
-		if !ids.Claim(int(w.section.Int("ID", -1))) {
+		if id := int(w.section.Int("ID", -1)); ids.Claim(id) {
+			c.ids = append(c.ids, id)
+		} else {
 			lacking = append(lacking, w)
 		}
 	}
@@ -209,6 +217,7 @@ func (c *carrier) giveIDs(weapons []placed) error {
 			return fmt.Errorf("no weapon ID is free for %s: all %d of %s are taken, and %d more are needed; remove some weapons, or use an engine that has more",
 				w.section.Name, c.draft.Profile.Limits.WeaponIDs, c.draft.Profile.Title, len(lacking)-i)
 		}
+		c.ids = append(c.ids, id)
 		if err := w.doc.Set(w.section, "ID", strconv.Itoa(id)); err != nil {
 			return err
 		}

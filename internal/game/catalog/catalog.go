@@ -188,7 +188,7 @@ func LoadWith(ctx context.Context, f *vfs.FS, store *filememo.Store, balance *Ba
 	}
 	c.other = sync.OnceValue(c.loadOtherBalance)
 	c.reverse = sync.OnceValue(c.invert)
-	c.menus = sync.OnceValue(c.readMenus)
+	c.menus = sync.OnceValue(func() *Menus { return c.MenusOf(c.Winners(Unit)) })
 	var all []*Doc
 	docs := func(layers []vfs.Layer) []*Doc {
 		from := len(all)
@@ -335,6 +335,15 @@ func (c *Catalog) Winners(kind Kind) []*Def { return c.shelf(kind).winners }
 // Find returns the winning definition of name, or nil.
 func (c *Catalog) Find(kind Kind, name string) *Def {
 	return names.Lookup(c.shelf(kind).byName, name)
+}
+
+// Called returns those of [Catalog.All] that have a name.
+func (c *Catalog) Called(kind Kind, name string) []*Def {
+	first := c.Find(kind, name)
+	if first == nil {
+		return nil
+	}
+	return append([]*Def{first}, first.Hides...)
 }
 
 // Hidden returns all that d hides: later definitions, then those in overridden files.

@@ -12,6 +12,7 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -167,12 +168,13 @@ func (m *Menus) Free(builder string) (free []Slot) {
 // CanBuild reports whether the game lets a unit use its menu.
 func (c *Catalog) CanBuild(d *Def) bool { return c.Kingdoms() || d.Section.Flag("Builder") }
 
-func (c *Catalog) readMenus() *Menus {
+// MenusOf is [Catalog.Menus] for some builders alone, and costs no more than their pages.
+func (c *Catalog) MenusOf(builders []*Def) *Menus {
 	read := c.totalaMenus
 	if c.Kingdoms() {
 		read = c.kingdomsMenus
 	}
-	m := &Menus{All: read(), cat: c, byBuilder: map[string]*BuildMenu{}, byProduct: map[string][]*Button{}}
+	m := &Menus{All: read(builders), cat: c, byBuilder: map[string]*BuildMenu{}, byProduct: map[string][]*Button{}}
 	for _, menu := range m.All {
 		m.byBuilder[names.Fold(menu.Builder.Name)] = menu
 		if !c.CanBuild(menu.Builder) {
@@ -187,15 +189,15 @@ func (c *Catalog) readMenus() *Menus {
 	return m
 }
 
-func (c *Catalog) totalaMenus() []*BuildMenu {
+func (c *Catalog) totalaMenus(units []*Def) []*BuildMenu {
 	offers := map[string][]Offer{}
 	for _, offer := range c.Offers() {
 		offers[names.Fold(offer.Builder)] = append(offers[names.Fold(offer.Builder)], offer)
 	}
-	lists, units := c.buildLists(), c.Winners(Unit)
+	lists := c.buildLists()
 	menus, _ := parallel.Map(context.Background(), len(units), func(i int) *BuildMenu {
 		d := units[i]
-		menu := &BuildMenu{Builder: d, List: names.Lookup(lists, d.Name)}
+		menu := &BuildMenu{Builder: d, List: c.productsIn(names.Lookup(lists, d.Name))}
 		for c.FileFor(Menu, game.GUIs, game.PageName(d.Name, len(menu.Pages)+1)).Usable() {
 			menu.Pages = append(menu.Pages, c.page(d, len(menu.Pages)+1))
 		}
@@ -210,21 +212,29 @@ func (c *Catalog) totalaMenus() []*BuildMenu {
 	return slices.DeleteFunc(menus, func(m *BuildMenu) bool { return m == nil })
 }
 
-// buildLists reads [CANBUILD], by the builders' folded names.
-func (c *Catalog) buildLists() map[string][]Product {
-	lists := map[string][]Product{}
+// buildLists finds the sections of [CANBUILD], by the builders' folded names.
+func (c *Catalog) buildLists() map[string]*tdf.Section {
+	lists := map[string]*tdf.Section{}
 	doc := c.GameData(game.SideData)
 	if doc == nil || doc.Text.Child(game.BuildLists) == nil {
 		return lists
 	}
 	for _, builder := range slices.Backward(doc.Text.Child(game.BuildLists).Sections) {
-		var list []Product
-		for _, f := range BuildList(builder) {
-			list = append(list, Product{Name: f.Value, Unit: c.Find(Unit, f.Value), Doc: doc, Line: f.Line})
-		}
-		lists[names.Fold(builder.Name)] = list
+		lists[names.Fold(builder.Name)] = builder
 	}
 	return lists
+}
+
+// productsIn reads one of [Catalog.buildLists], which may be nil.
+func (c *Catalog) productsIn(builder *tdf.Section) (list []Product) {
+	if builder == nil {
+		return nil
+	}
+	doc := c.GameData(game.SideData)
+	for _, f := range BuildList(builder) {
+		list = append(list, Product{Name: f.Value, Unit: c.Find(Unit, f.Value), Doc: doc, Line: f.Line})
+	}
+	return list
 }
 
 // BuildList returns the entries that the game reads from a builder's section of [CANBUILD]: those before the first gap.
@@ -281,7 +291,7 @@ func (c *Catalog) page(builder *Def, number int) Page {
 		return page
 	}
 	page.Doc = c.Doc(file.File)
-	for i, gadget := range page.Doc.Text.Sections {
+	for i, gadget := range c.gadgetsOf(page.Doc) {
 		if b, ok := c.button(gadget); ok {
 			b.Slot, b.Builder, b.Doc = Slot{Page: number, Button: i - game.FirstButton}, builder, page.Doc
 			page.Buttons = append(page.Buttons, b)
@@ -295,24 +305,50 @@ func (c *Catalog) Template(builder *Def) Node {
 	return c.FileFor(Menu, game.GUIs, game.TemplateName(c.namePrefix(builder)))
 }
 
-// button reads a gadget, and reports whether it is a build button. Mods lay out their pages as they like.
-func (c *Catalog) button(gadget *tdf.Section) (Button, bool) {
-	common := gadget.Child(game.GadgetSection)
+// gadget is what makes a part of a page a build button.
+type gadget struct {
+	name                                  string
+	line                                  int
+	bounds                                image.Rectangle
+	isGreyed, looksLikeButton, isPictured bool
+}
+
+func readGadget(s *tdf.Section) gadget {
+	common := s.Child(game.GadgetSection)
 	name, _ := common.Lookup(game.GadgetName.Name)
 	corner := image.Pt(int(common.Int("xpos", 0)), int(common.Int("ypos", 0)))
 	size := image.Pt(int(common.Int("width", 0)), int(common.Int("height", 0)))
-	b := Button{Name: game.GadgetName.Text(common), Line: name.Line, Bounds: image.Rectangle{Min: corner, Max: corner.Add(size)}}
+	return gadget{
+		name: game.GadgetName.Text(common), line: name.Line, bounds: image.Rectangle{Min: corner, Max: corner.Add(size)},
+		isGreyed: game.IsGreyed(s), looksLikeButton: game.LooksLikeButton(common), isPictured: game.IsPictured(common),
+	}
+}
+
+func (c *Catalog) gadgetsOf(page *Doc) []gadget {
+	gadgets, _ := filememo.Try(c.Memo, "gadgets", page.File, func() ([]gadget, error) {
+		list := make([]gadget, len(page.Text.Sections))
+		for i, s := range page.Text.Sections {
+			list[i] = readGadget(s)
+		}
+		return list, page.Err // the page may read next time
+	})
+	return gadgets
+}
+
+// button reports whether a gadget is a build button. Mods lay out their pages as they like.
+func (c *Catalog) button(g gadget) (Button, bool) {
+	b := Button{Name: g.name, Line: g.line, Bounds: g.bounds}
 	if names.Equal(b.Name, game.EmptyButton) {
 		b.Name = ""
 		return b, true
 	}
 	// A name alone does not tell: the tab that turns to CORE's build pages has that of the unit CORBUILD.
 	b.Unit = c.Find(Unit, b.Name)
-	if b.Unit == nil && !b.Stockpile() && !c.Partial && game.IsGreyed(gadget) && game.LooksLikeButton(common) {
+	if b.Unit == nil && !b.Stockpile() && !c.Partial && g.isGreyed && g.looksLikeButton {
 		b.Name = "" // a filler, which mods call what they like
 		return b, true
 	}
-	return b, b.Name != "" && (b.Stockpile() || game.LooksLikeButton(common) || b.Unit != nil && game.IsPictured(common))
+	return b, b.Name != "" && (b.Stockpile() || g.looksLikeButton || b.Unit != nil && g.isPictured)
 }
 
 // Sides returns the [SIDEn] sections of the side data, up to the first gap.
@@ -344,7 +380,7 @@ func (c *Catalog) namePrefix(d *Def) string {
 }
 
 // kingdomsMenus reads canbuild/BUILDER/UNIT.tdf, and orders each builder's one page by priority.
-func (c *Catalog) kingdomsMenus() (menus []*BuildMenu) {
+func (c *Catalog) kingdomsMenus(builders []*Def) (menus []*BuildMenu) {
 	buttons := map[*Def][]Button{}
 	for _, l := range c.Files(game.CanBuild) {
 		parts := strings.Split(l.Path(), "/")
@@ -354,7 +390,7 @@ func (c *Catalog) kingdomsMenus() (menus []*BuildMenu) {
 		}
 	}
 	priority := func(b Button) float64 { return b.Doc.Text.Child("Menu").Float("Priority", 0) }
-	for _, builder := range c.Winners(Unit) {
+	for _, builder := range builders {
 		own := buttons[builder]
 		if len(own) == 0 {
 			continue

@@ -131,8 +131,8 @@ func mayHold(data []byte, name string) bool {
 	return err == nil && bytes.Contains(names.AppendFolded(make([]byte, 0, len(data)), data), []byte(raw))
 }
 
-// pageOwner returns the builder whose page a file of this stem would be, or "".
-func (c *Catalog) pageOwner(stem string) string {
+// PageOwner returns the builder whose page a file of this stem would be, or "".
+func (c *Catalog) PageOwner(stem string) string {
 	last := len(stem) - 1
 	if last < 1 || stem[last] < '0' || stem[last] > '9' || c.Kingdoms() || c.Find(Unit, stem[:last]) == nil {
 		return ""
@@ -167,12 +167,12 @@ func (c *Catalog) inPath(l vfs.Layer) (list []Occurrence) {
 			add(Unit, Owned, stem)
 		}
 	case game.GUIs.Holds(p, path):
-		add(Unit, Owned, c.pageOwner(stem))
+		add(Unit, Owned, c.PageOwner(stem))
 	case game.Anims.Holds(p, path):
 		add(Animation, Defines, stem)
 		add(Unit, Owned, buttonOwner(stem))
 		if c.FileFor(Menu, game.GUIs, stem).Usable() {
-			add(Unit, Owned, c.pageOwner(stem))
+			add(Unit, Owned, c.PageOwner(stem))
 		}
 	case game.Sounds.Holds(p, path):
 		add(Sound, Defines, stem)
@@ -202,7 +202,7 @@ func (c *Catalog) inTable(l vfs.Layer, wanted Kind) (list []Occurrence, err erro
 		entry.Kind, entry.Role = Texture, Defines
 	case game.Anims.Holds(p, path) && buttonOwner(stem) != "":
 		entry.Kind, entry.Role = Unit, Owned
-	case game.Anims.Holds(p, path) && c.pageOwner(stem) != "" && c.FileFor(Menu, game.GUIs, stem).Usable(),
+	case game.Anims.Holds(p, path) && c.PageOwner(stem) != "" && c.FileFor(Menu, game.GUIs, stem).Usable(),
 		game.Anims.Holds(p, path) && names.Equal(stem, game.CommonPictures):
 		entry.Kind, entry.Role = Unit, PageButton
 	}

@@ -70,7 +70,7 @@ func (c *Catalog) sectionScanner(l vfs.Layer) func(*scanner, *tdf.Section) {
 		return (*scanner).weapon
 	case game.Downloads.Holds(p, path):
 		return (*scanner).offer
-	case game.GUIs.Holds(p, path) && c.pageOwner(names.Stem(l.Name())) != "":
+	case game.GUIs.Holds(p, path) && c.PageOwner(names.Stem(l.Name())) != "":
 		return (*scanner).gadget
 	case game.Maps.Holds(p, path):
 		return (*scanner).mapHeader
@@ -213,7 +213,7 @@ func (s *scanner) offer(section *tdf.Section) {
 }
 
 func (s *scanner) gadget(section *tdf.Section) {
-	if b, ok := s.cat.button(section); ok && b.Name != "" {
+	if b, ok := s.cat.button(readGadget(section)); ok && b.Name != "" {
 		s.value(section.Child(game.GadgetSection), game.GadgetName.Name, Unit, Built)
 	}
 }

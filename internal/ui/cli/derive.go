@@ -80,6 +80,9 @@ func (a *app) derive(path string, operations []op.Any) *cobra.Command {
 		if err := picked.read(cmd, args, a.project()); err != nil {
 			return err
 		}
+		if _, isChecked := picked.in.(interface{ Change() *op.Changing }); isChecked {
+			a.collect.rarely()
+		}
 		return runnerOf(picked.Any)(ctx, a, picked.in)
 	})
 	for _, m := range modes {
