@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/png"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/hapi/hapi/asset/gaf"
@@ -59,11 +57,9 @@ func (c *Converter) DumpSprites(ctx context.Context, l vfs.Layer, dir string) (*
 			out.Files = append(out.Files, File{Path: filepath.Join(dir, dumpedPalette), Data: pal.Encode(colors)})
 		}
 	}
-	encoder := png.Encoder{BufferPool: new(pngPool)}
 	err = parallel.Each(ctx, len(d.pictures), func(i int) error {
-		var b bytes.Buffer
-		err := encoder.Encode(&b, pictureOf(d.pictures[i].image, colors))
-		out.Files[i] = File{Path: filepath.Join(dir, d.pictures[i].name), Data: b.Bytes()}
+		data, err := render.SmallPNG(pictureOf(d.pictures[i].image, colors))
+		out.Files[i] = File{Path: filepath.Join(dir, d.pictures[i].name), Data: data}
 		return err
 	})
 	out.Files = append(out.Files, File{Path: filepath.Join(dir, ManifestName), Data: m.encode()})
@@ -82,16 +78,6 @@ func summarise(file *gaf.File) string {
 	}
 	return words.Count(len(file.Sequences), "sequence") + ", " + words.Count(frames, "frame")
 }
-
-// pngPool spares each small frame the megabyte that a new compressor takes.
-type pngPool struct{ pool sync.Pool }
-
-func (p *pngPool) Get() *png.EncoderBuffer {
-	b, _ := p.pool.Get().(*png.EncoderBuffer)
-	return b
-}
-
-func (p *pngPool) Put(b *png.EncoderBuffer) { p.pool.Put(b) }
 
 type dumper struct {
 	pictures []dumpedPicture

@@ -113,7 +113,8 @@ func (c *canvas) triangle(a, b, d *point, skin *image.NRGBA, light float64) {
 	}
 	near, u, v := across(2), across(3), across(4)
 	bounds, size := c.img.Rect, skin.Rect.Size()
-	shade := func(v uint8) uint8 { return uint8(min(0xff, int(float64(v)*light))) }
+	factor := int(light * (1 << 16))
+	shade := func(v uint8) uint8 { return uint8(min(0xff, int(v)*factor>>16)) }
 	top, bottom := max(bounds.Min.Y, int(min(a[1], b[1], d[1]))-1), min(bounds.Max.Y, int(max(a[1], b[1], d[1]))+1)
 	// Offsets count from the first corner to a pixel's centre.
 	shift := 0.5 - a[0]

@@ -112,7 +112,7 @@ func (p *painter) draw(ctx context.Context, j job) picture {
 	}
 	var data []byte
 	if err == nil {
-		data, err = encodePNG(drawn.Fit(pictureSide).Image)
+		data, err = render.SmallPNG(drawn.Fit(pictureSide).Image)
 	}
 	if err != nil {
 		return picture{notes: []string{err.Error()}}

@@ -34,6 +34,7 @@ func init() {
 	})
 	prints(op.GuiRender, func(a *app, _ op.GuiRenderIn, r op.GuiRenderOut) { a.printConverted(r.Written) })
 	prints(op.Export, printExport)
+	prepares(op.Export, func(a *app, _ *op.ExportIn) { a.collect.rarely() })
 }
 
 func (a *app) printConverted(r *op.Written) {
