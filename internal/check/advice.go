@@ -22,7 +22,7 @@ const builders catalog.Kind = "builder"
 
 // nearest returns the existing name that is nearest to a missing one, or "".
 func (p *pass) nearest(s shelf, name string) string {
-	index := p.facts.Get(s, func() any { return near.NewIndex(namesOn(p, s)) }).(*near.Index)
+	index := p.facts.Get(s, func() any { return p.Memo.Index(s, namesOn(p, s)) }).(*near.Index)
 	return index.Nearest(strings.Trim(name, `"'`))
 }
 

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -36,12 +38,10 @@ func (p *pass) onField(rule Rule, b *block, f tdf.Field, message, fix string) {
 
 func definitionKeys(p *pass) {
 	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
-		for _, d := range p.All(kind) {
-			if file := d.Doc.File; file.Source.Mod || p.touched(file) {
-				sectionKeys(p, blockOf(d, d.Section, p.Keys(kind)))
-			}
-		}
 		for _, doc := range p.Docs(kind) {
+			if doc.File.Source.Mod || p.touched(doc.File) {
+				keysIn(p, doc, kind)
+			}
 			outsideBraces(p, doc, kind)
 		}
 	}
@@ -51,6 +51,19 @@ func definitionKeys(p *pass) {
 			sectionKeys(p, block{doc: doc, section: s, table: game.OfferKeys, topic: topic, owner: "[" + brief(s.Name) + "]"})
 		}
 	}
+}
+
+// keysIn remembers the files whose keys have no fault, which are nearly all. That depends on nothing else.
+func keysIn(p *pass, doc *catalog.Doc, kind catalog.Kind) {
+	isSound := filememo.Get(p.Memo, "sound keys of "+string(kind), doc.File, func() *atomic.Bool { return new(atomic.Bool) })
+	if isSound.Load() {
+		return
+	}
+	before := len(p.findings)
+	for _, d := range doc.Defs {
+		sectionKeys(p, blockOf(d, d.Section, p.Keys(kind)))
+	}
+	isSound.Store(len(p.findings) == before && doc.Err == nil)
 }
 
 // outsideBraces reports what a definition file holds where the game does not look.

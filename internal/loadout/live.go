@@ -2,8 +2,6 @@ package loadout
 
 import (
 	"context"
-	"io/fs"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -94,13 +92,9 @@ func (i *Live) Release() {
 func countOnDisk(f *vfs.FS) int {
 	count := len(f.Sources())
 	for _, s := range f.Sources() {
-		if s.Reader != nil {
-			continue
+		if s.Reader == nil {
+			count += len(f.CopiesIn(s))
 		}
-		_ = filepath.WalkDir(s.Path, func(string, fs.DirEntry, error) error { // what cannot be read costs no time
-			count++
-			return nil
-		})
 	}
 	return count
 }

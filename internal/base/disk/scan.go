@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
+	"github.com/hapi/hapi/internal/base/parallel"
 )
 
 // Node is a file or folder.
@@ -92,6 +93,9 @@ func (s *scanner) read(dir *Node, onDisk, path string, above []string) error {
 			folders[names.Fold(child.Name)] = child
 		}
 	}
+	if list, err = described(s.ctx, list); err != nil {
+		return err
+	}
 	for _, entry := range list {
 		if err := s.ctx.Err(); err != nil {
 			return err
@@ -120,6 +124,20 @@ func (s *scanner) read(dir *Node, onDisk, path string, above []string) error {
 	}
 	slices.SortStableFunc(dir.Children, func(a, b *Node) int { return names.Compare(a.Name, b.Name) })
 	return nil
+}
+
+// described asks for the sizes and times of a long list on all cores, since most systems take a call for each.
+func described(ctx context.Context, list []fs.DirEntry) ([]fs.DirEntry, error) {
+	const long = 64
+	if len(list) < long {
+		return list, nil
+	}
+	return parallel.Map(ctx, len(list), func(i int) fs.DirEntry {
+		if info, err := list[i].Info(); err == nil {
+			return fs.FileInfoToDirEntry(info)
+		}
+		return list[i] // the caller meets the error again
+	})
 }
 
 func (s *scanner) leaveOut(name, path string) bool {

@@ -82,6 +82,9 @@ func NewIndex(list []string) *Index {
 	return x
 }
 
+// IsOf reports whether the index was made of an equal list.
+func (x *Index) IsOf(list []string) bool { return slices.Equal(x.names, list) }
+
 // Nearest is [Among] for the index's names.
 func (x *Index) Nearest(name string) string {
 	var found []uint32

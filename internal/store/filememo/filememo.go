@@ -18,6 +18,7 @@ type Store struct {
 	// An install has far more entries than files on disk, and their key is the smaller.
 	entries map[*hpi.Entry]*record
 	others  map[ID]*record
+	indexes sync.Map
 }
 
 // record is all that is known of one file.

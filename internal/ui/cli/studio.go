@@ -109,6 +109,7 @@ func (a *app) serveStudio(ctx context.Context, options studio.Options, port uint
 	}
 	defer server.Close()
 	hint.Wording = hint.Plainly
+	a.collect.rarely()
 	l, err := listenForStudio(ctx, port, options)
 	if err != nil {
 		return err
