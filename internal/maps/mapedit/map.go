@@ -147,6 +147,9 @@ type Map struct {
 	tileIndex map[uint64]uint32
 	// recipe is kept from reading until [Library.Resume].
 	recipe *recipe
+	// saved is the map as it was then, with a tile in each square, and savedDrawn its squares with the drawn ones marked.
+	saved      *Map
+	savedDrawn []uint32
 }
 
 // Empty returns a map of so many cells, which has yet to be given its tiles.

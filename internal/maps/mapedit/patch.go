@@ -148,7 +148,7 @@ func (e *edit) touch(cells image.Rectangle) {
 	}
 	if e.Style != nil {
 		// A height is seen to the north, and lights its neighbours.
-		seen := cells.Inset(-2)
+		seen := cells.Inset(-lightReach)
 		seen.Min.Y -= highestLift / tnt.CellSize
 		for block := range ground.Cells(blocksOf(seen.Intersect(e.CellBounds()))) {
 			e.redrawn[block] = true

@@ -229,6 +229,12 @@ func TestDrawnGroundFollowsItsHeightsAndIsSavedWithItsRecipe(t *testing.T) {
 	if reread(bytes.Replace(data, []byte(`"runs":[0,24`), []byte(`"runs":[9,99`), 1)).Style != nil {
 		t.Error("a recipe for more squares than there are was taken")
 	}
+	// Only the rows that a change is seen in are drawn again.
+	e.Map = resumed
+	e.do(`{'brush':{'mode':'level','level':255,'at':[{'x':600,'z':600}],'radius':48}}`)
+	changed, _, err := e.library.Encode(resumed)
+	testkit.Check(err)
+	reread(changed)
 }
 
 func TestLeastWindAboveMostIsRefused(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"slices"
+
+	"github.com/hapi/hapi/asset/tnt"
 )
 
 // A .tnt with drawn ground ends in a recipe as JSON, its length in four bytes, and recipeMagic. The game does not
@@ -86,6 +88,8 @@ func (l *Library) Resume(m *Map) {
 			t.Tiles[i] = m.tileNumber((*Tile)(r.Pixels[int(n)*tileBytes:]))
 		}
 	}
+	m.Style, m.recipe = &r.Style, nil
+	m.saved = m.Snapshot()
 	next := 0
 	for i, run := range r.Runs {
 		if i%2 == 1 {
@@ -93,5 +97,16 @@ func (l *Library) Resume(m *Map) {
 		}
 		next += run
 	}
-	m.Style, m.recipe = &r.Style, nil
+	m.savedDrawn = slices.Clone(m.Squares)
+}
+
+// isAsSaved reports whether all that a row of drawn squares is drawn from is as it was when the map was read.
+func (m *Map) isAsSaved(row int) bool {
+	old := m.saved
+	if old == nil || old.Style != m.Style || old.SeaLevel != m.SeaLevel || old.Width != m.Width || old.Height != m.Height {
+		return false
+	}
+	const cellsEach = tnt.TileSize / tnt.CellSize
+	from, to := max(0, row*cellsEach-lightReach), min(m.Height, (row+1)*cellsEach+highestLift/tnt.CellSize+lightReach+1)
+	return slices.Equal(old.Heights[from*m.Width:to*m.Width], m.Heights[from*m.Width:to*m.Width])
 }

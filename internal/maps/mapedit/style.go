@@ -198,6 +198,9 @@ func (m *Map) checkDrawn() error {
 	return within("the number of squares that are drawn from their heights", count, 0, mostDrawn)
 }
 
+// lightReach is how many cells away a height has a hand in the light.
+const lightReach = 2
+
 // baked returns a snapshot in which the drawn squares of some areas have tiles.
 func (l *Library) baked(m *Map, areas ...image.Rectangle) *Map {
 	baked := m.Snapshot()
@@ -209,8 +212,14 @@ func (l *Library) baked(m *Map, areas ...image.Rectangle) *Map {
 		area = area.Intersect(m.SquareBounds())
 		drawRow := func(i int) (tiles []*Tile, _ error) {
 			tiles = make([]*Tile, area.Dx())
+			isAsSaved := m.isAsSaved(area.Min.Y + i)
 			for x := range tiles {
-				if square := area.Min.Add(image.Pt(x, i)); m.Squares[m.square(square)] == drawn {
+				square := area.Min.Add(image.Pt(x, i))
+				switch at := m.square(square); {
+				case m.Squares[at] != drawn:
+				case isAsSaved && m.savedDrawn[at] == drawn:
+					tiles[x] = m.Tiles[m.saved.Squares[at]]
+				default:
 					tiles[x] = d.tile(m, square)
 				}
 			}

@@ -106,6 +106,29 @@ func BenchmarkHundredRunsOfTenAgainstTen(b *testing.B) {
 }
 
 // The armies start larger, and only the ticks from the first shot on in which 500 or more are alive are timed.
+// BenchmarkLargerArmies shows what grows with an army: the shots, or the ticks that units spend waiting to get at the enemy.
+func BenchmarkLargerArmies(b *testing.B) {
+	l, first, second := benchmarkArmies(b)
+	for _, count := range []string{"10", "100", "50", "500"} {
+		b.Run(count, func(b *testing.B) {
+			f := testkit.Must(Prepare(l, count+"x"+first, count+"x"+second, Options{Seed: 1}))
+			shots, turns := 0, 0
+			for run := 0; b.Loop(); run++ {
+				w := testkit.Must(f.World(run, nil))
+				all := slices.Clone(w.Units)
+				for o := new(outcome); !o.count(w); w.Tick() {
+					turns += len(w.Units)
+				}
+				for _, u := range all {
+					shots += u.Arms[0].Shots + u.Arms[1].Shots + u.Arms[2].Shots
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(shots), "ns/shot")
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(turns), "ns/unit-tick")
+		})
+	}
+}
+
 func BenchmarkFiveHundredFighting(b *testing.B) {
 	l, first, second := benchmarkArmies(b)
 	f := testkit.Must(Prepare(l, "300x"+first, "300x"+second, Options{Seed: 1}))
