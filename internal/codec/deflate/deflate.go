@@ -1,8 +1,8 @@
 // Package deflate has two DEFLATE (RFC 1951) encoders for inputs of up to a few
 // hundred kilobytes, which they hold whole. [Quick] makes one pass. [Encoder]
-// spends time to save bytes: it finds all matches once, then takes turns at
-// choosing the cheapest tokens for the current codes, the best codes for those
-// tokens, and the places where new codes pay for their header.
+// spends time to save bytes: it finds all matches once, starts from Quick's
+// tokens, and takes turns at choosing the cheapest tokens for the current codes,
+// the best codes for those tokens, and the places where new codes pay for their header.
 package deflate
 
 import "slices"
@@ -11,6 +11,7 @@ import "slices"
 // value is ready. It is not safe for concurrent use.
 type Encoder struct {
 	text    []byte
+	quick   Quick
 	matches matchTable
 	costs   []int64
 	steps   []uint16
@@ -35,7 +36,7 @@ const (
 	maxSplits  = 4
 	splitShare = 150
 	maxPasses  = 12
-	passShare  = 600
+	passShare  = 400
 )
 
 // Encode appends the blocks for src[start:] to dst; src[:start] is history that
@@ -60,9 +61,7 @@ func (z *Encoder) plan(src []byte, start int) []block {
 	z.steps = slices.Grow(z.steps[:0], len(src))[:len(src)]
 	z.matches.find(z.text, start, len(src))
 
-	z.model.setLengths(&fixedLengths)
-	blocks := []block{newBlock(start, z.parse(nil, start, len(src), &z.model))}
-	z.iterate(&blocks[0], 1)
+	blocks := []block{newBlock(start, z.quick.tokensOf(src, start))}
 	for range maxSplits {
 		next := z.resplit(blocks)
 		for i := range next {

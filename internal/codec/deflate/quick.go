@@ -33,7 +33,6 @@ func (z *Quick) Encode(dst, src []byte, start int, last bool) []byte {
 		joined := open.counts
 		for s, n := range counts {
 			joined[s] += n
-			z.recent[s] = z.recent[s]/2 + 4*n
 		}
 		cost := estimate(&none, &joined)
 		if held > 0 {
@@ -47,6 +46,17 @@ func (z *Quick) Encode(dst, src []byte, start int, last bool) []byte {
 	}
 	w.quickBlock(&open, z.tokens, src, last)
 	return w.finish(last)
+}
+
+// tokensOf returns the tokens for src[start:], in no blocks. They last until the next call.
+func (z *Quick) tokensOf(src []byte, start int) []token {
+	z.finder.reset(src)
+	z.guess(src[start:min(len(src), start+span)])
+	z.tokens = z.tokens[:0]
+	for size := firstSpan; start < len(src); size = span {
+		_, start = z.parse(src, start, min(len(src), start+size))
+	}
+	return z.tokens
 }
 
 func (w *bitWriter) quickBlock(b *block, tokens []token, src []byte, final bool) {
@@ -70,6 +80,9 @@ func (z *Quick) parse(src []byte, from, to int) (counts histogram, end int) {
 		return counts, len(src)
 	}
 	counts.addTally(&seen)
+	for s, n := range counts {
+		z.recent[s] = z.recent[s]/2 + 4*n
+	}
 	return counts, from + covered
 }
 

@@ -1,6 +1,9 @@
 package deflate
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 const (
 	// Cuts are first sought on a grid of this many cells.
@@ -13,19 +16,37 @@ const (
 // estimate guesses the cost of the block between two running totals: its
 // entropy, and a header that grows with the symbols in use.
 func estimate(before, after *histogram) int64 {
-	table := logTable()
+	table, weights := logTable(), symbolWeights()
 	cost := int64(headerBase)
 	for _, alphabet := range alphabets {
 		var total uint32
-		for s := alphabet.from; s < alphabet.to; s++ {
-			n := after[s] - before[s]
+		earlier := before[alphabet.from:alphabet.to]
+		for s, n := range after[alphabet.from:alphabet.to] {
+			n -= earlier[s]
 			total += n
-			cost += int64(min(n, 1))*headerPerSymbol - int64(n)*log2(table, n)
+			if n < uint32(len(weights)) {
+				cost += int64(weights[n])
+			} else {
+				cost += symbolWeight(table, n)
+			}
 		}
 		cost += int64(total) * log2(table, total)
 	}
 	return cost
 }
+
+// symbolWeight is what a symbol that occurs n times adds to an estimate.
+func symbolWeight(table *[1 << logTableBits]uint16, n uint32) int64 {
+	return int64(min(n, 1))*headerPerSymbol - int64(n)*log2(table, n)
+}
+
+var symbolWeights = sync.OnceValue(func() *[1 << logTableBits]int32 {
+	var weights [1 << logTableBits]int32
+	for n := range weights {
+		weights[n] = int32(symbolWeight(logTable(), uint32(n)))
+	}
+	return &weights
+})
 
 // split returns the token indexes at which blocks should end.
 func (z *Encoder) split(tokens []token) []int {

@@ -114,6 +114,19 @@ func (h *histogram) addTally(c *tally) {
 }
 
 func (h *histogram) add(tokens []token) {
+	// A tally takes as long to clear and to add up as so many tokens to count.
+	const few = 200
+	if len(tokens) < few {
+		for _, t := range tokens {
+			if t.length() == 1 {
+				h[t.value()]++
+			} else {
+				h[lengthSymbols[t.length()]]++
+				h[numLitLen+t.distSymbol()]++
+			}
+		}
+		return
+	}
 	var c tally
 	c.add(tokens)
 	h.addTally(&c)
