@@ -46,7 +46,30 @@ const (
 	maxDepth         = 64
 	maxPathLength    = 1024
 	maxDirectorySize = 256 << 20
+	maxPathText      = 128 << 20 // all full paths together
 )
+
+// pathSize measures a path with a slash at its end: as it is stored, and by the room that it may take in a listing.
+type pathSize struct{ stored, text int32 }
+
+// extend returns the size of the path of an entry in this folder, and adds it to the archive's total.
+func (s pathSize) extend(rawName string, total *int) (pathSize, error) {
+	if int(s.stored)+len(rawName) > maxPathLength {
+		return s, errLongPath
+	}
+	s.stored += int32(len(rawName)) + 1
+	s.text += int32(len(rawName)) + 1
+	for i := range len(rawName) {
+		// Such a byte grows when it is decoded or escaped.
+		if rawName[i] < ' ' || rawName[i] > '~' {
+			s.text += 3
+		}
+	}
+	if *total += int(s.text); *total > maxPathText {
+		return s, errMuchPathText
+	}
+	return s, nil
+}
 
 // Sizes in the formats, in bytes.
 const (
@@ -123,5 +146,6 @@ var (
 	errTooMany      = &fault{ErrLimit, "more than the limit of 1,000,000 entries"}
 	errTooDeep      = &fault{ErrLimit, "folders nest deeper than the limit of 64 levels"}
 	errLongPath     = &fault{ErrLimit, "a path is longer than the limit of 1,024 bytes"}
+	errMuchPathText = &fault{ErrLimit, "the paths together are longer than the limit of 128 MiB"}
 	errBigDirectory = &fault{ErrLimit, "the directory is larger than the limit of 256 MiB"}
 )

@@ -29,6 +29,7 @@ type builder struct {
 	above []uint32 // the nodes from the root down to the current one
 	total int
 	spare []Entry
+	text  int // of the paths so far
 }
 
 func (r *Reader) buildTree(dir directory) error {
@@ -42,7 +43,7 @@ func (r *Reader) buildTree(dir directory) error {
 	}
 	b.spare = make([]Entry, b.total)
 	r.root = Entry{Name: ".", IsDir: true, archive: r}
-	return b.fill(&r.root, dir.root(), 0)
+	return b.fill(&r.root, dir.root(), pathSize{})
 }
 
 func (b *builder) enter(node uint32) (int, error) {
@@ -80,7 +81,7 @@ func (b *builder) survey(node uint32) error {
 	return nil
 }
 
-func (b *builder) fill(parent *Entry, node uint32, pathLength int) error {
+func (b *builder) fill(parent *Entry, node uint32, above pathSize) error {
 	n, err := b.enter(node)
 	if err != nil {
 		return b.tolerate(parent, err)
@@ -97,13 +98,14 @@ func (b *builder) fill(parent *Entry, node uint32, pathLength int) error {
 			}
 			continue
 		}
-		if pathLength+len(e.RawName) > maxPathLength {
-			return errLongPath
+		size, err := above.extend(e.RawName, &b.text)
+		if err != nil {
+			return err
 		}
 		e.Name = b.r.codePage.Decode(e.RawName)
 		entries = entries[:len(entries)+1]
 		if sub, ok := b.dir.subfolder(node, i); ok {
-			if err := b.fill(e, sub, pathLength+len(e.RawName)+1); err != nil {
+			if err := b.fill(e, sub, size); err != nil {
 				return err
 			}
 		}

@@ -28,6 +28,7 @@ type Writer struct {
 	dater   dater
 	root    node
 	entries int
+	text    int // of the paths so far
 	// hidden maps a copied folder that the game cannot reach to its new node.
 	// Merging it with its twin would bring dead files to life.
 	hidden map[*Entry]*node
@@ -37,12 +38,12 @@ type Writer struct {
 
 // node is a file or folder of the archive being built.
 type node struct {
-	raw        string
-	depth      int
-	pathLength int
-	file       *item // nil for a folder
-	children   []*node
-	folders    map[string]*node // by folded name
+	raw      string
+	depth    int
+	size     pathSize
+	file     *item // nil for a folder
+	children []*node
+	folders  map[string]*node // by folded name
 }
 
 // Input is the content of a file to add.
@@ -215,15 +216,17 @@ func (w *Writer) folder(dir *node, raw string) (*node, error) {
 }
 
 func (w *Writer) attach(dir *node, raw string, file *item) (*node, error) {
-	n := &node{raw: raw, depth: dir.depth + 1, pathLength: dir.pathLength + len(raw) + 1, file: file}
 	switch {
 	case w.entries == maxEntries:
 		return nil, errTooMany
-	case file == nil && n.depth > maxDepth:
+	case file == nil && dir.depth == maxDepth:
 		return nil, errTooDeep
-	case n.pathLength-1 > maxPathLength:
-		return nil, errLongPath
 	}
+	size, err := dir.size.extend(raw, &w.text)
+	if err != nil {
+		return nil, err
+	}
+	n := &node{raw: raw, depth: dir.depth + 1, size: size, file: file}
 	w.entries++
 	dir.children = append(dir.children, n)
 	return n, nil

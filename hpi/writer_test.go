@@ -179,6 +179,23 @@ func TestWriterRefusals(t *testing.T) {
 	}
 }
 
+func TestTheLimitOnAllPathsTogether(t *testing.T) {
+	t.Parallel()
+	// The folder's path counts as 4,001 bytes, and each file's as 4,003.
+	const fit = (128<<20 - 4001) / 4003
+	folder, out := strings.Repeat("é", 1000), new(testkit.Buffer)
+	w := testkit.Must(hpi.NewWriter(out, plainV1()))
+	for range fit {
+		testkit.Check(w.Add(folder+"/a", testkit.Input("")))
+	}
+	testkit.WantError(t, w.Add(folder+"/a", testkit.Input("")), "128 MiB")
+	testkit.Check(w.Close())
+	archive := []byte(*out)
+	testkit.Must(testkit.Open(archive))
+	_, err := testkit.Open(bytes.ReplaceAll(archive, []byte("a\x00"), []byte("\xe9\x00")))
+	testkit.WantError(t, err, "128 MiB")
+}
+
 func TestCodePages(t *testing.T) {
 	t.Parallel()
 	o := hpi.Defaults(hpi.V1)
