@@ -14,6 +14,13 @@ import (
 	"github.com/hapi/hapi/internal/testkit"
 )
 
+func needStrace(t *testing.T) {
+	t.Helper()
+	if _, err := exec.LookPath("strace"); err != nil {
+		t.Skip("strace is not on the PATH")
+	}
+}
+
 // killedAt runs a command, and kills it as it is about to make a system call for the nth time.
 func (u user) killedAt(call string, n int, args ...string) (killed bool) {
 	strace := []string{"-f", "-qq", "-o", os.DevNull, "-e", "trace=" + call, "-e", fmt.Sprintf("inject=%s:signal=KILL:when=%d", call, n), binary}
@@ -36,9 +43,7 @@ func visible(dir string) map[string]string {
 // After a kill at any step, the history and the files agree: undoing all that is listed gives the folder as it began.
 func TestAKillAtEachStep(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("strace"); err != nil {
-		t.Skip("strace is not on the PATH")
-	}
+	needStrace(t)
 	demo := newUser(t).withDemo()
 	demo.hapi("tnt", "new", "m", "--size", "1x1", "-C", "game", "-t", "m.tnt")
 	terrain, settings := demo.read("m.tnt"), demo.read("m.ota")
@@ -87,5 +92,19 @@ func TestAKillAtEachStep(t *testing.T) {
 				t.Errorf("it was killed only %d times", kills)
 			}
 		})
+	}
+}
+
+func TestNewStartsAgainAfterAKill(t *testing.T) {
+	t.Parallel()
+	needStrace(t)
+	u := newUser(t)
+	for _, n := range []int{1, 3} {
+		dir := fmt.Sprint("mod", n)
+		if !u.killedAt("/^rename", n, "new", dir) {
+			t.Fatalf("it was not killed at rename %d", n)
+		}
+		u.hapi("new", dir)
+		u.hapi("build", dir)
 	}
 }

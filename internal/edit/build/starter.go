@@ -63,7 +63,7 @@ func Start(ctx context.Context, o StarterOptions) (*Started, error) {
 	if err := change.Protect(o.Spec, o.Dir); err != nil {
 		return nil, err
 	}
-	if err := checkEmpty(o.Dir); err != nil {
+	if err := checkEmpty(ctx, o.Dir); err != nil {
 		return nil, err
 	}
 	v, err := loadout.Open(ctx, loadout.Spec{Install: o.Spec})
@@ -101,12 +101,16 @@ func Start(ctx context.Context, o StarterOptions) (*Started, error) {
 	return result, folder.Replace(ctx, edits)
 }
 
-func checkEmpty(dir string) error {
+func checkEmpty(ctx context.Context, dir string) error {
+	if err := safefile.Settle(ctx, dir); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" }) {
+	isContent := func(e fs.DirEntry) bool { return e.Name() != ".git" && !strings.HasPrefix(e.Name(), names.TempPrefix) }
+	if slices.ContainsFunc(entries, isContent) {
 		return fmt.Errorf("%s is not empty; name a new folder", dir)
 	}
 	return nil
