@@ -116,7 +116,7 @@ func Adopt(ctx context.Context, o AdoptOptions) (*Adopted, error) {
 }
 
 func unpack(ctx context.Context, o AdoptOptions, out *Adopted, format *archive.Format) error {
-	if err := checkEmpty(o.Dir); err != nil {
+	if err := checkEmpty(ctx, o.Dir); err != nil {
 		return err
 	}
 	r, err := archive.Open(o.Archive, o.Spec.CodePage)
