@@ -4,6 +4,8 @@ import (
 	"os"
 	"regexp"
 	"testing"
+
+	"github.com/hapi/hapi/internal/testkit"
 )
 
 func TestUndoAcrossFrontEnds(t *testing.T) {
@@ -62,4 +64,37 @@ func TestAnAssistantFollowsAModsReferences(t *testing.T) {
 	a.call(false, "refs_pack", args{"name": "brute", "with": []string{"mod"}, "output": "brute.ufo"})
 	u.want(u.hapi("list", "work/brute.ufo"), "units/brute.fbi")
 	a.call(true, "defs", args{"kind": "units", "with": []string{u.home}}, "outside")
+}
+
+func TestUndoAndRedoOfOneFileOfAMod(t *testing.T) {
+	t.Parallel()
+	u := newUser(t).withDemo()
+	u.hapi("tnt", "new", "m", "--size", "1x1", "-C", "game", "-t", "mod")
+	u.hapi("tnt", "resize", "mod/maps/m.tnt", "--size", "2x1", "-t", "mod/maps/m.tnt", "-f", "-C", "game")
+	resized := u.read("mod/maps/m.tnt")
+	u.hapi("undo", "-t", "mod/maps/m.tnt", "--list=false")
+	if u.read("mod/maps/m.tnt") == resized {
+		t.Fatal("nothing is undone")
+	}
+	u.hapi("redo", "-t", "mod/maps/m.tnt")
+	if u.read("mod/maps/m.tnt") != resized {
+		t.Error("nothing is redone")
+	}
+}
+
+func TestALeadingZeroIsNotOctal(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "mod/a.txt", "a").withDemo()
+	u.want(u.hapi("duel", "1xbadger", "1xbadger", "--runs", "010", "-C", "game", "--json"), `"runs": 10`)
+	u.hapi("pack", "mod", "-t", "ten.ufo", "--key", "010")
+	u.hapi("pack", "mod", "-t", "hex.ufo", "--key", "0x0A")
+	if u.read("ten.ufo") != u.read("hex.ufo") {
+		t.Error("the keys 010 and 0x0A differ")
+	}
+}
+
+func TestAddRefusesAFileInPlaceOfAnothersFolder(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "a.ufo", testkit.UFO("x", ""), "one/notes", "", "two/notes/b.txt", "")
+	u.want(u.run(1, binary, "add", "a.ufo", "one/notes", "two/notes", "--as", "docs/"), "docs/notes would be a file")
 }

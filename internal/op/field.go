@@ -139,13 +139,13 @@ func parseInto(v reflect.Value, text string) error {
 		}
 		v.SetBool(b)
 	case v.CanInt():
-		n, err := strconv.ParseInt(strings.TrimSpace(text), 0, v.Type().Bits())
+		n, err := strconv.ParseInt(strings.TrimSpace(text), baseOf(text), v.Type().Bits())
 		if err != nil {
 			return errors.New("it must be a whole number")
 		}
 		v.SetInt(n)
 	case v.CanUint():
-		n, err := strconv.ParseUint(strings.TrimSpace(text), 0, v.Type().Bits())
+		n, err := strconv.ParseUint(strings.TrimSpace(text), baseOf(text), v.Type().Bits())
 		if err != nil {
 			return fmt.Errorf("it must be a whole number from 0 to %d", ^uint64(0)>>(64-v.Type().Bits()))
 		}
@@ -160,6 +160,14 @@ func parseInto(v reflect.Value, text string) error {
 		return fmt.Errorf("a %s cannot be typed", v.Type())
 	}
 	return nil
+}
+
+// baseOf returns the base in which to parse a whole number: 0x is hexadecimal, but a leading zero is not octal.
+func baseOf(text string) int {
+	if strings.ContainsAny(text, "xX") {
+		return 0
+	}
+	return 10
 }
 
 // settle has the host find the field's paths.

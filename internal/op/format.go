@@ -39,7 +39,7 @@ func (f Formatting) format(e *Env) (archive.Format, error) {
 		format.Trailer = new("")
 	}
 	if f.Key != nil {
-		key, err := strconv.ParseUint(*f.Key, 0, 8)
+		key, err := strconv.ParseUint(*f.Key, baseOf(*f.Key), 8)
 		if err != nil || key == 0xff {
 			return format, Usagef("the key %q is not from 0 to 254 (0xFE); tools disagree on what 255 means", *f.Key)
 		}

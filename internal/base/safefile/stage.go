@@ -178,6 +178,7 @@ func (f *Folder) swap(files []staged) error {
 			return f.blame(file.Path, err)
 		}
 	}
+	f.syncFolders(files)
 	if err := f.removeList(); err != nil {
 		return cannotWrite(f.dir, err)
 	}
@@ -191,6 +192,17 @@ func (f *Folder) swap(files []staged) error {
 	}
 	syncDir(filepath.Join(f.dir, stage))
 	return nil
+}
+
+// syncFolders makes the swaps outlast a power cut, before the list that could take them back goes.
+func (f *Folder) syncFolders(files []staged) {
+	folders := map[string]bool{}
+	for _, file := range files {
+		folders[path.Dir(file.Path)] = true
+	}
+	for dir := range folders {
+		syncDir(filepath.Join(f.dir, dir))
+	}
 }
 
 // moveAway moves a file. If another is about to take its place, it only gets a second

@@ -36,13 +36,15 @@ func (s *session) keepForRedo(ctx context.Context, r *record) (conclude func(und
 	}
 }
 
+func (j journal) latestUndone() (*record, error) { return j.undone().latest() }
+
 // Redoable returns the change that [Target.Redo] would make again, or nil.
 func (t Target) Redoable(ctx context.Context) (*Entry, error) {
 	j, err := t.journal(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r, err := j.undone().latest()
+	r, err := j.latestUndone()
 	if r == nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func (t Target) Redoable(ctx context.Context) (*Entry, error) {
 // Redo makes the change again that was last undone, unless there has been another since, or its files have been edited.
 // If only is set, it is the [Entry.Stamp] that the change must have.
 func (t Target) Redo(ctx context.Context, only string) (*Entry, error) {
-	t = t.owner(ctx)
+	t = t.owner(ctx, journal.latestUndone)
 	// Locking would make the folders above a mistyped path.
 	if entry, err := t.Redoable(ctx); entry == nil {
 		return nil, cmp.Or(err, fmt.Errorf("%s: %w", t.Path, ErrNoRedo))

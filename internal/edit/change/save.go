@@ -180,9 +180,9 @@ func canStageFor(mod, dir string) bool {
 	return disk.Identify(mod).Volume == disk.Identify(dir).Volume && safefile.CanWriteIn(mod)
 }
 
-// owner returns the mod around the target if that is a file which the mod's latest change has saved, and otherwise the target.
-func (t Target) owner(ctx context.Context) Target {
-	if info, err := os.Stat(t.Path); err != nil || info.IsDir() || t.Confine || !isForMod(t.Path) {
+// owner returns the mod around the target if that is a file of the change that pick finds in the mod's history, and otherwise the target.
+func (t Target) owner(ctx context.Context, pick func(journal) (*record, error)) Target {
+	if info, err := os.Stat(t.Path); err == nil && info.IsDir() || t.Confine || !isForMod(t.Path) {
 		return t
 	}
 	mod, name, err := modAround(t.Path, nil)
@@ -194,7 +194,7 @@ func (t Target) owner(ctx context.Context) Target {
 	if err != nil {
 		return t
 	}
-	r, _ := j.latest() // the target's own history is then the one to report on
+	r, _ := pick(j) // the target's own history is then the one to report on
 	if r == nil || !slices.ContainsFunc(r.Files, func(f onDisk) bool { return names.Equal(names.Compose(f.Name), name) }) {
 		return t
 	}

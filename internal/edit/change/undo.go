@@ -21,7 +21,7 @@ var ErrNoHistory = errors.New("there is no change to undo")
 
 // History lists the changes that can be undone, the latest first.
 func (t Target) History(ctx context.Context) ([]Entry, error) {
-	j, err := t.owner(ctx).settledJournal(ctx)
+	j, err := t.owner(ctx, journal.latest).settledJournal(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ type Undone struct {
 // Undo takes back the latest change. It refuses with [ErrConflict] if one of that change's files has been
 // edited since. The target may also be a file that the latest change to the mod around it has saved.
 func (t Target) Undo(ctx context.Context, o UndoOptions) (*Undone, error) {
-	t = t.owner(ctx)
+	t = t.owner(ctx, journal.latest)
 	j, err := t.settledJournal(ctx)
 	if err != nil {
 		return nil, err

@@ -99,15 +99,21 @@ func (c *carrier) translate(path string) string {
 // namedFiles holds the kinds of file that are renamed by rewriting the keys that name them.
 var namedFiles = map[catalog.Kind]*game.Folder{catalog.Model: game.Models, catalog.Sound: game.Sounds, catalog.Animation: game.Anims}
 
+// nameOfFile returns the value that names one of the namedFiles, or "" if none can.
+func nameOfFile(p *vfs.Profile, n catalog.Node) string {
+	folder := namedFiles[n.Kind]
+	dir, ext := folder.Name(p)+"/", folder.Ext(p)
+	if !names.HasPrefix(n.Name, dir) || names.Ext(n.Name) != ext {
+		return ""
+	}
+	return n.Name[len(dir) : len(n.Name)-len(ext)]
+}
+
 // nameOf returns the name by which others refer to n, or "" if it cannot be given another.
 func (c *carrier) nameOf(n catalog.Node) string {
-	p := c.from.FS.Profile()
-	switch folder := namedFiles[n.Kind]; {
-	case folder != nil:
-		dir, ext := folder.Name(p)+"/", folder.Ext(p)
-		if names.HasPrefix(n.Name, dir) && names.Ext(n.Name) == ext {
-			return n.Name[len(dir) : len(n.Name)-len(ext)]
-		}
+	switch {
+	case namedFiles[n.Kind] != nil:
+		return nameOfFile(c.from.FS.Profile(), n)
 	case c.from.Kingdoms() && (n.Kind == catalog.Weapon || n.Kind == catalog.SoundClass):
 	case n.Def != nil, n.Kind == catalog.Texture, n.Kind == catalog.SoundClass:
 		return n.Name

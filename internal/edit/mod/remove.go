@@ -195,8 +195,8 @@ func removeOrphans(ctx context.Context, d *change.Draft, used []catalog.Node) er
 	pending := map[thing]string{}
 	for _, n := range used {
 		name := n.Name
-		if folder := namedFiles[n.Kind]; folder != nil {
-			name = names.Stem(n.Name)
+		if namedFiles[n.Kind] != nil {
+			name = nameOfFile(d.Profile, n)
 		}
 		if d.Owns(n.File) && slices.Contains([]catalog.Kind{catalog.Weapon, catalog.Feature, catalog.Model, catalog.Sound}, n.Kind) {
 			pending[thingCalled(n.Kind, name)] = name

@@ -287,6 +287,15 @@ func TestACloneKeepsTheModelOfAnEmptyObjectName(t *testing.T) {
 	w.played().wantText("units/BEE.fbi", "ObjectName=ANT;")
 }
 
+func TestRemoveTakesAModelFromItsSubfolder(t *testing.T) {
+	w := newWorld(t, "mod")
+	testkit.Write(w.Path, "units/BEE.fbi", `[UNITINFO]{UnitName=BEE;ObjectName=bugs\wing;}`, "objects3d/bugs/wing.3do", model("TANK"), "objects3d/wing.3do", model("TANK"))
+	w.run(mod.Remove{Units: []string{"bee"}}.Draft)
+	if p := w.played(); p.text("objects3d/bugs/wing.3do") != "" || p.text("objects3d/wing.3do") == "" {
+		t.Error("its own model should go, and the namesake stay")
+	}
+}
+
 func TestRemoveKeepsWhatAnUnreadableFileMayUse(t *testing.T) {
 	w := newWorld(t, "mod")
 	testkit.Write(w.Path, append(addOn("ANT", "a", 1), "units/BEE.fbi", "[UNITINFO]{UnitName=BEE;Weapon1=BLASTER;Corpse=wreck;")...)

@@ -96,19 +96,11 @@ func (e *edit) changeListed(number int, cells []Point, change func(o *ota, item 
 		return cells, nil
 	}
 	found := map[image.Point]bool{}
-	err := e.editOTA(func(o *ota) error {
-		schema, err := catalog.PickSchema(o.schemas(), number)
-		if err != nil {
-			return err
+	err := e.eachListed(number, func(o *ota, item *tdf.Section, covers image.Rectangle) {
+		if wanted[covers.Min] {
+			found[covers.Min] = true
+			o.keep(change(o, item, covers))
 		}
-		for _, item := range slices.Clone(schema.Children(featuresList)) {
-			f := e.library.Footing(item.Value("Featurename"))
-			if cell := f.Listed(catalog.Position(item)); wanted[cell] {
-				found[cell] = true
-				o.keep(change(o, item, f.At(cell)))
-			}
-		}
-		return nil
 	})
 	for _, p := range cells {
 		if wanted[p.Pt()] && !found[p.Pt()] {
@@ -116,6 +108,21 @@ func (e *edit) changeListed(number int, cells []Point, change func(o *ota, item 
 		}
 	}
 	return rest, err
+}
+
+// eachListed visits the features that a schema lists, with the cells that each covers.
+func (e *edit) eachListed(number int, visit func(o *ota, item *tdf.Section, covers image.Rectangle)) error {
+	return e.editOTA(func(o *ota) error {
+		schema, err := catalog.PickSchema(o.schemas(), number)
+		if err != nil {
+			return err
+		}
+		for _, item := range slices.Clone(schema.Children(featuresList)) {
+			f := e.library.Footing(item.Value("Featurename"))
+			visit(o, item, f.At(f.Listed(catalog.Position(item))))
+		}
+		return nil
+	})
 }
 
 func (c *Move) apply(e *edit) error {
@@ -164,6 +171,9 @@ func (c *Remove) apply(e *edit) error {
 				cells = append(cells, PointOf(cell))
 			}
 		}
+		if err := c.listedInArea(e); err != nil {
+			return err
+		}
 		if len(cells) == 0 {
 			return nil
 		}
@@ -177,6 +187,17 @@ func (c *Remove) apply(e *edit) error {
 		e.lift(item.Cell)
 	}
 	return err
+}
+
+func (c *Remove) listedInArea(e *edit) error {
+	if len(e.Listed()) == 0 {
+		return nil
+	}
+	return e.eachListed(c.Schema, func(o *ota, item *tdf.Section, covers image.Rectangle) {
+		if covers.Min.In(c.Area.Rect()) {
+			o.keep(o.RemoveSection(item))
+		}
+	})
 }
 
 // Replace turns every feature of one name into another, in the terrain and in the schemas' lists.

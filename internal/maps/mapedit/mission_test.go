@@ -83,6 +83,16 @@ func TestUnitsAndListedFeaturesAreChangedInPlace(t *testing.T) {
 	}
 }
 
+func TestRemovingAnAreaTakesItsListedFeatures(t *testing.T) {
+	l, m := openRaid(t)
+	for side, want := range []int{1, 0} {
+		testkit.Must(l.Do(m, mapedit.Command{Remove: &mapedit.Remove{Area: &mapedit.Area{Width: 5 + 10*side, Height: 20}}}))
+		if len(m.Listed()) != want {
+			t.Errorf("%v remain, want %d", m.Listed(), want)
+		}
+	}
+}
+
 func TestWhatWouldBreakAMissionIsRefused(t *testing.T) {
 	t.Parallel()
 	l, m := openRaid(t)

@@ -74,13 +74,12 @@ func Add(sources []string, as string) Editor {
 // addOver copies the kept entries of r, with files replacing them where they stand or else going last.
 func addOver(w *hpi.Writer, r *hpi.Reader, kept []*hpi.Entry, files []tree.File) ([]Edit, error) {
 	edits := []Edit{}
-	replacing, seen := map[*hpi.Entry]tree.File{}, map[string]bool{}
+	replacing := map[*hpi.Entry]tree.File{}
+	if err := checkApart(files); err != nil {
+		return nil, err
+	}
 	var added []tree.File
 	for _, f := range files {
-		if seen[names.Fold(f.Path)] {
-			return nil, fmt.Errorf("two of the files would both become %s", f.Path)
-		}
-		seen[names.Fold(f.Path)] = true
 		old, err := fileAt(r, f.Path)
 		switch {
 		case err != nil:
@@ -103,6 +102,25 @@ func addOver(w *hpi.Writer, r *hpi.Reader, kept []*hpi.Entry, files []tree.File)
 		return nil, err
 	}
 	return edits, addListing(w, tree.Listing{Files: added})
+}
+
+// checkApart fails if one of the files would have the path of another, or of its folder.
+func checkApart(files []tree.File) error {
+	taken := map[string]bool{}
+	for _, f := range files {
+		if taken[names.Fold(f.Path)] {
+			return fmt.Errorf("two of the files would both become %s", f.Path)
+		}
+		taken[names.Fold(f.Path)] = true
+	}
+	for _, f := range files {
+		for dir := path.Dir(f.Path); dir != "." && dir != "/"; dir = path.Dir(dir) {
+			if names.Lookup(taken, dir) {
+				return fmt.Errorf("%s would be a file, so it cannot hold %s", dir, f.Path)
+			}
+		}
+	}
+	return nil
 }
 
 func endsInSlash(typed string) bool {

@@ -108,6 +108,9 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		}
 		return ctx.Err()
 	})
+	if err != nil {
+		return nil, err
+	}
 	for _, t := range tasks {
 		if errs[t.i] == nil {
 			result.Written++
@@ -123,7 +126,7 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		}
 	}
 	result.Failures = tree.Failures(errs, func(i int) string { return l.Files[i].Path })
-	return result, err
+	return result, nil
 }
 
 func (o *outFolder) close() {

@@ -85,9 +85,12 @@ func run(ctx context.Context, args []string) int {
 	if flushErr := a.out.Flush(); flushErr != nil && (err == nil || errors.Is(err, flushErr)) {
 		a.started, err = true, flushErr
 	}
+	if isClosedPipe(err) {
+		err = nil
+	}
 	_, isUsage := errors.AsType[op.UsageError](err)
 	switch {
-	case err == nil && !a.failed, isClosedPipe(err):
+	case err == nil && !a.failed:
 		return 0
 	case err == nil:
 	case ctx.Err() != nil:

@@ -6,6 +6,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,7 +74,7 @@ func (a *app) derive(path string, operations []op.Any) *cobra.Command {
 	cmd = a.command(u, func(ctx context.Context, args []string) error {
 		picked := plain
 		for _, m := range modes {
-			if slices.ContainsFunc(m.pickedBy, cmd.Flags().Changed) {
+			if slices.ContainsFunc(m.pickedBy, func(name string) bool { return isGiven(cmd, name) }) {
 				picked = m
 			}
 		}
@@ -101,6 +102,23 @@ type flagValue struct {
 func (v *flagValue) Set(text string) error {
 	v.typed = append(v.typed, text)
 	return nil
+}
+
+// isOff reports whether it is a switch that was last typed as false.
+func (v *flagValue) isOff() bool {
+	if !v.field.IsSwitch() || len(v.typed) == 0 {
+		return false
+	}
+	isOn, err := strconv.ParseBool(v.typed[len(v.typed)-1])
+	return err == nil && !isOn
+}
+
+func isGiven(cmd *cobra.Command, name string) bool {
+	if !cmd.Flags().Changed(name) {
+		return false
+	}
+	value, isOwn := cmd.Flags().Lookup(name).Value.(*flagValue)
+	return !isOwn || !value.isOff()
 }
 
 // String is what the help gives as the default.
@@ -137,13 +155,13 @@ func (m *mode) addFlags(flags *pflag.FlagSet) {
 func (m *mode) read(cmd *cobra.Command, args []string, project string) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if value, isOwn := flag.Value.(*flagValue); isOwn && err == nil {
-			err = m.setFlag(flag.Name, value.typed)
+			err = m.setFlag(flag.Name, value)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	if cmd.Flags().Changed("stream") && (len(args) == 0 || args[0] != op.Stdin) {
+	if isGiven(cmd, "stream") && (len(args) == 0 || args[0] != op.Stdin) {
 		args = append([]string{op.Stdin}, args...)
 	}
 	if len(args) < m.least || len(args) > m.most {
@@ -182,15 +200,15 @@ func (m *mode) read(cmd *cobra.Command, args []string, project string) (err erro
 
 func (m *mode) isEmpty(f op.Field) bool { return reflect.ValueOf(f.Pointer(m.in)).Elem().IsZero() }
 
-func (m *mode) setFlag(name string, typed []string) error {
+func (m *mode) setFlag(name string, value *flagValue) error {
 	i := slices.IndexFunc(m.fields, func(f op.Field) bool { return f.Flag == name })
 	switch {
-	case i < 0 && slices.Contains(m.pickedBy, name):
+	case i < 0 && (slices.Contains(m.pickedBy, name) || value.isOff()):
 		return nil
 	case i < 0:
 		return op.Usagef("--%s does not go with `hapi %s`", name, m.About().Command)
 	}
-	for _, text := range typed {
+	for _, text := range value.typed {
 		if err := m.fields[i].Set(m.in, text); err != nil {
 			return op.Usagef("--%s is %q: %w", name, text, err)
 		}

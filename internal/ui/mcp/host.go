@@ -23,6 +23,8 @@ import (
 type host struct {
 	scope   *Scope
 	caveats []string
+	// said counts the caveats of each level, so that many notes crowd out no failure.
+	said map[op.Level]int
 }
 
 func (c *host) MayStartGame() bool { return c.scope.MayPlay }
@@ -85,12 +87,17 @@ func (c *host) Allows(use op.PathUse, path string) bool {
 }
 
 func (c *host) Say(level op.Level, text string) {
-	text = map[op.Level]string{op.Note: "note: ", op.Warning: "warning: ", op.Failure: "FAILED: "}[level] + text
-	if len(c.caveats) < defaultLimit && !slices.Contains(c.caveats, text) {
-		c.caveats = append(c.caveats, text)
-	} else if len(c.caveats) == defaultLimit {
-		c.caveats = append(c.caveats, "further caveats are left out")
+	prefix := map[op.Level]string{op.Note: "note: ", op.Warning: "warning: ", op.Failure: "FAILED: "}[level]
+	if c.said[level] > defaultLimit || slices.Contains(c.caveats, prefix+text) {
+		return
 	}
+	if c.said == nil {
+		c.said = map[op.Level]int{}
+	}
+	if c.said[level]++; c.said[level] > defaultLimit {
+		text = "more of these are left out"
+	}
+	c.caveats = append(c.caveats, prefix+text)
 }
 
 func (*host) Progress(string) (tree.Progress, func()) { return nil, func() {} }

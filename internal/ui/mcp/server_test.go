@@ -286,3 +286,15 @@ func TestNoToolRunsGit(t *testing.T) {
 		}
 	}
 }
+
+func TestManyNotesCrowdOutNoFailure(t *testing.T) {
+	t.Parallel()
+	h := new(host)
+	for i := range 3 * defaultLimit {
+		h.Say(op.Note, fmt.Sprint(i))
+	}
+	h.Say(op.Failure, "a file is lost")
+	if want := []string{"note: more of these are left out", "FAILED: a file is lost"}; !slices.Equal(h.caveats[defaultLimit:], want) {
+		t.Errorf("the caveats end with %q", h.caveats[defaultLimit:])
+	}
+}
