@@ -247,7 +247,9 @@ func (c *Converter) Indices(img image.Image, colors *pal.Palette) (*image.Palett
 			return nil, err
 		}
 		copy(result.Pix[y*result.Stride:], out.pix)
-		collectBeside(bounds.Size())
+		if rowsPerCollection := 8 * bandHeight; (y+bandHeight)%rowsPerCollection == 0 {
+			collectBeside(bounds.Size())
+		}
 	}
 	return result, nil
 }

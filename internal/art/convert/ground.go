@@ -98,8 +98,9 @@ func readGround(data []byte) (image.Image, error) {
 
 // collectBeside frees the garbage around a very large picture. Left to itself, the collector
 // waits until there is as much again as the picture takes, which 2 GB cannot hold.
+// A server's collection goes through all its installs, so smaller pictures are spared it.
 func collectBeside(size image.Point) {
-	if size.X*size.Y > asset.MaxPixels {
+	if size.X*size.Y > MaxGroundPixels/4 {
 		runtime.GC()
 	}
 }
