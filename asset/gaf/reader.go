@@ -102,12 +102,16 @@ func decode(data []byte, checkOnly bool) (*File, error) {
 	}
 	// Real files hold under ten pixels a byte, but a clear row of any width takes two bytes.
 	const pixelsPerByte = 32
+	frames := 0
+	for _, header := range r.Sequences {
+		frames = min(frames+header.Frames, len(data)/imageSize)
+	}
 	d := decoder{
 		Reader:     r,
 		checkOnly:  checkOnly,
 		mostPixels: min(asset.MaxFilePixels, asset.MaxPixels+pixelsPerByte*int64(len(data))),
-		pixels:     map[pixelKey]*Image{},
-		images:     map[uint32]knownImage{},
+		pixels:     make(map[pixelKey]*Image, frames),
+		images:     make(map[uint32]knownImage, frames),
 	}
 	file, framesLeft := new(File), len(data)
 	for i, header := range r.Sequences {

@@ -41,7 +41,7 @@ func startUnpacking(ctx context.Context, f *vfs.FS, store *filememo.Store, only 
 				continue
 			}
 			// Only Verify tests version 2's checksums.
-			if s.Reader.Version() == hpi.V1 && (isAsset(f.Profile(), e.Name) || slices.Contains([]string{".fbi", ".gui", ".ota", ".tdf"}, names.Ext(e.Name))) {
+			if s.Reader.Version() == hpi.V1 && (isAsset(f.Profile(), e.Name) || slices.Contains([]string{".bos", ".cob", ".fbi", ".gui", ".ota", ".tdf"}, names.Ext(e.Name))) {
 				later = append(later, stored{source: s, entry: e})
 			} else {
 				now = append(now, stored{source: s, entry: e})

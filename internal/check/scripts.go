@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"github.com/hapi/hapi/asset/cob"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/check/lint"
 	"github.com/hapi/hapi/internal/game"
@@ -106,11 +107,22 @@ func unitOf(cat *catalog.Catalog, path string) *catalog.Def {
 
 func analyzeScript(p *pass, l vfs.Layer) (*lint.Analysis, error) {
 	return filememo.Try(p.Memo, "script", l, func() (*lint.Analysis, error) {
+		code, err := loadScript(p, l)
+		if err != nil {
+			return nil, err
+		}
+		return lint.Analyze(code), nil
+	})
+}
+
+func loadScript(p *pass, l vfs.Layer) (*cob.Script, error) {
+	return filememo.Try(p.Memo, "code", l, func() (*cob.Script, error) {
 		program, err := new(script.Compiler).Load(l)
 		if err != nil {
 			return nil, err
 		}
-		return lint.Analyze(program.Script), nil
+		p.Memo.WasRead(l)
+		return program.Script, nil
 	})
 }
 

@@ -87,14 +87,17 @@ func (p *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) ve
 	if holds && known.compiled == filememo.Identify(compiled) {
 		return known.verdict
 	}
-	program, err := compiler.Load(compiled)
+	code, err := loadScript(p, compiled)
 	if err != nil {
 		return verdict{} // a damaged script has a rule of its own
 	}
-	if holds && reflect.DeepEqual(known.script, program.Script) {
+	if holds && reflect.DeepEqual(known.script, code) {
 		return known.verdict
 	}
-	match, err := compiler.Compare(source, program.Script)
+	match, err := compiler.Compare(source, code)
+	if err == nil {
+		p.Memo.WasRead(source)
+	}
 	found := verdict{difference: match.Difference, err: err}
 	if err != nil && match.Incomplete {
 		return found // what it lacks may yet come
@@ -103,7 +106,7 @@ func (p *pass) compare(compiler *script.Compiler, source, compiled vfs.Layer) ve
 		found.otherScale = match.LinearScale
 	}
 	found.ambiguous = slices.DeleteFunc(slices.Clone(match.Diagnostics), func(d bos.Diagnostic) bool { return !d.Ambiguous })
-	known = &comparison{verdict: found, files: map[string]filememo.ID{}, compiled: filememo.Identify(compiled), script: program.Script}
+	known = &comparison{verdict: found, files: map[string]filememo.ID{}, compiled: filememo.Identify(compiled), script: code}
 	for _, name := range match.Includes {
 		name = strings.TrimPrefix(name, script.InInstall)
 		l, ok := p.FS.Winner(name)

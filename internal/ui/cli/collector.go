@@ -42,7 +42,7 @@ func growth(wanted, live int64) int64 {
 }
 
 // rarely suits a check, most of whose allocations live to its end.
-func (c *collector) rarely() { c.startAt(48, 400) }
+func (c *collector) rarely() { c.startAt(176, 400) }
 
 // tightly suits the commands that go through all of an archive, and keep a record for each file.
 func (c *collector) tightly() { c.startAt(32, tightPercent) }
