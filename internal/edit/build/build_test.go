@@ -285,7 +285,7 @@ func TestWatchIsNotWokenByItsReportsOrByLeftovers(t *testing.T) {
 	log := testkit.Must(os.Create(filepath.Join(dir, "build.log")))
 	defer log.Close()
 	o := build.Options{Dir: dir, Target: filepath.Join(dir, "mod.ufo"), Reports: []string{filepath.Join(dir, "report.txt")}, Logs: []*os.File{log}}
-	ctx, stop := context.WithTimeout(t.Context(), 1500*time.Millisecond)
+	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	builds := 0
 	testkit.Check(open(t, o).Watch(ctx, func(*build.Result, error) {
@@ -293,6 +293,7 @@ func TestWatchIsNotWokenByItsReportsOrByLeftovers(t *testing.T) {
 		for _, name := range []string{"report.txt", "build.log", "ai/one.txt.BAK", "ai/one.txt~"} {
 			testkit.Write(dir, name, strings.Repeat("x", builds))
 		}
+		time.AfterFunc(1500*time.Millisecond, stop)
 	}))
 	if builds != 1 {
 		t.Errorf("there were %d builds", builds)
