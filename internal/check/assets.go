@@ -195,22 +195,19 @@ func inspectAnimation(data []byte) *flaw {
 }
 
 func inspectPicture(data []byte) *flaw {
-	const version = 5
-	found := &flaw{severity: Warning, fix: "save it as a PCX of 256 colours; " + hint.Command("pcx convert", "a conversion").String() + " makes one from a PNG"}
-	switch p, err := pcx.Check(data); {
-	case err != nil:
-		found.problem = "the game cannot show the picture: " + err.Error()
-	case p.Version != version:
-		found.problem = fmt.Sprintf("the game refuses the picture: it is a PCX of version %d, and not %d", p.Version, version)
-	case p.Planes != 1:
-		found.problem = "the picture has 24-bit colour, and the game shows garbage for any but 256 colours"
-	case p.LineSize != p.Width:
-		found.problem = fmt.Sprintf("the picture's rows of %d pixels are padded to %d, so the game shows it sheared", p.Width, p.LineSize)
-		found.fix = "give it an even width"
-	default:
+	fix := "save it as a PCX of 256 colours; " + hint.Command("pcx convert", "a conversion").String() + " makes one from a PNG"
+	header, err := pcx.Check(data)
+	if err != nil {
+		return &flaw{severity: Warning, problem: "the game cannot show the picture: " + err.Error(), fix: fix}
+	}
+	problem, isPadding := game.PictureFault(header)
+	if problem == "" {
 		return nil
 	}
-	return found
+	if isPadding {
+		fix = "give it an even width"
+	}
+	return &flaw{severity: Warning, problem: problem, fix: fix}
 }
 
 func inspectSound(data []byte) *flaw {

@@ -286,8 +286,10 @@ func (s *Summary) bitmap(r *render.Renderer, l vfs.Layer) error {
 	}
 	s.Kind = strings.ToUpper(names.Ext(l.Name())[1:]) + " picture"
 	s.factf("Dimensions", "%d x %d pixels", picture.Image.Bounds().Dx(), picture.Image.Bounds().Dy())
-	if h, err := tree.Decode(l, pcx.DecodeHeader); err == nil && (h.LineSize != h.Width || h.Planes != 1) {
-		s.factf("In the game", "TA garbles it: it needs 256 colours and rows without padding")
+	if h, err := tree.Decode(l, pcx.DecodeHeader); err == nil {
+		if fault, _ := game.PictureFault(h); fault != "" {
+			s.factf("In TA", "%s", fault)
+		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package describe_test
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,7 +60,7 @@ var (
 )
 
 func picture(lineSize int) []byte {
-	return testkit.Must(pcx.Encode(&pcx.Picture{Header: pcx.Header{Width: 3, Height: 2, LineSize: lineSize}, Pix: make([]byte, 2*lineSize), Palette: colors}))
+	return testkit.Must(pcx.Encode(&pcx.Picture{Header: pcx.Header{Width: 3, Height: 2, Version: 5, LineSize: lineSize}, Pix: make([]byte, 2*lineSize), Palette: colors}))
 }
 
 func TestFile(t *testing.T) {
@@ -76,7 +77,8 @@ func TestFile(t *testing.T) {
 		"a.cob":      {script, `COB script; Version: 4; Code: 2 words, 1 static variable; Scripts ["Create"]; Pieces ["base"]`},
 		"a.pal":      {pal.Encode(colors), "PAL palette; Colours: 256, of which 2 differ"},
 		"a.pcx":      {picture(3), "PCX picture; Dimensions: 3 x 2 pixels"},
-		"padded.pcx": {picture(4), "PCX picture; Dimensions: 3 x 2 pixels; In the game: TA garbles it: it needs 256 colours and rows without padding"},
+		"padded.pcx": {picture(4), "PCX picture; Dimensions: 3 x 2 pixels; In TA: the picture's rows of 3 pixels are padded to 4, so the game shows it sheared"},
+		"old.pcx":    {slices.Replace(picture(3), 1, 2, 3), "PCX picture; Dimensions: 3 x 2 pixels; In TA: the game refuses the picture: it is a PCX of version 3, and not 5"},
 		"a.wav":      {make([]byte, 22050), "raw sound; Length: 2s; Samples: 11025 Hz, 8-bit, 1 channel"},
 		"a.fbi":      {[]byte("[UNITINFO]\r\n{a=1; b=2;}\r\n"), `TDF text; Lines: 2; Sections ["[UNITINFO] 2 keys"]`},
 		"a.txt":      {[]byte("[one]\ntwo"), "text; Lines: 2"},
