@@ -210,6 +210,8 @@ func (b *spriteBuilder) addBareFolder(paths []string) error {
 		name := b.nameInFolder(file, b.options.Textures || isFilm(data))
 		if sequences[name] == nil {
 			order = append(order, name)
+		} else if other := sequences[name][0]; path.Dir(other) != path.Dir(file) {
+			return fmt.Errorf("%s and %s would both be in the sequence %s; rename a folder, or put them into one", other, file, name)
 		}
 		sequences[name] = append(sequences[name], file)
 	}

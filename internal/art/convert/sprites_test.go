@@ -142,6 +142,15 @@ func TestBareFolder(t *testing.T) {
 	}
 }
 
+func TestTwoFoldersDoNotMakeOneSequence(t *testing.T) {
+	t.Parallel()
+	dot := pngOf(row(colors[red]))
+	for _, other := range []string{"core/walk/1.png", "walk/1.png"} {
+		_, err := inGame(t).Sprites(t.Context(), folder{"arm/walk/1.png": dot, other: dot}.source(""), "anims/a.gaf", convert.SpriteOptions{})
+		testkit.WantError(t, err, "arm/walk/1.png", other, "the sequence walk")
+	}
+}
+
 func TestSheet(t *testing.T) {
 	t.Parallel()
 	var none color.NRGBA
