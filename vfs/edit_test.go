@@ -80,6 +80,9 @@ func TestReuseReadsOnlyChangedArchives(t *testing.T) {
 	if first.Sources()[1].Reader != second.Sources()[1].Reader {
 		t.Error("a.ufo was read again")
 	}
+	if !first.Sources()[1].SameAs(second.Sources()[1]) || first.Sources()[2].SameAs(second.Sources()[2]) {
+		t.Error("a.ufo alone is the same in both")
+	}
 	if got := testkit.Contents(second); got["a.txt"] != "a" || got["b.txt"] != "longer than before" {
 		t.Errorf("holds %v", got)
 	}
@@ -111,5 +114,17 @@ func TestAMountOfTheSameMomentSharesNoEdit(t *testing.T) {
 		if got := paths(f); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestCopiesInHasThoseThatLose(t *testing.T) {
+	t.Parallel()
+	f := mount(t, testkit.Folder(t, "a.ufo", testkit.UFO("ai/both.txt", "a", "a.txt", "a"), "b.ufo", testkit.UFO("ai/both.txt", "b", "ai/own.txt", "b")), vfs.Options{})
+	var got []string
+	for _, l := range f.CopiesIn(f.Sources()[2]) {
+		got = append(got, l.Source.Name+":"+l.Path())
+	}
+	if want := []string{"b.ufo:ai/both.txt", "b.ufo:ai/own.txt"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -2,6 +2,7 @@ package pcx_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"slices"
@@ -70,3 +71,16 @@ func TestRefusals(t *testing.T) {
 }
 
 func FuzzPCX(f *testing.F) { codec.Fuzz(f, indexed, planar) }
+
+func TestCheckAgreesWithDecodeOnEachCut(t *testing.T) {
+	t.Parallel()
+	for _, whole := range [][]byte{indexed, planar} {
+		for size := range len(whole) + 1 {
+			p, want := pcx.Decode(whole[:size])
+			h, got := pcx.Check(whole[:size])
+			if fmt.Sprint(got) != fmt.Sprint(want) || got == nil && h != p.Header {
+				t.Fatalf("at %d bytes Check gives %+v, %v, and Decode %v", size, h, got, want)
+			}
+		}
+	}
+}
