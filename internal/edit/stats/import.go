@@ -288,7 +288,7 @@ func (in *importer) readRecord(rec record) {
 	name := rec.cell(in.sheet.nameIndex)
 	row, exported, err := in.rowOf(rec)
 	switch {
-	case row.Def == nil && errorValue.MatchString(name):
+	case row.Def == nil && errorValue().MatchString(name):
 		in.fail(rec.line, in.sheet.nameIndex, refuseErrorValue(name))
 	case row.Def == nil && strings.HasPrefix(name, "#"):
 	case err != nil:

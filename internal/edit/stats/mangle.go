@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -127,11 +128,13 @@ func isDateOf(was, cell string) bool {
 }
 
 // errorValue matches what a failed formula leaves: #REF!, #¿NOMBRE?, #N/A and their kin, and LibreOffice's Err:502.
-var errorValue = regexp.MustCompile(`^(#[¡¿]?\p{Lu}[\p{Lu}\d/_. ]*[!?]|#\p{Lu}/\p{Lu}|#(NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)|` +
-	`(Err|Erro|Error|Errore|Fehler|Fout|Błąd|Chyba|Ошибка)\pZ?:\pZ?5\d\d)$`)
+var errorValue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(#[¡¿]?\p{Lu}[\p{Lu}\d/_. ]*[!?]|#\p{Lu}/\p{Lu}|#(NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)|` +
+		`(Err|Erro|Error|Errore|Fehler|Fout|Błąd|Chyba|Ошибка)\pZ?:\pZ?5\d\d)$`)
+})
 
 func refuseErrorValue(cell string) error {
-	if errorValue.MatchString(cell) {
+	if errorValue().MatchString(cell) {
 		return fmt.Errorf("%.40q is a spreadsheet's error value; mend the formula that gives it", cell)
 	}
 	return nil
@@ -145,7 +148,7 @@ func hasAccents(s string) bool {
 }
 
 // ungarble turns Ã© back into é, for each character that a game file can hold.
-var ungarble = func() *strings.Replacer {
+var ungarble = sync.OnceValue(func() *strings.Replacer {
 	var pairs []string
 	for b := utf8.RuneSelf; b <= math.MaxUint8; b++ {
 		right := string(charmap.Windows1252.DecodeByte(byte(b)))
@@ -163,14 +166,14 @@ var ungarble = func() *strings.Replacer {
 		}
 	}
 	return strings.NewReplacer(pairs...)
-}()
+})
 
 // mend undoes the reading of UTF-8 as Windows-1252.
 func (a accents) mend(cell string) string {
 	if a == probe || !hasAccents(cell) {
 		return cell
 	}
-	return ungarble.Replace(cell)
+	return ungarble().Replace(cell)
 }
 
 // lost reports whether a cell's accents are past mending.
