@@ -76,8 +76,11 @@ func (m *mender) cutList(ctx context.Context, menu *catalog.BuildMenu) error {
 // entryToPage turns off the download entry of a button, and writes the button into a page.
 func (m *mender) entryToPage(ctx context.Context, b *catalog.Button, slot catalog.Slot) error {
 	template := m.cat.Template(b.Builder)
-	if !template.Usable() || m.cat.Doc(template.File).Err != nil {
-		return obstaclef("a new page of %s is made of %s, which is missing or does not parse", b.Builder.Name, template.Name)
+	if !template.Usable() {
+		return obstaclef("a new page of %s is made of %s, which is %s", b.Builder.Name, template.Name, m.cat.Absence(template, "missing"))
+	}
+	if m.cat.Doc(template.File).Err != nil {
+		return obstaclef("a new page of %s is made of %s, which does not parse", b.Builder.Name, template.Name)
 	}
 	offers := m.cat.OffersOf(b.Name)
 	offer := offers[slices.IndexFunc(offers, func(o catalog.Offer) bool { return names.Equal(o.Builder, b.Builder.Name) && o.Slot() == b.Slot })]

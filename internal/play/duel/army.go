@@ -160,14 +160,14 @@ func equalise(armies [2]army, metal int64) (sized [2]army, err error) {
 	return sized, nil
 }
 
-// fielding returns the installs in which the armies can meet. If only the mods have one of their units, there is nothing to compare.
+// fielding returns the installs in which the armies can meet. If one needs the mods, there is nothing to compare.
 func (in Installs) fielding(armies, notes []string) (Installs, []string) {
 	if in.Changed == nil {
 		return in, notes
 	}
 	for _, text := range armies {
 		if _, err := parseArmy(in.Plain, text); err != nil {
-			return Installs{Plain: in.Changed}, append(notes, text+" exists only with the mod, so these are the results with it")
+			return Installs{Plain: in.Changed}, append(notes, text+" cannot fight without the mod, so these are the results with it")
 		}
 	}
 	return in, notes

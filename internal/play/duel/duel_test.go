@@ -105,7 +105,6 @@ func BenchmarkHundredRunsOfTenAgainstTen(b *testing.B) {
 	}
 }
 
-// The armies start larger, and only the ticks from the first shot on in which 500 or more are alive are timed.
 // BenchmarkLargerArmies shows what grows with an army: the shots, or the ticks that units spend waiting to get at the enemy.
 func BenchmarkLargerArmies(b *testing.B) {
 	l, first, second := benchmarkArmies(b)
@@ -129,6 +128,7 @@ func BenchmarkLargerArmies(b *testing.B) {
 	}
 }
 
+// The armies start larger, and only the ticks from the first shot on in which 500 or more are alive are timed.
 func BenchmarkFiveHundredFighting(b *testing.B) {
 	l, first, second := benchmarkArmies(b)
 	f := testkit.Must(Prepare(l, "300x"+first, "300x"+second, Options{Seed: 1}))
