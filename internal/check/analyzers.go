@@ -9,6 +9,7 @@ type analyzer func(*pass)
 var allAnalyzers = slices.Concat([]analyzer{
 	damagedFiles,                                 // binary files that do not decode, or that the game cannot use
 	each(layouts, placement),                     // files that lie where the game does not look
+	innerArchives,                                // archives inside a mod
 	unlistedTerrains,                             // terrains without the .ota by which the game finds them
 	startupTexts,                                 // mistakes in the text of the files that the game reads as it starts
 	totala(hiddenFeatures),                       // a mod's features that lose to another of their name

@@ -9,8 +9,10 @@ import (
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/near"
+	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
+	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/vfs"
 )
 
@@ -66,6 +68,37 @@ var straysByName = newFact(func(p *pass) map[string]vfs.Layer {
 func placement(p *pass, own *layout) {
 	if !rootIsWrong(p, own) && p.mendable(own.source) != baseGame {
 		misplacedFiles(p, own)
+	}
+}
+
+// innerArchives reports archives within a mod. Nothing in them is checked, so a folder of add-ons must not pass for a sound mod.
+func innerArchives(p *pass) {
+	for _, s := range p.FS.Sources() {
+		if s.Kind == vfs.Loose || p.mendable(s) == baseGame {
+			continue
+		}
+		files := p.FS.CopiesIn(s)
+		var inner []string
+		for _, l := range files {
+			if names.IsGameArchive(l.Name()) {
+				inner = append(inner, l.Path())
+			}
+		}
+		if len(inner) == 0 {
+			continue
+		}
+		hasContent := slices.ContainsFunc(files, func(l vfs.Layer) bool {
+			top, _, nested := strings.Cut(l.Path(), "/")
+			return nested && p.IsContentFolder(top)
+		})
+		rule, fix := misplacedFile, "take each archive as a mod of its own, or leave it out"
+		if slices.ContainsFunc(inner, install.NamedAsAnyBase) {
+			rule, fix = wrongRoot, "if this is a game's folder, it is no mod: "+hint.NameInstall.String()
+		} else if !hasContent {
+			rule = wrongRoot
+		}
+		const most = 3
+		p.add(rule, s, inner[0], 0, "the game opens no archive inside a mod, so nothing is loaded or checked from "+words.Some(inner, most), fix)
 	}
 }
 
