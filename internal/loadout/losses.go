@@ -22,6 +22,10 @@ type Loss struct {
 
 // Losses lists the mods' files, in the folders that the game reads, that lose to a different copy.
 func (v *Loadout) Losses(ctx context.Context) ([]Loss, error) {
+	// Indexing a large archive that has no rival would double the memory of a comparison.
+	if len(v.FS.Sources()) < 2 {
+		return nil, nil
+	}
 	profile, orders := v.FS.Profile(), []vfs.Order{v.FS.Order()}
 	if profile.Engine == vfs.Kingdoms {
 		orders = []vfs.Order{vfs.Date, v.FS.Order()}
