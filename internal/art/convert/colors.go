@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"sync"
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/art/render"
@@ -45,29 +46,37 @@ func (m *matcher) index(c color.NRGBA) uint8 {
 
 // candidates lists the entries whose nearest point in c's cube is no farther than another's farthest.
 func (m *matcher) candidates(c color.NRGBA) []uint8 {
-	var nearest [256]int
-	bound := math.MaxInt
-	for i, entry := range m.colors {
-		farthest := 0
-		for _, pair := range [3][2]uint8{{entry.R, c.R}, {entry.G, c.G}, {entry.B, c.B}} {
-			level, low := int(pair[0]), int(pair[1]/cubeSide*cubeSide)
-			high := low + cubeSide - 1
-			near, far := max(0, low-level, level-high), max(level-low, high-level)
-			nearest[i] += near * near
-			farthest += far * far
-		}
-		if entry.A != 0 {
-			bound = min(bound, farthest)
+	r, g, b := &spans()[c.R/cubeSide], &spans()[c.G/cubeSide], &spans()[c.B/cubeSide]
+	bound := int32(math.MaxInt32)
+	for i := range m.colors {
+		if entry := &m.colors[i]; entry.A != 0 {
+			bound = min(bound, r[entry.R].far+g[entry.G].far+b[entry.B].far)
 		}
 	}
 	var list []uint8
-	for i, entry := range m.colors {
-		if entry.A != 0 && nearest[i] <= bound {
+	for i := range m.colors {
+		if entry := &m.colors[i]; entry.A != 0 && r[entry.R].near+g[entry.G].near+b[entry.B].near <= bound {
 			list = append(list, uint8(i))
 		}
 	}
 	return list
 }
+
+// span is the squared distance along one axis from a level to the nearest and the farthest point of a cube.
+type span struct{ near, far int32 }
+
+// spans goes by the cube's place on the axis, and then by the level.
+var spans = sync.OnceValue(func() *[256 / cubeSide][256]span {
+	var table [256 / cubeSide][256]span
+	for place := range table {
+		low, high := int32(place*cubeSide), int32((place+1)*cubeSide-1)
+		for level := range int32(256) {
+			near, far := max(0, low-level, level-high), max(level-low, high-level)
+			table[place][level] = span{near: near * near, far: far * far}
+		}
+	}
+	return &table
+})
 
 // matched lets package draw dither through a matcher.
 type matched struct {
