@@ -130,7 +130,18 @@ func (p *Painter) sheetOf(m *Map, t Texture) sheet {
 }
 
 // ramp is 0 up to one value, and 1 from another.
-func ramp(n, from, to float32) float32 { return max(0, min(1, (n-from)/(to-from))) }
+func ramp(n, from, to float32) float32 { return clamp((n-from)/(to-from), 0, 1) }
+
+// clamp is several times as quick as min and max, which take care of NaN.
+func clamp(n, low, high float32) float32 {
+	if n < low {
+		return low
+	}
+	if n > high {
+		return high
+	}
+	return n
+}
 
 // colour returns that of a pixel. From afar each texture is its mean.
 func (d *drawer) colour(x, y int, s spot, sea float32, afar bool) rgb {
@@ -158,7 +169,7 @@ func (d *drawer) colour(x, y int, s spot, sea float32, afar bool) rgb {
 	cover(slopeLayer, ramp(steepness+float32(6*fray), 11, 16))
 
 	// The game's art is lit from the west.
-	light := 1 + max(-0.5, min(0.3, float32(0.024*s.east)-float32(0.008*s.south)))
+	light := 1 + clamp(float32(0.024*s.east)-float32(0.008*s.south), -0.5, 0.3)
 	if depth > 0 {
 		c = c.times(light)
 		cover(seaLayer, 0.55+float32(0.45*ramp(depth, 0, 16)))
@@ -174,7 +185,7 @@ func (d *drawer) tile(m *Map, square image.Point) *Tile {
 		if s.east != 0 || s.south != 0 {
 			shift = float32(5 * d.speckle.at(x, y))
 		}
-		level := func(n float32) int { return int(max(0, min(255, n+shift))) >> 2 }
+		level := func(n float32) int { return int(clamp(n+shift, 0, 255)) >> 2 }
 		tile[y%tnt.TileSize*tnt.TileSize+x%tnt.TileSize] = d.nearest[level(c.r)<<12|level(c.g)<<6|level(c.b)]
 	})
 	return tile
@@ -184,7 +195,7 @@ func (d *drawer) tile(m *Map, square image.Point) *Tile {
 func (d *drawer) sketch(m *Map, square image.Point, level int, pixels []uint32) {
 	m.scan(pixelsOf(oneCell(square)), 1<<level, func(x, y int, s spot) {
 		c := d.colour(x, y, s, float32(m.SeaLevel), true)
-		byteOf := func(n float32) uint32 { return uint32(max(0, min(255, n))) }
+		byteOf := func(n float32) uint32 { return uint32(clamp(n, 0, 255)) }
 		pixels[y%tnt.TileSize>>level*(tnt.TileSize>>level)+x%tnt.TileSize>>level] = 0xff<<24 | byteOf(c.b)<<16 | byteOf(c.g)<<8 | byteOf(c.r)
 	})
 }
