@@ -95,7 +95,7 @@ func sectionKeys(p *pass, b block) {
 	}
 	// These have room for any real section without allocating. last[i] is the place of the field that counts for set[i].
 	set, last := make([]*game.Key, 0, 128), make([]int, 0, 128)
-	var unknown []tdf.Field
+	var unknown []int
 	// Backwards, since the game reads the last of a repeated key.
 	for i := len(b.section.Fields) - 1; i >= 0; i-- {
 		f := b.section.Fields[i]
@@ -105,7 +105,7 @@ func sectionKeys(p *pass, b block) {
 		}
 		switch {
 		case k == nil:
-			unknown = append(unknown, f)
+			unknown = append(unknown, i)
 		case k.Unread || len(f.Key) != len(k.Name): // the latter is a translation
 		case slices.Contains(set, k):
 			repeated(p, &b, k, f, b.section.Fields[last[slices.Index(set, k)]])
@@ -114,8 +114,8 @@ func sectionKeys(p *pass, b block) {
 			keyValue(p, &b, k, f)
 		}
 	}
-	for _, f := range unknown {
-		strayKey(p, &b, f, set)
+	for _, i := range unknown {
+		strayKey(p, &b, b.section.Fields[i], set)
 	}
 }
 
