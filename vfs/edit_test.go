@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -127,4 +128,23 @@ func TestCopiesInHasThoseThatLose(t *testing.T) {
 	if want := []string{"b.ufo:ai/both.txt", "b.ufo:ai/own.txt"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+// The race detector watches the nodes that they share.
+func TestMountsOfTheSameMomentRunAtOnce(t *testing.T) {
+	t.Parallel()
+	game := testkit.Folder(t, "a.ufo", testkit.UFO("packed.txt", "p"), "ai/loose.txt", "1", "Backup/old.ufo", testkit.UFO("old.txt", "o"))
+	mod := testkit.Folder(t, "ai/one.txt", "1", "ai/two.txt", "2")
+	first := mount(t, game, vfs.Options{With: []vfs.Mod{{Path: mod}}})
+	edits := []vfs.Edit{{Path: "ai/one.txt", Data: []byte("111")}, {Path: "ai/two.txt", Remove: true}}
+	var all sync.WaitGroup
+	for range 8 {
+		all.Go(func() {
+			f := mount(t, game, vfs.Options{Reuse: first, Unchanged: true, With: []vfs.Mod{{Path: mod, Edits: edits}}})
+			if got, want := testkit.Contents(f), map[string]string{"packed.txt": "p", "ai/loose.txt": "1", "ai/one.txt": "111"}; !maps.Equal(got, want) {
+				t.Errorf("holds %v", got)
+			}
+		})
+	}
+	all.Wait()
 }

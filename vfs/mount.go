@@ -275,6 +275,9 @@ func (f *FS) mountBelow(ctx context.Context, root *disk.Node) error {
 	var packs []*candidate
 	isPack := pattern.New(f.profile.MapPacks)
 	root.Walk(".", func(dir string, parent *disk.Node) {
+		if !parent.IsDir {
+			return // other mounts share its node
+		}
 		parent.Children = slices.DeleteFunc(parent.Children, func(n *disk.Node) bool {
 			if n.IsDir {
 				return false
