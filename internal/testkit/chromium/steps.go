@@ -72,10 +72,13 @@ func (b *Tab) Do(actions ...Action) {
 // Load runs an action that loads a page, and checks that the page shows the words.
 func (b *Tab) Load(action Action, words ...string) {
 	b.t.Helper()
+	// chromedp may return while the old page is still there, so that one is marked.
+	b.Until("window.isBeingLeft = true")
 	b.step("loading a page", func(ctx context.Context) error {
 		_, err := chromedp.RunResponse(ctx, action)
 		return err
 	})
+	b.Until(`!window.isBeingLeft && document.readyState == "complete"`)
 	text := Eval[string](b, "document.body.innerText")
 	for _, word := range words {
 		if !strings.Contains(text, word) {
