@@ -106,7 +106,6 @@ func (m *Map) isAsSaved(row int) bool {
 	if old == nil || old.Style != m.Style || old.SeaLevel != m.SeaLevel || old.Width != m.Width || old.Height != m.Height {
 		return false
 	}
-	const cellsEach = tnt.TileSize / tnt.CellSize
-	from, to := max(0, row*cellsEach-lightReach), min(m.Height, (row+1)*cellsEach+highestLift/tnt.CellSize+lightReach+1)
+	from, to := max(0, row*CellsPerSquare-lightReach), min(m.Height, (row+1)*CellsPerSquare+highestLift/tnt.CellSize+lightReach+1)
 	return slices.Equal(old.Heights[from*m.Width:to*m.Width], m.Heights[from*m.Width:to*m.Width])
 }
