@@ -55,11 +55,8 @@ func (c *Catalog) PlacedUnits(s Schema) []game.PlacedUnit {
 }
 
 // ProfileOf finds the computer player's profile for a schema.
-func (c *Catalog) ProfileOf(s Schema) Node { return c.ProfileCalled(s.Section.Value("aiprofile")) }
-
-// ProfileCalled finds the profile that the game takes for a name.
-func (c *Catalog) ProfileCalled(name string) Node {
-	if own := c.FileFor(Text, game.AI, name); own.Usable() {
+func (c *Catalog) ProfileOf(s Schema) Node {
+	if own := c.FileFor(Text, game.AI, s.Section.Value("aiprofile")); own.Usable() {
 		return own
 	}
 	return c.FileFor(Text, game.AI, game.DefaultProfile)
