@@ -70,7 +70,7 @@ func OpenReader(name string, options ...Option) (*Reader, error) {
 	if info, err := os.Stat(name); err == nil && !disk.IsFile(info) {
 		return nil, &Error{Archive: name, Err: damaged("not an archive but a folder or a device")}
 	}
-	f, err := os.Open(name)
+	f, err := disk.Open(name)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -34,7 +33,7 @@ func (c *candidate) isMod() bool { return c.mod != nil && !c.mod.Installed }
 
 // startsLikeArchive spots an archive under a name that the game ignores.
 func startsLikeArchive(n *disk.Node) bool {
-	f, err := os.Open(n.Path)
+	f, err := disk.Open(n.Path)
 	if err != nil {
 		return false
 	}

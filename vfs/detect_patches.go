@@ -86,7 +86,7 @@ func (d *Detection) leaveRetail() {
 
 // readProgramFile opens n for read.
 func readProgramFile[T any](n *disk.Node, read func(*os.File) (T, error)) (T, error) {
-	file, err := os.Open(n.Path)
+	file, err := disk.Open(n.Path)
 	if err != nil {
 		var none T
 		return none, disk.Cause(err)

@@ -42,7 +42,7 @@ func (h *handle) ReadAt(p []byte, off int64) (int, error) {
 }
 
 func (h *handle) open() (*os.File, error) {
-	f, err := os.Open(h.node.Path)
+	f, err := disk.Open(h.node.Path)
 	if err != nil {
 		return nil, err
 	}

@@ -184,7 +184,7 @@ func LoadProfile(name string) (*Profile, error) {
 	if err == nil && (info.Size() > 1<<20 || !disk.IsFile(info)) {
 		return nil, fmt.Errorf("profile %s: not a file within the limit of 1 MiB", name)
 	}
-	data, err := os.ReadFile(name)
+	data, err := disk.ReadFile(name)
 	if err == nil {
 		p, err = parseProfile(data, strings.TrimSuffix(info.Name(), ".json"), true)
 	}

@@ -98,7 +98,7 @@ func readBaseline(path string) (*Baseline, error) {
 	if !disk.IsFile(info) || info.Size() > maxBaseline {
 		return nil, errors.New("not a file within the limit of 64 MiB")
 	}
-	data, err := os.ReadFile(path)
+	data, err := disk.ReadFile(path)
 	if err != nil {
 		return nil, disk.Cause(err)
 	}

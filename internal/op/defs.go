@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -146,7 +146,7 @@ var Import = define(Info{
 	case in.CSV != "":
 		name, from = "a table", strings.NewReader(in.CSV)
 	default:
-		f, err := os.Open(in.Path)
+		f, err := disk.Open(in.Path)
 		if err != nil {
 			return nil, err
 		}

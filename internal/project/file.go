@@ -112,7 +112,7 @@ func readSetting(mod vfs.Mod, name string) ([]byte, error) {
 	case !disk.IsFile(info) || info.Size() > maxFile:
 		return nil, fmt.Errorf("%s is not a file within the limit of %d MiB", onDisk, maxFile>>20)
 	}
-	return os.ReadFile(onDisk)
+	return disk.ReadFile(onDisk)
 }
 
 func mayRead(mod vfs.Mod, onDisk string) bool {

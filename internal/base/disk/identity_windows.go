@@ -2,13 +2,12 @@ package disk
 
 import (
 	"fmt"
-	"os"
 
 	"golang.org/x/sys/windows"
 )
 
 func identify(name string) (Identity, error) {
-	f, err := os.Open(name)
+	f, err := Open(name)
 	if err != nil {
 		return Identity{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"time"
 
 	"github.com/hapi/hapi/internal/base/disk"
 )
@@ -18,34 +17,23 @@ var (
 
 func isReadOnly(info fs.FileInfo) bool { return info.Mode()&0o200 == 0 }
 
-// The pauses come to two seconds, which outlasts a virus scanner's or the indexer's look at a new file.
-const (
-	mostPauses   = 25
-	longestPause = 100 * time.Millisecond
-)
-
 // insist repeats op, which changes the files called names, for as long as Windows
 // may only be refusing for a moment. Its error then says what is in the way.
-func insist(op func() error, names ...string) error {
-	for pauses := 0; ; pauses++ {
-		err := op()
-		if !isRefusal(err) {
-			return err
+func insist(op func() error, names ...string) (err error) {
+	disk.Persist(func() bool {
+		if err = op(); !isRefusal(err) {
+			return false
 		}
 		for _, name := range names {
-			cause := obstacle(name)
-			if cause != nil && !errors.Is(cause, errInUse) {
-				return cause
-			}
-			if cause != nil {
-				err = cause
+			if cause := obstacle(name); cause != nil {
+				if err = cause; !errors.Is(cause, errInUse) {
+					return false
+				}
 			}
 		}
-		if pauses == mostPauses {
-			return err
-		}
-		time.Sleep(min(time.Millisecond<<pauses, longestPause))
-	}
+		return true
+	})
+	return err
 }
 
 // checkReplaceable fails if the file called name could not be replaced now, so that no work is spent on its successor.

@@ -5,12 +5,14 @@ import (
 	"os"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/hapi/hapi/internal/base/disk"
 )
 
 // isRefusal reports whether err may come of another program's open handle.
 // Renaming over an open file is "access denied", and so is opening one that is being deleted.
 func isRefusal(err error) bool {
-	return errors.Is(err, errInUse) || errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
+	return errors.Is(err, errInUse) || disk.IsHeld(err) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
 }
 
 // obstacle returns what keeps the file called name from being replaced, if that can be told.
@@ -31,7 +33,7 @@ func obstacle(name string) error {
 	// A rename needs the right to delete, which every open handle must have agreed to share.
 	const shareAll = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	h, err := windows.CreateFile(wide, windows.DELETE, shareAll, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
-	if errors.Is(err, windows.ERROR_SHARING_VIOLATION) {
+	if disk.IsHeld(err) {
 		return errInUse
 	}
 	if err == nil {

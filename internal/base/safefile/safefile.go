@@ -168,7 +168,7 @@ func (f *File) Remove() error { return f.Blame(Remove(f.target)) }
 
 // syncDir makes renames last through a power cut, on the systems that can sync a folder.
 func syncDir(name string) {
-	dir, err := os.Open(name)
+	dir, err := disk.Open(name)
 	if err != nil {
 		return
 	}

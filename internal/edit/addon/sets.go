@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,7 +55,7 @@ func setsPath(f *vfs.FS) (string, error) {
 
 func readSets(path string) (*setsFile, error) {
 	file := &setsFile{Version: setsVersion, Sets: map[string][]string{}}
-	data, err := os.ReadFile(path)
+	data, err := disk.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return file, nil
 	}

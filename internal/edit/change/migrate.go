@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/store/config"
@@ -68,7 +69,7 @@ func (j journal) takeInAddOnHistory(ctx context.Context, path string) error {
 }
 
 func readAddOnHistory(name string) (*addOnHistory, error) {
-	data, err := os.ReadFile(name)
+	data, err := disk.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}

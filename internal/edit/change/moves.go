@@ -90,7 +90,7 @@ func editsOf(ctx context.Context, moves []Move) (edits []safefile.Edit) {
 }
 
 func copyFile(w io.Writer, name string) error {
-	original, err := os.Open(name)
+	original, err := disk.Open(name)
 	if err != nil {
 		return fmt.Errorf("cannot copy %s: %s", name, disk.Cause(err).Error())
 	}

@@ -3,6 +3,8 @@ package change
 import (
 	"encoding/json"
 	"os"
+
+	"github.com/hapi/hapi/internal/base/disk"
 )
 
 // repeats is a small file beside the record of a pack. Packing the same folder again over
@@ -19,7 +21,7 @@ const repeatsVersion = 1
 // readRepeats completes r. Without the file, the archive counts as another program's work, which loses nothing.
 func (j journal) readRepeats(r *record) {
 	var stored repeats
-	data, err := os.ReadFile(j.file(r.ID, repeatsSuffix))
+	data, err := disk.ReadFile(j.file(r.ID, repeatsSuffix))
 	if err == nil && json.Unmarshal(data, &stored) == nil && stored.Version == repeatsVersion {
 		r.Repeats, r.repeated = stored.Count, stored.Stamps
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/store/archive"
 	"github.com/hapi/hapi/internal/store/tree"
@@ -36,7 +37,7 @@ func (t Target) lockArchive(ctx context.Context, overwrite bool) (*session, *arc
 }
 
 func (s *archiveStore) isNew() bool                       { return s.absent }
-func (s *archiveStore) open(string) (*os.File, error)     { return os.Open(s.target.Path) }
+func (s *archiveStore) open(string) (*os.File, error)     { return disk.Open(s.target.Path) }
 func (s *archiveStore) lstat(string) (fs.FileInfo, error) { return os.Stat(s.target.Path) }
 
 func (s *archiveStore) openReader() (err error) {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/hapi/hapi/internal/base/disk"
@@ -60,7 +59,7 @@ func (l *FileList) Save(ctx context.Context, path string, overwrite bool) error 
 
 // LoadFileList reads a saved list.
 func LoadFileList(path string) (*FileList, error) {
-	file, err := os.Open(path)
+	file, err := disk.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, disk.Cause(err))
 	}

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/hapi/hapi/internal/base/disk"
 )
 
 // These are patterns below the home folder. Flatpak and Snap each give a program a home of its own.
@@ -38,7 +40,7 @@ func heroicGames(home string) (dirs []string) {
 				Path string `json:"install_path"`
 			}
 		}
-		if data, err := os.ReadFile(name); err != nil || json.Unmarshal(data, &list) != nil {
+		if data, err := disk.ReadFile(name); err != nil || json.Unmarshal(data, &list) != nil {
 			continue
 		}
 		for _, game := range list.Installed {
@@ -85,7 +87,7 @@ var libraryPath = regexp.MustCompile(`"path"\s+"([^"]+)"`)
 // steamLibraries lists Steam's own folder, and those that the user has added on other drives.
 func steamLibraries(steam string) []string {
 	libraries := []string{steam}
-	list, _ := os.ReadFile(filepath.Join(steam, "steamapps", "libraryfolders.vdf")) // absent without Steam
+	list, _ := disk.ReadFile(filepath.Join(steam, "steamapps", "libraryfolders.vdf")) // absent without Steam
 	for _, match := range libraryPath.FindAllSubmatch(list, -1) {
 		libraries = append(libraries, strings.ReplaceAll(string(match[1]), `\\`, `\`))
 	}

@@ -222,7 +222,7 @@ func ReadFile(name string) ([]byte, error) {
 	}
 	var data []byte
 	if err == nil {
-		data, err = os.ReadFile(name)
+		data, err = disk.ReadFile(name)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, disk.Cause(err))

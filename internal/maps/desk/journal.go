@@ -159,7 +159,7 @@ type draftReader struct {
 }
 
 func readDraft(path string) (*draftReader, error) {
-	f, err := os.Open(path)
+	f, err := disk.Open(path)
 	if err != nil {
 		return nil, err
 	}

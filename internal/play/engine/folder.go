@@ -102,7 +102,7 @@ func link(from, to string) bool {
 }
 
 func copyFile(from, to string) error {
-	source, err := os.Open(from)
+	source, err := disk.Open(from)
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hapi/hapi/internal/base/disk"
 )
 
 // OwnGroup starts a process in a group of its own, and has it die with us.
@@ -35,6 +36,6 @@ func (p *process) transfer(call func(int, []unix.Iovec, []unix.RemoteIovec, uint
 
 // mainThreadEnded finds a stack overflow, which leaves the game's other threads alive.
 func (p *process) mainThreadEnded() bool {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid))
+	status, err := disk.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid))
 	return err == nil && bytes.Contains(status, []byte("\nState:\tZ"))
 }

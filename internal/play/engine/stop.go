@@ -2,11 +2,11 @@ package engine
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/text"
 )
 
@@ -58,7 +58,7 @@ func (s *Stop) Error() string {
 func (g *Game) Stopped() *Stop {
 	// This comes first, so that all that the game wrote before its end is read below.
 	ended := g.ended()
-	report, _ := os.ReadFile(g.folder.Path(crashReport)) // absent until there is a crash
+	report, _ := disk.ReadFile(g.folder.Path(crashReport)) // absent until there is a crash
 	if stop := ParseCrashReport(report); stop != nil {
 		return stop
 	}

@@ -79,7 +79,7 @@ func (s *Session) savesInScratch() (paths []string) {
 func (s *Session) noteLaidSaves() error {
 	var sums []byte
 	for _, path := range s.savesInScratch() {
-		data, err := os.ReadFile(path)
+		data, err := disk.ReadFile(path)
 		if err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (s *Session) noteLaidSaves() error {
 
 // sweep removes the scratch folder, once each game that was saved there is safe among the user's settings.
 func (s *Session) sweep(ctx context.Context) error {
-	laid, err := os.ReadFile(s.laidList())
+	laid, err := disk.ReadFile(s.laidList())
 	if errors.Is(err, fs.ErrNotExist) {
 		return s.removeScratch() // no game has run in it
 	}
@@ -98,7 +98,7 @@ func (s *Session) sweep(ctx context.Context) error {
 		return err
 	}
 	for _, path := range s.savesInScratch() {
-		data, err := os.ReadFile(path)
+		data, err := disk.ReadFile(path)
 		if err == nil && !bytes.Contains(laid, []byte(safefile.Sum(data))) {
 			err = s.keep(ctx, filepath.Base(path), data)
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/engine"
@@ -92,7 +93,7 @@ func enlargeScreen(folder *engine.Folder) error {
 		if names.Ext(e.Name()) != ".ini" || e.IsDir() {
 			continue
 		}
-		text, err := os.ReadFile(folder.Path(e.Name()))
+		text, err := disk.ReadFile(folder.Path(e.Name()))
 		if err != nil {
 			return err
 		}

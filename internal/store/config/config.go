@@ -71,7 +71,7 @@ func Load() (*Config, error) {
 	if err != nil {
 		return c, nil //nolint:nilerr // With no home folder there are no contexts.
 	}
-	data, err := os.ReadFile(path)
+	data, err := disk.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
 	}

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
 	"github.com/hapi/hapi/hpi"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/pattern"
 	"github.com/hapi/hapi/vfs"
 )
@@ -42,7 +42,7 @@ func FromEntry(e *hpi.Entry) File {
 
 // FromDisk describes the file onDisk, under path.
 func FromDisk(path, onDisk string, info fs.FileInfo) File {
-	return File{Path: path, Size: info.Size(), Modified: info.ModTime(), Open: func() (fs.File, error) { return os.Open(onDisk) }}
+	return File{Path: path, Size: info.Size(), Modified: info.ModTime(), Open: func() (fs.File, error) { return disk.Open(onDisk) }}
 }
 
 // FromBytes describes a file held in memory.

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/asset/tnt"
 	"github.com/hapi/hapi/internal/art/describe"
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/jsonfile"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
@@ -68,7 +68,7 @@ func runMapEdit(ctx context.Context, a *app, in op.TntEditIn) (err error) {
 	if in.File == op.Stdin {
 		data, err = io.ReadAll(a.stdin)
 	} else {
-		data, err = os.ReadFile(in.File)
+		data, err = disk.ReadFile(in.File)
 	}
 	if err != nil {
 		return err
