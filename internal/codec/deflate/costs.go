@@ -1,6 +1,7 @@
 package deflate
 
 import (
+	"cmp"
 	"math/bits"
 	"sync"
 )
@@ -41,53 +42,51 @@ func log2(table *[1 << logTableBits]uint16, n uint32) int64 {
 // bits that name the choice, so that min picks the price and the choice at once.
 type model struct {
 	literal [256]int64
-	length  [1 << lengthBits]int64
+	length  [maxMatch + 1]int64
 	dist    [32]int64
 }
 
-func (m *model) set(symbolCost func(symbol int) int64) {
-	price := func(symbol int) int64 { return (symbolCost(symbol) + int64(symbolExtra(symbol))*oneBit) << stepBits }
+// set takes the cost of each symbol, to which it adds the extra bits.
+func (m *model) set(costs *[len(histogram{})]int64) {
+	for s := endOfBlock; s < len(costs); s++ {
+		costs[s] += int64(symbolExtra(s)) * oneBit
+	}
 	for c := range m.literal {
-		m.literal[c] = price(c) | 1
+		m.literal[c] = costs[c]<<stepBits | 1
+	}
+	for n := range minMatch {
+		m.length[n] = noWay
 	}
 	for n := minMatch; n <= maxMatch; n++ {
-		m.length[n] = price(lengthSymbol(n)) | int64(n)
+		m.length[n] = costs[lengthSymbols[n]]<<stepBits | int64(n)
 	}
 	for s := range numDist {
-		m.dist[s] = price(numLitLen+s) | int64(s)<<lengthBits
+		m.dist[s] = costs[numLitLen+s]<<stepBits | int64(s)<<lengthBits
 	}
 }
+
+// rareSurcharge is what a symbol that was used no more than twice pays for its place in the header.
+var rareSurcharge = [...]int64{2 * oneBit, oneBit, oneBit / 3, 0}
 
 // setEntropy prices symbols by how often they were used. Unlike code lengths,
 // these prices move smoothly from one parse to the next.
 func (m *model) setEntropy(h *histogram) {
 	table := logTable()
-	var litLens, dists uint32
-	for _, n := range h[:numLitLen] {
-		litLens += n
-	}
-	for _, n := range h[numLitLen:] {
-		dists += n
-	}
-	m.set(func(s int) int64 {
-		total := litLens
-		if s >= numLitLen {
-			total = max(dists, 8)
+	var costs [len(h)]int64
+	for _, alphabet := range alphabets {
+		whole := log2(table, max(8, total(h[alphabet.from:alphabet.to])))
+		for s := alphabet.from; s < alphabet.to; s++ {
+			costs[s] = max(oneBit, whole-log2(table, h[s])+rareSurcharge[min(h[s], 3)])
 		}
-		cost := log2(table, total) - log2(table, h[s])
-		if h[s] == 0 {
-			cost += oneBit
-		}
-		return max(oneBit, cost)
-	})
+	}
+	m.set(&costs)
 }
 
 // setLengths prices symbols by a real code.
 func (m *model) setLengths(lengths *codeLengths) {
-	m.set(func(s int) int64 {
-		if lengths[s] == 0 {
-			return maxCodeLen * oneBit
-		}
-		return int64(lengths[s]) * oneBit
-	})
+	var costs [len(lengths)]int64
+	for s, n := range lengths {
+		costs[s] = int64(cmp.Or(n, maxCodeLen)) * oneBit
+	}
+	m.set(&costs)
 }

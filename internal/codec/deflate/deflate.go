@@ -5,8 +5,6 @@
 // the best codes for those tokens, and the places where new codes pay for their header.
 package deflate
 
-import "slices"
-
 // Encoder compresses one input after another, reusing its tables. The zero
 // value is ready. It is not safe for concurrent use.
 type Encoder struct {
@@ -30,13 +28,12 @@ type block struct {
 
 func (b *block) bits() int { return min(b.code.bits, storedBits(b.to-b.from)) }
 
-// The search stops at these counts, or sooner once a step gains too small a
-// share of the size.
 const (
-	maxSplits  = 4
-	splitShare = 150
-	maxPasses  = 12
-	passShare  = 400
+	// The cells of the grid on which blocks are first cut, and of that on which they are cut again once their tokens are good.
+	firstCells, secondCells = 32, 31
+	// A block is parsed so many times, or until a pass gains too small a share of its size.
+	maxPasses = 12
+	passShare = 550
 )
 
 // Encode appends the blocks for src[start:] to dst; src[:start] is history that
@@ -53,27 +50,19 @@ func (z *Encoder) Encode(dst, src []byte, start int, last bool) []byte {
 
 func (z *Encoder) plan(src []byte, start int) []block {
 	if start == len(src) {
-		return []block{newBlock(start, nil)}
+		return []block{newBlock(start, nil, histogram{})}
 	}
 	var padding [8]byte
 	z.text = append(append(z.text[:0], src...), padding[:]...)
-	z.costs = slices.Grow(z.costs[:0], len(src)+1)[:len(src)+1]
-	z.steps = slices.Grow(z.steps[:0], len(src))[:len(src)]
+	z.costs, z.steps = resized(z.costs, len(src)+minMatch), resized(z.steps, len(src))
 	z.matches.find(z.text, start, len(src))
 
-	blocks := []block{newBlock(start, z.quick.tokensOf(src, start))}
-	for range maxSplits {
-		next := z.resplit(blocks)
-		for i := range next {
-			z.iterate(&next[i], maxPasses)
-		}
-		before, after := totalBits(blocks), totalBits(next)
-		if after < before {
-			blocks = next
-		}
-		if before-after <= before/splitShare {
-			break
-		}
+	blocks := z.split([]block{{from: start, tokens: z.quick.tokensOf(src, start)}}, firstCells)
+	for i := range blocks {
+		z.iterate(&blocks[i])
+	}
+	if again := z.split(blocks, secondCells); totalBits(again) < totalBits(blocks) {
+		blocks = again
 	}
 	for i := range blocks {
 		z.polish(&blocks[i])
@@ -81,8 +70,9 @@ func (z *Encoder) plan(src []byte, start int) []block {
 	return blocks
 }
 
-func newBlock(from int, tokens []token) block {
-	b := block{from: from, to: from, tokens: tokens, counts: countBlock(tokens)}
+func newBlock(from int, tokens []token, counts histogram) block {
+	counts[endOfBlock] = 1
+	b := block{from: from, to: from, tokens: tokens, counts: counts}
 	for _, t := range tokens {
 		b.to += t.length()
 	}
@@ -95,19 +85,6 @@ func totalBits(blocks []block) (total int) {
 		total += blocks[i].bits()
 	}
 	return total
-}
-
-func (z *Encoder) resplit(blocks []block) (next []block) {
-	var tokens []token
-	for i := range blocks {
-		tokens = append(tokens, blocks[i].tokens...)
-	}
-	at, from := blocks[0].from, 0
-	for _, end := range z.split(tokens) {
-		next = append(next, newBlock(at, tokens[from:end:end]))
-		at, from = next[len(next)-1].to, end
-	}
-	return next
 }
 
 // try parses b under the current model and keeps the result if it is smaller.
@@ -124,9 +101,9 @@ func (z *Encoder) try(b *block, codeFor func(*histogram) code) (counts histogram
 // iterate parses b again and again under the statistics of its last parse.
 // Those drift slowly and in one direction, so each pass runs ahead of the
 // drift by twice the last change, which saves most of the passes.
-func (z *Encoder) iterate(b *block, passes int) {
+func (z *Encoder) iterate(b *block) {
 	counts, previous := b.counts, b.counts
-	for range passes {
+	for range maxPasses {
 		var guess histogram
 		for s, n := range counts {
 			guess[s] = uint32(max(int(n+1)/2, 3*int(n)-2*int(previous[s])))

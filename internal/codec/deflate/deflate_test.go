@@ -112,6 +112,21 @@ func TestSmallerThanLevelNine(t *testing.T) {
 	}
 }
 
+// The rows of a picture with wide borders: the long matches start inside runs, where the nearest match is a short one.
+func TestRepeatedRowsCostNextToNothing(t *testing.T) {
+	t.Parallel()
+	row := append(append(make([]byte, 200), testkit.Noise(1, 7)...), bytes.Repeat([]byte{9}, 300)...)
+	data := bytes.Repeat(row, 120)
+	stream := new(deflate.Encoder).Encode(nil, data, 0, true)
+	if err := checkStream(stream, data); err != nil {
+		t.Fatal(err)
+	}
+	// The longest match covers 258 bytes, and at this distance takes under 12 bits.
+	if most := len(data) / 258 * 12 / 8; len(stream) > most {
+		t.Errorf("%d bytes, want at most %d", len(stream), most)
+	}
+}
+
 func TestQuickCutsAMatchIntoThePadding(t *testing.T) {
 	t.Parallel()
 	// The input ends on the start of an earlier stretch, which goes on in zeros as the padding does.

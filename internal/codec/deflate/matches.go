@@ -6,80 +6,116 @@ import (
 	"slices"
 )
 
+// For each of these lengths, a hash chain leads to the nearest position that matches so far.
+// A match of a length in between is mostly one of the next position, made a byte longer.
+var chainLengths = [...]int{3, 4, 5, 6, 8, 12, 20, 32, 64, 128}
+
 const (
-	hashBits    = 16
-	searchDepth = 48
+	mostHashBits = 16
+	// chainDepth is how many links are followed. Only a clash of hashes needs more than one.
+	chainDepth = 3
 )
 
-// matchTable holds the matches at every position, found once and then read by
-// each of the many parses.
-type matchTable struct {
-	first []uint32 // where each position's matches begin in all
-	all   []token  // for one position, by rising length
+// chainAbove gives the first chain for matches that are longer than its index.
+var chainAbove = func() (table [maxMatch]uint8) {
+	for n := range table {
+		chain, _ := slices.BinarySearch(chainLengths[:], n+1)
+		table[n] = uint8(chain)
+	}
+	return table
+}()
 
-	roots [1 << hashBits]int32 // positions plus one
-	links []int32              // the smaller and the larger child of each position
+// matchTable holds the matches at every position, found once and then read by
+// each of the many parses. It is filled from the last position to the first.
+type matchTable struct {
+	ends []uint32 // where each position's matches end in all
+	all  []token  // for one position, by rising length and distance
+
+	sums   []uint64                    // the hash of the text before each position
+	latest [1 << mostHashBits]uint16   // positions modulo 65,536, which is safe since every candidate is compared
+	chains [len(chainLengths)][]uint16 // the distance from each position to the last one with its hash, or 0
 }
 
-func (m *matchTable) at(p int) []token { return m.all[m.first[p]:m.first[p+1]] }
+func (m *matchTable) at(p int) []token { return m.all[m.ends[p+1]:m.ends[p]] }
 
 // find fills the table for text[start:end]. text has eight spare bytes after end.
 func (m *matchTable) find(text []byte, start, end int) {
-	clear(m.roots[:])
-	m.first = slices.Grow(m.first[:0], end+1)[:end+1]
-	m.links = slices.Grow(m.links[:0], 2*end)[:2*end]
-	m.all = m.all[:0]
-	for p := range end {
-		if p == start {
-			m.all = m.all[:0]
-		}
-		m.first[p] = uint32(len(m.all))
-		if end-p >= minMatch {
-			m.search(text, p, min(maxMatch, end-p))
-		}
+	m.sums = resized(m.sums, end+1)
+	m.sums[0] = 0
+	for p, c := range text[:end] {
+		m.sums[p+1] = (m.sums[p] + uint64(c)) * multiplier
 	}
-	m.first[end] = uint32(len(m.all))
+	for i, length := range chainLengths {
+		m.chains[i] = resized(m.chains[i], end)
+		m.link(m.chains[i], length)
+	}
+	m.all, m.ends = m.all[:0], resized(m.ends, end+2)
+	m.ends[end], m.ends[end+1] = 0, 0
+	for p := end - 1; p >= start; p-- {
+		m.search(text, p, min(maxMatch, end-p))
+		m.ends[p] = uint32(len(m.all))
+	}
 }
 
-// search makes p the root of the binary search tree for its first three bytes.
-// The nodes on the way down get ever older and include, for each length, the
-// nearest position that matches so far.
-func (m *matchTable) search(text []byte, p, limit int) {
-	root := &m.roots[binary.LittleEndian.Uint32(text[p:])<<8*0x9e3779b1>>(32-hashBits)]
-	node := *root
-	*root = int32(p + 1)
-	hooks := [2]int{2 * p, 2*p + 1} // the links that await a smaller and a larger node
-	var known [2]int                // bytes shared with everything on either side
-	from, longest := len(m.all), minMatch-1
-	var previous token // the longest match one byte earlier
-	if p > 0 && from > int(m.first[p-1]) {
-		previous = m.all[from-1]
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// link fills the chain for one length. The hash of any stretch is a difference of two sums.
+func (m *matchTable) link(chain []uint16, length int) {
+	hashBits := min(mostHashBits, bits.Len(uint(len(chain)))+2)
+	clear(m.latest[:1<<hashBits])
+	factor := uint64(1)
+	for range length {
+		factor *= multiplier
 	}
-	for depth := searchDepth; node != 0 && p-int(node-1) <= window && depth > 0; depth-- {
-		c := int(node - 1)
-		n := min(known[0], known[1])
-		if p-c == previous.value()+1 { // in a long repeat, this saves comparing it all again
-			n = max(n, previous.length()-1)
+	after := m.sums[min(length, len(m.sums)):]
+	clear(chain[len(after):])
+	before, shift := m.sums[:len(after)], (64-hashBits)&63
+	for p, sum := range after {
+		slot := &m.latest[uint16((sum-before[p]*factor)>>shift)]
+		chain[p], *slot = uint16(p)-*slot, uint16(p)
+	}
+}
+
+// search adds the matches at p. Each is the nearest known one that is longer than the one before.
+func (m *matchTable) search(text []byte, p, limit int) {
+	first, later := len(m.all), m.at(p+1)
+	for longest := minMatch - 1; longest < limit; {
+		for len(later) > 0 && (later[0].length() < longest || !later[0].extendsTo(text, p)) {
+			later = later[1:]
 		}
-		n = commonLength(text, c, p, n, limit)
-		if n > longest {
-			t := matchToken(n, p-c)
-			// Distances with one symbol cost the same, so the longer match replaces the shorter.
-			if last := len(m.all) - 1; last >= from && m.all[last].distSymbol() == t.distSymbol() {
-				m.all = m.all[:last]
+		length, dist := 0, window+1
+		if len(later) > 0 {
+			length, dist = min(later[0].length()+1, limit), later[0].value()+1
+		}
+		if above := int(chainAbove[longest]); above < len(m.chains) {
+			chain, d := m.chains[above], 0
+			for range chainDepth {
+				step := int(chain[p-d])
+				if d += step; step == 0 || d >= dist {
+					break
+				}
+				if n := commonLength(text, p-d, p, 0, limit); n > longest {
+					length, dist = n, d
+					break
+				}
 			}
-			m.all, longest = append(m.all, t), n
 		}
-		if n == limit { // p replaces its equal
-			m.links[hooks[0]], m.links[hooks[1]] = m.links[2*c], m.links[2*c+1]
+		if length == 0 {
 			return
 		}
-		side := int(uint(int(text[p+n])-int(text[c+n])) >> (bits.UintSize - 1)) // 1 if c is the larger
-		m.links[hooks[side]] = node
-		hooks[side], known[side] = 2*c+1-side, n
-		node = m.links[hooks[side]]
+		t := matchToken(length, dist)
+		// The longer match replaces one whose distance costs no less.
+		if last := len(m.all) - 1; last >= first && m.all[last].distSymbol() >= t.distSymbol() {
+			m.all = m.all[:last]
+		}
+		m.all, longest = append(m.all, t), length
 	}
-	m.links[hooks[0]], m.links[hooks[1]] = 0, 0
+}
+
+// extendsTo reports whether a match that starts just after p could start at p.
+func (t token) extendsTo(text []byte, p int) bool {
+	source := p - t.value() - 1
+	return source >= 0 && text[source] == text[p]
 }
 
 func commonLength(text []byte, a, b, n, limit int) int {

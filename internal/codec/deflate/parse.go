@@ -1,53 +1,17 @@
 package deflate
 
-// Every length up to denseLengths is tried. Past it, a length symbol covers
-// several lengths at one price, and only the longest of them is tried: the
-// rest of a block hardly ever gets dearer for starting later.
-const denseLengths = 10
+const (
+	stepMask = 1<<stepBits - 1
+	// noWay is dearer than any path, and three of it do not overflow.
+	noWay = 1 << 60
+)
 
-var nextLength = func() (table [maxMatch + 1]uint16) {
-	for n := maxMatch - 1; n >= minMatch; n-- {
-		table[n] = uint16(n + 1)
-		if n >= denseLengths && n+1 < maxMatch && lengthSymbol(n+2) == lengthSymbol(n+1) {
-			table[n] = table[n+1]
-		}
-	}
-	return table
-}()
-
-const stepMask = 1<<stepBits - 1
-
-// parse appends the cheapest tokens for text[from:to] under m: a shortest path,
-// worked backwards from the end of the block.
+// parse appends the cheapest tokens for text[from:to] under m.
 func (z *Encoder) parse(tokens []token, from, to int, m *model) []token {
-	costs, steps, text := z.costs[:to+1], z.steps[:to], z.text[:to]
-	first, all := z.matches.first[:to+1], z.matches.all
-	costs[to] = 0
-	for p := to - 1; p >= from; p-- {
-		ahead := costs[p:]
-		best := ahead[1] + m.literal[text[p]]
-		// cheapest is the best over the lengths so far, which serves every longer match too.
-		cheapest, n := int64(1)<<62, minMatch
-		matches := all[first[p]:first[p+1]]
-		if len(ahead) > 2*maxMatch && len(matches) == 1 && matches[0].length() == maxMatch && token(steps[p+maxMatch/2]).length() == maxMatch {
-			n = maxMatch // deep inside a long repeat, nothing shorter pays
-		}
-		for _, t := range matches {
-			longest := min(t.length(), len(ahead)-1)
-			if longest < minMatch {
-				break
-			}
-			for ; n < longest; n = int(nextLength[n]) {
-				cheapest = min(cheapest, ahead[n]+m.length[n&511])
-			}
-			cheapest = min(cheapest, ahead[longest]+m.length[longest&511])
-			best = min(best, cheapest+m.dist[t.distSymbol()])
-		}
-		ahead[0], steps[p] = best&^stepMask, uint16(best&stepMask)
-	}
+	z.chooseSteps(from, to, m)
 	for p := from; p < to; {
-		step := token(steps[p])
-		t := literalToken(text[p])
+		step := token(z.steps[p])
+		t := literalToken(z.text[p])
 		if step.length() > 1 {
 			for _, t = range z.matches.at(p) {
 				if t.distSymbol() == step.distSymbol() {
@@ -60,4 +24,25 @@ func (z *Encoder) parse(tokens []token, from, to int, m *model) []token {
 		p += step.length()
 	}
 	return tokens
+}
+
+// chooseSteps works out the shortest path from each position to the block's end, backwards.
+// A match is tried whole, and cut by up to three bytes. To try every length would gain a part in five thousand.
+func (z *Encoder) chooseSteps(from, to int, m *model) {
+	costs, steps, text := z.costs[:to+minMatch], z.steps[:to], z.text[:to]
+	ends, all := z.matches.ends[:to+1], z.matches.all
+	costs[to], costs[to+1], costs[to+2] = 0, noWay, noWay
+	var best int64
+	next := ends[to]
+	for p := to - 1; p >= from; p-- {
+		best = best&^stepMask + m.literal[text[p]]
+		for ; next < ends[p]; next++ {
+			t := all[next]
+			n := max(minMatch, min(t.length(), to-p))
+			ahead, prices := (*[4]int64)(costs[p+n-3:p+n+1]), (*[4]int64)(m.length[n-3:n+1])
+			cheapest := min(ahead[0]+prices[0], ahead[1]+prices[1], ahead[2]+prices[2], ahead[3]+prices[3])
+			best = min(best, cheapest+m.dist[t.distSymbol()])
+		}
+		costs[p], steps[p] = best&^stepMask, uint16(best&stepMask)
+	}
 }

@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	// Cuts are first sought on a grid of this many cells.
-	gridCells = 32
+	// A cell of the grid has at least this many tokens.
+	leastCell = 100
 	// A header takes about this much, and this much more for each symbol in use.
-	headerBase      = 60 * oneBit
+	headerBase      = 80 * oneBit
 	headerPerSymbol = 2 * oneBit
 )
 
@@ -48,65 +48,116 @@ var symbolWeights = sync.OnceValue(func() *[1 << logTableBits]int32 {
 	return &weights
 })
 
-// split returns the token indexes at which blocks should end.
-func (z *Encoder) split(tokens []token) []int {
-	step := max(32, (len(tokens)+gridCells-1)/gridCells)
-	cells := (len(tokens) + step - 1) / step
-	edge := func(cell int) int { return min(cell*step, len(tokens)) }
-	z.totals = slices.Grow(z.totals[:0], cells+1)[:cells+1]
+// split joins the blocks and cuts them anew. It seeks the cuts among the old ones and on a grid of so many cells.
+func (z *Encoder) split(blocks []block, cells int) (next []block) {
+	var tokens []token
+	var grid []int
+	for i := range blocks {
+		grid = append(grid, len(tokens))
+		tokens = append(tokens, blocks[i].tokens...)
+	}
+	step := max(leastCell, (len(tokens)+cells-1)/cells)
+	for at := 0; at < len(tokens); at += step {
+		grid = append(grid, at)
+	}
+	slices.Sort(grid)
+	grid = append(slices.Compact(grid), len(tokens))
+	ends := z.cheapestEnds(tokens, grid)
+
+	// The grid and the estimate are rough: slide each cut, and drop it if real codes gain nothing by it.
+	first, from, open := 0, blocks[0].from, z.totals[ends[0]]
+	for i, end := range ends[1:] {
+		c := cut{tokens: tokens[first:grid[end]], at: grid[ends[i]] - first, left: open}
+		for s := range open {
+			c.right[s] = z.totals[end][s] - z.totals[ends[i]][s]
+			open[s] += c.right[s]
+		}
+		c.slide(step)
+		left := newBlock(from, c.tokens[:c.at:c.at], c.left)
+		if left.code.bits+closedBits(c.right) < closedBits(open) {
+			next = append(next, left)
+			first, from, open = first+c.at, left.to, c.right
+		}
+	}
+	return append(next, newBlock(from, tokens[first:], open))
+}
+
+// closedBits is the size of a block with these tokens.
+func closedBits(h histogram) int {
+	h[endOfBlock] = 1
+	return quickCode(&h).bits
+}
+
+// cheapestEnds returns the indexes into grid at which blocks should end. It leaves the counts up to each line of the grid in z.totals.
+func (z *Encoder) cheapestEnds(tokens []token, grid []int) (ends []int) {
+	z.totals = resized(z.totals, len(grid))
 	z.totals[0] = histogram{}
-	cost, previous := make([]int64, cells+1), make([]int, cells+1)
-	for to := 1; to <= cells; to++ {
+	cost, previous := make([]int64, len(grid)), make([]int, len(grid))
+	for to := 1; to < len(grid); to++ {
 		z.totals[to] = z.totals[to-1]
-		z.totals[to].add(tokens[edge(to-1):edge(to)])
+		z.totals[to].add(tokens[grid[to-1]:grid[to]])
 		for from := range to {
 			if c := cost[from] + estimate(&z.totals[from], &z.totals[to]); from == 0 || c < cost[to] {
 				cost[to], previous[to] = c, from
 			}
 		}
 	}
-	var ends []int
-	for cell := cells; cell > 0; cell = previous[cell] {
-		ends = append(ends, edge(cell))
+	for end := len(grid) - 1; end > 0; end = previous[end] {
+		ends = append(ends, end)
 	}
 	slices.Reverse(ends)
-
-	// The grid and the estimate are rough: slide each edge, and drop it if real codes gain nothing by it.
-	kept, from := ends[:0], 0
-	for i, end := range ends[:len(ends)-1] {
-		if cut, ok := bestCut(tokens[from:ends[i+1]], end-from, step); ok {
-			from += cut
-			kept = append(kept, from)
-		}
-	}
-	return append(kept, len(tokens))
+	return ends
 }
 
-// bestCut moves a cut by up to about reach tokens, and reports whether two
-// blocks are then smaller than one.
-func bestCut(tokens []token, cut, reach int) (int, bool) {
-	var none, left histogram
-	whole := countBlock(tokens)
-	left.add(tokens[:cut])
-	cost := estimate(&none, &left) + estimate(&left, &whole)
-	for step := reach / 4; step > 0; step /= 4 {
-		from := max(1, cut-3*step)
-		var h, gone histogram
-		gone.add(tokens[from:cut])
-		for s := range h {
-			h[s] = left[s] - gone[s]
+// A cut parts some tokens in two, and has the counts of each side.
+type cut struct {
+	tokens      []token
+	at          int
+	left, right histogram
+}
+
+func (c *cut) moveTo(at int) {
+	var moved histogram
+	moved.add(c.tokens[min(at, c.at):max(at, c.at)])
+	giver, taker := &c.left, &c.right
+	if at > c.at {
+		giver, taker = taker, giver
+	}
+	for s, n := range moved {
+		giver[s] -= n
+		taker[s] += n
+	}
+	c.at = at
+}
+
+// slide moves the cut to the place within reach that is cheapest by [estimate]. It follows the change from token to token.
+func (c *cut) slide(reach int) {
+	last := min(c.at+reach, len(c.tokens)-1)
+	c.moveTo(max(1, c.at-reach))
+	table := logTable()
+	// shift moves one count from right to left, and returns what that does to the weights.
+	shift := func(left, right *uint32) int64 {
+		l, r := *left, *right
+		*left, *right = l+1, r-1
+		return symbolWeight(table, l+1) - symbolWeight(table, l) + symbolWeight(table, r-1) - symbolWeight(table, r)
+	}
+	left, right := c.left, c.right
+	leftHeads, rightHeads := total(left[:numLitLen]), total(right[:numLitLen])
+	leftDists, rightDists := total(left[numLitLen:]), total(right[numLitLen:])
+	var cost, least int64
+	best := c.at
+	for i := c.at; i < last; i++ {
+		t := c.tokens[i]
+		head := t.value()
+		if t.length() > 1 {
+			head = int(lengthSymbols[t.length()])
+			dist := numLitLen + t.distSymbol()
+			cost += shift(&left[dist], &right[dist]) - shift(&leftDists, &rightDists)
 		}
-		for at, last := from, min(cut+3*step, len(tokens)-1); at <= last; at += step {
-			if c := estimate(&none, &h) + estimate(&h, &whole); c < cost {
-				cost, cut, left = c, at, h
-			}
-			h.add(tokens[at:min(at+step, len(tokens))])
+		cost += shift(&left[head], &right[head]) - shift(&leftHeads, &rightHeads)
+		if cost < least {
+			least, best = cost, i+1
 		}
 	}
-	right := whole
-	for s := range right {
-		right[s] -= left[s]
-	}
-	left[endOfBlock] = 1
-	return cut, quickCode(&left).bits+quickCode(&right).bits < quickCode(&whole).bits
+	c.moveTo(best)
 }

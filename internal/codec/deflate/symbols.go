@@ -88,6 +88,13 @@ type histogram [numLitLen + numDist]uint32
 
 var alphabets = [2]struct{ from, to int }{{0, numLitLen}, {numLitLen, numLitLen + numDist}}
 
+func total(counts []uint32) (sum uint32) {
+	for _, n := range counts {
+		sum += n
+	}
+	return sum
+}
+
 // A tally counts tokens in the form that is quickest to count.
 type tally struct {
 	heads [numHeads]uint32
