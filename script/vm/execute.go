@@ -20,8 +20,9 @@ func (m *Machine) run(t *thread) {
 		if m.Before != nil {
 			m.Before(t.slot, t.address)
 		}
-		in := bytecode.Decode(m.script, t.address)
-		if cause := m.objection(t, in); cause != "" {
+		var in bytecode.Instruction
+		in.Read(m.script, t.address)
+		if cause := m.objection(t, &in); cause != "" {
 			m.fail(t, cause)
 			return
 		}
@@ -31,17 +32,17 @@ func (m *Machine) run(t *thread) {
 			m.fault.Hangs = true
 			return
 		}
-		t.depth -= int(in.Pops())
-		values := t.cells[t.depth : t.depth+int(in.Pops())]
+		values := t.cells[t.depth-int(in.Pops()) : t.depth]
+		t.depth -= len(values)
 		if m.Trace != nil {
 			m.trace(t, in, values)
 		}
-		t.address = m.execute(t, in, values)
+		t.address = m.execute(t, &in, values)
 	}
 }
 
 // objection says why an instruction would make the game use memory that is not the script's, or returns "".
-func (m *Machine) objection(t *thread, in bytecode.Instruction) string {
+func (m *Machine) objection(t *thread, in *bytecode.Instruction) string {
 	info := in.Op.Info()
 	switch {
 	case in.Op == bytecode.Cut:
@@ -60,7 +61,7 @@ func (m *Machine) objection(t *thread, in bytecode.Instruction) string {
 }
 
 // execute does an instruction whose values have been popped, and returns the address of the next.
-func (m *Machine) execute(t *thread, in bytecode.Instruction, values []int32) uint32 {
+func (m *Machine) execute(t *thread, in *bytecode.Instruction, values []int32) uint32 {
 	switch in.Op {
 	case bytecode.Push:
 		t.push(int32(in.A))
@@ -94,7 +95,7 @@ func (m *Machine) execute(t *thread, in bytecode.Instruction, values []int32) ui
 	return in.Next
 }
 
-func (m *Machine) jump(t *thread, in bytecode.Instruction) uint32 {
+func (m *Machine) jump(t *thread, in *bytecode.Instruction) uint32 {
 	if !bytecode.InRange(m.script, bytecode.Target, in.A) {
 		m.fail(t, fmt.Sprintf("a jump to word %d leaves the code", in.A))
 	}
@@ -110,7 +111,7 @@ func (m *Machine) compute(t *thread, op bytecode.Op, a, b int32) {
 }
 
 // schedule does the instructions that start, block and end threads, and reports whether in is one.
-func (m *Machine) schedule(t *thread, in bytecode.Instruction, values []int32) bool {
+func (m *Machine) schedule(t *thread, in *bytecode.Instruction, values []int32) bool {
 	switch in.Op {
 	case bytecode.Sleep:
 		const millisecondsASecond = 1000
@@ -142,7 +143,7 @@ func (m *Machine) schedule(t *thread, in bytecode.Instruction, values []int32) b
 }
 
 // animate does the instructions that name a piece, and reports whether in is one.
-func (m *Machine) animate(t *thread, in bytecode.Instruction, values []int32) bool {
+func (m *Machine) animate(t *thread, in *bytecode.Instruction, values []int32) bool {
 	if in.Op.Info().A != bytecode.Piece {
 		return false
 	}
@@ -175,7 +176,7 @@ func (m *Machine) animate(t *thread, in bytecode.Instruction, values []int32) bo
 }
 
 // ask does the instructions that go to the host, and reports whether in is one.
-func (m *Machine) ask(t *thread, in bytecode.Instruction, values []int32) bool {
+func (m *Machine) ask(t *thread, in *bytecode.Instruction, values []int32) bool {
 	switch in.Op {
 	case bytecode.Rand:
 		t.push(m.host.Rand(values[0], values[1]))

@@ -111,6 +111,7 @@ func (m *Machine) Start(function string, arguments ...int32) (*Call, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.call = &Call{}
 	return t.call, nil
 }
 
@@ -124,7 +125,7 @@ func (m *Machine) startForHost(function string, arguments []int32) (*thread, err
 	if t == nil {
 		return nil, ErrNoThread
 	}
-	t.depth, t.call = len(arguments), &Call{}
+	t.depth = len(arguments)
 	return t, nil
 }
 

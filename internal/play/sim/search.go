@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"image"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -56,9 +57,8 @@ func (q *queue) take() int {
 	all, last := *q, len(*q)-1
 	first, free := all[0], 0
 	for child := 1; child < last; child = 2*free + 1 {
-		if all[child+1] < all[child] {
-			child++
-		}
+		_, second := bits.Sub64(all[child+1], all[child], 0) // a branch here could not be predicted
+		child += int(second)
 		all[free], free = all[child], child
 	}
 	all.raise(free, all[last])
@@ -89,16 +89,18 @@ type finder struct {
 	unit    *Unit
 	passage *ground.Passage
 	goal    goal
+	// stride is the length of a row of visits, which have a border of one cell.
+	stride int
 }
 
 // search returns the cells at which a route starts, turns and ends. It leads to the goal, or else as near to that as the
 // unit can get. It is empty if the unit can get no nearer than it is.
 func (u *Unit) search(g goal) []image.Point {
 	w := u.world
-	f := finder{scratch: scratches.Get().(*scratch), unit: u, passage: w.passage(u.Type.Class), goal: g}
+	f := finder{scratch: scratches.Get().(*scratch), unit: u, passage: w.passage(u.Type.Class), goal: g, stride: w.bounds.Dx() + 2}
 	defer scratches.Put(f.scratch)
-	if len(f.visits) < len(w.movers) {
-		f.visits = make([]visit, len(w.movers))
+	if size := f.stride * (w.bounds.Dy() + 2); len(f.visits) < size {
+		f.visits = make([]visit, size)
 	}
 	f.search++
 	f.queue = f.queue[:0]
@@ -125,43 +127,56 @@ func (u *Unit) search(g goal) []image.Point {
 	return append(turns, f.turnsBetween(start, end)...)
 }
 
-func (f *finder) look(cell image.Point) *visit {
-	w := f.unit.world
-	if !cell.In(w.bounds) {
-		return &visit{}
-	}
-	v := &f.visits[w.index(cell)]
+// index numbers a cell that lies on the map or next to it.
+func (f *finder) index(cell image.Point) int { return (cell.Y+1)*f.stride + cell.X + 1 }
+
+func (f *finder) cell(index int) image.Point { return image.Pt(index%f.stride-1, index/f.stride-1) }
+
+func (f *finder) look(cell image.Point) *visit { return f.visit(f.index(cell)) }
+
+func (f *finder) visit(index int) *visit {
+	v := &f.visits[index]
 	if v.search != f.search {
-		area := image.Rectangle{Min: cell, Max: cell.Add(f.passage.Class.Size)}
-		going := f.passage.At(cell)
-		open := going.Passable() && !f.standsIn(area) && w.buildingIn(area, f.unit) == nil
-		*v = visit{search: f.search, cost: -1, open: open, easy: open && going == ground.Easy}
+		f.survey(index)
 	}
 	return v
 }
 
-// standsIn reports whether another unit has kept to cells of an area for over a second. The rest are expected to move on.
-func (f *finder) standsIn(area image.Rectangle) bool {
-	w := f.unit.world
-	for cell := range ground.Cells(area.Intersect(w.bounds)) {
-		other := w.Find(int(w.movers[w.index(cell)]))
-		if other != nil && other != f.unit && w.Ticks-other.course.entered > game.TicksPerSecond {
-			return true
+func (f *finder) survey(index int) {
+	cell := f.cell(index)
+	going := f.passage.At(cell)
+	open := going.Passable() && f.isClear(image.Rectangle{Min: cell, Max: cell.Add(f.passage.Class.Size)})
+	f.visits[index] = visit{search: f.search, cost: -1, open: open, easy: open && going == ground.Easy}
+}
+
+// isClear reports whether an area of the map is free of buildings, and of other units that have kept to their cells
+// for over a second. The rest are expected to move on.
+func (f *finder) isClear(area image.Rectangle) bool {
+	w, built := f.unit.world, false
+	for row := w.index(area.Min); row < area.Max.Y*w.bounds.Max.X; row += w.bounds.Max.X {
+		for i := row; i < row+area.Dx(); i++ {
+			if other := w.Find(int(w.movers[i])); other != nil && other != f.unit && w.Ticks-other.course.entered > game.TicksPerSecond {
+				return false
+			}
+			built = built || w.buildings[i] != 0
 		}
 	}
-	return false
+	return !built || w.buildingIn(area, f.unit) == nil
 }
 
 // awkward reports whether a cell is on or beside a bad slope, or beside anything that is in the way.
-func (f *finder) awkward(cell image.Point) bool {
+func (f *finder) awkward(index int) bool {
 	// The footprints at the four corners cover all the rest, unless the unit is one cell wide.
-	size := f.passage.Class.Size
-	for i, step := range steps {
-		if (i%2 == 1 || min(size.X, size.Y) == 1) && !f.look(cell.Add(step)).easy {
+	first, every := 1, 2
+	if size := f.passage.Class.Size; min(size.X, size.Y) == 1 {
+		first, every = 0, 1
+	}
+	for i := first; i < len(steps); i += every {
+		if !f.visit(index + steps[i].Y*f.stride + steps[i].X).easy {
 			return true
 		}
 	}
-	return !f.look(cell).easy
+	return !f.visits[index].easy
 }
 
 // leastEstimate walks to the goal, first across and then down, and round whatever is in the way. It returns the least
@@ -230,12 +245,12 @@ func (f *finder) outline(start image.Point, direction int) func(yield func(image
 
 // spread is A*, up to the first cell whose estimate is at most the one given. Only the first step may turn by over a quarter.
 func (f *finder) spread(start image.Point, enough int) (end image.Point, found bool) {
-	w, first := f.unit.world, f.look(start)
+	first := f.look(start)
 	first.cost, first.straight, first.direction = 0, shortLeg, uint8((f.unit.Heading+fixed.Eighth/2)/fixed.Eighth)
-	f.queue.add(0, w.index(start))
+	f.queue.add(0, f.index(start))
 	for budget, widest := mostCells, 4; len(f.queue) > 0 && budget > 0; widest = 2 {
 		index := f.queue.take()
-		cell, here := image.Pt(index%w.bounds.Dx(), index/w.bounds.Dx()), &f.visits[index]
+		cell, here := f.cell(index), &f.visits[index]
 		if here.done {
 			continue
 		}
@@ -253,13 +268,14 @@ func (f *finder) spread(start image.Point, enough int) (end image.Point, found b
 
 // stepFrom queues the cell that lies some eighths of a turn off the way into one, if no better way to it is known.
 func (f *finder) stepFrom(cell image.Point, here *visit, turn int) {
-	direction := (int(here.direction) + turn + len(steps)) % len(steps)
+	direction := uint(int(here.direction)+turn) % uint(len(steps))
 	next := cell.Add(steps[direction])
-	there := f.look(next)
+	index := f.index(next)
+	there := f.visit(index)
 	if !there.open || there.done {
 		return
 	}
-	if there.cost < 0 && f.awkward(next) {
+	if there.cost < 0 && f.awkward(index) {
 		there.toll = awkwardCost
 	}
 	cost, straight := here.cost+int32(there.toll)+straightCost, here.straight+1
@@ -274,7 +290,7 @@ func (f *finder) stepFrom(cell image.Point, here *visit, turn int) {
 	}
 	if there.cost < 0 || cost < there.cost {
 		there.cost, there.straight, there.direction = cost, straight, uint8(direction)
-		f.queue.add(int(cost)+f.goal.estimate(next)*3/2, f.unit.world.index(next))
+		f.queue.add(int(cost)+f.goal.estimate(next)*3/2, index)
 	}
 }
 

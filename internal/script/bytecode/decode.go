@@ -10,7 +10,7 @@ type Instruction struct {
 }
 
 // Pops returns how many values the instruction takes from the stack.
-func (in Instruction) Pops() int64 {
+func (in *Instruction) Pops() int64 {
 	info := in.Op.Info()
 	if info.B == Count {
 		return int64(in.B)
@@ -30,23 +30,27 @@ func init() {
 
 // Decode returns the instruction at an index that lies in the script's code.
 // One that is [Unknown] or [Cut] takes one word, and has that word as A.
-func Decode(s *cob.Script, at uint32) Instruction {
-	w := s.Code[at]
+func Decode(s *cob.Script, at uint32) (in Instruction) {
+	in.Read(s, at)
+	return in
+}
+
+// Read is [Decode] in place, which spares a running script the copy.
+func (in *Instruction) Read(s *cob.Script, at uint32) {
+	w, rest := s.Code[at], s.Code[at+1:]
 	op := byCode[uint8(w>>codeShift)][w&modeMask]
-	info := &infos[op]
-	if op == Unknown || info.Word != w || info.Kingdoms && s.Version != cob.VersionKingdoms {
-		return Instruction{Op: Unknown, At: at, Next: at + 1, A: w}
-	}
-	rest := s.Code[at+1:]
-	switch {
+	switch info := &infos[op]; {
+	case op == Unknown || info.Word != w || info.Kingdoms && s.Version != cob.VersionKingdoms:
+		*in = Instruction{Op: Unknown, At: at, Next: at + 1, A: w}
 	case info.A == None:
-		return Instruction{Op: op, At: at, Next: at + 1}
+		*in = Instruction{Op: op, At: at, Next: at + 1}
 	case info.B == None && len(rest) >= 1:
-		return Instruction{Op: op, At: at, Next: at + 2, A: rest[0]}
+		*in = Instruction{Op: op, At: at, Next: at + 2, A: rest[0]}
 	case len(rest) >= 2:
-		return Instruction{Op: op, At: at, Next: at + 3, A: rest[0], B: rest[1]}
+		*in = Instruction{Op: op, At: at, Next: at + 3, A: rest[0], B: rest[1]}
+	default:
+		*in = Instruction{Op: Cut, At: at, Next: at + 1, A: w}
 	}
-	return Instruction{Op: Cut, At: at, Next: at + 1, A: w}
 }
 
 // InRange reports whether the script has the thing that an operand stands for.
