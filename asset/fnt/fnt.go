@@ -58,7 +58,7 @@ func Decode(data []byte) (*Font, error) {
 	return f, nil
 }
 
-func decodeGlyph(d asset.Data, at uint32, height uint8) (*Glyph, error) {
+func decodeGlyph(d *asset.Data, at uint32, height uint8) (*Glyph, error) {
 	width, err := d.Range("a glyph", at, 1, 1)
 	if err != nil {
 		return nil, err

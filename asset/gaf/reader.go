@@ -16,7 +16,7 @@ type Reader struct {
 	// Cut reports that the file ends inside its last sequence, which had no frames and is left out.
 	Cut bool
 
-	data asset.Data
+	data *asset.Data
 	// tables has the offset of each sequence's list of frames.
 	tables []uint32
 }
@@ -31,7 +31,7 @@ type SequenceHeader struct {
 // NewReader lists the sequences of a file. It reads no frames.
 func NewReader(r io.ReaderAt, size int64) (*Reader, error) { return newReader(asset.OnDemand(r, size)) }
 
-func newReader(d asset.Data) (*Reader, error) {
+func newReader(d *asset.Data) (*Reader, error) {
 	const versionTA3D = 0x10101
 	head, err := d.Range("the GAF header", 0, 1, headerSize)
 	if err != nil {
@@ -66,7 +66,7 @@ func newReader(d asset.Data) (*Reader, error) {
 	return r, nil
 }
 
-func isCutAndEmpty(d asset.Data, at uint32) bool {
+func isCutAndEmpty(d *asset.Data, at uint32) bool {
 	if int64(at)+sequenceSize <= d.Size {
 		return false
 	}
@@ -244,7 +244,9 @@ func (d *decoder) readLayers(img *Image, at uint32, count int64, above []uint32)
 		if err != nil {
 			return err
 		}
-		img.Layers = append(img.Layers, layer)
+		if !d.checkOnly {
+			img.Layers = append(img.Layers, layer)
+		}
 	}
 	return nil
 }

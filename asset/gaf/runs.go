@@ -18,7 +18,7 @@ const (
 )
 
 // decodeRuns gives a clear pixel the image's key, so that Pix alone shows the picture as a rule.
-func decodeRuns(img *Image, d asset.Data, at uint32, checkOnly bool) error {
+func decodeRuns(img *Image, d *asset.Data, at uint32, checkOnly bool) error {
 	if err := d.Check("a frame's pixels", at, int64(img.Height), 2); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/asset"
@@ -21,6 +22,30 @@ func Decode(data []byte) (*Model, error) {
 	return d.model, nil
 }
 
+// A lender is the memory that [Lend] uses again.
+type lender struct {
+	model Model
+	stock stock
+}
+
+var lenders = sync.Pool{New: func() any { return new(lender) }}
+
+// Lend is [Decode] for a look at many models. Of the model, use may keep only the names.
+func Lend(data []byte, use func(*Model)) error {
+	l := lenders.Get().(*lender)
+	defer lenders.Put(l)
+	l.model.Pieces = l.model.Pieces[:0]
+	l.stock = stock{l.stock.faces[:0], l.stock.vertices[:0], l.stock.corners[:0]}
+	d := newDecoder(data)
+	d.model, d.stock = &l.model, l.stock
+	if err := d.siblings(0, None, 0); err != nil {
+		return err
+	}
+	l.stock = d.stock
+	use(d.model)
+	return nil
+}
+
 // Textures checks a model as [Decode] does, at a fraction of the cost, and returns the
 // textures that it names outside its selection faces: sorted, and each once whatever its case.
 func Textures(data []byte) ([]string, error) {
@@ -33,12 +58,11 @@ func Textures(data []byte) ([]string, error) {
 }
 
 type decoder struct {
-	data asset.Data
+	data *asset.Data
 	// model is nil if only textures are wanted.
 	model    *Model
 	textures []string
-	// room is where the next faces' corners go.
-	room []uint16
+	stock    stock
 	// What the file has room for. Only a cycle, or records that are shared over and over, can use it up.
 	piecesLeft int
 	bytesLeft  int64
@@ -48,6 +72,26 @@ type decoder struct {
 		name   string
 		listed bool
 	}
+}
+
+// stock has the lists from which a model's own are cut.
+type stock struct {
+	faces    []Face
+	vertices []Vector
+	corners  []uint16
+}
+
+// take returns an empty list with room for count, or nil for none.
+func take[T any](stock *[]T, count int) []T {
+	if count == 0 {
+		return nil
+	}
+	used := len(*stock)
+	if cap(*stock)-used < count {
+		*stock, used = make([]T, 0, max(count, 2*cap(*stock))), 0
+	}
+	*stock = (*stock)[:used+count]
+	return (*stock)[used : used : used+count]
 }
 
 func newDecoder(data []byte) *decoder {
@@ -112,8 +156,8 @@ func (d *decoder) piece(record []byte, parent int) (int, error) {
 	}
 	piece := Piece{Parent: parent, Offset: vectorAt(record[16:]), Selection: int(int32(le.Uint32(record[12:])))}
 	if d.model != nil {
-		piece.Faces = slices.Grow(piece.Faces, len(faces)/faceSize)
-		piece.Vertices = slices.Grow(piece.Vertices, len(vertices)/vertexSize)
+		piece.Faces = take(&d.stock.faces, len(faces)/faceSize)
+		piece.Vertices = take(&d.stock.vertices, len(vertices)/vertexSize)
 	}
 	for i := range len(faces) / faceSize {
 		if err := d.face(&piece, faces[i*faceSize:][:faceSize], i != piece.Selection); err != nil {
@@ -158,12 +202,7 @@ func (d *decoder) face(piece *Piece, record []byte, drawn bool) error {
 }
 
 func (d *decoder) corners(stored []byte) []uint16 {
-	count := len(stored) / 2
-	if d.room == nil || len(d.room) < count {
-		d.room = make([]uint16, max(count, 512))
-	}
-	corners := d.room[:count:count]
-	d.room = d.room[count:]
+	corners := take(&d.stock.corners, len(stored)/2)[:len(stored)/2]
 	for i := range corners {
 		corners[i] = le.Uint16(stored[2*i:])
 	}

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -30,6 +31,19 @@ func TestLayout(t *testing.T) {
 		{Name: "a", Selection: model.None},
 		{Name: "b", Selection: model.None},
 	}})
+}
+
+func TestLendGivesWhatDecodeDoes(t *testing.T) {
+	t.Parallel()
+	want := testkit.Must(model.Decode(shape))
+	for range 3 {
+		var same bool
+		testkit.Check(model.Lend(shape, func(got *model.Model) { same = reflect.DeepEqual(got, want) }))
+		if !same {
+			t.Fatal("the model that is lent differs")
+		}
+		testkit.WantError(t, model.Lend(shape[:200], func(*model.Model) { t.Error("a cut model was lent") }), "out of range")
+	}
 }
 
 func TestTexturesLeaveOutEverySelectionFace(t *testing.T) {

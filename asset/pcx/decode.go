@@ -105,6 +105,8 @@ func decode(data []byte, checkOnly bool) (*Picture, error) {
 	return p, nil
 }
 
+const word, ones = 8, 0x0101010101010101
+
 // expand undoes the run-length coding, clipping each run at its row's end as TA does. With checkOnly, all rows go into one.
 func expand(body []byte, h Header, checkOnly bool) ([]byte, error) {
 	cutOff := func() error { return fmt.Errorf("the data is too short for a picture of %d x %d", h.Width, h.Height) }
@@ -113,7 +115,6 @@ func expand(body []byte, h Header, checkOnly bool) ([]byte, error) {
 		return nil, cutOff()
 	}
 	// Whole words are written. What one puts past its place is overwritten, or falls in the spare word.
-	const word, ones = 8, 0x0101010101010101
 	stride := rowSize
 	if checkOnly {
 		stride = 0
@@ -122,6 +123,9 @@ func expand(body []byte, h Header, checkOnly bool) ([]byte, error) {
 	out := make([]byte, size+word)
 	for y := range h.Height {
 		at, end := y*stride, y*stride+rowSize
+		if checkOnly {
+			at, body = skim(body, rowSize)
+		}
 		for at < end {
 			switch {
 			case len(body) >= 2 && body[0] >= runMark:
@@ -145,4 +149,24 @@ func expand(body []byte, h Header, checkOnly bool) ([]byte, error) {
 		}
 	}
 	return out[:size:size], nil
+}
+
+// skim counts pixels a word at a time, and stops short of the most. It has no branch that depends on where the runs are.
+func skim(body []byte, most int) (pixels int, rest []byte) {
+	const evenBytes, evenOnes = 0x00ff00ff00ff00ff, 0x0001000100010001
+	for len(body) > word {
+		w := binary.LittleEndian.Uint64(body)
+		high := (w & (w << 1) & (0x80 * ones)) >> 7 * 0xff
+		// In a row of high bytes, the first and every other one start a run. A carry picks out the rows that start at an even place.
+		fromEven := high &^ (high + high&^(high<<8)&evenOnes)
+		marks := fromEven&evenBytes | high&^fromEven&^evenBytes
+		lengths := w & marks & (longestRun * ones) // at most four, so their sum fits a byte
+		size := word + int(marks>>63)
+		next := pixels + size - 2*int(marks&ones*ones>>56) + int(lengths*ones>>56)
+		if next >= most {
+			break
+		}
+		pixels, body = next, body[size:]
+	}
+	return pixels, body
 }

@@ -84,3 +84,26 @@ func TestCheckAgreesWithDecodeOnEachCut(t *testing.T) {
 		}
 	}
 }
+
+// Check counts whole words of pixels, so it must find the same row ends as Decode, whichever bytes look like runs.
+func TestCheckNeedsExactlyTheDataThatDecodeDoes(t *testing.T) {
+	t.Parallel()
+	for seed := range byte(100) {
+		body := testkit.Noise(seed, 400)
+		for i, b := range testkit.Noise(seed+100, len(body)) {
+			if b&1 == 0 {
+				body[i] |= 0xc0
+			}
+			if seed%2 == 0 {
+				body[i] &= 0xc3
+			}
+		}
+		for size := range len(body) {
+			data := slices.Concat(header(1, 255), body[:size], colors)
+			_, want := pcx.Decode(data)
+			if _, got := pcx.Check(data); (got == nil) != (want == nil) {
+				t.Fatalf("seed %d, %d bytes: Check gives %v, and Decode %v", seed, size, got, want)
+			}
+		}
+	}
+}

@@ -15,7 +15,7 @@ type Reader struct {
 	Header
 	TileCount int
 
-	data     asset.Data
+	data     *asset.Data
 	cellSize int
 	at       offsets
 }
@@ -32,7 +32,7 @@ type offsets struct {
 // NewReader reads the header and the features' names.
 func NewReader(r io.ReaderAt, size int64) (*Reader, error) { return newReader(asset.OnDemand(r, size)) }
 
-func newReader(d asset.Data) (*Reader, error) {
+func newReader(d *asset.Data) (*Reader, error) {
 	const shortHeader, longHeader = 13, 16
 	head, err := d.Range("the TNT header", 0, max(shortHeader, min(longHeader, d.Size/4)), 4)
 	if err != nil {

@@ -30,10 +30,13 @@ func readModel(p *pass, l vfs.Layer) (modelFacts, error) {
 }
 
 func inspectModel(data []byte) (facts modelFacts) {
-	m, err := model.Decode(data)
-	if err != nil {
+	if err := model.Lend(data, func(m *model.Model) { facts = factsOf(m) }); err != nil {
 		return modelFacts{flaw: refused("model", err)}
 	}
+	return facts
+}
+
+func factsOf(m *model.Model) (facts modelFacts) {
 	facts.canvas, facts.drawn = mesh.Canvas(m), map[string]bool{}
 	facts.lostPlate = m.Pieces[0].Selection >= 0 && len(m.Pieces[0].Faces) == 0
 	for i := range m.Pieces {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hapi/hapi/asset/cob"
+	"github.com/hapi/hapi/internal/script/bytecode"
 	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/vm"
 )
@@ -82,12 +83,17 @@ type portUse struct {
 // mostOfARule keeps a damaged script from burying the other findings.
 const mostOfARule = 10
 
+var rooms = sync.Pool{New: func() any { return new([]bytecode.Instruction) }}
+
 // Analyze examines a script.
 func Analyze(s *cob.Script) *Analysis {
 	a := &analyzer{Analysis: &Analysis{pieces: s.Pieces, pieceUses: map[uint32]uint32{}, functions: map[string]outline{}}, script: s, counts: map[Rule]int{}}
 	a.farMoves = map[uint32]uint32{}
 	a.firstFault = sync.OnceValue(func() *vm.Fault { return firstFault(s) })
-	a.walkAll()
+	room := rooms.Get().(*[]bytecode.Instruction)
+	defer rooms.Put(room)
+	*room = slices.Grow(*room, len(s.Code)*2/3) // about, in real scripts
+	a.walkAll(*room)
 	for i := range a.flows {
 		f := &a.flows[i]
 		a.checkLoops(f)

@@ -45,7 +45,8 @@ type walker struct {
 	locals  uint32
 }
 
-func (a *analyzer) walkAll() {
+// walkAll puts the instructions into room, while that lasts.
+func (a *analyzer) walkAll(room []bytecode.Instruction) {
 	s := a.script
 	a.owner, a.isLabel = make([]int32, len(s.Code)), make([]bool, len(s.Code))
 	a.fixed, a.staticsRead, a.staticsSet = map[uint32]bool{}, map[uint32]uint32{}, map[uint32]bool{}
@@ -58,7 +59,6 @@ func (a *analyzer) walkAll() {
 		}
 	}
 	w := walker{analyzer: a}
-	room := make([]bytecode.Instruction, 0, len(s.Code)*2/3) // about, in real scripts
 	for i := range a.flows {
 		f := &a.flows[i]
 		f.code = room

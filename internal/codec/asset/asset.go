@@ -40,13 +40,13 @@ type Data struct {
 }
 
 // InMemory returns Data whose ranges share b.
-func InMemory(b []byte) Data { return Data{held: b, Size: int64(len(b))} }
+func InMemory(b []byte) *Data { return &Data{held: b, Size: int64(len(b))} }
 
 // OnDemand returns Data that reads only the ranges asked for.
-func OnDemand(src io.ReaderAt, size int64) Data { return Data{src: src, Size: size} }
+func OnDemand(src io.ReaderAt, size int64) *Data { return &Data{src: src, Size: size} }
 
 // Check reports whether count records of the given size at off lie in the file.
-func (d Data) Check(what string, off uint32, count, size int64) error {
+func (d *Data) Check(what string, off uint32, count, size int64) error {
 	switch {
 	case d.Size == 0:
 		return ErrEmpty
@@ -57,12 +57,12 @@ func (d Data) Check(what string, off uint32, count, size int64) error {
 }
 
 // Range returns count records of the given size at off.
-func (d Data) Range(what string, off uint32, count, size int64) ([]byte, error) {
+func (d *Data) Range(what string, off uint32, count, size int64) ([]byte, error) {
+	if held := int64(len(d.held)); count > 0 && count <= held && int64(off)+count*size <= held {
+		return d.held[off:][:count*size], nil
+	}
 	if err := d.Check(what, off, count, size); err != nil || count == 0 {
 		return nil, err
-	}
-	if d.src == nil {
-		return d.held[off:][:count*size], nil
 	}
 	b := make([]byte, count*size)
 	if n, err := d.src.ReadAt(b, int64(off)); n < len(b) {
@@ -72,7 +72,7 @@ func (d Data) Range(what string, off uint32, count, size int64) ([]byte, error) 
 }
 
 // Copy is [Data.Range] for bytes that the caller keeps.
-func (d Data) Copy(what string, off uint32, count, size int64) ([]byte, error) {
+func (d *Data) Copy(what string, off uint32, count, size int64) ([]byte, error) {
 	b, err := d.Range(what, off, count, size)
 	if d.src == nil {
 		b = bytes.Clone(b)
@@ -81,7 +81,7 @@ func (d Data) Copy(what string, off uint32, count, size int64) ([]byte, error) {
 }
 
 // String returns the NUL-terminated name at off.
-func (d Data) String(what string, off uint32) (string, error) {
+func (d *Data) String(what string, off uint32) (string, error) {
 	b, err := d.Range(what, off, max(1, min(longestName, d.Size-int64(off))), 1)
 	return Name(b), err
 }

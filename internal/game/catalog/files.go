@@ -47,7 +47,11 @@ func (c *Catalog) Read(l vfs.Layer, use func([]byte) error) error {
 	}
 	b := scratch.Get().(*[]byte)
 	defer scratch.Put(b)
-	*b = slices.Grow((*b)[:0], int(l.Size()))[:l.Size()]
+	if int64(cap(*b)) < l.Size() {
+		// Pages that are never written cost nothing, while each step of a slow growth would.
+		*b = make([]byte, min(largest, max(2<<20, 2*l.Size())))
+	}
+	*b = (*b)[:l.Size()]
 	f, err := l.Open()
 	if err != nil {
 		return err
