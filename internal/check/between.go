@@ -217,10 +217,10 @@ func (r *affected) dropCommonFaults(before, after *reach) {
 		line          int
 		loaded        bool
 	}
-	faultOf := func(l link) fault {
+	faultOf := func(l *link) fault {
 		return fault{from: l.ref.From.Name, key: l.ref.Key, to: l.ref.To.Name, kind: l.ref.To.Kind, line: l.ref.Line, loaded: l.loaded}
 	}
-	isSettled := func(l link) bool {
+	isSettled := func(l *link) bool {
 		from := l.ref.From.File
 		return !l.ref.To.Found() && l.ref.Within.Source == nil && l.ref.To.Kind != catalog.MovementClass && l.ref.To.Kind != catalog.Terrain && !from.Source.Mod && !r.touches(from)
 	}
@@ -236,7 +236,7 @@ func (r *affected) dropCommonFaults(before, after *reach) {
 		}
 	}
 	for _, state := range []*reach{before, after} {
-		state.broken = slices.DeleteFunc(state.broken, func(l link) bool { return isSettled(l) && common[faultOf(l)] })
+		state.broken = slices.DeleteFunc(state.broken, func(l *link) bool { return isSettled(l) && common[faultOf(l)] })
 	}
 }
 

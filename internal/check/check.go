@@ -58,32 +58,50 @@ func (r *Report) Ignore(rules ...string) {
 	r.set(slices.DeleteFunc(r.Findings, func(f Finding) bool { return slices.Contains(rules, f.Rule) }))
 }
 
-func (r *Report) set(findings []Finding) {
-	slices.SortFunc(findings, func(a, b Finding) int {
-		if a.IsDoubt() != b.IsDoubt() {
-			if a.IsDoubt() {
-				return -1
-			}
-			return 1
-		}
-		if a.Severity != b.Severity {
-			return a.Severity.rank() - b.Severity.rank()
-		}
-		switch {
-		case a.Source != b.Source:
-			return names.Compare(a.Source, b.Source)
-		case a.Path != b.Path:
-			return names.Compare(a.Path, b.Path)
-		case a.Line != b.Line:
-			return a.Line - b.Line
-		}
-		return cmp.Compare(a.Message, b.Message)
-	})
-	r.Findings, r.Errors, r.Warnings, r.Notes = append([]Finding{}, slices.Compact(findings)...), 0, 0, 0
-	counts := map[Severity]*int{Error: &r.Errors, Warning: &r.Warnings, Note: &r.Notes}
-	for _, f := range r.Findings {
-		*counts[f.Severity]++
+// set gives the report a sorted copy of some findings.
+func (r *Report) set(findings []Finding) { r.setFrom(pointersTo(findings)) }
+
+func pointersTo(findings []Finding) []*Finding {
+	pointers := make([]*Finding, len(findings))
+	for i := range findings {
+		pointers[i] = &findings[i]
 	}
+	return pointers
+}
+
+func (r *Report) setFrom(findings []*Finding) {
+	slices.SortFunc(findings, worstFirst)
+	findings = slices.CompactFunc(findings, func(a, b *Finding) bool { return a.Message == b.Message && *a == *b })
+	r.Findings, r.Errors, r.Warnings, r.Notes = make([]Finding, len(findings)), 0, 0, 0
+	for i, f := range findings {
+		r.Findings[i] = *f
+		switch f.Severity {
+		case Error:
+			r.Errors++
+		case Warning:
+			r.Warnings++
+		default:
+			r.Notes++
+		}
+	}
+}
+
+func worstFirst(a, b *Finding) int {
+	switch {
+	case doubts(a.Rule) && !doubts(b.Rule):
+		return -1
+	case doubts(b.Rule) && !doubts(a.Rule):
+		return 1
+	case a.Severity != b.Severity:
+		return a.Severity.rank() - b.Severity.rank()
+	case a.Source != b.Source:
+		return names.Compare(a.Source, b.Source)
+	case a.Path != b.Path:
+		return names.Compare(a.Path, b.Path)
+	case a.Line != b.Line:
+		return a.Line - b.Line
+	}
+	return cmp.Compare(a.Message, b.Message)
 }
 
 // InSource returns the finding for what converting has said of a mod's source.

@@ -82,6 +82,6 @@ func (x *Index) appendNeeded(found []int, n catalog.Node) []int {
 // With returns a report of the same install that has only the given findings.
 func (r *Report) With(findings []Finding) *Report {
 	part := *r
-	part.set(slices.Clone(findings))
+	part.set(findings)
 	return &part
 }

@@ -9,11 +9,13 @@ import (
 
 // IsDoubt reports whether the finding says that the install may be misread.
 // Such a finding qualifies all others, so it comes first and no filter hides it.
-func (f Finding) IsDoubt() bool { return f.Rule == engineMismatch.ID || f.Rule == modUnread.ID }
+func (f Finding) IsDoubt() bool { return doubts(f.Rule) }
+
+func doubts(rule string) bool { return rule == engineMismatch.ID || rule == modUnread.ID }
 
 // AddDoubts adds those about a mount that the report lacks.
 func (r *Report) AddDoubts(f *vfs.FS) {
-	findings := r.Findings
+	var added []Finding
 	for _, doubt := range install.Doubts(f) {
 		rule := modUnread
 		if doubt.Kind == install.Contradiction {
@@ -22,10 +24,12 @@ func (r *Report) AddDoubts(f *vfs.FS) {
 		if !doubt.Grave {
 			rule = rule.as(Warning)
 		}
-		findings = append(findings, Finding{
+		added = append(added, Finding{
 			Rule: rule.ID, Severity: rule.Severity, Source: doubt.Source, Message: doubt.Problem, Fix: doubt.Remedy,
 			location: filepath.Join(f.Dir(), doubt.Source),
 		})
 	}
-	r.set(findings)
+	if len(added) > 0 {
+		r.setFrom(append(pointersTo(r.Findings), pointersTo(added)...))
+	}
 }

@@ -39,7 +39,7 @@ func (r *Linted) Add(ctx context.Context, g script.Group, o ScriptOptions) error
 	}
 	compiler := o.Compiler(g.FS)
 	type outcome struct {
-		findings []Finding
+		findings []*Finding
 		hadModel bool
 	}
 	outcomes, err := parallel.Map(ctx, len(g.Files), func(i int) outcome {
@@ -50,7 +50,7 @@ func (r *Linted) Add(ctx context.Context, g script.Group, o ScriptOptions) error
 	if err != nil {
 		return err
 	}
-	findings := r.Report.Findings
+	findings := pointersTo(r.Report.Findings)
 	for i, o := range outcomes {
 		findings = append(findings, o.findings...)
 		if !o.hadModel {
@@ -62,7 +62,7 @@ func (r *Linted) Add(ctx context.Context, g script.Group, o ScriptOptions) error
 	}
 	r.Scripts += len(g.Files)
 	r.Report.subject = subjectOf(g.FS)
-	r.Report.set(findings)
+	r.Report.setFrom(findings)
 	return nil
 }
 
@@ -137,6 +137,6 @@ func Source(ctx context.Context, cat *catalog.Catalog, source, path string, comp
 		p.add(scriptRule(f), &vfs.Source{Name: source}, path, line, f.Message, f.Fix)
 	})
 	var r Report
-	r.set(p.findings)
+	r.setFrom(p.findings)
 	return r.Findings
 }

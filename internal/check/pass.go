@@ -27,7 +27,8 @@ type pass struct {
 	watch func(*catalog.Ref)
 	facts *memo.Map[any, any]
 
-	findings   []Finding
+	// A finding is large, so they are gathered and sorted as pointers.
+	findings   []*Finding
 	notChecked int
 }
 
@@ -38,23 +39,28 @@ func newPass(ctx context.Context, cat *catalog.Catalog) *pass {
 
 // run applies analyzers on all cores, and reports all that the pass has found.
 func (p *pass) run(analyzers ...analyzer) (*Report, error) {
-	parts := inParallel(p, analyzers, func(a analyzer) *pass {
-		own := *p
-		own.findings, own.notChecked = nil, 0
-		a(&own)
-		return &own
-	})
+	inParts(p, analyzers, func(own *pass, a analyzer) { a(own) })
 	if err := p.ctx.Err(); err != nil {
 		return nil, err
-	}
-	for _, part := range parts {
-		p.findings, p.notChecked = append(p.findings, part.findings...), p.notChecked+part.notChecked
 	}
 	dropPatched(p)
 	markRepairs(p)
 	r := &Report{NotChecked: p.notChecked, Partial: p.Partial, subject: subjectOf(p.FS)}
-	r.set(p.findings)
+	r.setFrom(p.findings)
 	return r, nil
+}
+
+// inParts looks at items on all cores, each with a pass of its own, and adds what those find to p.
+func inParts[T any](p *pass, items []T, look func(*pass, T)) {
+	parts := inParallel(p, items, func(item T) *pass {
+		own := *p
+		own.findings, own.notChecked = nil, 0
+		look(&own, item)
+		return &own
+	})
+	for _, part := range parts {
+		p.findings, p.notChecked = append(p.findings, part.findings...), p.notChecked+part.notChecked
+	}
 }
 
 // A fact follows from the mount alone. It is worked out on first use, reports nothing, and is not changed afterwards.
@@ -84,20 +90,21 @@ func (p *pass) alone() bool { return p.FS.Dir() == "" }
 
 // add records a finding. The result is for saying at once what it is about.
 func (p *pass) add(rule Rule, s *vfs.Source, path string, line int, message, fix string) *Topic {
-	p.findings = append(p.findings, Finding{
-		Rule: rule.ID, Severity: rule.Severity, Source: s.Name, Path: path, Line: line, Message: message, Fix: fix,
-		location: filepath.Join(s.Path, path),
-	})
-	return &p.findings[len(p.findings)-1].About
+	return p.addOnDisk(rule, s, path, "", line, message, fix)
 }
 
 // at records a finding in a file.
 func (p *pass) at(rule Rule, l vfs.Layer, line int, message, fix string) *Topic {
-	about := p.add(rule, l.Source, l.Path(), line, message, fix)
-	if l.DiskPath() != "" {
-		p.findings[len(p.findings)-1].location = l.DiskPath()
+	return p.addOnDisk(rule, l.Source, l.Path(), l.DiskPath(), line, message, fix)
+}
+
+func (p *pass) addOnDisk(rule Rule, s *vfs.Source, path, onDisk string, line int, message, fix string) *Topic {
+	if onDisk == "" {
+		onDisk = filepath.Join(s.Path, path)
 	}
-	return about
+	f := &Finding{Rule: rule.ID, Severity: rule.Severity, Source: s.Name, Path: path, Line: line, Message: message, Fix: fix, location: onDisk}
+	p.findings = append(p.findings, f)
+	return &f.About
 }
 
 // on records a finding on a key of a definition, or on all of it if key is empty.

@@ -89,7 +89,7 @@ func stalePatches(p *pass) {
 
 // dropPatched removes the findings that a patch has dealt with.
 func dropPatched(p *pass) {
-	p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool {
+	p.findings = slices.DeleteFunc(p.findings, func(f *Finding) bool {
 		isPlacing := f.Rule == shadowed.ID || f.Rule == wrongRoot.ID || f.Rule == misplacedFile.ID
 		return isPlacing && f.Line == 0 && patches.of(p).dealtWith[place{f.Source, names.Fold(f.Path)}]
 	})

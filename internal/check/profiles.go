@@ -77,7 +77,12 @@ func computerProfiles(p *pass) {
 			problem, fix := oddCommand(c)
 			p.at(profileOdd, l, c.Line, problem, fix)
 		}
-		unknown := slices.DeleteFunc(slices.Clone(facts.firsts), func(c game.Command) bool { return names.Lookup(subjects, c.Subject()) })
+		var unknown []game.Command
+		for _, c := range facts.firsts {
+			if !names.Lookup(subjects, c.Subject()) {
+				unknown = append(unknown, c)
+			}
+		}
 		if p.Partial {
 			p.notChecked += len(unknown)
 		} else {

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 
+	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/vfs"
@@ -10,7 +11,7 @@ import (
 
 // reach is what following the references of some definitions has shown.
 type reach struct {
-	broken []link
+	broken []*link
 	// frameless are the references to a texture or explosion without frames.
 	frameless []catalog.Ref
 	// texts are the menus and the lists of units that are named.
@@ -43,6 +44,9 @@ type usedFile struct {
 	use  use
 	// by is what the game loads it for. Of several it is the first by name, since references come in no set order.
 	by Party
+	// frameless is [catalog.Catalog.Frameless], once looked is set.
+	frameless map[string]bool
+	looked    bool
 }
 
 // of returns how a file is used, if at all.
@@ -75,7 +79,7 @@ func (r *reach) follow(p *pass, roots []catalog.Node, how use) {
 		}
 		to := ref.To
 		if !to.Usable() {
-			r.broken = append(r.broken, link{ref: *ref, loaded: how == loadedByGame})
+			r.broken = append(r.broken, &link{ref: *ref, loaded: how == loadedByGame})
 			return
 		}
 		if to.Def != nil {
@@ -89,8 +93,13 @@ func (r *reach) follow(p *pass, roots []catalog.Node, how use) {
 			f = &usedFile{node: to, use: how}
 			r.files[to.File] = f
 		}
-		if how == loadedByGame && (to.Kind == catalog.Texture || to.Kind == catalog.Sequence && ref.From.Kind == catalog.Weapon) && p.IsFrameless(to) {
-			r.frameless = append(r.frameless, *ref)
+		if how == loadedByGame && (to.Kind == catalog.Texture || to.Kind == catalog.Sequence && ref.From.Kind == catalog.Weapon) {
+			if !f.looked {
+				f.frameless, f.looked = p.Frameless(to.File), true
+			}
+			if len(f.frameless) > 0 && names.Lookup(f.frameless, to.Name) {
+				r.frameless = append(r.frameless, *ref)
+			}
 		}
 		if how == loadedByGame && (f.by == Party{} || ref.From.Name < f.by.Name) {
 			f.by = Party{Kind: ref.From.Kind, Name: ref.From.Name}

@@ -14,9 +14,12 @@ import (
 )
 
 func brokenReferences(p *pass) {
-	for _, l := range reached.of(p).broken {
-		brokenReference(p, &l.ref, l.loaded)
-	}
+	const together = 256
+	inParts(p, slices.Collect(slices.Chunk(reached.of(p).broken, together)), func(own *pass, links []*link) {
+		for _, l := range links {
+			brokenReference(own, &l.ref, l.loaded)
+		}
+	})
 }
 
 func framelessArt(p *pass) {
@@ -134,14 +137,14 @@ func brokenReference(p *pass, ref *catalog.Ref, loaded bool) {
 	default:
 		state, fix = adviseOn(p, ref)
 	}
-	subject := fmt.Sprintf("the %s %s", ref.To.Kind, oneLine(ref.To.Name))
+	subject := "the " + string(ref.To.Kind) + " " + oneLine(ref.To.Name)
 	if ref.Key != "" {
 		subject += " (" + ref.Key + ")"
 	}
 	if ref.From.Def != nil || ref.From.Kind == catalog.SoundClass {
-		subject += fmt.Sprintf(" of the %s %s", ref.From.Kind, ref.From.Name)
+		subject += " of the " + string(ref.From.Kind) + " " + ref.From.Name
 	}
-	about := p.at(rule, ref.From.File, ref.Line, fmt.Sprintf("%s %s; %s", subject, state, effect), fix)
+	about := p.at(rule, ref.From.File, ref.Line, subject+" "+state+"; "+effect, fix)
 	about.Kind, about.Name, about.Other = ref.From.Kind, ref.From.Name, party(ref.To)
 	if ref.From.Def != nil {
 		about.set(ref.From.Def, ref.Key)
@@ -165,8 +168,10 @@ func adviseOn(p *pass, ref *catalog.Ref) (state, fix string) {
 		return "is missing", fmt.Sprintf("move %s there", catalog.Where(stray))
 	}
 	stem := names.Stem(to.Name)
-	if source := p.FileFor(catalog.Text, game.ScriptSources, stem); to.Kind == catalog.Script && source.Usable() {
-		return "is missing", fmt.Sprintf("compile %s with %s: the game reads only the .cob", source.Name, hint.Command("cob compile", "the script compiler"))
+	if to.Kind == catalog.Script {
+		if source := p.FileFor(catalog.Text, game.ScriptSources, stem); source.Usable() {
+			return "is missing", fmt.Sprintf("compile %s with %s: the game reads only the .cob", source.Name, hint.Command("cob compile", "the script compiler"))
+		}
 	}
 	if ref.Key == "" {
 		return "is missing", "add it; its name must be that of the " + string(ref.From.Kind)

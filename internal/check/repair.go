@@ -44,9 +44,9 @@ func markRepairs(p *pass) {
 	for _, s := range p.FS.Sources() {
 		sources[s.Name] = s
 	}
-	for i, f := range p.findings {
+	for _, f := range p.findings {
 		if s := sources[f.Source]; s != nil && p.mendable(s) >= addOn && f.Path != "" {
-			p.findings[i].Repair = repairOf(p, f, s)
+			f.Repair = repairOf(p, *f, s)
 		}
 	}
 }

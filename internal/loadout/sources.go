@@ -155,10 +155,10 @@ func (v *Loadout) withSources(r *check.Report) *check.Report {
 		if t == nil {
 			continue
 		}
-		kept := slices.DeleteFunc(slices.Clone(findings), func(f check.Finding) bool { return f.Source == s.Name && !t.IsShipped(f.Path) })
-		own := t.Findings(s)
-		changed = changed || len(kept) < len(findings) || len(own) > 0
-		findings = append(kept, own...)
+		isOfSource := func(f check.Finding) bool { return f.Source == s.Name && !t.IsShipped(f.Path) }
+		if own := t.Findings(s); len(own) > 0 || slices.ContainsFunc(findings, isOfSource) {
+			findings, changed = append(slices.DeleteFunc(slices.Clone(findings), isOfSource), own...), true
+		}
 	}
 	if !changed {
 		return r

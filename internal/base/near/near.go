@@ -7,6 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
@@ -57,6 +58,7 @@ type Index struct {
 	names []string
 	// entries is sorted. Each has the hash of a shortened name in its high half, and the name's number in the low.
 	entries []uint64
+	answers memo.Map[string, string]
 }
 
 // shortened calls visit with a hash, in the high half, of the folded name and of each text that lacks one of its bytes.
@@ -85,8 +87,12 @@ func NewIndex(list []string) *Index {
 // IsOf reports whether the index was made of an equal list.
 func (x *Index) IsOf(list []string) bool { return slices.Equal(x.names, list) }
 
-// Nearest is [Among] for the index's names.
+// Nearest is [Among] for the index's names. It remembers its answers.
 func (x *Index) Nearest(name string) string {
+	return x.answers.Get(name, func() string { return x.search(name) })
+}
+
+func (x *Index) search(name string) string {
 	var found []uint32
 	shortened(name, func(hash uint64) {
 		for i, _ := slices.BinarySearch(x.entries, hash); i < len(x.entries) && x.entries[i]>>32 == hash>>32; i++ {

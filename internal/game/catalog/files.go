@@ -109,8 +109,8 @@ func (c *Catalog) Contents(l vfs.Layer) ([]string, error) {
 	return found.names, found.err
 }
 
-// IsFrameless reports whether a texture or a sequence that is found has no frames.
-func (c *Catalog) IsFrameless(n Node) bool { return names.Lookup(c.look(n.File).frameless, n.Name) }
+// Frameless returns the folded names of those textures or sequences of a file that have no frames.
+func (c *Catalog) Frameless(l vfs.Layer) map[string]bool { return c.look(l).frameless }
 
 const contentsJob = "contents"
 
