@@ -55,7 +55,9 @@ func (p *pass) copyIn(file vfs.Layer, test func(*vfs.Source) bool) bool {
 	return slices.ContainsFunc(p.FS.Layers(file.Path()), func(l vfs.Layer) bool { return test(l.Source) })
 }
 
-func (p *pass) isBase(s *vfs.Source) bool { return install.IsBase(p.profile, s) }
+func (p *pass) isBase(s *vfs.Source) bool {
+	return p.facts.Get(s, func() any { return install.IsBase(p.profile, s) }).(bool)
+}
 
 func (p *pass) isWholeMod(s *vfs.Source) bool {
 	return !p.isBase(s) && (names.Ext(s.Name) == ".gp3" || wholeMods.of(p)[s])

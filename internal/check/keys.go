@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -38,9 +37,14 @@ func (p *pass) onField(rule Rule, b *block, f tdf.Field, message, fix string) {
 
 func definitionKeys(p *pass) {
 	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
+		job := "keys of " + string(kind)
 		for _, doc := range p.Docs(kind) {
 			if doc.File.Source.Mod || p.touched(doc.File) {
-				keysIn(p, doc, kind)
+				remembered(p, job, doc, func(p *pass) {
+					for _, d := range doc.Defs {
+						sectionKeys(p, blockOf(d, d.Section, p.Keys(kind)))
+					}
+				})
 			}
 			outsideBraces(p, doc, kind)
 		}
@@ -53,17 +57,20 @@ func definitionKeys(p *pass) {
 	}
 }
 
-// keysIn remembers the files whose keys have no fault, which are nearly all. That depends on nothing else.
-func keysIn(p *pass, doc *catalog.Doc, kind catalog.Kind) {
-	isSound := filememo.Get(p.Memo, "sound keys of "+string(kind), doc.File, func() *atomic.Bool { return new(atomic.Bool) })
-	if isSound.Load() {
+// remembered adds what look finds in a file, and keeps that for later mounts. It must follow from the file's text alone.
+func remembered(p *pass, job string, doc *catalog.Doc, look func(*pass)) {
+	if doc.Err != nil {
+		look(p) // the file may yet become readable
 		return
 	}
-	before := len(p.findings)
-	for _, d := range doc.Defs {
-		sectionKeys(p, blockOf(d, d.Section, p.Keys(kind)))
+	found := filememo.Get(p.Memo, job, doc.File, func() []*Finding {
+		own := p.part()
+		look(own)
+		return own.findings
+	})
+	for _, f := range found {
+		*p.at(Rule{ID: f.Rule, Severity: f.Severity}, doc.File, f.Line, f.Message, f.Fix) = f.About
 	}
-	isSound.Store(len(p.findings) == before && doc.Err == nil)
 }
 
 // outsideBraces reports what a definition file holds where the game does not look.

@@ -50,13 +50,19 @@ func (p *pass) run(analyzers ...analyzer) (*Report, error) {
 	return r, nil
 }
 
+// part returns a pass like p that has found nothing yet.
+func (p *pass) part() *pass {
+	own := *p
+	own.findings, own.notChecked = nil, 0
+	return &own
+}
+
 // inParts looks at items on all cores, each with a pass of its own, and adds what those find to p.
 func inParts[T any](p *pass, items []T, look func(*pass, T)) {
 	parts := inParallel(p, items, func(item T) *pass {
-		own := *p
-		own.findings, own.notChecked = nil, 0
-		look(&own, item)
-		return &own
+		own := p.part()
+		look(own, item)
+		return own
 	})
 	for _, part := range parts {
 		p.findings, p.notChecked = append(p.findings, part.findings...), p.notChecked+part.notChecked

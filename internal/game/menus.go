@@ -1,6 +1,7 @@
 package game
 
 import (
+	"bytes"
 	"image"
 	"strconv"
 	"strings"
@@ -79,8 +80,9 @@ func MenuOf(page int) int { return page + 1 }
 // IsStockpile reports whether a button of this name makes ammunition. A unit of
 // such a name only lends its costs, and is never made.
 func IsStockpile(name string) bool {
-	name = names.Fold(name)
-	return strings.Contains(name, "makenuke") || strings.Contains(name, "makeanti")
+	var room [64]byte
+	folded := names.AppendFolded(room[:0], []byte(name))
+	return bytes.Contains(folded, []byte("makenuke")) || bytes.Contains(folded, []byte("makeanti"))
 }
 
 // IsNoBuilder reports whether a download entry with this UNITMENU is meant to be skipped. Mods write BLANK.

@@ -18,18 +18,22 @@ const mostNamed = 12
 func (a *Analysis) PiecesPastTheModel(model string, count int) []Finding {
 	// Mods that people play reach a little way past, and get only the warning of [Analysis.MissingPieces].
 	const livedWith = 16
-	for _, n := range slices.Sorted(maps.Keys(a.pieceUses)) {
-		if n < uint32(count+livedWith) {
-			continue
+	var past []uint32
+	for n := range a.pieceUses {
+		if n >= uint32(count+livedWith) {
+			past = append(past, n)
 		}
-		piece := fmt.Sprint("piece ", int32(n))
-		if n < uint32(len(a.pieces)) {
-			piece = fmt.Sprintf("%s, its piece number %d,", a.pieces[n], n+1)
-		}
-		message := fmt.Sprintf("the script uses %s and the model %s has only %s, so the game crashes or overwrites other memory", piece, model, words.Count(count, "piece"))
-		return []Finding{{Rule: Piece, Severity: Error, Message: message, Fix: "remove the pieces that the model lacks from the script, or add them to the model", InCode: true, Address: a.pieceUses[n]}}
 	}
-	return nil
+	if past == nil {
+		return nil
+	}
+	n := slices.Min(past)
+	piece := fmt.Sprint("piece ", int32(n))
+	if n < uint32(len(a.pieces)) {
+		piece = fmt.Sprintf("%s, its piece number %d,", a.pieces[n], n+1)
+	}
+	message := fmt.Sprintf("the script uses %s and the model %s has only %s, so the game crashes or overwrites other memory", piece, model, words.Count(count, "piece"))
+	return []Finding{{Rule: Piece, Severity: Error, Message: message, Fix: "remove the pieces that the model lacks from the script, or add them to the model", InCode: true, Address: a.pieceUses[n]}}
 }
 
 // farthest is the longest level move, in pixels, that the game was seen to live through. One of 5,000 crashed it.

@@ -26,6 +26,8 @@ type Doc struct {
 	Err  error
 	// Defs holds, for one of [Catalog.Docs], its definitions in order. Of a Kingdoms unit it leaves out the weapons.
 	Defs []*Def
+
+	memo *filememo.Store
 }
 
 // contents is the names that a binary file holds or refers to.
@@ -68,6 +70,7 @@ func (c *Catalog) Read(l vfs.Layer, use func([]byte) error) error {
 var ErrTooLarge = errors.New("larger than the limit of 16 MiB for a definition or model")
 
 func (c *Catalog) parse(doc *Doc) {
+	doc.memo = c.Memo
 	doc.Text, doc.Err = filememo.Try(c.Memo, "tdf "+string(c.FS.Profile().Engine), doc.File, func() (*tdf.File, error) {
 		parsed := new(tdf.File)
 		err := c.Read(doc.File, func(data []byte) (err error) {

@@ -5,11 +5,20 @@ import (
 	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/game"
+	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 
 // Unit returns a unit's values as TA reads them. Do not change the result, here or below.
-func (d *Def) Unit() *game.UnitInfo { return readOnce(&d.unit, game.ReadUnit, d.Section) }
+func (d *Def) Unit() *game.UnitInfo { return readOnce(&d.unit, d.readUnit, d.Section) }
+
+// readUnit keeps the values for later mounts too, since a unit has many, and a file of its own.
+func (d *Def) readUnit(s *tdf.Section) *game.UnitInfo {
+	if d.Kind != Unit || d.Doc.Err != nil {
+		return game.ReadUnit(s)
+	}
+	return filememo.Get(d.Doc.memo, "unit", d.Doc.File, func() *game.UnitInfo { return game.ReadUnit(s) })
+}
 
 // Weapon returns a weapon's values as TA reads them.
 func (d *Def) Weapon() *game.WeaponInfo { return readOnce(&d.weapon, game.ReadWeapon, d.Section) }
