@@ -144,7 +144,7 @@ func (l Layer) Open() (File, error) {
 	if l.file.Path == "" {
 		return memoryFile{Reader: bytes.NewReader(l.Source.edited.data[l.file]), layer: l}, nil
 	}
-	f, err := disk.Open(l.file.Path)
+	f, err := disk.OpenRegular(l.file.Path)
 	if err != nil {
 		return nil, err
 	}

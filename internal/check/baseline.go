@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/jsonfile"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 )
@@ -39,14 +39,14 @@ type Accepted struct {
 	Message string `json:"message"`
 }
 
-var lineNumber = regexp.MustCompile(`(\.\w+:|\bline )\d+`)
+var lineNumber = memo.Regexp(`(\.\w+:|\bline )\d+`)
 
 func (a Accepted) normal() Accepted {
 	message := a.Message
 	if a.Source != "" {
 		message = strings.ReplaceAll(message, a.Source, "its archive")
 	}
-	message = lineNumber.ReplaceAllString(names.Fold(message), "${1}n")
+	message = lineNumber().ReplaceAllString(names.Fold(message), "${1}n")
 	return Accepted{Rule: a.Rule, Severity: a.Severity, Path: names.Fold(a.Path), Message: message}
 }
 

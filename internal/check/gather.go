@@ -2,9 +2,9 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
@@ -47,7 +47,7 @@ type gist struct {
 	severity                   Severity
 }
 
-var digits = regexp.MustCompile(`[0-9.]+`)
+var digits = memo.Regexp(`[0-9.]+`)
 
 func (f Finding) gist() gist {
 	owner := names.Fold(f.owner())
@@ -57,7 +57,7 @@ func (f Finding) gist() gist {
 			text = strings.ReplaceAll(text, owner, "\x00")
 		}
 		if f.Rule == yardMap.ID || f.Rule == tdfSuspect.ID && f.About.Key != "" {
-			return digits.ReplaceAllString(text, "0") // the slip is the same, whatever the value
+			return digits().ReplaceAllString(text, "0") // the slip is the same, whatever the value
 		}
 		return text
 	}

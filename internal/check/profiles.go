@@ -65,7 +65,7 @@ func readProfile(p *pass, l vfs.Layer) (profileFacts, error) {
 
 func computerProfiles(p *pass) {
 	subjects := profileSubjects.of(p)
-	for _, l := range p.Files(game.AI) {
+	inParts(p, p.Files(game.AI), func(p *pass, l vfs.Layer) {
 		facts, err := readProfile(p, l)
 		if err != nil && !isCorruption(err) {
 			p.at(profileOdd, l, 0, "the file is not checked: "+err.Error(), "make it a readable text of a usual size")
@@ -88,7 +88,7 @@ func computerProfiles(p *pass) {
 		} else {
 			unknownSubjects(p, l, unknown)
 		}
-	}
+	})
 }
 
 func longCommand(p *pass, l vfs.Layer, c game.Command) {

@@ -3,10 +3,10 @@ package check
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/tdf"
@@ -124,11 +124,11 @@ func repairIn(p *pass, f Finding, l vfs.Layer) Repair {
 	return ""
 }
 
-var unended = regexp.MustCompile(`^([^\r\n=]*[^\s=])[ \t]*[\r\n]\s*\w+[ \t]*=`)
+var unended = memo.Regexp(`^([^\r\n=]*[^\s=])[ \t]*[\r\n]\s*\w+[ \t]*=`)
 
 // UnendedValue returns what a field was meant to hold, if it lacks its semicolon and has swallowed the next line's key.
 func UnendedValue(f tdf.Field) (string, bool) {
-	match := unended.FindStringSubmatch(f.Value)
+	match := unended().FindStringSubmatch(f.Value)
 	if match == nil {
 		return "", false
 	}

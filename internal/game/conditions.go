@@ -1,10 +1,10 @@
 package game
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -83,7 +83,7 @@ func (c Condition) Read(header *tdf.Section) (parts []string, on bool) {
 	return parts, present && tdf.ParseInt(f.Value) >= 0 // a line at 0 is on
 }
 
-var onlyLetters = regexp.MustCompile(`^[A-Za-z]+$`)
+var onlyLetters = memo.Regexp(`^[A-Za-z]+$`)
 
 // CanLead reports whether the game reads a unit's name whole where numbers follow it; see [Key.Leads].
-func CanLead(name string) bool { return onlyLetters.MatchString(name) }
+func CanLead(name string) bool { return onlyLetters().MatchString(name) }

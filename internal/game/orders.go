@@ -2,12 +2,12 @@ package game
 
 import (
 	"image"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/tdf"
 )
@@ -96,11 +96,11 @@ func (o Order) Target() (name string, byIdent bool) {
 }
 
 // placeInOrder captures the two numbers of an order that leads somewhere.
-var placeInOrder = regexp.MustCompile(`(?i)^(?:[maup]\s*|b\s*[\w.]+\s+[-+]?\d+\s+)([-+]?[\d.]+)\s+([-+]?[\d.]+)`)
+var placeInOrder = memo.Regexp(`(?i)^(?:[maup]\s*|b\s*[\w.]+\s+[-+]?\d+\s+)([-+]?[\d.]+)\s+([-+]?[\d.]+)`)
 
 // Place returns the pixel on the ground that the order leads to, if it has one.
 func (o Order) Place() (at image.Point, ok bool) {
-	found := placeInOrder.FindStringSubmatch(string(o))
+	found := placeInOrder().FindStringSubmatch(string(o))
 	if found == nil || o.Verb() == "bw" {
 		return at, false
 	}
@@ -112,7 +112,7 @@ func (o Order) Moved(by image.Point) Order {
 	if _, ok := o.Place(); !ok || by == (image.Point{}) {
 		return o
 	}
-	at := placeInOrder.FindStringSubmatchIndex(string(o))
+	at := placeInOrder().FindStringSubmatchIndex(string(o))
 	moved := func(number Order, by int) Order {
 		if by == 0 {
 			return number

@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hapi/hapi/internal/base/memo"
 )
 
 // PathUse is what an operation does with a path on disk. The [Host] finds the path, and may refuse it.
@@ -190,9 +191,9 @@ func (f Field) settle(ctx context.Context, e *Env, in any) (err error) {
 	return err
 }
 
-var valueName = regexp.MustCompile(`<([a-zA-Z][a-zA-Z,]*)>`)
+var valueName = memo.Regexp(`<([a-zA-Z][a-zA-Z,]*)>`)
 
 // HelpWith returns the help, with the name of the value between two marks.
 func (f Field) HelpWith(mark string) string {
-	return valueName.ReplaceAllString(f.Help, mark+"${1}"+mark)
+	return valueName().ReplaceAllString(f.Help, mark+"${1}"+mark)
 }

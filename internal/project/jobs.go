@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/art/convert"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/script"
@@ -146,7 +146,7 @@ func spriteFolder(p *vfs.Profile, name string) (string, bool) {
 }
 
 // sheetName matches the end of a source such as burst.64x64.png.
-var sheetName = regexp.MustCompile(`\.([1-9][0-9]{0,4}x[1-9][0-9]{0,4})$`)
+var sheetName = memo.Regexp(`\.([1-9][0-9]{0,4}x[1-9][0-9]{0,4})$`)
 
 func spriteJob(source string) *job {
 	var options convert.SpriteOptions
@@ -154,7 +154,7 @@ func spriteJob(source string) *job {
 	if isSpritePicture(source) {
 		target = names.WithExt(source, "")
 	}
-	if cell := sheetName.FindStringSubmatch(target); cell != nil {
+	if cell := sheetName().FindStringSubmatch(target); cell != nil {
 		target = strings.TrimSuffix(target, cell[0])
 		_ = options.ParseGeometry(cell[1], "") // the pattern allows only what parses
 	}

@@ -1,20 +1,20 @@
 package project
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
 // entry matches a comment, or a text in quotes with what follows it: a value if it is a key, or a comma.
-var entry = regexp.MustCompile(`#.*|(?m:^[ \t]*\w+[ \t]*=[ \t]*(?:'[^'\n]*'|"[^"\n]*"))|('[^'\n]*'|"[^"\n]*")([ \t]*=[^\n]*\n?|[ \t]*,[ \t]?)?`)
+var entry = memo.Regexp(`#.*|(?m:^[ \t]*\w+[ \t]*=[ \t]*(?:'[^'\n]*'|"[^"\n]*"))|('[^'\n]*'|"[^"\n]*")([ \t]*=[^\n]*\n?|[ \t]*,[ \t]?)?`)
 
 // Follow returns the text of hapi.toml after a file is copied or moved, so that what it says of the
 // one path holds for the other. A move to "" is a removal. All else in the text stays as it is.
 func Follow(text, from, to string, isCopy bool) string {
-	return entry.ReplaceAllStringFunc(text, func(whole string) string {
-		parts := entry.FindStringSubmatch(whole)
+	return entry().ReplaceAllStringFunc(text, func(whole string) string {
+		parts := entry().FindStringSubmatch(whole)
 		old, rest := strings.Trim(parts[1], `'"`), parts[2]
 		if old == "" || keyOf(old) != keyOf(from) {
 			return whole

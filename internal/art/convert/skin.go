@@ -7,12 +7,12 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/internal/art/render"
 	"github.com/hapi/hapi/internal/art/scene"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/internal/game/mesh"
@@ -33,9 +33,9 @@ type picture struct {
 }
 
 // copySuffix is what Blender adds to a name that is taken.
-var copySuffix = regexp.MustCompile(`\.[0-9]{3}$`)
+var copySuffix = memo.Regexp(`\.[0-9]{3}$`)
 
-func nameOf(m scene.Material) string { return copySuffix.ReplaceAllString(m.Name, "") }
+func nameOf(m scene.Material) string { return copySuffix().ReplaceAllString(m.Name, "") }
 
 // skin turns materials into the game's colours and textures.
 type skin struct {
@@ -78,7 +78,7 @@ func (s *skin) surfaceOf(m scene.Material) (*surface, error) {
 		}
 	case names.Equal(name, selectionMaterial):
 		out.paint.look = mesh.Selection
-	case name != "" && colorOf(m.Color) == colorOf(missingColor) && !colorName.MatchString(name):
+	case name != "" && colorOf(m.Color) == colorOf(missingColor) && !colorName().MatchString(name):
 		out.paint = paint{look: mesh.Textured, texture: name}
 	default:
 		out.paint.look = mesh.Colored
@@ -133,7 +133,7 @@ func (s *skin) knownTexture(name string, surface *surface) (string, error) {
 	return "", nil
 }
 
-var colorName = regexp.MustCompile(`^color_([0-9]{1,3})$`)
+var colorName = memo.Regexp(`^color_([0-9]{1,3})$`)
 
 // colorIndex takes the index that a material's name gives, unless its colour has since been changed.
 func (s *skin) colorIndex(name string, levels [4]float64) (uint8, error) {
@@ -142,7 +142,7 @@ func (s *skin) colorIndex(name string, levels [4]float64) (uint8, error) {
 	asWritten := colorOf([4]float64{scene.ToLinear(levels[0]), scene.ToLinear(levels[1]), scene.ToLinear(levels[2])})
 	is := func(entry color.NRGBA) bool { return sameRGB(c, entry) || sameRGB(asWritten, entry) }
 	var index uint8
-	if _, err := fmt.Sscanf(name, colorMaterial, &index); err == nil && colorName.MatchString(name) {
+	if _, err := fmt.Sscanf(name, colorMaterial, &index); err == nil && colorName().MatchString(name) {
 		if s.mapper.matcher == nil || is(s.mapper.matcher.colors[index]) || is(render.Grey()[index]) {
 			return index, nil
 		}

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"image"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/asset/gaf"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/codec/asset"
 	"github.com/hapi/hapi/internal/game"
@@ -39,10 +39,10 @@ type SpriteOptions struct {
 	Textures bool
 }
 
-var pairPattern = regexp.MustCompile(`^\s*(-?[0-9]{1,5})\s*[xX×,]\s*(-?[0-9]{1,5})\s*$`)
+var pairPattern = memo.Regexp(`^\s*(-?[0-9]{1,5})\s*[xX×,]\s*(-?[0-9]{1,5})\s*$`)
 
 func parsePair(typed string) (image.Point, bool) {
-	match := pairPattern.FindStringSubmatch(typed)
+	match := pairPattern().FindStringSubmatch(typed)
 	if match == nil {
 		return image.Point{}, false
 	}
@@ -260,12 +260,12 @@ func (b *spriteBuilder) nameInFolder(file string, alone bool) string {
 	return b.options.Name
 }
 
-var digits = regexp.MustCompile(`[0-9]+`)
+var digits = memo.Regexp(`[0-9]+`)
 
 // compareNumbered puts frame2 before frame10.
 func compareNumbered(a, b string) int {
 	pad := func(number string) string { return strings.Repeat("0", max(0, 20-len(number))) + number }
-	return cmp.Or(names.Compare(digits.ReplaceAllStringFunc(a, pad), digits.ReplaceAllStringFunc(b, pad)), strings.Compare(a, b))
+	return cmp.Or(names.Compare(digits().ReplaceAllStringFunc(a, pad), digits().ReplaceAllStringFunc(b, pad)), strings.Compare(a, b))
 }
 
 func (b *spriteBuilder) addSequence(name string, files []string) error {

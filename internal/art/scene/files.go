@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/hapi/hapi/internal/base/memo"
 )
 
 // Open reads a file that a model refers to: by its path from the model's folder, or by an absolute one.
@@ -40,20 +41,20 @@ func (f *files) read(typed string) ([]byte, error) {
 	return data, nil
 }
 
-var absolutePath = regexp.MustCompile(`^([A-Za-z]:)?/`)
+var absolutePath = memo.Regexp(`^([A-Za-z]:)?/`)
 
 // find also looks near the model for a file whose absolute path may be that of the artist's computer.
 func (f *files) find(name string) ([]byte, error) {
-	if strings.Contains(absolutePath.ReplaceAllString(name, ""), ":") {
+	if strings.Contains(absolutePath().ReplaceAllString(name, ""), ":") {
 		return nil, fmt.Errorf("it refers to %.200q, and only a file's path is followed", name)
 	}
 	name = path.Clean(name)
-	if !absolutePath.MatchString(name) {
+	if !absolutePath().MatchString(name) {
 		return f.open(name)
 	}
 	base := path.Base(name)
 	places := []string{name, base}
-	if dir := path.Dir(absolutePath.ReplaceAllString(name, "")); dir != "." {
+	if dir := path.Dir(absolutePath().ReplaceAllString(name, "")); dir != "." {
 		inFolder := path.Join(path.Base(dir), base)
 		places = []string{name, inFolder, base, "../" + inFolder}
 	}

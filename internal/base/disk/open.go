@@ -2,6 +2,7 @@ package disk
 
 import (
 	"os"
+	"syscall"
 	"time"
 )
 
@@ -19,9 +20,14 @@ func Persist(try func() (hindered bool)) {
 }
 
 // Open is [os.Open], with patience: Windows refuses a reader during the moment in which another program replaces the file.
-func Open(name string) (f *os.File, err error) {
+func Open(name string) (*os.File, error) { return open(name, os.O_RDONLY) }
+
+// OpenRegular is [Open] for what a scan has found to be a file, and so no pipe. On Unix it takes four system calls fewer.
+func OpenRegular(name string) (*os.File, error) { return open(name, os.O_RDONLY|syscall.O_NONBLOCK) }
+
+func open(name string, flags int) (f *os.File, err error) {
 	Persist(func() bool {
-		f, err = os.Open(name) //nolint:forbidigo // This is its one use.
+		f, err = os.OpenFile(name, flags, 0)
 		return IsHeld(err)
 	})
 	return f, err

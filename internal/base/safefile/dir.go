@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
@@ -42,9 +42,7 @@ func OpenDir(root *os.Root, path string) (*Dir, error) {
 func (d *Dir) Close() { d.raw.close() }
 
 // leftover matches the temporary names of a Dir, and none of a [File] or a [Folder].
-var leftover = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^" + regexp.QuoteMeta(names.TempPrefix) + "[A-Z2-7]{8}[0-9]+$")
-})
+var leftover = memo.Regexp("^" + regexp.QuoteMeta(names.TempPrefix) + "[A-Z2-7]{8}[0-9]+$")
 
 // Sweep removes the temporary files that a killed [Dir.Put] has left in the folder
 // at path in root, and returns the other names there.

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -20,6 +19,7 @@ import (
 	"github.com/hapi/hapi/internal/project"
 	"github.com/hapi/hapi/internal/store/archive"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -156,12 +156,12 @@ func newStarter(c *catalog.Catalog, o StarterOptions, result *Started) (*starter
 	return s, nil
 }
 
-var notInName = regexp.MustCompile(`^[^A-Z]+|[^A-Z0-9]`)
+var notInName = memo.Regexp(`^[^A-Z]+|[^A-Z0-9]`)
 
 // unitNameFor makes a name of the mod's that is free, and safe on a button.
 func unitNameFor(c *catalog.Catalog, modName string) string {
 	const longest = 9
-	stem := notInName.ReplaceAllString(strings.ToUpper(modName), "")
+	stem := notInName().ReplaceAllString(strings.ToUpper(modName), "")
 	name := stem[:min(len(stem), longest)] + "GUN"
 	for n := 1; n < 100 && mod.CheckUnitName(c, name) != nil; n++ {
 		name = fmt.Sprint("MYGUN", n)

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -72,12 +72,12 @@ func freePath(d *change.Draft, wanted string) string {
 	return free
 }
 
-var unitName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
+var unitName = memo.Regexp(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 
 // CheckUnitName refuses a name that a new unit cannot have.
 func CheckUnitName(c *catalog.Catalog, name string) error {
 	switch {
-	case !unitName.MatchString(name) || name != names.ForWindows(name):
+	case !unitName().MatchString(name) || name != names.ForWindows(name):
 		return fmt.Errorf("%q cannot be a unit's name, which also names its files: use letters, digits, _ and -", name)
 	case len(name) > game.GadgetName.Length && !c.Kingdoms():
 		return fmt.Errorf("%q is too long: a build button keeps %d characters of a unit's name", name, game.GadgetName.Length)

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/edit/change"
 	"github.com/hapi/hapi/internal/game"
@@ -26,8 +26,8 @@ type NewSide struct {
 }
 
 var (
-	sideName   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,28}$`)
-	sidePrefix = regexp.MustCompile(`^[A-Za-z0-9]{1,3}$`)
+	sideName   = memo.Regexp(`^[A-Za-z0-9][A-Za-z0-9_-]{0,28}$`)
+	sidePrefix = memo.Regexp(`^[A-Za-z0-9]{1,3}$`)
 )
 
 // Draft is the operation.
@@ -74,9 +74,9 @@ func (o NewSide) Draft(ctx context.Context, d *change.Draft) error {
 
 func (o NewSide) check(c *catalog.Catalog, sides []*catalog.Def) error {
 	switch {
-	case !sideName.MatchString(o.Name) || names.Equal(o.Name, game.AnySide):
+	case !sideName().MatchString(o.Name) || names.Equal(o.Name, game.AnySide):
 		return fmt.Errorf("%q cannot be a side's name: use up to 29 letters, digits, _ and -", o.Name)
-	case !sidePrefix.MatchString(o.Prefix):
+	case !sidePrefix().MatchString(o.Prefix):
 		return fmt.Errorf("%q cannot be a side's prefix: use up to three letters or digits", o.Prefix)
 	case c.Find(catalog.Side, o.Name) != nil:
 		return fmt.Errorf("there is already a side called %s", o.Name)

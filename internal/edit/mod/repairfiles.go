@@ -3,11 +3,11 @@ package mod
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
@@ -43,7 +43,7 @@ func (m *mender) dropFile(ctx context.Context, f check.Finding) error {
 	return err
 }
 
-var loneCR = regexp.MustCompile(`\r\n?`)
+var loneCR = memo.Regexp(`\r\n?`)
 
 // recodeText saves a text file as the game reads it: in Windows-1252 with no mark
 // at its start, no Ctrl-Z at its end, and no line that ends in a lone CR.
@@ -59,7 +59,7 @@ func (m *mender) recodeText(ctx context.Context, f check.Finding) error {
 		}
 		data = []byte(raw)
 	}
-	data = loneCR.ReplaceAllLiteral(data, []byte("\r\n"))
+	data = loneCR().ReplaceAllLiteral(data, []byte("\r\n"))
 	end := len(bytes.TrimRight(data, "\x00\x1a \t\r\n"))
 	data = append(data[:end], bytes.ReplaceAll(data[end:], []byte("\x1a"), nil)...)
 	m.draft.Write(l.Path(), data, "saved as the game reads text")

@@ -3,10 +3,10 @@ package stats
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/game"
@@ -19,12 +19,12 @@ const mostUnits = 12
 
 var (
 	// markup also breaks up what would become a link.
-	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|@#$]|:/|(?i:www)\\.")
-	listStart = regexp.MustCompile(`^(\d*)([-+.)])`)
+	markup    = memo.Regexp("[\\\\`*_\\[\\]<>&~|@#$]|:/|(?i:www)\\.")
+	listStart = memo.Regexp(`^(\d*)([-+.)])`)
 )
 
 func escapeMarkdown(text string) string {
-	return markup.ReplaceAllStringFunc(names.Printable(text), func(found string) string {
+	return markup().ReplaceAllStringFunc(names.Printable(text), func(found string) string {
 		return found[:len(found)-1] + `\` + found[len(found)-1:]
 	})
 }
@@ -53,7 +53,7 @@ func (n *notes) add(heading, label, aside string, phrases ...string) {
 	}
 	n.lines = append(n.lines, item)
 	for _, phrase := range phrases {
-		n.lines = append(n.lines, "  - "+listStart.ReplaceAllString(escapeMarkdown(phrase), `$1\$2`))
+		n.lines = append(n.lines, "  - "+listStart().ReplaceAllString(escapeMarkdown(phrase), `$1\$2`))
 	}
 }
 

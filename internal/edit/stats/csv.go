@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/tdf"
@@ -16,16 +16,16 @@ import (
 
 // A spreadsheet starts a cell at a semicolon too, in the languages whose decimal mark is the comma.
 var (
-	formulaStart = regexp.MustCompile(`(^|;)([ "']*[-+=@])`)
-	guardedStart = regexp.MustCompile(`(^|;)'([ "']*[-+=@])`)
+	formulaStart = memo.Regexp(`(^|;)([ "']*[-+=@])`)
+	guardedStart = memo.Regexp(`(^|;)'([ "']*[-+=@])`)
 )
 
 // Guard keeps a text from being taken for a formula, by an apostrophe, or for a command to a terminal.
 func Guard(cell string) string {
-	return formulaStart.ReplaceAllString(names.Printable(cell), "$1'$2")
+	return formulaStart().ReplaceAllString(names.Printable(cell), "$1'$2")
 }
 
-func unguard(cell string) string { return guardedStart.ReplaceAllString(cell, "$1$2") }
+func unguard(cell string) string { return guardedStart().ReplaceAllString(cell, "$1$2") }
 
 // exported returns a value of the column as CSV has it.
 func (c *Column) exported(value string) string {

@@ -3,10 +3,10 @@ package stats
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/game/catalog"
 )
@@ -23,8 +23,8 @@ type Selection struct {
 // Select returns the rows that a selection picks, by name.
 func (s *Schema) Select(selection Selection) ([]Row, error) {
 	rows := slices.Clone(s.rows)
-	for thousands.MatchString(selection.Where) {
-		selection.Where = thousands.ReplaceAllString(selection.Where, "$1$2")
+	for thousands().MatchString(selection.Where) {
+		selection.Where = thousands().ReplaceAllString(selection.Where, "$1$2")
 	}
 	if len(selection.Names) > 0 {
 		picked := map[string]bool{}
@@ -61,12 +61,12 @@ func (s *Schema) Select(selection Selection) ([]Row, error) {
 }
 
 // thousands matches a comma within a number, as the studio shows them.
-var thousands = regexp.MustCompile(`([=<>|] *-?\d+),(\d{3}\b)`)
+var thousands = memo.Regexp(`([=<>|] *-?\d+),(\d{3}\b)`)
 
-var conditionForm = regexp.MustCompile(`^([^=!~<>]+)(==|!=|!~|<=|>=|=|~|<|>)([^=~<>].*)?$`)
+var conditionForm = memo.Regexp(`^([^=!~<>]+)(==|!=|!~|<=|>=|=|~|<|>)([^=~<>].*)?$`)
 
 func (s *Schema) condition(text string) (func(Row) bool, error) {
-	parts := conditionForm.FindStringSubmatch(text)
+	parts := conditionForm().FindStringSubmatch(text)
 	if parts == nil {
 		return nil, fmt.Errorf("write a key, one of = != ~ !~ < <= > >=, and a value; a comma starts the next condition, and | separates choices")
 	}

@@ -48,7 +48,7 @@ func (in *importer) learn(c sheetCell) {
 		in.pointsLost = true
 	case c.text == c.was:
 		// A spreadsheet with a decimal comma keeps 1.8 as a text, so that says nothing of the mark.
-		in.pointsKept = in.pointsKept || passesForThousands(c.was)
+		in.pointsKept = in.pointsKept || passesForThousands().MatchString(c.was)
 	case strings.ContainsAny(c.text, ".,"):
 		in.mark.learn(c.text)
 	}
@@ -148,7 +148,7 @@ func (in *importer) value(c sheetCell) (string, error) {
 		return "", err
 	}
 	switch {
-	case (c.column.Numeric || passesForDate(c.was)) && dateIn(text) != nil:
+	case (c.column.Numeric || passesForDate().MatchString(c.was)) && dateIn(text) != nil:
 		return "", fmt.Errorf("%.40q is a date; format the cell as text, and type the value again", text)
 	case c.column.Numeric:
 		return in.number(c, text)
@@ -180,11 +180,11 @@ func (in *importer) number(c sheetCell, text string) (string, error) {
 // showed for 0.865, or typed as 0.865 into one that drops the point.
 func (in *importer) fromLostPoint(c sheetCell, n float64) bool {
 	was, err := parseNumber(c.was)
-	if err != nil || was == 0 || strings.Contains(c.text, ".") && !passesForThousands(c.text) {
+	if err != nil || was == 0 || strings.Contains(c.text, ".") && !passesForThousands().MatchString(c.text) {
 		return false
 	}
 	factor := math.Abs(n / was)
-	if passesForThousands(c.was) {
+	if passesForThousands().MatchString(c.was) {
 		return factor >= 30 && (in.pointsLost || in.mark.comma || !in.pointsKept)
 	}
 	return factor >= 200 && (in.pointsLost || c.stamped && !in.pointsKept)

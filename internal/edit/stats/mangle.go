@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
@@ -48,7 +49,7 @@ func (a accents) compare(was, cell string, numeric bool) likeness {
 		return becameNumber
 	case isTruth(was) && truths[names.Fold(was)] == truths[names.Fold(cell)]:
 		return becameNumber
-	case passesForThousands(was) && sameNumber(strings.Replace(was, ".", "", 1), cell):
+	case passesForThousands().MatchString(was) && sameNumber(strings.Replace(was, ".", "", 1), cell):
 		return lostPoint
 	case isDateOf(was, cell):
 		return becameDate
@@ -78,12 +79,12 @@ func sameNumber(was, cell string) bool {
 
 // passesForThousands reports whether a spreadsheet that groups digits with points may read a fraction as a whole number.
 // LibreOffice does so with three decimals, and Excel is allowed more.
-var passesForThousands = regexp.MustCompile(`^-?\d+\.\d{3,}$`).MatchString
+var passesForThousands = memo.Regexp(`^-?\d+\.\d{3,}$`)
 
 var (
-	passesForDate = regexp.MustCompile(`^\d{1,4}([-./]\d{1,4}){1,2}$`).MatchString
-	numericDate   = regexp.MustCompile(`^\d{1,4}[-./]\d\d?[-./]\d{1,4}$`)
-	dateParts     = regexp.MustCompile(`\d+|\pL+`)
+	passesForDate = memo.Regexp(`^\d{1,4}([-./]\d{1,4}){1,2}$`)
+	numericDate   = memo.Regexp(`^\d{1,4}[-./]\d\d?[-./]\d{1,4}$`)
+	dateParts     = memo.Regexp(`\d+|\pL+`)
 	// months has the short names in English, German and French.
 	months = []string{
 		"jan janv", "feb févr", "mar mär mrz mars", "apr avr", "may mai", "jun juni juin", "jul juli juil", "aug août", "sep sept",
@@ -94,7 +95,7 @@ var (
 // dateIn returns the day, month and year of a cell such as "01. Mai", "Jan-55" or "02/01/03", in any order, or nil.
 func dateIn(cell string) (numbers []int) {
 	named := 0
-	for _, part := range dateParts.FindAllString(strings.ToLower(cell), 4) {
+	for _, part := range dateParts().FindAllString(strings.ToLower(cell), 4) {
 		n, err := strconv.Atoi(part)
 		if err != nil {
 			named++
@@ -105,18 +106,18 @@ func dateIn(cell string) (numbers []int) {
 		}
 		numbers = append(numbers, n%100)
 	}
-	if named == 1 && len(numbers) > 1 || numericDate.MatchString(cell) {
+	if named == 1 && len(numbers) > 1 || numericDate().MatchString(cell) {
 		return numbers
 	}
 	return nil
 }
 
 func isDateOf(was, cell string) bool {
-	if !passesForDate(was) {
+	if !passesForDate().MatchString(was) {
 		return false
 	}
 	numbers := dateIn(cell)
-	for _, part := range dateParts.FindAllString(was, -1) {
+	for _, part := range dateParts().FindAllString(was, -1) {
 		n, _ := strconv.Atoi(part)
 		i := slices.Index(numbers, n%100)
 		if i < 0 {
@@ -128,10 +129,8 @@ func isDateOf(was, cell string) bool {
 }
 
 // errorValue matches what a failed formula leaves: #REF!, #¿NOMBRE?, #N/A and their kin, and LibreOffice's Err:502.
-var errorValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(#[¡¿]?\p{Lu}[\p{Lu}\d/_. ]*[!?]|#\p{Lu}/\p{Lu}|#(NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)|` +
-		`(Err|Erro|Error|Errore|Fehler|Fout|Błąd|Chyba|Ошибка)\pZ?:\pZ?5\d\d)$`)
-})
+var errorValue = memo.Regexp(`^(#[¡¿]?\p{Lu}[\p{Lu}\d/_. ]*[!?]|#\p{Lu}/\p{Lu}|#(NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI)|` +
+	`(Err|Erro|Error|Errore|Fehler|Fout|Błąd|Chyba|Ошибка)\pZ?:\pZ?5\d\d)$`)
 
 func refuseErrorValue(cell string) error {
 	if errorValue().MatchString(cell) {
@@ -185,7 +184,7 @@ func (a accents) lost(was, cell string) bool {
 	return hasAccents(was) && (foreign != nil || strings.Count(cell, "?") > strings.Count(was, "?"))
 }
 
-var accent = regexp.MustCompile(`[[:^ascii:]]`)
+var accent = memo.Regexp(`[[:^ascii:]]`)
 
 // differInAccents reports whether cell is was, with each accent turned into other signs, a plain letter or nothing.
 func differInAccents(was, cell string) bool {
@@ -195,7 +194,7 @@ func differInAccents(was, cell string) bool {
 		return false
 	}
 	const standIn = `(?:[?[:^ascii:]]{1,3}|.)?`
-	like, err := regexp.Compile("^" + accent.ReplaceAllLiteralString(regexp.QuoteMeta(was), standIn) + "$")
+	like, err := regexp.Compile("^" + accent().ReplaceAllLiteralString(regexp.QuoteMeta(was), standIn) + "$")
 	return err == nil && like.MatchString(cell)
 }
 

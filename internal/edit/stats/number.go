@@ -6,14 +6,16 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/hapi/hapi/internal/base/memo"
 )
 
-var plainNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+var plainNumber = memo.Regexp(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 // parseNumber reads a whole text as a number with a decimal point.
 func parseNumber(text string) (float64, error) {
 	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || !plainNumber.MatchString(text) {
+	if err != nil || !plainNumber().MatchString(text) {
 		return 0, fmt.Errorf("%.40q is not a number such as 12 or 0.5", text)
 	}
 	return n, nil
@@ -21,11 +23,11 @@ func parseNumber(text string) (float64, error) {
 
 var (
 	// A spreadsheet may group digits with any of these, and its minus may be the typographic one.
-	spacedNumber = regexp.MustCompile(`^[-+]?\d{1,3}([ '’\x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
+	spacedNumber = memo.Regexp(`^[-+]?\d{1,3}([ '’\x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
 	ungroup      = strings.NewReplacer(" ", "", "'", "", "’", "", "\u00a0", "", "\u202f", "")
 
-	groupedByComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
-	groupedByPoint = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
+	groupedByComma = memo.Regexp(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
+	groupedByPoint = memo.Regexp(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
 )
 
 // reading is what a cell means if one mark is the decimal one.
@@ -38,7 +40,7 @@ type reading struct {
 // "1,5" has only the second reading, and "1,500" has two that differ.
 func readings(cell string) (withPoint, withComma reading) {
 	cell = strings.Replace(cell, "−", "-", 1)
-	if spacedNumber.MatchString(cell) {
+	if spacedNumber().MatchString(cell) {
 		cell = ungroup.Replace(cell)
 	}
 	read := func(grouped *regexp.Regexp, group, decimal string) reading {
@@ -50,7 +52,7 @@ func readings(cell string) (withPoint, withComma reading) {
 		n, err := parseNumber(strings.Replace(text, decimal, ".", 1))
 		return reading{number: n, ok: err == nil}
 	}
-	return read(groupedByComma, ",", "."), read(groupedByPoint, ".", ",")
+	return read(groupedByComma(), ",", "."), read(groupedByPoint(), ".", ",")
 }
 
 // decimalMark is what a sheet's cells say of their decimal mark.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/internal/edit/change"
@@ -25,7 +25,7 @@ type Assignment struct {
 	Value    string
 }
 
-var assignmentForm = regexp.MustCompile(`(?s)^([^=<>!~]+?)\s*([-+*/]?)=(.*)$`)
+var assignmentForm = memo.Regexp(`(?s)^([^=<>!~]+?)\s*([-+*/]?)=(.*)$`)
 
 // ParseAssignments reads texts such as "MaxDamage*=1.1" and "Side=CORE".
 func ParseAssignments(texts []string) ([]Assignment, error) {
@@ -34,7 +34,7 @@ func ParseAssignments(texts []string) ([]Assignment, error) {
 	}
 	var list []Assignment
 	for _, text := range texts {
-		parts := assignmentForm.FindStringSubmatch(text)
+		parts := assignmentForm().FindStringSubmatch(text)
 		if parts == nil {
 			return nil, fmt.Errorf("%.80q is no assignment; write a key, one of = += -= *= /=, and a value", text)
 		}

@@ -3,7 +3,6 @@ package workspace
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/store/compare"
@@ -99,11 +99,11 @@ func (d Draft) bytes(name string, old []byte) ([]byte, error) {
 	return []byte(raw), nil
 }
 
-var beyondASCII = regexp.MustCompile(`[^\x00-\x7f]+`)
+var beyondASCII = memo.Regexp(`[^\x00-\x7f]+`)
 
 // mendUTF8 turns "Ã©" into "é". It goes run by run, since an "é" typed since then is right already.
 func mendUTF8(misread string) string {
-	return beyondASCII.ReplaceAllStringFunc(misread, func(run string) string {
+	return beyondASCII().ReplaceAllStringFunc(misread, func(run string) string {
 		raw, err := names.CodePage{}.Encode(run)
 		if err != nil || !utf8.ValidString(raw) {
 			return run

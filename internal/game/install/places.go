@@ -5,12 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/memo"
 )
 
 // These are patterns below the home folder. Flatpak and Snap each give a program a home of its own.
@@ -82,13 +82,13 @@ func UsualPlaces() []string {
 	return places
 }
 
-var libraryPath = regexp.MustCompile(`"path"\s+"([^"]+)"`)
+var libraryPath = memo.Regexp(`"path"\s+"([^"]+)"`)
 
 // steamLibraries lists Steam's own folder, and those that the user has added on other drives.
 func steamLibraries(steam string) []string {
 	libraries := []string{steam}
 	list, _ := disk.ReadFile(filepath.Join(steam, "steamapps", "libraryfolders.vdf")) // absent without Steam
-	for _, match := range libraryPath.FindAllSubmatch(list, -1) {
+	for _, match := range libraryPath().FindAllSubmatch(list, -1) {
 		libraries = append(libraries, strings.ReplaceAll(string(match[1]), `\\`, `\`))
 	}
 	return libraries

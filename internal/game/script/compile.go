@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -113,14 +112,14 @@ func (c *Compiler) include(from, name string) (bos.Source, error) {
 	return bos.Source{}, fs.ErrNotExist
 }
 
-var includeLine = regexp.MustCompile(`(?im)^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)`)
+var includeLine = memo.Regexp(`(?im)^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)`)
 
 // Parts returns a source's name, and then those of the files that it may include, at any depth.
 // Unlike a compilation, it goes on past one that is missing.
 func (c *Compiler) Parts(source bos.Source) []string {
 	parts := []string{source.Name}
 	for queue := []bos.Source{source}; len(queue) > 0; queue = queue[1:] {
-		for _, line := range includeLine.FindAllStringSubmatch(queue[0].Text, -1) {
+		for _, line := range includeLine().FindAllStringSubmatch(queue[0].Text, -1) {
 			part, err := c.include(queue[0].Name, strings.ReplaceAll(line[1], `\`, "/"))
 			if err == nil && !slices.Contains(parts, part.Name) {
 				parts, queue = append(parts, part.Name), append(queue, part)

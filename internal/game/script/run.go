@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/words"
 	"github.com/hapi/hapi/script/bos"
@@ -34,7 +34,7 @@ const (
 	Ended    = "ended" // by a signal or an unknown instruction
 )
 
-var callPattern = regexp.MustCompile(`^\s*(?:(\d+)\s*:)?\s*([^\s:(),]+)\s*(?:\((.*)\))?\s*;?\s*$`)
+var callPattern = memo.Regexp(`^\s*(?:(\d+)\s*:)?\s*([^\s:(),]+)\s*(?:\((.*)\))?\s*;?\s*$`)
 
 // ParseCalls reads calls such as 40:AimPrimary(8192, <5>). One with no tick is at tick 1.
 func ParseCalls(typed []string) ([]Call, error) {
@@ -49,7 +49,7 @@ func ParseCalls(typed []string) ([]Call, error) {
 }
 
 func parseCall(typed string) (Call, error) {
-	parts := callPattern.FindStringSubmatch(typed)
+	parts := callPattern().FindStringSubmatch(typed)
 	if parts == nil {
 		return Call{}, fmt.Errorf("%q is no call; write TICK:FUNCTION(ARGUMENTS), such as 40:AimPrimary(8192,1000)", typed)
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/text"
 	"github.com/hapi/hapi/internal/check"
@@ -46,7 +47,7 @@ func SuspectIn(f check.Finding) Suspect {
 	return s
 }
 
-var bareAddress = regexp.MustCompile(`(?i)^(?:0x|[0-9a-f]{4}:)?([0-9a-f]{6,8})$`)
+var bareAddress = memo.Regexp(`(?i)^(?:0x|[0-9a-f]{4}:)?([0-9a-f]{6,8})$`)
 
 // Read takes an ErrorLog.txt, of which the last crash counts, or an address, or the text of a message box.
 func Read(data []byte) *engine.Stop {
@@ -54,7 +55,7 @@ func Read(data []byte) *engine.Stop {
 		return stop
 	}
 	typed := strings.Join(strings.Fields(text.DecodeSaved(data)), " ")
-	if digits := bareAddress.FindStringSubmatch(typed); digits != nil {
+	if digits := bareAddress().FindStringSubmatch(typed); digits != nil {
 		address, _ := strconv.ParseUint(digits[1], 16, 32) // the pattern allows no more than fits
 		return &engine.Stop{Kind: engine.Crash, Address: uint32(address)}
 	}

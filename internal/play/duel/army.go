@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/play/sim"
 )
@@ -28,12 +28,12 @@ type army struct {
 	counted bool
 }
 
-var counted = regexp.MustCompile(`^(\d+)\s*[xX×]\s*(.+)$`)
+var counted = memo.Regexp(`^(\d+)\s*[xX×]\s*(.+)$`)
 
 // splitCount parts "10xARMPW". With no count, that is "".
 func splitCount(text string) (count, name string) {
 	text = strings.TrimSpace(text)
-	if m := counted.FindStringSubmatch(text); m != nil {
+	if m := counted().FindStringSubmatch(text); m != nil {
 		return m[1], m[2]
 	}
 	return "", text

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strconv"
 	"syscall"
+
+	"github.com/hapi/hapi/internal/base/memo"
 )
 
 // process is the game under Wine, which logs its message boxes and exceptions.
@@ -67,18 +69,18 @@ func (p *process) lastLogged(pattern *regexp.Regexp) []string {
 }
 
 var (
-	messageLine   = regexp.MustCompile(`MSGBOX_OnInit L(".*")`)
-	wideEscape    = regexp.MustCompile(`\\(\\|[0-9a-f]{4})`)
-	exceptionLine = regexp.MustCompile(`dispatch_exception code=(c[0-9a-f]{7}) flags=\w+ addr=(?:0x)?([0-9a-fA-F]{1,8})\b`)
+	messageLine   = memo.Regexp(`MSGBOX_OnInit L(".*")`)
+	wideEscape    = memo.Regexp(`\\(\\|[0-9a-f]{4})`)
+	exceptionLine = memo.Regexp(`dispatch_exception code=(c[0-9a-f]{7}) flags=\w+ addr=(?:0x)?([0-9a-fA-F]{1,8})\b`)
 )
 
 func (p *process) messageBox() (string, bool) {
-	match := p.lastLogged(messageLine)
+	match := p.lastLogged(messageLine())
 	if match == nil {
 		return "", false
 	}
 	// Wine quotes as Go does, but for the u before a character's number.
-	quoted := wideEscape.ReplaceAllStringFunc(match[0], func(escape string) string {
+	quoted := wideEscape().ReplaceAllStringFunc(match[0], func(escape string) string {
 		if escape == `\\` {
 			return escape
 		}
@@ -91,7 +93,7 @@ func (p *process) messageBox() (string, bool) {
 }
 
 func (p *process) exception() (code, address uint32, ok bool) {
-	match := p.lastLogged(exceptionLine)
+	match := p.lastLogged(exceptionLine())
 	if match == nil {
 		return 0, 0, false
 	}

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/text"
 )
 
@@ -90,11 +90,11 @@ func (g *Game) ended() bool {
 
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-var crashLine = regexp.MustCompile(`caused an (.+) in\s+module .* at [0-9a-f]{4}:([0-9a-f]{8})\.`)
+var crashLine = memo.Regexp(`caused an (.+) in\s+module .* at [0-9a-f]{4}:([0-9a-f]{8})\.`)
 
 // ParseCrashReport returns the last crash in the text of an ErrorLog.txt, or nil if it has none.
 func ParseCrashReport(report []byte) *Stop {
-	crashes := crashLine.FindAllStringSubmatch(text.Decode(report), -1)
+	crashes := crashLine().FindAllStringSubmatch(text.Decode(report), -1)
 	if len(crashes) == 0 {
 		return nil
 	}

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/hapi/hapi/hpi"
 	"github.com/hapi/hapi/internal/base/disk"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/loadout"
 	"github.com/hapi/hapi/internal/play/engine"
@@ -79,8 +79,8 @@ func pack(ctx context.Context, folder *engine.Folder, v *loadout.Loadout, name s
 }
 
 var (
-	overrides  = regexp.MustCompile(`(?im)^\[REG\].*\n`)
-	screenSize = regexp.MustCompile(`(?im)^\s*"Displaymode`)
+	overrides  = memo.Regexp(`(?im)^\[REG\].*\n`)
+	screenSize = memo.Regexp(`(?im)^\s*"Displaymode`)
 )
 
 // enlargeScreen sets a patched engine to 768 lines, without which its mod's build pages may crash it.
@@ -97,8 +97,8 @@ func enlargeScreen(folder *engine.Folder) error {
 		if err != nil {
 			return err
 		}
-		if overrides.Match(text) && !screenSize.Match(text) {
-			return folder.Put(e.Name(), overrides.ReplaceAll(text, []byte("$0\"DisplaymodeWidth\" = dword:1024\r\n\"DisplaymodeHeight\" = dword:768\r\n")))
+		if overrides().Match(text) && !screenSize().Match(text) {
+			return folder.Put(e.Name(), overrides().ReplaceAll(text, []byte("$0\"DisplaymodeWidth\" = dword:1024\r\n\"DisplaymodeHeight\" = dword:768\r\n")))
 		}
 	}
 	return nil

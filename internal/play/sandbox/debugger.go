@@ -1,10 +1,10 @@
 package sandbox
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/hapi/hapi/asset/model"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/play/sim"
 	"github.com/hapi/hapi/internal/script/std"
 	"github.com/hapi/hapi/script/vm"
@@ -98,14 +98,14 @@ type Named struct {
 // variable takes one for an angle if the game passes one there, or its name says so.
 func variable(name, passed string, value int32) Named {
 	n := Named{Name: name, Value: value}
-	if isAngle.MatchString(name) || isAngle.MatchString(passed) {
+	if isAngle().MatchString(name) || isAngle().MatchString(passed) {
 		n.Degrees = new(float64(int16(value)) * 360 / std.FullTurn)
 	}
 	return n
 }
 
 // RockUnit's anglex and anglez are the parts of a direction, and no angles.
-var isAngle = regexp.MustCompile(`(?i)heading|pitch|angle$`)
+var isAngle = memo.Regexp(`(?i)heading|pitch|angle$`)
 
 func (l *listing) locals(t vm.Thread, kingdoms bool) (locals []Named) {
 	var passed []string

@@ -163,7 +163,7 @@ func scanFolder(ctx context.Context, dir, target string, exclude []string, confi
 			return
 		}
 		onDisk := n.Path // holding n would keep the whole scan in memory
-		l.Files = append(l.Files, tree.File{Path: path, Size: n.Size, Modified: n.Modified, Source: onDisk, Open: func() (fs.File, error) { return disk.Open(onDisk) }})
+		l.Files = append(l.Files, tree.File{Path: path, Size: n.Size, Modified: n.Modified, Source: onDisk, Open: func() (fs.File, error) { return disk.OpenRegular(onDisk) }})
 	})
 	return l, scanned.Litter, nil
 }

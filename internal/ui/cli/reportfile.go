@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 
 	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/safefile"
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/op"
@@ -33,9 +33,9 @@ func (a *app) saveReport(ctx context.Context, s *check.Selection, how op.Selecti
 
 // The start and the end of a report as text, and what stands near one of them in JSON or SARIF.
 var (
-	textReportStart = regexp.MustCompile(`\A((error|warning|note) \[[a-z-]+\] |[\d,]+ (error|warning|note))`)
-	textReportEnd   = regexp.MustCompile(`(?m)^[\d,]+ errors?, [\d,]+ warnings?, [\d,]+ notes?\b.*(\n.*not checked.*)?\s*\z`)
-	jsonReportMark  = regexp.MustCompile(`(?m)^  "not_checked": \d+|"driver": \{\s+"name": "hapi"`)
+	textReportStart = memo.Regexp(`\A((error|warning|note) \[[a-z-]+\] |[\d,]+ (error|warning|note))`)
+	textReportEnd   = memo.Regexp(`(?m)^[\d,]+ errors?, [\d,]+ warnings?, [\d,]+ notes?\b.*(\n.*not checked.*)?\s*\z`)
+	jsonReportMark  = memo.Regexp(`(?m)^  "not_checked": \d+|"driver": \{\s+"name": "hapi"`)
 )
 
 func isReportOrNothing(path string) bool {
@@ -52,7 +52,7 @@ func isReportOrNothing(path string) bool {
 	start, _ := io.ReadAll(io.NewSectionReader(f, 0, near)) // what cannot be read is no report
 	end, _ := io.ReadAll(io.NewSectionReader(f, max(info.Size()-near, 0), near))
 	if bytes.HasPrefix(start, []byte("{")) {
-		return jsonReportMark.Match(start) || jsonReportMark.Match(end)
+		return jsonReportMark().Match(start) || jsonReportMark().Match(end)
 	}
-	return textReportStart.Match(start) && textReportEnd.Match(end)
+	return textReportStart().Match(start) && textReportEnd().Match(end)
 }
