@@ -127,12 +127,17 @@ func (z *Decoder) dynamic() error {
 			z.refill()
 		}
 		e := z.dist[z.input&(1<<headerBits-1)]
-		length, repeat := uint8(e>>16), value(e, z.input)-int(e>>16)
+		length := uint8(e >> 16)
+		if length < 16 && e&isSpecial == 0 {
+			z.drop(e)
+			lengths[i] = length
+			i++
+			continue
+		}
+		repeat := value(e, z.input) - int(length)
 		switch z.drop(e); {
 		case e&isSpecial != 0 || length == 16 && i == 0:
 			return errBadCode
-		case length < 16:
-			repeat = 1
 		case length == 16:
 			length, repeat = lengths[i-1], repeat+3
 		case length == 17:

@@ -82,11 +82,10 @@ func (t *table) build(lengths []uint8, symbols []entry, width int) error {
 		return errBadCode
 	}
 	var sorted [numLitLen]uint16
+	next[0] = next[maxCodeLen+1] // the unused symbols go last, which spares a branch
 	for s, n := range lengths {
-		if n > 0 {
-			sorted[next[n]] = uint16(s)
-			next[n]++
-		}
+		sorted[next[n]] = uint16(s)
+		next[n]++
 	}
 	// The table doubles with each length, so a code is written once and copied from there.
 	t[0] = invalid
