@@ -68,6 +68,7 @@ var straysByName = newFact(func(p *pass) map[string]vfs.Layer {
 func placement(p *pass, own *layout) {
 	if !rootIsWrong(p, own) && p.mendable(own.source) != baseGame {
 		misplacedFiles(p, own)
+		nothingToCheck(p, own)
 	}
 }
 
@@ -87,18 +88,34 @@ func innerArchives(p *pass) {
 		if len(inner) == 0 {
 			continue
 		}
-		hasContent := slices.ContainsFunc(files, func(l vfs.Layer) bool {
-			top, _, nested := strings.Cut(l.Path(), "/")
-			return nested && p.IsContentFolder(top)
-		})
 		rule, fix := misplacedFile, "take each archive as a mod of its own, or leave it out"
 		if slices.ContainsFunc(inner, install.NamedAsAnyBase) {
 			rule, fix = wrongRoot, "if this is a game's folder, it is no mod: "+hint.NameInstall.String()
-		} else if !hasContent {
+		} else if !hasContent(p, files) {
 			rule = wrongRoot
 		}
 		const most = 3
 		p.add(rule, s, inner[0], 0, "the game opens no archive inside a mod, so nothing is loaded or checked from "+words.Some(inner, most), fix)
+	}
+}
+
+// hasContent reports whether any of some files is in one of the game's folders.
+func hasContent(p *pass, files []vfs.Layer) bool {
+	return slices.ContainsFunc(files, func(l vfs.Layer) bool {
+		top, _, nested := strings.Cut(l.Path(), "/")
+		return nested && p.IsContentFolder(top)
+	})
+}
+
+// nothingToCheck keeps a folder that is no mod at all from passing for a sound one.
+func nothingToCheck(p *pass, own *layout) {
+	if !own.source.Mod || own.sound || p.quick {
+		return
+	}
+	files := p.FS.CopiesIn(own.source)
+	if !hasContent(p, files) && !slices.ContainsFunc(files, func(l vfs.Layer) bool { return names.IsGameArchive(l.Name()) }) {
+		p.add(wrongRoot.as(Warning), own.source, "", 0, "none of its files is in a folder that the game reads, so there was nothing to check",
+			"name the folder or archive that holds folders such as units/ and maps/")
 	}
 }
 
