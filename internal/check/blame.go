@@ -67,24 +67,24 @@ func (r *Report) StepFrom(before *Report, mods ...string) (s Step) {
 	for i, old := range before.identities() {
 		known[old] = append(known[old], i)
 	}
-	var caused, ended []Finding
+	var caused, ended []*Finding
 	for i, id := range r.identities() {
-		now, same := r.Findings[i], known[id]
+		now, same := &r.Findings[i], known[id]
 		if len(same) == 0 {
 			caused = append(caused, now)
 			continue
 		}
 		known[id] = same[1:]
 		if old := before.Findings[same[0]]; slices.Contains(mods, now.Source) && names.Equal(old.Path, now.Path) {
-			s.Inherited = append(s.Inherited, Inheritance{Finding: now, From: old.Source})
+			s.Inherited = append(s.Inherited, Inheritance{Finding: *now, From: old.Source})
 		}
 	}
 	for _, unmatched := range known {
 		for _, i := range unmatched {
-			ended = append(ended, before.Findings[i])
+			ended = append(ended, &before.Findings[i])
 		}
 	}
-	s.Caused, s.Ended = r.With(caused), before.With(ended)
+	s.Caused, s.Ended = r.with(caused), before.with(ended)
 	return s
 }
 

@@ -53,13 +53,13 @@ type Report struct {
 	subject subject
 }
 
-// Ignore drops the findings of some rules.
+// Ignore drops the findings of some rules. It leaves the list that the report had as it is.
 func (r *Report) Ignore(rules ...string) {
-	r.set(slices.DeleteFunc(r.Findings, func(f Finding) bool { return slices.Contains(rules, f.Rule) }))
+	kept := slices.DeleteFunc(pointersTo(r.Findings), func(f *Finding) bool { return slices.Contains(rules, f.Rule) })
+	if len(kept) < len(r.Findings) {
+		r.set(kept)
+	}
 }
-
-// set gives the report a sorted copy of some findings.
-func (r *Report) set(findings []Finding) { r.setFrom(pointersTo(findings)) }
 
 func pointersTo(findings []Finding) []*Finding {
 	pointers := make([]*Finding, len(findings))
@@ -69,7 +69,8 @@ func pointersTo(findings []Finding) []*Finding {
 	return pointers
 }
 
-func (r *Report) setFrom(findings []*Finding) {
+// set gives the report a sorted copy of some findings.
+func (r *Report) set(findings []*Finding) {
 	slices.SortFunc(findings, worstFirst)
 	findings = slices.CompactFunc(findings, func(a, b *Finding) bool { return a.Message == b.Message && *a == *b })
 	r.Findings, r.Errors, r.Warnings, r.Notes = make([]Finding, len(findings)), 0, 0, 0

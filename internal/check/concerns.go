@@ -80,7 +80,9 @@ func (x *Index) appendNeeded(found []int, n catalog.Node) []int {
 }
 
 // With returns a report of the same install that has only the given findings.
-func (r *Report) With(findings []Finding) *Report {
+func (r *Report) With(findings []Finding) *Report { return r.with(pointersTo(findings)) }
+
+func (r *Report) with(findings []*Finding) *Report {
 	part := *r
 	part.set(findings)
 	return &part

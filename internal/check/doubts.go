@@ -30,6 +30,6 @@ func (r *Report) AddDoubts(f *vfs.FS) {
 		})
 	}
 	if len(added) > 0 {
-		r.setFrom(append(pointersTo(r.Findings), pointersTo(added)...))
+		r.set(append(pointersTo(r.Findings), pointersTo(added)...))
 	}
 }

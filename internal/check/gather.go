@@ -11,8 +11,9 @@ import (
 // Fault is a finding, and those in other places of its source that say the same.
 // Reports, baselines and comparisons keep each place; only what a person reads is gathered.
 type Fault struct {
-	Finding
-	Others []Finding
+	*Finding
+	// Others each stand alone.
+	Others []Fault
 }
 
 // Count returns the number of places.
@@ -21,10 +22,10 @@ func (f Fault) Count() int { return 1 + len(f.Others) }
 // Gather makes one fault of the findings that differ only in their place, and keeps the order of the first ones.
 func Gather(findings []Finding) (faults []Fault) {
 	first := map[gist]int{}
-	for _, f := range findings {
+	for _, f := range pointersTo(findings) {
 		g := f.gist()
 		if i, seen := first[g]; seen {
-			faults[i].Others = append(faults[i].Others, f)
+			faults[i].Others = append(faults[i].Others, Fault{Finding: f})
 			continue
 		}
 		first[g] = len(faults)
@@ -35,7 +36,7 @@ func Gather(findings []Finding) (faults []Fault) {
 
 // Apart makes a fault of each finding.
 func Apart(findings []Finding) (faults []Fault) {
-	for _, f := range findings {
+	for _, f := range pointersTo(findings) {
 		faults = append(faults, Fault{Finding: f})
 	}
 	return faults

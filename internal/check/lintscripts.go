@@ -62,7 +62,7 @@ func (r *Linted) Add(ctx context.Context, g script.Group, o ScriptOptions) error
 	}
 	r.Scripts += len(g.Files)
 	r.Report.subject = subjectOf(g.FS)
-	r.Report.setFrom(findings)
+	r.Report.set(findings)
 	return nil
 }
 
@@ -137,6 +137,6 @@ func Source(ctx context.Context, cat *catalog.Catalog, source, path string, comp
 		p.add(scriptRule(f), &vfs.Source{Name: source}, path, line, f.Message, f.Fix)
 	})
 	var r Report
-	r.setFrom(p.findings)
+	r.set(p.findings)
 	return r.Findings
 }

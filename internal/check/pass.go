@@ -46,7 +46,7 @@ func (p *pass) run(analyzers ...analyzer) (*Report, error) {
 	dropPatched(p)
 	markRepairs(p)
 	r := &Report{NotChecked: p.notChecked, Partial: p.Partial, subject: subjectOf(p.FS)}
-	r.setFrom(p.findings)
+	r.set(p.findings)
 	return r, nil
 }
 

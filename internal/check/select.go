@@ -110,12 +110,12 @@ func (r *Report) Select(filter Filter) (*Selection, error) {
 	}
 	s := &Selection{Report: *r}
 	known := filter.Baseline.counts()
-	var kept []Finding
-	for _, f := range r.Findings {
+	var kept []*Finding
+	for _, f := range pointersTo(r.Findings) {
 		switch {
 		case f.IsDoubt():
 			kept = append(kept, f)
-		case known.take(f):
+		case known.take(*f):
 			s.Known++
 		case filter.Severity != "" && f.Severity.rank() > filter.Severity.rank(), wanted != nil && !wanted[f.Source]:
 			s.Filtered++

@@ -131,5 +131,5 @@ func (r *Report) restale(ctx context.Context, packed, f *vfs.FS) {
 		}
 	}
 	r.Ignore(string(lint.Stale))
-	r.setFrom(append(pointersTo(r.Findings), p.findings...))
+	r.set(append(pointersTo(r.Findings), p.findings...))
 }

@@ -215,15 +215,18 @@ func (v *Loadout) judge(ctx context.Context) (*check.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings := c.Caused.Findings
+	r := c.Caused
+	var unexcused []check.Finding
 	for _, f := range c.Inherited {
 		if f.Severity == check.Error && (f.From == vfs.LooseName || names.Ext(f.From) == ".ufo") {
-			findings = append(findings, f.Finding) // that is likely an older copy of the mod, and no excuse
+			unexcused = append(unexcused, f.Finding) // that is likely an older copy of the mod, and no excuse
 		} else {
-			c.Caused.Inherited++
+			r.Inherited++
 		}
 	}
-	r := c.Caused.With(findings)
+	if unexcused != nil {
+		r = r.With(append(unexcused, r.Findings...))
+	}
 	r.AddDoubts(v.FS)
 	return r, nil
 }

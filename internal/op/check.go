@@ -3,7 +3,6 @@ package op
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/check"
@@ -40,7 +39,6 @@ func (s Selecting) apply(ctx context.Context, whole *check.Report) (*check.Selec
 		return nil, err
 	}
 	r := *whole
-	r.Findings = slices.Clone(r.Findings)
 	r.Ignore(s.Ignore...)
 	if s.SaveBaseline != "" {
 		if err := r.Baseline().Save(ctx, s.SaveBaseline); err != nil {

@@ -106,7 +106,7 @@ func (a *app) printLeft(left []mod.Left) {
 	counts := map[string]int{}
 	for _, l := range left {
 		if l.Blocked || l.Severity == check.Error {
-			a.printFault(a.out, check.Fault{Finding: l.Finding})
+			a.printFault(a.out, check.Fault{Finding: &l.Finding})
 			a.linef("    left: %s", l.Why)
 			continue
 		}

@@ -50,10 +50,11 @@ func (a *app) printReport(s *check.Selection, how op.Selecting) error {
 		return writeJSON(a.out, s.SARIF(Version()))
 	}
 	return show(a, s, func() {
-		faults := check.Apart(s.Findings)
-		if !how.All {
-			faults = check.Gather(s.Findings)
+		arrange := check.Gather
+		if how.All {
+			arrange = check.Apart
 		}
+		faults := arrange(s.Findings)
 		for _, f := range faults {
 			a.printFault(a.out, f)
 		}
