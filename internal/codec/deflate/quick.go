@@ -15,7 +15,7 @@ const (
 	// The first span is short, since its prices are a guess.
 	firstSpan = 512
 	// A new block must gain this much by [estimate], which is hopeful about short ones.
-	leastGain = 256 * oneBit
+	leastGain = 236 * oneBit
 )
 
 // Encode is like [Encoder.Encode].
