@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -79,19 +80,21 @@ func (p *Renderer) Render(ctx context.Context, l vfs.Layer, view View) (*Picture
 	return picture, nil
 }
 
+// meanOfEvenBytes takes two pairs of pixels, and works out the first and third channel of their mean at once.
+func meanOfEvenBytes(a, b uint64) uint32 {
+	const even, half = 0x00ff00ff00ff00ff, 0x00020002
+	columns := a&even + b&even
+	return uint32((columns + columns>>32 + half) >> 2 & even)
+}
+
 // halve undoes the oversampling, with the mean of each four pixels. A general scaler takes longer than the drawing.
 func halve(img *image.RGBA) *image.RGBA {
-	small := image.NewRGBA(image.Rectangle{Max: img.Rect.Size().Div(2)})
+	small, le := image.NewRGBA(image.Rectangle{Max: img.Rect.Size().Div(2)}), binary.LittleEndian
 	for y := range small.Rect.Dy() {
 		upper, lower, out := img.Pix[2*y*img.Stride:], img.Pix[(2*y+1)*img.Stride:], small.Pix[y*small.Stride:]
 		for x := range small.Rect.Dx() {
-			a, b := upper[8*x:][:8], lower[8*x:][:8]
-			if a[3]|a[7]|b[3]|b[7] == 0 {
-				continue
-			}
-			for i := range 4 {
-				sum := int(a[i]) + int(a[i+4]) + int(b[i]) + int(b[i+4])
-				out[4*x+i] = uint8((sum + 2) / 4)
+			if a, b := le.Uint64(upper[8*x:]), le.Uint64(lower[8*x:]); a|b != 0 {
+				le.PutUint32(out[4*x:], meanOfEvenBytes(a, b)|meanOfEvenBytes(a>>8, b>>8)<<8)
 			}
 		}
 	}

@@ -38,6 +38,11 @@ func brightness(corners []mesh.Vector) (light float64, away bool) {
 // gridSteps is how often a textured quad is cut each way. Two triangles would kink the texture of a tapered one.
 const gridSteps = 4
 
+// isParallelogram reports whether two triangles would put no part of a quad's texture off by a sixteenth of a pixel.
+func isParallelogram(quad []mesh.Vector) bool {
+	return quad[0].Add(quad[2]).Sub(quad[1].Add(quad[3])).Length() < 0.25
+}
+
 // cost estimates the work of drawing a polygon within bounds, as pixels tested. It errs on the high side.
 func cost(corners []mesh.Vector, bounds image.Rectangle) float64 {
 	const perRow = 8 * 2 * gridSteps
@@ -61,7 +66,7 @@ func (c *canvas) polygon(corners []mesh.Vector, skin *image.NRGBA) {
 			points[i][2] -= 0.5 // of the two sides of a thin plate, the one that faces us wins
 		}
 	}
-	if len(points) != 4 || len(skin.Pix) == 4 {
+	if len(points) != 4 || len(skin.Pix) == 4 || isParallelogram(corners) {
 		for i := 2; i < len(points); i++ {
 			c.triangle(&points[0], &points[i-1], &points[i], skin, light)
 		}
