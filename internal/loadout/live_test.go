@@ -6,8 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/catalog"
 	"github.com/hapi/hapi/internal/game/install"
 	"github.com/hapi/hapi/internal/loadout"
@@ -39,6 +41,31 @@ func TestSavingReadsOnlyThatFile(t *testing.T) {
 		}
 		if after.Find(catalog.Unit, "a").Section != before.Find(catalog.Unit, "a").Section {
 			t.Error("a was parsed again")
+		}
+	}
+}
+
+func TestACheckAfterASaveEqualsAFreshOne(t *testing.T) {
+	t.Parallel()
+	const slips = "[UNITINFO]{UnitName=a;MaxDamge=5;Category=ONE;Corpse=a_daed;BuildTime=x;}"
+	i, mod := open(t, "units/a.fbi", slips, "features/all/f.tdf", "[a_dead]{metal=70000;}")
+	for _, saved := range []struct{ path, text string }{
+		{"units/b.fbi", unit("b", 1)},
+		{"units/b.fbi", strings.ReplaceAll(slips, "=a;", "=b;")},
+		{"features/all/g.tdf", "[a_daed]{}"},
+		{"units/a.fbi", unit("a", 2)},
+		{"units/b.fbi", unit("b", 3)},
+	} {
+		testkit.Write(mod, saved.path, saved.text)
+		fresh := &loadout.Live{Spec: i.Spec, Mods: i.Mods}
+		t.Cleanup(fresh.Release)
+		want := testkit.Must(testkit.Must(fresh.Refresh(t.Context())).Report())
+		got := testkit.Must(testkit.Must(i.Refresh(t.Context())).Report())
+		if !slices.Equal(got.Findings, want.Findings) {
+			t.Errorf("after saving %s the findings are\n%v\nwant\n%v", saved.path, got.Findings, want.Findings)
+		}
+		if !slices.ContainsFunc(got.Findings, func(f check.Finding) bool { return f.About.Key == "metal" && f.About.Name == "a_dead" }) {
+			t.Errorf("after saving %s, the fault in a file that has not changed is gone", saved.path)
 		}
 	}
 }
