@@ -72,7 +72,7 @@ func pointersTo(findings []Finding) []*Finding {
 // set gives the report a sorted copy of some findings.
 func (r *Report) set(findings []*Finding) {
 	slices.SortFunc(findings, worstFirst)
-	findings = slices.CompactFunc(findings, func(a, b *Finding) bool { return a.Message == b.Message && *a == *b })
+	findings = slices.CompactFunc(findings, func(a, b *Finding) bool { return *a == *b })
 	r.Findings, r.Errors, r.Warnings, r.Notes = make([]Finding, len(findings)), 0, 0, 0
 	for i, f := range findings {
 		r.Findings[i] = *f

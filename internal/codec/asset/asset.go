@@ -58,11 +58,11 @@ func (d *Data) Check(what string, off uint32, count, size int64) error {
 
 // Range returns count records of the given size at off.
 func (d *Data) Range(what string, off uint32, count, size int64) ([]byte, error) {
-	if held := int64(len(d.held)); count > 0 && count <= held && int64(off)+count*size <= held {
-		return d.held[off:][:count*size], nil
-	}
 	if err := d.Check(what, off, count, size); err != nil || count == 0 {
 		return nil, err
+	}
+	if d.src == nil {
+		return d.held[off:][:count*size], nil
 	}
 	b := make([]byte, count*size)
 	if n, err := d.src.ReadAt(b, int64(off)); n < len(b) {

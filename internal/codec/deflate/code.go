@@ -76,10 +76,7 @@ func level(counts []uint32, worth int64) {
 	}
 	for i := 0; i < len(counts); i += int(span[i]) {
 		stretch := counts[i:][:span[i]]
-		var sum uint32
-		for _, c := range stretch {
-			sum += c
-		}
+		sum := total(stretch)
 		for k := range stretch {
 			stretch[k] = (8*sum + uint32(len(stretch)) - 1) / uint32(len(stretch))
 		}

@@ -173,11 +173,8 @@ func (p *prices) set(h *histogram) {
 	table := logTable()
 	var ofSymbol [len(h)]uint32
 	for _, alphabet := range alphabets {
-		var total uint32
-		for _, n := range h[alphabet.from:alphabet.to] {
-			total += n + unseen
-		}
-		whole := log2(table, total)
+		counts := h[alphabet.from:alphabet.to]
+		whole := log2(table, total(counts)+unseen*uint32(len(counts)))
 		for s := alphabet.from; s < alphabet.to; s++ {
 			cost := max(oneBit, whole-log2(table, h[s]+unseen))
 			ofSymbol[s] = uint32(4*cost+oneBit/2) >> fractionBits * quarterBit

@@ -268,7 +268,7 @@ func (f *finder) spread(start image.Point, enough int) (end image.Point, found b
 
 // stepFrom queues the cell that lies some eighths of a turn off the way into one, if no better way to it is known.
 func (f *finder) stepFrom(cell image.Point, here *visit, turn int) {
-	direction := uint(int(here.direction)+turn) % uint(len(steps))
+	direction := (int(here.direction) + turn + len(steps)) % len(steps)
 	next := cell.Add(steps[direction])
 	index := f.index(next)
 	there := f.visit(index)
