@@ -133,9 +133,12 @@ func (p *packer) packPiece(z *sqsh.Encoder, f *feed, i int) (result, error) {
 	return result{[]part{piece}, [2]*buffer{in, out}}, f.item.blame(err)
 }
 
-// compress appends plain as whole chunks.
+// compress appends plain as whole chunks. It heeds a cancellation between them, since at the best level a whole job is slow.
 func (p *packer) compress(z *sqsh.Encoder, dst, plain []byte) (_ []byte, err error) {
 	for len(plain) > 0 && p.options.Method != Store && err == nil {
+		if err := p.ctx.Err(); err != nil {
+			return nil, err
+		}
 		n := len(plain)
 		if p.options.Version == V1 {
 			n = min(n, chunkSize)
