@@ -19,7 +19,8 @@ var (
 // Decoder holds the tables. The zero value is ready. It is not safe for concurrent use.
 type Decoder struct {
 	state
-	litLen, dist table
+	code   code
+	tables [tablesEnd + 4]entry // the assembly reads a vector from an entry
 }
 
 // state is how far decoding has got. The assembly reads and writes it.
@@ -117,17 +118,18 @@ func (z *Decoder) dynamic() error {
 	for _, s := range []int{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}[:headers] {
 		headerLengths[s] = uint8(z.take(3))
 	}
-	if litLens > 286 || dists > 30 || z.dist.build(headerLengths[:], headerSymbols[:], headerBits) != nil {
+	if litLens > 286 || dists > 30 || z.code.assign(headerLengths[:]) != nil {
 		return errBadCode
 	}
+	z.code.fill(z.tables[:], headerSymbols[:], headerBits, 0, false)
 	var room [numLitLen + numDist]uint8
 	lengths := room[:litLens+dists]
 	for i := 0; i < len(lengths); {
 		if z.count < 2*headerBits {
 			z.refill()
 		}
-		e := z.dist[z.input&(1<<headerBits-1)]
-		length := uint8(e >> 16)
+		e := z.tables[z.input&(1<<headerBits-1)]
+		length := uint8(e >> valueAt)
 		if length < 16 && e&isSpecial == 0 {
 			z.drop(e)
 			lengths[i] = length
@@ -156,36 +158,45 @@ func (z *Decoder) dynamic() error {
 }
 
 func (z *Decoder) coded(litLens, dists []uint8) error {
-	if z.litLen.build(litLens, litLenSymbols[:], firstBits) != nil || z.dist.build(dists, distSymbols[:], firstBits) != nil {
-		return errBadCode
+	const pairsPayFrom = 1000 // bytes of input
+	if err := z.code.assign(dists); err != nil {
+		return err
 	}
-	// The quick loop, where there is one, stops before any symbol that is unusual or near either end.
+	z.code.fill(z.tables[:], distSymbols[:], distWidth, distSeconds, false)
+	if err := z.code.assign(litLens); err != nil {
+		return err
+	}
+	table := z.tables[litLenStart:]
+	z.code.fill(table, litLenSymbols[:], litLenWidth, litLenSeconds-litLenStart, len(z.src)-z.s >= pairsPayFrom)
 	for z.count >= 0 {
-		z.quickSymbols()
+		length := z.quickSymbols()
 		z.refill()
-		e := z.litLen.lookup(z.input)
-		length := value(e, z.input)
-		switch z.drop(e); {
-		case e&isSpecial != 0 && length != 0:
-			return errSymbol
-		case e&isSpecial != 0:
-			return nil
-		case e&isLiteral == 0:
-			if err := z.match(length); err != nil {
-				return err
+		if length == 0 {
+			e := lookup(table, litLenWidth, z.input)
+			length = value(e, z.input)
+			switch z.drop(e); {
+			case e&isSpecial != 0 && length != 0:
+				return errSymbol
+			case e&isSpecial != 0:
+				return nil
+			case z.d+length > len(z.dst):
+				return ErrOverrun
+			case length <= 2:
+				z.dst[z.d+length-1] = byte(e >> (literalsAt + 8))
+				z.dst[z.d] = byte(e >> literalsAt)
+				z.d += length
+				continue
 			}
-		case z.d == len(z.dst):
-			return ErrOverrun
-		default:
-			z.dst[z.d] = byte(length)
-			z.d++
+		}
+		if err := z.match(length); err != nil {
+			return err
 		}
 	}
 	return errCutOff
 }
 
 func (z *Decoder) match(length int) error {
-	e := z.dist.lookup(z.input)
+	e := lookup(z.tables[:], distWidth, z.input)
 	from := z.d - value(e, z.input)
 	switch z.drop(e); {
 	case e&isSpecial != 0:

@@ -12,10 +12,13 @@ import (
 var wholeRepeats = [16]byte{16, 16, 15, 16, 15, 12, 14, 16, 9, 10, 11, 12, 13, 14, 15, 16}
 
 //go:noescape
-func symbolsBMI2(z *Decoder, repeat *[16][16]byte, steps *[16]byte)
+func symbolsAVX2(z *Decoder, repeat *[16][16]byte, steps *[16]byte) (length int)
 
-func (z *Decoder) quickSymbols() {
-	if cpu.X86.HasBMI2 && cpu.X86.HasSSSE3 {
-		symbolsBMI2(z, &wordwise.Repeat, &wholeRepeats)
+// quickSymbols stops before any symbol that is unusual or near either end. If that is a distance, it returns the match's length.
+func (z *Decoder) quickSymbols() (length int) {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 {
+		return 0
 	}
+	z.refill()
+	return symbolsAVX2(z, &wordwise.Repeat, &wholeRepeats)
 }

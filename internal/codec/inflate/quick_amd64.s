@@ -3,173 +3,156 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-//	SI input      R12 its limit    BX the next bits    CX their count, in the low byte
-//	DI output     R11 its limit    R8 its start        R9 the Decoder
-//	AX the entry of the next symbol
+// No processor can predict whether a literal or a match comes next, so every symbol takes the same
+// step: it copies a vector to the output. A distance copies from further back, and literals from
+// their own entry. A length copies too, but the output does not advance.
+//
+//	SI input     BX the next bits    CX their count, in the low byte
+//	DI output    R9 the Decoder      R11 the last symbol's value
+//	R12 the next symbol's table, less Decoder_tables    R13 its index there
+#define INPUT_LIMIT 0(SP)
+#define OUTPUT_LIMIT 8(SP)
 
-// REFILL makes 56 bits or more available, and leaves those that were there in place.
+// FIELD is a field of the entry whose literals R15 points to.
+#define FIELD(at) (at/8-const_literalsAt/8)(R15)
+
+// REFILL makes 56 bits or more available. It loads all 64, which covers two symbols and the index of a third.
 #define REFILL \
 	SHLXQ CX, (SI), DX \
 	ORQ   DX, BX       \
 	MOVL  CX, DX       \
-	NOTL  DX           \
+	ORL   $56, CX      \
+	XORL  CX, DX       \
 	SHRL  $3, DX       \
-	ANDL  $7, DX       \
-	ADDQ  DX, SI       \
-	ORL   $56, CX
+	ADDQ  DX, SI
 
-#define FIRST(table, input, e) \
-	MOVL input, e                    \
-	ANDL $(1<<const_firstBits-1), e  \
-	MOVL table(R9)(e*4), e
+// LOOK puts the entry in AX, its value in R14, what to copy in R15 and how much of that in R8.
+// The start of the next table, in R10, doubles as a mask: it is 0 after a length.
+#define LOOK \
+	MOVL    Decoder_tables(R12)(R13*8), AX                          \
+	MOVBLZX (Decoder_tables+const_nextTableAt/8)(R12)(R13*8), R10   \
+	LEAQ    (Decoder_tables+const_literalsAt/8)(R12)(R13*8), R15    \
+	BEXTRQ  AX, BX, R13                                             \
+	BZHIQ   AX, BX, R14                                             \
+	MOVBLZX FIELD(const_codeLenAt), DX                              \
+	SHRXL   DX, R14, R14                                            \
+	ADDW    FIELD(const_valueAt), R14                               \
+	MOVQ    DI, DX                                                  \
+	SUBQ    R14, DX                                                 \
+	CMPQ    DX, state_dst(R9)                                       \
+	JLT     done                                                    \
+	BZHIL   R10, R14, R8                                            \
+	TESTL   $(const_isSpecial|const_isDistance), AX                 \
+	JS      special                                                 \
+	CMOVQNE DX, R15                                                 \
+	CMOVLNE R11, R8
 
-#define SECOND(table, input, e) \
-	MOVL input, R10                    \
-	SHRL $const_firstBits, R10         \
-	ANDL $(1<<const_secondBits-1), R10 \
-	SHRL $16, e                        \
-	ADDL R10, e                        \
-	MOVL table(R9)(e*4), e
+#define TAKE \
+	LEAQ  (R9)(R10*8), R12 \
+	SHRXQ AX, BX, BX       \
+	SUBL  AX, CX
 
-// LITERAL writes the literal in AX and looks up the next symbol.
-#define LITERAL \
-	SHRXQ AX, BX, BX \
-	SUBL  AX, CX     \
-	SHRL  $16, AX    \
-	MOVB  AX, (DI)   \
-	INCQ  DI         \
-	FIRST(Decoder_litLen, BX, AX)
+#define STEP \
+	LOOK              \
+	CMPL    R8, R14   \
+	JA      long      \
+	CMPL    R8, $32   \
+	JA      long      \
+	TAKE              \
+	VMOVDQU (R15), Y0 \
+	VMOVDQU Y0, (DI)  \
+	ADDQ    R8, DI    \
+	MOVL    R14, R11
 
-// VALUE is the function of that name.
-#define VALUE(e, input, out) \
-	BZHIQ e, input, out  \
-	RORXL $8, e, R10     \
-	SHRXL R10, out, out  \
-	MOVL  e, R10         \
-	SHRL  $16, R10       \
-	ADDL  R10, out
-
-// func symbolsBMI2(z *Decoder, repeat *[16][16]byte, steps *[16]byte)
-TEXT ·symbolsBMI2(SB), NOSPLIT, $0-24
+// func symbolsAVX2(z *Decoder, repeat *[16][16]byte, steps *[16]byte) (length int)
+TEXT ·symbolsAVX2(SB), NOSPLIT, $16-32
 	MOVQ z+0(FP), R9
-	MOVQ state_dst(R9), R8
-	MOVQ state_dst+8(R9), R11
-	LEAQ -36(R8)(R11*1), R11 // two vectors past a match's end, and the literals before it
+	MOVQ state_dst(R9), DI
+	MOVQ state_dst+8(R9), AX
+	LEAQ -64(DI)(AX*1), AX // two vectors
+	MOVQ AX, OUTPUT_LIMIT
+	ADDQ state_d(R9), DI
 	MOVQ state_src(R9), SI
-	MOVQ state_src+8(R9), R12
-	LEAQ -24(SI)(R12*1), R12 // three refills
-	MOVQ state_d(R9), DI
-	ADDQ R8, DI
+	MOVQ state_src+8(R9), AX
+	LEAQ -8(SI)(AX*1), AX
+	MOVQ AX, INPUT_LIMIT
 	ADDQ state_s(R9), SI
 	MOVQ state_input(R9), BX
 	MOVQ state_count(R9), CX
-	CMPQ SI, R12
-	JGT  done
-	REFILL
-	FIRST(Decoder_litLen, BX, AX)
+	LEAQ (8*const_litLenStart)(R9), R12
+	MOVL BX, R13
+	ANDL $(1<<const_litLenWidth-1), R13
+	JMP  next
 
-	// A refill loads all 64 bits, so the next lookup can run ahead of the next
-	// refill as long as no more than 53 are taken in between.
+	PCALIGN $64
+
+two:
+	REFILL
+	STEP
+	STEP
+
 next:
-	CMPQ  SI, R12
-	JGT   done
-	CMPQ  DI, R11
-	JGT   done
-	REFILL
-	TESTL $const_isLiteral, AX
-	JZ    other
-	LITERAL
-	TESTL $const_isLiteral, AX
-	JZ    afterLiterals
-	LITERAL
-	TESTL $const_isLiteral, AX
-	JZ    afterLiterals
-	LITERAL
-	JMP   next
-
-afterLiterals:
-	REFILL
-
-other:
-	TESTL $(const_isLink|const_isSpecial), AX
-	JNZ   longLitLen
-
-	// Nothing is taken from BX until the match is known to be sound.
-length:
-	SHRXQ AX, BX, R13
-	FIRST(Decoder_dist, R13, DX)
-	VALUE(AX, BX, R14)
-	TESTL $(const_isLink|const_isSpecial), DX
-	JNZ   longDist
-
-distance:
-	VALUE(DX, R13, R15)
-	ADDQ  DI, R14
-	CMPQ  R14, R11
-	JGT   done
-	MOVQ  DI, R10
-	SUBQ  R15, R10
-	CMPQ  R10, R8
-	JLT   done
-	SUBL  AX, CX
-	SUBL  DX, CX
-	SHRXQ DX, R13, BX
-	FIRST(Decoder_litLen, BX, AX)
-	CMPL  R15, $16
-	JB    overlapping
-
-copy:
-	MOVOU (R10), X0
-	MOVOU X0, (DI)
-	MOVOU 16(R10), X0
-	MOVOU X0, 16(DI)
-	ADDQ  $32, R10
-	ADDQ  $32, DI
-	CMPQ  DI, R14
-	JB    copy
-	MOVQ  R14, DI
-	JMP   next
-
-overlapping:
-	MOVQ    steps+16(FP), DX
-	MOVBLZX -1(DX)(R15*1), DX
-	SHLL    $4, R15
-	ADDQ    repeat+8(FP), R15
-	MOVOU   (R10), X0
-	MOVOU   -16(R15), X1
-	PSHUFB  X1, X0
-
-fill:
-	MOVOU X0, (DI)
-	MOVOU X0, (DI)(DX*1)
-	LEAQ  (DI)(DX*2), DI
-	CMPQ  DI, R14
-	JB    fill
-	MOVQ  R14, DI
-	JMP   next
-
-longLitLen:
-	TESTL $const_isSpecial, AX
-	JNZ   done
-	SECOND(Decoder_litLen, BX, AX)
-	TESTL $const_isLiteral, AX
-	JZ    other
-	LITERAL
-	JMP   next
-
-longDist:
-	TESTL $const_isSpecial, DX
-	JNZ   done
-	SECOND(Decoder_dist, R13, DX)
-	TESTL $const_isSpecial, DX
-	JZ    distance
+	CMPQ SI, INPUT_LIMIT
+	JGT  done
+	CMPQ DI, OUTPUT_LIMIT
+	JLE  two
 
 done:
-	SUBQ    R8, DI
+	XORL    AX, AX
+	CMPQ    R12, R9
+	CMOVQEQ R11, AX
+	MOVQ    AX, length+24(FP)
+	SUBQ    state_dst(R9), DI
 	MOVQ    DI, state_d(R9)
 	SUBQ    state_src(R9), SI
 	MOVQ    SI, state_s(R9)
 	MOVQ    BX, state_input(R9)
 	MOVBLZX CX, CX
 	MOVQ    CX, state_count(R9)
+	VZEROUPPER
 	RET
+
+special:
+	TESTL   $const_isLink, AX
+	JZ      done
+	MOVWLZX (R15), AX
+	ADDL    AX, R13
+	JMP     next
+
+	// This match is longer than a vector, or than its distance.
+long:
+	ADDQ DI, R8
+	CMPQ R8, OUTPUT_LIMIT
+	JGT  done
+	TAKE
+	CMPL R14, $16
+	JB   overlapping
+
+copy:
+	VMOVDQU (R15), X0
+	VMOVDQU X0, (DI)
+	VMOVDQU 16(R15), X0
+	VMOVDQU X0, 16(DI)
+	ADDQ    $32, R15
+	ADDQ    $32, DI
+	CMPQ    DI, R8
+	JB      copy
+	MOVQ    R8, DI
+	JMP     next
+
+overlapping:
+	MOVQ    steps+16(FP), DX
+	MOVBLZX -1(DX)(R14*1), DX
+	SHLL    $4, R14
+	ADDQ    repeat+8(FP), R14
+	VMOVDQU (R15), X0
+	VPSHUFB -16(R14), X0, X0
+
+fill:
+	VMOVDQU X0, (DI)
+	VMOVDQU X0, (DI)(DX*1)
+	LEAQ    (DI)(DX*2), DI
+	CMPQ    DI, R8
+	JB      fill
+	MOVQ    R8, DI
+	JMP     next

@@ -2,4 +2,4 @@
 
 package inflate
 
-func (*Decoder) quickSymbols() {}
+func (*Decoder) quickSymbols() (length int) { return 0 }
