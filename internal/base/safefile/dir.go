@@ -47,15 +47,19 @@ var leftover = memo.Regexp("^" + regexp.QuoteMeta(names.TempPrefix) + "[A-Z2-7]{
 // Sweep removes the temporary files that a killed [Dir.Put] has left in the folder
 // at path in root, and returns the other names there.
 func Sweep(root *os.Root, path string) ([]string, error) {
+	found, err := namesIn(root, path)
+	return slices.DeleteFunc(found, func(name string) bool {
+		return strings.HasPrefix(name, names.TempPrefix) && leftover().MatchString(name) && root.Remove(filepath.Join(path, name)) == nil
+	}), err
+}
+
+func namesIn(root *os.Root, path string) ([]string, error) {
 	dir, err := root.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer dir.Close()
-	found, err := dir.Readdirnames(-1)
-	return slices.DeleteFunc(found, func(name string) bool {
-		return strings.HasPrefix(name, names.TempPrefix) && leftover().MatchString(name) && root.Remove(filepath.Join(path, name)) == nil
-	}), err
+	return dir.Readdirnames(-1)
 }
 
 var errSwept = errors.New("another program keeps removing it while it is written")
@@ -80,7 +84,20 @@ func (d *Dir) onDisk(name string) string { return d.path + string(filepath.Separ
 
 func (d *Dir) put(name string, modified time.Time, fill func(io.Writer) error) error {
 	temp := d.stem + strconv.FormatInt(d.count.Add(1), 10)
-	w, err := d.raw.create(temp)
+	err := d.Create(temp, modified, fill)
+	if err != nil {
+		return err
+	}
+	if err = insist(func() error { return d.raw.rename(temp, name) }, d.onDisk(name)); err != nil {
+		d.remove(temp)
+	}
+	return blameSweep(err)
+}
+
+// Create writes a new file straight under its name, and removes it on an error.
+// A kill may leave half of it, so this is for a folder in [Drafts].
+func (d *Dir) Create(name string, modified time.Time, fill func(io.Writer) error) error {
+	w, err := d.raw.create(name)
 	if err != nil {
 		return err
 	}
@@ -88,24 +105,18 @@ func (d *Dir) put(name string, modified time.Time, fill func(io.Writer) error) e
 	if closeErr := w.Close(); err == nil {
 		err = closeErr
 	}
-	if err == nil {
-		err = d.place(temp, name, modified)
+	if err == nil && !modified.IsZero() {
+		err = blameSweep(insist(func() error { return d.raw.setTime(name, modified) }))
 	}
 	if err != nil {
-		d.raw.remove(temp)
+		d.remove(name)
 	}
 	return err
 }
 
-func (d *Dir) place(temp, name string, modified time.Time) error {
-	err := insist(func() error {
-		if !modified.IsZero() {
-			if err := d.raw.setTime(temp, modified); err != nil {
-				return err
-			}
-		}
-		return d.raw.rename(temp, name)
-	}, d.onDisk(name))
+func (d *Dir) remove(name string) { _ = insist(func() error { return d.raw.remove(name) }) }
+
+func blameSweep(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return errSwept
 	}

@@ -54,8 +54,8 @@ func (d *rawDir) rename(from, to string) error {
 	return retry(func() error { return unix.Renameat(d.fd, from, d.fd, to) })
 }
 
-func (d *rawDir) remove(name string) { _ = unix.Unlinkat(d.fd, name, 0) }
-func (d *rawDir) close()             { _ = d.file.Close() }
+func (d *rawDir) remove(name string) error { return unix.Unlinkat(d.fd, name, 0) }
+func (d *rawDir) close()                   { _ = d.file.Close() }
 
 type descriptor int
 

@@ -25,5 +25,5 @@ func (d *rawDir) create(name string) (io.WriteCloser, error) {
 
 func (d *rawDir) setTime(name string, t time.Time) error { return d.root.Chtimes(name, t, t) }
 func (d *rawDir) rename(from, to string) error           { return d.root.Rename(from, to) }
-func (d *rawDir) remove(name string)                     { _ = d.root.Remove(name) }
+func (d *rawDir) remove(name string) error               { return d.root.Remove(name) }
 func (d *rawDir) close()                                 { _ = d.root.Close() }

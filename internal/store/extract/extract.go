@@ -2,13 +2,13 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
-	"path/filepath"
 	"runtime"
 	"sync/atomic"
 
@@ -55,11 +55,16 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		return nil, err
 	}
 	defer root.Close()
+	// Where there can be no drafts, as on a full or read-only disk, each file gets to tell its own fault.
+	drafts, err := safefile.OpenDrafts(ctx, root)
+	if err == nil {
+		defer drafts.Close()
+	}
 	result := &Extracted{Target: target, Warnings: []string{}, OnDisk: make([]string, len(l.Files))}
 	for _, name := range l.Hidden {
 		result.Warnings = append(result.Warnings, name+" is stored more than once; only the copy that the game reads is extracted")
 	}
-	layout := newLayout(root, options.WindowsNames || runtime.GOOS == "windows", &result.Warnings)
+	layout := newLayout(root, drafts != nil, options.WindowsNames || runtime.GOOS == "windows", &result.Warnings)
 	errs := make([]error, len(l.Files))
 	var total int64
 	for i, f := range l.Files {
@@ -94,7 +99,6 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 	var tasks []task
 	for _, dir := range layout.order {
 		dir.users.Store(int64(len(dir.files)))
-		defer dir.close()
 		for _, i := range dir.files {
 			tasks = append(tasks, task{dir, i})
 		}
@@ -108,6 +112,15 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		}
 		return ctx.Err()
 	})
+	for _, dir := range layout.order {
+		dir.close()
+	}
+	// What is whole is kept after Ctrl-C too, so that the next run goes on from there.
+	for _, dir := range layout.order {
+		if dir.drafted && dir.err == nil && path.Dir(dir.path) == "." {
+			err = cmp.Or(err, drafts.Publish(dir.path))
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -138,14 +151,18 @@ func (o *outFolder) close() {
 
 // write leaves no half file under the real name, which the next run would skip.
 func (o *outFolder) write(ctx context.Context, root *os.Root, f tree.File, name string) error {
-	o.opened.Do(func() { o.handle, o.err = safefile.OpenDir(root, filepath.FromSlash(o.path)) })
+	o.opened.Do(func() { o.handle, o.openErr = safefile.OpenDir(root, o.at()) })
 	defer func() {
 		if o.users.Add(-1) == 0 {
 			o.close()
 		}
 	}()
-	if o.err != nil {
-		return o.err
+	fill := func(w io.Writer) error { return f.CopyTo(ctx, w) }
+	switch {
+	case o.openErr != nil:
+		return o.openErr
+	case o.drafted:
+		return o.handle.Create(name, f.Modified, fill)
 	}
-	return o.handle.Put(name, f.Modified, func(w io.Writer) error { return f.CopyTo(ctx, w) })
+	return o.handle.Put(name, f.Modified, fill)
 }

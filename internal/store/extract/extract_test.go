@@ -2,7 +2,10 @@ package extract_test
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -68,9 +71,72 @@ func TestRunsAtOnceIntoOneNewFolder(t *testing.T) {
 
 func TestTheNextRunClearsWhatAKillLeft(t *testing.T) {
 	t.Parallel()
-	dir := testkit.Folder(t, ".hapi-ABCD23451", "half", "units/.hapi-ABCD234517", "half", "units/a.fbi", "1", ".hapi-lock", "another writer's")
-	testkit.Must(extract.To(t.Context(), listing("units/a.fbi", "1"), dir, extract.Options{}))
-	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, map[string]string{"units/a.fbi": "1", ".hapi-lock": "another writer's"}) {
+	dir := testkit.Folder(t, ".hapi-ABCD23451", "half", "units/.hapi-ABCD234517", "half", "units/a.fbi", "1", ".hapi-lock", "another writer's",
+		".hapi-new/weapons/b.tdf", "half", ".hapi-new/weapons/c.tdf", "half", ".hapi-new.lock", "")
+	testkit.Must(extract.To(t.Context(), listing("units/a.fbi", "1", "weapons/b.tdf", "2"), dir, extract.Options{}))
+	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, map[string]string{"units/a.fbi": "1", "weapons/b.tdf": "2", ".hapi-lock": "another writer's"}) {
 		t.Errorf("the folder holds %q", got)
+	}
+}
+
+// during calls do once a file has been begun, and lets its error stand for one in reading.
+func during(path string, do func() error) tree.File {
+	f := tree.FromBytes(path, []byte("whole"))
+	open := f.Open
+	f.Open = func() (fs.File, error) { return testkit.Must(open()), do() }
+	return f
+}
+
+func TestANewFolderAppearsWithWholeFilesOnly(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	files := []tree.File{
+		during("units/deep/a.fbi", func() error {
+			if _, err := os.Stat(filepath.Join(dir, "units", "deep", "a.fbi")); err == nil {
+				t.Error("a kill now would leave an empty file")
+			}
+			return nil
+		}),
+		during("units/bad.fbi", func() error { return errors.New("unreadable") }),
+	}
+	r := testkit.Must(extract.To(t.Context(), tree.Listing{Files: files}, dir, extract.Options{}))
+	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, map[string]string{"units/deep/a.fbi": "whole"}) || len(r.Failures) != 1 {
+		t.Errorf("got %q, %v", got, r.Failures)
+	}
+	if left := testkit.Must(os.ReadDir(dir)); len(left) != 1 {
+		t.Errorf("the target holds %v", left)
+	}
+}
+
+func TestAFolderThatAppearsMeanwhileKeepsItsFiles(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	files := []tree.File{during("units/deep/a.fbi", func() error {
+		deep := filepath.Join(dir, "units", "deep")
+		return cmp.Or(os.MkdirAll(deep, 0o777), os.WriteFile(filepath.Join(deep, "mine"), []byte("mine"), 0o666))
+	})}
+	testkit.Must(extract.To(t.Context(), tree.Listing{Files: files}, dir, extract.Options{}))
+	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, map[string]string{"units/deep/a.fbi": "whole", "units/deep/mine": "mine"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWhatIsWholeOutlivesCtrlC(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := extract.To(ctx, listing("units/a.fbi", "1"), dir, extract.Options{Progress: func(_, _ int64) { cancel() }})
+	if got := testkit.Contents(os.DirFS(dir)); !errors.Is(err, context.Canceled) || !maps.Equal(got, map[string]string{"units/a.fbi": "1"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAnArchiveMayHoldTheNamesOfTheDrafts(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	files := []tree.File{tree.FromBytes(".HAPI-new/a", []byte("1")), tree.FromBytes(".hapi-new.lock", []byte("2"))}
+	r := testkit.Must(extract.To(t.Context(), tree.Listing{Files: files}, dir, extract.Options{}))
+	if got := testkit.Contents(os.DirFS(dir)); got[r.OnDisk[0]] != "1" || got[r.OnDisk[1]] != "2" || len(r.Warnings) != 2 {
+		t.Errorf("got %q, %v", got, r.Warnings)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/safefile"
 )
@@ -19,6 +20,7 @@ import (
 // layout decides the name on disk of everything extracted, and makes the folders.
 type layout struct {
 	root     *os.Root
+	drafts   bool // whether a new folder of the target is made in [safefile.Drafts]
 	windows  bool
 	warnings *[]string
 	folders  map[string]*outFolder // by folded source path
@@ -27,20 +29,32 @@ type layout struct {
 
 type outFolder struct {
 	path     string // on disk, below the target
+	drafted  bool
 	err      error
 	existing map[string]string // what was there before, by key
 	claimed  map[string]bool
 	files    []int
 
 	// handle is open from the first of the files to the last. users counts those yet to be written.
-	handle *safefile.Dir
-	opened sync.Once
-	users  atomic.Int64
+	handle  *safefile.Dir
+	opened  sync.Once
+	openErr error
+	users   atomic.Int64
 }
 
-func newLayout(root *os.Root, windows bool, warnings *[]string) *layout {
-	l := &layout{root: root, windows: windows, warnings: warnings, folders: map[string]*outFolder{}}
-	l.folders["."] = l.open(".", true)
+// at is where the folder lies while it is filled.
+func (o *outFolder) at() string {
+	if o.drafted {
+		return filepath.Join(safefile.DraftsName, o.path)
+	}
+	return filepath.FromSlash(o.path)
+}
+
+func newLayout(root *os.Root, drafts, windows bool, warnings *[]string) *layout {
+	l := &layout{root: root, drafts: drafts, windows: windows, warnings: warnings, folders: map[string]*outFolder{}}
+	top := l.open(".", true, false)
+	top.claimed[safefile.DraftsName], top.claimed[safefile.DraftsLockName] = true, true
+	l.folders["."] = top
 	return l
 }
 
@@ -52,18 +66,18 @@ func (l *layout) key(name string) string {
 	return names.Fold(name)
 }
 
-func (l *layout) open(onDisk string, exists bool) *outFolder {
-	dir := &outFolder{path: onDisk, existing: map[string]string{}, claimed: map[string]bool{}}
+func (l *layout) open(onDisk string, exists, drafted bool) *outFolder {
+	dir := &outFolder{path: onDisk, drafted: drafted, existing: map[string]string{}, claimed: map[string]bool{}}
 	l.order = append(l.order, dir)
 	if !exists {
-		dir.err = l.root.Mkdir(filepath.FromSlash(onDisk), 0o777)
+		dir.err = l.root.Mkdir(dir.at(), 0o777)
 		// Another run may have made it since the folder above was read.
 		if !errors.Is(dir.err, fs.ErrExist) {
 			return dir
 		}
 	}
 	var found []string
-	found, dir.err = safefile.Sweep(l.root, filepath.FromSlash(onDisk))
+	found, dir.err = safefile.Sweep(l.root, dir.at())
 	for _, name := range found {
 		// Of several spellings, take the one that a mount of this folder would.
 		if key := l.key(name); name > dir.existing[key] {
@@ -79,9 +93,10 @@ func (l *layout) folder(name string) *outFolder {
 	if dir == nil {
 		if dir = l.folder(path.Dir(name)); dir.err == nil {
 			base, exists := l.claim(dir, name)
-			dir = l.open(names.Join(dir.path, base), exists)
+			// Only the target's own folders are sure to be on the same disk as the drafts.
+			dir = l.open(names.Join(dir.path, base), exists, dir.drafted || l.drafts && !exists && dir.path == ".")
 			if dir.err != nil {
-				dir.err = errors.New(dir.err.Error()) // keep the folder's path in the message
+				dir.err = fmt.Errorf("%s: %s", dir.path, disk.Cause(dir.err).Error()) // unwrapped, it would lose the path
 			}
 		}
 		l.folders[key] = dir
