@@ -3,6 +3,7 @@ package deflate
 // A code is a way to code a block, and what the block then takes.
 type code struct {
 	lengths codeLengths
+	header  header // unless it is fixed
 	fixed   bool
 	bits    int
 }
@@ -14,9 +15,8 @@ func dynamicCode(h, shape *histogram) code {
 	var c code
 	buildLengths(c.lengths[:numLitLen], shape[:numLitLen], maxCodeLen)
 	buildLengths(c.lengths[numLitLen:], shape[numLitLen:], maxCodeLen)
-	var head header
-	head.planQuick(&c.lengths)
-	c.bits = blockTypeBits + head.bits + h.dataBits(&c.lengths)
+	c.header.planQuick(&c.lengths)
+	c.bits = blockTypeBits + c.header.bits + h.dataBits(&c.lengths)
 	return c
 }
 
@@ -29,7 +29,7 @@ func (c *code) keepIfSmaller(other code) {
 // quickCode is the better of the fixed code and the plain Huffman code.
 func quickCode(h *histogram) code {
 	c := dynamicCode(h, h)
-	c.keepIfSmaller(code{fixedLengths, true, blockTypeBits + h.dataBits(&fixedLengths)})
+	c.keepIfSmaller(code{lengths: fixedLengths, fixed: true, bits: blockTypeBits + h.dataBits(&fixedLengths)})
 	return c
 }
 

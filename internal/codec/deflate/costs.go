@@ -49,7 +49,7 @@ type model struct {
 // set takes the cost of each symbol, to which it adds the extra bits.
 func (m *model) set(costs *[len(histogram{})]int64) {
 	for s := endOfBlock; s < len(costs); s++ {
-		costs[s] += int64(symbolExtra(s)) * oneBit
+		costs[s] += int64(extraBits[s]) * oneBit
 	}
 	for c := range m.literal {
 		m.literal[c] = costs[c]<<stepBits | 1

@@ -44,11 +44,14 @@ func (h *header) planQuick(lengths *codeLengths) {
 	seq := h.sequence(&room, lengths)
 	h.numRuns = 0
 	for i := 0; i < len(seq); {
-		n := 1
-		for i+n < len(seq) && seq[i+n] == seq[i] {
-			n++
-		}
 		r := run{seq[i], 1}
+		n := 1
+		// Two equal lengths are common, and cannot be predicted. Three are not.
+		if i+2 < len(seq) && (seq[i]^seq[i+1])|(seq[i]^seq[i+2]) == 0 {
+			for n = 3; i+n < len(seq) && seq[i+n] == seq[i]; {
+				n++
+			}
+		}
 		switch {
 		case n < 3:
 		case seq[i] == 0 && n > 10:
@@ -65,13 +68,12 @@ func (h *header) planQuick(lengths *codeLengths) {
 	h.price()
 }
 
-// plan finds the cheapest header: it alternates between the best runs for the
+// improve goes on from planQuick to the cheapest header: it alternates between the best runs for the
 // header's own code and the best code for those runs.
-func (h *header) plan(lengths *codeLengths) {
-	h.planQuick(lengths)
+func (h *header) improve(lengths *codeLengths) {
 	var room codeLengths
 	seq := h.sequence(&room, lengths)
-	improve := func(next header) {
+	descend := func(next header) {
 		for {
 			before := next.bits
 			if next.chooseRuns(seq); next.bits < h.bits {
@@ -82,12 +84,12 @@ func (h *header) plan(lengths *codeLengths) {
 			}
 		}
 	}
-	improve(*h)
+	descend(*h)
 	// A symbol that is used a few times may cost more than it saves.
 	for _, symbol := range []int{repeatLast, repeatZero} {
 		without := *h
 		without.lengths[symbol] = 0
-		improve(without)
+		descend(without)
 	}
 }
 

@@ -12,12 +12,14 @@ const symbolBits = 9
 // does: decoders of the games' age refuse an incomplete code.
 func buildLengths(lengths []uint8, counts []uint32, limit int) {
 	var room [numLitLen]uint32
-	leaves := room[:0] // count above symbol
+	used := 0
 	for s, n := range counts {
+		room[used] = n<<symbolBits | uint32(s)
 		if n > 0 {
-			leaves = append(leaves, n<<symbolBits|uint32(s))
+			used++
 		}
 	}
+	leaves := room[:used] // count above symbol
 	for s := 0; len(leaves) < 2; s++ {
 		if counts[s] == 0 {
 			leaves = append(leaves, uint32(s))
@@ -43,7 +45,7 @@ func sortLeaves(leaves []uint32) {
 		return
 	}
 	var unsorted [numLitLen]uint32
-	var next [large + 2]uint16
+	var next [large + 2]int
 	for i, leaf := range leaves {
 		unsorted[i] = leaf
 		next[min(leaf>>symbolBits, large)+1]++
@@ -121,7 +123,7 @@ func packageMerge(depths *[numLitLen]uint8, leaves []uint32, limit int) {
 
 // canonicalCodes assigns the codes of RFC 1951 3.2.2, reversed for writing.
 func canonicalCodes(codes []uint16, lengths []uint8) {
-	var count, next [maxCodeLen + 1]uint16
+	var count, next [maxCodeLen + 1]int
 	for _, n := range lengths {
 		count[n]++
 	}
@@ -129,9 +131,7 @@ func canonicalCodes(codes []uint16, lengths []uint8) {
 		next[n] = (next[n-1] + count[n-1]) << 1
 	}
 	for s, n := range lengths {
-		if n > 0 {
-			codes[s] = bits.Reverse16(next[n]) >> (16 - n)
-			next[n]++
-		}
+		codes[s] = bits.Reverse16(uint16(next[n])) >> (16 - n)
+		next[n]++
 	}
 }

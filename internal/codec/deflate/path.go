@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 const (
@@ -41,22 +42,23 @@ const (
 type pathfinder struct {
 	prices prices
 
-	text   []byte // the input, padded so that a match can be followed past its end
+	text   []byte // the input, padded so that any candidate can be compared, and a match followed past the end
 	size   int    // of the input
 	hashed int    // where hashing has got to
 	from   int    // the start of the span, to which the tables below latest refer
 
 	// Positions are kept modulo 65,536. One that is older than that gives a
 	// wrong candidate, which does no harm, since every candidate is compared.
-	latest    [ways][1 << wayBits]uint16
-	distances [span][ways]uint16
-	costs     [span + maxMatch + 1]uint32
-	choices   [span]uint16
+	latest  [ways][1 << wayBits]uint16
+	offsets [span][ways]int16 // from a position to its candidates; one that is not negative is out of reach
+	costs   [span + maxMatch + 1]uint32
+	choices [span]uint16 // the low half of each step
 }
 
 func (f *pathfinder) reset(src []byte) {
 	var padding [maxMatch + glance]byte
 	f.text = append(append(f.text[:0], src...), padding[:]...)
+	f.text = slices.Grow(f.text, window)[:len(f.text)+window]
 	f.size, f.hashed = len(src), 0
 	clear(f.latest[:])
 }
@@ -88,7 +90,7 @@ func (f *pathfinder) hashPortable(end int) {
 	for p := f.hashed; p < end; p++ {
 		word := binary.LittleEndian.Uint64(f.text[p:])
 		short, long := &f.latest[0][word*shortFactor>>(64-wayBits)], &f.latest[1][word*longFactor>>(64-wayBits)]
-		f.distances[p-f.hashed] = [ways]uint16{uint16(p) - *short, uint16(p) - *long}
+		f.offsets[p-f.hashed] = [ways]int16{int16(*short - uint16(p)), int16(*long - uint16(p))}
 		*short, *long = uint16(p), uint16(p)
 	}
 	f.hashed = end
@@ -101,9 +103,9 @@ func (f *pathfinder) choosePortable(i int) int {
 		p := f.from + i
 		best := f.costs[i+1] + f.prices.literal[f.text[p]]
 		length := 0
-		for way, distance := range f.distances[i] {
-			length = commonLength(f.text, p-int(distance), p, 0, glance)
-			best = min(best, f.costs[i+length]+f.prices.length[length]+f.prices.ofDistance(distance)+uint32(way)<<lengthBits)
+		for way, offset := range f.offsets[i] {
+			length = commonLength(f.text, p+int(offset), p, 0, glance)
+			best = min(best, f.costs[i+length]+f.prices.length[length]+f.prices.ofOffset(offset, way))
 		}
 		f.take(i, best)
 		if length == glance {
@@ -118,16 +120,16 @@ func (f *pathfinder) choosePortable(i int) int {
 // returns the last index that it chose for.
 func (f *pathfinder) chooseLong(i int) int {
 	const way = ways - 1
-	distance := f.distances[i][way]
-	price := f.prices.ofDistance(distance) + way<<lengthBits
+	offset := f.offsets[i][way]
+	price := f.prices.ofOffset(offset, way)
 	if price >= never {
 		return i
 	}
 	p := f.from + i
-	length := commonLength(f.text, p-int(distance), p, glance, maxMatch)
-	f.take(i, min(f.costs[i]|uint32(f.choices[i]), f.costs[i+length]+f.prices.length[length]+price))
+	length := commonLength(f.text, p+int(offset), p, glance, maxMatch)
+	f.take(i, min(f.costs[i]|uint32(f.choices[i]&choiceMask), f.costs[i+length]+f.prices.length[length]+price))
 	text := f.text
-	for p--; i > 0 && f.distances[i-1][way] == distance && text[p] == text[p-int(distance)]; p-- {
+	for p--; i > 0 && f.offsets[i-1][way] == offset && text[p] == text[p+int(offset)]; p-- {
 		i--
 		length = min(length+1, maxMatch)
 		f.take(i, f.costs[i+length]+f.prices.length[length]+price)
@@ -136,7 +138,7 @@ func (f *pathfinder) chooseLong(i int) int {
 }
 
 func (f *pathfinder) take(i int, step uint32) {
-	f.costs[i], f.choices[i] = step&^choiceMask, uint16(step&choiceMask)
+	f.costs[i], f.choices[i] = step&^choiceMask, uint16(step)
 }
 
 // walkPortable follows the path from the start of the span, which is as long
@@ -147,7 +149,7 @@ func (f *pathfinder) walkPortable(tokens []token, counts *tally) (made, covered 
 		choice := f.choices[covered]
 		t := literalToken(f.text[f.from+covered])
 		if length := token(choice).length(); length > 1 {
-			t = matchToken(length, int(f.distances[covered][choice>>lengthBits]))
+			t = matchToken(length, -int(f.offsets[covered][choice>>lengthBits&1]))
 		}
 		tokens[made] = t
 		covered += t.length()
@@ -160,28 +162,21 @@ func (f *pathfinder) walkPortable(tokens []token, counts *tally) (made, covered 
 type prices struct {
 	literal  [256]uint32
 	length   [maxMatch + 1]uint32
-	distance [33]uint32 // by the leading zeros of the distance less one
+	distance [33][ways]uint32 // by the leading zeros of the distance less one
 }
 
-func (p *prices) ofDistance(distance uint16) uint32 {
-	return p.distance[bits.LeadingZeros32(uint32(distance)-1)]
+func (p *prices) ofOffset(offset int16, way int) uint32 {
+	return p.distance[bits.LeadingZeros32(uint32(^offset))][way]
 }
 
 // set prices symbols by how often they were used.
 func (p *prices) set(h *histogram) {
-	const unseen = 2 // added to each count
-	table := logTable()
-	var ofSymbol [len(h)]uint32
+	var ofSymbol histogram
 	for _, alphabet := range alphabets {
-		counts := h[alphabet.from:alphabet.to]
-		whole := log2(table, total(counts)+unseen*uint32(len(counts)))
-		for s := alphabet.from; s < alphabet.to; s++ {
-			cost := max(oneBit, whole-log2(table, h[s]+unseen))
-			ofSymbol[s] = uint32(4*cost+oneBit/2) >> fractionBits * quarterBit
-		}
+		priceAll(ofSymbol[alphabet.from:alphabet.to], h[alphabet.from:alphabet.to])
 	}
 	for s := endOfBlock; s < len(h); s++ {
-		ofSymbol[s] += uint32(symbolExtra(s)) * 4 * quarterBit
+		ofSymbol[s] += uint32(extraBits[s]) * 4 * quarterBit
 	}
 
 	for c := range p.literal {
@@ -193,14 +188,25 @@ func (p *prices) set(h *histogram) {
 	for n := minMatch; n <= maxMatch; n++ {
 		p.length[n] = ofSymbol[lengthSymbols[n]] | uint32(n)
 	}
-	for i := range p.distance {
-		p.distance[i] = never
-	}
+	setDistance := func(zeros int, price uint32) { p.distance[zeros] = [ways]uint32{price, price | 1<<lengthBits} }
 	dists := ofSymbol[numLitLen:]
-	p.distance[32], p.distance[31] = dists[0], dists[1]
+	setDistance(0, never)
+	setDistance(32, dists[0])
+	setDistance(31, dists[1])
 	// Further out two symbols share a price, in which the more frequent weighs more.
 	for s := 2; s < numDist; s += 2 {
 		cheaper, dearer := min(dists[s], dists[s+1]), max(dists[s], dists[s+1])
-		p.distance[31-s/2] = (3*cheaper + dearer) / 4 &^ choiceMask
+		setDistance(31-s/2, (3*cheaper+dearer)/4&^choiceMask)
+	}
+}
+
+func priceAll(prices, counts []uint32) {
+	const unseen = 2 // added to each count
+	table := logTable()
+	whole := log2(table, total(counts)+unseen*uint32(len(counts)))
+	prices = prices[:len(counts)]
+	for s, n := range counts {
+		cost := max(oneBit, whole-log2(table, n+unseen))
+		prices[s] = uint32(4*cost+oneBit/2) >> fractionBits * quarterBit
 	}
 }

@@ -7,6 +7,9 @@ import "golang.org/x/sys/cpu"
 // Every processor with these has LZCNT too, for which package cpu has no flag.
 var useAssembly = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
+// lead is how far chooseAVX2 reads before its index. It leaves so many positions to Go.
+const lead = 3
+
 //go:noescape
 func hashAMD64(f *pathfinder, end int)
 
@@ -28,8 +31,10 @@ func (f *pathfinder) hash(end int) {
 }
 
 func (f *pathfinder) choose(i int) int {
-	if useAssembly {
-		return chooseAVX2(f, i)
+	if useAssembly && i >= lead {
+		if i = chooseAVX2(f, i); i >= lead {
+			return i
+		}
 	}
 	return f.choosePortable(i)
 }

@@ -12,9 +12,8 @@
 	SHRQ    $(64-const_wayBits), DX   \
 	MOVWLZX LATEST(way)(R8)(DX*2), BX \
 	MOVW    CX, LATEST(way)(R8)(DX*2) \
-	MOVL    CX, DX                    \
-	SUBL    BX, DX                    \
-	MOVW    DX, (2*way)(DI)
+	SUBL    CX, BX                    \
+	MOVW    BX, (2*way)(DI)
 
 // func hashAMD64(f *pathfinder, end int)
 TEXT ·hashAMD64(SB), NOSPLIT, $0-16
@@ -22,7 +21,7 @@ TEXT ·hashAMD64(SB), NOSPLIT, $0-16
 	MOVQ end+8(FP), R9
 	MOVQ pathfinder_text(R8), SI
 	MOVQ pathfinder_hashed(R8), CX
-	LEAQ pathfinder_distances(R8), DI
+	LEAQ pathfinder_offsets(R8), DI
 	MOVQ $const_shortFactor, R10
 	MOVQ $const_longFactor, R11
 	MOVQ R9, pathfinder_hashed(R8)
@@ -42,56 +41,65 @@ next:
 done:
 	RET
 
-// CANDIDATE leaves a candidate's length in DX, and the best step so far in AX.
+// Comparing a candidate takes so long that the processor would fill up with work that waits for it.
+// So that runs const_lead positions in front of the choosing, and the lengths queue in R9 to R14.
 //
-//	R8 the pathfinder   CX the index   SI the text there, and Y0 its bytes
-//	DI its costs    R9 its distances
-#define CANDIDATE(way) \
-	MOVWLZX   (2*way)(R9), BX                                   \
-	MOVQ      SI, DX                                            \
-	SUBQ      BX, DX                                            \
-	VPCMPEQB  (DX), Y0, Y1                                      \
-	VPMOVMSKB Y1, DX                                            \
-	INCL      DX                                                \
-	TZCNTL    DX, DX                                            \
-	DECL      BX                                                \
-	LZCNTL    BX, BX                                            \
-	MOVL      (pathfinder_prices+prices_distance)(R8)(BX*4), BX \
-	ADDL      (pathfinder_prices+prices_length)(R8)(DX*4), BX   \
-	MOVL      (DI)(DX*4), R11                                   \
-	LEAL      (way<<const_lengthBits)(BX)(R11*1), BX            \
-	CMPL      BX, AX                                            \
-	CMOVLCS   BX, AX
+//	R8 the pathfinder   CX the index   SI the text there   DI its costs   AX the best step so far
+#define LENGTH(way, lead, out) \
+	MOVWQSX   (pathfinder_offsets+2*way-2*const_ways*lead)(R8)(CX*4), BX \
+	VPCMPEQB  -lead(SI)(BX*1), Y0, Y1                                    \
+	VPMOVMSKB Y1, out                                                    \
+	INCL      out                                                        \
+	TZCNTL    out, out
+
+#define ENQUEUE(lead) \
+	MOVL    R11, R9       \
+	MOVL    R12, R10      \
+	MOVL    R13, R11      \
+	MOVL    R14, R12      \
+	VMOVDQU -lead(SI), Y0 \
+	LENGTH(0, lead, R13)  \
+	LENGTH(1, lead, R14)
+
+#define CANDIDATE(way, length) \
+	MOVWLSX (pathfinder_offsets+2*way)(R8)(CX*4), BX                \
+	NOTL    BX                                                      \
+	LZCNTL  BX, BX                                                  \
+	MOVL    (pathfinder_prices+prices_distance+4*way)(R8)(BX*8), BX \
+	ADDL    (pathfinder_prices+prices_length)(R8)(length*4), BX     \
+	ADDL    (DI)(length*4), BX                                      \
+	CMPL    BX, AX                                                  \
+	CMOVLCS BX, AX
 
 // func chooseAVX2(f *pathfinder, i int) int
 TEXT ·chooseAVX2(SB), NOSPLIT, $0-24
-	MOVQ  f+0(FP), R8
-	MOVQ  i+8(FP), CX
-	MOVQ  pathfinder_text(R8), SI
-	ADDQ  pathfinder_from(R8), SI
-	ADDQ  CX, SI
-	LEAQ  pathfinder_costs(R8)(CX*4), DI
-	LEAQ  pathfinder_distances(R8)(CX*4), R9
-	MOVL  4(DI), AX
+	MOVQ f+0(FP), R8
+	MOVQ i+8(FP), CX
+	MOVQ pathfinder_text(R8), SI
+	ADDQ pathfinder_from(R8), SI
+	ADDQ CX, SI
+	LEAQ pathfinder_costs(R8)(CX*4), DI
+	MOVL 4(DI), AX
+	ENQUEUE(0)
+	ENQUEUE(1)
+	ENQUEUE(2)
 	PCALIGN $32
 
 next:
-	VMOVDQU (SI), Y0
 	MOVBLZX (SI), BX
 	ADDL    (pathfinder_prices+prices_literal)(R8)(BX*4), AX
-	CANDIDATE(0)
-	CANDIDATE(1)
-	MOVL    AX, BX
-	ANDL    $const_choiceMask, BX
+	CANDIDATE(0, R9)
+	CANDIDATE(1, R10)
+	MOVW    AX, pathfinder_choices(R8)(CX*2)
 	ANDL    $~const_choiceMask, AX
-	MOVW    BX, pathfinder_choices(R8)(CX*2)
 	MOVL    AX, (DI)
-	CMPL    DX, $const_glance
+	CMPL    R10, $const_glance
 	JEQ     done
+	ENQUEUE(const_lead)
 	DECQ    SI
 	SUBQ    $4, DI
-	SUBQ    $(2*const_ways), R9
 	DECQ    CX
+	CMPQ    CX, $const_lead
 	JGE     next
 
 done:
@@ -117,11 +125,12 @@ next:
 	MOVL    AX, BX
 	ANDL    $(1<<const_lengthBits-1), AX
 	SHRL    $const_lengthBits, BX
+	ANDL    $1, BX
 	LEAL    (BX)(CX*const_ways), BX
-	MOVWLZX pathfinder_distances(R8)(BX*2), BX
+	MOVWLSX pathfinder_offsets(R8)(BX*2), BX
 	MOVBLZX (SI)(CX*1), R12
 	ADDL    AX, CX
-	DECL    BX
+	NOTL    BX
 	MOVL    BX, DX
 	ORL     $2, DX
 	LZCNTL  DX, DX

@@ -55,8 +55,6 @@ func distSymbol(dist int) int {
 	return 2*extra + int(d>>extra)
 }
 
-func distExtra(symbol int) int { return max(0, symbol/2-1) }
-
 func lengthSymbol(length int) int {
 	n := uint(length - minMatch)
 	switch {
@@ -75,13 +73,6 @@ var lengthSymbols = func() (table [maxMatch + 1]uint16) {
 	}
 	return table
 }()
-
-func lengthExtra(symbol int) int {
-	if symbol < 265 || symbol == 285 {
-		return 0
-	}
-	return (symbol - 261) / 4
-}
 
 // A histogram counts a block's literal and length symbols, then its distance symbols.
 type histogram [numLitLen + numDist]uint32
@@ -148,20 +139,21 @@ func countBlock(tokens []token) (h histogram) {
 // codeLengths gives each symbol of a histogram the length of its code.
 type codeLengths [numLitLen + numDist]uint8
 
-func symbolExtra(symbol int) int {
-	if symbol >= numLitLen {
-		return distExtra(symbol - numLitLen)
+// extraBits counts the bits that follow each symbol of a histogram.
+var extraBits = func() (extra codeLengths) {
+	for s := 265; s < 285; s++ {
+		extra[s] = uint8((s - 261) / 4)
 	}
-	return lengthExtra(symbol)
-}
+	for s := 2; s < numDist; s++ {
+		extra[numLitLen+s] = uint8(s/2 - 1)
+	}
+	return extra
+}()
 
 // dataBits is the size of the block's symbols and their extra bits.
 func (h *histogram) dataBits(lengths *codeLengths) (total int) {
 	for s, n := range h {
-		total += int(n) * int(lengths[s])
-	}
-	for s := 265; s < len(h); s++ {
-		total += int(h[s]) * symbolExtra(s)
+		total += int(n) * int(lengths[s]+extraBits[s])
 	}
 	return total
 }

@@ -13,13 +13,11 @@ type bitWriter struct {
 	thorough bool // it searches for the shortest header
 }
 
-// put writes the low n bits of value.
+// put writes the low n bits of value, 16 at most.
 func (w *bitWriter) put(value, n int) {
-	w.pending |= uint64(value&(1<<n-1)) << w.count
-	for w.count += uint(n); w.count >= 8; w.count -= 8 {
-		w.out = append(w.out, byte(w.pending))
-		w.pending >>= 8
-	}
+	pending, count := w.pending|uint64(value&(1<<(n&31)-1))<<(w.count&7), w.count+uint(n)
+	w.out = binary.LittleEndian.AppendUint32(w.out, uint32(pending))[:len(w.out)+int(count>>3)]
+	w.pending, w.count = pending>>(count&24), count&7
 }
 
 func (w *bitWriter) align() { w.put(0, int(-w.count&7)) }
@@ -97,14 +95,11 @@ func (w *bitWriter) coded(tokens []token, c *code, final bool) {
 		w.open(fixedBlock, final)
 		litLens = append(litLens, 8, 8) // two symbols that never occur still take up codes
 	} else {
-		var h header
 		if w.thorough {
-			h.plan(&c.lengths)
-		} else {
-			h.planQuick(&c.lengths)
+			c.header.improve(&c.lengths)
 		}
 		w.open(dynamicBlock, final)
-		w.header(&h)
+		w.header(&c.header)
 	}
 	canonicalCodes(codes[:], litLens)
 	canonicalCodes(codes[numLitLen:], c.lengths[numLitLen:])
@@ -134,15 +129,15 @@ func (b *codebook) fill(codes []uint16, lengths *codeLengths) {
 	}
 	for n := minMatch; n <= maxMatch; n++ {
 		s := int(lengthSymbols[n])
-		extra := lengthExtra(s)
+		extra := extraBits[s] & 7
 		value := uint32(n-minMatch) & (1<<extra - 1)
-		b.heads[endOfBlock+n] = (uint32(codes[s])|value<<lengths[s])<<8 | uint32(int(lengths[s])+extra)
+		b.heads[endOfBlock+n] = (uint32(codes[s])|value<<(lengths[s]&15))<<8 | uint32(lengths[s]+extra)
 	}
 	for s := range numDist {
-		d, extra := &b.dists[s], distExtra(s)
+		d, extra := &b.dists[s], extraBits[numLitLen+s]
 		d.code, d.extraMask = uint32(codes[numLitLen+s]), 1<<extra-1
 		d.length = lengths[numLitLen+s]
-		d.withExtra = d.length + uint8(extra)
+		d.withExtra = d.length + extra
 	}
 }
 
