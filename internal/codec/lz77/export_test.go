@@ -4,7 +4,7 @@ package lz77
 func EncodePortable(src []byte, start int) []byte {
 	z := Encoder{text: make([]byte, len(src)+32), chain: make([]int32, len(src))}
 	copy(z.text, src)
-	z.linkPortable(Window)
+	z.fillChain(Window, z.linkPortable)
 	e := newEmitter(nil, len(src))
 	z.greedyPortable(&e, start, len(src), defaultDepth)
 	return e.finish()

@@ -16,7 +16,7 @@ const (
 )
 
 const (
-	hashBits     = 14
+	hashBits     = 15
 	defaultDepth = 32
 )
 
@@ -90,14 +90,24 @@ func (z *Encoder) greedy(e *emitter, start, end, depth int) {
 		clear(z.head[:])
 	}
 	z.chain = slices.Grow(z.chain[:0], end)[:end]
-	z.link(base)
+	z.fillChain(base, z.link)
 	z.greedyPortable(e, z.greedyGroups(e, start, end, depth), end, depth)
 }
 
-// linkPortable fills the chain. Doing so ahead of the search spares a loop,
+// fillChain links every position ahead of the search. That spares a loop,
 // of a length that cannot be predicted, over the bytes of each match.
-func (z *Encoder) linkPortable(base int32) {
-	for p := range z.chain {
+func (z *Encoder) fillChain(base int32, link func(base int32, from, to int)) {
+	for from := 0; from < len(z.chain); from += Window {
+		to := min(from+Window, len(z.chain))
+		link(base, from, to)
+		if last := to - 1; !usable(last) {
+			z.head[hash3(le.Uint32(z.text[last:]))] = base + z.chain[last] // so that nothing links to it
+		}
+	}
+}
+
+func (z *Encoder) linkPortable(base int32, from, to int) {
+	for p := from; p < to; p++ {
 		head := &z.head[hash3(le.Uint32(z.text[p:]))]
 		z.chain[p], *head = *head-base, base+int32(p)
 	}
@@ -109,7 +119,7 @@ func (z *Encoder) greedyPortable(e *emitter, start, end, depth int) {
 		here := (*[maxMatch]byte)(text[p:])
 		best, from := 0, 0
 		for c, tries := int(chain[p]), depth; p-c < Window; c = int(chain[c]) {
-			if n := commonLength(here, (*[maxMatch]byte)(text[c:])); n > best && usable(c) {
+			if n := commonLength(here, (*[maxMatch]byte)(text[c:])); n > best {
 				best, from = n, c
 			}
 			if tries--; tries == 0 || best == maxMatch {

@@ -5,12 +5,12 @@ package lz77
 import "golang.org/x/sys/cpu"
 
 //go:noescape
-func linkAMD64(z *Encoder, base int32)
+func linkAMD64(z *Encoder, base int32, from, to int)
 
 //go:noescape
 func greedyAVX2(z *Encoder, e *emitter, start, stop, depth int) int
 
-func (z *Encoder) link(base int32) { linkAMD64(z, base) }
+func (z *Encoder) link(base int32, from, to int) { linkAMD64(z, base, from, to) }
 
 // greedyGroups emits whole groups, as greedyPortable would, while no match can
 // pass the end. e must be between groups. It returns where it stopped.

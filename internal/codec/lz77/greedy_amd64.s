@@ -3,18 +3,19 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func linkAMD64(z *Encoder, base int32)
-TEXT ·linkAMD64(SB), NOSPLIT, $0-12
-	MOVQ  z+0(FP), R8
-	MOVL  base+8(FP), R9
-	MOVQ  Encoder_chain+8(R8), CX
-	MOVQ  Encoder_text(R8), SI
-	MOVQ  Encoder_chain(R8), DI
-	ADDQ  CX, SI
-	LEAQ  (DI)(CX*4), DI
-	MOVL  R9, R10
-	NEGQ  CX
-	JZ    done
+// func linkAMD64(z *Encoder, base int32, from, to int)
+TEXT ·linkAMD64(SB), NOSPLIT, $0-32
+	MOVQ z+0(FP), R8
+	MOVL base+8(FP), R9
+	MOVQ from+16(FP), CX
+	MOVQ to+24(FP), AX
+	MOVQ Encoder_text(R8), SI
+	MOVQ Encoder_chain(R8), DI
+	ADDQ AX, SI
+	LEAQ (DI)(AX*4), DI
+	LEAL (R9)(CX*1), R10
+	SUBQ AX, CX
+	JZ   done
 	PCALIGN $32
 
 next:
@@ -34,7 +35,7 @@ done:
 //	SI the text       R8 the chain      CX the position, and Y0 its bytes
 //	DI the output     R9 the tag, above a bit that falls out after eight items
 //	BX the candidate  R10 the last position out of reach    R11 tries left
-//	R12 the best match's equal bytes as a mask, R13 its slot    R14 the mask of the longest
+//	R12 the best match's equal bytes as a mask, R13 its place   R14 the mask of the longest
 //
 // func greedyAVX2(z *Encoder, e *emitter, start, stop, depth int) int
 TEXT ·greedyAVX2(SB), NOSPLIT, $8-48
@@ -45,7 +46,7 @@ TEXT ·greedyAVX2(SB), NOSPLIT, $8-48
 	MOVQ emitter_out(AX), DI
 	ADDQ emitter_n(AX), DI
 	MOVQ start+16(FP), CX
-	MOVL $(1<<const_maxMatch-1), R14
+	MOVL $(2<<const_maxMatch-1), R14
 
 group:
 	CMPQ CX, stop+24(FP)
@@ -62,29 +63,24 @@ item:
 	VMOVDQU (SI)(CX*1), Y0
 	MOVQ    depth+32(FP), R11
 	MOVL    $7, R12                // as if of length 2, which does not count
+	PCALIGN $32
 
 	// A match of n bytes has a mask of n+1 ones, so the longer has the greater.
 candidate:
 	VPCMPEQB  (SI)(BX*1), Y0, Y1
 	VPMOVMSKB Y1, AX
-	ANDL      R14, AX
 	LEAL      1(AX), DX
 	XORL      DX, AX
-	LEAL      1(BX), DX
-	TESTL     $(const_Window-1), DX
-	JZ        further
 	CMPL      AX, R12
-	CMOVLGT   AX, R12
-	CMOVLGT   DX, R13
+	CMOVLHI   AX, R12
+	CMOVLHI   BX, R13
 	CMPL      AX, R14
-	JGT       match
-
-further:
-	MOVL (R8)(BX*4), BX
-	DECL R11
-	JZ   searched
-	CMPL BX, R10
-	JGT  candidate
+	JAE       longest
+	MOVL      (R8)(BX*4), BX
+	DECL      R11
+	JZ        searched
+	CMPL      BX, R10
+	JGT       candidate
 
 searched:
 	CMPL R12, $7
@@ -93,7 +89,7 @@ searched:
 match:
 	POPCNTL R12, R12
 	SHLL    $4, R13
-	LEAL    (-1-const_minMatch)(R13)(R12*1), R13
+	LEAL    (1<<4-1-const_minMatch)(R13)(R12*1), R13 // as matchCode has it
 	MOVW    R13, (DI)
 	ADDQ    $2, DI
 	LEAQ    -1(CX)(R12*1), CX
@@ -101,6 +97,10 @@ match:
 	SHRL    $1, R9
 	JCC     item
 	JMP     tag
+
+longest:
+	MOVL R14, R12
+	JMP  match
 
 literal:
 	MOVBLZX (SI)(CX*1), AX
