@@ -15,6 +15,7 @@ type chunks struct {
 	entry  *Entry
 	bounds []int64 // where each chunk starts, and the last one ends
 	adlers *adlers
+	expand func(dst []byte, h sqsh.Header, payload []byte) (sqsh.Adler, error)
 
 	// The last chunk that was read in part, for the next small read.
 	mu     sync.Mutex
@@ -28,7 +29,7 @@ func openChunks(e *Entry, adlers *adlers) (*chunks, error) {
 	if err := e.archive.readAt(table, int64(e.offset)); err != nil {
 		return nil, err
 	}
-	c := &chunks{entry: e, bounds: make([]int64, n+1), adlers: adlers, cached: -1}
+	c := &chunks{entry: e, bounds: make([]int64, n+1), adlers: adlers, expand: sqsh.Decode, cached: -1}
 	c.bounds[0] = int64(e.offset) + int64(len(table))
 	for i := range n {
 		length := int64(le.Uint32(table[4*i:]))
@@ -100,7 +101,7 @@ func (c *chunks) decode(dst []byte, i int) error {
 	if err != nil {
 		return err
 	}
-	adler, err := sqsh.Decode(dst, h, payload)
+	adler, err := c.expand(dst, h, payload)
 	c.adlers.note(c.entry, adler)
 	return chunkFault(i, err)
 }

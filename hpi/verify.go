@@ -47,7 +47,7 @@ type Quirks struct {
 	NoChecksum bool
 }
 
-// Verify decodes the whole file and checks every sum. Ordinary reads do too,
+// Verify goes through the whole file and checks every sum. Ordinary reads do too,
 // except for version 2's checksum of the file, which the game ignores.
 func (e *Entry) Verify(ctx context.Context) (Quirks, error) {
 	quirks, _, err := e.verify(ctx)
@@ -58,6 +58,9 @@ func (e *Entry) verify(ctx context.Context) (quirks Quirks, checksum uint32, err
 	f, err := e.Open()
 	if err != nil {
 		return quirks, 0, err
+	}
+	if c, ok := f.content.(*chunks); ok {
+		c.expand = sqsh.Check // version 1 has no sum of the whole file, so nothing needs its bytes
 	}
 	var pos int64
 	_, err = f.WriteTo(sink{ctx, func(p []byte) {

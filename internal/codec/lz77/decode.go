@@ -31,10 +31,12 @@ func distance(d, slot int) int { return (d-slot)&(Window-1) + 1 }
 
 // Decode expands src into dst and returns the number of bytes produced. Bytes
 // after the end mark are ignored, as Cavedog's own encoder leaves one.
-func Decode(dst, src []byte) (int, error) {
+func Decode(dst, src []byte) (int, error) { return decode(dst, src, decodeGroups) }
+
+func decode(dst, src []byte, quick func(dst, src []byte, d, s int) (nextD, nextS int)) (int, error) {
 	for d, s := 0, 0; ; {
 		// The quick loop stops at a group that is unusual or near either end.
-		if d, s = decodeGroups(dst, src, d, s); s == len(src) {
+		if d, s = quick(dst, src, d, s); s == len(src) {
 			return d, errUnterminated
 		}
 		tag := uint(src[s]) | 0x100

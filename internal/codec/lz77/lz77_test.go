@@ -21,13 +21,16 @@ func viaRing(stream []byte) ([]byte, error) {
 	return io.ReadAll(lz77.NewReader(bytes.NewReader(stream)))
 }
 
-// guarded decodes into the middle of a buffer, to catch a write outside dst.
+// guarded decodes into the middle of a buffer, to catch a write outside dst. It holds Measure to the same result.
 func guarded(stream []byte, size int) ([]byte, error) {
 	const margin = 64
 	room := bytes.Repeat([]byte{0xaa}, size+2*margin)
 	n, err := lz77.Decode(room[margin:margin+size], stream)
 	if bytes.Count(room[:margin], []byte{0xaa})+bytes.Count(room[margin+size:], []byte{0xaa}) != 2*margin {
 		panic("Decode wrote outside its buffer")
+	}
+	if measured, verdict := lz77.Measure(make([]byte, size), stream); measured != n || !errors.Is(verdict, err) {
+		panic(fmt.Sprintf("Measure gives %d and %v, Decode %d and %v", measured, verdict, n, err))
 	}
 	return room[margin : margin+n], err
 }
@@ -79,6 +82,26 @@ func TestAnyStreamDecodesAsTheRingDoes(t *testing.T) {
 		if got, err := guarded(stream, len(want)+200); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("seed %d: %d bytes for %d, or others: %v", seed, len(got), len(want), err)
 		}
+	}
+}
+
+func TestMeasureFindsWhatDamageDoes(t *testing.T) {
+	t.Parallel()
+	data := testkit.Mixed(3, 3000)
+	sound := new(lz77.Encoder).Encode(nil, data, 0, lz77.Default)
+	refused := 0
+	for at := range len(sound) - 1 {
+		// Where a match starts, the first is an end mark, and the others only just miss being one.
+		for _, damage := range []string{"\x0f\x00", "\x10\x00", "\x00\x80"} {
+			stream := bytes.Clone(sound)
+			copy(stream[at:], damage)
+			if got, err := guarded(stream, len(data)); err != nil || len(got) < len(data) {
+				refused++
+			}
+		}
+	}
+	if refused < len(sound)/2 {
+		t.Errorf("only %d of the damaged streams are refused", refused)
 	}
 }
 

@@ -32,6 +32,15 @@ const (
 
 // Decode checks payload, which it overwrites, and expands it into dst, which must be h.Size long.
 func Decode(dst []byte, h Header, payload []byte) (Adler, error) {
+	return decode(dst, h, payload, lz77.Decode)
+}
+
+// Check finds the faults that [Decode] would, but may leave nothing of use in dst.
+func Check(dst []byte, h Header, payload []byte) (Adler, error) {
+	return decode(dst, h, payload, lz77.Measure)
+}
+
+func decode(dst []byte, h Header, payload []byte, expandLZ77 func(dst, src []byte) (int, error)) (Adler, error) {
 	if err := h.CheckSum(wordwise.Sum(payload)); err != nil {
 		return AdlerSound, err
 	}
@@ -41,7 +50,7 @@ func Decode(dst []byte, h Header, payload []byte) (Adler, error) {
 	if h.Method == Zlib {
 		return decodeZlib(dst, h, payload)
 	}
-	n, err := lz77.Decode(dst, payload)
+	n, err := expandLZ77(dst, payload)
 	switch {
 	case errors.Is(err, lz77.ErrOverrun):
 		return AdlerSound, errTooLong
