@@ -111,14 +111,16 @@ func (l *layout) claim(dir *outFolder, source string) (name string, exists bool)
 	if l.windows {
 		name = names.ForWindows(name)
 	}
-	for stem, ext, n := names.Stem(name), path.Ext(name), 2; dir.claimed[l.key(name)]; n++ {
-		name = fmt.Sprintf("%s~%d%s", stem, n, ext)
+	key := l.key(name)
+	for first, n := name, 2; dir.claimed[key]; n++ {
+		name = fmt.Sprintf("%s~%d%s", names.Stem(first), n, path.Ext(first))
+		key = l.key(name)
 	}
 	if name != wanted {
 		*l.warnings = append(*l.warnings, fmt.Sprintf("%s is extracted as %s, since this disk cannot hold it under its own name", source, name))
 	}
-	dir.claimed[l.key(name)] = true
-	if spelled, ok := dir.existing[l.key(name)]; ok {
+	dir.claimed[key] = true
+	if spelled, ok := dir.existing[key]; ok {
 		return spelled, true
 	}
 	return name, false
