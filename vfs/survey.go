@@ -2,10 +2,9 @@ package vfs
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/fnv"
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -98,18 +97,23 @@ func (m Mod) leavesOut(path string) bool {
 	return len(m.Folders) > 0 && names.Plain(path) && !slices.ContainsFunc(m.Folders, func(name string) bool { return names.Equal(name, path) })
 }
 
+var stampSeed = maphash.MakeSeed()
+
 // stamp changes when any file's name, size or time does.
 func (s *survey) stamp() uint64 {
-	h := fnv.New64a()
-	var b []byte
-	add := func(_ string, n *disk.Node) {
-		b = binary.AppendVarint(binary.AppendVarint(append(b[:0], n.Path...), n.Size), n.Modified.UnixNano())
-		h.Write(b)
+	var h maphash.Hash
+	h.SetSeed(stampSeed)
+	var add func(n *disk.Node)
+	add = func(n *disk.Node) {
+		h.WriteString(n.Path)
+		maphash.WriteComparable(&h, [2]int64{n.Size, n.Modified.UnixNano()})
+		for _, child := range n.Children {
+			add(child)
+		}
 	}
 	for _, root := range append([]*disk.Node{s.game, s.disc}, s.mods...) {
 		if root != nil {
-			add(".", root)
-			root.Walk(".", add)
+			add(root)
 		}
 	}
 	return h.Sum64()

@@ -106,6 +106,7 @@ func listSources(in Input) (*sources, error) {
 	leftOut = withFoldersAbove(leftOut)
 	all := in.Own.List(".", true)
 	s := &sources{mod: in.Mod, own: in.Own, byFolded: make(map[string]source, len(all)), byOnDisk: make(map[string]source, len(all)), unwritten: map[string][]byte{}}
+	s.files = make([]source, 0, len(all))
 	for _, edit := range in.Mod.Edits {
 		data := edit.Data
 		if !edit.Remove && data == nil {

@@ -110,7 +110,7 @@ func (s *scanner) read(dir *Node, onDisk, path string, above []string) error {
 			s.problem(n.Path, err)
 			continue
 		}
-		merged := folders[names.Fold(n.Name)]
+		merged := names.Lookup(folders, n.Name)
 		if merged == nil || !n.IsDir {
 			merged = n
 			dir.Children = append(dir.Children, n)

@@ -8,9 +8,10 @@ import (
 // Litter reports whether name is left behind by a desktop or by version
 // control, and so never belongs in a mod.
 func Litter(name string) bool {
-	switch Fold(name) {
-	case ".git", ".svn", ".hg", ".gitignore", ".gitattributes", ".ds_store", "__macosx", "thumbs.db", "desktop.ini":
-		return true
+	for _, known := range [...]string{".git", ".svn", ".hg", ".gitignore", ".gitattributes", ".ds_store", "__macosx", "thumbs.db", "desktop.ini"} {
+		if Equal(name, known) {
+			return true
+		}
 	}
 	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, TempPrefix)
 }

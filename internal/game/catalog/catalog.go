@@ -138,10 +138,11 @@ func (noSources) IsShipped(vfs.Layer) bool  { return true }
 func (s *shelf) findWinners() {
 	s.byName = make(map[string]*Def, len(s.all))
 	for _, d := range s.all {
-		if winner := s.byName[names.Fold(d.Name)]; winner != nil {
+		key := names.Fold(d.Name)
+		if winner := s.byName[key]; winner != nil {
 			winner.Hides = append(winner.Hides, d)
 		} else {
-			s.byName[names.Fold(d.Name)], s.winners = d, append(s.winners, d)
+			s.byName[key], s.winners = d, append(s.winners, d)
 		}
 	}
 }

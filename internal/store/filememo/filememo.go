@@ -19,6 +19,8 @@ type Store struct {
 	entries map[*hpi.Entry]*record
 	others  map[ID]*record
 	indexes sync.Map
+	// sifted is how many of the others were left when all were last looked up.
+	sifted int
 }
 
 // record is all that is known of one file.
@@ -138,7 +140,8 @@ func Try[V any](s *Store, job string, l vfs.Layer, compute func() (V, error)) (V
 	return o.value, o.err
 }
 
-// Keep forgets every file that f does not hold.
+// Keep forgets the files that f does not hold. Looking up thousands of loose ones
+// would slow every save, so among so many the old ones stay until there are an eighth more.
 func (s *Store) Keep(f *vfs.FS) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -147,7 +150,12 @@ func (s *Store) Keep(f *vfs.FS) {
 		mounted[source.Reader] = true
 	}
 	maps.DeleteFunc(s.entries, func(_ *hpi.Entry, r *record) bool { return !mounted[r.archive] })
-	maps.DeleteFunc(s.others, func(id ID, r *record) bool { return !Holds(f, r.path, id) })
+	const many = 1000
+	sift := len(s.others) < many || len(s.others) > s.sifted+s.sifted/8
+	maps.DeleteFunc(s.others, func(id ID, r *record) bool { return (sift || id.onDisk == "") && !Holds(f, r.path, id) })
+	if sift {
+		s.sifted = len(s.others)
+	}
 }
 
 // Holds reports whether f has that very file among the copies of path.
