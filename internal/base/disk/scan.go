@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hapi/hapi/internal/base/names"
@@ -33,7 +35,7 @@ type Options struct {
 	Confine bool
 	// Shallow leaves subfolders unread.
 	Shallow bool
-	// Skip, if set, leaves out the paths that it returns true for.
+	// Skip, if set, leaves out the paths that it returns true for. It is called concurrently.
 	Skip func(path string) bool
 }
 
@@ -56,7 +58,7 @@ type scanner struct {
 	options Options
 	top     string
 	tree    Tree
-	entries int
+	entries *atomic.Int64
 }
 
 // Scan reads the names and sizes below dir, following symbolic links and junctions.
@@ -65,7 +67,7 @@ func Scan(ctx context.Context, dir string, options Options) (*Tree, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "read folder", Path: dir, Err: Cause(err)}
 	}
-	s := scanner{ctx: ctx, options: options, top: top, tree: Tree{Root: &Node{Name: ".", Path: dir, IsDir: true}}}
+	s := scanner{ctx: ctx, options: options, top: top, entries: new(atomic.Int64), tree: Tree{Root: &Node{Name: ".", Path: dir, IsDir: true}}}
 	if err := s.read(s.tree.Root, dir, ".", []string{top}); err != nil {
 		return nil, err
 	}
@@ -84,7 +86,7 @@ func (s *scanner) read(dir *Node, onDisk, path string, above []string) error {
 		}
 		s.problem(onDisk, err)
 	}
-	if s.entries += len(list); s.entries > maxEntries {
+	if s.entries.Add(int64(len(list))) > maxEntries {
 		return fmt.Errorf("%s: more than the limit of 1,000,000 entries", s.tree.Root.Path)
 	}
 	folders := map[string]*Node{}
@@ -96,6 +98,8 @@ func (s *scanner) read(dir *Node, onDisk, path string, above []string) error {
 	if list, err = described(s.ctx, list); err != nil {
 		return err
 	}
+	var inside []*Node
+	spellings := map[*Node][]spelling{}
 	for _, entry := range list {
 		if err := s.ctx.Err(); err != nil {
 			return err
@@ -117,13 +121,42 @@ func (s *scanner) read(dir *Node, onDisk, path string, above []string) error {
 		}
 		if n.IsDir && !s.options.Shallow {
 			folders[names.Fold(n.Name)] = merged
-			if err := s.read(merged, n.Path, below, append(above, resolved)); err != nil {
-				return err
+			if spellings[merged] == nil {
+				inside = append(inside, merged)
 			}
+			spellings[merged] = append(spellings[merged], spelling{n.Path, below, append(slices.Clip(above), resolved)})
 		}
 	}
 	slices.SortStableFunc(dir.Children, func(a, b *Node) int { return names.Compare(a.Name, b.Name) })
-	return nil
+	return s.readAll(inside, spellings, path == ".")
+}
+
+// A spelling is one of the folders on disk that make up a node. Its fields are those of [scanner.read].
+type spelling struct {
+	onDisk, path string
+	above        []string
+}
+
+// readAll reads some folders, on all cores if together is set, and notes what it finds in their order.
+func (s *scanner) readAll(folders []*Node, spellings map[*Node][]spelling, together bool) error {
+	workers := 1
+	if together {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	blank := *s
+	blank.tree = Tree{Root: s.tree.Root}
+	return parallel.Ordered(s.ctx, len(folders), workers, len(folders), func(i int) (Tree, error) {
+		own := blank
+		for _, at := range spellings[folders[i]] {
+			if err := own.read(folders[i], at.onDisk, at.path, at.above); err != nil {
+				return Tree{}, err
+			}
+		}
+		return own.tree, nil
+	}, func(_ int, found Tree) error {
+		s.tree.Litter, s.tree.Problems = append(s.tree.Litter, found.Litter...), append(s.tree.Problems, found.Problems...)
+		return nil
+	})
 }
 
 // described asks for the sizes and times of a long list on all cores, since most systems take a call for each.
