@@ -6,7 +6,8 @@ import "slices"
 // others find, so that their order does not matter; what several need is a [fact].
 type analyzer func(*pass)
 
-var allAnalyzers = slices.Concat([]analyzer{
+// allAnalyzers starts with the slowest, so that no core is left waiting for it.
+var allAnalyzers = slices.Concat(mapAnalyzers, []analyzer{
 	damagedFiles,                                 // binary files that do not decode, or that the game cannot use
 	each(layouts, placement),                     // files that lie where the game does not look
 	innerArchives,                                // archives inside a mod
@@ -34,7 +35,7 @@ var allAnalyzers = slices.Concat([]analyzer{
 	unitScripts,                                  // faults in the scripts that units run
 	staleScripts,                                 // compiled scripts whose source has moved on
 	stalePatches,                                 // mended files whose originals have changed or gone
-}, archiveAnalyzers, gateAnalyzers, worldAnalyzers, mapAnalyzers)
+}, archiveAnalyzers, gateAnalyzers, worldAnalyzers)
 
 // archiveAnalyzers look at what is mounted, and at which copies lose.
 var archiveAnalyzers = []analyzer{
