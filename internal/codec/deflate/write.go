@@ -61,12 +61,11 @@ func (w *bitWriter) header(h *header) {
 	var codes [numHeader]uint16
 	canonicalCodes(codes[:], h.lengths[:])
 	for _, r := range h.runs[:h.numRuns] {
-		w.put(int(codes[r.symbol]), int(h.lengths[r.symbol]))
+		length, extra := int(h.lengths[r.symbol]), int(r.count)-3
 		if r.symbol == repeatZeroLong {
-			w.put(int(r.count)-11, headerExtra[r.symbol])
-		} else {
-			w.put(int(r.count)-3, headerExtra[r.symbol])
+			extra = int(r.count) - 11
 		}
+		w.put(int(codes[r.symbol])|extra<<(length&7), length+headerExtra[r.symbol])
 	}
 }
 
