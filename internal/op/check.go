@@ -3,7 +3,9 @@ package op
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/hint"
 	"github.com/hapi/hapi/internal/check"
 )
@@ -107,6 +109,12 @@ var Check = define(Info{
 	l, err := e.open(ctx, spec)
 	if err != nil {
 		return out, err
+	}
+	for _, s := range l.Written.Sources() {
+		isNamed := func(path string) bool { return disk.Same(path, s.Path) }
+		if s.Mod && slices.ContainsFunc(in.With, isNamed) && len(l.Written.CopiesIn(s)) == 0 {
+			return out, fmt.Errorf("%s holds no files, so there is nothing to check", s.Path)
+		}
 	}
 	r, err := l.Verdict(ctx)
 	if err != nil {
