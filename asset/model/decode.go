@@ -35,7 +35,7 @@ func Lend(data []byte, use func(*Model)) error {
 	l := lenders.Get().(*lender)
 	defer lenders.Put(l)
 	l.model.Pieces = l.model.Pieces[:0]
-	l.stock = stock{l.stock.faces[:0], l.stock.vertices[:0], l.stock.corners[:0]}
+	l.stock = stock{faces: l.stock.faces[:0], vertices: l.stock.vertices[:0], corners: l.stock.corners[:0]}
 	d := newDecoder(data)
 	d.model, d.stock = &l.model, l.stock
 	if err := d.siblings(0, None, 0); err != nil {

@@ -160,9 +160,9 @@ func skim(body []byte, most int) (pixels int, rest []byte) {
 		// In a row of high bytes, the first and every other one start a run. A carry picks out the rows that start at an even place.
 		fromEven := high &^ (high + high&^(high<<8)&evenOnes)
 		marks := fromEven&evenBytes | high&^fromEven&^evenBytes
-		lengths := w & marks & (longestRun * ones) // at most four, so their sum fits a byte
+		lengths := w & marks & (longestRun * ones) // at most four
 		size := word + int(marks>>63)
-		next := pixels + size - 2*int(marks&ones*ones>>56) + int(lengths*ones>>56)
+		next := pixels + size - 2*sumOfBytes(marks&ones) + sumOfBytes(lengths)
 		if next >= most {
 			break
 		}
@@ -170,3 +170,6 @@ func skim(body []byte, most int) (pixels int, rest []byte) {
 	}
 	return pixels, body
 }
+
+// sumOfBytes is right only if the sum fits a byte.
+func sumOfBytes(w uint64) int { return int((w * ones) >> 56) }

@@ -89,9 +89,9 @@ func (r *Report) set(findings []*Finding) {
 
 func worstFirst(a, b *Finding) int {
 	switch {
-	case doubts(a.Rule) && !doubts(b.Rule):
+	case isDoubt(a.Rule) && !isDoubt(b.Rule):
 		return -1
-	case doubts(b.Rule) && !doubts(a.Rule):
+	case isDoubt(b.Rule) && !isDoubt(a.Rule):
 		return 1
 	case a.Severity != b.Severity:
 		return a.Severity.rank() - b.Severity.rank()

@@ -9,9 +9,9 @@ import (
 
 // IsDoubt reports whether the finding says that the install may be misread.
 // Such a finding qualifies all others, so it comes first and no filter hides it.
-func (f Finding) IsDoubt() bool { return doubts(f.Rule) }
+func (f Finding) IsDoubt() bool { return isDoubt(f.Rule) }
 
-func doubts(rule string) bool { return rule == engineMismatch.ID || rule == modUnread.ID }
+func isDoubt(rule string) bool { return rule == engineMismatch.ID || rule == modUnread.ID }
 
 // AddDoubts adds those about a mount that the report lacks.
 func (r *Report) AddDoubts(f *vfs.FS) {

@@ -56,7 +56,8 @@ func (p *pass) copyIn(file vfs.Layer, test func(*vfs.Source) bool) bool {
 }
 
 func (p *pass) isBase(s *vfs.Source) bool {
-	return p.facts.Get(s, func() any { return install.IsBase(p.profile, s) }).(bool)
+	type baseness struct{ source *vfs.Source }
+	return p.facts.Get(baseness{s}, func() any { return install.IsBase(p.profile, s) }).(bool)
 }
 
 func (p *pass) isWholeMod(s *vfs.Source) bool {

@@ -12,7 +12,7 @@ import (
 // Reports, baselines and comparisons keep each place; only what a person reads is gathered.
 type Fault struct {
 	*Finding
-	// Others each stand alone.
+	// Others have no Others of their own.
 	Others []Fault
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/hapi/hapi/internal/base/near"
 	"github.com/hapi/hapi/internal/game"
 	"github.com/hapi/hapi/internal/game/catalog"
-	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -37,14 +36,9 @@ func (p *pass) onField(rule Rule, b *block, f tdf.Field, message, fix string) {
 
 func definitionKeys(p *pass) {
 	for _, kind := range []catalog.Kind{catalog.Unit, catalog.Weapon, catalog.Feature} {
-		job := "keys of " + string(kind)
 		for _, doc := range p.Docs(kind) {
 			if doc.File.Source.Mod || p.touched(doc.File) {
-				remembered(p, job, doc, func(p *pass) {
-					for _, d := range doc.Defs {
-						sectionKeys(p, blockOf(d, d.Section, p.Keys(kind)))
-					}
-				})
+				keysIn(p, doc, kind)
 			}
 			outsideBraces(p, doc, kind)
 		}
@@ -57,15 +51,13 @@ func definitionKeys(p *pass) {
 	}
 }
 
-// remembered adds what look finds in a file, and keeps that for later mounts. It must follow from the file's text alone.
-func remembered(p *pass, job string, doc *catalog.Doc, look func(*pass)) {
-	if doc.Err != nil {
-		look(p) // the file may yet become readable
-		return
-	}
-	found := filememo.Get(p.Memo, job, doc.File, func() []*Finding {
+// keysIn checks the keys of a file's definitions, and keeps what it finds for later mounts.
+func keysIn(p *pass, doc *catalog.Doc, kind catalog.Kind) {
+	found := catalog.FromText(doc, "keys of "+string(kind), func() []*Finding {
 		own := p.part()
-		look(own)
+		for _, d := range doc.Defs {
+			sectionKeys(own, blockOf(d, d.Section, p.Keys(kind)))
+		}
 		return own.findings
 	})
 	for _, f := range found {

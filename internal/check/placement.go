@@ -48,6 +48,11 @@ var layouts = newFact(func(p *pass) (list []*layout) {
 			own.strays = append(own.strays, l)
 		}
 	}
+	for _, s := range p.FS.Sources() {
+		if bySource[s] == nil {
+			list = append(list, &layout{source: s})
+		}
+	}
 	return list
 })
 
@@ -113,7 +118,8 @@ func nothingToCheck(p *pass, own *layout) {
 		return
 	}
 	files := p.FS.CopiesIn(own.source)
-	if !hasContent(p, files) && !slices.ContainsFunc(files, func(l vfs.Layer) bool { return names.IsGameArchive(l.Name()) }) {
+	// An empty workspace is no mistake.
+	if len(files) > 0 && !hasContent(p, files) && !slices.ContainsFunc(files, func(l vfs.Layer) bool { return names.IsGameArchive(l.Name()) }) {
 		p.add(wrongRoot.as(Warning), own.source, "", 0, "none of its files is in a folder that the game reads, so there was nothing to check",
 			"name the folder or archive that holds folders such as units/ and maps/")
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/hapi/hapi/internal/check"
 	"github.com/hapi/hapi/internal/game/catalog"
@@ -68,6 +70,40 @@ func TestACheckAfterASaveEqualsAFreshOne(t *testing.T) {
 			t.Errorf("after saving %s, the fault in a file that has not changed is gone", saved.path)
 		}
 	}
+}
+
+func TestValuesFollowTheTextThatWasParsed(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		i, mod := open(t, "units/a.fbi", unit("a", 1))
+		// Here the clock stands still, so two saves of one size get the same time, as on a disk with a coarse clock.
+		save := func(text string) {
+			testkit.Write(mod, "units/b.fbi", text)
+			testkit.Check(os.Chtimes(filepath.Join(mod, "units/b.fbi"), time.Now(), time.Now()))
+		}
+		save("[UNITINFO]{UnitName=b;MaxDamage=5;BuildTime=1;\nName=x\nSightDistance=7;}")
+		old := testkit.Must(i.Refresh(t.Context()))
+		testkit.Must(old.Catalog())
+		save("[UNITINFO]{UnitName=b;MaxDamage=0;BuildTime=x;\nName=x\nSightDistance=7;}")
+		time.Sleep(time.Minute)
+		testkit.Must(old.Report())
+
+		fresh := &loadout.Live{Spec: i.Spec, Mods: i.Mods}
+		defer fresh.Release()
+		want := testkit.Must(testkit.Must(fresh.Refresh(t.Context())).Report())
+		if got := testkit.Must(testkit.Must(i.Refresh(t.Context())).Report()); !slices.Equal(got.Findings, want.Findings) {
+			t.Errorf("the findings are\n%v\nwant\n%v", got.Findings, want.Findings)
+		}
+
+		// Only Kingdoms lets the end of a line stand for a semicolon.
+		for engine, want := range map[string]bool{"takingdoms": true, "totala": false} {
+			i.Spec.Game = engine
+			b := testkit.Must(testkit.Must(i.Refresh(t.Context())).Catalog()).Find(catalog.Unit, "b")
+			if sees := b.Unit().SightDistance != 0; sees != want {
+				t.Errorf("in %s the unit sees %v far", engine, b.Unit().SightDistance)
+			}
+		}
+	})
 }
 
 func TestSavingRedrawsOnlyWhatDependsOnTheFile(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/hapi/hapi/asset/gaf"
 	"github.com/hapi/hapi/asset/model"
 	"github.com/hapi/hapi/asset/tnt"
+	"github.com/hapi/hapi/internal/base/memo"
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
@@ -27,7 +28,12 @@ type Doc struct {
 	// Defs holds, for one of [Catalog.Docs], its definitions in order. Of a Kingdoms unit it leaves out the weapons.
 	Defs []*Def
 
-	memo *filememo.Store
+	derived *memo.Map[string, any]
+}
+
+// FromText returns the result of a job that goes by a file's name and parsed text alone. It lasts as long as that text.
+func FromText[V any](doc *Doc, job string, compute func() V) V {
+	return doc.derived.Get(job, func() any { return compute() }).(V)
 }
 
 // contents is the names that a binary file holds or refers to.
@@ -70,15 +76,18 @@ func (c *Catalog) Read(l vfs.Layer, use func([]byte) error) error {
 var ErrTooLarge = errors.New("larger than the limit of 16 MiB for a definition or model")
 
 func (c *Catalog) parse(doc *Doc) {
-	doc.memo = c.Memo
-	doc.Text, doc.Err = filememo.Try(c.Memo, "tdf "+string(c.FS.Profile().Engine), doc.File, func() (*tdf.File, error) {
-		parsed := new(tdf.File)
-		err := c.Read(doc.File, func(data []byte) (err error) {
-			parsed, err = Parser(c.FS.Profile())(data)
+	type parsed struct {
+		text    *tdf.File
+		derived memo.Map[string, any]
+	}
+	kept, err := filememo.Try(c.Memo, "tdf "+string(c.FS.Profile().Engine), doc.File, func() (*parsed, error) {
+		p := &parsed{text: new(tdf.File)}
+		return p, c.Read(doc.File, func(data []byte) (err error) {
+			p.text, err = Parser(c.FS.Profile())(data)
 			return err
 		})
-		return parsed, err
 	})
+	doc.Text, doc.derived, doc.Err = kept.text, &kept.derived, err
 }
 
 // Parser returns the TDF parser of a profile's engine.

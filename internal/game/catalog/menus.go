@@ -12,7 +12,6 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 	"github.com/hapi/hapi/internal/base/parallel"
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -291,7 +290,7 @@ func (c *Catalog) page(builder *Def, number int) Page {
 		return page
 	}
 	page.Doc = c.Doc(file.File)
-	for i, gadget := range c.gadgetsOf(page.Doc) {
+	for i, gadget := range gadgetsOf(page.Doc) {
 		if b, ok := c.button(gadget); ok {
 			b.Slot, b.Builder, b.Doc = Slot{Page: number, Button: i - game.FirstButton}, builder, page.Doc
 			page.Buttons = append(page.Buttons, b)
@@ -324,15 +323,14 @@ func readGadget(s *tdf.Section) gadget {
 	}
 }
 
-func (c *Catalog) gadgetsOf(page *Doc) []gadget {
-	gadgets, _ := filememo.Try(c.Memo, "gadgets", page.File, func() ([]gadget, error) {
+func gadgetsOf(page *Doc) []gadget {
+	return FromText(page, "gadgets", func() []gadget {
 		list := make([]gadget, len(page.Text.Sections))
 		for i, s := range page.Text.Sections {
 			list[i] = readGadget(s)
 		}
-		return list, page.Err // the page may read next time
+		return list
 	})
-	return gadgets
 }
 
 // button reports whether a gadget is a build button. Mods lay out their pages as they like.

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/hapi/hapi/internal/game"
-	"github.com/hapi/hapi/internal/store/filememo"
 	"github.com/hapi/hapi/tdf"
 )
 
@@ -14,10 +13,10 @@ func (d *Def) Unit() *game.UnitInfo { return readOnce(&d.unit, d.readUnit, d.Sec
 
 // readUnit keeps the values for later mounts too, since a unit has many, and a file of its own.
 func (d *Def) readUnit(s *tdf.Section) *game.UnitInfo {
-	if d.Kind != Unit || d.Doc.Err != nil {
+	if d.Kind != Unit {
 		return game.ReadUnit(s)
 	}
-	return filememo.Get(d.Doc.memo, "unit", d.Doc.File, func() *game.UnitInfo { return game.ReadUnit(s) })
+	return FromText(d.Doc, "unit", func() *game.UnitInfo { return game.ReadUnit(s) })
 }
 
 // Weapon returns a weapon's values as TA reads them.

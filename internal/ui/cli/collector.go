@@ -47,6 +47,9 @@ func (c *collector) rarely() { c.startAt(176, 400) }
 // tightly suits the commands that go through all of an archive, and keep a record for each file.
 func (c *collector) tightly() { c.startAt(32, tightPercent) }
 
+// forPacking is tightly, with room for the check that ends a pack.
+func (c *collector) forPacking() { c.startAt(56, tightPercent) }
+
 // startAt puts off the first collection. A job of half a second would otherwise have a dozen.
 func (c *collector) startAt(megabytes int, percentThen int64) {
 	c.percent.Store(percentThen)

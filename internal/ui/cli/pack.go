@@ -37,7 +37,7 @@ func init() {
 }
 
 func runPack(ctx context.Context, a *app, in op.PackIn) error {
-	a.collect.startAt(56, tightPercent) // room for the check that ends it
+	a.collect.forPacking()
 	if in.Output == "-" {
 		return a.packToStdout(ctx, in)
 	}
