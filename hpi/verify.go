@@ -60,7 +60,7 @@ func (e *Entry) verify(ctx context.Context) (quirks Quirks, checksum uint32, err
 		return quirks, 0, err
 	}
 	if c, ok := f.content.(*chunks); ok {
-		c.expand = sqsh.Check // version 1 has no sum of the whole file, so nothing needs its bytes
+		c.expand = sqsh.Check // these are version 1's, which has no sum of the whole file to need the bytes
 	}
 	var pos int64
 	_, err = f.WriteTo(sink{ctx, func(p []byte) {

@@ -19,9 +19,8 @@ import (
 	"github.com/hapi/hapi/internal/base/names"
 )
 
-// Dir replaces files in one folder by the thousand. A kill leaves each whole or
-// absent, but nothing is locked or synced: it is for files that can be made
-// again. It is safe for concurrent use.
+// Dir writes files in one folder by the thousand. Nothing is locked or synced:
+// it is for files that can be made again. It is safe for concurrent use.
 type Dir struct {
 	raw   *rawDir
 	path  string
@@ -47,24 +46,20 @@ var leftover = memo.Regexp("^" + regexp.QuoteMeta(names.TempPrefix) + "[A-Z2-7]{
 // Sweep removes the temporary files that a killed [Dir.Put] has left in the folder
 // at path in root, and returns the other names there.
 func Sweep(root *os.Root, path string) ([]string, error) {
-	found, err := namesIn(root, path)
-	return slices.DeleteFunc(found, func(name string) bool {
-		return strings.HasPrefix(name, names.TempPrefix) && leftover().MatchString(name) && root.Remove(filepath.Join(path, name)) == nil
-	}), err
-}
-
-func namesIn(root *os.Root, path string) ([]string, error) {
 	dir, err := root.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer dir.Close()
-	return dir.Readdirnames(-1)
+	found, err := dir.Readdirnames(-1)
+	return slices.DeleteFunc(found, func(name string) bool {
+		return strings.HasPrefix(name, names.TempPrefix) && leftover().MatchString(name) && root.Remove(filepath.Join(path, name)) == nil
+	}), err
 }
 
 var errSwept = errors.New("another program keeps removing it while it is written")
 
-// Put replaces the file called name with what fill writes. A zero time means now.
+// Put replaces the file called name with what fill writes, wholly or not at all. A zero time means now.
 // It calls fill again if another run's [Sweep] takes the file for a leftover,
 // which costs less than locking every folder would.
 func (d *Dir) Put(name string, modified time.Time, fill func(io.Writer) error) (err error) {
@@ -80,7 +75,7 @@ func (d *Dir) Put(name string, modified time.Time, fill func(io.Writer) error) (
 	return err
 }
 
-func (d *Dir) onDisk(name string) string { return d.path + string(filepath.Separator) + name }
+func (d *Dir) onDisk(name string) string { return inside(d.path, name) }
 
 func (d *Dir) put(name string, modified time.Time, fill func(io.Writer) error) error {
 	temp := d.stem + strconv.FormatInt(d.count.Add(1), 10)

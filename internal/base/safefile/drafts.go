@@ -1,12 +1,12 @@
 package safefile
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
 
+	"github.com/hapi/hapi/internal/base/disk"
 	"github.com/hapi/hapi/internal/base/names"
 )
 
@@ -23,47 +23,40 @@ type Drafts struct {
 	lock *flock.Flock
 }
 
-// OpenDrafts waits for other runs in root, and clears what a killed one has left. Defer [Drafts.Close].
-func OpenDrafts(ctx context.Context, root *os.Root) (*Drafts, error) {
-	lock, err := acquire(ctx, filepath.Join(root.Name(), DraftsLockName))
+// OpenDrafts clears what a killed run has left in root. It returns nil if there can be no
+// drafts, because another run has them or the disk is full or read-only. Otherwise defer [Drafts.Close].
+func OpenDrafts(root *os.Root) *Drafts {
+	lock, err := lockFile(inside(root.Name(), DraftsLockName), (*flock.Flock).TryLock)
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	if err = root.RemoveAll(DraftsName); err == nil {
-		err = root.Mkdir(DraftsName, 0o777)
-	}
-	if err != nil {
+	if root.RemoveAll(DraftsName) != nil || root.Mkdir(DraftsName, 0o777) != nil {
 		Release(lock)
-		return nil, err
+		return nil
 	}
-	return &Drafts{root, lock}, nil
+	return &Drafts{root: root, lock: lock}
 }
 
-// Close drops whatever has not been published.
+// Close drops whatever has not been put in place.
 func (d *Drafts) Close() {
 	_ = d.root.RemoveAll(DraftsName)
 	Release(d.lock)
 }
 
-// Publish moves the draft called name into place. A folder that has appeared there since, or that
-// Windows will not move because a virus scanner is reading in it, is filled file by file.
-func (d *Drafts) Publish(name string) error {
-	draft, onDisk := filepath.Join(DraftsName, name), filepath.Join(d.root.Name(), name)
-	move := func() error { return d.root.Rename(draft, name) }
-	if move() == nil {
-		return nil
-	}
-	inside, err := namesIn(d.root, draft)
-	if err != nil { // as for a file
-		return cannotWrite(onDisk, insist(move, onDisk, filepath.Join(d.root.Name(), draft)))
-	}
-	if err := d.root.MkdirAll(name, 0o777); err != nil {
-		return cannotWrite(onDisk, err)
-	}
-	for _, child := range inside {
-		if err := d.Publish(filepath.Join(name, child)); err != nil {
-			return err
-		}
-	}
-	return nil
+// Draft returns the path in the root of the draft for name.
+func Draft(name string) string { return filepath.Join(DraftsName, name) }
+
+// Is reports whether name leads to the drafts themselves, as a link or one of Windows' short names can.
+func (d *Drafts) Is(name string) bool {
+	return disk.Same(inside(d.root.Name(), name), inside(d.root.Name(), DraftsName))
+}
+
+// MoveFolder puts a whole folder in place, if it can. It cannot if one of that name has
+// appeared since, nor on Windows while a virus scanner is reading in it.
+func (d *Drafts) MoveFolder(name string) bool { return d.root.Rename(Draft(name), name) == nil }
+
+// MoveFile puts one file in place. Its folder must be there.
+func (d *Drafts) MoveFile(name string) error {
+	move := func() error { return d.root.Rename(Draft(name), name) }
+	return insist(move, inside(d.root.Name(), name), inside(d.root.Name(), Draft(name)))
 }

@@ -43,7 +43,7 @@ func (f *Folder) open(ctx context.Context) (err error) {
 		if err := os.MkdirAll(f.dir, 0o777); err != nil {
 			return err
 		}
-		f.lock, err = acquire(ctx, filepath.Join(f.dir, folderLock))
+		f.lock, err = acquire(ctx, inside(f.dir, folderLock))
 		// The writer before may have removed the folder that it made.
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

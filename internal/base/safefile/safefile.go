@@ -3,6 +3,7 @@
 package safefile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,14 +87,25 @@ func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
 // acquire locks a file that each holder deletes when done, so it must check
 // that the file it locked is still the one under that name.
 func acquire(ctx context.Context, name string) (*flock.Flock, error) {
+	return lockFile(name, func(lock *flock.Flock) (bool, error) { return lock.TryLockContext(ctx, 5*time.Millisecond) })
+}
+
+// inside is [filepath.Join] without its cleaning, which would take link/.. for another folder than the system does.
+func inside(dir, name string) string { return dir + string(filepath.Separator) + name }
+
+func lockFile(name string, try func(*flock.Flock) (bool, error)) (*flock.Flock, error) {
 	for {
-		lock := flock.New(name)
-		err := insist(func() error {
-			_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+		// A link would have a file made elsewhere, and a pipe would never open.
+		if info, err := os.Lstat(name); err == nil && !disk.IsFile(info) {
+			return nil, fmt.Errorf("%s is in the way; remove it", filepath.Base(name))
+		}
+		lock, locked := flock.New(name), false
+		err := insist(func() (err error) {
+			locked, err = try(lock)
 			return err
 		})
-		if err != nil {
-			return nil, err
+		if err != nil || !locked {
+			return nil, cmp.Or(err, errInUse)
 		}
 		held, err := lock.Stat()
 		if err != nil {

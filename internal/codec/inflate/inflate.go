@@ -179,10 +179,10 @@ func (z *Decoder) coded(litLens, dists []uint8) error {
 				return errSymbol
 			case e&isSpecial != 0:
 				return nil
-			case z.d+length > len(z.dst):
+			case length <= 2 && z.d+length > len(z.dst):
 				return ErrOverrun
-			case length <= 2:
-				z.dst[z.d+length-1] = byte(e >> (literalsAt + 8))
+			case length <= 2: // no match is so short
+				z.dst[z.d+length-1] = byte(e >> (literalsAt + 8)) // a lone literal overwrites this
 				z.dst[z.d] = byte(e >> literalsAt)
 				z.d += length
 				continue
@@ -199,12 +199,12 @@ func (z *Decoder) match(length int) error {
 	e := lookup(z.tables[:], distWidth, z.input)
 	from := z.d - value(e, z.input)
 	switch z.drop(e); {
+	case z.d+length > len(z.dst):
+		return ErrOverrun
 	case e&isSpecial != 0:
 		return errSymbol
 	case from < 0:
 		return errDistance
-	case z.d+length > len(z.dst):
-		return ErrOverrun
 	}
 	// A match that overlaps itself doubles with each copy.
 	for end := z.d + length; z.d < end; {

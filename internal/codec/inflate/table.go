@@ -143,7 +143,8 @@ func (c *code) fill(t, symbols []entry, width, seconds int, pairs bool) {
 	for n := width + 1; n <= c.longest; n++ {
 		for _, s := range c.ofLength(n) {
 			if first := int(s.code) & (1<<width - 1); first != linked {
-				linked, t[first] = first, entry(seconds<<literalsAt|secondWidth<<nextWidthAt)|isSpecial|isLink|taking(width)
+				t[first] = isSpecial | isLink | taking(width) | entry(secondWidth)<<nextWidthAt | entry(seconds)<<literalsAt
+				linked = first
 				seconds += 1 << secondWidth
 			}
 			for i := seconds - 1<<secondWidth + int(s.code)>>width; i < seconds; i += 1 << (n - width) {

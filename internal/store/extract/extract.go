@@ -2,7 +2,6 @@
 package extract
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,16 +54,15 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		return nil, err
 	}
 	defer root.Close()
-	// Where there can be no drafts, as on a full or read-only disk, each file gets to tell its own fault.
-	drafts, err := safefile.OpenDrafts(ctx, root)
-	if err == nil {
+	drafts := safefile.OpenDrafts(root)
+	if drafts != nil {
 		defer drafts.Close()
 	}
 	result := &Extracted{Target: target, Warnings: []string{}, OnDisk: make([]string, len(l.Files))}
 	for _, name := range l.Hidden {
 		result.Warnings = append(result.Warnings, name+" is stored more than once; only the copy that the game reads is extracted")
 	}
-	layout := newLayout(root, drafts != nil, options.WindowsNames || runtime.GOOS == "windows", &result.Warnings)
+	layout := newLayout(root, drafts, options.WindowsNames || runtime.GOOS == "windows", &result.Warnings)
 	errs := make([]error, len(l.Files))
 	var total int64
 	for i, f := range l.Files {
@@ -88,9 +86,7 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		dir.files, total = append(dir.files, i), total+f.Size
 	}
 	for _, name := range l.Folders {
-		if dir := layout.folder(name); dir.err != nil {
-			result.Warnings = append(result.Warnings, fmt.Sprintf("folder %s: %v", name, disk.Cause(dir.err)))
-		}
+		layout.folder(name)
 	}
 	type task struct {
 		dir *outFolder
@@ -116,13 +112,14 @@ func To(ctx context.Context, l tree.Listing, target string, options Options) (*E
 		dir.close()
 	}
 	// What is whole is kept after Ctrl-C too, so that the next run goes on from there.
-	for _, dir := range layout.order {
-		if dir.drafted && dir.err == nil && path.Dir(dir.path) == "." {
-			err = cmp.Or(err, drafts.Publish(dir.path))
-		}
-	}
+	layout.publish(result.OnDisk, errs)
 	if err != nil {
 		return nil, err
+	}
+	for _, name := range l.Folders {
+		if dir := layout.folder(name); dir.err != nil {
+			result.Warnings = append(result.Warnings, fmt.Sprintf("folder %s: %v", name, disk.Cause(dir.err)))
+		}
 	}
 	for _, t := range tasks {
 		if errs[t.i] == nil {

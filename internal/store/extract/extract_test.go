@@ -121,6 +121,46 @@ func TestAFolderThatAppearsMeanwhileKeepsItsFiles(t *testing.T) {
 	}
 }
 
+func TestAFileInAFoldersPlaceStopsNoOther(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	files := []tree.File{tree.FromBytes("units/z", []byte("1")), during("units/deep/a.fbi", func() error {
+		return cmp.Or(os.Mkdir(filepath.Join(dir, "units"), 0o777), os.WriteFile(filepath.Join(dir, "units", "deep"), []byte("mine"), 0o666))
+	})}
+	r := testkit.Must(extract.To(t.Context(), tree.Listing{Files: files}, dir, extract.Options{}))
+	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, map[string]string{"units/z": "1", "units/deep": "mine"}) || r.Written != 1 || len(r.Failures) != 1 {
+		t.Errorf("got %q, %+v", got, r)
+	}
+}
+
+func TestLinksUnderTheNamesOfTheDraftsDoNoHarm(t *testing.T) {
+	t.Parallel()
+	testkit.NeedLinux(t)
+	outside, dir := t.TempDir(), t.TempDir()
+	testkit.Check(os.Symlink(".hapi-new", filepath.Join(dir, "units")))
+	if r := testkit.Must(extract.To(t.Context(), listing("units/a.fbi", "1"), dir, extract.Options{})); r.Written != 0 || len(r.Failures) != 1 {
+		t.Errorf("a file among the drafts gives %+v", r)
+	}
+	testkit.Check(os.Symlink(filepath.Join(outside, "made"), filepath.Join(dir, ".hapi-new.lock")))
+	r := testkit.Must(extract.To(t.Context(), listing("weapons/b.tdf", "2"), dir, extract.Options{}))
+	if made := testkit.Must(os.ReadDir(outside)); len(made) > 0 || r.Written != 1 {
+		t.Errorf("outside is %v, and the result %+v", made, r)
+	}
+}
+
+func TestARunDoesNotWaitForAnother(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	files := []tree.File{during("units/a.fbi", func() error {
+		_, err := extract.To(t.Context(), listing("units/b.fbi", "1"), dir, extract.Options{})
+		return err
+	})}
+	testkit.Must(extract.To(t.Context(), tree.Listing{Files: files}, dir, extract.Options{}))
+	if got := testkit.Contents(os.DirFS(dir)); !maps.Equal(got, map[string]string{"units/a.fbi": "whole", "units/b.fbi": "1"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWhatIsWholeOutlivesCtrlC(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

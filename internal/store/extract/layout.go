@@ -20,7 +20,7 @@ import (
 // layout decides the name on disk of everything extracted, and makes the folders.
 type layout struct {
 	root     *os.Root
-	drafts   bool // whether a new folder of the target is made in [safefile.Drafts]
+	drafts   *safefile.Drafts // or nil
 	windows  bool
 	warnings *[]string
 	folders  map[string]*outFolder // by folded source path
@@ -45,14 +45,14 @@ type outFolder struct {
 // at is where the folder lies while it is filled.
 func (o *outFolder) at() string {
 	if o.drafted {
-		return filepath.Join(safefile.DraftsName, o.path)
+		return safefile.Draft(o.path)
 	}
 	return filepath.FromSlash(o.path)
 }
 
-func newLayout(root *os.Root, drafts, windows bool, warnings *[]string) *layout {
+func newLayout(root *os.Root, drafts *safefile.Drafts, windows bool, warnings *[]string) *layout {
 	l := &layout{root: root, drafts: drafts, windows: windows, warnings: warnings, folders: map[string]*outFolder{}}
-	top := l.open(".", true, false)
+	top := l.open(&outFolder{path: "."}, true)
 	top.claimed[safefile.DraftsName], top.claimed[safefile.DraftsLockName] = true, true
 	l.folders["."] = top
 	return l
@@ -66,8 +66,8 @@ func (l *layout) key(name string) string {
 	return names.Fold(name)
 }
 
-func (l *layout) open(onDisk string, exists, drafted bool) *outFolder {
-	dir := &outFolder{path: onDisk, drafted: drafted, existing: map[string]string{}, claimed: map[string]bool{}}
+func (l *layout) open(dir *outFolder, exists bool) *outFolder {
+	dir.existing, dir.claimed = map[string]string{}, map[string]bool{}
 	l.order = append(l.order, dir)
 	if !exists {
 		dir.err = l.root.Mkdir(dir.at(), 0o777)
@@ -75,6 +75,10 @@ func (l *layout) open(onDisk string, exists, drafted bool) *outFolder {
 		if !errors.Is(dir.err, fs.ErrExist) {
 			return dir
 		}
+	}
+	if l.drafts != nil && l.drafts.Is(dir.path) {
+		dir.err = errDrafts
+		return dir
 	}
 	var found []string
 	found, dir.err = safefile.Sweep(l.root, dir.at())
@@ -94,7 +98,8 @@ func (l *layout) folder(name string) *outFolder {
 		if dir = l.folder(path.Dir(name)); dir.err == nil {
 			base, exists := l.claim(dir, name)
 			// Only the target's own folders are sure to be on the same disk as the drafts.
-			dir = l.open(names.Join(dir.path, base), exists, dir.drafted || l.drafts && !exists && dir.path == ".")
+			startsDraft := l.drafts != nil && !exists && dir.path == "."
+			dir = l.open(&outFolder{path: names.Join(dir.path, base), drafted: dir.drafted || startsDraft}, exists)
 			if dir.err != nil {
 				dir.err = fmt.Errorf("%s: %s", dir.path, disk.Cause(dir.err).Error()) // unwrapped, it would lose the path
 			}

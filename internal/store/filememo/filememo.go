@@ -142,6 +142,7 @@ func Try[V any](s *Store, job string, l vfs.Layer, compute func() (V, error)) (V
 
 // Keep forgets the files that f does not hold. Looking up thousands of loose ones
 // would slow every save, so among so many the old ones stay until there are an eighth more.
+// A file that comes back with its size and time then counts as unchanged, like one that is overwritten so.
 func (s *Store) Keep(f *vfs.FS) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
