@@ -11,6 +11,7 @@ import (
 
 	"github.com/hapi/hapi/asset/pal"
 	"github.com/hapi/hapi/internal/codec/asset"
+	"github.com/hapi/hapi/internal/codec/wordwise"
 )
 
 // DecodeHeader reads and checks the header, for which the first 128 bytes are enough.
@@ -105,7 +106,7 @@ func decode(data []byte, checkOnly bool) (*Picture, error) {
 	return p, nil
 }
 
-const word, ones = 8, 0x0101010101010101
+const word, ones = 8, wordwise.Ones
 
 // expand undoes the run-length coding, clipping each run at its row's end as TA does. With checkOnly, all rows go into one.
 func expand(body []byte, h Header, checkOnly bool) ([]byte, error) {
@@ -162,7 +163,7 @@ func skim(body []byte, most int) (pixels int, rest []byte) {
 		marks := fromEven&evenBytes | high&^fromEven&^evenBytes
 		lengths := w & marks & (longestRun * ones) // at most four
 		size := word + int(marks>>63)
-		next := pixels + size - 2*sumOfBytes(marks&ones) + sumOfBytes(lengths)
+		next := pixels + size - 2*wordwise.SumOfWord(marks&ones) + wordwise.SumOfWord(lengths)
 		if next >= most {
 			break
 		}
@@ -170,6 +171,3 @@ func skim(body []byte, most int) (pixels int, rest []byte) {
 	}
 	return pixels, body
 }
-
-// sumOfBytes is right only if the sum fits a byte.
-func sumOfBytes(w uint64) int { return int((w * ones) >> 56) }

@@ -21,9 +21,7 @@ const (
 // Encode is like [Encoder.Encode].
 func (z *Quick) Encode(dst, src []byte, start int, last bool) []byte {
 	w := bitWriter{out: dst}
-	z.finder.reset(src)
-	z.guess(src[start:min(len(src), start+span)])
-	z.tokens = z.tokens[:0]
+	z.begin(src, start)
 	open := block{from: start, to: start}
 	var none histogram
 	var openCost int64
@@ -48,11 +46,15 @@ func (z *Quick) Encode(dst, src []byte, start int, last bool) []byte {
 	return w.finish(last)
 }
 
-// tokensOf returns the tokens for src[start:], in no blocks. They last until the next call.
-func (z *Quick) tokensOf(src []byte, start int) []token {
+func (z *Quick) begin(src []byte, start int) {
 	z.finder.reset(src)
 	z.guess(src[start:min(len(src), start+span)])
 	z.tokens = z.tokens[:0]
+}
+
+// tokensOf returns the tokens for src[start:], in no blocks. They last until the next call.
+func (z *Quick) tokensOf(src []byte, start int) []token {
+	z.begin(src, start)
 	for size := firstSpan; start < len(src); size = span {
 		_, start = z.parse(src, start, min(len(src), start+size))
 	}

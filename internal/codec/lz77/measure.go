@@ -1,12 +1,14 @@
 package lz77
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/hapi/hapi/internal/codec/wordwise"
+)
 
 // Measure returns what [Decode] would, but leaves nothing of use in dst. Every slot of the
 // ring may be copied from, so all that can be wrong with a stream is its length or its end.
 func Measure(dst, src []byte) (int, error) { return decode(dst, src, skipGroups) }
-
-const everyByte = 0x0101010101010101
 
 // matchStarts has, for the sixteen bytes after each tag, a 1 in those where a match starts.
 var matchStarts = func() (table [256][2]uint64) {
@@ -31,7 +33,7 @@ func skipGroups(dst, src []byte, d, s int) (nextD, nextS int) {
 			break
 		}
 		matches := bits.OnesCount8(group[0])
-		d += 8 + matches*(minMatch-1) + int((lengths1+lengths2)*everyByte>>56) // the product's top byte is the sum of all
+		d += 8 + matches*(minMatch-1) + wordwise.SumOfWord(lengths1+lengths2)
 		s += 1 + 8 + matches
 	}
 	return d, s
@@ -40,7 +42,7 @@ func skipGroups(dst, src []byte, d, s int) (nextD, nextS int) {
 // skipWord looks at eight places at once, given the first and the second byte of each. For those
 // where a match starts, it returns the length less minMatch, and a bit if it is the end mark.
 func skipWord(first, second, starts uint64) (lengths, marks uint64) {
-	const low = 0x7f * everyByte
-	slots := first&(0xf0*everyByte) | second
+	const low = 0x7f * wordwise.Ones
+	slots := first&(0xf0*wordwise.Ones) | second
 	return first & (starts * 15), ^(slots&low + low | slots) >> 7 & starts
 }

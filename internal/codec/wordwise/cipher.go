@@ -5,7 +5,8 @@ package wordwise
 import "encoding/binary"
 
 const (
-	ones  = 0x0101010101010101
+	// Ones has a 1 in each byte.
+	Ones  = 0x0101010101010101
 	highs = 0x8080808080808080
 	evens = 0x00ff00ff00ff00ff
 )
@@ -31,7 +32,7 @@ func subBytes(a, b uint64) uint64 { return ((a | highs) - (b &^ highs)) ^ ((a ^ 
 func Position(b []byte, pos int64, key byte) {
 	done := positionVectors(b, pos, key)
 	b = b[done:]
-	i, k := int(pos&255)+done, uint64(key)*ones
+	i, k := int(pos&255)+done, uint64(key)*Ones
 	for ; len(b) >= 32; b, i = b[32:], i+32 {
 		r := rampAt(i)
 		le.PutUint64(b, le.Uint64(b)^le.Uint64(r[:])^k)

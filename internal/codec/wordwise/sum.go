@@ -9,6 +9,9 @@ func total(w uint64) uint32 {
 	return uint32(w) + uint32(w>>32)
 }
 
+// SumOfWord adds up the bytes of w. It is right only if the sum fits a byte.
+func SumOfWord(w uint64) int { return int((w * Ones) >> 56) }
+
 // laneBytes is the most input whose pairs cannot overflow a 16-bit lane.
 const laneBytes = 1024
 
