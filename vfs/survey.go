@@ -103,6 +103,7 @@ var stampSeed = maphash.MakeSeed()
 func (s *survey) stamp() uint64 {
 	var h maphash.Hash
 	h.SetSeed(stampSeed)
+	// Node.Walk would join a path for each file, which takes longer than the hashing.
 	var add func(n *disk.Node)
 	add = func(n *disk.Node) {
 		h.WriteString(n.Path)

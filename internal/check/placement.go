@@ -25,7 +25,7 @@ type layout struct {
 	strays []vfs.Layer
 }
 
-// layouts has one for each source.
+// layouts has one for each mod, and for each other source that wins a file.
 var layouts = newFact(func(p *pass) (list []*layout) {
 	bySource := map[*vfs.Source]*layout{}
 	folders := map[string][]*game.Folder{}
@@ -49,7 +49,7 @@ var layouts = newFact(func(p *pass) (list []*layout) {
 		}
 	}
 	for _, s := range p.FS.Sources() {
-		if bySource[s] == nil {
+		if s.Mod && bySource[s] == nil {
 			list = append(list, &layout{source: s})
 		}
 	}

@@ -84,8 +84,7 @@ func (f *File) begin(ctx context.Context, overwrite bool) (err error) {
 	return err
 }
 
-// acquire locks a file that each holder deletes when done, so it must check
-// that the file it locked is still the one under that name.
+// acquire is [lockFile], and waits for its turn.
 func acquire(ctx context.Context, name string) (*flock.Flock, error) {
 	return lockFile(name, func(lock *flock.Flock) (bool, error) { return lock.TryLockContext(ctx, 5*time.Millisecond) })
 }
@@ -93,6 +92,8 @@ func acquire(ctx context.Context, name string) (*flock.Flock, error) {
 // inside is [filepath.Join] without its cleaning, which would take link/.. for another folder than the system does.
 func inside(dir, name string) string { return dir + string(filepath.Separator) + name }
 
+// lockFile locks a file that each holder deletes when done, so it must check
+// that the file it locked is still the one under that name.
 func lockFile(name string, try func(*flock.Flock) (bool, error)) (*flock.Flock, error) {
 	for {
 		// A link would have a file made elsewhere, and a pipe would never open.

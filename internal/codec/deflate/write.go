@@ -65,7 +65,7 @@ func (w *bitWriter) header(h *header) {
 		if r.symbol == repeatZeroLong {
 			extra = int(r.count) - 11
 		}
-		w.put(int(codes[r.symbol])|extra<<(length&7), length+headerExtra[r.symbol])
+		w.put(int(codes[r.symbol])|extra<<length, length+headerExtra[r.symbol])
 	}
 }
 
@@ -128,9 +128,9 @@ func (b *codebook) fill(codes []uint16, lengths *codeLengths) {
 	}
 	for n := minMatch; n <= maxMatch; n++ {
 		s := int(lengthSymbols[n])
-		extra := extraBits[s] & 7
+		extra := extraBits[s]
 		value := uint32(n-minMatch) & (1<<extra - 1)
-		b.heads[endOfBlock+n] = (uint32(codes[s])|value<<(lengths[s]&15))<<8 | uint32(lengths[s]+extra)
+		b.heads[endOfBlock+n] = (uint32(codes[s])|value<<lengths[s])<<8 | uint32(lengths[s]+extra)
 	}
 	for s := range numDist {
 		d, extra := &b.dists[s], extraBits[numLitLen+s]
