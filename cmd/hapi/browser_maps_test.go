@@ -66,7 +66,8 @@ func TestFromNewMapToArchive(t *testing.T) {
 	t.Parallel()
 	m := mapper{chromium.Start(t)}
 	u := newUser(t).withDemo()
-	first := u.command(binary, "studio", "game", "--no-open", "--workspace", "work")
+	// The port follows from the paths as typed. With "game", another test could take it during the restart.
+	first := u.command(binary, "studio", u.path("game"), "--no-open", "--workspace", "work")
 	address := u.serve(first, "http://")
 
 	m.Open(address+"mapping", "Twin Isles")
@@ -132,7 +133,7 @@ func TestFromNewMapToArchive(t *testing.T) {
 	// The studio is killed with nothing saved.
 	testkit.Check(first.Process.Kill())
 	_ = first.Wait()
-	u.studio("game", "--workspace", "work", "--port", testkit.Must(url.Parse(address)).Port())
+	u.studio(u.path("game"), "--workspace", "work", "--port", testkit.Must(url.Parse(address)).Port())
 	m.Load(chromedp.Reload())
 	m.Shows("not saved")
 	m.pick("Survey")
@@ -250,7 +251,8 @@ func TestMapEditorAcrossTabsAndRestarts(t *testing.T) {
 	u := newUser(t).withDemo()
 	u.hapi("tnt", "new", "Pond", "--size", "2x2", "-C", "game", "-t", "work")
 	testkit.Write(u.path("work"), "maps/Pond.ota", strings.Replace(u.read("work/maps/Pond.ota"), "[specials]", "[features]{[f]{Featurename=Gone;XPos=9;ZPos=9;}}[specials]", 1))
-	first := u.command(binary, "studio", "game", "--no-open", "--workspace", "work")
+	// The port follows from the paths as typed. With "game", another test could take it during the restart.
+	first := u.command(binary, "studio", u.path("game"), "--no-open", "--workspace", "work")
 	address := u.serve(first, "http://")
 	m.Open(address + "map?name=Pond#tab=settings")
 	m.Click(chromium.Text("Download"))
@@ -270,7 +272,7 @@ func TestMapEditorAcrossTabsAndRestarts(t *testing.T) {
 	testkit.Check(first.Process.Kill())
 	_ = first.Wait()
 	testkit.Check(os.RemoveAll(filepath.Join(u.settingsFolder(), "maps"))) // as a studio that is stopped does with a saved map
-	u.studio("game", "--workspace", "work", "--port", testkit.Must(url.Parse(address)).Port())
+	u.studio(u.path("game"), "--workspace", "work", "--port", testkit.Must(url.Parse(address)).Port())
 	m.Fill(`[data-key="gravity"]`, "99")
 	m.Shows("not saved")
 }

@@ -7,6 +7,7 @@ import (
 	"image/color/palette"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -123,7 +124,7 @@ func TestAWeaponsPageTellsOneStory(t *testing.T) {
 	s := open(t, armoury(t))
 	page := s.get("/def/weapons?name=gun")
 	s.shows(visible(page), "Range 300", "more.ufo first by name not used", "totala1.hpi used by the game")
-	s.lacks(visible(page), "777")
+	s.lacks(strings.ReplaceAll(visible(page), filepath.Dir(s.work), ""), "777") // the temporary folder has random digits
 	s.address(page, "/edit?path=weapons%2Fguns.tdf")
 	s.shows(visible(s.get(s.address(page, "/copies/"))), "weapons/more.tdf:1", "weapons/guns.tdf:1", "Keys that differ range 777 300")
 }
